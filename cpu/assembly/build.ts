@@ -1,0 +1,33 @@
+// Compiles kernels.ts into ../kernels_wasm.ts. With --check, fails if that file is out of date.
+// deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download the compiler.
+import asc from "npm:assemblyscript@0.28.20/asc";
+
+const source = await Deno.readTextFile(new URL("kernels.ts", import.meta.url));
+const target = new URL("../kernels_wasm.ts", import.meta.url);
+
+const { error, stderr, binary } = await asc.compileString(source, {
+  optimizeLevel: 3,
+  noAssert: true,
+  runtime: "stub",
+  enable: ["simd", "threads"],
+  importMemory: true,
+  noExportMemory: true,
+  sharedMemory: true,
+  initialMemory: 1,
+  maximumMemory: 65536,
+});
+if (error || !binary) {
+  console.error(stderr.toString());
+  Deno.exit(1);
+}
+
+const lines = btoa(String.fromCharCode(...binary)).match(/.{1,116}/g)!.join("\n");
+const module = "// Generated from assembly/kernels.ts by `deno task build`.\n" +
+  `export const KERNELS_BASE64 = \`\n${lines}\n\`;\n`;
+
+if (!Deno.args.includes("--check")) {
+  await Deno.writeTextFile(target, module);
+} else if (await Deno.readTextFile(target) !== module) {
+  console.error("cpu/kernels_wasm.ts does not match cpu/assembly/kernels.ts: run `deno task build`");
+  Deno.exit(1);
+}

@@ -1,0 +1,62 @@
+import { BackendFailure, type OnProgress } from "../solvers/backend.ts";
+import { closeJob, createJob, workOn } from "./job.ts";
+import { Kernels } from "./kernels.ts";
+import type { Task } from "./tasks.ts";
+import type { WorkerMessage } from "./worker.ts";
+
+// Costs are in multiply-adds, of which a thread does about a million a millisecond.
+/** Starting a Worker pays only if there is this much work for it. */
+const COST_PER_WORKER = 6e7;
+/** Posting a job to a Worker pays only if there is this much of the job for it. */
+const COST_PER_SHARE = 5e5;
+/** Enough chunks to even out rows of unequal cost, and to report progress by. */
+const CHUNKS_PER_THREAD = 64;
+
+/**
+ * The calling thread and its Workers. The caller always works on a job itself and never waits for a Worker to start,
+ * so one that is slow to start, or cannot, costs only time. Which thread computes a row has no effect on the result.
+ */
+export class Pool implements Disposable {
+  readonly kernels: Kernels;
+  readonly #memory: WebAssembly.Memory;
+  readonly #maxThreads: number;
+  readonly #workers: Worker[] = [];
+
+  constructor(memory: WebAssembly.Memory, maxThreads: number) {
+    this.kernels = new Kernels(memory);
+    this.#memory = memory;
+    this.#maxThreads = maxThreads;
+  }
+
+  get threads(): number {
+    return this.#workers.length + 1;
+  }
+
+  /** Starts as many Workers as `cost` multiply-adds can keep busy. */
+  expect(cost: number): void {
+    while (this.threads < Math.min(this.#maxThreads, Math.floor(cost / COST_PER_WORKER))) {
+      const worker = new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
+      // A chunk that threw is reported by its job. Unhandled, the event would end the process.
+      worker.onerror = (event) => event.preventDefault();
+      worker.postMessage({ memory: this.#memory, thread: this.threads } satisfies WorkerMessage);
+      this.#workers.push(worker);
+    }
+  }
+
+  run(task: Task, rows: number, cost: number, onProgress?: OnProgress): void {
+    const helpers = this.#workers.slice(0, Math.max(Math.floor(cost / COST_PER_SHARE) - 1, 0));
+    const job = createJob(task, rows, Math.ceil(rows / (CHUNKS_PER_THREAD * (helpers.length + 1))));
+    for (const helper of helpers) helper.postMessage(job satisfies WorkerMessage);
+    let succeeded: boolean;
+    try {
+      workOn(job, this.kernels, 0, onProgress);
+    } finally {
+      succeeded = closeJob(job);
+    }
+    if (!succeeded) throw new BackendFailure("a Worker failed");
+  }
+
+  [Symbol.dispose](): void {
+    for (const worker of this.#workers.splice(0)) worker.terminate();
+  }
+}

@@ -1,0 +1,62 @@
+import type { DenseAlgebra } from "../solvers/algebra.ts";
+import type { DenseMatrix } from "../solvers/dense.ts";
+import { type Mixtures, pointMixer, type Simplex, type SolverSettings } from "../solvers/mixtures.ts";
+import { isFactored, type RowMatrix } from "../solvers/row_matrix.ts";
+import type { SparseMatrix } from "../solvers/sparse.ts";
+import type { Kernels } from "./kernels.ts";
+
+/**
+ * Work that splits by rows, as plain data that can be posted to a Worker. The large arrays are views of the shared
+ * memory, so posting copies none of them. `scratch` has one array for each thread.
+ */
+export type Task =
+  | { kind: "multiply"; matrix: DenseMatrix | SparseMatrix; vector: Float64Array; out: Float64Array }
+  | { kind: "norms"; matrix: RowMatrix; scratch: Float64Array[]; out: Float64Array }
+  | {
+    kind: "mix";
+    points: DenseMatrix;
+    simplex: Simplex;
+    settings: SolverSettings;
+    scratch: Float64Array[];
+    out: Mixtures;
+  };
+
+export type RowRunner = (from: number, to: number) => void;
+
+/** Sets up `task` on one thread. */
+export function prepareTask(task: Task, kernels: Kernels, thread: number): RowRunner {
+  switch (task.kind) {
+    case "multiply": {
+      const { matrix, vector, out } = task;
+      return "offsets" in matrix
+        ? (from, to) => kernels.multiplySparse(matrix, vector, out, from, to)
+        : (from, to) => kernels.multiplyDense(matrix, vector, out, from, to);
+    }
+    case "norms": {
+      const { matrix, scratch, out } = task;
+      return isFactored(matrix)
+        ? (from, to) => kernels.factoredNorms(matrix, scratch[thread], out, from, to)
+        : (from, to) => kernels.denseNorms(matrix, out, from, to);
+    }
+    case "mix":
+      return pointMixer(
+        task.points,
+        task.simplex,
+        task.settings,
+        localAlgebra(kernels, task.scratch[thread]),
+        task.out,
+      );
+  }
+}
+
+/** SIMD products on the calling thread, with arrays carved out of `scratch`. */
+function localAlgebra(kernels: Kernels, scratch: Float64Array): DenseAlgebra {
+  let used = 0;
+  return {
+    allocate(length) {
+      if (used + length > scratch.length) throw new RangeError("A solver outgrew its scratch space");
+      return scratch.subarray(used, used += length);
+    },
+    multiply: (matrix, vector, out) => kernels.multiplyDense(matrix, vector, out, 0, matrix.rows),
+  };
+}

@@ -1,0 +1,17 @@
+import { type Job, workOn } from "./job.ts";
+import { Kernels } from "./kernels.ts";
+
+/** A Worker is sent one greeting, and then jobs. */
+export type WorkerMessage = { memory: WebAssembly.Memory; thread: number } | Job;
+
+let kernels: Kernels;
+let thread: number;
+
+self.onmessage = ({ data }: MessageEvent<WorkerMessage>): void => {
+  if ("memory" in data) {
+    kernels = new Kernels(data.memory);
+    thread = data.thread;
+  } else {
+    workOn(data, kernels, thread);
+  }
+};

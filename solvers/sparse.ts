@@ -1,0 +1,101 @@
+/**
+ * Compressed sparse rows. Row i holds the entries from `offsets[i]` up to `offsets[i + 1]`: their columns, rising and
+ * without repeats, are in `indices`.
+ */
+export interface SparseMatrix {
+  rows: number;
+  cols: number;
+  offsets: Uint32Array;
+  indices: Uint32Array;
+  values: Float64Array;
+}
+
+/** Entries in any order, as three lists of one length. */
+export interface Entries {
+  rows: ArrayLike<number>;
+  cols: ArrayLike<number>;
+  values: ArrayLike<number>;
+}
+
+/** Compresses `entries`, adding up repeats and dropping zeros. Linear in the entries and the shape. */
+export function fromEntries(rows: number, cols: number, entries: Entries): SparseMatrix {
+  // Grouping by column and then by row leaves each row sorted, with its repeats side by side.
+  const matrix = transpose(groupByRow(cols, rows, { rows: entries.cols, cols: entries.rows, values: entries.values }));
+  const { offsets, indices, values } = matrix;
+  let kept = 0;
+  for (let row = 0, entry = 0; row < rows; row++) {
+    const end = offsets[row + 1];
+    while (entry < end) {
+      const col = indices[entry];
+      let value = 0;
+      while (entry < end && indices[entry] === col) value += values[entry++];
+      if (value === 0) continue;
+      indices[kept] = col;
+      values[kept++] = value;
+    }
+    offsets[row + 1] = kept;
+  }
+  return { ...matrix, indices: indices.subarray(0, kept), values: values.subarray(0, kept) };
+}
+
+export function toEntries({ rows, offsets, indices, values }: SparseMatrix): Entries {
+  const entryRows = new Uint32Array(indices.length);
+  for (let row = 0; row < rows; row++) entryRows.fill(row, offsets[row], offsets[row + 1]);
+  return { rows: entryRows, cols: indices, values };
+}
+
+export function transpose(matrix: SparseMatrix): SparseMatrix {
+  const { rows, cols, values } = toEntries(matrix);
+  return groupByRow(matrix.cols, matrix.rows, { rows: cols, cols: rows, values });
+}
+
+/** A stable counting sort. */
+function groupByRow(rows: number, cols: number, entries: Entries): SparseMatrix {
+  const count = entries.values.length;
+  const offsets = new Uint32Array(rows + 1);
+  for (let entry = 0; entry < count; entry++) offsets[entries.rows[entry] + 1]++;
+  for (let row = 0; row < rows; row++) offsets[row + 1] += offsets[row];
+  const next = offsets.slice(0, rows);
+  const indices = new Uint32Array(count);
+  const values = new Float64Array(count);
+  for (let entry = 0; entry < count; entry++) {
+    const slot = next[entries.rows[entry]]++;
+    indices[slot] = entries.cols[entry];
+    values[slot] = entries.values[entry];
+  }
+  return { rows, cols, offsets, indices, values };
+}
+
+/** A copy with each entry replaced by what `change` returns. Entries that become zero are dropped. */
+export function mapEntries(
+  matrix: SparseMatrix,
+  change: (value: number, row: number, col: number) => number,
+): SparseMatrix {
+  const offsets = new Uint32Array(matrix.rows + 1);
+  const indices = new Uint32Array(matrix.indices.length);
+  const values = new Float64Array(matrix.indices.length);
+  let kept = 0;
+  for (let row = 0; row < matrix.rows; row++) {
+    for (let entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; entry++) {
+      const value = change(matrix.values[entry], row, matrix.indices[entry]);
+      if (value === 0) continue;
+      indices[kept] = matrix.indices[entry];
+      values[kept++] = value;
+    }
+    offsets[row + 1] = kept;
+  }
+  return { ...matrix, offsets, indices: indices.subarray(0, kept), values: values.subarray(0, kept) };
+}
+
+export function rowSums({ rows, offsets, values }: SparseMatrix): Float64Array {
+  const sums = new Float64Array(rows);
+  for (let row = 0; row < rows; row++) {
+    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) sums[row] += values[entry];
+  }
+  return sums;
+}
+
+export function identity(size: number): SparseMatrix {
+  const offsets = Uint32Array.from({ length: size + 1 }, (_, i) => i);
+  return { rows: size, cols: size, offsets, indices: offsets.slice(0, size), values: new Float64Array(size).fill(1) };
+}
