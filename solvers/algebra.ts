@@ -28,7 +28,7 @@ export function adopt(algebra: DenseAlgebra, matrix: DenseMatrix): DenseMatrix {
   return { ...matrix, values };
 }
 
-function multiplySparse({ rows, offsets, indices, values }: SparseMatrix, vector: Float64Array): Float64Array {
+export function multiplySparse({ rows, offsets, indices, values }: SparseMatrix, vector: Float64Array): Float64Array {
   const product = new Float64Array(rows);
   for (let row = 0; row < rows; row++) {
     for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {

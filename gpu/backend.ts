@@ -1,0 +1,65 @@
+import type { Backend, Points } from "../solvers/backend.ts";
+import { type DenseMatrix, zeros } from "../solvers/dense.ts";
+import { describeSimplex } from "../solvers/mixtures.ts";
+import { gatherColumns } from "./kernels/dense.ts";
+import { mixOnDevice } from "./mixtures.ts";
+import { pivotOnDevice } from "./partial_qr.ts";
+import { uploadRows } from "./rows.ts";
+import { createTiles, rowsPerTile, runs, type Tile } from "./tiles.ts";
+import { Workspace } from "./workspace.ts";
+
+/**
+ * WGSL kernels in single precision. The active-set solver needs double precision, so it runs on `host`, which this
+ * backend takes over and disposes of. `tileBytes` lowers the size of the largest buffer.
+ */
+export function openGpuBackend(device: GPUDevice, host: Backend, tileBytes?: number): Backend {
+  const workspace = new Workspace(device, tileBytes);
+  return {
+    name: "gpu",
+    async pivotRows(matrix, count, onProgress) {
+      const pivoting = await pivotOnDevice(workspace, uploadRows(workspace, matrix), count, onProgress);
+      return { ...pivoting, coordinates: devicePoints(workspace, host, pivoting.coordinates) };
+    },
+    loadPoints({ rows, cols, values }) {
+      const transposed = new Float32Array(values.length);
+      values.forEach((value, entry) => transposed[entry % cols * rows + Math.floor(entry / cols)] = value);
+      return devicePoints(workspace, host, createTiles(workspace, cols, rows, transposed));
+    },
+    [Symbol.dispose]() {
+      host[Symbol.dispose]();
+      workspace[Symbol.dispose]();
+    },
+  };
+}
+
+/** The points are the columns of `coordinates`. */
+function devicePoints(workspace: Workspace, host: Backend, coordinates: Tile[]): Points {
+  const read = (): Promise<DenseMatrix> => readColumns(workspace, coordinates, [...Array(coordinates[0].cols).keys()]);
+  return {
+    async mix(vertices, settings, onProgress) {
+      if (settings.solver === "active-set") {
+        return await host.loadPoints(await read()).mix(vertices, settings, onProgress);
+      }
+      const simplex = describeSimplex(await readColumns(workspace, coordinates, vertices));
+      return await mixOnDevice(workspace, coordinates, simplex, settings.maxIterations, onProgress);
+    },
+    read,
+  };
+}
+
+/** Some columns of a matrix on the device, as rows. */
+async function readColumns(workspace: Workspace, tiles: Tile[], columns: readonly number[]): Promise<DenseMatrix> {
+  const height = tiles.reduce((total, { rows }) => total + rows, 0);
+  const result = zeros(columns.length, height);
+  for (const { first, length: count } of runs(columns.length, rowsPerTile(workspace, height))) {
+    const list = workspace.upload(Uint32Array.from(columns.slice(first, first + count)));
+    const out = workspace.allocate(count * height);
+    for (const { buffer: tile, ...span } of tiles) {
+      workspace.run(gatherColumns, count * span.rows, { ...span, tile, list, count, height, out });
+    }
+    const [bytes] = await workspace.read(out);
+    result.values.set(new Float32Array(bytes, 0, count * height), first * height);
+    workspace.release(list, out);
+  }
+  return result;
+}
