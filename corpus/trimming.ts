@@ -1,0 +1,63 @@
+import { mapEntries, type SparseMatrix } from "../solvers/sparse.ts";
+import type { Corpus } from "./corpus.ts";
+import { statistics } from "./statistics.ts";
+
+/** Which words to keep. A threshold that is left out keeps them all. */
+export interface Thresholds {
+  /** With `minTfidf`, the classic pair: when either is above 0, a word needs tf > minTf and tf · idf > minTfidf. */
+  minTf?: number;
+  minTfidf?: number;
+  /** A word must be in at least this many documents. */
+  minDf?: number;
+  /** A word may be in at most this share of the documents. */
+  maxDf?: number;
+  /** Of the words that pass, only this many of the most frequent stay. */
+  maxVocab?: number;
+}
+
+/** Drops the counts of every word that fails a threshold. The shape stays: `compact` renumbers. */
+export function trim(counts: SparseMatrix, thresholds: Thresholds): SparseMatrix {
+  const { minTf = 0, minTfidf = 0, minDf = 0, maxDf = 1, maxVocab = Infinity } = thresholds;
+  const { tf, df, idf } = statistics(counts);
+  const isClassic = minTf > 0 || minTfidf > 0;
+  const passing = tf.map((count, word) => {
+    const passesClassic = !isClassic || (count > minTf && count * idf[word] > minTfidf);
+    return passesClassic && df[word] >= minDf && df[word] / counts.rows <= maxDf ? count : 0;
+  });
+  const isKept = new Uint8Array(counts.cols);
+  for (const word of mostFrequent(passing, maxVocab)) isKept[word] = 1;
+  return mapEntries(counts, (count, _document, word) => count * isKept[word]);
+}
+
+/** The positions, rising, of the `limit` largest frequencies above 0. In a tie the earlier one stays. */
+export function mostFrequent(frequencies: Float64Array, limit: number): number[] {
+  const used = [...frequencies.keys()].filter((word) => frequencies[word] > 0);
+  if (used.length <= limit) return used;
+  return used.sort((a, b) => frequencies[b] - frequencies[a]).slice(0, limit).sort((a, b) => a - b);
+}
+
+/** Drops empty documents and unused words, and renumbers the rest in their order. */
+export function compact({ counts, vocabulary }: Corpus): Corpus {
+  const words = mostFrequent(statistics(counts).df, Infinity);
+  const renumbered = new Uint32Array(counts.cols);
+  words.forEach((word, index) => renumbered[word] = index);
+  const offsets = counts.offsets.filter((offset, row) => row === 0 || offset > counts.offsets[row - 1]);
+  const indices = counts.indices.map((word) => renumbered[word]);
+  return {
+    counts: { rows: offsets.length - 1, cols: words.length, offsets, indices, values: counts.values },
+    vocabulary: words.map((word) => vocabulary[word]),
+  };
+}
+
+/**
+ * The thresholds for raw text that the user did not set. The classic method takes any word as an anchor, and a rare
+ * word's row is mostly noise, so the bar rises with the corpus. It is lowered as far as it takes to keep `wordsNeeded`.
+ */
+export function textThresholds(counts: SparseMatrix, wordsNeeded: number): Thresholds {
+  // In a handful of documents, a word that is in most of them can still mark a topic.
+  const maxDf = counts.rows >= 100 ? 0.9 : 1;
+  const df = statistics(counts).df.filter((documents) => documents / counts.rows <= maxDf).sort();
+  if (df.length < wordsNeeded) return {};
+  const minDf = Math.max(2, Math.round(Math.sqrt(counts.rows) / 2));
+  return { minDf: Math.min(minDf, df[df.length - wordsNeeded]), maxDf };
+}

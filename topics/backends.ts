@@ -1,0 +1,65 @@
+import { KedgeError, type Warning } from "../corpus/errors.ts";
+import { fitCost, openCpuBackend } from "../cpu/backend.ts";
+import { findGpu, forgetGpu, type Gpu } from "../gpu/device.ts";
+import { type Backend, BackendFailure } from "../solvers/backend.ts";
+import type { RowMatrix } from "../solvers/row_matrix.ts";
+import type { FitOptions } from "./options.ts";
+
+/** In multiply-adds on one thread, about what the CPU gets done while a card opens and compiles its kernels. */
+const GPU_OPENING_COST = 1e9;
+
+export interface Placement {
+  backend: FitOptions["backend"];
+  threads?: number;
+  /** The one job of a process that will then exit, and so cannot spread the cost of opening a card over others. */
+  onlyJob?: { matrix: RowMatrix; topics: number };
+}
+
+/** The backend that `auto` means on this machine. */
+export async function automaticBackend(): Promise<"gpu" | "cpu"> {
+  return (await findGpu())?.isSoftware === false ? "gpu" : "cpu";
+}
+
+/** Runs `job` on the backend asked for, and frees the backend. Under `auto`, a GPU that fails gives way to the CPU. */
+export async function runOnBackend<Result>(
+  { backend = "auto", threads = navigator.hardwareConcurrency, onlyJob }: Placement,
+  warnings: Warning[],
+  job: (backend: Backend, adapter?: string) => Promise<Result>,
+): Promise<Result> {
+  const isQuick = (): boolean =>
+    onlyJob !== undefined && fitCost(onlyJob.matrix, onlyJob.topics, "active-set") / threads < GPU_OPENING_COST;
+  if (backend === "gpu" || (backend === "auto" && !isQuick() && await automaticBackend() === "gpu")) {
+    const gpu = await findGpu();
+    if (!gpu) {
+      throw new KedgeError("gpu-unavailable", "`backend` is gpu, but no WebGPU adapter was found; use cpu or auto");
+    }
+    try {
+      using opened = await openOnGpu(gpu, threads);
+      return await job(opened, gpu.description);
+    } catch (error) {
+      if (!(error instanceof BackendFailure)) throw error;
+      forgetGpu();
+      const failure = `The GPU failed (${error.message})`;
+      if (backend === "gpu") {
+        throw new KedgeError("backend-failed", `${failure}; set \`backend\` to cpu`, { cause: error });
+      }
+      warnings.push({ code: "gpu-fallback", message: `${failure}, so the fit ran on the CPU` });
+    }
+  }
+  try {
+    using opened = openCpuBackend(threads);
+    return await job(opened);
+  } catch (error) {
+    if (!(error instanceof BackendFailure)) throw error;
+    const message = `The CPU backend failed (${error.message}); trim the vocabulary, or ask for fewer topics`;
+    throw new KedgeError("backend-failed", message, { cause: error });
+  }
+}
+
+async function openOnGpu(gpu: Gpu, threads: number): Promise<Backend> {
+  const { openGpuBackend } = await import("../gpu/backend.ts");
+  const device = await gpu.device().catch((cause: Error) => {
+    throw new BackendFailure(cause.message, { cause });
+  });
+  return openGpuBackend(device, openCpuBackend(threads));
+}

@@ -1,0 +1,58 @@
+import { rowOf } from "../solvers/dense.ts";
+import type { Model } from "./classic.ts";
+import { coherences } from "./coherence.ts";
+import type { Dataset } from "./dataset.ts";
+import type { Topic } from "./result.ts";
+
+const COHERENCE_WORDS = 10;
+const LABEL_CANDIDATES = 20;
+
+/** Whether a word has any real part in a topic. An iterative solver leaves traces where an exact one leaves zeros. */
+export function isPresent(weight: number, topWeight: number): boolean {
+  return weight > 1e-4 * topWeight;
+}
+
+/** Turns a model's numbers into topics to read, with `shown` words each. */
+export function describeTopics(model: Model, dataset: Dataset, shown: number): Topic[] {
+  const { vocabulary, probabilities, counts, size, beforeTrimming = size } = dataset;
+  const rows = model.anchors.map((_, topic) => rowOf(model.topicWord, topic));
+  const ranked = rows.map((weights) => largest(weights, Math.max(shown, LABEL_CANDIDATES)));
+  const present = ranked.map((words, topic) =>
+    words.filter((word) => isPresent(rows[topic][word], rows[topic][words[0]]))
+  );
+  const scores = counts &&
+    coherences(counts, beforeTrimming.documents!, present.map((words) => words.slice(0, COHERENCE_WORDS)));
+
+  // Each anchor is kept for its own topic, so there is always a label that no other topic has.
+  const taken = new Set(model.anchors);
+  return model.anchors.map((anchor, id) => {
+    const weights = rows[id];
+    const candidates = [anchor, ...present[id].slice(0, LABEL_CANDIDATES).filter((word) => !taken.has(word))];
+    // In proportion to P(word | topic) · P(topic | word).
+    const merits = Float64Array.from(candidates, (word) => weights[word] ** 2 / probabilities[word]);
+    const label = candidates[largest(merits, 1)[0]];
+    taken.add(label);
+    return {
+      id,
+      label: vocabulary[label],
+      anchor: vocabulary[anchor],
+      anchorScore: model.anchorScores[id],
+      prevalence: model.prevalence[id],
+      coherence: scores?.[id] ?? null,
+      words: ranked[id].slice(0, shown).map((word) => ({ word: vocabulary[word], weight: weights[word] })),
+    };
+  });
+}
+
+/** The positions of the `count` largest values, falling, and the earlier first among equals. */
+function largest(values: Float64Array, count: number): number[] {
+  let kept: number[] = [];
+  let bar = -Infinity;
+  const prune = (): number[] => kept.sort((a, b) => values[b] - values[a] || a - b).slice(0, count);
+  for (let position = 0; position < values.length; position++) {
+    if (values[position] <= bar || kept.push(position) < 2 * count) continue;
+    kept = prune();
+    bar = values[kept[count - 1]];
+  }
+  return prune();
+}

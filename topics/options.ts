@@ -1,0 +1,64 @@
+import * as z from "zod/mini";
+import { LIMITS } from "../corpus/limits.ts";
+
+// A schema's `error` is what was wanted. The message around it says what was found, and where.
+
+function whole(low: number, high = 1e9): z.ZodMiniNumber {
+  const error = high === 1e9 ? `a whole number, ${low} or more` : `a whole number from ${low} to ${high}`;
+  return z.int({ error }).check(z.gte(low, { error }), z.lte(high, { error }));
+}
+
+function threshold(): z.ZodMiniNumber {
+  const error = "a number, 0 or more";
+  return z.number({ error }).check(z.gte(0, { error }));
+}
+
+function share(): z.ZodMiniNumber {
+  const error = "a share of the documents, above 0 and at most 1";
+  return z.number({ error }).check(z.gt(0, { error }), z.lte(1, { error }));
+}
+
+function oneOf<const Choices extends string[]>(
+  ...choices: Choices
+): z.ZodMiniEnum<z.core.util.ToEnum<Choices[number]>> {
+  return z.enum(choices, { error: choices.map((choice) => `"${choice}"`).join(" or ") });
+}
+
+/** The options of a fit. The command line's flags are these names in kebab case. */
+export const fitOptionsSchema = z.partial(z.strictObject({
+  /** How many topics to find. Left out: 20, or as many as the data supports if that is fewer. */
+  topics: whole(1, LIMITS.topics),
+  /** How many words to list for each topic. Default 20. */
+  words: whole(1),
+  method: oneOf("classic"),
+  /** Default `auto`: `gpu` where there is a hardware adapter, else `cpu`. */
+  backend: oneOf("auto", "gpu", "cpu"),
+  /** Default `auto`: `eg` on `gpu`, and `active-set` on `cpu`. */
+  solver: oneOf("auto", "eg", "active-set"),
+  /** The most iterations of `eg` on one word, before the active set finishes it. Default 500. */
+  maxIterations: whole(1, 100_000),
+  /** Default `partial`. */
+  anchorQr: oneOf("partial", "full"),
+  /** Multiply each count by its word's idf, ahead of trimming. */
+  tfidf: z.boolean({ error: "true or false" }),
+  /** Keep words whose count is above this. */
+  minTf: threshold(),
+  /** Keep words whose count times idf is above this. */
+  minTfidf: threshold(),
+  /** Keep words that are in at least this many documents. */
+  minDf: whole(0),
+  /** Keep words that are in at most this share of the documents. */
+  maxDf: share(),
+  /** Keep at most this many words, the most frequent. */
+  maxVocab: whole(1),
+  /** Words to leave out of raw text, in place of the English list. */
+  stopwords: z.readonly(z.array(z.string({ error: "a string" }), { error: "an array of strings" })),
+  /** `matrix` adds `vocabulary` and `topicWord` to the result. */
+  include: z.readonly(z.array(oneOf("matrix"), { error: 'an array, such as ["matrix"]' })),
+}));
+
+/** The options of a fit. */
+export type FitOptions = z.infer<typeof fitOptionsSchema>;
+
+export const DEFAULT_TOPICS = 20;
+export const DEFAULT_WORDS = 20;

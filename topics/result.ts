@@ -1,0 +1,63 @@
+import type { Warning } from "../corpus/errors.ts";
+
+/** One topic. */
+export interface Topic {
+  /** Its position in the result's list, and its number in every view. */
+  id: number;
+  /** A name for readers: a frequent word that belongs mostly to this topic. */
+  label: string;
+  /** The word that the QR picked for it. */
+  anchor: string;
+  /** The anchor's distance from the span of the earlier anchors: the diagonal of R. */
+  anchorScore: number;
+  /** Its share of the corpus. Sums to 1 over the topics. */
+  prevalence: number;
+  /** The mean NPMI over pairs of its ten likeliest words, from −1 to 1; null without documents. */
+  coherence: number | null;
+  /** Its likeliest words, with P(word | topic), falling. */
+  words: { word: string; weight: number }[];
+}
+
+/** The size of a matrix. */
+export interface Size {
+  /** Null for a co-occurrence matrix. */
+  documents: number | null;
+  words: number;
+  nonZeros: number;
+}
+
+/** How a fit went. Its size is that of the matrix fitted, after any trimming. */
+export interface Diagnostics extends Size {
+  method: string;
+  /** The backend that ran: `cpu` or `gpu`. */
+  backend: string;
+  /** The adapter's name, on `gpu`. */
+  adapter?: string;
+  solver: string;
+  /** Whether every word's simplex problem was solved to the solver's tolerance. */
+  converged: boolean;
+  /** Over all words. */
+  iterations: number;
+  /** The words that `eg` left unconverged, and the active set finished. */
+  finishedByActiveSet: number;
+  /** The largest |Σx − 1| over the words. */
+  maxSimplexError: number;
+  /** The largest bound, over the words, on the distance from the optimal value. */
+  maxGap: number;
+  /** Present when words were trimmed. */
+  beforeTrimming?: Size;
+  /** `read`, each phase, `fit` (from counts to topics) and `total`. */
+  timingsMs: Record<string, number>;
+}
+
+/** What `mine` returns, `--json` prints and `POST /v1/topics` answers. */
+export interface MineResult {
+  /** In the order in which the anchors were picked. */
+  topics: Topic[];
+  /** With `include: ["matrix"]`. A given vocabulary keeps its order. */
+  vocabulary?: string[];
+  /** With `include: ["matrix"]`: topics by words, each row summing to 1. */
+  topicWord?: number[][];
+  diagnostics: Diagnostics;
+  warnings: Warning[];
+}

@@ -1,0 +1,44 @@
+import type { Backend, OnProgress, Points } from "../solvers/backend.ts";
+import { type DenseMatrix, largestMagnitude, rowOf, selectRows, sum } from "../solvers/dense.ts";
+import type { SolverSettings } from "../solvers/mixtures.ts";
+import type { Diagnostics } from "./result.ts";
+
+export type SolverReport = Pick<
+  Diagnostics,
+  "solver" | "converged" | "iterations" | "finishedByActiveSet" | "maxSimplexError" | "maxGap"
+>;
+
+/**
+ * Explains every word as a convex mix of the anchors: row i of `weights` is P(topic | word i). The active set finishes
+ * any word that exponentiated gradient leaves unconverged.
+ */
+export async function findWeights(
+  backend: Backend,
+  points: Points,
+  anchors: number[],
+  settings: SolverSettings,
+  onProgress?: OnProgress,
+): Promise<{ weights: DenseMatrix; report: SolverReport }> {
+  const { weights, gaps, iterations, converged } = await points.mix(anchors, settings, onProgress);
+  const unfinished = settings.solver === "eg" ? [...converged.keys()].filter((word) => !converged[word]) : [];
+  if (unfinished.length > 0) {
+    const subset = backend.loadPoints(selectRows(await points.read(), [...anchors, ...unfinished]));
+    const finished = await subset.mix([...anchors.keys()], { ...settings, solver: "active-set" });
+    unfinished.forEach((word, position) => {
+      const row = anchors.length + position;
+      rowOf(weights, word).set(rowOf(finished.weights, row));
+      gaps[word] = finished.gaps[row];
+      iterations[word] += finished.iterations[row];
+      converged[word] = finished.converged[row];
+    });
+  }
+  const report = {
+    solver: settings.solver,
+    converged: converged.every(Boolean),
+    iterations: sum(iterations),
+    finishedByActiveSet: unfinished.length,
+    maxSimplexError: largestMagnitude(gaps.map((_, word) => sum(rowOf(weights, word)) - 1)),
+    maxGap: largestMagnitude(gaps),
+  };
+  return { weights, report };
+}
