@@ -1,0 +1,90 @@
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Hides every adapter from Deno. */
+export const NO_ADAPTER = {
+  VK_ICD_FILENAMES: "/nonexistent",
+  VK_DRIVER_FILES: "/nonexistent",
+  DENO_WEBGPU_BACKEND: "vulkan",
+};
+
+/** A folder that holds `files` until it is disposed of. */
+export function tempFolder(files = {}) {
+  const path = Deno.makeTempDirSync();
+  for (const [name, content] of Object.entries(files)) {
+    Deno.mkdirSync(join(path, name, ".."), { recursive: true });
+    Deno.writeFileSync(join(path, name), typeof content === "string" ? new TextEncoder().encode(content) : content);
+  }
+  return {
+    path,
+    read: (name) => Deno.readTextFileSync(join(path, name)),
+    list: () => [...Deno.readDirSync(path)].map(({ name }) => name).sort(),
+    [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }),
+  };
+}
+
+/** Runs `deno task mine` as a user would from the folder `cwd`. */
+export async function runMine(args, { cwd = ROOT, env = {}, stdin = "" } = {}) {
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["task", "-q", "-c", join(ROOT, "deno.json"), "mine", ...args],
+    cwd,
+    env: { INIT_CWD: cwd, NO_COLOR: "1", ...env },
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  await new Blob([stdin]).stream().pipeTo(child.stdin);
+  const { code, stdout, stderr } = await child.output();
+  return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+}
+
+/** Starts the service in a process of its own, on a free loopback port. */
+export async function startService(env = {}) {
+  const child = new Deno.Command(Deno.execPath(), {
+    args: [
+      "run",
+      "-q",
+      "--no-lock",
+      "--allow-read",
+      "--allow-net",
+      "--allow-env",
+      "cli/main.ts",
+      "serve",
+      "--port",
+      "0",
+    ],
+    cwd: ROOT,
+    env,
+    stderr: "piped",
+  }).spawn();
+  const reader = child.stderr.pipeThrough(new TextDecoderStream()).getReader();
+  let log = "";
+  while (!/http:\S+\//.test(log)) {
+    const { value, done } = await reader.read();
+    if (done) throw new Error(`The service did not start: ${log}`);
+    log += value;
+  }
+  return {
+    url: log.match(/http:\S+\//)[0],
+    async [Symbol.asyncDispose]() {
+      child.kill();
+      await child.status;
+      while (!(await reader.read()).done);
+    },
+  };
+}
+
+export function postJson(body, headers = {}) {
+  const isRaw = typeof body === "string" || body instanceof Uint8Array || body instanceof ReadableStream;
+  return {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...headers },
+    body: isRaw ? body : JSON.stringify(body),
+  };
+}
+
+export function withoutTimings(result) {
+  return { ...result, diagnostics: { ...result.diagnostics, timingsMs: null } };
+}
