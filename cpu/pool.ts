@@ -36,7 +36,7 @@ export class Pool implements Disposable {
   expect(cost: number): void {
     while (this.threads < Math.min(this.#maxThreads, Math.floor(cost / COST_PER_WORKER))) {
       const worker = new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
-      // A chunk that threw is reported by its job. Unhandled, the event would end the process.
+      // Unhandled, a Worker's failure to start would end the process.
       worker.onerror = (event) => event.preventDefault();
       worker.postMessage({ memory: this.#memory, thread: this.threads } satisfies WorkerMessage);
       this.#workers.push(worker);

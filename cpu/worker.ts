@@ -12,6 +12,10 @@ self.onmessage = ({ data }: MessageEvent<WorkerMessage>): void => {
     kernels = new Kernels(data.memory);
     thread = data.thread;
   } else {
-    workOn(data, kernels, thread);
+    try {
+      workOn(data, kernels, thread);
+    } catch {
+      // The job has counted the failure, and its caller throws.
+    }
   }
 };

@@ -1,6 +1,7 @@
 import { adopt, type DenseAlgebra } from "./algebra.ts";
 import { CholeskyFactor } from "./cholesky.ts";
 import { type DenseMatrix, diagonalOf, largestMagnitude, normalize, rowOf, sum, zeros } from "./dense.ts";
+import { problemScale } from "./simplex.ts";
 
 /**
  * A face of the simplex: some coordinates are fixed at zero, and the free ones sum to 1. The active-set method moves
@@ -34,10 +35,13 @@ export class FreeFace implements Face {
   readonly #factor: CholeskyFactor;
   readonly #step: Float64Array;
   readonly #ones: Float64Array;
+  readonly #diagonal: Float64Array;
   #target: Float64Array = new Float64Array();
+  #noise = 0;
 
   constructor(gram: DenseMatrix) {
     this.#gram = gram;
+    this.#diagonal = diagonalOf(gram);
     // The ridge only damps steps along flat directions. The gradient is G's own, so the solution does not move.
     this.#factor = new CholeskyFactor(stiffen(gram, gram.rows * Number.EPSILON));
     this.#step = new Float64Array(gram.rows);
@@ -46,6 +50,7 @@ export class FreeFace implements Face {
 
   enter(target: Float64Array, weights: Float64Array): void {
     this.#target = target;
+    this.#noise = 8 * Number.EPSILON * problemScale(this.#diagonal, target);
     this.#factor.clear();
     for (let j = 0; j < weights.length; j++) if (weights[j] > 0) this.#factor.add(j);
   }
@@ -63,7 +68,11 @@ export class FreeFace implements Face {
     const step = this.#step.fill(0);
     const ones = this.#ones.fill(0).fill(1, 0, size);
     const level = this.#slope(members[0], weights);
-    for (let i = 1; i < size; i++) step[i] = level - this.#slope(members[i], weights);
+    for (let i = 1; i < size; i++) {
+      const descent = level - this.#slope(members[i], weights);
+      // Along a nearly flat direction, rounding error would swell into a step that swamps the real one.
+      if (Math.abs(descent) > this.#noise) step[i] = descent;
+    }
     this.#factor.solve(step);
     this.#factor.solve(ones);
     const drift = sum(step) / sum(ones);
@@ -106,7 +115,7 @@ export class AffineMinimizer {
   constructor(gram: DenseMatrix, algebra: DenseAlgebra) {
     const size = gram.rows;
     let inverse = invert(stiffen(gram, 0));
-    this.isAccurate = largestMagnitude(diagonalOf(inverse)) * largestMagnitude(diagonalOf(gram)) < 1e8;
+    this.isAccurate = largestMagnitude(diagonalOf(inverse)) * largestMagnitude(diagonalOf(gram)) < 1e4;
     if (!this.isAccurate) inverse = invert(stiffen(gram, 1e-10));
     this.#center = Float64Array.from({ length: size }, (_, j) => sum(rowOf(inverse, j)));
     const total = normalize(this.#center);

@@ -5,7 +5,7 @@ import { mine } from "../mod.ts";
 import { BackendFailure } from "../solvers/backend.ts";
 import { describeSimplex, emptyMixtures, mixerFootprint } from "../solvers/mixtures.ts";
 import { withoutTimings } from "./support/commands.ts";
-import { dense, range } from "./support/numbers.ts";
+import { assertClose, dense, range } from "./support/numbers.ts";
 import { randomCounts } from "./support/planted.ts";
 import { seeded } from "./support/random.ts";
 
@@ -46,7 +46,7 @@ function mixWithStalledCaller(scratchLengths, isDone) {
 Deno.test("a Worker takes the chunks that the caller does not get to", () => {
   const { chunks, weights } = mixWithStalledCaller((length) => [length, length], (out) => out.converged.every(Boolean));
   assert.ok(chunks <= 1, `the caller ran ${chunks} chunks`);
-  assert.deepEqual(weights, range(1000, () => 0.5));
+  assertClose(weights, range(1000, () => 0.5), 1e-15);
 });
 
 Deno.test("a chunk that throws in a Worker fails the job, and does not hang it", () => {

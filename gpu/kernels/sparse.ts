@@ -6,6 +6,7 @@ const ENTRY = "struct Entry { index: u32, value: f32 }";
 
 export const LANES_PER_SPARSE_ROW = 32;
 export const LANES_PER_SLICE = 64;
+const STRETCH = 32 * LANES_PER_SPARSE_ROW;
 
 /** out = keep · out + matrix · vector, for compressed sparse rows. A row's lanes add up through workgroup memory. */
 export const sparseProduct = defineKernel({
@@ -21,9 +22,14 @@ export const sparseProduct = defineKernel({
     var share = 0.0;
     if (row < params.rows) {
       let end = offsets[row + 1u];
-      for (var i = offsets[row] + place; i < end; i += ${LANES_PER_SPARSE_ROW}u) {
-        let entry = entries[i];
-        share += entry.value * vector[entry.index];
+      // Summed in stretches, since rounding errors pile up along one long sum.
+      for (var first = offsets[row] + place; first < end; first += ${STRETCH}u) {
+        var part = 0.0;
+        for (var i = first; i < min(first + ${STRETCH}u, end); i += ${LANES_PER_SPARSE_ROW}u) {
+          let entry = entries[i];
+          part += entry.value * vector[entry.index];
+        }
+        share += part;
       }
     }
     shares[lane] = share;
@@ -72,10 +78,12 @@ export const scatterRows = defineKernel({
     for (var outer = leftOffsets[row] + group % params.slices; outer < last; outer += params.slices) {
       let middle = leftEntries[outer];
       let factor = middle.value * scales[row];
+      // Many equal terms would all round the same way. Offsets that step by the golden ratio cancel that bias.
+      let dither = f32((outer * 2654435769u) >> 8u) / 16777216.0;
       let end = rightOffsets[middle.index + 1u];
       for (var inner = rightOffsets[middle.index] + lane; inner < end; inner += ${LANES_PER_SLICE}u) {
         let entry = rightEntries[inner];
-        atomicAdd(&sums[position * params.cols + entry.index], u32(round(factor * entry.value)));
+        atomicAdd(&sums[position * params.cols + entry.index], u32(factor * entry.value + dither));
       }
     }`,
 });
