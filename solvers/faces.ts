@@ -75,7 +75,8 @@ export class FreeFace implements Face {
     }
     this.#factor.solve(step);
     this.#factor.solve(ones);
-    const drift = sum(step) / sum(ones);
+    // Aiming at Σx = 1, rather than at a step that sums to 0, also undoes the rounding of earlier steps.
+    const drift = (sum(weights) - 1 + sum(step)) / sum(ones);
     out.fill(0);
     for (let i = 0; i < size; i++) out[members[i]] = weights[members[i]] + (step[i] - drift * ones[i]);
   }
@@ -156,7 +157,7 @@ export class FixedFace implements Face {
   constructor(affine: AffineMinimizer) {
     this.#affine = affine;
     this.#factor = new CholeskyFactor(affine.response);
-    this.#pushes = new Float64Array(affine.response.rows);
+    this.#pushes = new Float64Array(affine.response.rows + 2);
   }
 
   enter(_target: Float64Array, weights: Float64Array): void {
@@ -179,9 +180,12 @@ export class FixedFace implements Face {
     for (let i = 0; i < size; i++) pushes[i] = -point[members[i]];
     this.#factor.solve(pushes);
     out.set(point);
-    for (let i = 0; i < size; i++) {
-      const start = members[i] * cols;
-      for (let j = 0; j < cols; j++) out[j] += pushes[i] * values[start + j];
+    // The solver's hottest loop. Three rows share each load and store, and zero pushes pad the last three.
+    pushes[size] = pushes[size + 1] = 0;
+    for (let i = 0; i < size; i += 3) {
+      const a = members[i] * cols, b = members[(i + 1) % size] * cols, c = members[(i + 2) % size] * cols;
+      const pushA = pushes[i], pushB = pushes[i + 1], pushC = pushes[i + 2];
+      for (let j = 0; j < cols; j++) out[j] += pushA * values[a + j] + pushB * values[b + j] + pushC * values[c + j];
     }
     for (let i = 0; i < size; i++) out[members[i]] = 0;
   }

@@ -19,8 +19,10 @@ export interface Entries {
 
 /** Compresses `entries`, adding up repeats and dropping zeros. Linear in the entries and the shape. */
 export function fromEntries(rows: number, cols: number, entries: Entries): SparseMatrix {
-  // Grouping by column and then by row leaves each row sorted, with its repeats side by side.
-  const matrix = transpose(groupByRow(cols, rows, { rows: entries.cols, cols: entries.rows, values: entries.values }));
+  // Grouping by column first leaves each row sorted, with its repeats side by side.
+  const matrix = isSorted(entries)
+    ? groupByRow(rows, cols, entries)
+    : transpose(groupByRow(cols, rows, { rows: entries.cols, cols: entries.rows, values: entries.values }));
   const { offsets, indices, values } = matrix;
   let kept = 0;
   for (let row = 0, entry = 0; row < rows; row++) {
@@ -36,6 +38,14 @@ export function fromEntries(rows: number, cols: number, entries: Entries): Spars
     offsets[row + 1] = kept;
   }
   return { ...matrix, indices: indices.subarray(0, kept), values: values.subarray(0, kept) };
+}
+
+/** Whether the entries already come row by row and column by column, as in most files. */
+function isSorted({ rows, cols }: Entries): boolean {
+  for (let entry = 1; entry < rows.length; entry++) {
+    if ((rows[entry] - rows[entry - 1] || cols[entry] - cols[entry - 1]) < 0) return false;
+  }
+  return true;
 }
 
 export function toEntries({ rows, offsets, indices, values }: SparseMatrix): Entries {

@@ -12,9 +12,12 @@ export interface TopicMatrix {
 export function recoverTopics(weights: DenseMatrix, probabilities: Float64Array): TopicMatrix {
   const { rows: words, cols: topics } = weights;
   const topicWord = zeros(topics, words);
-  for (let word = 0; word < words; word++) {
+  // A band of words at a time, so that transposing stays in the cache.
+  for (let first = 0; first < words; first += 64) {
     for (let topic = 0; topic < topics; topic++) {
-      topicWord.values[topic * words + word] = weights.values[word * topics + topic] * probabilities[word];
+      for (let word = first; word < Math.min(first + 64, words); word++) {
+        topicWord.values[topic * words + word] = weights.values[word * topics + topic] * probabilities[word];
+      }
     }
   }
   const prevalence = Float64Array.from({ length: topics }, (_, topic) => normalize(rowOf(topicWord, topic)));
