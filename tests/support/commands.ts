@@ -26,9 +26,13 @@ export function tempFolder(files = {}) {
 }
 
 /** Runs `deno task mine` as a user would from the folder `cwd`. */
-export async function runMine(args, { cwd = ROOT, env = {}, stdin = "" } = {}) {
+export function runMine(args, options) {
+  return runDeno(["task", "-q", "-c", join(ROOT, "deno.json"), "mine", ...args], options);
+}
+
+export async function runDeno(args, { cwd = ROOT, env = {}, stdin = "" } = {}) {
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["task", "-q", "-c", join(ROOT, "deno.json"), "mine", ...args],
+    args,
     cwd,
     env: { INIT_CWD: cwd, NO_COLOR: "1", ...env },
     stdin: "piped",
