@@ -80,6 +80,7 @@ export function parseJson(text: string, source: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new KedgeError("invalid-json", `${source} is not valid JSON: ${(cause as Error).message}`, { cause });
+    const reason = (cause as Error).message.replace(/\s+/g, " ").replace(/ is not valid JSON$/, "");
+    throw new KedgeError("invalid-json", `${source} is not valid JSON: ${reason}`, { cause });
   }
 }

@@ -33,6 +33,7 @@ async function lookUp(): Promise<Gpu | null> {
 
 async function openDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   const device = await adapter.requestDevice();
-  device.lost.then(forgetGpu);
+  // Deno 2.5 has no `lost`. There, the first fit to fail on the device forgets it.
+  device.lost?.then(forgetGpu);
   return device;
 }

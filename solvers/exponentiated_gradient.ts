@@ -5,11 +5,9 @@ import { centerGradient, type Outcome, problemScale, type SimplexSolver } from "
 /** The constants of the method, shared with its GPU form. */
 export const EG = {
   maxIterations: 500,
-  /** Converged means a gap under this share of the problem's scale... */
+  /** Converged means that the gap, and each coordinate's weight or else its gradient, is under this, relatively. */
   doubleTolerance: 1e-12,
   singleTolerance: 2e-6,
-  /** ...and, for each coordinate, a weight or a gradient under this many tolerances. */
-  settled: 5,
   /** Damps the rate of a weight near zero, so that a unit step changes its logarithm by at most 1 / damping. */
   damping: 2,
   /** Bounds on a step's exponent, past which the line search's quadratic model means little. */
@@ -84,7 +82,7 @@ export class ExponentiatedGradientSolver implements SimplexSolver {
 
   /** Where a weight and its gradient both tend to zero, the gap is their product, and small long before they are. */
   #isSettled(scale: number): boolean {
-    const bar = EG.settled * EG.doubleTolerance;
+    const bar = EG.doubleTolerance;
     return this.#weights.every((weight, j) => weight <= bar || Math.abs(this.#gradient[j]) <= bar * scale);
   }
 

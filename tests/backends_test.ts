@@ -173,6 +173,13 @@ backendTest("the active set finishes the words that EG runs out of iterations on
   assertRecovers(model, planted, isSingle ? 1e-3 : 1e-8);
 });
 
+backendTest("a rare topic is not swamped by a common anchor", async (open) => {
+  for (const solver of SOLVERS) {
+    const model = await fit(open, { cooccurrence: [[1, 0], [0, 1e-30]], topics: 2, solver });
+    assert.deepEqual(nested(model.topicWord), [[1, 0], [0, 1]]);
+  }
+});
+
 backendTest("two runs give the same bits", async (open) => {
   const request = { counts: randomCounts(seeded(9), 300, 200), topics: 20 };
   assert.deepEqual(await fit(open, request), await fit(open, request));

@@ -32,6 +32,8 @@ export async function findWeights(
       converged[word] = finished.converged[row];
     });
   }
+  // An anchor is exactly its own topic. A solver's trace of a frequent anchor could outweigh the whole of a rare topic.
+  anchors.forEach((anchor, topic) => rowOf(weights, anchor).fill(0)[topic] = 1);
   const report = {
     solver: settings.solver,
     converged: converged.every(Boolean),

@@ -85,7 +85,7 @@ export const aimDescent = defineKernel({
     carried /= mobility;
 
     let gap = max(2.0 * (mean - lowest), 0.0);
-    let converged = gap <= ${EG.singleTolerance} * scale && unsettled <= ${EG.settled * EG.singleTolerance};
+    let converged = gap <= ${EG.singleTolerance} * scale && unsettled <= ${EG.singleTolerance};
     if (converged || params.iteration == params.maxIterations) {
       let status = select(f32(${Status.gaveUp}), f32(${Status.converged}), converged);
       outcomes[thread] = Outcome(status, f32(params.iteration), gap, scale, 0.0);
