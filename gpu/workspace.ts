@@ -61,8 +61,12 @@ export class Workspace implements Disposable {
   release(...buffers: GPUBuffer[]): void {
     this.#submit();
     for (const buffer of buffers) {
-      buffer.destroy();
       this.#ids.delete(buffer);
+      try {
+        buffer.destroy();
+      } catch {
+        // Deno 2.5 throws for a buffer that was never really made, and so has nothing to free.
+      }
     }
   }
 
