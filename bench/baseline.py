@@ -65,6 +65,14 @@ def find_weights(points, anchors):
     return np.array([nnls(system, np.append(point, heavy), maxiter=30 * len(anchors))[0] for point in points])
 
 
+def peak_bytes():
+    # On Linux, getrusage counts the parent's peak too.
+    if sys.platform != "linux":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    with open("/proc/self/status") as status:
+        return 1024 * next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+
+
 def main(path, topics):
     timings = {}
     last = time.perf_counter()
@@ -90,9 +98,8 @@ def main(path, topics):
     finish("topics")
     timings["fit"] = sum(timings.values()) - timings["read"]
 
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     shares = (prevalence / prevalence.sum()).tolist()
-    print(json.dumps({"timingsMs": timings, "peakBytes": peak, "anchors": anchors, "prevalence": shares}))
+    print(json.dumps({"timingsMs": timings, "peakBytes": peak_bytes(), "anchors": anchors, "prevalence": shares}))
 
 
 if __name__ == "__main__":

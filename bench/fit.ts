@@ -7,13 +7,19 @@ import type { Measurement } from "./contenders.ts";
 
 const { warm, threads, ...options } = JSON.parse(Deno.args[1]);
 
+function peakBytes(): number {
+  // On Linux, getrusage counts the parent's peak too.
+  if (Deno.build.os !== "linux") return 1024 * process.resourceUsage().maxRSS;
+  return 1024 * Number(/VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync("/proc/self/status"))![1]);
+}
+
 async function fit(): Promise<Omit<Measurement, "processMs">> {
   const startedAt = performance.now();
   const request = { ...readUci(await Deno.readFile(Deno.args[0])), ...options };
   const { topics, diagnostics } = await mineUntyped(request, { startedAt, threads });
   return {
     timingsMs: diagnostics.timingsMs,
-    peakBytes: 1024 * process.resourceUsage().maxRSS,
+    peakBytes: peakBytes(),
     // With no vocabulary, a word is its id.
     anchors: topics.map(({ anchor }) => Number(anchor) - 1),
     prevalence: topics.map(({ prevalence }) => prevalence),

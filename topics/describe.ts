@@ -29,7 +29,10 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
     const weights = rows[id];
     const candidates = [anchor, ...present[id].slice(0, LABEL_CANDIDATES).filter((word) => !taken.has(word))];
     // Frequency in the topic, times a power of P(topic | word) that keeps out the words common to all topics.
-    const merits = Float64Array.from(candidates, (word) => weights[word] * (weights[word] / probabilities[word]) ** 1.5);
+    const merits = Float64Array.from(
+      candidates,
+      (word) => weights[word] * (weights[word] / probabilities[word]) ** 1.5,
+    );
     const label = candidates[largest(merits, 1)[0]];
     taken.add(label);
     return {
