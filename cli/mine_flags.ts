@@ -59,7 +59,8 @@ export async function optionsFrom(flags: MineFlags): Promise<FitOptions> {
 }
 
 async function readStopwords(path: string): Promise<string[]> {
-  return readText(await readFile(path), path).split(/[\s,;"]+/).filter(Boolean);
+  // Published lists carry comments after # or |.
+  return readText(await readFile(path), path).replace(/[#|].*/g, "").split(/[\s,;"]+/).filter(Boolean);
 }
 
 /** Rewords a message for the command line: `minDf` becomes --min-df. */

@@ -20,7 +20,7 @@ const FILES = {
   "blocks.json": JSON.stringify({ cooccurrence: TWO_BLOCKS }),
   "pets.json": JSON.stringify({ documents: PETS_AND_MONEY, topics: 2 }),
   "bad-option.json": JSON.stringify({ cooccurrence: TWO_BLOCKS, topics: 0 }),
-  "stop.txt": "\uFEFFCAT\r\ntax\r\n",
+  "stop.txt": "\uFEFFCAT\r\n# not dog\r\ntax | nor bank\r\n",
   "notes.txt": "Dear all,\n",
   "kept.txt": "kept",
 };

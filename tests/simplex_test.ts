@@ -111,12 +111,12 @@ Deno.test("the active set agrees with brute force over supports", () =>
 
 Deno.test("the active set survives a singular or nearly singular G", () =>
   forAll(
-    [randoms, between(2, 30), between(1, 33), fc.constantFrom(0, 1e-12, 1e-8, 1e-6, 1e-4)],
+    [randoms, between(2, 30), between(1, 33), fc.constantFrom(0, 1e-12, 1e-8, 1e-7, 1e-6, 1e-4)],
     (random, k, dimensions, twinGap) => {
       const problem = randomProblem(random, k, { dimensions, twinGap });
       assertOptimal(problem, activeSet(problem));
     },
-    500,
+    5000,
   ));
 
 Deno.test("an active-set solver carries nothing from one problem to the next", () =>

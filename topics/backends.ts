@@ -5,8 +5,8 @@ import { type Backend, BackendFailure } from "../solvers/backend.ts";
 import type { RowMatrix } from "../solvers/row_matrix.ts";
 import type { FitOptions } from "./options.ts";
 
-/** In multiply-adds on one thread, about what the CPU gets done while a card opens and compiles its kernels. */
-const GPU_OPENING_COST = 1e9;
+/** In multiply-adds, about what one thread gets done in the 100 ms that it takes to get an adapter. */
+const GPU_OPENING_COST = 1e8;
 
 export interface Placement {
   backend: FitOptions["backend"];
@@ -22,12 +22,12 @@ export async function automaticBackend(): Promise<"gpu" | "cpu"> {
 
 /** Runs `job` on the backend asked for, and frees the backend. Under `auto`, a GPU that fails gives way to the CPU. */
 export async function runOnBackend<Result>(
-  { backend = "auto", threads = navigator.hardwareConcurrency, onlyJob }: Placement,
+  { backend = "auto", threads, onlyJob }: Placement,
   warnings: Warning[],
   job: (backend: Backend, adapter?: string) => Promise<Result>,
 ): Promise<Result> {
   const isQuick = (): boolean =>
-    onlyJob !== undefined && fitCost(onlyJob.matrix, onlyJob.topics, "active-set") / threads < GPU_OPENING_COST;
+    onlyJob !== undefined && fitCost(onlyJob.matrix, onlyJob.topics, "active-set") < GPU_OPENING_COST;
   if (backend === "gpu" || (backend === "auto" && !isQuick() && await automaticBackend() === "gpu")) {
     const gpu = await findGpu();
     if (!gpu) {
@@ -56,7 +56,7 @@ export async function runOnBackend<Result>(
   }
 }
 
-async function openOnGpu(gpu: Gpu, threads: number): Promise<Backend> {
+async function openOnGpu(gpu: Gpu, threads?: number): Promise<Backend> {
   const { openGpuBackend } = await import("../gpu/backend.ts");
   const device = await gpu.device().catch((cause: Error) => {
     throw new BackendFailure(cause.message, { cause });
