@@ -102,7 +102,7 @@ async function descend(
   }
   workspace.run(startDescent, points, args);
 
-  for (let iteration = 0, isLive = true; isLive;) {
+  for (let iteration = 0;;) {
     const end = Math.min(iteration + ITERATIONS_PER_ROUND_TRIP, maxIterations + 1);
     for (; iteration < end; iteration++) {
       multiplyByGram(buffers.weights, iteration);
@@ -110,9 +110,10 @@ async function descend(
       multiplyByGram(buffers.tangents, iteration + 1);
       workspace.run(stepDescent, points, args);
     }
-    isLive = new Uint32Array((await workspace.read(buffers.liveUntil))[0]).includes(iteration);
+    // The first look usually finds the batch done, so the results ride along and spare a round trip.
+    const [liveUntil, ...results] = await workspace.read(buffers.liveUntil, buffers.weights, buffers.outcomes);
+    if (new Uint32Array(liveUntil).includes(iteration)) continue;
+    workspace.release(...Object.values(buffers));
+    return results.map((bytes) => new Float32Array(bytes));
   }
-  const results = await workspace.read(buffers.weights, buffers.outcomes);
-  workspace.release(...Object.values(buffers));
-  return results.map((bytes) => new Float32Array(bytes));
 }

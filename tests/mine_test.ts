@@ -61,6 +61,16 @@ Deno.test("coherence is the NPMI of the top words, and finite at its extremes", 
   assert.equal(await coherenceOf([[2]]), 0);
 });
 
+Deno.test("coherence over thousands of documents is as defined", async () => {
+  const counts = randomCounts(seeded(3), 4500, 30, 8);
+  const share = (...words) => counts.filter((row) => words.every((word) => row[word] > 0)).length / counts.length;
+  for (const { coherence, words } of (await mine({ counts, topics: 3, words: 10 })).topics) {
+    const pairs = words.flatMap(({ word: a }, i) => words.slice(i + 1).map(({ word: b }) => [a, b]));
+    const scores = pairs.map(([a, b]) => Math.log(share(a, b) / share(a) / share(b)) / -Math.log(share(a, b)));
+    assertClose(coherence, total(scores) / 45, 1e-14);
+  }
+});
+
 Deno.test("the default number of topics gives way to the data, and an explicit one does not", async () => {
   for (const form of FORMS) {
     const result = await mine({ cooccurrence: form(TWO_BLOCKS) });

@@ -5,7 +5,7 @@ import { type Backend, BackendFailure } from "../solvers/backend.ts";
 import type { RowMatrix } from "../solvers/row_matrix.ts";
 import type { FitOptions } from "./options.ts";
 
-/** In multiply-adds, about what one thread gets done in the 100 ms that it takes to get an adapter. */
+/** In multiply-adds, about what one thread gets done in the 150 ms that it takes to open a card. */
 const GPU_OPENING_COST = 1e8;
 
 export interface Placement {

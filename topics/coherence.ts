@@ -1,38 +1,64 @@
-import { mapEntries, type SparseMatrix, transpose } from "../solvers/sparse.ts";
+import type { SparseMatrix } from "../solvers/sparse.ts";
+
+/** Documents are taken 32 times this many at a time, so that memory does not grow with the corpus. */
+const INTS_PER_SET = 64;
 
 /**
  * For each list of words, the mean normalised pointwise mutual information over its pairs, by the documents that hold
  * them. `documentCount` includes any that trimming has dropped from `counts`. A list without a pair scores 0.
  */
 export function coherences(counts: SparseMatrix, documentCount: number, lists: number[][]): number[] {
-  const isListed = new Uint8Array(counts.cols);
-  for (const word of lists.flat()) isListed[word] = 1;
-  const { offsets, indices } = transpose(mapEntries(counts, (_count, _document, word) => isListed[word]));
-  const holders = (word: number): Uint32Array => indices.subarray(offsets[word], offsets[word + 1]);
-
-  // Topics share many of their top words.
-  const known = new Map<number, number>();
-  const scorePair = (a: number, b: number): number => {
-    const key = Math.min(a, b) * counts.cols + Math.max(a, b);
-    if (!known.has(key)) known.set(key, npmi(holders(a), holders(b), documentCount));
-    return known.get(key)!;
-  };
-  return lists.map((words) => {
-    const scores = words.flatMap((a, position) => words.slice(position + 1).map((b) => scorePair(a, b)));
-    return scores.reduce((total, score) => total + score / scores.length, 0);
-  });
+  const pairsOf = (words: number[]): Pair[] => words.flatMap((a, at) => words.slice(at + 1).map((b): Pair => [a, b]));
+  const pairLists = lists.map(pairsOf);
+  const { alone, together } = countDocuments(counts, pairLists.flat());
+  let next = 0;
+  return pairLists.map((pairs) =>
+    pairs.reduce((mean, [a, b]) => mean + npmi(together[next++], alone[a], alone[b], documentCount) / pairs.length, 0)
+  );
 }
 
-/** From two rising lists of documents: −1 for words that never meet, up to 1 for words that are never apart. */
-function npmi(a: Uint32Array, b: Uint32Array, documentCount: number): number {
-  let both = 0;
-  for (let i = 0, j = 0; i < a.length && j < b.length;) {
-    const difference = a[i] - b[j];
-    both += Number(difference === 0);
-    i += Number(difference <= 0);
-    j += Number(difference >= 0);
-  }
+type Pair = [number, number];
+
+/** From counts of documents: −1 for words that never meet, up to 1 for words that are never apart. */
+function npmi(both: number, first: number, second: number, all: number): number {
   if (both === 0) return -1;
-  if (both === documentCount) return 1;
-  return Math.log(both * documentCount / (a.length * b.length)) / Math.log(documentCount / both);
+  if (both === all) return 1;
+  return Math.log(both * all / (first * second)) / Math.log(all / both);
+}
+
+/** How many documents hold each word of the pairs, and each pair. A word's documents are a set of bits. */
+function countDocuments(counts: SparseMatrix, pairs: Pair[]): { alone: Uint32Array; together: Uint32Array } {
+  const { rows, cols, offsets, indices } = counts;
+  const words = [...new Set(pairs.flat())];
+  const setStarts = new Int32Array(cols).fill(-1);
+  words.forEach((word, position) => setStarts[word] = position * INTS_PER_SET);
+  const sets = new Int32Array(words.length * INTS_PER_SET);
+  const alone = new Uint32Array(cols);
+  const together = new Uint32Array(pairs.length);
+
+  for (let first = 0; first < rows; first += 32 * INTS_PER_SET) {
+    sets.fill(0);
+    for (let bit = 0; bit < Math.min(32 * INTS_PER_SET, rows - first); bit++) {
+      for (let entry = offsets[first + bit]; entry < offsets[first + bit + 1]; entry++) {
+        const start = setStarts[indices[entry]];
+        if (start < 0) continue;
+        sets[start + (bit >> 5)] |= 1 << (bit & 31);
+        alone[indices[entry]]++;
+      }
+    }
+    pairs.forEach(([a, b], pair) => together[pair] += countShared(sets, setStarts[a], setStarts[b]));
+  }
+  return { alone, together };
+}
+
+function countShared(sets: Int32Array, a: number, b: number): number {
+  let count = 0;
+  for (let i = 0; i < INTS_PER_SET; i++) {
+    // Counts the bits in twos, then fours, then bytes, and adds up the bytes.
+    const shared = sets[a + i] & sets[b + i];
+    const twos = (shared - ((shared >>> 1) & 0x55555555)) | 0;
+    const fours = (twos & 0x33333333) + ((twos >>> 2) & 0x33333333);
+    count += Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
+  return count;
 }
