@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../cli/errors.ts";
 import { readExample } from "../cli/example.ts";
-import { countWords } from "../corpus/documents.ts";
-import { compact, textThresholds, trim } from "../corpus/trimming.ts";
 import { toEntries } from "../solvers/sparse.ts";
+import { prepareDataset } from "../topics/dataset.ts";
+import { Phases } from "../topics/phases.ts";
 
 export interface UciFile {
   name: string;
@@ -24,8 +24,7 @@ export function listCorpora(folder: string, names?: string[]): UciFile[] {
 
 /** Writes the example's counts into `folder`, so that every contender reads the same file. */
 export async function writeExample(folder: string): Promise<UciFile> {
-  const corpus = countWords(await readExample());
-  const { counts } = compact({ ...corpus, counts: trim(corpus.counts, textThresholds(corpus.counts, 1)) });
+  const counts = prepareDataset({ documents: await readExample() }, new Phases(), []).counts!;
   const { rows, cols, values } = toEntries(counts);
   const lines = Array.from(values, (count, entry) => `${rows[entry] + 1} ${cols[entry] + 1} ${count}`);
   const path = join(folder, "docword.example.txt");

@@ -7,7 +7,7 @@ import { KedgeError } from "./errors.ts";
 const SLICE_BYTES = 16384;
 const TRAILER_BYTES = 8;
 
-export function isGzip(bytes: Uint8Array): boolean {
+function isGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
@@ -69,7 +69,7 @@ export function decodeText(pieces: Iterable<Uint8Array>, source: string, maxByte
 }
 
 /** Just under the longest string that V8 makes. */
-export const MAX_TEXT_BYTES = 500 * 2 ** 20;
+const MAX_TEXT_BYTES = 500 * 2 ** 20;
 
 /** The text of a file that may be gzip. */
 export function readText(bytes: Uint8Array, source: string): string {

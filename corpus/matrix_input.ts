@@ -14,7 +14,7 @@ interface Kind {
   accepts(value: number): boolean;
 }
 
-const COUNTS: Kind = {
+export const COUNTS: Kind = {
   name: "counts",
   code: "invalid-counts",
   wanted: "a whole number, 0 or more",

@@ -19,6 +19,7 @@ export class NumberLines {
   /** The fields of the line being handed over. */
   readonly fields: Float64Array = new Float64Array(MAX_FIELDS);
   readonly #source: string;
+  readonly #decoder = new TextDecoder();
   readonly #onLine: (fieldCount: number) => void;
   #unfinished: Uint8Array = new Uint8Array();
   #previous = 0;
@@ -80,7 +81,7 @@ export class NumberLines {
 
   /** Any other line: with a byte-order mark, tabs, decimals, quotes, a spreadsheet's separators, or a comment. */
   #parseText(bytes: Uint8Array): number {
-    const text = new TextDecoder().decode(bytes).trim();
+    const text = this.#decoder.decode(bytes).trim();
     if (/^[#%]/.test(text)) return 0;
     if (text.includes("\0")) {
       throw this.error("found zero bytes, as in UTF-16; save the file as UTF-8", "invalid-encoding");

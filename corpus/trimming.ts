@@ -1,4 +1,5 @@
-import { mapEntries, type SparseMatrix } from "../solvers/sparse.ts";
+import { type DenseMatrix, positionsOfLargest, rowOf, sum } from "../solvers/dense.ts";
+import { fromEntries, mapEntries, rowSums, type SparseMatrix, toEntries } from "../solvers/sparse.ts";
 import type { Corpus } from "./corpus.ts";
 import { statistics } from "./statistics.ts";
 
@@ -30,10 +31,11 @@ export function trim(counts: SparseMatrix, thresholds: Thresholds): SparseMatrix
 }
 
 /** The positions, rising, of the `limit` largest frequencies above 0. In a tie the earlier one stays. */
-export function mostFrequent(frequencies: Float64Array, limit: number): number[] {
-  const used = [...frequencies.keys()].filter((word) => frequencies[word] > 0);
-  if (used.length <= limit) return used;
-  return used.sort((a, b) => frequencies[b] - frequencies[a]).slice(0, limit).sort((a, b) => a - b);
+function mostFrequent(frequencies: Float64Array, limit: number): number[] {
+  const words = limit < frequencies.length
+    ? positionsOfLargest(frequencies, limit).sort((a, b) => a - b)
+    : [...frequencies.keys()];
+  return words.filter((word) => frequencies[word] > 0);
 }
 
 /** Drops empty documents and unused words, and renumbers the rest in their order. */
@@ -47,6 +49,31 @@ export function compact({ counts, vocabulary }: Corpus): Corpus {
     counts: { rows: offsets.length - 1, cols: words.length, offsets, indices, values: counts.values },
     vocabulary: words.map((word) => vocabulary[word]),
   };
+}
+
+/** The `limit` words of a co-occurrence matrix with the largest row sums, rising. */
+export function mostFrequentRows(matrix: DenseMatrix | SparseMatrix, limit: number): number[] {
+  const sums = "offsets" in matrix
+    ? rowSums(matrix)
+    : Float64Array.from({ length: matrix.rows }, (_, row) => sum(rowOf(matrix, row)));
+  return mostFrequent(sums, limit);
+}
+
+/** The rows and columns of `words`, which rise. */
+export function selectWords(matrix: DenseMatrix | SparseMatrix, words: number[]): DenseMatrix | SparseMatrix {
+  const size = words.length;
+  if (!("offsets" in matrix)) {
+    const entryAt = (_: unknown, entry: number): number =>
+      matrix.values[words[Math.floor(entry / size)] * matrix.cols + words[entry % size]];
+    return { rows: size, cols: size, values: Float64Array.from({ length: size * size }, entryAt) };
+  }
+  const renumbered = new Int32Array(matrix.cols).fill(-1);
+  words.forEach((word, index) => renumbered[word] = index);
+  const kept = toEntries(
+    mapEntries(matrix, (value, row, col) => renumbered[row] < 0 || renumbered[col] < 0 ? 0 : value),
+  );
+  const [rows, cols] = [kept.rows, kept.cols].map((axis) => Int32Array.from(axis, (word) => renumbered[word]));
+  return fromEntries(size, size, { rows, cols, values: kept.values });
 }
 
 /**

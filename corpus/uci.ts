@@ -3,6 +3,7 @@ import type { SparseInput } from "./corpus.ts";
 import { EntryList } from "./entry_list.ts";
 import { KedgeError, plural } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
+import { COUNTS } from "./matrix_input.ts";
 import { NumberLines } from "./number_lines.ts";
 import { parseVocabulary } from "./vocabulary.ts";
 
@@ -69,9 +70,7 @@ function parseDocword(bytes: Uint8Array, source: string): SparseInput {
       throw lines.error(`found more entries than the ${header[2]} that the header gives on line ${promiseLine}`);
     }
     const count = fields[2];
-    if (!Number.isSafeInteger(count) || count < 0) {
-      throw lines.error(`found the count ${count}, wanted a whole number, 0 or more`, "invalid-counts");
-    }
+    if (!COUNTS.accepts(count)) throw lines.error(`found the count ${count}, wanted ${COUNTS.wanted}`, COUNTS.code);
     entries.push(toIndex(fields[0], header[0], "document"), toIndex(fields[1], header[1], "word"), count);
   }
 

@@ -3,7 +3,7 @@ import { describe, KedgeError, plural } from "./errors.ts";
 /**
  * Checks that `words` name a matrix's `size` columns, once each. `where` names positions in the list, for messages.
  */
-export function checkVocabulary(
+function checkVocabulary(
   words: readonly string[],
   size: number,
   source: string,

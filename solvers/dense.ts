@@ -50,3 +50,16 @@ export function normalize(vector: Float64Array): number {
   }
   return total;
 }
+
+/** The positions of the `count` largest values, falling, and the earlier first among equals. */
+export function positionsOfLargest(values: Float64Array, count: number): number[] {
+  let kept: number[] = [];
+  let bar = -Infinity;
+  const prune = (): number[] => kept.sort((a, b) => values[b] - values[a] || a - b).slice(0, count);
+  for (let position = 0; position < values.length; position++) {
+    if (values[position] <= bar || kept.push(position) < 2 * count) continue;
+    kept = prune();
+    bar = values[kept[count - 1]];
+  }
+  return prune();
+}

@@ -16,7 +16,7 @@ export interface Rounding {
   noise: number;
 }
 
-export const DOUBLE_ROUNDING: Rounding = { slack: 1e-11, noise: 1e-11 };
+const DOUBLE_ROUNDING: Rounding = { slack: 1e-11, noise: 1e-11 };
 export const SINGLE_ROUNDING: Rounding = { slack: 2e-6, noise: 1e-5 };
 
 /** Downdating has eaten a squared norm that fell under this share of its last computed value. */

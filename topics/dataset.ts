@@ -4,10 +4,10 @@ import { KedgeError, plural, type Warning } from "../corpus/errors.ts";
 import { toCorpus, toSquareMatrix } from "../corpus/matrix_input.ts";
 import { weighByIdf } from "../corpus/statistics.ts";
 import { symmetrize } from "../corpus/symmetry.ts";
-import { compact, mostFrequent, textThresholds, type Thresholds, trim } from "../corpus/trimming.ts";
+import { compact, mostFrequentRows, selectWords, textThresholds, type Thresholds, trim } from "../corpus/trimming.ts";
 import { givenVocabulary } from "../corpus/vocabulary.ts";
-import { type DenseMatrix, rowOf, sum } from "../solvers/dense.ts";
-import { fromEntries, mapEntries, rowSums, type SparseMatrix, toEntries } from "../solvers/sparse.ts";
+import type { DenseMatrix } from "../solvers/dense.ts";
+import { rowSums, type SparseMatrix } from "../solvers/sparse.ts";
 import { MIN_DOCUMENT_LENGTH, rowsFromCounts, rowsFromMatrix, type WordRows } from "./cooccurrence.ts";
 import type { Phases } from "./phases.ts";
 import type { MineRequest } from "./request.ts";
@@ -37,8 +37,9 @@ function fromCorpus(given: Corpus, request: MineRequest, phases: Phases, warning
   const thresholds = chooseThresholds(given.counts, request);
   const isTrimmed = Object.keys(thresholds).length > 0;
   const weighted = request.tfidf ? weighByIdf(given.counts) : given.counts;
-  const kept = isTrimmed ? trim(weighted, thresholds) : weighted;
-  const { counts, vocabulary } = isTrimmed ? compact({ ...given, counts: kept }) : { ...given, counts: kept };
+  const { counts, vocabulary } = isTrimmed
+    ? compact({ ...given, counts: trim(weighted, thresholds) })
+    : { ...given, counts: weighted };
 
   const usable = rowSums(counts).filter((length) => length >= MIN_DOCUMENT_LENGTH).length;
   const bar = request.tfidf ? "a weighted length of two" : "two words";
@@ -87,7 +88,7 @@ function fromMatrix(
   phases: Phases,
 ): Dataset {
   phases.start("trim");
-  const kept = maxVocab === undefined ? undefined : mostFrequent(frequenciesOf(given), maxVocab);
+  const kept = maxVocab === undefined ? undefined : mostFrequentRows(given, maxVocab);
   const matrix = kept ? selectWords(given, kept) : given;
   const size = matrixSize(matrix);
   if (size.nonZeros === 0) {
@@ -103,26 +104,4 @@ function matrixSize({ rows, values }: DenseMatrix | SparseMatrix): Size {
   let nonZeros = 0;
   for (let entry = 0; entry < values.length; entry++) if (values[entry] !== 0) nonZeros++;
   return { documents: null, words: rows, nonZeros };
-}
-
-function frequenciesOf(matrix: DenseMatrix | SparseMatrix): Float64Array {
-  if ("offsets" in matrix) return rowSums(matrix);
-  return Float64Array.from({ length: matrix.rows }, (_, row) => sum(rowOf(matrix, row)));
-}
-
-/** The rows and columns of `words`, which rise. */
-function selectWords(matrix: DenseMatrix | SparseMatrix, words: number[]): DenseMatrix | SparseMatrix {
-  const size = words.length;
-  if (!("offsets" in matrix)) {
-    const entryAt = (_: unknown, entry: number): number =>
-      matrix.values[words[Math.floor(entry / size)] * matrix.cols + words[entry % size]];
-    return { rows: size, cols: size, values: Float64Array.from({ length: size * size }, entryAt) };
-  }
-  const renumbered = new Int32Array(matrix.cols).fill(-1);
-  words.forEach((word, index) => renumbered[word] = index);
-  const kept = toEntries(
-    mapEntries(matrix, (value, row, col) => renumbered[row] < 0 || renumbered[col] < 0 ? 0 : value),
-  );
-  const [rows, cols] = [kept.rows, kept.cols].map((axis) => Int32Array.from(axis, (word) => renumbered[word]));
-  return fromEntries(size, size, { rows, cols, values: kept.values });
 }

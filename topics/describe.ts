@@ -1,4 +1,4 @@
-import { rowOf } from "../solvers/dense.ts";
+import { positionsOfLargest, rowOf } from "../solvers/dense.ts";
 import type { Model } from "./classic.ts";
 import { coherences } from "./coherence.ts";
 import type { Dataset } from "./dataset.ts";
@@ -16,7 +16,7 @@ export function isPresent(weight: number, topWeight: number): boolean {
 export function describeTopics(model: Model, dataset: Dataset, shown: number): Topic[] {
   const { vocabulary, probabilities, counts, size, beforeTrimming = size } = dataset;
   const rows = model.anchors.map((_, topic) => rowOf(model.topicWord, topic));
-  const ranked = rows.map((weights) => largest(weights, Math.max(shown, LABEL_CANDIDATES)));
+  const ranked = rows.map((weights) => positionsOfLargest(weights, Math.max(shown, LABEL_CANDIDATES)));
   const present = ranked.map((words, topic) =>
     words.filter((word) => isPresent(rows[topic][word], rows[topic][words[0]]))
   );
@@ -33,7 +33,7 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
       candidates,
       (word) => weights[word] * (weights[word] / probabilities[word]) ** 1.5,
     );
-    const label = candidates[largest(merits, 1)[0]];
+    const label = candidates[positionsOfLargest(merits, 1)[0]];
     taken.add(label);
     return {
       id,
@@ -45,17 +45,4 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
       words: ranked[id].slice(0, shown).map((word) => ({ word: vocabulary[word], weight: weights[word] })),
     };
   });
-}
-
-/** The positions of the `count` largest values, falling, and the earlier first among equals. */
-function largest(values: Float64Array, count: number): number[] {
-  let kept: number[] = [];
-  let bar = -Infinity;
-  const prune = (): number[] => kept.sort((a, b) => values[b] - values[a] || a - b).slice(0, count);
-  for (let position = 0; position < values.length; position++) {
-    if (values[position] <= bar || kept.push(position) < 2 * count) continue;
-    kept = prune();
-    bar = values[kept[count - 1]];
-  }
-  return prune();
 }

@@ -3,6 +3,8 @@ import { LIMITS } from "../corpus/limits.ts";
 
 // A schema's `error` is what was wanted. The message around it says what was found, and where.
 
+export const strings = z.array(z.string({ error: "a string" }), { error: "an array of strings" });
+
 function whole(low: number, high = 1e9): z.ZodMiniNumber {
   const error = high === 1e9 ? `a whole number, ${low} or more` : `a whole number from ${low} to ${high}`;
   return z.int({ error }).check(z.gte(low, { error }), z.lte(high, { error }));
@@ -52,7 +54,7 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   /** Keep at most this many words, the most frequent. */
   maxVocab: whole(1),
   /** Words to leave out of raw text, in place of the English list. */
-  stopwords: z.readonly(z.array(z.string({ error: "a string" }), { error: "an array of strings" })),
+  stopwords: z.readonly(strings),
   /** `matrix` adds `vocabulary` and `topicWord` to the result. */
   include: z.readonly(z.array(oneOf("matrix"), { error: 'an array, such as ["matrix"]' })),
 }));

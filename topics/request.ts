@@ -2,7 +2,7 @@ import { closest } from "fastest-levenshtein";
 import * as z from "zod/mini";
 import type { DocumentInput, MatrixInput, Numbers } from "../corpus/corpus.ts";
 import { describe, KedgeError } from "../corpus/errors.ts";
-import { type FitOptions, fitOptionsSchema } from "./options.ts";
+import { type FitOptions, fitOptionsSchema, strings } from "./options.ts";
 
 /** Exactly one of three inputs, and the options. It is also the body of `POST /v1/topics`, and a `.json` input. */
 export interface MineRequest extends FitOptions {
@@ -20,7 +20,6 @@ const numbers = z.custom<Numbers>(
   (value) => Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value),
   { error: "an array of numbers" },
 );
-const strings = z.array(z.string({ error: "a string" }), { error: "an array of strings" });
 const size = z.int({ error: "a whole number" }).check(z.gte(0, { error: "a whole number" }));
 const sparse = z.strictObject({
   shape: z.tuple([size, size], { error: "[rows, columns]" }),
@@ -45,7 +44,7 @@ const document = z.union([
 
 const INPUTS = ["cooccurrence", "counts", "documents"] as const;
 
-export const requestSchema = z.strictObject({
+const requestSchema = z.strictObject({
   cooccurrence: z.optional(matrix),
   counts: z.optional(matrix),
   documents: z.optional(z.array(document, { error: "an array of documents" })),
@@ -82,15 +81,16 @@ export function parseOptions(value: unknown): FitOptions {
 function parseWith<Value>(schema: z.ZodMiniType<Value>, value: unknown): Value {
   const { data, error } = z.safeParse(schema, value, { reportInput: true });
   if (!error) return data;
-  // A misspelt key often explains the other complaints.
-  throw explain(error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0]);
+  throw explain(error.issues);
 }
 
-function explain(issue: z.core.$ZodIssue, parents: PropertyKey[] = []): KedgeError {
+function explain(issues: z.core.$ZodIssue[], parents: PropertyKey[] = []): KedgeError {
+  // A misspelt key often explains the other complaints.
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const path = [...parents, ...issue.path];
   if (issue.code === "invalid_union") {
     const rightKind = issue.errors.find(([first]) => first.code !== "invalid_type" || first.path.length > 0);
-    if (rightKind) return explain(rightKind.find(({ code }) => code === "unrecognized_keys") ?? rightKind[0], path);
+    if (rightKind) return explain(rightKind, path);
   }
   const where = path.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`).join("").slice(1);
   if (issue.code === "unrecognized_keys") {

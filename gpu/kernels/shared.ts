@@ -9,7 +9,7 @@ export const WIDE = 256;
  * Declares `name(lane, value)`, which gives all 256 lanes the `combine` of their values. The order is fixed, so the
  * bits are too, and summing in a tree keeps single precision accurate.
  */
-export function reduction(name: string, combine: (a: string, b: string) => string): string {
+function reduction(name: string, combine: (a: string, b: string) => string): string {
   return `
     var<workgroup> ${name}Leaves: array<f32, 256>;
     var<workgroup> ${name}Branches: array<f32, 16>;

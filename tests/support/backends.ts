@@ -3,7 +3,7 @@ import { openGpuBackend } from "../../gpu/backend.ts";
 import { findGpu } from "../../gpu/device.ts";
 import { openReferenceBackend } from "../../solvers/reference.ts";
 
-export const hasGpu = await findGpu() !== null;
+const hasGpu = await findGpu() !== null;
 if (!hasGpu && Deno.env.get("KEDGE_REQUIRE_GPU")) {
   throw new Error("KEDGE_REQUIRE_GPU is set, but there is no WebGPU adapter: its tests would be skipped");
 }
