@@ -15,6 +15,6 @@ export { readUci } from "./corpus/uci.ts";
 export { mine, type MineSettings } from "./topics/mine.ts";
 export type { FitOptions } from "./topics/options.ts";
 export type { MineRequest } from "./topics/request.ts";
-export type { Diagnostics, MineResult, Topic } from "./topics/result.ts";
+export type { Diagnostics, MineResult, Topic, WeightedWord } from "./topics/result.ts";
 export * as steps from "./topics/steps.ts";
 export { formatSummary } from "./topics/summary.ts";

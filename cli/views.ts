@@ -62,5 +62,6 @@ export function formatDiagnostics({ topics, diagnostics }: MineResult): string[]
     `  ${Object.entries(phases).map(([phase, ms]) => `${phase} ${Math.round(ms)} ms`).join(", ")}`,
     `  ${plural(iterations, "iteration")}, largest gap ${maxGap.toExponential(1)}, largest simplex error ` +
     `${maxSimplexError.toExponential(1)}${finished > 0 ? `, ${finished} finished by the active set` : ""}`,
+    ...diagnostics.passes ? [`  ${diagnostics.passes} refining passes`] : [],
   ];
 }

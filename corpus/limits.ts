@@ -8,6 +8,8 @@ export const LIMITS = {
   topics: 1024,
   /** Three arrays of this many doubles must fit in WebAssembly's 4 GiB. */
   wordsTimesTopics: 100_000_000,
+  /** The refined method holds two arrays of this many singles. */
+  documentsTimesTopics: 250_000_000,
   /** The full QR holds words × words doubles: 1.15 GB at this size. */
   fullQrWords: 12_000,
 } as const;

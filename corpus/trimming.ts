@@ -77,14 +77,14 @@ export function selectWords(matrix: DenseMatrix | SparseMatrix, words: number[])
 }
 
 /**
- * The thresholds for raw text that the user did not set. The classic method takes any word as an anchor, and a rare
- * word's row is mostly noise, so the bar rises with the corpus. It is lowered as far as it takes to keep `wordsNeeded`.
+ * The thresholds for raw text that the user did not set. A word must be in about `fewestDocuments`, and in two at
+ * least. That bar is lowered as far as it takes to keep `wordsNeeded`.
  */
-export function textThresholds(counts: SparseMatrix, wordsNeeded: number): Thresholds {
+export function textThresholds(counts: SparseMatrix, fewestDocuments: number, wordsNeeded: number): Thresholds {
   // In a handful of documents, a word that is in most of them can still mark a topic.
   const maxDf = counts.rows >= 100 ? 0.9 : 1;
   const df = statistics(counts).df.filter((documents) => documents / counts.rows <= maxDf).sort();
   if (df.length < wordsNeeded) return {};
-  const minDf = Math.max(2, Math.round(Math.sqrt(counts.rows) / 2));
+  const minDf = Math.max(2, Math.round(fewestDocuments));
   return { minDf: Math.min(minDf, df[df.length - wordsNeeded]), maxDf };
 }

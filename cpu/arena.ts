@@ -16,7 +16,8 @@ let spare: WeakRef<Arena> | undefined;
 /** One fit's arrays, in a WebAssembly memory that all threads share. They are all freed together. */
 export class Arena implements Disposable {
   readonly memory: WebAssembly.Memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
-  #used = 0;
+  /** No array starts at 0, which the kernels take for none. */
+  #used = ALIGNMENT;
   /** Bytes past this point are still zero. */
   #dirty = 0;
 
@@ -32,6 +33,18 @@ export class Arena implements Disposable {
     return new Float64Array(this.memory.buffer, start, length);
   }
 
+  /** Zeros. */
+  float32(length: number): Float32Array {
+    const start = this.#reserve(length * 4);
+    return new Float32Array(this.memory.buffer, start, length);
+  }
+
+  /** Zeros. */
+  uint32(length: number): Uint32Array {
+    const start = this.#reserve(length * 4);
+    return new Uint32Array(this.memory.buffer, start, length);
+  }
+
   copy(matrix: RowMatrix): RowMatrix {
     if (!isFactored(matrix)) return { ...matrix, values: this.copyValues(matrix.values) };
     const { left, right, diagonal } = matrix;
@@ -44,24 +57,30 @@ export class Arena implements Disposable {
   }
 
   copyValues(values: Float64Array): Float64Array {
-    const copy = this.float64(values.length);
-    copy.set(values);
-    return copy;
+    return filled(this.float64(values.length), values);
+  }
+
+  copySingles(values: Float64Array): Float32Array {
+    return filled(this.float32(values.length), values);
+  }
+
+  copyIndices(indices: Uint32Array): Uint32Array {
+    return filled(this.uint32(indices.length), indices);
+  }
+
+  /** Frees every array. */
+  clear(): void {
+    this.#dirty = Math.max(this.#dirty, this.#used);
+    this.#used = ALIGNMENT;
   }
 
   [Symbol.dispose](): void {
-    this.#dirty = Math.max(this.#dirty, this.#used);
-    this.#used = 0;
+    this.clear();
     spare = new WeakRef(this);
   }
 
   #copySparse(matrix: SparseMatrix): SparseMatrix {
-    const [offsets, indices] = [matrix.offsets, matrix.indices].map((array) => {
-      const start = this.#reserve(array.byteLength);
-      const copy = new Uint32Array(this.memory.buffer, start, array.length);
-      copy.set(array);
-      return copy;
-    });
+    const [offsets, indices] = [matrix.offsets, matrix.indices].map((array) => this.copyIndices(array));
     return { ...matrix, offsets, indices, values: this.copyValues(matrix.values) };
   }
 
@@ -79,4 +98,12 @@ export class Arena implements Disposable {
     this.#used = end;
     return start;
   }
+}
+
+function filled<Target extends Float64Array | Float32Array | Uint32Array>(
+  target: Target,
+  source: ArrayLike<number>,
+): Target {
+  target.set(source);
+  return target;
 }

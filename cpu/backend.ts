@@ -3,10 +3,12 @@ import type { Backend, Points } from "../solvers/backend.ts";
 import { type DenseMatrix, selectRows } from "../solvers/dense.ts";
 import { describeSimplex, emptyMixtures, mixerFootprint, type SolverName } from "../solvers/mixtures.ts";
 import { partialPivotedQr } from "../solvers/partial_qr.ts";
-import { isFactored, normsCost, productCost, type RowMatrix } from "../solvers/row_matrix.ts";
+import { type FactoredMatrix, isFactored, normsCost, productCost, type RowMatrix } from "../solvers/row_matrix.ts";
 import type { SparseMatrix } from "../solvers/sparse.ts";
 import { Arena } from "./arena.ts";
+import { pooledBasis } from "./basis.ts";
 import { Pool } from "./pool.ts";
+import { pooledSharing } from "./sharing.ts";
 
 /** Roughly how many multiply-adds the partial QR takes. */
 function pivotingCost(matrix: RowMatrix, count: number): number {
@@ -18,12 +20,20 @@ function mixingCost(points: number, vertices: number, solver: SolverName): numbe
   return points * vertices * (solver === "eg" ? 25 * vertices + 1500 : 4 * vertices + 200);
 }
 
-/** Roughly how many multiply-adds a whole fit takes on this backend. */
-export function fitCost(matrix: RowMatrix, count: number, solver: SolverName): number {
-  return pivotingCost(matrix, count) + mixingCost(matrix.rows, count, solver);
+/** Roughly how many multiply-adds a classic fit takes on this backend. */
+export function classicCost(matrix: RowMatrix, count: number): number {
+  return pivotingCost(matrix, count) + mixingCost(matrix.rows, count, "active-set");
 }
 
-/** WebAssembly SIMD products in double precision, on up to `threads` threads. Its results are valid until disposal. */
+/** A refined fit multiplies by each entry and topic about this often. */
+const TYPICAL_PASSES = 30;
+
+/** Roughly how many multiply-adds a refined fit takes on this backend. */
+export function refinedCost(matrix: FactoredMatrix, count: number): number {
+  return TYPICAL_PASSES * matrix.right.values.length * count + mixingCost(matrix.rows, count, "active-set");
+}
+
+/** WebAssembly SIMD products, on up to `threads` threads. */
 export function openCpuBackend(threads: number = navigator.hardwareConcurrency): Backend {
   const arena = Arena.open();
   const pool = new Pool(arena.memory, threads);
@@ -31,11 +41,20 @@ export function openCpuBackend(threads: number = navigator.hardwareConcurrency):
     name: "cpu",
     pivotRows(matrix, count, onProgress) {
       // Workers that the simplex problems will need had better start now.
-      pool.expect(fitCost(matrix, count, "active-set"));
+      pool.expect(classicCost(matrix, count));
       const pivoting = partialPivotedQr(arena.copy(matrix), count, pooledAlgebra(arena, pool), onProgress);
       return Promise.resolve({ ...pivoting, coordinates: pooledPoints(arena, pool, pivoting.coordinates) });
     },
     loadPoints: (points) => pooledPoints(arena, pool, { ...points, values: arena.copyValues(points.values) }),
+    loadBasis(matrix, columns) {
+      pool.expect(refinedCost(matrix, columns.length / matrix.rows));
+      return pooledBasis(arena, pool, matrix, columns);
+    },
+    loadSharing(problem) {
+      pool.expect(TYPICAL_PASSES * problem.counts.values.length * problem.start.cols);
+      return pooledSharing(arena, pool, problem);
+    },
+    release: () => arena.clear(),
     [Symbol.dispose]() {
       pool[Symbol.dispose]();
       arena[Symbol.dispose]();

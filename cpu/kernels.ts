@@ -3,15 +3,25 @@ import type { FactoredMatrix } from "../solvers/row_matrix.ts";
 import type { SparseMatrix } from "../solvers/sparse.ts";
 import { KERNELS_BASE64 } from "./kernels_wasm.ts";
 
+/** The single-precision kernels, which are called by name. */
+export type KernelName =
+  | "multiplyBlock"
+  | "gramOfRows"
+  | "combineRows"
+  | "prepareColumns"
+  | "prepareRows"
+  | "tallyRows"
+  | "shareEntries";
+
 type Exports = Record<
-  "multiplyDense" | "multiplySparse" | "subtractRows" | "denseNorms" | "factoredNorms",
+  "multiplyDense" | "multiplySparse" | "subtractRows" | "denseNorms" | "factoredNorms" | KernelName,
   (...pointersAndSizes: number[]) => void
 >;
 
 let compiled: WebAssembly.Module | undefined;
 
 /**
- * The SIMD kernels of `assembly/kernels.ts`, which documents them. Every array must be a view of `memory`, so that its
+ * The SIMD kernels of `assembly/`, which documents them. Every array must be a view of `memory`, so that its
  * byte offset is its pointer. `from` and `to` bound the rows to compute.
  */
 export class Kernels {
@@ -20,6 +30,10 @@ export class Kernels {
   constructor(memory: WebAssembly.Memory) {
     compiled ??= new WebAssembly.Module(Uint8Array.from(atob(KERNELS_BASE64), (byte) => byte.charCodeAt(0)));
     this.#exports = new WebAssembly.Instance(compiled, { env: { memory } }).exports as Exports;
+  }
+
+  call(name: KernelName, ...pointersAndSizes: number[]): void {
+    this.#exports[name](...pointersAndSizes);
   }
 
   multiplyDense(matrix: DenseMatrix, vector: Float64Array, out: Float64Array, from: number, to: number): void {

@@ -1,6 +1,6 @@
 import { BackendFailure, type OnProgress } from "../solvers/backend.ts";
 import { closeJob, createJob, workOn } from "./job.ts";
-import { Kernels } from "./kernels.ts";
+import { type KernelName, Kernels } from "./kernels.ts";
 import type { Task } from "./tasks.ts";
 import type { WorkerMessage } from "./worker.ts";
 
@@ -11,6 +11,13 @@ const COST_PER_WORKER = 6e7;
 const COST_PER_SHARE = 5e5;
 /** Enough chunks to even out rows of unequal cost, and to report progress by. */
 const CHUNKS_PER_THREAD = 64;
+
+/** A kernel's arguments: numbers, and views of the shared memory. */
+type Operands = (ArrayBufferView | number)[];
+
+function toArguments(operands: Operands): number[] {
+  return operands.map((operand) => typeof operand === "number" ? operand : operand.byteOffset);
+}
 
 /**
  * The calling thread and its Workers. The caller always works on a job itself and never waits for a Worker to start,
@@ -45,7 +52,9 @@ export class Pool implements Disposable {
 
   run(task: Task, rows: number, cost: number, onProgress?: OnProgress): void {
     const helpers = this.#workers.slice(0, Math.max(Math.floor(cost / COST_PER_SHARE) - 1, 0));
-    const job = createJob(task, rows, Math.ceil(rows / (CHUNKS_PER_THREAD * (helpers.length + 1))));
+    // A run of a grid's steps would keep the other threads waiting.
+    const chunkRows = task.kind === "grid" ? 1 : Math.ceil(rows / (CHUNKS_PER_THREAD * (helpers.length + 1)));
+    const job = createJob(task, rows, chunkRows);
     for (const helper of helpers) helper.postMessage(job satisfies WorkerMessage);
     let succeeded: boolean;
     try {
@@ -54,6 +63,33 @@ export class Pool implements Disposable {
       succeeded = closeJob(job);
     }
     if (!succeeded) throw new BackendFailure("a Worker failed");
+  }
+
+  /** Runs a kernel whose last arguments are a range of rows. */
+  runKernel(name: KernelName, operands: Operands, rows: number, cost: number): void {
+    this.run({ kind: "rows", name, args: toArguments(operands) }, rows, cost);
+  }
+
+  /** Runs a kernel whose last arguments are where to write its sums, and a range of rows. Bands share `out` evenly. */
+  runInBands(
+    name: KernelName,
+    operands: Operands,
+    rows: number,
+    bandRows: number,
+    out: Float32Array,
+    cost: number,
+  ): void {
+    const bands = Math.ceil(rows / bandRows);
+    const layout = { rows, bandRows, out: out.byteOffset, outStep: out.byteLength / bands };
+    this.run({ kind: "bands", name, args: toArguments(operands), ...layout }, bands, cost);
+  }
+
+  /** Runs a kernel whose last arguments are scratch space and a range of entries, on each block of a square grid. */
+  runOnGrid(name: KernelName, operands: Operands, starts: Uint32Array, scratch: Float32Array[], cost: number): void {
+    const blocks = starts.length - 1;
+    const finished = new Int32Array(new SharedArrayBuffer(4 * Math.sqrt(blocks)));
+    const layout = { starts, scratch: toArguments(scratch), finished };
+    this.run({ kind: "grid", name, args: toArguments(operands), ...layout }, blocks, cost);
   }
 
   [Symbol.dispose](): void {

@@ -3,7 +3,14 @@ import type { DenseMatrix } from "../solvers/dense.ts";
 import { type Mixtures, pointMixer, type Simplex, type SolverSettings } from "../solvers/mixtures.ts";
 import { isFactored, type RowMatrix } from "../solvers/row_matrix.ts";
 import type { SparseMatrix } from "../solvers/sparse.ts";
-import type { Kernels } from "./kernels.ts";
+import type { KernelName, Kernels } from "./kernels.ts";
+import { runStep } from "./wavefront.ts";
+
+/** A kernel and its first arguments. Each kind of task adds the rest. */
+interface Call {
+  name: KernelName;
+  args: number[];
+}
 
 /**
  * Work that splits by rows, as plain data that can be posted to a Worker. The large arrays are views of the shared
@@ -19,7 +26,10 @@ export type Task =
     settings: SolverSettings;
     scratch: Float64Array[];
     out: Mixtures;
-  };
+  }
+  | Call & { kind: "rows" }
+  | Call & { kind: "bands"; rows: number; bandRows: number; out: number; outStep: number }
+  | Call & { kind: "grid"; starts: Uint32Array; scratch: number[]; finished: Int32Array };
 
 export type RowRunner = (from: number, to: number) => void;
 
@@ -46,7 +56,36 @@ export function prepareTask(task: Task, kernels: Kernels, thread: number): RowRu
         localAlgebra(kernels, task.scratch[thread]),
         task.out,
       );
+    case "rows":
+      return (from, to) => kernels.call(task.name, ...task.args, from, to);
+    case "bands": {
+      const { name, args, rows, bandRows, out, outStep } = task;
+      return oneByOne((band) =>
+        kernels.call(name, ...args, out + band * outStep, band * bandRows, Math.min((band + 1) * bandRows, rows))
+      );
+    }
+    case "grid": {
+      const { name, args, starts, scratch, finished } = task;
+      const run = (block: number): void =>
+        kernels.call(name, ...args, scratch[thread], starts[block], starts[block + 1]);
+      return oneByOne((step) => runStep(finished, step, run));
+    }
   }
+}
+
+function oneByOne(run: (item: number) => void): RowRunner {
+  return (from, to) => {
+    for (let item = from; item < to; item++) run(item);
+  };
+}
+
+/** Adds up, in order, what each band of a task wrote: `length` numbers. */
+export function sumBands(bands: Float32Array, length: number): Float64Array {
+  const sums = new Float64Array(length);
+  for (let start = 0; start < bands.length; start += length) {
+    for (let i = 0; i < length; i++) sums[i] += bands[start + i];
+  }
+  return sums;
 }
 
 /** SIMD products on the calling thread, with arrays carved out of `scratch`. */

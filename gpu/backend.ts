@@ -1,10 +1,12 @@
 import type { Backend, Points } from "../solvers/backend.ts";
 import { type DenseMatrix, zeros } from "../solvers/dense.ts";
 import { describeSimplex } from "../solvers/mixtures.ts";
+import { deviceBasis } from "./basis.ts";
 import { gatherColumns } from "./kernels/dense.ts";
 import { mixOnDevice } from "./mixtures.ts";
 import { pivotOnDevice } from "./partial_qr.ts";
 import { uploadRows } from "./rows.ts";
+import { deviceSharing } from "./sharing.ts";
 import { createTiles, rowsPerTile, runs, type Tile } from "./tiles.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -24,6 +26,12 @@ export function openGpuBackend(device: GPUDevice, host: Backend, tileBytes?: num
       const transposed = new Float32Array(values.length);
       values.forEach((value, entry) => transposed[entry % cols * rows + Math.floor(entry / cols)] = value);
       return devicePoints(workspace, host, createTiles(workspace, cols, rows, transposed));
+    },
+    loadBasis: (matrix, columns) => deviceBasis(workspace, matrix, columns),
+    loadSharing: (problem) => deviceSharing(workspace, problem),
+    release() {
+      host.release();
+      workspace.clear();
     },
     [Symbol.dispose]() {
       host[Symbol.dispose]();

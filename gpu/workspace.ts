@@ -107,9 +107,16 @@ export class Workspace implements Disposable {
     }
   }
 
-  [Symbol.dispose](): void {
+  /** Frees every buffer that `allocate` gave out, and drops the work that is still queued. */
+  clear(): void {
     this.#queued = [];
-    this.release(...this.#ids.keys());
+    this.#bindGroups.clear();
+    this.release(...[...this.#ids.keys()].filter((buffer) => buffer !== this.#paramsBuffer));
+  }
+
+  [Symbol.dispose](): void {
+    this.clear();
+    this.release(this.#paramsBuffer);
   }
 
   #createBuffer(size: number, usage: number): GPUBuffer {

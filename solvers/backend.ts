@@ -1,7 +1,8 @@
 import type { DenseMatrix } from "./dense.ts";
 import type { Mixtures, SolverSettings } from "./mixtures.ts";
 import type { Pivoting } from "./pivoting.ts";
-import type { RowMatrix } from "./row_matrix.ts";
+import type { FactoredMatrix, RowMatrix } from "./row_matrix.ts";
+import type { Sharing, SharingProblem } from "./sharing.ts";
 
 export type BackendName = "reference" | "cpu" | "gpu";
 
@@ -18,6 +19,24 @@ export interface Backend extends Disposable {
   pivotRows(matrix: RowMatrix, count: number, onProgress?: OnProgress): Promise<Pivoting<Points>>;
   /** Takes in a matrix with a point in each row. */
   loadPoints(points: DenseMatrix): Points;
+  /** Takes in a symmetric matrix, and columns to multiply by it, row after row. Their number is a `basisWidth`. */
+  loadBasis(matrix: FactoredMatrix, columns: Float32Array): Basis;
+  /** Takes in counts to share out among topics. */
+  loadSharing(problem: SharingProblem): Sharing;
+  /** Frees every handle given out so far, and every result of `Points`, to make room for the next phase. */
+  release(): void;
+}
+
+/** A handle to a tall block of columns, in single precision or better. */
+export interface Basis {
+  /** Multiplies the columns by the matrix. What they were is then the previous block. */
+  multiply(): void;
+  /** The inner products within the current block, within the previous one, or across the two. All are symmetric. */
+  gram(block: "current" | "previous" | "across"): Promise<DenseMatrix>;
+  /** Multiplies the block by a square matrix on the right. What it was is then the previous block. */
+  combine(mixes: DenseMatrix): void;
+  /** The first `count` columns. */
+  read(count: number): Promise<DenseMatrix>;
 }
 
 /** A handle to points that stay in the backend's memory. */

@@ -20,6 +20,65 @@ export function selectRows(matrix: DenseMatrix, rows: readonly number[]): DenseM
   return selected;
 }
 
+export function transposeDense({ rows, cols, values }: DenseMatrix): DenseMatrix {
+  const result = zeros(cols, rows);
+  // A band of rows at a time, so that both sides stay in the cache.
+  for (let first = 0; first < rows; first += 64) {
+    for (let col = 0; col < cols; col++) {
+      for (let row = first; row < Math.min(first + 64, rows); row++) {
+        result.values[col * rows + row] = values[row * cols + col];
+      }
+    }
+  }
+  return result;
+}
+
+/** Copies the upper triangle of a square matrix over its lower one. */
+export function mirrorUpper(matrix: DenseMatrix): DenseMatrix {
+  const { rows, values } = matrix;
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < i; j++) values[i * rows + j] = values[j * rows + i];
+  }
+  return matrix;
+}
+
+/** a · bᵀ */
+export function multiplyTransposed(a: DenseMatrix, b: DenseMatrix): DenseMatrix {
+  const product = zeros(a.rows, b.rows);
+  const others = Array.from({ length: b.rows }, (_, row) => rowOf(b, row));
+  for (let i = 0; i < a.rows; i++) {
+    const row = rowOf(a, i);
+    for (let j = 0; j < b.rows; j++) product.values[i * b.rows + j] = dot(row, others[j]);
+  }
+  return product;
+}
+
+/** A copy with each row multiplied by its factor. */
+export function scaleRows({ rows, cols, values }: DenseMatrix, factors: Float64Array): DenseMatrix {
+  const scaled = zeros(rows, cols);
+  for (let row = 0; row < rows; row++) {
+    for (let entry = row * cols; entry < (row + 1) * cols; entry++) scaled.values[entry] = values[entry] * factors[row];
+  }
+  return scaled;
+}
+
+/** The first `cols` numbers of each row, from rows that are `width` long. */
+export function leadingColumns(values: Float32Array | Float64Array, width: number, cols: number): DenseMatrix {
+  const result = zeros(values.length / width, cols);
+  for (let row = 0; row < result.rows; row++) {
+    for (let col = 0; col < cols; col++) result.values[row * cols + col] = values[row * width + col];
+  }
+  return result;
+}
+
+/** Copies the rows of a matrix to the starts of rows that are `width` long. */
+export function padRows({ rows, cols, values }: DenseMatrix, width: number, out: Float32Array): Float32Array {
+  for (let row = 0; row < rows; row++) {
+    for (let col = 0; col < cols; col++) out[row * width + col] = values[row * cols + col];
+  }
+  return out;
+}
+
 export function diagonalOf({ rows, cols, values }: DenseMatrix): Float64Array {
   return Float64Array.from({ length: rows }, (_, i) => values[i * cols + i]);
 }

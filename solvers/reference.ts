@@ -3,6 +3,8 @@ import type { Backend, Points } from "./backend.ts";
 import { type DenseMatrix, selectRows } from "./dense.ts";
 import { describeSimplex, emptyMixtures, pointMixer } from "./mixtures.ts";
 import { partialPivotedQr } from "./partial_qr.ts";
+import { referenceBasis } from "./reference_basis.ts";
+import { referenceSharing } from "./reference_sharing.ts";
 
 /** The backend to read first: plain TypeScript, in double precision, on one thread. */
 export function openReferenceBackend(): Backend {
@@ -13,6 +15,9 @@ export function openReferenceBackend(): Backend {
       return Promise.resolve({ ...pivoting, coordinates: loadPoints(pivoting.coordinates) });
     },
     loadPoints,
+    loadBasis: referenceBasis,
+    loadSharing: referenceSharing,
+    release() {},
     [Symbol.dispose]() {},
   };
 }

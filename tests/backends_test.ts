@@ -1,7 +1,7 @@
 // One suite for every backend.
 import assert from "node:assert/strict";
 import { steps } from "../mod.ts";
-import { fitClassic } from "../topics/classic.ts";
+import { planClassic } from "../topics/classic.ts";
 import { rowsFromCounts } from "../topics/cooccurrence.ts";
 import { prepareDataset } from "../topics/dataset.ts";
 import { Phases } from "../topics/phases.ts";
@@ -25,7 +25,7 @@ const SOLVERS = ["active-set", "eg"];
 
 async function fit(open, request) {
   using backend = await open();
-  return await fitClassic(backend, prepareDataset(request, new Phases(), []), request, new Phases());
+  return await planClassic(prepareDataset(request, new Phases(), []), request, new Phases()).fit(backend);
 }
 
 /** The bound is on each topic's summed error, not on each word's. */

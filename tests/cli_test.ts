@@ -24,12 +24,14 @@ const FILES = {
   "notes.txt": "Dear all,\n",
   "kept.txt": "kept",
 };
-const summaryOf = async (topics) => formatSummary((await mine({ counts, vocabulary, topics, backend: "cpu" })).topics);
+const summaryOf = async (topics, method) =>
+  formatSummary((await mine({ counts, vocabulary, topics, method, backend: "cpu" })).topics);
 
 Deno.test("--uci reads from and writes to the user's folder, with 100 topics", async () => {
   using folder = tempFolder(FILES);
   const { code, stdout, stderr } = await runMine(["--uci", "toy"], { cwd: folder.path });
-  assert.deepEqual([code, stdout, folder.read("topics_toy.txt")], [0, await summaryOf(100), await summaryOf(100)]);
+  const summary = await summaryOf(100, "classic");
+  assert.deepEqual([code, stdout, folder.read("topics_toy.txt")], [0, summary, summary]);
   assert.match(stderr, /classic on cpu, solver active-set[^]*Wrote topics_toy.txt/);
   assert.ok(!stderr.includes("\r"), "a pipe gets no progress line");
 });
@@ -113,7 +115,7 @@ Deno.test("--example gives twenty topics on the CPU, and leaves the checkout as 
   assert.equal(code, 0, stderr);
   const { topics, diagnostics } = JSON.parse(stdout);
   assert.deepEqual([topics.length, diagnostics.backend, diagnostics.converged, lock()], [20, "cpu", true, before]);
-  for (const pair of [["silver", "gold"], ["health", "care"], ["mexico", "texas"]]) {
+  for (const pair of [["silver", "gold"], ["health", "care"], ["army", "navy"], ["indians", "lands"]]) {
     assert.ok(
       topics.some(({ words }) => pair.every((wanted) => words.some(({ word }) => word === wanted))),
       `no topic has ${pair}`,

@@ -5,14 +5,21 @@ import { mine } from "../mod.ts";
 import { BackendFailure } from "../solvers/backend.ts";
 import { describeSimplex, emptyMixtures, mixerFootprint } from "../solvers/mixtures.ts";
 import { withoutTimings } from "./support/commands.ts";
-import { assertClose, dense, range } from "./support/numbers.ts";
+import { assertClose, cooccurrenceByDefinition, dense, range } from "./support/numbers.ts";
 import { randomCounts } from "./support/planted.ts";
 import { seeded } from "./support/random.ts";
 
 Deno.test("any number of threads gives the same bits", async () => {
   const counts = randomCounts(seeded(1), 1500, 2500, 300);
-  for (const solver of ["active-set", "eg"]) {
-    const request = { counts, topics: 40, solver, backend: "cpu", include: ["matrix"] };
+  const cooccurrence = cooccurrenceByDefinition(randomCounts(seeded(2), 300, 600));
+  const requests = [
+    { counts, method: "classic" },
+    { counts, method: "classic", solver: "eg" },
+    { counts },
+    { cooccurrence },
+  ];
+  for (const input of requests) {
+    const request = { ...input, topics: 40, backend: "cpu", include: ["matrix"] };
     const [one, ...others] = [
       await mine(request, { threads: 1 }),
       await mine(request, { threads: 2 }),

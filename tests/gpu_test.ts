@@ -5,7 +5,7 @@ import { Workspace } from "../gpu/workspace.ts";
 import { mine, steps } from "../mod.ts";
 import { BackendFailure } from "../solvers/backend.ts";
 import { openReferenceBackend } from "../solvers/reference.ts";
-import { fitClassic } from "../topics/classic.ts";
+import { planClassic } from "../topics/classic.ts";
 import { rowsFromCounts } from "../topics/cooccurrence.ts";
 import { prepareDataset } from "../topics/dataset.ts";
 import { Phases } from "../topics/phases.ts";
@@ -16,9 +16,9 @@ import { plantedModel, randomCounts } from "./support/planted.ts";
 import { between, forAll, randoms, seeded } from "./support/random.ts";
 
 async function assertMatchesReference(backend, request) {
-  const dataset = prepareDataset(request, new Phases(), []);
-  const found = await fitClassic(backend, dataset, request, new Phases());
-  const wanted = await fitClassic(openReferenceBackend(), dataset, request, new Phases());
+  const plan = planClassic(prepareDataset(request, new Phases(), []), request, new Phases());
+  const found = await plan.fit(backend);
+  const wanted = await plan.fit(openReferenceBackend());
   assert.deepEqual(found.anchors, wanted.anchors);
   assertClose(found.anchorScores, wanted.anchorScores, 1e-6, "scores");
   assertClose(found.topicWord.values, wanted.topicWord.values, 2e-5, "topics");
@@ -128,9 +128,9 @@ gpuTest("auto takes a hardware adapter, and passes over a software one", async (
   forgetGpu();
 });
 
-for (const phase of ["anchors", "weights"]) {
+for (const phase of ["embedding", "anchors", "weights", "refinement"]) {
   gpuTest(`a device lost in the ${phase} phase sends auto to the CPU, and is an error for gpu`, async () => {
-    const request = { cooccurrence: plantedModel(seeded(8), 40, 3).cooccurrence, topics: 3 };
+    const request = { counts: randomCounts(seeded(8), 60, 40), topics: 3 };
     const mineAndLose = async (backend) => {
       const gpu = await findGpu(), device = await gpu.device();
       gpu.isSoftware = false;

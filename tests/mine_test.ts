@@ -5,6 +5,7 @@ import { PETS_AND_MONEY, plantedModel, randomCounts, TWO_BLOCKS } from "./suppor
 import { between, fc, forAll, randoms, seeded } from "./support/random.ts";
 
 const mine = (request) => kedge.mine({ backend: "cpu", ...request });
+const classic = (request) => mine({ method: "classic", ...request });
 const codes = ({ warnings }) => warnings.map(({ code }) => code);
 const groups = ({ topics }) =>
   topics.map(({ words }) => words.slice(0, 3).map(({ word }) => word).sort().join(" ")).sort();
@@ -19,9 +20,9 @@ Deno.test("the library exports what it has promised to keep", () => {
   );
 });
 
-Deno.test("a two-word matrix gives the result worked out by hand", async () => {
+Deno.test("classic gives a two-word matrix the result worked out by hand", async () => {
   const request = { cooccurrence: [[4, 1], [1, 3]], vocabulary: ["cat", "tax"], topics: 2, include: ["matrix"] };
-  const { topics, vocabulary, topicWord, warnings } = await mine(request);
+  const { topics, vocabulary, topicWord, warnings } = await classic(request);
   assert.deepEqual(topics.map(({ id, label, anchor, coherence }) => [id, label, anchor, coherence]), [[
     0,
     "cat",
@@ -84,14 +85,16 @@ Deno.test("the default number of topics gives way to the data, and an explicit o
   }
 });
 
-Deno.test("topics that are only a matrix's rounding are flagged", async () => {
+Deno.test("topics that are only a matrix's rounding are flagged by classic, and left out by refined", async () => {
   const cooccurrence = plantedModel(seeded(1), 50, 4).cooccurrence.map((row) => Float32Array.from(row));
-  assert.match((await mine({ cooccurrence })).warnings[0].message, /after the first 4 /);
+  assert.match((await classic({ cooccurrence })).warnings[0].message, /All but 4 anchors /);
+  assert.equal((await mine({ cooccurrence })).topics.length, 4);
 });
 
 Deno.test("one triangle, near symmetry and an extreme scale all give the clean matrix's topics", async () => {
   const { cooccurrence } = plantedModel(seeded(2), 30, 3), largest = Math.max(...cooccurrence.flat());
-  const options = { topics: 3, include: ["matrix"] }, wanted = (await mine({ cooccurrence, ...options })).topicWord;
+  const options = { topics: 3, method: "classic", include: ["matrix"] },
+    wanted = (await mine({ cooccurrence, ...options })).topicWord;
   for (const form of FORMS) {
     for (
       const [change, warnings] of [
@@ -119,17 +122,24 @@ Deno.test("maxVocab keeps a matrix's most frequent words", async () => {
       vocabulary: ["a", "b", "c"],
       include: ["matrix"],
     };
-    const { vocabulary, topics, diagnostics } = await mine({ ...request, maxVocab: 2 });
+    const { vocabulary, topics, diagnostics } = await classic({ ...request, maxVocab: 2 });
     assert.deepEqual([vocabulary, diagnostics.beforeTrimming.words], [["a", "c"], 3]);
     assertClose(topics.map(({ prevalence }) => prevalence), [8 / 14, 6 / 14], 1e-15);
   }
 });
 
 Deno.test("a word that never co-occurs keeps its place, weighs nothing and is no anchor", async () => {
-  const result = await mine({ counts: [[0, 1, 1, 0], [1, 0, 0, 0], [0, 2, 1, 0]], topics: 2, include: ["matrix"] });
-  assert.deepEqual([result.vocabulary, codes(result)], [["0", "1", "2", "3"], ["short-documents"]]);
-  assert.deepEqual(result.topicWord.map((row) => [row[0], row[3]]), [[0, 0], [0, 0]]);
-  assert.deepEqual(result.topics.map(({ anchor }) => anchor).sort(), ["1", "2"]);
+  for (const method of ["classic", "refined"]) {
+    const result = await mine({
+      counts: [[0, 3, 0, 0], [1, 0, 0, 0], [0, 0, 2, 0]],
+      topics: 2,
+      method,
+      include: ["matrix"],
+    });
+    assert.deepEqual([result.vocabulary, codes(result)], [["0", "1", "2", "3"], ["short-documents"]]);
+    assert.deepEqual(result.topicWord.map((row) => [row[0], row[3]]), [[0, 0], [0, 0]]);
+    assert.deepEqual(result.topics.map(({ anchor }) => anchor).sort(), ["1", "2"]);
+  }
 });
 
 Deno.test("progress passes through every phase in order", async () => {
@@ -173,12 +183,22 @@ for (
     [{ cooccurrence: [[0, 1], [1, 0]], maxVocab: 1 }, "not-enough-data", /`maxVocab` 1 leaves no words/],
     [{ cooccurrence: sparse({ shape: [1e9, 1e9] }) }, "too-large", /1000000000 words, and the limit is/],
     [{ cooccurrence: sparse({ shape: [2e5, 2e5] }), topics: 1000 }, "too-large", /words × topics/],
-    [{ cooccurrence: sparse({ shape: [2e4, 2e4] }), anchorQr: "full" }, "too-large", /20000 words.*full QR/],
+    [
+      { cooccurrence: sparse({ shape: [2e4, 2e4] }), method: "classic", anchorQr: "full" },
+      "too-large",
+      /20000 words.*full QR/,
+    ],
     [{ counts: sparse({ shape: [1e12, 2] }) }, "too-large", /documents, and the limit is/],
     [{ counts: sparse({ values: [2, 0.37] }) }, "invalid-counts", /counts.values\[1\] is 0.37, wanted a whole number/],
     [{ counts: sparse({ rows: [-1, 0] }) }, "invalid-counts", /counts.rows\[0\] is -1/],
     [{ counts: [[1, 0], [0, 1]] }, "not-enough-data", /2 documents, and none with two words/],
-    [{ counts: [[5, 5], [5, 5]], tfidf: true }, "not-enough-data", /none with a weighted length of two/],
+    [
+      { counts: [[5, 5], [5, 5]], method: "classic", tfidf: true },
+      "not-enough-data",
+      /none with a weighted length of two/,
+    ],
+    [{ counts: sparse(), tfidf: true }, "invalid-option", /`tfidf` belongs to the classic method/],
+    [{ counts: sparse({ shape: [1e6, 400] }), topics: 300 }, "too-large", /documents × topics/],
     [{ counts: sparse(), vocabulary: ["a"] }, "invalid-vocabulary", /has 1 word, but the matrix has 2/],
     [{ counts: sparse(), vocabulary: ["a", "a"] }, "invalid-vocabulary", /"a" twice, at indices 0 and 1/],
     [{ documents: [] }, "not-enough-data", /0 documents/],
@@ -216,15 +236,15 @@ Deno.test("any small corpus gives sound topics or a clear error", () =>
       between(1, 12),
       between(1, 12),
       between(1, 6),
-      fc.boolean(),
+      fc.constantFrom({}, {}, { method: "classic" }, { method: "classic", tfidf: true }),
       fc.constantFrom("eg", "active-set"),
       fc.constantFrom("partial", "full"),
     ],
-    async (random, documents, words, topics, tfidf, solver, anchorQr) => {
+    async (random, documents, words, topics, method, solver, anchorQr) => {
       const request = {
         counts: randomCounts(random, documents, words, 3),
         topics,
-        tfidf,
+        ...method,
         solver,
         anchorQr,
         include: ["matrix"],

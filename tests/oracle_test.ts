@@ -1,15 +1,11 @@
 // Answers computed apart from Kedge, with NumPy and SciPy, on UCI's KOS corpus. Neither is part of this repository.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { formatSummary, mine, readUci } from "../mod.ts";
 import { gpuTest } from "./support/backends.ts";
-import { ROOT, runMine, tempFolder } from "./support/commands.ts";
+import { runMine, tempFolder } from "./support/commands.ts";
 import { assertClose } from "./support/numbers.ts";
-
-const SHARED = resolve(ROOT, Deno.env.get("KEDGE_SHARED") ?? "../shared");
-const ignore = !existsSync(join(SHARED, "oracle"));
-const note = ignore ? " (no ../shared)" : "";
+import { ignore, note, SHARED } from "./support/shared.ts";
 
 const CASES = {
   "kos-100": [],
@@ -72,6 +68,7 @@ Deno.test(`tf-idf comes ahead of trimming, which then keeps 4,190 words of KOS${
   );
   const { diagnostics } = await mine({
     ...readUci(docword, vocab),
+    method: "classic",
     tfidf: true,
     minTf: 100,
     minTfidf: 300,

@@ -61,14 +61,20 @@ Deno.test("co-occurrence is as defined, with short documents and with weights th
     }
   }));
 
-Deno.test("the steps, one after another, give what mine gives", async () => {
+Deno.test("the steps, one after another, give what the classic method gives", async () => {
   const given = randomCounts(seeded(1), 100, 40);
   const { conditionals, probabilities } = steps.normalizeRows(steps.cooccurrence(steps.toCorpus(given).counts));
   const { pivots } = steps.partialQr(conditionals, 5), rows = nested(conditionals);
   const products = rows.map((row) => pivots.map((pivot) => inner(row, rows[pivot])));
   const gram = dense(pivots.map((pivot) => products[pivot]));
   const weights = products.map((target) => [...steps.solveByActiveSet(gram, Float64Array.from(target)).weights]);
-  const { topicWord } = await mine({ counts: given, topics: 5, backend: "cpu", include: ["matrix"] });
+  const { topicWord } = await mine({
+    counts: given,
+    topics: 5,
+    method: "classic",
+    backend: "cpu",
+    include: ["matrix"],
+  });
   assertClose(nested(steps.recoverTopics(dense(weights), probabilities).topicWord), topicWord, 1e-12);
 });
 

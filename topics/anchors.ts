@@ -17,7 +17,7 @@ export async function findAnchors(
   options: FitOptions,
   onProgress?: OnProgress,
 ): Promise<Pivoting<Points>> {
-  const count = anchorsWanted(options, conditionals.rows);
+  const count = anchorsWanted(options, Math.min(conditionals.rows, conditionals.cols));
   let pivoting: Pivoting<Points>;
   if (options.anchorQr === "full") {
     const full = fullPivotedQr(conditionals, count, onProgress);
@@ -42,9 +42,9 @@ export function anchorWarnings(scores: number[], { topics }: FitOptions): Warnin
     const message = `The data supports ${plural(scores.length, "topic")}, fewer than the default ${DEFAULT_TOPICS}`;
     warnings.push({ code: "fewer-topics", message });
   }
-  const strong = scores.filter((score) => score > SINGLE_ROUNDING.noise * scores[0]).length;
+  const strong = scores.filter((score) => score > SINGLE_ROUNDING.noise * Math.max(...scores)).length;
   if (strong < scores.length) {
-    const message = `The anchors after the first ${strong} are so faint that they may be rounding in the input`;
+    const message = `All but ${plural(strong, "anchor")} are so faint that they may be rounding in the input`;
     warnings.push({ code: "faint-topics", message });
   }
   return warnings;

@@ -1,8 +1,8 @@
 import { KedgeError, type Warning } from "../corpus/errors.ts";
-import { fitCost, openCpuBackend } from "../cpu/backend.ts";
+import { classicCost, openCpuBackend, refinedCost } from "../cpu/backend.ts";
 import { findGpu, forgetGpu, type Gpu } from "../gpu/device.ts";
 import { type Backend, BackendFailure } from "../solvers/backend.ts";
-import type { RowMatrix } from "../solvers/row_matrix.ts";
+import type { Workload } from "./model.ts";
 import type { FitOptions } from "./options.ts";
 
 /** In multiply-adds, about what one thread gets done in the 150 ms that it takes to open a card. */
@@ -12,7 +12,7 @@ export interface Placement {
   backend: FitOptions["backend"];
   threads?: number;
   /** The one job of a process that will then exit, and so cannot spread the cost of opening a card over others. */
-  onlyJob?: { matrix: RowMatrix; topics: number };
+  onlyJob?: Workload & { topics: number };
 }
 
 /** The backend that `auto` means on this machine. */
@@ -26,8 +26,7 @@ export async function runOnBackend<Result>(
   warnings: Warning[],
   job: (backend: Backend, adapter?: string) => Promise<Result>,
 ): Promise<Result> {
-  const isQuick = (): boolean =>
-    onlyJob !== undefined && fitCost(onlyJob.matrix, onlyJob.topics, "active-set") < GPU_OPENING_COST;
+  const isQuick = (): boolean => onlyJob !== undefined && cpuCost(onlyJob) < GPU_OPENING_COST;
   if (backend === "gpu" || (backend === "auto" && !isQuick() && await automaticBackend() === "gpu")) {
     const gpu = await findGpu();
     if (!gpu) {
@@ -54,6 +53,10 @@ export async function runOnBackend<Result>(
     const message = `The CPU backend failed (${error.message}); trim the vocabulary, or ask for fewer topics`;
     throw new KedgeError("backend-failed", message, { cause: error });
   }
+}
+
+function cpuCost({ method, matrix, topics }: Workload & { topics: number }): number {
+  return method === "classic" ? classicCost(matrix, topics) : refinedCost(matrix, topics);
 }
 
 async function openOnGpu(gpu: Gpu, threads?: number): Promise<Backend> {

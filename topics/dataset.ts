@@ -8,19 +8,18 @@ import { compact, mostFrequentRows, selectWords, textThresholds, type Thresholds
 import { givenVocabulary } from "../corpus/vocabulary.ts";
 import type { DenseMatrix } from "../solvers/dense.ts";
 import { rowSums, type SparseMatrix } from "../solvers/sparse.ts";
-import { MIN_DOCUMENT_LENGTH, rowsFromCounts, rowsFromMatrix, type WordRows } from "./cooccurrence.ts";
+import { MIN_DOCUMENT_LENGTH } from "./cooccurrence.ts";
 import type { Phases } from "./phases.ts";
 import type { MineRequest } from "./request.ts";
 import type { Size } from "./result.ts";
 
 /** Any of the three inputs, checked and trimmed, as the method needs it. */
-export interface Dataset extends WordRows {
-  vocabulary: string[];
-  /** Documents by words, unless the input was a co-occurrence matrix. */
-  counts?: SparseMatrix;
-  size: Size;
-  beforeTrimming?: Size;
-}
+export type Dataset =
+  & { vocabulary: string[]; size: Size; beforeTrimming?: Size }
+  & (
+    | { counts: SparseMatrix; cooccurrence?: undefined }
+    | { counts?: undefined; cooccurrence: DenseMatrix | SparseMatrix }
+  );
 
 export function prepareDataset(request: MineRequest, phases: Phases, warnings: Warning[]): Dataset {
   const { cooccurrence, counts, documents, vocabulary, stopwords } = request;
@@ -58,19 +57,21 @@ function fromCorpus(given: Corpus, request: MineRequest, phases: Phases, warning
     warnings.push({ code: "short-documents", message });
   }
 
-  phases.start("cooccurrence");
   const sizeOf = ({ rows, cols, values }: SparseMatrix): Size => ({
     documents: rows,
     words: cols,
     nonZeros: values.length,
   });
   const beforeTrimming = isTrimmed ? sizeOf(given.counts) : undefined;
-  return { ...rowsFromCounts(counts), vocabulary, counts, size: sizeOf(counts), beforeTrimming };
+  return { vocabulary, counts, size: sizeOf(counts), beforeTrimming };
 }
 
 /** The thresholds that can drop a word: the user's, over the defaults for raw text. */
 function chooseThresholds(counts: SparseMatrix, request: MineRequest): Thresholds {
-  const defaults = request.documents?.some(isRawText) ? textThresholds(counts, 2 * (request.topics ?? 2)) : {};
+  // The classic method takes any word as an anchor, and a rare word's row is mostly noise. To the refined one, rare words
+  // only cost time.
+  const fewest = request.method === "classic" ? Math.sqrt(counts.rows) / 2 : Math.log2(counts.rows) / 3;
+  const defaults = request.documents?.some(isRawText) ? textThresholds(counts, fewest, 2 * (request.topics ?? 2)) : {};
   const { minTf = 0, minTfidf = 0, minDf = defaults.minDf ?? 0, maxDf = defaults.maxDf ?? 1, maxVocab } = request;
   return {
     ...minTf > 0 && { minTf },
@@ -96,8 +97,7 @@ function fromMatrix(
     throw new KedgeError("not-enough-data", message);
   }
   const beforeTrimming = kept && matrixSize(given);
-  phases.start("cooccurrence");
-  return { ...rowsFromMatrix(matrix), vocabulary: kept?.map((word) => words[word]) ?? words, size, beforeTrimming };
+  return { cooccurrence: matrix, vocabulary: kept?.map((word) => words[word]) ?? words, size, beforeTrimming };
 }
 
 function matrixSize({ rows, values }: DenseMatrix | SparseMatrix): Size {

@@ -1,48 +1,67 @@
+import { statistics } from "../corpus/statistics.ts";
 import { positionsOfLargest, rowOf } from "../solvers/dense.ts";
-import type { Model } from "./classic.ts";
 import { coherences } from "./coherence.ts";
 import type { Dataset } from "./dataset.ts";
-import type { Topic } from "./result.ts";
+import { chooseLabels } from "./labels.ts";
+import type { Model } from "./model.ts";
+import type { Topic, WeightedWord } from "./result.ts";
 
 const COHERENCE_WORDS = 10;
 const LABEL_CANDIDATES = 20;
 
-/** Whether a word has any real part in a topic. An iterative solver leaves traces where an exact one leaves zeros. */
+/** Whether a word has any real part in a topic. Solvers and smoothing leave traces of every word. */
 export function isPresent(weight: number, topWeight: number): boolean {
-  return weight > 1e-4 * topWeight;
+  return weight > 2e-3 * topWeight;
 }
 
 /** Turns a model's numbers into topics to read, with `shown` words each. */
 export function describeTopics(model: Model, dataset: Dataset, shown: number): Topic[] {
-  const { vocabulary, probabilities, counts, size, beforeTrimming = size } = dataset;
-  const rows = model.anchors.map((_, topic) => rowOf(model.topicWord, topic));
-  const ranked = rows.map((weights) => positionsOfLargest(weights, Math.max(shown, LABEL_CANDIDATES)));
-  const present = ranked.map((words, topic) =>
+  const { vocabulary, counts, size, beforeTrimming = size } = dataset;
+  const { anchors, prevalence } = model;
+  const rows = anchors.map((_, topic) => rowOf(model.topicWord, topic));
+  const probabilities = new Float64Array(vocabulary.length);
+  rows.forEach((weights, topic) => {
+    for (let word = 0; word < weights.length; word++) probabilities[word] += weights[word] * prevalence[topic];
+  });
+  const belonging = (topic: number, word: number): number =>
+    probabilities[word] && rows[topic][word] * prevalence[topic] / probabilities[word];
+
+  const listed = Math.max(shown, LABEL_CANDIDATES);
+  const likeliest = rows.map((weights) => positionsOfLargest(weights, listed));
+  const present = likeliest.map((words, topic) =>
     words.filter((word) => isPresent(rows[topic][word], rows[topic][words[0]]))
   );
   const scores = counts &&
     coherences(counts, beforeTrimming.documents!, present.map((words) => words.slice(0, COHERENCE_WORDS)));
 
-  // Each anchor is kept for its own topic, so there is always a label that no other topic has.
-  const taken = new Set(model.anchors);
-  return model.anchors.map((anchor, id) => {
-    const weights = rows[id];
-    const candidates = [anchor, ...present[id].slice(0, LABEL_CANDIDATES).filter((word) => !taken.has(word))];
-    // Frequency in the topic, times a power of P(topic | word) that keeps out the words common to all topics.
-    const merits = Float64Array.from(
-      candidates,
-      (word) => weights[word] * (weights[word] / probabilities[word]) ** 1.5,
-    );
-    const label = candidates[positionsOfLargest(merits, 1)[0]];
-    taken.add(label);
+  // Counting documents, not tokens, keeps out a name that one document repeats.
+  const spread = counts ? statistics(counts).df : probabilities;
+  const merits = new Float64Array(vocabulary.length);
+  const distinctive = rows.map((_, topic) => {
+    for (let word = 0; word < merits.length; word++) merits[word] = spread[word] * belonging(topic, word) ** 2;
+    return positionsOfLargest(merits, listed);
+  });
+  const candidates = present.map((words, topic) =>
+    words.slice(0, LABEL_CANDIDATES).map((word) => ({
+      word,
+      spelling: vocabulary[word],
+      merit: Math.sqrt(spread[word] * probabilities[word]) * belonging(topic, word) ** 2,
+    }))
+  );
+  const labels = chooseLabels(anchors, candidates);
+
+  return anchors.map((anchor, id) => {
+    const spell = (words: number[]): WeightedWord[] =>
+      words.slice(0, shown).map((word) => ({ word: vocabulary[word], weight: rows[id][word] }));
     return {
       id,
-      label: vocabulary[label],
+      label: vocabulary[labels[id]],
       anchor: vocabulary[anchor],
       anchorScore: model.anchorScores[id],
-      prevalence: model.prevalence[id],
+      prevalence: prevalence[id],
       coherence: scores?.[id] ?? null,
-      words: ranked[id].slice(0, shown).map((word) => ({ word: vocabulary[word], weight: weights[word] })),
+      words: spell(likeliest[id]),
+      distinctiveWords: spell(distinctive[id]),
     };
   });
 }

@@ -3,11 +3,13 @@ import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { rowOf } from "../solvers/dense.ts";
 import { anchorsWanted, anchorWarnings } from "./anchors.ts";
 import { runOnBackend } from "./backends.ts";
-import { fitClassic } from "./classic.ts";
+import { planClassic } from "./classic.ts";
 import { prepareDataset } from "./dataset.ts";
 import { describeTopics } from "./describe.ts";
 import { DEFAULT_WORDS } from "./options.ts";
 import { Phases, type Progress } from "./phases.ts";
+import type { Recipe } from "./recipe.ts";
+import { planRefined } from "./refined.ts";
 import { type MineRequest, parseRequest } from "./request.ts";
 import type { MineResult } from "./result.ts";
 
@@ -18,12 +20,14 @@ export interface MineSettings {
   onProgress?: (progress: Progress) => void;
 }
 
-/** What only Kedge's own command line and service know about a fit. */
+/** What only Kedge's own command line, service and benchmark know about a fit. */
 export interface CallerSettings extends MineSettings {
   /** When the caller began reading the input, by `performance.now()`. */
   startedAt?: number;
   /** Whether the process ends after this fit. */
   isOnlyFit?: boolean;
+  /** Changes to the refined method, by which the benchmark weighs its steps. */
+  recipe?: Partial<Recipe>;
 }
 
 /**
@@ -43,19 +47,23 @@ export async function mineUntyped(value: unknown, settings: CallerSettings): Pro
   const { words } = dataset.size;
   const count = anchorsWanted(request, words);
   checkLimit(words * count, LIMITS.wordsTimesTopics, "words × topics", "; lower `maxVocab` or `topics`");
-  if (request.anchorQr === "full") {
+  const isClassic = request.method === "classic";
+  if (isClassic && request.anchorQr === "full") {
     const advice =
       " for the full QR, which holds words × words numbers; set `anchorQr` to partial for the same anchors";
     checkLimit(words, LIMITS.fullQrWords, "words", advice);
   }
 
+  const plan = isClassic
+    ? planClassic(dataset, request, phases)
+    : planRefined(dataset, request, phases, settings.recipe);
   phases.start("backend");
-  const onlyJob = settings.isOnlyFit ? { matrix: dataset.conditionals, topics: count } : undefined;
+  const onlyJob = settings.isOnlyFit ? { ...plan, topics: count } : undefined;
   const { model, ranOn } = await runOnBackend(
     { backend: request.backend, threads: settings.threads, onlyJob },
     warnings,
     async (backend, adapter) => ({
-      model: await fitClassic(backend, dataset, request, phases),
+      model: await plan.fit(backend),
       ranOn: { backend: backend.name, ...adapter !== undefined && { adapter } },
     }),
   );
@@ -71,7 +79,7 @@ export async function mineUntyped(value: unknown, settings: CallerSettings): Pro
     ...request.include?.includes("matrix") &&
       { vocabulary, topicWord: topics.map(({ id }) => Array.from(rowOf(model.topicWord, id))) },
     diagnostics: {
-      method: "classic",
+      method: plan.method,
       ...ranOn,
       ...model.report,
       ...size,

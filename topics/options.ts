@@ -32,7 +32,8 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   topics: whole(1, LIMITS.topics),
   /** How many words to list for each topic. Default 20. */
   words: whole(1),
-  method: oneOf("classic"),
+  /** Default `refined`. `classic` is the method as published. */
+  method: oneOf("refined", "classic"),
   /** Default `auto`: `gpu` where there is a hardware adapter, else `cpu`. */
   backend: oneOf("auto", "gpu", "cpu"),
   /** Default `auto`: `eg` on `gpu`, and `active-set` on `cpu`. */
@@ -41,7 +42,7 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   maxIterations: whole(1, 100_000),
   /** Default `partial`. */
   anchorQr: oneOf("partial", "full"),
-  /** Multiply each count by its word's idf, ahead of trimming. */
+  /** Multiply each count by its word's idf, ahead of trimming. For `classic` only. */
   tfidf: z.boolean({ error: "true or false" }),
   /** Keep words whose count is above this. */
   minTf: threshold(),

@@ -1,4 +1,4 @@
-import { type DenseMatrix, normalize, rowOf, zeros } from "../solvers/dense.ts";
+import { type DenseMatrix, normalize, rowOf, scaleRows, transposeDense } from "../solvers/dense.ts";
 
 /** Topics as numbers. */
 export interface TopicMatrix {
@@ -10,17 +10,13 @@ export interface TopicMatrix {
 
 /** Bayes' rule: from P(topic | word), words by topics, and P(word), to P(word | topic) and P(topic). */
 export function recoverTopics(weights: DenseMatrix, probabilities: Float64Array): TopicMatrix {
-  const { rows: words, cols: topics } = weights;
-  const topicWord = zeros(topics, words);
-  // A band of words at a time, so that transposing stays in the cache.
-  for (let first = 0; first < words; first += 64) {
-    for (let topic = 0; topic < topics; topic++) {
-      for (let word = first; word < Math.min(first + 64, words); word++) {
-        topicWord.values[topic * words + word] = weights.values[word * topics + topic] * probabilities[word];
-      }
-    }
-  }
-  const prevalence = Float64Array.from({ length: topics }, (_, topic) => normalize(rowOf(topicWord, topic)));
+  return topicsFromCounts(scaleRows(weights, probabilities));
+}
+
+/** From how often each word is used in each topic, words by topics. */
+export function topicsFromCounts(counts: DenseMatrix): TopicMatrix {
+  const topicWord = transposeDense(counts);
+  const prevalence = Float64Array.from({ length: counts.cols }, (_, topic) => normalize(rowOf(topicWord, topic)));
   normalize(prevalence);
   return { topicWord, prevalence };
 }

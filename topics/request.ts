@@ -71,6 +71,12 @@ export function parseRequest(value: unknown): MineRequest {
       throw new KedgeError("invalid-option", `\`${option}\` needs documents or counts, and the input is cooccurrence`);
     }
   }
+  if (request.tfidf && request.method !== "classic") {
+    throw new KedgeError(
+      "invalid-option",
+      "`tfidf` belongs to the classic method; leave it out, or set `method` to classic",
+    );
+  }
   return request;
 }
 

@@ -1,5 +1,11 @@
 import type { Warning } from "../corpus/errors.ts";
 
+/** A word, with P(word | topic). */
+export interface WeightedWord {
+  word: string;
+  weight: number;
+}
+
 /** One topic. */
 export interface Topic {
   /** Its position in the result's list, and its number in every view. */
@@ -14,8 +20,10 @@ export interface Topic {
   prevalence: number;
   /** The mean NPMI over pairs of its ten likeliest words, from −1 to 1; null without documents. */
   coherence: number | null;
-  /** Its likeliest words, with P(word | topic), falling. */
-  words: { word: string; weight: number }[];
+  /** Its likeliest words, by falling weight. */
+  words: WeightedWord[];
+  /** The words that best tell it from the other topics, best first. */
+  distinctiveWords: WeightedWord[];
 }
 
 /** The size of a matrix. */
@@ -44,6 +52,8 @@ export interface Diagnostics extends Size {
   maxSimplexError: number;
   /** The largest bound, over the words, on the distance from the optimal value. */
   maxGap: number;
+  /** For `refined`: how many times it went over the counts to refine the topics. */
+  passes?: number;
   /** Present when words were trimmed. */
   beforeTrimming?: Size;
   /** `read`, each phase, `fit` (from counts to topics) and `total`. */
@@ -52,7 +62,7 @@ export interface Diagnostics extends Size {
 
 /** What `mine` returns, `--json` prints and `POST /v1/topics` answers. */
 export interface MineResult {
-  /** In the order in which the anchors were picked. */
+  /** By falling prevalence; for `classic`, in the order in which the anchors were picked. */
   topics: Topic[];
   /** With `include: ["matrix"]`. A given vocabulary keeps its order. */
   vocabulary?: string[];

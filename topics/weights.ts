@@ -1,6 +1,8 @@
 import type { Backend, OnProgress, Points } from "../solvers/backend.ts";
 import { type DenseMatrix, largestMagnitude, rowOf, selectRows, sum } from "../solvers/dense.ts";
+import { EG } from "../solvers/exponentiated_gradient.ts";
 import type { SolverSettings } from "../solvers/mixtures.ts";
+import type { FitOptions } from "./options.ts";
 import type { Diagnostics } from "./result.ts";
 
 export type SolverReport = Pick<
@@ -16,9 +18,11 @@ export async function findWeights(
   backend: Backend,
   points: Points,
   anchors: number[],
-  settings: SolverSettings,
+  { solver = "auto", maxIterations = EG.maxIterations }: FitOptions,
   onProgress?: OnProgress,
 ): Promise<{ weights: DenseMatrix; report: SolverReport }> {
+  const usual = backend.name === "gpu" ? "eg" : "active-set";
+  const settings: SolverSettings = { solver: solver === "auto" ? usual : solver, maxIterations };
   const { weights, gaps, iterations, converged } = await points.mix(anchors, settings, onProgress);
   const unfinished = settings.solver === "eg" ? [...converged.keys()].filter((word) => !converged[word]) : [];
   if (unfinished.length > 0) {

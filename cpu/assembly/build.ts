@@ -1,11 +1,13 @@
-// Compiles kernels.ts into ../kernels_wasm.ts. With --check, fails if that file is out of date.
+// Compiles the kernels beside it into ../kernels_wasm.ts. With --check, fails if that file is out of date.
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download the compiler.
 import asc from "npm:assemblyscript@0.28.20/asc";
 
-const source = await Deno.readTextFile(new URL("kernels.ts", import.meta.url));
+const sources = Object.fromEntries(
+  ["rows.ts", "basis.ts", "sharing.ts"].map((name) => [name, Deno.readTextFileSync(new URL(name, import.meta.url))]),
+);
 const target = new URL("../kernels_wasm.ts", import.meta.url);
 
-const { error, stderr, binary } = await asc.compileString(source, {
+const { error, stderr, binary } = await asc.compileString(sources, {
   optimizeLevel: 3,
   noAssert: true,
   runtime: "stub",
@@ -22,12 +24,12 @@ if (error || !binary) {
 }
 
 const lines = btoa(String.fromCharCode(...binary)).match(/.{1,116}/g)!.join("\n");
-const module = "// Generated from assembly/kernels.ts by `deno task build`.\n" +
+const module = "// Generated from assembly/ by `deno task build`.\n" +
   `export const KERNELS_BASE64 = \`\n${lines}\n\`;\n`;
 
 if (!Deno.args.includes("--check")) {
   await Deno.writeTextFile(target, module);
 } else if (await Deno.readTextFile(target) !== module) {
-  console.error("cpu/kernels_wasm.ts does not match cpu/assembly/kernels.ts: run `deno task build`");
+  console.error("cpu/kernels_wasm.ts does not match cpu/assembly/: run `deno task build`");
   Deno.exit(1);
 }

@@ -1,6 +1,6 @@
-// AssemblyScript, compiled by `deno task build`. Pointers are byte offsets into one shared memory; values are f64 and
-// indices u32. Each result is summed by one thread in a fixed order and without fused multiply-adds, so it has the same
-// bits whichever thread or processor computes it.
+// AssemblyScript: products with the rows of a matrix, in f64. As in every kernel, pointers are byte offsets into one
+// shared memory and indices are u32. Each result is summed by one thread in a fixed order and without fused
+// multiply-adds, so it has the same bits whichever thread or processor computes it.
 
 function at(array: usize, index: usize): usize {
   return array + (index << 3);

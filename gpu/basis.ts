@@ -1,0 +1,88 @@
+import type { Basis } from "../solvers/backend.ts";
+import { leadingColumns, mirrorUpper } from "../solvers/dense.ts";
+import type { FactoredMatrix } from "../solvers/row_matrix.ts";
+import {
+  addParts,
+  allocateParts,
+  type Block,
+  denseCuts,
+  readTiles,
+  sparseCuts,
+  tilesBetween,
+  uploadBlocks,
+} from "./blocks.ts";
+import { multiplySegments, scaleQuads } from "./kernels/blocks.ts";
+import { multiplyMatrices, type Tile } from "./tiles.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The left factor must be the right one's transpose, or the identity: its blocks are cut to suit those. */
+export function deviceBasis(workspace: Workspace, matrix: FactoredMatrix, columns: Float32Array): Basis {
+  const width = columns.length / matrix.rows;
+  const quads = width / 4;
+  const cuts = denseCuts(workspace, matrix.rows, width);
+  const middleCuts = sparseCuts(workspace, matrix.right, width);
+  const right = uploadBlocks(workspace, matrix.right, middleCuts, cuts);
+  const left = uploadBlocks(workspace, matrix.left, cuts, middleCuts);
+  const parts = allocateParts(workspace, [...left, ...right], width);
+  const factors = workspace.upload(matrix.diagonal);
+  const square = workspace.allocate(width * width);
+  const middle = tilesBetween(workspace, middleCuts, width);
+  let current = tilesBetween(workspace, cuts, width, columns);
+  let previous = tilesBetween(workspace, cuts, width);
+
+  /** out = blocks · other − diagonal · own, or without that last term. */
+  function multiplyBlocks(blocks: Block[], other: Tile[], out: Tile[], own?: Tile[]): void {
+    out.forEach(({ buffer, ...span }, tile) => {
+      const start = own ? { sign: -1, source: own[tile].buffer } : { sign: 0, source: factors };
+      workspace.run(scaleQuads, span.rows * quads, { ...span, ...start, quads, factors, out: buffer });
+    });
+    for (const block of blocks) {
+      workspace.run(multiplySegments, block.segments * quads, {
+        ...block,
+        quads,
+        other: other[block.colTile].buffer,
+        parts,
+      });
+      addParts(workspace, block, parts, out);
+    }
+  }
+
+  return {
+    multiply() {
+      [previous, current] = [current, previous];
+      multiplyBlocks(right, previous, middle);
+      multiplyBlocks(left, middle, current, previous);
+    },
+    async gram(block) {
+      const [first, second] = [block === "current" ? current : previous, block === "previous" ? previous : current];
+      first.forEach(({ buffer, rows }, tile) =>
+        multiplyMatrices(workspace, {
+          rows: width,
+          cols: width,
+          depth: rows,
+          a: { buffer, rowStep: 1, colStep: width },
+          b: { buffer: second[tile].buffer, rowStep: width },
+          out: { buffer: square, rowStep: width },
+          keep: tile > 0,
+        })
+      );
+      const [bytes] = await workspace.read(square);
+      return mirrorUpper(leadingColumns(new Float32Array(bytes), width, width));
+    },
+    combine({ values }) {
+      [previous, current] = [current, previous];
+      workspace.write(square, new Float32Array(values));
+      previous.forEach(({ buffer, rows }, tile) =>
+        multiplyMatrices(workspace, {
+          rows,
+          cols: width,
+          depth: width,
+          a: { buffer, rowStep: width },
+          b: { buffer: square, rowStep: width },
+          out: { buffer: current[tile].buffer, rowStep: width },
+        })
+      );
+    },
+    read: (count) => readTiles(workspace, current, count),
+  };
+}

@@ -1,0 +1,57 @@
+// Kernels on a block of a sparse matrix and on rows of `quads` vec4s. A row of the block is summed in two steps, segment
+// by segment and then over its segments, so that a long row keeps many threads busy and the order is still fixed.
+import { defineKernel } from "../kernel.ts";
+import { FLOATS, INDICES, WIDE } from "./shared.ts";
+
+export const QUADS = ["read", "array<vec4f>"] as const;
+export const QUADS_OUT = ["read_write", "array<vec4f>"] as const;
+export const CELLS = ["read", "array<Cell>"] as const;
+/** An entry of a block, with a choice of two values. */
+export const CELL = "struct Cell { row: u32, col: u32, values: vec2f }";
+
+/** parts[segment] = Σ value · other[col] */
+export const multiplySegments = defineKernel({
+  name: "multiplySegments",
+  params: { segments: "u32", quads: "u32" },
+  buffers: { segmentStarts: INDICES, cells: CELLS, other: QUADS, parts: QUADS_OUT },
+  lanes: WIDE,
+  declarations: CELL,
+  body: `
+    let segment = thread / params.quads;
+    if (segment >= params.segments) { return; }
+    var total = vec4f();
+    for (var i = segmentStarts[segment]; i < segmentStarts[segment + 1u]; i++) {
+      let cell = cells[i];
+      total += cell.values.x * other[cell.col * params.quads + thread % params.quads];
+    }
+    parts[thread] = total;`,
+});
+
+/** out[row] += the parts of its segments. */
+export const addSegments = defineKernel({
+  name: "addSegments",
+  params: { rows: "u32", quads: "u32" },
+  buffers: { rowStarts: INDICES, parts: QUADS, out: QUADS_OUT },
+  lanes: WIDE,
+  body: `
+    let row = thread / params.quads;
+    if (row >= params.rows) { return; }
+    var total = vec4f();
+    for (var segment = rowStarts[row]; segment < rowStarts[row + 1u]; segment++) {
+      total += parts[segment * params.quads + thread % params.quads];
+    }
+    out[thread] += total;`,
+});
+
+/** out[row] = sign · factors[firstRow + row] · source[row]. With `sign` 0 it zeroes `out`, and reads nothing. */
+export const scaleQuads = defineKernel({
+  name: "scaleQuads",
+  params: { rows: "u32", quads: "u32", firstRow: "u32", sign: "f32" },
+  buffers: { factors: FLOATS, source: QUADS, out: QUADS_OUT },
+  lanes: WIDE,
+  body: `
+    if (thread >= params.rows * params.quads) { return; }
+    var value = vec4f();
+    if (params.sign != 0.0) { value = params.sign * factors[params.firstRow + thread / params.quads] * source[thread]; }
+    out[thread] = value;`,
+});

@@ -1,0 +1,69 @@
+import { statistics } from "../corpus/statistics.ts";
+import { sum } from "../solvers/dense.ts";
+import { mapEntries, rowSums, type SparseMatrix, transpose } from "../solvers/sparse.ts";
+import { leadingEigenpairs } from "../solvers/subspace.ts";
+import { MIN_DOCUMENT_LENGTH } from "./cooccurrence.ts";
+import { type Evidence, toPoints, wordScales } from "./embedding.ts";
+import type { Recipe } from "./recipe.ts";
+
+/** Q = Σ (hhᵀ − diag h) / (n − 1), over documents with damped counts h that sum to n. It is never formed. */
+export function documentEvidence(given: SparseMatrix, recipe: Recipe): Evidence {
+  const counts = withoutShortDocuments(given);
+  const { rows, cols, offsets, indices } = counts;
+  const damped = dampBursts(counts, recipe.burstBar);
+  const lengths = rowSums({ ...counts, values: damped });
+  const weights = lengths.map((length) => length > 1 ? 1 / (length - 1) / (recipe.weighsTokens ? 1 : length) : 0);
+
+  const frequencies = new Float64Array(cols);
+  const sums = new Float64Array(cols);
+  const selfPairs = new Float64Array(cols);
+  for (let row = 0; row < rows; row++) {
+    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
+      frequencies[indices[entry]] += damped[entry];
+      selfPairs[indices[entry]] += damped[entry] * weights[row];
+      sums[indices[entry]] += damped[entry] * weights[row] * (lengths[row] - 1);
+    }
+  }
+  const scales = wordScales(sums);
+  const right = { ...counts, values: new Float64Array(damped.length) };
+  for (let row = 0; row < rows; row++) {
+    const root = Math.sqrt(weights[row]);
+    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
+      right.values[entry] = damped[entry] * root * scales[indices[entry]];
+    }
+  }
+  const diagonal = selfPairs.map((pairs, word) => pairs * scales[word] ** 2);
+  const matrix = { rows: cols, cols, left: transpose(right), right, diagonal };
+
+  return {
+    matrix,
+    async embed(backend, topics, onProgress) {
+      const pairs = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
+      return { points: toPoints(pairs, scales, sums), frequencies, rows: { counts, damped, lengths } };
+    },
+  };
+}
+
+function withoutShortDocuments(counts: SparseMatrix): SparseMatrix {
+  const lengths = rowSums(counts);
+  if (lengths.every((length) => length === 0 || length >= MIN_DOCUMENT_LENGTH)) return counts;
+  return mapEntries(counts, (count, row) => lengths[row] >= MIN_DOCUMENT_LENGTH ? count : 0);
+}
+
+/**
+ * A document that uses a word once tends to use it again, which says little more about its topic. So a count grows only
+ * as its square root once it passes 1 and `bar` times what chance would give.
+ */
+function dampBursts(counts: SparseMatrix, bar: number): Float64Array {
+  const { rows, offsets, indices, values } = counts;
+  const { lengths, tf } = statistics(counts);
+  const tokens = sum(lengths);
+  const damped = new Float64Array(values.length);
+  for (let row = 0; row < rows; row++) {
+    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
+      const usual = Math.max(bar * lengths[row] * tf[indices[entry]] / tokens, 1);
+      damped[entry] = Math.min(values[entry], Math.sqrt(values[entry] * usual));
+    }
+  }
+  return damped;
+}

@@ -1,0 +1,41 @@
+import type { Backend, OnProgress } from "../solvers/backend.ts";
+import { type DenseMatrix, sum } from "../solvers/dense.ts";
+import type { FactoredMatrix } from "../solvers/row_matrix.ts";
+import type { SharingProblem } from "../solvers/sharing.ts";
+import type { Eigenpairs } from "../solvers/subspace.ts";
+
+/** What the refined method takes from its input, whether that is documents or a co-occurrence matrix. */
+export interface Evidence {
+  /** W Q W, which is what a fit's time follows. */
+  matrix: FactoredMatrix;
+  embed(backend: Backend, topics: number, onProgress: OnProgress): Promise<Embedding>;
+}
+
+/** The words as points, in as many dimensions as there are topics. */
+export interface Embedding {
+  points: DenseMatrix;
+  /** Each word's weight, in the units of `rows`. */
+  frequencies: Float64Array;
+  /** The rows to refine on. Left out where the points are all that the input has to give. */
+  rows?: Omit<SharingProblem, "start">;
+}
+
+/**
+ * W, from the row sums s of Q: 1 / √(s + mean s). That evens out the noise of frequent and rare words, and the mean
+ * keeps the rarest from forming directions of their own.
+ */
+export function wordScales(sums: Float64Array): Float64Array {
+  const mean = sum(sums) / sums.filter((total) => total > 0).length;
+  return sums.map((total) => 1 / Math.sqrt(total + mean));
+}
+
+/** Turns the eigenvectors of W Q W, in place, into each word's row of Q̄ in k dimensions. */
+export function toPoints({ values, vectors }: Eigenpairs, scales: Float64Array, sums: Float64Array): DenseMatrix {
+  const lengths = values.map(Math.sqrt);
+  const unit = Math.sqrt(sum(sums));
+  for (let word = 0, entry = 0; word < vectors.rows; word++) {
+    const factor = sums[word] > 0 ? unit / (scales[word] * sums[word]) : 0;
+    for (let axis = 0; axis < vectors.cols; axis++) vectors.values[entry++] *= lengths[axis] * factor;
+  }
+  return vectors;
+}

@@ -1,0 +1,18 @@
+import type { Backend } from "../solvers/backend.ts";
+import type { FactoredMatrix, RowMatrix } from "../solvers/row_matrix.ts";
+import type { TopicMatrix } from "./recovery.ts";
+import type { Diagnostics } from "./result.ts";
+import type { SolverReport } from "./weights.ts";
+
+/** A fitted model. It holds nothing of the backend that made it. */
+export interface Model extends TopicMatrix {
+  anchors: number[];
+  anchorScores: number[];
+  report: SolverReport & Pick<Diagnostics, "passes">;
+}
+
+/** The matrix that a fit's time follows. */
+export type Workload = { method: "classic"; matrix: RowMatrix } | { method: "refined"; matrix: FactoredMatrix };
+
+/** A fit that is ready for a backend. It can start again on another. */
+export type Plan = Workload & { fit(backend: Backend): Promise<Model> };

@@ -1,0 +1,59 @@
+/**
+ * The constants of the refined method. They are no options: one set serves every corpus, and only the benchmark changes
+ * them, to show what each step is worth. `docs/method.md` gives the reasons.
+ */
+export interface Recipe {
+  /** A count is damped once it passes this many times what the word's frequency predicts. */
+  burstBar: number;
+  /** Whether a document weighs in Q by its length, and not the same as every other. */
+  weighsTokens: boolean;
+  /** Steps of subspace iteration. */
+  products: number;
+  /** As an anchor, a word counts half when it has this share of an average topic's tokens. */
+  halfTrust: number;
+  /** Plain passes, which find the documents' topics before anything is left out of them. */
+  plainPasses: number;
+  /** The most rounds of passes after those. */
+  rounds: number;
+  /** Refining stops once a pass moves less than this share of the tokens to other topics. */
+  tolerance: number;
+  momentum: number;
+  /** Whether a token is kept from voting for its own topic. */
+  leavesOut: boolean;
+  /** Whether the prior over a document's topics follows the corpus. */
+  learnsPrior: boolean;
+  /** The most pseudo-counts that a word gets in each topic while refining. */
+  wordPrior: number;
+  /** The share of each document that is credited to the most widespread topics. */
+  generalShare: number;
+  /** The higher this is, the fewer topics divide that share. */
+  generalPower: number;
+  /** Whether one last pass shares out the real counts. */
+  endsOnCounts: boolean;
+}
+
+export const DOCUMENT_RECIPE: Recipe = {
+  burstBar: 8,
+  weighsTokens: true,
+  products: 12,
+  halfTrust: 0.04,
+  plainPasses: 3,
+  rounds: 16,
+  tolerance: 0.006,
+  momentum: 0.7,
+  leavesOut: true,
+  learnsPrior: true,
+  wordPrior: 0.3,
+  generalShare: 0.04,
+  generalPower: 4,
+  endsOnCounts: true,
+};
+
+/** The rows of a co-occurrence matrix stand in for documents. They hold no tokens, and each mixes many topics. */
+export const MATRIX_RECIPE: Recipe = {
+  ...DOCUMENT_RECIPE,
+  leavesOut: false,
+  generalShare: 0.12,
+  generalPower: 6,
+  endsOnCounts: false,
+};

@@ -1,0 +1,75 @@
+import { checkLimit, LIMITS } from "../corpus/limits.ts";
+import { positionsOfLargest, scaleRows, selectRows, sum } from "../solvers/dense.ts";
+import { anchorsWanted, findAnchors } from "./anchors.ts";
+import type { Dataset } from "./dataset.ts";
+import { documentEvidence } from "./document_evidence.ts";
+import type { Embedding } from "./embedding.ts";
+import { matrixEvidence } from "./matrix_evidence.ts";
+import type { Model, Plan } from "./model.ts";
+import type { FitOptions } from "./options.ts";
+import type { Phases } from "./phases.ts";
+import { DOCUMENT_RECIPE, MATRIX_RECIPE, type Recipe } from "./recipe.ts";
+import { topicsFromCounts } from "./recovery.ts";
+import { refine } from "./refinement.ts";
+import { findWeights } from "./weights.ts";
+
+/** The refined method: anchors among the words in k dimensions, and then passes over the counts. */
+export function planRefined(dataset: Dataset, options: FitOptions, phases: Phases, changes?: Partial<Recipe>): Plan {
+  const { counts, cooccurrence, size } = dataset;
+  const wanted = anchorsWanted(options, size.words);
+  const advice = "; lower `topics`, or fit a sample of the documents";
+  checkLimit((size.documents ?? 0) * wanted, LIMITS.documentsTimesTopics, "documents × topics", advice);
+  phases.start("cooccurrence");
+  const recipe = { ...counts ? DOCUMENT_RECIPE : MATRIX_RECIPE, ...changes };
+  const evidence = counts
+    ? documentEvidence(counts, recipe)
+    : matrixEvidence(cooccurrence, options.topics ?? 1, recipe);
+
+  return {
+    method: "refined",
+    matrix: evidence.matrix,
+    async fit(backend) {
+      const embedding = await evidence.embed(backend, wanted, phases.start("embedding"));
+      const { points, frequencies, rows } = embedding;
+
+      const onAnchors = phases.start("anchors");
+      const trusted = scaleRows(points, trustIn(embedding, recipe));
+      const { pivots, scores } = await findAnchors(backend, trusted, options, onAnchors);
+      backend.release();
+
+      const onWeights = phases.start("weights");
+      const { weights, report } = await findWeights(backend, backend.loadPoints(points), pivots, options, onWeights);
+      const start = scaleRows(weights, frequencies);
+      backend.release();
+
+      const refined = rows && await refine(backend, { ...rows, start }, recipe, phases.start("refinement"));
+      phases.start("topics");
+      return byPrevalence({
+        ...topicsFromCounts(refined?.counts ?? start),
+        anchors: pivots,
+        anchorScores: scores,
+        report: { ...report, passes: refined?.passes ?? 0 },
+      });
+    },
+  };
+}
+
+/**
+ * For each word, from 0 to 1, how far to trust its point as a corner. A rare word's is mostly noise, which makes it stick
+ * out. Points that are not to be refined have no noise, and there frequency only settles ties.
+ */
+function trustIn({ points, frequencies, rows }: Embedding, { halfTrust }: Recipe): Float64Array {
+  const half = (rows ? halfTrust : 1e-7) * sum(frequencies) / points.cols;
+  return frequencies.map((frequency) => frequency && frequency / (frequency + half));
+}
+
+function byPrevalence({ topicWord, prevalence, anchors, anchorScores, report }: Model): Model {
+  const order = positionsOfLargest(prevalence, prevalence.length);
+  return {
+    topicWord: selectRows(topicWord, order),
+    prevalence: Float64Array.from(order, (topic) => prevalence[topic]),
+    anchors: order.map((topic) => anchors[topic]),
+    anchorScores: order.map((topic) => anchorScores[topic]),
+    report,
+  };
+}

@@ -1,0 +1,122 @@
+import type { Backend, OnProgress } from "../solvers/backend.ts";
+import { type DenseMatrix, dot, largestMagnitude, normalize, sum } from "../solvers/dense.ts";
+import type { Pass, SharingProblem, Tallies } from "../solvers/sharing.ts";
+import type { Recipe } from "./recipe.ts";
+
+/** The priors change slowly, and setting them costs a GPU a round trip. */
+const PASSES_PER_ROUND = 4;
+/** The word prior of the last pass. It is weaker, since that pass measures topics and no longer shapes them. */
+const LAST_WORD_PRIOR = 0.05;
+/** What a word is given in every topic at the end, in counts, so that none is impossible. */
+const SMOOTHING = 0.01;
+/** A topic's word prior adds up to at most this many times its own counts. More would starve a small topic. */
+const MAX_PRIOR_RATIO = 3;
+/** With this many tokens to a topic, half of a token's own vote is left out. With few, it is all the evidence there is. */
+const SCARCE_TOKENS = 20;
+/** Documents this short have no words to spare for a general topic. */
+const SHORT_LENGTH = 10;
+/** This share of the prior over topics is even, so that a rare topic can grow. */
+const EVEN_SHARE = 0.1;
+
+export interface Refined {
+  /** Words by topics. */
+  counts: DenseMatrix;
+  passes: number;
+}
+
+/** Shares the counts out among the topics, again and again, until little moves. */
+export async function refine(
+  backend: Backend,
+  problem: SharingProblem,
+  recipe: Recipe,
+  onProgress?: OnProgress,
+): Promise<Refined> {
+  const { lengths, start } = problem;
+  const topics = start.cols;
+  const tokens = sum(lengths);
+  const isUsed = (count: number): boolean => count > 0;
+  const frequencies = new Float64Array(start.rows);
+  let totals: Float64Array = new Float64Array(topics);
+  for (let word = 0, entry = 0; word < start.rows; word++) {
+    for (let topic = 0; topic < topics; topic++, entry++) {
+      frequencies[word] += start.values[entry];
+      totals[topic] += start.values[entry];
+    }
+  }
+  const words = frequencies.filter(isUsed).length;
+  const wordPrior = (most: number): Float64Array =>
+    totals.map((total) => 1 / (1 / most + words / (MAX_PRIOR_RATIO * Math.max(total, 1))));
+  const plenty = tokens / (tokens + SCARCE_TOKENS * topics);
+  const leaveOut = recipe.leavesOut ? plenty : 0;
+  const generalShare = recipe.generalShare * Math.max(1 - SHORT_LENGTH * lengths.filter(isUsed).length / tokens, 0);
+
+  const sharing = backend.loadSharing(problem);
+  let passes = 0;
+  let pass: Pass = {
+    values: "damped",
+    momentum: 0,
+    leaveOut: 0,
+    rowPrior: totals.map(() => plenty / topics),
+    rowBonus: totals.map(() => 0),
+    colPrior: wordPrior(recipe.wordPrior * plenty),
+  };
+  const repeat = (times: number): void => {
+    for (let left = times; left > 0; left--, passes++) sharing.run(pass);
+  };
+
+  repeat(recipe.plainPasses);
+  for (let round = 0; round < recipe.rounds; round++) {
+    const tallies = await sharing.tally();
+    const moved = sum(tallies.moved) / (2 * tokens);
+    if (round > 0 && moved < recipe.tolerance) break;
+    // Movement falls about as 1 / passes.
+    if (round > 0) onProgress?.(Math.max(recipe.tolerance / moved, round / recipe.rounds));
+    totals = tallies.totals;
+    pass = {
+      values: "damped",
+      momentum: recipe.momentum,
+      leaveOut,
+      rowPrior: recipe.learnsPrior ? topicPrior(tallies) : pass.rowPrior,
+      rowBonus: generalTopics(tallies.reach, recipe.generalPower).map((part) => part * generalShare),
+      colPrior: wordPrior(recipe.wordPrior * plenty),
+    };
+    repeat(PASSES_PER_ROUND);
+  }
+  if (recipe.endsOnCounts) {
+    pass = { ...pass, values: "counts", momentum: 0, colPrior: wordPrior(LAST_WORD_PRIOR * plenty) };
+    repeat(1);
+  }
+
+  const counts = await sharing.read();
+  for (let word = 0, entry = 0; word < counts.rows; word++) {
+    const smoothing = isUsed(frequencies[word]) ? SMOOTHING * plenty : 0;
+    for (let topic = 0; topic < topics; topic++) counts.values[entry++] += smoothing;
+  }
+  onProgress?.(1);
+  return { counts, passes };
+}
+
+/**
+ * A Dirichlet prior over a document's topics. Its mean follows each topic's reach. Its strength S comes from how pure the
+ * documents are, since their shares θ have E Σθ² = (S Σ mean² + 1) / (S + 1). Estimated shares are less pure than true
+ * ones, so that S is halved.
+ */
+function topicPrior({ totals, reach, purity }: Tallies): Float64Array {
+  const tokens = sum(totals);
+  const pure = sum(purity) / tokens;
+  const mixed = dot(totals, totals) / tokens ** 2;
+  const strength = Math.min(Math.max((1 - pure) / Math.max(pure - mixed, 1e-9) / 2, 0.01), totals.length);
+  const allReach = sum(reach);
+  return reach.map((part) => strength * ((1 - EVEN_SHARE) * part / allReach + EVEN_SHARE / totals.length));
+}
+
+/**
+ * How to divide the general share: among the topics that reach unusually many documents. Common words then gather in
+ * those, and stop heading every topic. Where all topics reach alike, none gets any.
+ */
+function generalTopics(reach: Float64Array, power: number): Float64Array {
+  const widest = largestMagnitude(reach);
+  const parts = reach.map((part) => (part / widest) ** power);
+  normalize(parts);
+  return parts.map((part) => Math.max(part - 1 / reach.length, 0));
+}
