@@ -37,9 +37,9 @@ export function pooledSharing(arena: Arena, pool: Pool, problem: SharingProblem)
     values.forEach((value, topic) => vectors[16 * (topic >> 2) + slot + (topic & 3)] = value);
   }
 
-  function run({ values, momentum, leaveOut, rowPrior, rowBonus, colPrior }: Pass): void {
+  function run({ values, holdsColumns, momentum, leaveOut, rowPrior, rowBonus, colPrior }: Pass): void {
     setVector(COL_PRIOR, colPrior);
-    const columns = [colSums, before, colInputs, vectors, momentum, width];
+    const columns = [colSums, before, colInputs, vectors, momentum, Number(holdsColumns), width];
     pool.runInBands("prepareColumns", columns, counts.cols, BAND_ROWS, colBands, colSums.length);
     const sums = sumBands(colBands, 2 * width);
     moved = sums.subarray(width, width + topics);
@@ -49,7 +49,8 @@ export function pooledSharing(arena: Arena, pool: Pool, problem: SharingProblem)
     pool.runKernel("prepareRows", [rowSums, lengths, rowInputs, vectors, width], counts.rows, rowSums.length);
 
     const { rows, cols, starts } = entries;
-    const operands = [rows, cols, entries[values], rowInputs, colInputs, rowSums, colSums, vectors, leaveOut, width];
+    const outputs = [rowSums, holdsColumns ? 0 : colSums];
+    const operands = [rows, cols, entries[values], rowInputs, colInputs, ...outputs, vectors, leaveOut, width];
     pool.runOnGrid("shareEntries", operands, starts, scratch, cost);
   }
 

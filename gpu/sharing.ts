@@ -91,7 +91,7 @@ export function deviceSharing(workspace: Workspace, { counts, damped, lengths, s
     workspace.write(priors, given);
     cols.sums.forEach((tile, i) => {
       const arrays = { sums: tile.buffer, before: before[i].buffer, inputs: cols.inputs[i].buffer, priors, bands };
-      const sizes = { rows: tile.rows, quads, momentum: pass.momentum };
+      const sizes = { rows: tile.rows, quads, momentum: pass.momentum, keep: Number(pass.holdsColumns) };
       workspace.run(kernels.prepareColumns, bandsIn(tile) * quads, { ...arrays, ...sizes });
       addBands(tile, 2, colTotals);
     });
@@ -101,7 +101,7 @@ export function deviceSharing(workspace: Workspace, { counts, damped, lengths, s
       workspace.run(kernels.prepareRows, tile.rows * quads, { ...arrays, rows: tile.rows, quads });
     });
     share(rows, cols, pass);
-    share(cols, rows, pass);
+    if (!pass.holdsColumns) share(cols, rows, pass);
   }
 
   return {

@@ -8,7 +8,7 @@ export function referenceSharing({ counts, damped, lengths, start }: SharingProb
   let before = start;
   let moved: Float64Array = new Float64Array(topics);
 
-  function run({ values, momentum, leaveOut, rowPrior, rowBonus, colPrior }: Pass): void {
+  function run({ values, holdsColumns, momentum, leaveOut, rowPrior, rowBonus, colPrior }: Pass): void {
     const change = mapCells(byCol, (count, col, topic) => count - before.values[col * topics + topic]);
     moved = sumColumns(change, Math.abs);
     const rows = mapCells(byRow, (count, row, topic) => count + lengths[row] * rowBonus[topic]);
@@ -36,6 +36,7 @@ export function referenceSharing({ counts, damped, lengths, start }: SharingProb
         }
       }
     }
+    if (holdsColumns) byCol = before;
   }
 
   return {

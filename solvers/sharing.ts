@@ -26,6 +26,8 @@ export interface SharingProblem {
  */
 export interface Pass {
   values: "counts" | "damped";
+  /** Leaves N as it is, so that M can catch up with it. */
+  holdsColumns: boolean;
   momentum: number;
   leaveOut: number;
   /** Above zero. */

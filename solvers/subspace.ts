@@ -10,6 +10,8 @@ export interface Eigenpairs {
   vectors: DenseMatrix;
   /** How many eigenvalues of either sign stood clear of zero. Where that is all that were wanted or fewer, it is exact. */
   rank: number;
+  /** The largest magnitude among the eigenvalues left out, as a share of the smallest one kept, and at most 1. */
+  tail: number;
 }
 
 /** Backends may count on a basis whose width is a multiple of this. */
@@ -97,7 +99,8 @@ async function extract(basis: Basis, count: number, shift: number): Promise<[Eig
   values.forEach((value, i) => rowOf(polished, i).set(rowOf(wanted, i).map((mix) => mix / (value + shift))));
   basis.combine(transposeDense(polished));
   const rank = all.filter((value) => Math.abs(value) > noise).length;
-  return [{ values, vectors: await basis.read(values.length), rank }, Math.min(...all)];
+  const tail = Math.min(largestMagnitude(all.subarray(values.length)) / (values.at(-1) ?? Infinity), 1);
+  return [{ values, vectors: await basis.read(values.length), rank, tail }, Math.min(...all)];
 }
 
 /** A squared length under this share of a column's own is lost in the rounding of a single-precision Gram matrix. */

@@ -3,7 +3,7 @@ import { sum } from "../solvers/dense.ts";
 import { mapEntries, rowSums, type SparseMatrix, transpose } from "../solvers/sparse.ts";
 import { leadingEigenpairs } from "../solvers/subspace.ts";
 import { MIN_DOCUMENT_LENGTH } from "./cooccurrence.ts";
-import { type Evidence, toPoints, wordScales } from "./embedding.ts";
+import { type Evidence, placeWords, wordScales } from "./embedding.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** Q = Σ (hhᵀ − diag h) / (n − 1), over documents with damped counts h that sum to n. It is never formed. */
@@ -39,7 +39,7 @@ export function documentEvidence(given: SparseMatrix, recipe: Recipe): Evidence 
     matrix,
     async embed(backend, topics, onProgress) {
       const pairs = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
-      return { points: toPoints(pairs, scales, sums), frequencies, rows: { counts, damped, lengths } };
+      return { ...placeWords(pairs, scales, sums), frequencies, rows: { counts, damped, lengths } };
     },
   };
 }

@@ -16,6 +16,11 @@ export interface Embedding {
   points: DenseMatrix;
   /** Each word's weight, in the units of `rows`. */
   frequencies: Float64Array;
+  /**
+   * From 0 to 1, how much the data holds besides k topics, whether noise or more topics. It is near 1 for real text, and
+   * falls as 1 / documents where the model is true. The remedies for real text fade with it.
+   */
+  misfit: number;
   /** The rows to refine on. Left out where the points are all that the input has to give. */
   rows?: Omit<SharingProblem, "start">;
 }
@@ -30,12 +35,16 @@ export function wordScales(sums: Float64Array): Float64Array {
 }
 
 /** Turns the eigenvectors of W Q W, in place, into each word's row of Q̄ in k dimensions. */
-export function toPoints({ values, vectors }: Eigenpairs, scales: Float64Array, sums: Float64Array): DenseMatrix {
+export function placeWords(
+  { values, vectors, tail }: Eigenpairs,
+  scales: Float64Array,
+  sums: Float64Array,
+): Pick<Embedding, "points" | "misfit"> {
   const lengths = values.map(Math.sqrt);
   const unit = Math.sqrt(sum(sums));
   for (let word = 0, entry = 0; word < vectors.rows; word++) {
     const factor = sums[word] > 0 ? unit / (scales[word] * sums[word]) : 0;
     for (let axis = 0; axis < vectors.cols; axis++) vectors.values[entry++] *= lengths[axis] * factor;
   }
-  return vectors;
+  return { points: vectors, misfit: tail ** 2 };
 }

@@ -1,7 +1,7 @@
 import { type DenseMatrix, dot, rowOf, sum } from "../solvers/dense.ts";
 import { identity, rowSums, type SparseMatrix } from "../solvers/sparse.ts";
 import { type Eigenpairs, leadingEigenpairs } from "../solvers/subspace.ts";
-import { type Embedding, type Evidence, toPoints, wordScales } from "./embedding.ts";
+import { type Embedding, type Evidence, placeWords, wordScales } from "./embedding.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** Beside a largest entry of 1, a smaller one than this would underflow in single precision. */
@@ -30,7 +30,7 @@ export function matrixEvidence(given: DenseMatrix | SparseMatrix, fewestTopics: 
   const matrix = { rows, cols, left: identity(rows), right, diagonal: new Float64Array(rows) };
   const whole = { ...matrix, diagonal: diagonal.map((value, word) => -value * scales[word] ** 2) };
   const unrefined = (found: Eigenpairs): Embedding => ({
-    points: toPoints(found, scales, wholeSums),
+    ...placeWords(found, scales, wholeSums),
     frequencies: wholeSums,
   });
 
@@ -60,7 +60,7 @@ export function matrixEvidence(given: DenseMatrix | SparseMatrix, fewestTopics: 
         if (withDiagonal.values.length > found.values.length) return unrefined(withDiagonal);
       }
       const rows = rowsToRefine(found);
-      return { points: toPoints(found, scales, sums), frequencies: rows.lengths, rows };
+      return { ...placeWords(found, scales, sums), frequencies: rows.lengths, rows };
     },
   };
 }

@@ -11,8 +11,8 @@ export interface Recipe {
   products: number;
   /** As an anchor, a word counts half when it has this share of an average topic's tokens. */
   halfTrust: number;
-  /** Plain passes, which find the documents' topics before anything is left out of them. */
-  plainPasses: number;
+  /** The fewest passes that find the documents' topics before the topics may change. */
+  openingPasses: number;
   /** The most rounds of passes after those. */
   rounds: number;
   /** Refining stops once a pass moves less than this share of the tokens to other topics. */
@@ -37,14 +37,14 @@ export const DOCUMENT_RECIPE: Recipe = {
   weighsTokens: true,
   products: 12,
   halfTrust: 0.04,
-  plainPasses: 3,
+  openingPasses: 3,
   rounds: 16,
-  tolerance: 0.006,
-  momentum: 0.7,
+  tolerance: 0.01,
+  momentum: 0.85,
   leavesOut: true,
   learnsPrior: true,
   wordPrior: 0.3,
-  generalShare: 0.04,
+  generalShare: 0.03,
   generalPower: 4,
   endsOnCounts: true,
 };

@@ -30,7 +30,7 @@ export function planRefined(dataset: Dataset, options: FitOptions, phases: Phase
     matrix: evidence.matrix,
     async fit(backend) {
       const embedding = await evidence.embed(backend, wanted, phases.start("embedding"));
-      const { points, frequencies, rows } = embedding;
+      const { points, frequencies, misfit, rows } = embedding;
 
       const onAnchors = phases.start("anchors");
       const trusted = scaleRows(points, trustIn(embedding, recipe));
@@ -42,7 +42,7 @@ export function planRefined(dataset: Dataset, options: FitOptions, phases: Phase
       const start = scaleRows(weights, frequencies);
       backend.release();
 
-      const refined = rows && await refine(backend, { ...rows, start }, recipe, phases.start("refinement"));
+      const refined = rows && await refine(backend, { ...rows, start }, misfit, recipe, phases.start("refinement"));
       phases.start("topics");
       return byPrevalence({
         ...topicsFromCounts(refined?.counts ?? start),
@@ -54,12 +54,10 @@ export function planRefined(dataset: Dataset, options: FitOptions, phases: Phase
   };
 }
 
-/**
- * For each word, from 0 to 1, how far to trust its point as a corner. A rare word's is mostly noise, which makes it stick
- * out. Points that are not to be refined have no noise, and there frequency only settles ties.
- */
-function trustIn({ points, frequencies, rows }: Embedding, { halfTrust }: Recipe): Float64Array {
-  const half = (rows ? halfTrust : 1e-7) * sum(frequencies) / points.cols;
+/** From 0 to 1, how far to trust each word's point as a corner. A rare word's is mostly noise, which makes it stick out. */
+function trustIn({ points, frequencies, misfit }: Embedding, { halfTrust }: Recipe): Float64Array {
+  // Even in an exact matrix, frequency should settle ties.
+  const half = Math.max(halfTrust * misfit, 1e-7) * sum(frequencies) / points.cols;
   return frequencies.map((frequency) => frequency && frequency / (frequency + half));
 }
 

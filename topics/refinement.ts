@@ -5,6 +5,7 @@ import type { Recipe } from "./recipe.ts";
 
 /** The priors change slowly, and setting them costs a GPU a round trip. */
 const PASSES_PER_ROUND = 4;
+const MAX_OPENING_FACTOR = 8;
 /** The word prior of the last pass. It is weaker, since that pass measures topics and no longer shapes them. */
 const LAST_WORD_PRIOR = 0.05;
 /** What a word is given in every topic at the end, in counts, so that none is impossible. */
@@ -28,6 +29,7 @@ export interface Refined {
 export async function refine(
   backend: Backend,
   problem: SharingProblem,
+  misfit: number,
   recipe: Recipe,
   onProgress?: OnProgress,
 ): Promise<Refined> {
@@ -48,12 +50,14 @@ export async function refine(
     totals.map((total) => 1 / (1 / most + words / (MAX_PRIOR_RATIO * Math.max(total, 1))));
   const plenty = tokens / (tokens + SCARCE_TOKENS * topics);
   const leaveOut = recipe.leavesOut ? plenty : 0;
-  const generalShare = recipe.generalShare * Math.max(1 - SHORT_LENGTH * lengths.filter(isUsed).length / tokens, 0);
+  const meanLength = tokens / lengths.filter(isUsed).length;
+  const generalShare = recipe.generalShare * misfit * Math.max(1 - SHORT_LENGTH / meanLength, 0);
 
   const sharing = backend.loadSharing(problem);
   let passes = 0;
   let pass: Pass = {
     values: "damped",
+    holdsColumns: true,
     momentum: 0,
     leaveOut: 0,
     rowPrior: totals.map(() => plenty / topics),
@@ -64,7 +68,8 @@ export async function refine(
     for (let left = times; left > 0; left--, passes++) sharing.run(pass);
   };
 
-  repeat(recipe.plainPasses);
+  // The better the anchors' topics already are, the more a rough idea of the documents would spoil them.
+  repeat(Math.round(recipe.openingPasses * (1 + (MAX_OPENING_FACTOR - 1) * (1 - Math.sqrt(misfit)) ** 2)));
   for (let round = 0; round < recipe.rounds; round++) {
     const tallies = await sharing.tally();
     const moved = sum(tallies.moved) / (2 * tokens);
@@ -74,6 +79,7 @@ export async function refine(
     totals = tallies.totals;
     pass = {
       values: "damped",
+      holdsColumns: false,
       momentum: recipe.momentum,
       leaveOut,
       rowPrior: recipe.learnsPrior ? topicPrior(tallies) : pass.rowPrior,
@@ -83,7 +89,13 @@ export async function refine(
     repeat(PASSES_PER_ROUND);
   }
   if (recipe.endsOnCounts) {
-    pass = { ...pass, values: "counts", momentum: 0, colPrior: wordPrior(LAST_WORD_PRIOR * plenty) };
+    pass = {
+      ...pass,
+      values: "counts",
+      holdsColumns: false,
+      momentum: 0,
+      colPrior: wordPrior(LAST_WORD_PRIOR * plenty),
+    };
     repeat(1);
   }
 

@@ -21,8 +21,8 @@ function spreadSum(lanes: v128): v128 {
 }
 
 /**
- * Sets `inputs` to N′ + prior, moves N from `sums` to `before`, and zeroes `sums`. `out` gets two rows: the totals of
- * `inputs`, and of |N − before|.
+ * Sets `inputs` to N′ + prior, copies N from `sums` to `before`, and zeroes `sums` unless it is held. `out` gets two
+ * rows: the totals of `inputs`, and of |N − before|.
  */
 export function prepareColumns(
   sums: usize,
@@ -30,6 +30,7 @@ export function prepareColumns(
   inputs: usize,
   vectors: usize,
   momentum: f32,
+  isHeld: bool,
   width: usize,
   out: usize,
   from: usize,
@@ -44,7 +45,7 @@ export function prepareColumns(
       const input = f32x4.add(ahead, v128.load(vectors + (byte << 2), COL_PRIOR));
       v128.store(inputs + cell, input);
       v128.store(before + cell, count);
-      v128.store(sums + cell, zero);
+      if (!isHeld) v128.store(sums + cell, zero);
       addTo(out + byte, input);
       addTo(out + stride + byte, f32x4.abs(change));
     }
@@ -101,7 +102,7 @@ const BATCH: usize = 8;
 
 /**
  * Shares out the entries from `from` up to `to`. `rows` and `cols` hold each entry's byte offsets into the rows of
- * topics. `scratch` has room for `BATCH` times `width` + 4 numbers.
+ * topics. `scratch` has room for `BATCH` times `width` + 4 numbers. With `colSums` 0, only the rows get their shares.
  */
 export function shareEntries(
   rows: usize,
@@ -134,7 +135,8 @@ export function shareEntries(
     }
     for (let entry = first, slot = scratch; entry < last; entry += 4, slot += slotSize) {
       const row = rowSums + load<u32>(rows + entry), col = colSums + load<u32>(cols + entry);
-      handOut(slot + 16, v128.load(slot), stride, row, col);
+      if (colSums == 0) handToRow(slot + 16, v128.load(slot), stride, row);
+      else handOut(slot + 16, v128.load(slot), stride, row, col);
     }
   }
 }
@@ -205,4 +207,8 @@ function handOut(weights: usize, factor: v128, stride: usize, row: usize, col: u
     addTo(row, last);
     addTo(col, last);
   }
+}
+
+function handToRow(weights: usize, factor: v128, stride: usize, row: usize): void {
+  for (let byte: usize = 0; byte < stride; byte += 16) addTo(row + byte, f32x4.mul(v128.load(weights + byte), factor));
 }

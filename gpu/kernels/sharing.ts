@@ -21,10 +21,13 @@ const EACH_BAND = `
     if (first >= params.rows) { return; }
     let last = min(first + ${BAND_ROWS}u, params.rows);`;
 
-/** Sets `inputs` to N′ + prior, moves N from `sums` to `before`, and zeroes `sums`. A band sums `inputs`, and the change. */
+/**
+ * Sets `inputs` to N′ + prior, copies N from `sums` to `before`, and multiplies `sums` by `keep`. A band sums `inputs`,
+ * and the change.
+ */
 export const prepareColumns = defineKernel({
   name: "prepareColumns",
-  params: { rows: "u32", quads: "u32", momentum: "f32" },
+  params: { rows: "u32", quads: "u32", momentum: "f32", keep: "f32" },
   buffers: { priors: QUADS, sums: QUADS_OUT, before: QUADS_OUT, inputs: QUADS_OUT, bands: QUADS_OUT },
   lanes: 64,
   body: `${EACH_BAND}
@@ -37,7 +40,7 @@ export const prepareColumns = defineKernel({
       let input = max(count + params.momentum * change, vec4f()) + priors[${PRIORS.col}u * params.quads + quad];
       inputs[at] = input;
       before[at] = count;
-      sums[at] = vec4f();
+      sums[at] = params.keep * count;
       total += input;
       moved += abs(change);
     }
