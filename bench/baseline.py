@@ -1,6 +1,6 @@
 """The classic anchor-word method in NumPy and SciPy: what Kedge is timed against.
 
-Usage: python baseline.py DOCWORD TOPICS. Prints the timings, the peak memory and the anchors as JSON.
+Usage: python baseline.py JOB_JSON. Prints the timings, the peak memory and the anchors as JSON.
 
 It is written to be quick. Q is one symmetric rank-D update, the QR stops after k steps and reads half of Q in each,
 and every simplex problem is reduced to k dimensions before SciPy's compiled solver sees it.
@@ -22,7 +22,9 @@ BLOCK = 1024
 
 def read_counts(path):
     entries = np.loadtxt(path, skiprows=3, dtype=np.int64, ndmin=2)
-    return csr_array((entries[:, 2].astype(float), (entries[:, 0] - 1, entries[:, 1] - 1)))
+    shape = np.loadtxt(path, max_rows=2, dtype=np.int64)
+    places = (entries[:, :2] - 1).astype(np.int32)
+    return csr_array((entries[:, 2].astype(float), (places[:, 0], places[:, 1])), shape=tuple(shape))
 
 
 def cooccurrence(counts):
@@ -103,4 +105,5 @@ def main(path, topics):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    job = json.loads(sys.argv[1])
+    main(job["docword"], job["topics"])

@@ -5,21 +5,35 @@ export interface Measurement {
   /** From starting the process to its exit. */
   processMs: number;
   peakBytes: number;
+  /** From the anchor-word contenders only. */
   anchors: number[];
   prevalence: number[];
+  /** From Kedge only: each topic's distinctive words. */
+  distinctive?: number[][];
+}
+
+export interface Job {
+  docword: string;
+  topics: number;
+  /** For contenders that draw random numbers. */
+  seed: number;
+  /** Where to write the topics: rows of doubles, with a column for each word. */
+  out?: string;
 }
 
 export interface Contender {
   name: string;
   /** Its process fits twice, so only its phases mean anything. */
   isWarm?: boolean;
-  run(docword: string, topics: number): Promise<Measurement>;
+  /** It is slow, and is not the one to beat, so it runs once. */
+  runsOnce?: boolean;
+  run(job: Job): Promise<Measurement>;
 }
 
 const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
 /** Settings that would hold a BLAS to an old instruction set or to fewer threads. */
-const BLAS_LIMITS = /^(OPENBLAS_|MKL_|OMP_NUM_THREADS$)/;
+const BLAS_LIMITS = /^(OPENBLAS_|MKL_|NVPL_|OMP_NUM_THREADS$)/;
 
 async function output(command: string, args: string[]): Promise<string> {
   const env = Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => !BLAS_LIMITS.test(name)));
@@ -28,9 +42,9 @@ async function output(command: string, args: string[]): Promise<string> {
   return new TextDecoder().decode(stdout).trim();
 }
 
-async function measure(command: string, args: string[]): Promise<Measurement> {
+async function measure(command: string, args: string[], job: object): Promise<Measurement> {
   const startedAt = performance.now();
-  const report = await output(command, args);
+  const report = await output(command, [...args, JSON.stringify(job)]);
   return { ...JSON.parse(report), processMs: performance.now() - startedAt };
 }
 
@@ -38,30 +52,66 @@ export function kedge(name: string, options: Record<string, unknown>): Contender
   return {
     name,
     isWarm: options.warm === true,
-    run: (docword, topics) =>
-      measure(Deno.execPath(), ["run", "-q", "-A", pathOf("fit.ts"), docword, JSON.stringify({ ...options, topics })]),
+    run: ({ seed: _, ...job }) =>
+      measure(Deno.execPath(), ["run", "-q", "-A", pathOf("fit.ts")], { ...options, ...job }),
   };
 }
 
-/** The NumPy baseline: on KEDGE_PYTHON, or a Python installed from conda-forge, or else the system's. */
-export async function findBaseline(): Promise<(Contender & { versions: string }) | null> {
-  const environment = pathOf("../.cache/baseline");
-  const installed = `${environment}/bin/python`;
-  const probe = "import numpy, scipy; print(f'NumPy {numpy.__version__}, SciPy {scipy.__version__}')";
-  const tryPython = (python: string): Promise<(Contender & { versions: string }) | null> =>
-    output(python, ["-c", probe]).then((versions) => ({
-      name: "NumPy baseline",
-      versions,
-      run: (docword, topics) => measure(python, [pathOf("baseline.py"), docword, String(topics)]),
-    }), () => null);
+export interface Peers {
+  versions: string;
+  /** The classic method in NumPy. */
+  baseline: Contender;
+  /** The other topic tools that are installed, the one to beat first. */
+  tools: Contender[];
+}
 
+const PACKAGES = ["mallet", "gensim", "scikit-learn", "numpy", "scipy"];
+
+/** The peers: on KEDGE_PYTHON, or a Python installed from conda-forge, or else the system's. */
+export async function findPeers(): Promise<Peers | null> {
   const chosen = Deno.env.get("KEDGE_PYTHON");
-  if (chosen) return await tryPython(chosen);
-  const existing = await tryPython(installed);
+  if (chosen) return await peersOn(chosen);
+  const environment = pathOf("../.cache/peers");
+  const installed = `${environment}/bin/python`;
+  const existing = await peersOn(installed);
   if (existing) return existing;
-  console.error("Installing NumPy and SciPy with micromamba, if it is there");
-  await output("micromamba", ["create", "-qy", "-p", environment, "-c", "conda-forge", "numpy", "scipy"]).catch(
-    () => {},
-  );
-  return await tryPython(installed) ?? await tryPython("python3");
+  console.error(`Installing ${PACKAGES.join(", ")} from conda-forge with micromamba`);
+  await output("micromamba", ["create", "-qy", "-p", environment, "-c", "conda-forge", ...PACKAGES])
+    .catch((error: Error) => console.error("%s", error.message));
+  return await peersOn(installed) ?? await peersOn("python3");
+}
+
+async function peersOn(python: string): Promise<Peers | null> {
+  const script = (name: string): string[] => ["-B", pathOf(name)];
+  const versions: Record<string, string> | null = await output(python, script("peers.py")).then(JSON.parse, () => null);
+  if (!versions) return null;
+  const tool = (name: string, needs: string, options: object, runsOnce = true): Contender[] =>
+    needs in versions
+      ? [{ name, runsOnce, run: (job) => measure(python, script("peers.py"), { ...options, ...job }) }]
+      : [];
+  return {
+    versions: Object.entries(versions).map((pair) => pair.join(" ").trim()).join(", "),
+    baseline: { name: "NumPy baseline", run: (job) => measure(python, script("baseline.py"), job) },
+    tools: [
+      ...tool("MALLET", "MALLET", { tool: "mallet", threads: navigator.hardwareConcurrency }, false),
+      ...tool("MALLET, one thread", "MALLET", { tool: "mallet", threads: 1 }),
+      ...tool("gensim", "gensim", { tool: "gensim" }),
+      ...tool("NMF", "scikit-learn", { tool: "nmf" }),
+    ],
+  };
+}
+
+/** Each contender's runs. Taking turns spreads any slow spell of the machine over all of them. */
+export async function takeTurns<Run>(
+  contenders: Contender[],
+  rounds: number,
+  run: (contender: Contender, seed: number) => Promise<Run>,
+): Promise<Run[][]> {
+  const runs = contenders.map((): Run[] => []);
+  for (let round = 1; round <= rounds; round++) {
+    for (const [row, contender] of contenders.entries()) {
+      if (round === 1 || !contender.runsOnce) runs[row].push(await run(contender, round));
+    }
+  }
+  return runs;
 }

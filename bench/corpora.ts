@@ -1,14 +1,25 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { UsageError } from "../cli/errors.ts";
 import { readExample } from "../cli/example.ts";
-import { toEntries } from "../solvers/sparse.ts";
+import type { MatrixInput } from "../corpus/corpus.ts";
+import { toCorpus } from "../corpus/matrix_input.ts";
+import { readUci } from "../corpus/uci.ts";
+import { fromEntries, mapEntries, type SparseMatrix, toEntries } from "../solvers/sparse.ts";
 import { prepareDataset } from "../topics/dataset.ts";
 import { Phases } from "../topics/phases.ts";
+import { isHeldOut, type Judged } from "./scores.ts";
 
 export interface UciFile {
   name: string;
   path: string;
+}
+
+/** The numbers of topics at which the published figures were taken. */
+const USUAL_TOPICS: Record<string, number> = { kos: 30, ap: 50, gnews: 100 };
+
+export function usualTopics({ name }: UciFile): number {
+  return Object.hasOwn(USUAL_TOPICS, name) ? USUAL_TOPICS[name] : 20;
 }
 
 /** The UCI corpora in `folder`, or in its `uci` folder. */
@@ -22,12 +33,43 @@ export function listCorpora(folder: string, names?: string[]): UciFile[] {
   return files.sort((a, b) => a.name.localeCompare(b.name));
 }
 
-/** Writes the example's counts into `folder`, so that every contender reads the same file. */
-export async function writeExample(folder: string): Promise<UciFile> {
-  const counts = prepareDataset({ documents: await readExample() }, new Phases(), []).counts!;
+/** The counts, with the lines of labels.NAME.txt if that lies beside them. */
+export function readCorpus({ name, path }: UciFile): Judged {
+  const { counts } = toCorpus(readUci(Deno.readFileSync(path), undefined, { docword: basename(path) }).counts);
+  const labelPath = join(dirname(path), `labels.${name}.txt`);
+  const labels = existsSync(labelPath) ? Deno.readTextFileSync(labelPath).trimEnd().split(/\r?\n/) : undefined;
+  if (labels && labels.length !== counts.rows) {
+    throw new Error(`${labelPath} has ${labels.length} lines, wanted one for each of ${counts.rows} documents`);
+  }
+  return { counts, labels };
+}
+
+/** The documents that are not held out. */
+export function trainingPart(counts: SparseMatrix): SparseMatrix {
+  const kept = toEntries(mapEntries(counts, (count, document) => isHeldOut(document) ? 0 : count));
+  const renumber = (document: number): number => document - Math.floor(document / 10);
+  return fromEntries(renumber(counts.rows), counts.cols, { ...kept, rows: Array.from(kept.rows, renumber) });
+}
+
+export function asInput(matrix: SparseMatrix): MatrixInput {
+  const { rows, cols, values } = toEntries(matrix);
+  return {
+    shape: [matrix.rows, matrix.cols],
+    rows: Array.from(rows),
+    cols: Array.from(cols),
+    values: Array.from(values),
+  };
+}
+
+/** Writes counts into `folder`, so that every contender reads the same file. */
+export function writeCorpus(folder: string, name: string, counts: SparseMatrix): UciFile {
   const { rows, cols, values } = toEntries(counts);
   const lines = Array.from(values, (count, entry) => `${rows[entry] + 1} ${cols[entry] + 1} ${count}`);
-  const path = join(folder, "docword.example.txt");
-  await Deno.writeTextFile(path, [counts.rows, counts.cols, lines.length, ...lines, ""].join("\n"));
-  return { name: "example", path };
+  const path = join(folder, `docword.${name}.txt`);
+  Deno.writeTextFileSync(path, [counts.rows, counts.cols, lines.length, ...lines, ""].join("\n"));
+  return { name, path };
+}
+
+export async function writeExample(folder: string): Promise<UciFile> {
+  return writeCorpus(folder, "example", prepareDataset({ documents: await readExample() }, new Phases(), []).counts!);
 }

@@ -1,11 +1,11 @@
 // One fit in a process of its own, so that the time is a cold one and the peak memory is this fit's alone.
-// Usage: fit.ts DOCWORD OPTIONS_JSON. With "warm": true, it reports a second fit, as a service would run it.
+// Usage: fit.ts JOB_JSON, with any fit options in it. With "warm": true, it reports a second fit, as a service would.
 import process from "node:process";
 import { readUci } from "../corpus/uci.ts";
 import { mineUntyped } from "../topics/mine.ts";
 import type { Measurement } from "./contenders.ts";
 
-const { warm, threads, ...options } = JSON.parse(Deno.args[1]);
+const { docword, out, warm, threads, ...options } = JSON.parse(Deno.args[0]);
 
 function peakBytes(): number {
   // On Linux, getrusage counts the parent's peak too.
@@ -13,16 +13,21 @@ function peakBytes(): number {
   return 1024 * Number(/VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync("/proc/self/status"))![1]);
 }
 
+/** With no vocabulary, a word is its id. */
+const indexOf = (word: string): number => Number(word) - 1;
+
 async function fit(): Promise<Omit<Measurement, "processMs">> {
   const startedAt = performance.now();
-  const request = { ...readUci(await Deno.readFile(Deno.args[0])), ...options };
-  const { topics, diagnostics } = await mineUntyped(request, { startedAt, threads });
+  const request = { ...readUci(await Deno.readFile(docword)), ...options, include: out ? ["matrix"] : [] };
+  const { topics, topicWord, diagnostics } = await mineUntyped(request, { startedAt, threads });
+  const peak = peakBytes();
+  if (topicWord) await Deno.writeFile(out, new Uint8Array(Float64Array.from(topicWord.flat()).buffer));
   return {
     timingsMs: diagnostics.timingsMs,
-    peakBytes: peakBytes(),
-    // With no vocabulary, a word is its id.
-    anchors: topics.map(({ anchor }) => Number(anchor) - 1),
+    peakBytes: peak,
+    anchors: topics.map(({ anchor }) => indexOf(anchor)),
     prevalence: topics.map(({ prevalence }) => prevalence),
+    distinctive: topics.map(({ distinctiveWords }) => distinctiveWords.map(({ word }) => indexOf(word))),
   };
 }
 

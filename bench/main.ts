@@ -2,70 +2,61 @@ import { cpus } from "node:os";
 import { returnToUsersFolder } from "../cli/directory.ts";
 import { UsageError } from "../cli/errors.ts";
 import { formatHelp, parseFlags, parseWhole } from "../cli/flags.ts";
+import { describe } from "../corpus/errors.ts";
 import { LIMITS } from "../corpus/limits.ts";
 import { findGpu } from "../gpu/device.ts";
-import { type Contender, findBaseline, kedge, type Measurement } from "./contenders.ts";
+import { ablate } from "./ablation.ts";
+import { timeClassic } from "./classic.ts";
+import { findPeers } from "./contenders.ts";
 import { listCorpora, writeExample } from "./corpora.ts";
-import { formatReport } from "./report.ts";
+import { compareOnMatrices } from "./matrix.ts";
+import { compareQuality } from "./quality.ts";
+import type { Setting } from "./section.ts";
 
 const USAGE = `Usage: deno task bench [FOLDER] [flags]
 
-Times the classic method beside a NumPy baseline, on the UCI corpora in FOLDER or else on the example.`;
+Scores and times Kedge beside other topic tools, on the UCI corpora in FOLDER or else on the example.`;
+
+const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
+  quality: compareQuality,
+  ablation: ablate,
+  matrix: compareOnMatrices,
+  classic: timeClassic,
+};
 
 const FLAGS = {
+  only: ["NAME,NAME", `Only these sections, of ${Object.keys(SECTIONS).join(", ")}`],
   corpus: ["NAME,NAME", "Only these corpora of the folder"],
-  topics: ["N", "Default 100"],
-  runs: ["N", "Runs to take the median of; default 3"],
-  noBaseline: [null, "Leave NumPy out, for a vocabulary too large for its dense matrix"],
+  topics: ["N", "Default: as in docs/benchmarks.md"],
+  runs: ["N", "Runs to take the median time and the mean score of; default 3"],
+  noBaseline: [null, "Leave out every tool but Kedge"],
   help: [null, "Show this"],
 } as const;
-
-/** The contenders, and a line that says what they run on. */
-async function lineUp(wantsBaseline: boolean): Promise<[Contender[], string]> {
-  const baseline = wantsBaseline ? await findBaseline() : null;
-  const gpu = await findGpu();
-  const hasCard = gpu?.isSoftware === false;
-  const contenders = [
-    ...baseline ? [baseline] : [],
-    kedge("cpu", { backend: "cpu" }),
-    kedge("cpu, one thread", { backend: "cpu", threads: 1 }),
-    kedge("cpu, eg", { backend: "cpu", solver: "eg" }),
-    kedge("cpu, warm", { backend: "cpu", warm: true }),
-    ...hasCard
-      ? [
-        kedge("gpu", { backend: "gpu" }),
-        kedge("gpu, active-set", { backend: "gpu", solver: "active-set" }),
-        kedge("gpu, warm", { backend: "gpu", warm: true }),
-      ]
-      : [],
-  ];
-  const machine = [
-    `${cpus()[0]?.model.trim()}, ${navigator.hardwareConcurrency} cores`,
-    hasCard ? gpu.description : "no graphics card, so no gpu rows",
-    `Deno ${Deno.version.deno}`,
-    baseline?.versions ??
-      (wantsBaseline ? "no baseline: set KEDGE_PYTHON to a Python with NumPy and SciPy" : "no baseline"),
-  ];
-  return [contenders, machine.join("; ")];
-}
 
 async function run(args: string[], scratch: string): Promise<void> {
   const { flags, positionals: [folder] } = parseFlags(args, FLAGS);
   if (flags.help) return console.log(formatHelp(USAGE, FLAGS));
-  const topics = parseWhole(flags.topics ?? "100", "--topics", 1, LIMITS.topics);
+  const names = flags.only?.split(",") ?? Object.keys(SECTIONS);
+  const unknown = names.find((name) => !Object.hasOwn(SECTIONS, name));
+  if (unknown !== undefined) {
+    throw new UsageError(`--only holds ${describe(unknown)}, wanted any of ${Object.keys(SECTIONS).join(", ")}`);
+  }
+  const topics = flags.topics === undefined ? undefined : parseWhole(flags.topics, "--topics", 1, LIMITS.topics);
   const rounds = parseWhole(flags.runs ?? "3", "--runs", 1, 100);
   const corpora = folder ? listCorpora(folder, flags.corpus?.split(",")) : [await writeExample(scratch)];
-  const [contenders, machine] = await lineUp(!flags.noBaseline);
-  console.log(`${machine}.\nMilliseconds, the median of ${rounds}. Speeds are relative to the first row.`);
 
-  for (const { name, path } of corpora) {
-    const runs = contenders.map((): Measurement[] => []);
-    // Taking turns spreads any slow spell of the machine over all contenders.
-    for (let round = 0; round < rounds; round++) {
-      for (const [row, contender] of contenders.entries()) runs[row].push(await contender.run(path, topics));
-    }
-    console.log(`\n${name}, ${topics} topics\n\n${formatReport(contenders, runs)}`);
-  }
+  const wantsPeers = !flags.noBaseline && (names.includes("quality") || names.includes("classic"));
+  const peers = wantsPeers ? await findPeers() : null;
+  const gpu = await findGpu();
+  const hasCard = gpu?.isSoftware === false;
+  const machine = [
+    `${cpus()[0]?.model.trim()}, ${navigator.hardwareConcurrency} cores`,
+    hasCard ? gpu.description : "no graphics card, so no gpu rows",
+    `Deno ${Deno.version.deno}`,
+    peers?.versions ?? (wantsPeers ? "no peers: install micromamba, or set KEDGE_PYTHON" : "no peers"),
+  ];
+  console.log("%s", `${machine.join("; ")}.\nSpeeds are relative to a table's first row.`);
+  for (const name of names) await SECTIONS[name]({ corpora, topics, rounds, peers, hasCard, scratch });
 }
 
 returnToUsersFolder();

@@ -24,7 +24,7 @@ export function documentEvidence(given: SparseMatrix, recipe: Recipe): Evidence 
       sums[indices[entry]] += damped[entry] * weights[row] * (lengths[row] - 1);
     }
   }
-  const scales = wordScales(sums);
+  const scales = wordScales(sums, recipe);
   const right = { ...counts, values: new Float64Array(damped.length) };
   for (let row = 0; row < rows; row++) {
     const root = Math.sqrt(weights[row]);

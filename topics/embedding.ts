@@ -3,6 +3,7 @@ import { type DenseMatrix, sum } from "../solvers/dense.ts";
 import type { FactoredMatrix } from "../solvers/row_matrix.ts";
 import type { SharingProblem } from "../solvers/sharing.ts";
 import type { Eigenpairs } from "../solvers/subspace.ts";
+import type { Recipe } from "./recipe.ts";
 
 /** What the refined method takes from its input, whether that is documents or a co-occurrence matrix. */
 export interface Evidence {
@@ -29,9 +30,9 @@ export interface Embedding {
  * W, from the row sums s of Q: 1 / √(s + mean s). That evens out the noise of frequent and rare words, and the mean
  * keeps the rarest from forming directions of their own.
  */
-export function wordScales(sums: Float64Array): Float64Array {
+export function wordScales(sums: Float64Array, { scalesWords }: Recipe): Float64Array {
   const mean = sum(sums) / sums.filter((total) => total > 0).length;
-  return sums.map((total) => 1 / Math.sqrt(total + mean));
+  return sums.map((total) => 1 / Math.sqrt((scalesWords ? total : 0) + mean));
 }
 
 /** Turns the eigenvectors of W Q W, in place, into each word's row of Q̄ in k dimensions. */

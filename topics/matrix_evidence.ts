@@ -19,7 +19,7 @@ export function matrixEvidence(given: DenseMatrix | SparseMatrix, fewestTopics: 
   const { pairs, diagonal, diagonalSlots } = splitDiagonal(given);
   const sums = rowSums(pairs);
   const wholeSums = sums.map((total, word) => total + diagonal[word]);
-  const scales = wordScales(sum(sums) > 0 ? sums : wholeSums);
+  const scales = wordScales(sum(sums) > 0 ? sums : wholeSums, recipe);
   const { rows, cols, offsets, indices } = pairs;
   const right = { ...pairs, values: new Float64Array(indices.length) };
   for (let row = 0; row < rows; row++) {

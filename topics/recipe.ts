@@ -7,6 +7,8 @@ export interface Recipe {
   burstBar: number;
   /** Whether a document weighs in Q by its length, and not the same as every other. */
   weighsTokens: boolean;
+  /** Whether Q is scaled to even out frequent and rare words. */
+  scalesWords: boolean;
   /** Steps of subspace iteration. */
   products: number;
   /** As an anchor, a word counts half when it has this share of an average topic's tokens. */
@@ -35,6 +37,7 @@ export interface Recipe {
 export const DOCUMENT_RECIPE: Recipe = {
   burstBar: 8,
   weighsTokens: true,
+  scalesWords: true,
   products: 12,
   halfTrust: 0.04,
   openingPasses: 3,
