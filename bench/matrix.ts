@@ -41,6 +41,7 @@ export async function compareOnMatrices({ corpora, topics = 30 }: Setting): Prom
       ["Q, classic", usual, "classic"],
       ["Q, refined", usual, "refined"],
       ["Q, without refinement", usual, "refined", UNREFINED],
+      ["Q, without damping bursts", usual, "refined", { burstBar: Infinity }],
       ["Q, without general topics", usual, "refined", { generalShare: 0 }],
       ["raw counts, classic", raw, "classic"],
       ["raw counts, refined", raw, "refined"],

@@ -1,16 +1,15 @@
-import { statistics } from "../corpus/statistics.ts";
-import { sum } from "../solvers/dense.ts";
 import { mapEntries, rowSums, type SparseMatrix, transpose } from "../solvers/sparse.ts";
 import { leadingEigenpairs } from "../solvers/subspace.ts";
+import { dampBursts } from "./bursts.ts";
 import { MIN_DOCUMENT_LENGTH } from "./cooccurrence.ts";
 import { type Evidence, placeWords, wordScales } from "./embedding.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** Q = Σ (hhᵀ − diag h) / (n − 1), over documents with damped counts h that sum to n. It is never formed. */
-export function documentEvidence(given: SparseMatrix, recipe: Recipe): Evidence {
+export function documentEvidence(given: SparseMatrix, topics: number, recipe: Recipe): Evidence {
   const counts = withoutShortDocuments(given);
   const { rows, cols, offsets, indices } = counts;
-  const damped = dampBursts(counts, recipe.burstBar);
+  const damped = dampBursts(counts, recipe.burstBar, 1);
   const lengths = rowSums({ ...counts, values: damped });
   const weights = lengths.map((length) => length > 1 ? 1 / (length - 1) / (recipe.weighsTokens ? 1 : length) : 0);
 
@@ -37,7 +36,7 @@ export function documentEvidence(given: SparseMatrix, recipe: Recipe): Evidence 
 
   return {
     matrix,
-    async embed(backend, topics, onProgress) {
+    async embed(backend, onProgress) {
       const pairs = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
       return { ...placeWords(pairs, scales, sums), frequencies, rows: { counts, damped, lengths } };
     },
@@ -48,22 +47,4 @@ function withoutShortDocuments(counts: SparseMatrix): SparseMatrix {
   const lengths = rowSums(counts);
   if (lengths.every((length) => length === 0 || length >= MIN_DOCUMENT_LENGTH)) return counts;
   return mapEntries(counts, (count, row) => lengths[row] >= MIN_DOCUMENT_LENGTH ? count : 0);
-}
-
-/**
- * A document that uses a word once tends to use it again, which says little more about its topic. So a count grows only
- * as its square root once it passes 1 and `bar` times what chance would give.
- */
-function dampBursts(counts: SparseMatrix, bar: number): Float64Array {
-  const { rows, offsets, indices, values } = counts;
-  const { lengths, tf } = statistics(counts);
-  const tokens = sum(lengths);
-  const damped = new Float64Array(values.length);
-  for (let row = 0; row < rows; row++) {
-    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
-      const usual = Math.max(bar * lengths[row] * tf[indices[entry]] / tokens, 1);
-      damped[entry] = Math.min(values[entry], Math.sqrt(values[entry] * usual));
-    }
-  }
-  return damped;
 }

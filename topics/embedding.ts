@@ -9,7 +9,7 @@ import type { Recipe } from "./recipe.ts";
 export interface Evidence {
   /** W Q W, which is what a fit's time follows. */
   matrix: FactoredMatrix;
-  embed(backend: Backend, topics: number, onProgress: OnProgress): Promise<Embedding>;
+  embed(backend: Backend, onProgress: OnProgress): Promise<Embedding>;
 }
 
 /** The words as points, in as many dimensions as there are topics. */
@@ -26,12 +26,15 @@ export interface Embedding {
   rows?: Omit<SharingProblem, "start">;
 }
 
+/** Whether a word or a document has any counts. A given vocabulary may hold words that have none. */
+export const isUsed = (total: number): boolean => total > 0;
+
 /**
  * W, from the row sums s of Q: 1 / √(s + mean s). That evens out the noise of frequent and rare words, and the mean
  * keeps the rarest from forming directions of their own.
  */
 export function wordScales(sums: Float64Array, { scalesWords }: Recipe): Float64Array {
-  const mean = sum(sums) / sums.filter((total) => total > 0).length;
+  const mean = sum(sums) / sums.filter(isUsed).length;
   return sums.map((total) => 1 / Math.sqrt((scalesWords ? total : 0) + mean));
 }
 

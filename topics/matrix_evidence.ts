@@ -1,7 +1,10 @@
+import type { Backend } from "../solvers/backend.ts";
 import { type DenseMatrix, dot, rowOf, sum } from "../solvers/dense.ts";
+import type { FactoredMatrix } from "../solvers/row_matrix.ts";
 import { identity, rowSums, type SparseMatrix } from "../solvers/sparse.ts";
 import { type Eigenpairs, leadingEigenpairs } from "../solvers/subspace.ts";
-import { type Embedding, type Evidence, placeWords, wordScales } from "./embedding.ts";
+import { dampBursts } from "./bursts.ts";
+import { type Embedding, type Evidence, isUsed, placeWords, wordScales } from "./embedding.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** Beside a largest entry of 1, a smaller one than this would underflow in single precision. */
@@ -15,54 +18,73 @@ const PROBING_PRODUCTS = 3;
  * Makers of co-occurrence matrices put all sorts on the diagonal: pairs, squares, frequencies, zeros. So it is left out,
  * except from a matrix that is exactly of low rank with it, or that is too small to give the topics without it.
  */
-export function matrixEvidence(given: DenseMatrix | SparseMatrix, fewestTopics: number, recipe: Recipe): Evidence {
+export function matrixEvidence(
+  given: DenseMatrix | SparseMatrix,
+  topics: number,
+  fewestTopics: number,
+  recipe: Recipe,
+): Evidence {
   const { pairs, diagonal, diagonalSlots } = splitDiagonal(given);
-  const sums = rowSums(pairs);
-  const wholeSums = sums.map((total, word) => total + diagonal[word]);
-  const scales = wordScales(sum(sums) > 0 ? sums : wholeSums, recipe);
-  const { rows, cols, offsets, indices } = pairs;
-  const right = { ...pairs, values: new Float64Array(indices.length) };
-  for (let row = 0; row < rows; row++) {
-    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
-      right.values[entry] = pairs.values[entry] * scales[row] * scales[indices[entry]];
-    }
+  // Words of one topic among k can meet up to k times as often as chance has it.
+  const damped = { ...pairs, values: dampBursts(pairs, Math.max(recipe.burstBar, topics / 2), 0) };
+  const sums = rowSums(damped);
+  const scales = wordScales(sums, recipe);
+  const matrix = scaleBothSides(damped, new Float64Array(pairs.rows), scales);
+
+  async function withDiagonal(backend: Backend, products: number): Promise<[Embedding, isExact: boolean]> {
+    const frequencies = rowSums(pairs).map((total, word) => total + diagonal[word]);
+    const scales = wordScales(frequencies, recipe);
+    const found = await leadingEigenpairs(backend, scaleBothSides(pairs, diagonal, scales), topics, products);
+    const isExact = found.rank <= topics && found.rank < frequencies.filter(isUsed).length;
+    return [{ ...placeWords(found, scales, frequencies), frequencies }, isExact];
   }
-  const matrix = { rows, cols, left: identity(rows), right, diagonal: new Float64Array(rows) };
-  const whole = { ...matrix, diagonal: diagonal.map((value, word) => -value * scales[word] ** 2) };
-  const unrefined = (found: Eigenpairs): Embedding => ({
-    ...placeWords(found, scales, wholeSums),
-    frequencies: wholeSums,
-  });
 
   /** The rows of Q, with the diagonal that k dimensions predict. */
   function rowsToRefine({ values, vectors }: Eigenpairs): Required<Embedding>["rows"] {
-    const unit = COUNTS_PER_CELL * sums.filter((total) => total > 0).length * values.length / sum(sums);
-    const counts = { ...pairs, values: pairs.values.map((value) => value * unit) };
-    diagonalSlots.forEach((slot, word) => {
-      const predicted = dot(values, rowOf(vectors, word).map((entry) => entry * entry)) / scales[word] ** 2;
-      counts.values[slot] = sums[word] > 0 ? predicted * unit : 0;
+    const unit = COUNTS_PER_CELL * sums.filter(isUsed).length * values.length / sum(sums);
+    const predicted = sums.map((total, word) =>
+      total && dot(values, rowOf(vectors, word).map((entry) => entry * entry)) / scales[word] ** 2
+    );
+    const [counts, dampedCounts] = [pairs, damped].map((source) => {
+      const values = new Float64Array(source.values.length);
+      for (let entry = 0; entry < values.length; entry++) values[entry] = source.values[entry] * unit;
+      diagonalSlots.forEach((slot, word) => values[slot] = predicted[word] * unit);
+      return { ...source, values };
     });
-    return { counts, damped: counts.values, lengths: rowSums(counts) };
+    return { counts, damped: dampedCounts.values, lengths: rowSums(dampedCounts) };
   }
 
   return {
     matrix,
-    async embed(backend, topics, onProgress) {
-      const hasDiagonal = sum(diagonal) > 0;
+    async embed(backend, onProgress) {
+      if (sum(sums) === 0) return (await withDiagonal(backend, recipe.products))[0];
+      const hasDiagonal = diagonal.some(isUsed);
       if (hasDiagonal) {
-        const probed = await leadingEigenpairs(backend, whole, topics, PROBING_PRODUCTS);
-        const words = wholeSums.filter((total) => total > 0).length;
-        if (probed.rank <= topics && probed.rank < words) return unrefined(probed);
+        const [embedding, isExact] = await withDiagonal(backend, PROBING_PRODUCTS);
+        if (isExact) return embedding;
       }
       const found = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
       if (hasDiagonal && found.values.length < fewestTopics) {
-        const withDiagonal = await leadingEigenpairs(backend, whole, topics, recipe.products);
-        if (withDiagonal.values.length > found.values.length) return unrefined(withDiagonal);
+        const [embedding] = await withDiagonal(backend, recipe.products);
+        if (embedding.points.cols > found.values.length) return embedding;
       }
       const rows = rowsToRefine(found);
       return { ...placeWords(found, scales, sums), frequencies: rows.lengths, rows };
     },
   };
+}
+
+/** W (pairs + diag(diagonal)) W */
+function scaleBothSides(pairs: SparseMatrix, diagonal: Float64Array, scales: Float64Array): FactoredMatrix {
+  const { rows, cols, offsets, indices } = pairs;
+  const values = new Float64Array(indices.length);
+  for (let row = 0; row < rows; row++) {
+    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
+      values[entry] = pairs.values[entry] * scales[row] * scales[indices[entry]];
+    }
+  }
+  const subtracted = diagonal.map((value, word) => -value * scales[word] ** 2);
+  return { rows, cols, left: identity(rows), right: { ...pairs, values }, diagonal: subtracted };
 }
 
 /** The entries off the diagonal, with a zero kept in each place on it, at `diagonalSlots`. */

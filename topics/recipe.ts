@@ -43,7 +43,7 @@ export const DOCUMENT_RECIPE: Recipe = {
   openingPasses: 3,
   rounds: 16,
   tolerance: 0.01,
-  momentum: 0.85,
+  momentum: 0.7,
   leavesOut: true,
   learnsPrior: true,
   wordPrior: 0.3,
@@ -55,8 +55,10 @@ export const DOCUMENT_RECIPE: Recipe = {
 /** The rows of a co-occurrence matrix stand in for documents. They hold no tokens, and each mixes many topics. */
 export const MATRIX_RECIPE: Recipe = {
   ...DOCUMENT_RECIPE,
+  halfTrust: 0.4,
+  tolerance: 0.02,
+  momentum: 0.85,
   leavesOut: false,
-  generalShare: 0.12,
+  generalShare: 0.15,
   generalPower: 6,
-  endsOnCounts: false,
 };

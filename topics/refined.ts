@@ -22,14 +22,14 @@ export function planRefined(dataset: Dataset, options: FitOptions, phases: Phase
   phases.start("cooccurrence");
   const recipe = { ...counts ? DOCUMENT_RECIPE : MATRIX_RECIPE, ...changes };
   const evidence = counts
-    ? documentEvidence(counts, recipe)
-    : matrixEvidence(cooccurrence, options.topics ?? 1, recipe);
+    ? documentEvidence(counts, wanted, recipe)
+    : matrixEvidence(cooccurrence, wanted, options.topics ?? 1, recipe);
 
   return {
     method: "refined",
     matrix: evidence.matrix,
     async fit(backend) {
-      const embedding = await evidence.embed(backend, wanted, phases.start("embedding"));
+      const embedding = await evidence.embed(backend, phases.start("embedding"));
       const { points, frequencies, misfit, rows } = embedding;
 
       const onAnchors = phases.start("anchors");

@@ -1,6 +1,7 @@
 import type { Backend, OnProgress } from "../solvers/backend.ts";
 import { type DenseMatrix, dot, largestMagnitude, normalize, sum } from "../solvers/dense.ts";
 import type { Pass, SharingProblem, Tallies } from "../solvers/sharing.ts";
+import { isUsed } from "./embedding.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** The priors change slowly, and setting them costs a GPU a round trip. */
@@ -36,7 +37,6 @@ export async function refine(
   const { lengths, start } = problem;
   const topics = start.cols;
   const tokens = sum(lengths);
-  const isUsed = (count: number): boolean => count > 0;
   const frequencies = new Float64Array(start.rows);
   let totals: Float64Array = new Float64Array(topics);
   for (let word = 0, entry = 0; word < start.rows; word++) {
