@@ -1,5 +1,14 @@
 import type { Backend, Basis, OnProgress } from "./backend.ts";
-import { type DenseMatrix, dot, largestMagnitude, multiplyTransposed, rowOf, transposeDense, zeros } from "./dense.ts";
+import {
+  type DenseMatrix,
+  diagonalOf,
+  dot,
+  largestMagnitude,
+  multiplyTransposed,
+  rowOf,
+  transposeDense,
+  zeros,
+} from "./dense.ts";
 import type { FactoredMatrix } from "./row_matrix.ts";
 import { symmetricEigen } from "./symmetric_eigen.ts";
 
@@ -20,6 +29,8 @@ export const WIDTH_STEP = 16;
 const SPARE_COLUMNS = 8;
 /** In single precision, an eigenvalue under this share of the largest may be rounding. */
 const NOISE = 3e-5;
+/** The relative error of a long sum in single precision. */
+const ROUNDING = 2e-6;
 /** How far products may stretch one column beyond another before single precision needs them set apart again. */
 const MAX_STRETCH = 1e4;
 
@@ -90,17 +101,24 @@ async function extract(basis: Basis, count: number, shift: number): Promise<[Eig
   const [gram, quotients] = await Promise.all([basis.gram("previous"), basis.gram("across")]);
   const { mixes } = orthonormalizer(gram, "drop");
   const ritz = symmetricEigen(multiplyTransposed(multiplyTransposed(mixes, quotients), mixes));
-  const all = ritz.values.map((value) => value - shift);
-  const noise = NOISE * largestMagnitude(ritz.values);
-  const values = all.filter((value, position) => position < count && value > noise);
+  const combinations = multiplyTransposed(ritz.vectors, transposeDense(mixes));
+  const largest = largestMagnitude(ritz.values);
+  const squaredLengths = diagonalOf(gram);
+  // A vector that comes of cancellation among the columns has that much more rounding in its eigenvalue.
+  const clear = [...ritz.values.keys()].filter((i) => {
+    const cancellation = dot(rowOf(combinations, i).map((mix) => mix * mix), squaredLengths);
+    return Math.abs(ritz.values[i] - shift) > largest * Math.max(NOISE, ROUNDING * cancellation);
+  });
+  const all = Float64Array.from(clear, (i) => ritz.values[i] - shift);
+  const values = all.filter((value, position) => position < count && value > 0);
 
-  const wanted = multiplyTransposed(ritz.vectors, transposeDense(mixes));
   const polished = zeros(gram.rows, gram.rows);
-  values.forEach((value, i) => rowOf(polished, i).set(rowOf(wanted, i).map((mix) => mix / (value + shift))));
+  values.forEach((value, i) =>
+    rowOf(polished, i).set(rowOf(combinations, clear[i]).map((mix) => mix / (value + shift)))
+  );
   basis.combine(transposeDense(polished));
-  const rank = all.filter((value) => Math.abs(value) > noise).length;
   const tail = Math.min(largestMagnitude(all.subarray(values.length)) / (values.at(-1) ?? Infinity), 1);
-  return [{ values, vectors: await basis.read(values.length), rank, tail }, Math.min(...all)];
+  return [{ values, vectors: await basis.read(values.length), rank: all.length, tail }, Math.min(...all)];
 }
 
 /** A squared length under this share of a column's own is lost in the rounding of a single-precision Gram matrix. */
