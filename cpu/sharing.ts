@@ -9,11 +9,11 @@ import { sumBands } from "./tasks.ts";
 /** Sums over rows are made in bands of this many, which keeps single precision accurate and fixes their order. */
 const BAND_ROWS = 256;
 /** A block of the grid has about this many entries × topics: enough that claiming it costs little. */
-const BLOCK_WORK = 2e5;
-const MAX_STRIPES = 64;
+const BLOCK_WORK = 5e5;
+/** More stripes would feed more threads, but cut a row into runs too short for the kernel's quick path. */
+const MAX_STRIPES = 16;
 /** Where the kernels find each of `vectors`, within a group of sixteen numbers for four topics. */
 const [COL_PRIOR, SCALE, ROW_FLOOR, ROW_BONUS] = [0, 4, 8, 12];
-const SCRATCH_ROWS = 8;
 
 export function pooledSharing(arena: Arena, pool: Pool, problem: SharingProblem): Sharing {
   const { counts, start } = problem;
@@ -28,7 +28,7 @@ export function pooledSharing(arena: Arena, pool: Pool, problem: SharingProblem)
   const colBands = arena.float32(Math.ceil(counts.cols / BAND_ROWS) * 2 * width);
   const rowBands = arena.float32(Math.ceil(counts.rows / BAND_ROWS) * 3 * width);
   const vectors = arena.float32(4 * width);
-  const scratch = Array.from({ length: pool.threads }, () => arena.float32(SCRATCH_ROWS * (width + 4)));
+  const scratch = Array.from({ length: pool.threads }, () => arena.float32(4 * width));
   before.set(padRows(start, width, colSums));
   lengths.forEach((length, row) => rowSums.fill(length / topics, row * width, row * width + topics));
   let moved: Float64Array = new Float64Array(topics);
