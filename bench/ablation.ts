@@ -5,7 +5,7 @@ import { mean, SCORE_NAMES } from "./scores.ts";
 import type { Setting } from "./section.ts";
 import { printTable } from "./table.ts";
 
-export const UNREFINED: Partial<Recipe> = { openingPasses: 0, rounds: 0, endsOnCounts: false };
+export const UNREFINED: Partial<Recipe> = { leastTrust: 0, openingPasses: 0, rounds: 0, endsOnCounts: false };
 
 const WITHOUT: Record<string, Partial<Recipe>> = {
   "damping bursts": { burstBar: Infinity },
@@ -13,6 +13,7 @@ const WITHOUT: Record<string, Partial<Recipe>> = {
   "scaling words": { scalesWords: false },
   "half the products": { products: 6 },
   "distrust of rare anchors": { halfTrust: 0 },
+  "skipping the rarest words": { leastTrust: 0 },
   "all refinement": UNREFINED,
   "opening passes": { openingPasses: 0 },
   "leaving out": { leavesOut: false },

@@ -1,26 +1,33 @@
 import { styleText } from "node:util";
 import { plural } from "../corpus/errors.ts";
 import { isPresent } from "../topics/describe.ts";
-import type { MineResult, Size, Topic } from "../topics/result.ts";
+import type { MineResult, Size, Topic, WeightedWord } from "../topics/result.ts";
 import { printable } from "../topics/summary.ts";
 
 const MAX_LABEL_WIDTH = 20;
+const DISTINCTIVE = "distinctive: ";
 
-/** Topics for a terminal `width` columns wide, with their words wrapped in the last column. */
+/** Topics for a terminal `width` columns wide. The last column wraps their words, and has a line of distinctive ones. */
 export function formatTable(topics: Topic[], width: number): string {
   const style = (format: "bold" | "dim", text: string): string => Deno.noColor ? text : styleText(format, text);
   const labels = topics.map(({ label }) => printable(label));
   const labelWidth = Math.min(Math.max("topic".length, ...labels.map((label) => label.length)), MAX_LABEL_WIDTH);
   const idWidth = String(topics.length - 1).length;
-  const header = `${"#".padStart(idWidth)}  ${"topic".padEnd(labelWidth)}  share  `;
+  const hasCoherence = topics[0].coherence !== null;
+  const header = `${"#".padStart(idWidth)}  ${"topic".padEnd(labelWidth)}  share  ${hasCoherence ? " NPMI  " : ""}`;
+  const room = width - header.length;
 
-  const rows = topics.map(({ id, prevalence, words }) => {
-    const shown = words.filter(({ weight }) => isPresent(weight, words[0].weight)).map(({ word }) => printable(word));
+  const rows = topics.map(({ id, prevalence, coherence, words, distinctiveWords }) => {
+    const spell = (list: WeightedWord[]): string[] =>
+      list.filter(({ weight }) => isPresent(weight, words[0].weight)).map(({ word }) => printable(word));
+    const distinctive = wrap(spell(distinctiveWords), room - DISTINCTIVE.length).slice(0, 1)
+      .map((line) => style("dim", DISTINCTIVE + line.replace(/,$/, "")));
     const cells = [
       style("dim", String(id).padStart(idWidth)),
       style("bold", labels[id].padEnd(labelWidth)),
       `${(100 * prevalence).toFixed(prevalence < 0.9995 ? 1 : 0)}%`.padStart(5),
-      wrap(shown, width - header.length).join(`\n${" ".repeat(header.length)}`),
+      ...coherence === null ? [] : [coherence.toFixed(2).padStart(5)],
+      [...wrap(spell(words), room), ...distinctive].join(`\n${" ".repeat(header.length)}`),
     ];
     return `${cells.join("  ")}\n`;
   });

@@ -1,6 +1,7 @@
 import type { OnProgress } from "../solvers/backend.ts";
 import type { Kernels } from "./kernels.ts";
 import { prepareTask, type RowRunner, type Task } from "./tasks.ts";
+import { waitUntil } from "./waiting.ts";
 
 /** A task whose rows are handed out in chunks, each to whichever thread asks first. */
 export interface Job {
@@ -45,8 +46,6 @@ export function workOn(job: Job, kernels: Kernels, thread: number, onProgress?: 
  */
 export function closeJob({ rows, counters }: Job): boolean {
   const claimed = Math.min(Atomics.exchange(counters, CLAIMED, rows), rows);
-  for (let finished; (finished = Atomics.load(counters, FINISHED)) < claimed;) {
-    Atomics.wait(counters, FINISHED, finished);
-  }
+  waitUntil(counters, FINISHED, claimed);
   return Atomics.load(counters, FAILED) === 0;
 }

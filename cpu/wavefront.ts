@@ -1,3 +1,5 @@
+import { waitUntil } from "./waiting.ts";
+
 /**
  * Runs the `step`th block of a square grid, whose blocks each write to their own stripe of rows and stripe of columns.
  *
@@ -10,9 +12,7 @@ export function runStep(finished: Int32Array, step: number, run: (block: number)
   const diagonal = Math.floor(step / stripes);
   const stripe = step % stripes;
   // On the diagonal before, the next stripe of rows had this block's columns.
-  for (const awaited of [stripe, (stripe + 1) % stripes]) {
-    for (let through; (through = Atomics.load(finished, awaited)) < diagonal;) Atomics.wait(finished, awaited, through);
-  }
+  for (const awaited of [stripe, (stripe + 1) % stripes]) waitUntil(finished, awaited, diagonal);
   try {
     run(stripe * stripes + (stripe + diagonal) % stripes);
   } finally {

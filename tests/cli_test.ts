@@ -104,8 +104,16 @@ Deno.test("the table wraps to the terminal, hides absent words and disarms contr
     weight,
   }));
   assert.equal(
-    stripVTControlCharacters(formatTable([{ id: 0, label: "cat", prevalence: 0.25, words }], 40)),
-    "#  topic  share  words\n0  cat    25.0%  cat, \\u001b[2Jdog,\n                 new york\n",
+    stripVTControlCharacters(
+      formatTable([{ id: 0, label: "cat", prevalence: 0.25, coherence: -0.5, words, distinctiveWords: words }], 47),
+    ),
+    [
+      "#  topic  share   NPMI  words",
+      "0  cat    25.0%  -0.50  cat, \\u001b[2Jdog,",
+      "                        new york",
+      "                        distinctive: cat",
+      "",
+    ].join("\n"),
   );
 });
 

@@ -13,6 +13,8 @@ export interface Recipe {
   products: number;
   /** As an anchor, a word counts half when it has this share of an average topic's tokens. */
   halfTrust: number;
+  /** A word that is trusted no more than this gets no simplex problem, and refinement alone finds its topics. */
+  leastTrust: number;
   /** The fewest passes that find the documents' topics before the topics may change. */
   openingPasses: number;
   /** The most rounds of passes after those. */
@@ -40,10 +42,11 @@ export const DOCUMENT_RECIPE: Recipe = {
   scalesWords: true,
   products: 12,
   halfTrust: 0.04,
+  leastTrust: 0.03,
   openingPasses: 3,
   rounds: 16,
-  tolerance: 0.01,
-  momentum: 0.7,
+  tolerance: 0.015,
+  momentum: 0.85,
   leavesOut: true,
   learnsPrior: true,
   wordPrior: 0.3,
@@ -56,8 +59,8 @@ export const DOCUMENT_RECIPE: Recipe = {
 export const MATRIX_RECIPE: Recipe = {
   ...DOCUMENT_RECIPE,
   halfTrust: 0.4,
+  leastTrust: 0,
   tolerance: 0.02,
-  momentum: 0.85,
   leavesOut: false,
   generalShare: 0.15,
   generalPower: 6,

@@ -1,5 +1,14 @@
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
-import { positionsOfLargest, scaleRows, selectRows, sum } from "../solvers/dense.ts";
+import {
+  type DenseMatrix,
+  normalize,
+  positionsOfLargest,
+  rowOf,
+  scaleRows,
+  selectRows,
+  sum,
+  zeros,
+} from "../solvers/dense.ts";
 import { anchorsWanted, findAnchors } from "./anchors.ts";
 import type { Dataset } from "./dataset.ts";
 import { documentEvidence } from "./document_evidence.ts";
@@ -33,13 +42,19 @@ export function planRefined(dataset: Dataset, options: FitOptions, phases: Phase
       const { points, frequencies, misfit, rows } = embedding;
 
       const onAnchors = phases.start("anchors");
-      const trusted = scaleRows(points, trustIn(embedding, recipe));
-      const { pivots, scores } = await findAnchors(backend, trusted, options, onAnchors);
+      const trust = trustIn(embedding, recipe);
+      const { pivots, scores } = await findAnchors(backend, scaleRows(points, trust), options, onAnchors);
       backend.release();
 
       const onWeights = phases.start("weights");
-      const { weights, report } = await findWeights(backend, backend.loadPoints(points), pivots, options, onWeights);
-      const start = scaleRows(weights, frequencies);
+      const isAnchor = new Set(pivots);
+      const others = [...trust.keys()].filter((word) =>
+        !isAnchor.has(word) && trust[word] > (rows ? recipe.leastTrust : 0)
+      );
+      const words = [...pivots, ...others];
+      const placed = backend.loadPoints(selectRows(points, words));
+      const { weights, report } = await findWeights(backend, placed, [...pivots.keys()], options, onWeights);
+      const start = startingCounts(weights, words, frequencies);
       backend.release();
 
       const refined = rows && await refine(backend, { ...rows, start }, misfit, recipe, phases.start("refinement"));
@@ -59,6 +74,20 @@ function trustIn({ points, frequencies, misfit }: Embedding, { halfTrust }: Reci
   // Even in an exact matrix, frequency should settle ties.
   const half = Math.max(halfTrust * misfit, 1e-7) * sum(frequencies) / points.cols;
   return frequencies.map((frequency) => frequency && frequency / (frequency + half));
+}
+
+/** Words by topics: each word's frequency, shared by its row of `weights`, or as the topics' sizes if it has none. */
+function startingCounts(weights: DenseMatrix, words: number[], frequencies: Float64Array): DenseMatrix {
+  const { cols } = weights;
+  const sizes = new Float64Array(cols);
+  words.forEach((word, row) => {
+    for (let topic = 0; topic < cols; topic++) sizes[topic] += weights.values[row * cols + topic] * frequencies[word];
+  });
+  normalize(sizes);
+  const shares = zeros(frequencies.length, cols);
+  for (let word = 0; word < shares.rows; word++) shares.values.set(sizes, word * cols);
+  words.forEach((word, row) => shares.values.set(rowOf(weights, row), word * cols));
+  return scaleRows(shares, frequencies);
 }
 
 function byPrevalence({ topicWord, prevalence, anchors, anchorScores, report }: Model): Model {
