@@ -17,6 +17,7 @@ const WITHOUT: Record<string, Partial<Recipe>> = {
   "all refinement": UNREFINED,
   "opening passes": { openingPasses: 0 },
   "leaving out": { leavesOut: false },
+  "the discount": { discount: 0 },
   "the learnt topic prior": { learnsPrior: false },
   "the strong word prior": { wordPrior: 0.01 },
   "general topics": { generalShare: 0 },

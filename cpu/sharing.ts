@@ -37,7 +37,7 @@ export function pooledSharing(arena: Arena, pool: Pool, problem: SharingProblem)
     values.forEach((value, topic) => vectors[16 * (topic >> 2) + slot + (topic & 3)] = value);
   }
 
-  function run({ values, holdsColumns, momentum, leaveOut, rowPrior, rowBonus, colPrior }: Pass): void {
+  function run({ values, holdsColumns, momentum, leaveOut, rowPrior, rowBonus, rowDiscount, colPrior }: Pass): void {
     setVector(COL_PRIOR, colPrior);
     const columns = [colSums, before, colInputs, vectors, momentum, Number(holdsColumns), width];
     pool.runInBands("prepareColumns", columns, counts.cols, BAND_ROWS, colBands, colSums.length);
@@ -46,7 +46,12 @@ export function pooledSharing(arena: Arena, pool: Pool, problem: SharingProblem)
     setVector(SCALE, sums.subarray(0, topics).map((total) => 1 / total));
     setVector(ROW_FLOOR, rowPrior.map((prior, topic) => prior / sums[topic]));
     setVector(ROW_BONUS, rowBonus.map((bonus, topic) => bonus / sums[topic]));
-    pool.runKernel("prepareRows", [rowSums, lengths, rowInputs, vectors, width], counts.rows, rowSums.length);
+    pool.runKernel(
+      "prepareRows",
+      [rowSums, lengths, rowInputs, vectors, rowDiscount, width],
+      counts.rows,
+      rowSums.length,
+    );
 
     const { rows, cols, starts } = entries;
     const outputs = [rowSums, holdsColumns ? 0 : colSums];

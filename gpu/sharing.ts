@@ -98,7 +98,12 @@ export function deviceSharing(workspace: Workspace, { counts, damped, lengths, s
     workspace.run(kernels.prepareSides, quads, { quads, priors, totals: colTotals, sides });
     rows.sums.forEach((tile, i) => {
       const arrays = { sums: tile.buffer, lengths: rowLengths[i].buffer, inputs: rows.inputs[i].buffer, priors, sides };
-      workspace.run(kernels.prepareRows, tile.rows * quads, { ...arrays, rows: tile.rows, quads });
+      workspace.run(kernels.prepareRows, tile.rows * quads, {
+        ...arrays,
+        rows: tile.rows,
+        quads,
+        discount: pass.rowDiscount,
+      });
     });
     share(rows, cols, pass);
     if (!pass.holdsColumns) share(cols, rows, pass);

@@ -8,10 +8,13 @@ export function referenceSharing({ counts, damped, lengths, start }: SharingProb
   let before = start;
   let moved: Float64Array = new Float64Array(topics);
 
-  function run({ values, holdsColumns, momentum, leaveOut, rowPrior, rowBonus, colPrior }: Pass): void {
+  function run({ values, holdsColumns, momentum, leaveOut, rowPrior, rowBonus, rowDiscount, colPrior }: Pass): void {
     const change = mapCells(byCol, (count, col, topic) => count - before.values[col * topics + topic]);
     moved = sumColumns(change, Math.abs);
-    const rows = mapCells(byRow, (count, row, topic) => count + lengths[row] * rowBonus[topic]);
+    const rows = mapCells(
+      byRow,
+      (count, row, topic) => Math.max(count - rowDiscount, 0) + lengths[row] * rowBonus[topic],
+    );
     const cols = mapCells(byCol, (count, col, t) => Math.max(count + momentum * change.values[col * topics + t], 0));
     const totals = sumColumns(cols, (count, _, topic) => count + colPrior[topic]);
     [before, byCol, byRow] = [byCol, zeros(counts.cols, topics), zeros(counts.rows, topics)];

@@ -15,7 +15,8 @@ export interface SharingProblem {
 /**
  * One pass over the entries. With M the rows' and N the columns' counts by topic, the pass first sets
  *
- *     M′ = M + length · rowBonus        N′ = max(N + momentum · (N − N before the last pass), 0)
+ *     M′ = max(M − rowDiscount, 0) + length · rowBonus
+ *     N′ = max(N + momentum · (N − N before the last pass), 0)
  *
  * and then gives topic t a share of each entry that is in proportion to
  *
@@ -33,6 +34,7 @@ export interface Pass {
   /** Above zero. */
   rowPrior: Float64Array;
   rowBonus: Float64Array;
+  rowDiscount: number;
   /** Above zero. */
   colPrior: Float64Array;
 }

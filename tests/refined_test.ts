@@ -37,6 +37,15 @@ function topicsWithCommonWords(topics, own, common) {
   ]);
 }
 
+/** Each topic has one word of its own, and spreads a tenth of its weight evenly over the others. */
+function topicsWithAnchors(random, topics, words) {
+  return range(topics, (topic) =>
+    scaledToOne([
+      ...range(topics, (owner) => owner === topic ? 0.03 : 0),
+      ...dirichlet(random, range(words, () => 0.1)).map((weight) => weight + 0.1 / words),
+    ]));
+}
+
 function toRows({ shape, rows, cols }) {
   const counts = range(shape[0], () => range(shape[1], () => 0));
   rows.forEach((row, token) => counts[row][cols[token]]++);
@@ -79,6 +88,8 @@ const MODELS = {
   "well-mixed documents": (random) => [longTailedTopics(random, 500, 8), 80, 1],
   "sparse topics": (random) => [range(10, () => dirichlet(random, range(500, () => 0.05))), 80, 0.1],
   "common words": () => [topicsWithCommonWords(6, 50, 60), 60, 0.1],
+  // Anchors and ample data are where classic is at its best.
+  "anchors and a shared floor": (random) => [topicsWithAnchors(random, 10, 500), 80, 0.1, 2000],
   "books": () => [topicsWithCommonWords(4, 300, 100), 5000, 0.3, 20],
 };
 

@@ -20,6 +20,7 @@ const passOf = (topics, changes) => ({
   leaveOut: 0,
   rowPrior: Float64Array.from(range(topics, () => 1)),
   rowBonus: new Float64Array(topics),
+  rowDiscount: 0,
   colPrior: Float64Array.from(range(topics, () => 1)),
   ...changes,
 });
@@ -35,6 +36,7 @@ backendTest("one pass gives the shares worked out by hand", async (open) => {
       [{ values: "counts" }, first.map((share) => 4 * share)],
       [{ leaveOut: 1 }, second.map((share) => 2 * share)],
       [{ rowBonus: Float64Array.of(0, 1) }, [1, 1]],
+      [{ rowBonus: Float64Array.of(0, 0.5), rowDiscount: 3 }, [1, 1]],
     ]
   ) {
     using backend = await open();
@@ -57,7 +59,7 @@ async function assertMatchesReference(open, random, counts, topics) {
   const passes = [
     { holdsColumns: true },
     { leaveOut: 0.4 },
-    { leaveOut: 1, momentum: 0.7 },
+    { leaveOut: 1, momentum: 0.7, rowDiscount: 0.3 },
     { leaveOut: 1, momentum: 0.7, values: "counts" },
   ].map((changes) => passOf(topics, { ...priors(), ...changes }));
   const outcomeOn = async (open) => {

@@ -24,6 +24,8 @@ export interface Recipe {
   momentum: number;
   /** Whether a token is kept from voting for its own topic. */
   leavesOut: boolean;
+  /** Taken off each of a document's topics where the model fits, so that traces of absent ones do not pull topics apart. */
+  discount: number;
   /** Whether the prior over a document's topics follows the corpus. */
   learnsPrior: boolean;
   /** The most pseudo-counts that a word gets in each topic while refining. */
@@ -48,6 +50,7 @@ export const DOCUMENT_RECIPE: Recipe = {
   tolerance: 0.015,
   momentum: 0.85,
   leavesOut: true,
+  discount: 0.5,
   learnsPrior: true,
   wordPrior: 0.3,
   generalShare: 0.03,

@@ -62,6 +62,7 @@ export async function refine(
     leaveOut: 0,
     rowPrior: totals.map(() => plenty / topics),
     rowBonus: totals.map(() => 0),
+    rowDiscount: 0,
     colPrior: wordPrior(recipe.wordPrior * plenty),
   };
   const repeat = (times: number): void => {
@@ -84,6 +85,7 @@ export async function refine(
       leaveOut,
       rowPrior: recipe.learnsPrior ? topicPrior(tallies) : pass.rowPrior,
       rowBonus: generalTopics(tallies.reach, recipe.generalPower).map((part) => part * generalShare),
+      rowDiscount: recipe.discount * (1 - misfit) * plenty,
       colPrior: wordPrior(recipe.wordPrior * plenty),
     };
     repeat(PASSES_PER_ROUND);

@@ -58,6 +58,7 @@ export function prepareRows(
   lengths: usize,
   inputs: usize,
   vectors: usize,
+  discount: f32,
   width: usize,
   from: usize,
   to: usize,
@@ -66,7 +67,8 @@ export function prepareRows(
     const length = v128.load32_splat(lengths + (row << 2));
     for (let at = vectors, end = vectors + (width << 4); at < end; at += NEXT, cell += 16) {
       const given = f32x4.add(v128.load(at, ROW_FLOOR), f32x4.mul(length, v128.load(at, ROW_BONUS)));
-      v128.store(inputs + cell, f32x4.add(given, f32x4.mul(v128.load(sums + cell), v128.load(at, SCALE))));
+      const count = f32x4.pmax(f32x4.splat(0), f32x4.sub(v128.load(sums + cell), f32x4.splat(discount)));
+      v128.store(inputs + cell, f32x4.add(given, f32x4.mul(count, v128.load(at, SCALE))));
       v128.store(sums + cell, f32x4.splat(0));
     }
   }

@@ -101,14 +101,14 @@ export const prepareSides = defineKernel({
 /** Sets `inputs` to (M′ + prior) / totals, and zeroes M in `sums`. */
 export const prepareRows = defineKernel({
   name: "prepareRows",
-  params: { rows: "u32", quads: "u32" },
+  params: { rows: "u32", quads: "u32", discount: "f32" },
   buffers: { priors: QUADS, sides: QUADS, lengths: FLOATS, sums: QUADS_OUT, inputs: QUADS_OUT },
   lanes: WIDE,
   body: `
     if (thread >= params.rows * params.quads) { return; }
     let quad = thread % params.quads;
     let bonus = lengths[thread / params.quads] * priors[${PRIORS.bonus}u * params.quads + quad];
-    let count = sums[thread] + bonus + priors[${PRIORS.row}u * params.quads + quad];
+    let count = max(sums[thread] - params.discount, vec4f()) + bonus + priors[${PRIORS.row}u * params.quads + quad];
     inputs[thread] = count * sides[${SIDES.rows + 1}u * params.quads + quad];
     sums[thread] = vec4f();`,
 });
