@@ -19,7 +19,7 @@ export interface Backend extends Disposable {
   pivotRows(matrix: RowMatrix, count: number, onProgress?: OnProgress): Promise<Pivoting<Points>>;
   /** Takes in a matrix with a point in each row. */
   loadPoints(points: DenseMatrix): Points;
-  /** Takes in a symmetric matrix, and columns to multiply by it, row after row. Their number is a `basisWidth`. */
+  /** Takes in a symmetric matrix, and columns to multiply by it, row after row. Their number is a multiple of 16. */
   loadBasis(matrix: FactoredMatrix, columns: Float32Array): Basis;
   /** Takes in counts to share out among topics. */
   loadSharing(problem: SharingProblem): Sharing;

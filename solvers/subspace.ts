@@ -24,7 +24,7 @@ export interface Eigenpairs {
 }
 
 /** Backends may count on a basis whose width is a multiple of this. */
-export const WIDTH_STEP = 16;
+const WIDTH_STEP = 16;
 /** Columns beyond those wanted speed up the last of them. */
 const SPARE_COLUMNS = 8;
 /** In single precision, an eigenvalue under this share of the largest may be rounding. */
@@ -34,7 +34,7 @@ const ROUNDING = 2e-6;
 /** How far products may stretch one column beyond another before single precision needs them set apart again. */
 const MAX_STRETCH = 1e4;
 
-export function basisWidth(count: number): number {
+function basisWidth(count: number): number {
   return Math.ceil((count + SPARE_COLUMNS) / WIDTH_STEP) * WIDTH_STEP;
 }
 

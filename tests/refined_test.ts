@@ -10,6 +10,7 @@ import {
   assertClose,
   cooccurrenceByDefinition,
   entriesOf,
+  inner,
   nested,
   range,
   scaledToOne,
@@ -113,7 +114,7 @@ backendTest(
   "an exact matrix gives back its planted topics",
   (open, isSingle) =>
     forAll(
-      [randoms, between(2, 12), between(8, 90), fc.constantFrom(0.1, 0.6, 0.9)],
+      [randoms, between(2, 12), between(8, 90), fc.constantFrom(0.1, 0.6, 0.9, 0.99)],
       async (random, topics, more, overlap) => {
         const planted = plantedModel(random, topics + more, topics, overlap);
         const model = await fit(open, { cooccurrence: planted.cooccurrence });
@@ -183,6 +184,16 @@ Deno.test("common words may head a topic, but neither name nor distinguish it", 
     assert.equal(ownerOf(words[0]), 5);
     assert.equal(label % 40, 0);
     assert.deepEqual(distinctiveWords.map(ownerOf), range(5, () => label / 40));
+  }
+});
+
+Deno.test("a vocabulary of nothing but rare words is sorted into topics", async () => {
+  // With fewer topics than there are, the misfit is high and no word is trusted.
+  const planted = range(4, (topic) => range(8000, (word) => Number(word % 4 === topic)));
+  const { topicWord } = await mine({ counts: sampleDocuments(seeded(6), planted, 3000, 20, 0.01), topics: 3 });
+  for (const words of planted) {
+    const held = scaledToOne(topicWord.map((row) => inner(row, words)));
+    assert.ok(Math.max(...held) > 0.9, `a planted topic is split as ${held}`);
   }
 });
 

@@ -32,8 +32,6 @@ export interface Recipe {
   wordPrior: number;
   /** The share of each document that is credited to the most widespread topics. */
   generalShare: number;
-  /** The higher this is, the fewer topics divide that share. */
-  generalPower: number;
   /** Whether one last pass shares out the real counts. */
   endsOnCounts: boolean;
 }
@@ -54,7 +52,6 @@ export const DOCUMENT_RECIPE: Recipe = {
   learnsPrior: true,
   wordPrior: 0.3,
   generalShare: 0.03,
-  generalPower: 4,
   endsOnCounts: true,
 };
 
@@ -65,6 +62,5 @@ export const MATRIX_RECIPE: Recipe = {
   leastTrust: 0,
   tolerance: 0.02,
   leavesOut: false,
-  generalShare: 0.15,
-  generalPower: 6,
+  generalShare: 0.1,
 };

@@ -22,6 +22,9 @@ import { topicsFromCounts } from "./recovery.ts";
 import { refine } from "./refinement.ts";
 import { findWeights } from "./weights.ts";
 
+/** Where rare words hold more than this share of the tokens, the start cannot do without them. */
+const MAX_SKIPPED_SHARE = 0.25;
+
 /** The refined method: anchors among the words in k dimensions, and then passes over the counts. */
 export function planRefined(dataset: Dataset, options: FitOptions, phases: Phases, changes?: Partial<Recipe>): Plan {
   const { counts, cooccurrence, size } = dataset;
@@ -47,11 +50,7 @@ export function planRefined(dataset: Dataset, options: FitOptions, phases: Phase
       backend.release();
 
       const onWeights = phases.start("weights");
-      const isAnchor = new Set(pivots);
-      const others = [...trust.keys()].filter((word) =>
-        !isAnchor.has(word) && trust[word] > (rows ? recipe.leastTrust : 0)
-      );
-      const words = [...pivots, ...others];
+      const words = wordsToSolve(pivots, trust, frequencies, rows ? recipe.leastTrust : 0);
       const placed = backend.loadPoints(selectRows(points, words));
       const { weights, report } = await findWeights(backend, placed, [...pivots.keys()], options, onWeights);
       const start = startingCounts(weights, words, frequencies);
@@ -74,6 +73,14 @@ function trustIn({ points, frequencies, misfit }: Embedding, { halfTrust }: Reci
   // Even in an exact matrix, frequency should settle ties.
   const half = Math.max(halfTrust * misfit, 1e-7) * sum(frequencies) / points.cols;
   return frequencies.map((frequency) => frequency && frequency / (frequency + half));
+}
+
+/** The anchors, and then the other words that are worth a simplex problem. */
+function wordsToSolve(anchors: number[], trust: Float64Array, frequencies: Float64Array, leastTrust: number): number[] {
+  const skipped = sum(frequencies.filter((_, word) => trust[word] <= leastTrust));
+  const bar = skipped <= MAX_SKIPPED_SHARE * sum(frequencies) ? leastTrust : 0;
+  const isAnchor = new Set(anchors);
+  return [...anchors, ...[...trust.keys()].filter((word) => !isAnchor.has(word) && trust[word] > bar)];
 }
 
 /** Words by topics: each word's frequency, shared by its row of `weights`, or as the topics' sizes if it has none. */

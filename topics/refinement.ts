@@ -6,6 +6,7 @@ import type { Recipe } from "./recipe.ts";
 
 /** The priors change slowly, and setting them costs a GPU a round trip. */
 const PASSES_PER_ROUND = 4;
+/** Where the model fits, there are this many times as many opening passes. */
 const MAX_OPENING_FACTOR = 8;
 /** The word prior of the last pass. It is weaker, since that pass measures topics and no longer shapes them. */
 const LAST_WORD_PRIOR = 0.05;
@@ -17,6 +18,8 @@ const MAX_PRIOR_RATIO = 3;
 const SCARCE_TOKENS = 20;
 /** Documents this short have no words to spare for a general topic. */
 const SHORT_LENGTH = 10;
+/** The higher this is, the fewer topics divide the general share. */
+const GENERAL_POWER = 4;
 /** This share of the prior over topics is even, so that a rare topic can grow. */
 const EVEN_SHARE = 0.1;
 
@@ -84,7 +87,7 @@ export async function refine(
       momentum: recipe.momentum,
       leaveOut,
       rowPrior: recipe.learnsPrior ? topicPrior(tallies) : pass.rowPrior,
-      rowBonus: generalTopics(tallies.reach, recipe.generalPower).map((part) => part * generalShare),
+      rowBonus: generalTopics(tallies.reach).map((part) => part * generalShare),
       rowDiscount: recipe.discount * (1 - misfit) * plenty,
       colPrior: wordPrior(recipe.wordPrior * plenty),
     };
@@ -128,9 +131,9 @@ function topicPrior({ totals, reach, purity }: Tallies): Float64Array {
  * How to divide the general share: among the topics that reach unusually many documents. Common words then gather in
  * those, and stop heading every topic. Where all topics reach alike, none gets any.
  */
-function generalTopics(reach: Float64Array, power: number): Float64Array {
+function generalTopics(reach: Float64Array): Float64Array {
   const widest = largestMagnitude(reach);
-  const parts = reach.map((part) => (part / widest) ** power);
+  const parts = reach.map((part) => (part / widest) ** GENERAL_POWER);
   normalize(parts);
   return parts.map((part) => Math.max(part - 1 / reach.length, 0));
 }
