@@ -11,7 +11,7 @@ import { prepareDataset } from "../topics/dataset.ts";
 import { Phases } from "../topics/phases.ts";
 import { gpuTest, openGpu } from "./support/backends.ts";
 import { withoutTimings } from "./support/commands.ts";
-import { assertClose, entriesOf, inner, range } from "./support/numbers.ts";
+import { assertClose, entriesOf, inner, range, total } from "./support/numbers.ts";
 import { plantedModel, randomCounts } from "./support/planted.ts";
 import { between, forAll, randoms, seeded } from "./support/random.ts";
 
@@ -130,7 +130,7 @@ gpuTest("auto takes a hardware adapter, and passes over a software one", async (
 
 for (const phase of ["embedding", "anchors", "weights", "refinement"]) {
   gpuTest(`a device lost in the ${phase} phase sends auto to the CPU, and is an error for gpu`, async () => {
-    const request = { counts: randomCounts(seeded(8), 60, 40), topics: 3 };
+    const request = { counts: randomCounts(seeded(8), 60, 40).filter((row) => total(row) >= 2), topics: 3 };
     const mineAndLose = async (backend) => {
       const gpu = await findGpu(), device = await gpu.device();
       gpu.isSoftware = false;
