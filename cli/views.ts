@@ -7,7 +7,9 @@ import { printable } from "../topics/summary.ts";
 const MAX_LABEL_WIDTH = 20;
 const DISTINCTIVE = "distinctive: ";
 
-/** Topics for a terminal `width` columns wide. The last column wraps their words, and has a line of distinctive ones. */
+/**
+ * Topics for a terminal `width` columns wide. The last column wraps their words, and has a line of distinctive ones.
+ */
 export function formatTable(topics: Topic[], width: number): string {
   const style = (format: "bold" | "dim", text: string): string => Deno.noColor ? text : styleText(format, text);
   const labels = topics.map(({ label }) => printable(label));

@@ -17,7 +17,9 @@ export interface Eigenpairs {
   values: Float64Array;
   /** An eigenvector in each column. */
   vectors: DenseMatrix;
-  /** How many eigenvalues of either sign stood clear of zero. Where that is all that were wanted or fewer, it is exact. */
+  /**
+   * How many eigenvalues of either sign stood clear of zero. Where that is all that were wanted or fewer, it is exact.
+   */
   rank: number;
   /** The largest magnitude among the eigenvalues left out, as a share of the smallest one kept, and at most 1. */
   tail: number;

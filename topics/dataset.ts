@@ -68,8 +68,8 @@ function fromCorpus(given: Corpus, request: MineRequest, phases: Phases, warning
 
 /** The thresholds that can drop a word: the user's, over the defaults for raw text. */
 function chooseThresholds(counts: SparseMatrix, request: MineRequest): Thresholds {
-  // The classic method takes any word as an anchor, and a rare word's row is mostly noise. To the refined one, rare words
-  // only cost time.
+  // The classic method takes any word as an anchor, and a rare word's row is mostly noise. To the refined one, rare
+  // words only cost time.
   const fewest = request.method === "classic" ? Math.sqrt(counts.rows) / 2 : Math.log2(counts.rows) / 3;
   const defaults = request.documents?.some(isRawText) ? textThresholds(counts, fewest, 2 * (request.topics ?? 2)) : {};
   const { minTf = 0, minTfidf = 0, minDf = defaults.minDf ?? 0, maxDf = defaults.maxDf ?? 1, maxVocab } = request;

@@ -18,8 +18,8 @@ export interface Embedding {
   /** Each word's weight, in the units of `rows`. */
   frequencies: Float64Array;
   /**
-   * From 0 to 1, how much the data holds besides k topics, whether noise or more topics. It is near 1 for real text, and
-   * falls as 1 / documents where the model is true. The remedies for real text fade with it.
+   * From 0 to 1, how much the data holds besides k topics, whether noise or more topics. It is near 1 for real text,
+   * and falls as 1 / documents where the model is true. The remedies for real text fade with it.
    */
   misfit: number;
   /** The rows to refine on. Left out where the points are all that the input has to give. */

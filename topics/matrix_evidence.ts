@@ -15,8 +15,8 @@ const COUNTS_PER_CELL = 300;
 const PROBING_PRODUCTS = 3;
 
 /**
- * Makers of co-occurrence matrices put all sorts on the diagonal: pairs, squares, frequencies, zeros. So it is left out,
- * except from a matrix that is exactly of low rank with it, or that is too small to give the topics without it.
+ * Makers of co-occurrence matrices put all sorts on the diagonal: pairs, squares, frequencies, zeros. So it is left
+ * out, except from a matrix that is exactly of low rank with it, or that is too small to give the topics without it.
  */
 export function matrixEvidence(
   given: DenseMatrix | SparseMatrix,

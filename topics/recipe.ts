@@ -24,7 +24,9 @@ export interface Recipe {
   momentum: number;
   /** Whether a token is kept from voting for its own topic. */
   leavesOut: boolean;
-  /** Taken off each of a document's topics where the model fits, so that traces of absent ones do not pull topics apart. */
+  /**
+   * Taken off each of a document's topics where the model fits, so that traces of absent ones do not pull topics apart.
+   */
   discount: number;
   /** Whether the prior over a document's topics follows the corpus. */
   learnsPrior: boolean;

@@ -68,7 +68,9 @@ export function planRefined(dataset: Dataset, options: FitOptions, phases: Phase
   };
 }
 
-/** From 0 to 1, how far to trust each word's point as a corner. A rare word's is mostly noise, which makes it stick out. */
+/**
+ * From 0 to 1, how far to trust each word's point as a corner. A rare word's is mostly noise, which makes it stick out.
+ */
 function trustIn({ points, frequencies, misfit }: Embedding, { halfTrust }: Recipe): Float64Array {
   // Even in an exact matrix, frequency should settle ties.
   const half = Math.max(halfTrust * misfit, 1e-7) * sum(frequencies) / points.cols;

@@ -14,7 +14,9 @@ const LAST_WORD_PRIOR = 0.05;
 const SMOOTHING = 0.01;
 /** A topic's word prior adds up to at most this many times its own counts. More would starve a small topic. */
 const MAX_PRIOR_RATIO = 3;
-/** With this many tokens to a topic, half of a token's own vote is left out. With few, it is all the evidence there is. */
+/**
+ * With this many tokens to a topic, half of a token's own vote is left out. With few, it is all the evidence there is.
+ */
 const SCARCE_TOKENS = 20;
 /** Documents this short have no words to spare for a general topic. */
 const SHORT_LENGTH = 10;
@@ -114,9 +116,9 @@ export async function refine(
 }
 
 /**
- * A Dirichlet prior over a document's topics. Its mean follows each topic's reach. Its strength S comes from how pure the
- * documents are, since their shares θ have E Σθ² = (S Σ mean² + 1) / (S + 1). Estimated shares are less pure than true
- * ones, so that S is halved.
+ * A Dirichlet prior over a document's topics. Its mean follows each topic's reach. Its strength S comes from how pure
+ * the documents are, since their shares θ have E Σθ² = (S Σ mean² + 1) / (S + 1). Estimated shares are less pure than
+ * true ones, so that S is halved.
  */
 function topicPrior({ totals, reach, purity }: Tallies): Float64Array {
   const tokens = sum(totals);

@@ -1,5 +1,6 @@
 // AssemblyScript: the passes that `solvers/sharing.ts` defines, in f32. Rows of topics are `width` long, a multiple of
-// four, and are padded with zeros. `vectors` holds these, each for four topics at a time, so one pointer walks them all.
+// four, and are padded with zeros. `vectors` holds these, each for four topics at a time, so one pointer walks them
+// all.
 const COL_PRIOR = 0;
 /** 1 / the topic's total. */
 const SCALE = 16;
@@ -103,8 +104,8 @@ export function tallyRows(
  * Shares out the entries from `from` up to `to`. `rows` and `cols` hold each entry's byte offsets into the rows of
  * topics. `scratch` has room for four such rows. With `colSums` 0, only the rows get their shares.
  *
- * Deno checks the bounds of every load and store, which costs more than the arithmetic. So entries of one row go four at
- * a time, and share all but their columns' loads.
+ * Deno checks the bounds of every load and store, which costs more than the arithmetic. So entries of one row go four
+ * at a time, and share all but their columns' loads.
  */
 export function shareEntries(
   rows: usize,

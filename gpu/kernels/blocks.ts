@@ -1,5 +1,6 @@
-// Kernels on a block of a sparse matrix and on rows of `quads` vec4s. A row of the block is summed in two steps, segment
-// by segment and then over its segments, so that a long row keeps many threads busy and the order is still fixed.
+// Kernels on a block of a sparse matrix and on rows of `quads` vec4s. A row of the block is summed in two steps,
+// segment by segment and then over its segments, so that a long row keeps many threads busy and the order is still
+// fixed.
 import { defineKernel } from "../kernel.ts";
 import { FLOATS, INDICES, WIDE } from "./shared.ts";
 

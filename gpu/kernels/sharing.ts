@@ -9,8 +9,8 @@ export const BAND_ROWS = 64;
 /** The rows of `priors`, which the host writes. */
 export const PRIORS = { col: 0, row: 1, bonus: 2 };
 /**
- * The rows of `sides`. Each side of the matrix has a floor, which is its prior, and then a step, which is what one count
- * weighs there. The rows' side is divided by the topics' totals.
+ * The rows of `sides`. Each side of the matrix has a floor, which is its prior, and then a step, which is what one
+ * count weighs there. The rows' side is divided by the topics' totals.
  */
 export const SIDES = { cols: 0, rows: 2 };
 
