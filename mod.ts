@@ -11,10 +11,24 @@
  */
 export type { DocumentInput, MatrixInput } from "./corpus/corpus.ts";
 export { KedgeError, type Warning } from "./corpus/errors.ts";
-export { readUci } from "./corpus/uci.ts";
+export type { InputFile, InputFolder } from "./corpus/folders.ts";
+export type { ReadOptions, Source } from "./corpus/formats/parser.ts";
+export { readUci } from "./corpus/formats/uci.ts";
+export { infer } from "./topics/infer.ts";
 export { mine, type MineSettings } from "./topics/mine.ts";
+export { loadModel, saveModel } from "./topics/model_file.ts";
 export type { FitOptions } from "./topics/options.ts";
-export type { MineRequest } from "./topics/request.ts";
-export type { Diagnostics, MineResult, Topic, WeightedWord } from "./topics/result.ts";
+export { readInput } from "./topics/read.ts";
+export type { InferRequest, MineRequest } from "./topics/request.ts";
+export type {
+  Diagnostics,
+  DocumentTopics,
+  InferResult,
+  MineResult,
+  Topic,
+  TypicalDocument,
+  WeightedWord,
+} from "./topics/result.ts";
 export * as steps from "./topics/steps.ts";
 export { formatSummary } from "./topics/summary.ts";
+export type { TopicModel } from "./topics/topic_model.ts";

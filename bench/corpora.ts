@@ -4,7 +4,7 @@ import { UsageError } from "../cli/errors.ts";
 import { readExample } from "../cli/example.ts";
 import type { MatrixInput } from "../corpus/corpus.ts";
 import { toCorpus } from "../corpus/matrix_input.ts";
-import { readUci } from "../corpus/uci.ts";
+import { readUci } from "../corpus/formats/uci.ts";
 import { fromEntries, mapEntries, type SparseMatrix, toEntries } from "../solvers/sparse.ts";
 import { prepareDataset } from "../topics/dataset.ts";
 import { Phases } from "../topics/phases.ts";

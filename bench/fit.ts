@@ -1,7 +1,7 @@
 // One fit in a process of its own, so that the time is a cold one and the peak memory is this fit's alone.
 // Usage: fit.ts JOB_JSON, with any fit options in it. With "warm": true, it reports a second fit, as a service would.
 import process from "node:process";
-import { readUci } from "../corpus/uci.ts";
+import { readUci } from "../corpus/formats/uci.ts";
 import { mineUntyped } from "../topics/mine.ts";
 import type { Measurement } from "./contenders.ts";
 

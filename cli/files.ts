@@ -14,51 +14,79 @@ function infoOf(path: string): Promise<Deno.FileInfo | undefined> {
   return Deno.stat(path).catch(() => undefined);
 }
 
-export async function firstExisting(paths: string[]): Promise<string | undefined> {
-  for (const path of paths) if (await infoOf(path)) return path;
-}
-
-/** Fails now, and not after a long fit, if `path` cannot be written or is one of the `inputs`. */
-export async function checkOutput(path: string, inputs: string[]): Promise<void> {
-  const refuse = (reason: string): ResourceError => new ResourceError(`write ${path}`, reason);
-  if (!(await infoOf(dirname(path)))?.isDirectory) throw refuse(`there is no folder ${dirname(path)}`);
-  const info = await infoOf(path);
-  if (info?.isDirectory) throw refuse("it is a folder");
-  if (!info?.isFile) return;
-  const target = await Deno.realPath(path);
-  for (const input of inputs) {
-    if (await Deno.realPath(input).catch(() => undefined) === target) throw refuse("it is also an input");
-  }
-}
-
-/** Writes a file whole or not at all, by renaming a finished copy over it. */
-export async function writeWhole(path: string, text: Iterable<string>): Promise<void> {
-  const info = await infoOf(path);
-  let draft: string | undefined;
-  try {
-    // A device or a pipe must not be replaced, and a link must go on pointing where it did.
-    const target = info?.isFile ? await Deno.realPath(path) : path;
-    if (!info || info.isFile) draft = join(dirname(target), `.${basename(target)}.${crypto.randomUUID()}.tmp`);
-    {
-      using file = await Deno.open(draft ?? target, { write: true, create: true, mode: info?.mode ?? undefined });
-      for (const piece of text) writeAll(file, piece);
+/** Fails now, and not after a long fit, if an output cannot be written, or is another output or one of the `inputs`. */
+export async function checkOutputs(outputs: (string | undefined)[], inputs: (string | undefined)[]): Promise<void> {
+  const targets = new Set<string>();
+  for (const path of outputs.filter((path) => path !== undefined)) {
+    const refuse = (reason: string): ResourceError => new ResourceError(`write ${path}`, reason);
+    if (!(await infoOf(dirname(path)))?.isDirectory) throw refuse(`there is no folder ${dirname(path)}`);
+    const info = await infoOf(path);
+    if (info?.isDirectory) throw refuse("it is a folder");
+    if (info && !info.isFile) continue;
+    const target = info ? await Deno.realPath(path) : join(await Deno.realPath(dirname(path)), basename(path));
+    if (targets.has(target)) throw refuse("another output goes there too");
+    targets.add(target);
+    for (const input of info ? inputs : []) {
+      if (input && await Deno.realPath(input).catch(() => undefined) === target) throw refuse("it is also an input");
     }
-    if (draft) await Deno.rename(draft, target);
-  } catch (cause) {
-    if (draft) await Deno.remove(draft).catch(() => {});
-    throw new ResourceError(`write ${path}`, cause);
   }
 }
 
-export function writeAll(stream: { writeSync(bytes: Uint8Array): number }, text: string): void {
-  const bytes = new TextEncoder().encode(text);
-  for (let written = 0; written < bytes.length;) written += stream.writeSync(bytes.subarray(written));
+export interface Output {
+  path: string;
+  content: Iterable<string | Uint8Array>;
+}
+
+/** Writes all the files whole, or none: each is renamed into its place once every one is finished. */
+export async function writeWhole(outputs: Output[]): Promise<void> {
+  const drafts: { path: string; draft: string; target: string }[] = [];
+  let current = "";
+  try {
+    for (const { path, content } of outputs) {
+      const info = await infoOf(current = path);
+      // A device or a pipe must not be replaced, and a link must go on pointing where it did.
+      const target = info?.isFile ? await Deno.realPath(path) : path;
+      const draft = !info || info.isFile ? join(dirname(target), `.kedge-${crypto.randomUUID()}.tmp`) : undefined;
+      if (draft) drafts.push({ path, draft, target });
+      using file = await Deno.open(draft ?? target, { write: true, create: true, mode: info?.mode ?? undefined });
+      writePieces(file, content);
+      if (draft) await file.sync();
+    }
+    for (const { path, draft, target } of drafts) {
+      current = path;
+      await Deno.rename(draft, target);
+    }
+  } catch (cause) {
+    for (const { draft } of drafts) await Deno.remove(draft).catch(() => {});
+    throw new ResourceError(`write ${current}`, cause);
+  }
+}
+
+interface Sink {
+  writeSync(bytes: Uint8Array): number;
+}
+
+export function writeAll(sink: Sink, content: string | Uint8Array): void {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  for (let written = 0; written < bytes.length;) written += sink.writeSync(bytes.subarray(written));
+}
+
+/** Gathers small pieces of text, since each write is a system call. */
+function writePieces(sink: Sink, pieces: Iterable<string | Uint8Array>): void {
+  let held = "";
+  for (const piece of pieces) {
+    if (typeof piece === "string" && (held += piece).length < 2 ** 16) continue;
+    writeAll(sink, held);
+    held = "";
+    if (typeof piece !== "string") writeAll(sink, piece);
+  }
+  writeAll(sink, held);
 }
 
 /** Writes to standard output. A reader that leaves early, as `head` does, is no error. */
 export function print(text: Iterable<string>): void {
   try {
-    for (const piece of text) writeAll(Deno.stdout, piece);
+    writePieces(Deno.stdout, text);
   } catch (cause) {
     if (!(cause instanceof Deno.errors.BrokenPipe)) throw new ResourceError("write to standard output", cause);
   }

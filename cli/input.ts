@@ -1,79 +1,64 @@
-import { basename, dirname, join } from "node:path";
-import { contentOf, parseJson, readText } from "../corpus/bytes.ts";
-import { describe, KedgeError, type Warning } from "../corpus/errors.ts";
-import { readUci } from "../corpus/uci.ts";
+import { join } from "node:path";
+import { describe } from "../corpus/errors.ts";
+import { vocabularyPaths } from "../corpus/folders.ts";
+import type { ReadOptions } from "../corpus/formats/parser.ts";
+import { type Input, readFiles } from "../corpus/input.ts";
+import { Disk } from "./disk.ts";
 import { UsageError } from "./errors.ts";
 import { readExample } from "./example.ts";
-import { firstExisting, readFile } from "./files.ts";
-import type { MineFlags } from "./mine_flags.ts";
+import { checkOutputs } from "./files.ts";
+import type { MineFlags } from "./flag_tables.ts";
 
-export interface Input {
-  /** Not yet checked. Any options in it give way to flags. */
-  request: unknown;
-  /** The files that it came from. */
-  paths: string[];
-  warnings: Warning[];
+export interface Paths {
+  inputs: string[];
+  /** Other files that the command reads. */
+  others: (string | undefined)[];
+  outputs: (string | undefined)[];
 }
 
-/** Reads the one input that the arguments name. */
-export async function readInput(flags: MineFlags, paths: string[]): Promise<Input> {
-  const given = [...paths, ...flags.example ? ["--example"] : [], ...flags.uci ? ["--uci"] : []];
-  if (given.length !== 1) {
+/** Reads what the arguments name, and makes sure that no output would be written over any of it. */
+export async function readInput(
+  flags: Pick<MineFlags, "example" | "uci" | "dir" | "vocab">,
+  options: ReadOptions,
+  { inputs, others, outputs }: Paths,
+): Promise<Omit<Input, "source"> & Partial<Input>> {
+  const named = [...flags.example ? ["--example"] : [], ...flags.uci ? ["--uci"] : []];
+  if (named.length + Math.sign(inputs.length) !== 1) {
+    const given = [...inputs, ...named];
     const found = given.length === 0 ? "no input" : `${given.length} inputs (${given.join(", ")})`;
-    throw new UsageError(`Found ${found}, wanted one: a UCI file, a JSON file, --uci NAME or --example`);
+    throw new UsageError(
+      `Found ${found}, wanted files, folders or - for standard input, or else --uci NAME or --example`,
+    );
   }
   if (flags.dir && !flags.uci) throw new UsageError("--dir goes with --uci");
-  if (flags.inputFormat && flags.inputFormat !== "uci" && flags.inputFormat !== "json") {
-    throw new UsageError(`--input-format is ${describe(flags.inputFormat)}, wanted "uci" or "json"`);
+  if ([...inputs, ...others, flags.vocab].filter((path) => path === "-").length > 1) {
+    throw new UsageError("Found - twice, but standard input can be read only once");
   }
-  if (flags.uci) return await readNamedCorpus(flags.uci, flags.dir ?? ".", flags.vocab);
+  if (flags.example && (flags.vocab || Object.keys(options).length > 0)) {
+    throw new UsageError("--example is read in its own way, and takes no flags for reading files");
+  }
 
-  const [path] = paths;
-  const bytes = flags.example ? undefined : await readFile(path);
-  if (bytes && (flags.inputFormat ?? formatOf(path, bytes)) === "uci") {
-    return await readUciFiles(path, bytes, flags.vocab ?? await firstExisting(vocabularyPaths(path)));
-  }
-  if (flags.vocab) throw new UsageError("--vocab goes with a UCI file");
-  const request = bytes ? parseJson(readText(bytes, path), path) : { documents: await readExample() };
-  return { request, paths, warnings: [] };
+  const disk = new Disk();
+  const { paths, vocab } = flags.uci ? findNamedCorpus(flags.uci, flags.dir ?? ".", disk) : { paths: inputs };
+  const vocabPath = flags.vocab ?? vocab;
+  // Once before reading, so that a wrong folder is found at once, and once after, when all that was read is known.
+  await checkOutputs(outputs, [...paths, ...others]);
+  if (flags.example) return { request: { documents: await readExample() }, warnings: [] };
+  const input = await readFiles(paths.map((path) => disk.open(path)), options, {
+    vocab: vocabPath === undefined ? undefined : disk.file(vocabPath),
+    find: (path) => Promise.resolve(disk.find(path)),
+  });
+  await checkOutputs(outputs, disk.pathsRead);
+  return flags.uci ? { ...input, request: { ...input.request, method: "classic", topics: 100 } } : input;
 }
 
-/** The classic driver's input, with its defaults. */
-async function readNamedCorpus(name: string, dir: string, vocab?: string): Promise<Input> {
+/** The classic driver's files. Where one is missing, its usual path is given, for the error to name. */
+function findNamedCorpus(name: string, dir: string, disk: Disk): { paths: string[]; vocab?: string } {
   if (/[\\/]/.test(name)) {
     throw new UsageError(`--uci is ${describe(name)}, wanted a name such as kos; --dir sets the folder`);
   }
   const plain = join(dir, "uci", `docword.${name}.txt`);
-  const path = await firstExisting([`${plain}.gz`, plain]) ?? `${plain}.gz`;
-  const beside = vocabularyPaths(path);
-  const input = await readUciFiles(path, await readFile(path), vocab ?? await firstExisting(beside) ?? beside[0]);
-  return { ...input, request: { ...input.request as object, method: "classic", topics: 100 } };
-}
-
-async function readUciFiles(path: string, bytes: Uint8Array, vocab?: string): Promise<Input> {
-  const names = { docword: path === "-" ? "Standard input" : path, vocab };
-  if (vocab) return { request: readUci(bytes, await readFile(vocab), names), paths: [path, vocab], warnings: [] };
-  const warning = {
-    code: "no-vocabulary",
-    message: "Found no vocabulary, so words are shown by id; name one with --vocab",
-  };
-  return { request: readUci(bytes, undefined, names), paths: [path], warnings: [warning] };
-}
-
-/** Where UCI (docword.NAME.txt, vocab.NAME.txt) and gensim (NAME, NAME.vocab) keep the words. */
-function vocabularyPaths(path: string): string[] {
-  const name = basename(path).replace(/\.gz$/i, "");
-  const names = [...name.startsWith("docword.") ? [name.replace("docword", "vocab")] : [], `${name}.vocab`];
-  return names.flatMap((name) => [name, `${name}.gz`]).map((name) => join(dirname(path), name));
-}
-
-function formatOf(path: string, bytes: Uint8Array): "uci" | "json" {
-  if (/\.json(\.gz)?$/i.test(path)) return "json";
-  if (/^docword\.|\.uci(\.gz)?$/i.test(basename(path))) return "uci";
-  const [piece] = contentOf(bytes, path);
-  const start = new TextDecoder().decode(piece?.subarray(0, 256)).trimStart();
-  if (start.startsWith("{")) return "json";
-  if (/^\d+\s/.test(start)) return "uci";
-  const found = start === "" ? "is empty" : `starts with ${describe(start.split(/[\r\n]/)[0])}`;
-  throw new KedgeError("invalid-request", `${path} ${found}; wanted a JSON object or a UCI file, or --input-format`);
+  const firstOf = (paths: string[]): string => paths.find((path) => disk.find(path)) ?? paths[0];
+  const path = firstOf([`${plain}.gz`, plain]);
+  return { paths: [path], vocab: disk.find(path) && firstOf(vocabularyPaths(disk.file(path).name)) };
 }

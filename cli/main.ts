@@ -8,8 +8,9 @@ try {
   returnToUsersFolder();
   // Each command loads only what it needs.
   if (command === "mine") await (await import("./mine.ts")).run(args);
+  else if (command === "infer") await (await import("./infer.ts")).run(args);
   else if (command === "serve") await (await import("./serve.ts")).run(args);
-  else throw new UsageError(`The command is ${describe(command)}, wanted mine or serve`);
+  else throw new UsageError(`The command is ${describe(command)}, wanted mine, infer or serve`);
 } catch (error) {
   if (!(error instanceof UsageError || error instanceof KedgeError || error instanceof ResourceError)) throw error;
   console.error("%s", `Error: ${printable(error.message)}`);

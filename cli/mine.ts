@@ -1,65 +1,62 @@
-import { KedgeError } from "../corpus/errors.ts";
-import { mineUntyped } from "../topics/mine.ts";
-import type { FitOptions } from "../topics/options.ts";
-import type { MineResult } from "../topics/result.ts";
-import { formatSummary, printable } from "../topics/summary.ts";
+import { type Fit, fit } from "../topics/mine.ts";
+import { saveModel } from "../topics/model_file.ts";
+import { formatSummary } from "../topics/summary.ts";
+import { formatDocumentsCsv } from "./document_views.ts";
 import { UsageError } from "./errors.ts";
-import { checkOutput, print, writeWhole } from "./files.ts";
+import { type Output, print, writeWhole } from "./files.ts";
+import { inCommandTerms, MINE_FLAGS, type MineFlags, optionsFrom } from "./flag_tables.ts";
 import { formatHelp, parseFlags, parseWhole } from "./flags.ts";
 import { readInput } from "./input.ts";
-import { inFlagTerms, MINE_FLAGS, type MineFlags, optionsFrom } from "./mine_flags.ts";
+import { formatDiagnostics, printNotes } from "./notes.ts";
 import { ProgressLine } from "./progress.ts";
-import { formatDiagnostics, formatJson, formatTable } from "./views.ts";
+import { formatJson, formatTable } from "./views.ts";
 
-const USAGE = `Usage: deno task mine [INPUT] [flags]
+const USAGE = `Usage: deno task mine INPUT... [flags]
 
-Finds the topics in INPUT: a UCI Bag of Words file or a JSON request, plain or gzip, or - for standard input.`;
+Finds the topics in files, folders or standard input (-): CSV, JSON, text or counts, plain, gzip or in a zip.`;
 
 export async function run(args: string[]): Promise<void> {
   const { flags, positionals } = parseFlags(args, MINE_FLAGS);
   if (flags.help) return print([formatHelp(USAGE, MINE_FLAGS)]);
-  const options = await optionsFrom(flags);
-  const file = flags.out ?? (flags.uci && `topics_${flags.uci}.txt`);
-  const result = await fit(flags, positionals, options, file).catch((error) => {
-    throw reword(error, options);
-  });
+  const { out, save, docTopics } = flags;
+  const file = out ?? (flags.uci && `topics_${flags.uci}.txt`);
+  const { result, model, collection } = await inCommandTerms(flags, () => readAndFit(flags, positionals, file));
 
   const summary = (): string[] => [formatSummary(result.topics)];
-  if (flags.out) {
-    await writeWhole(flags.out, flags.json || /\.json$/i.test(flags.out) ? formatJson(result) : summary());
-  } else {
-    if (file) await writeWhole(file, summary());
-    if (flags.json) print(formatJson(result));
-    else print(Deno.stdout.isTerminal() ? [formatTable(result.topics, Deno.consoleSize().columns || 80)] : summary());
+  const outputs: Output[] = [];
+  if (file) {
+    outputs.push({ path: file, content: out && (flags.json || /\.json$/i.test(out)) ? formatJson(result) : summary() });
   }
-  const warnings = result.warnings.map(({ message }) => `Warning: ${inFlagTerms(message)}`);
-  const notes = [...formatDiagnostics(result), ...warnings, ...file ? [`Wrote ${file}`] : []];
-  console.error("%s", notes.map(printable).join("\n"));
+  if (save) outputs.push({ path: save, content: [saveModel(model)] });
+  if (docTopics) outputs.push({ path: docTopics, content: formatDocumentsCsv(collection!) });
+  await writeWhole(outputs);
+  if (!out && flags.json) print(formatJson(result));
+  else if (!out) {
+    print(Deno.stdout.isTerminal() ? [formatTable(result.topics, Deno.consoleSize().columns || 80)] : summary());
+  }
+  printNotes(formatDiagnostics(result), result.warnings, outputs);
 }
 
-async function fit(flags: MineFlags, paths: string[], options: FitOptions, output?: string): Promise<MineResult> {
+async function readAndFit(flags: MineFlags, inputs: string[], file?: string): Promise<Fit> {
   const startedAt = performance.now();
+  const options = await optionsFrom(flags);
   const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
   using progress = new ProgressLine();
   progress.show({ phase: "read", share: 0 });
-  const input = await readInput(flags, paths);
-  if (output) await checkOutput(output, [...input.paths, ...flags.stopwords ? [flags.stopwords] : []]);
-  const isObject = typeof input.request === "object" && input.request !== null && !Array.isArray(input.request);
-  const result = await mineUntyped(isObject ? { ...input.request as object, ...options } : input.request, {
+  const outputs = [file, flags.save, flags.docTopics];
+  const { request, source, warnings } = await readInput(flags, options.read, {
+    inputs,
+    others: [flags.stopwords],
+    outputs,
+  });
+  if (flags.docTopics && "cooccurrence" in request) {
+    throw new UsageError("--doc-topics needs documents or counts, and the input is cooccurrence");
+  }
+  return await fit({ ...request, ...options.fit }, {
     threads,
     startedAt,
     isOnlyFit: true,
+    input: source && { source, warnings },
     onProgress: (update) => progress.show(update),
   });
-  return { ...result, warnings: [...input.warnings, ...result.warnings] };
-}
-
-/** Names flags in place of options. A flag that does not suit the input or the machine is a wrong call. */
-function reword(error: unknown, flagged: FitOptions): unknown {
-  if (!(error instanceof KedgeError)) return error;
-  if (error.code !== "invalid-option" && error.code !== "gpu-unavailable") {
-    return new KedgeError(error.code, inFlagTerms(error.message));
-  }
-  const isFromFlag = Object.keys(flagged).some((option) => error.message.startsWith(`\`${option}\``));
-  return isFromFlag ? new UsageError(inFlagTerms(error.message)) : error;
 }

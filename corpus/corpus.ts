@@ -22,7 +22,10 @@ export interface SparseInput {
 /** A list of rows, or a list of entries. */
 export type MatrixInput = readonly Numbers[] | SparseInput;
 
+/** Facts about a document, which are handed back with it. */
+export type Metadata = Record<string, unknown>;
+
 /** Text to be split into words, or tokens to be taken exactly as given. */
 export type DocumentInput =
   | string
-  | { id?: string | number; text?: string; tokens?: readonly string[]; metadata?: Record<string, unknown> };
+  | { id?: string | number | null; text?: string | null; tokens?: readonly string[]; metadata?: Metadata | null };

@@ -1,9 +1,18 @@
 /** Stable names for what can be wrong with a request. */
 export type ErrorCode =
   | "invalid-gzip"
+  | "invalid-zip"
   | "invalid-encoding"
   | "invalid-json"
   | "invalid-uci"
+  | "invalid-ldac"
+  | "invalid-mm"
+  | "invalid-csv"
+  | "invalid-mallet"
+  | "invalid-model"
+  | "newer-model"
+  | "unknown-format"
+  | "ambiguous-input"
   | "invalid-request"
   | "invalid-option"
   | "invalid-matrix"
@@ -29,6 +38,11 @@ export class KedgeError extends Error {
   }
 }
 
+/** An error on a line of a file. */
+export function errorAt(code: ErrorCode, source: string, line: number, problem: string): KedgeError {
+  return new KedgeError(code, `${source}, line ${line}: ${problem}`);
+}
+
 /** Something that the user should know about a result. */
 export interface Warning {
   code: string;
@@ -46,4 +60,10 @@ export function describe(value: unknown): string {
 /** "1 word", "2 words". */
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The first few of some names, and how many more there are. */
+export function listSome(names: readonly string[], shown = 6): string {
+  const rest = names.length > shown ? ` and ${names.length - shown} more` : "";
+  return names.slice(0, shown).map(describe).join(", ") + rest;
 }

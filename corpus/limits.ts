@@ -1,8 +1,11 @@
 import { KedgeError } from "./errors.ts";
 
-/** The most that any fit takes, from the command line, the library or HTTP. */
+/** The most that Kedge takes, from the command line, the library or HTTP. */
 export const LIMITS = {
   words: 1_000_000,
+  /** Most of a large text's distinct words are in one document only, and are trimmed. */
+  wordsBeforeTrimming: 10_000_000,
+  tokens: 500_000_000,
   documents: 20_000_000,
   nonZeros: 120_000_000,
   topics: 1024,
@@ -12,6 +15,20 @@ export const LIMITS = {
   documentsTimesTopics: 250_000_000,
   /** The full QR holds words × words doubles: 1.15 GB at this size. */
   fullQrWords: 12_000,
+  /** The numbers in a result's `documents`. */
+  documentShares: 50_000_000,
+  /** Characters in a line, a row of a table or a text file. The longest novels have a sixth of this. */
+  lineLength: 2 ** 26,
+  /** Characters in a JSON or vocabulary file: just under the longest string that V8 makes. */
+  wholeFileLength: 500 * 2 ** 20,
+  columns: 1_000_001,
+  nesting: 100,
+  inflatedBytes: 16 * 2 ** 30,
+  /** Text shrinks to a third, and a table of zeros to a few hundredths. Below `inflatedFreely`, any ratio will do. */
+  inflationRatio: 250,
+  inflatedFreely: 2 ** 28,
+  /** A zip is listed at its end, so it is held whole. */
+  zipBytes: 2 ** 31,
 } as const;
 
 export function checkLimit(found: number, limit: number, what: string, advice = ""): void {

@@ -7,8 +7,9 @@ import { checkLimit, LIMITS } from "./limits.ts";
 import { givenVocabulary } from "./vocabulary.ts";
 
 /** What a matrix's entries must be. */
-interface Kind {
+export interface Kind {
   name: string;
+  entry: string;
   code: ErrorCode;
   wanted: string;
   accepts(value: number): boolean;
@@ -16,13 +17,15 @@ interface Kind {
 
 export const COUNTS: Kind = {
   name: "counts",
+  entry: "count",
   code: "invalid-counts",
   wanted: "a whole number, 0 or more",
   accepts: (value) => Number.isSafeInteger(value) && value >= 0,
 };
 
-const COOCCURRENCE: Kind = {
+export const COOCCURRENCE: Kind = {
   name: "cooccurrence",
+  entry: "value",
   code: "invalid-matrix",
   wanted: "a finite number that is not negative",
   accepts: (value) => Number.isFinite(value) && value >= 0,
@@ -33,13 +36,18 @@ export function toCorpus(counts: MatrixInput, vocabulary?: readonly string[]): C
   const [documents, words] = shapeOf(counts, COUNTS);
   checkLimit(documents, LIMITS.documents, "documents");
   checkLimit(words, LIMITS.words, "words");
-  if ("shape" in counts) return { counts: compress(counts, COUNTS), vocabulary: givenVocabulary(vocabulary, words) };
+  if ("shape" in counts) {
+    return { counts: compress(counts, COUNTS), vocabulary: givenVocabulary(vocabulary, [documents, words]) };
+  }
   const entries = new EntryList();
   counts.forEach((row, document) => {
     checkValues(row, COUNTS, `counts[${document}]`);
     row.forEach((count, word) => count > 0 && entries.push(document, word, count));
   });
-  return { counts: fromEntries(documents, words, entries.entries()), vocabulary: givenVocabulary(vocabulary, words) };
+  return {
+    counts: fromEntries(documents, words, entries.entries()),
+    vocabulary: givenVocabulary(vocabulary, [documents, words]),
+  };
 }
 
 /** Checks that a matrix is square, finite and non-negative, and copies it, dense or sparse as it came. */

@@ -1,18 +1,18 @@
-import { describe, KedgeError, plural } from "./errors.ts";
+import { describe, errorAt, KedgeError, plural } from "./errors.ts";
+import { checkLimit, LIMITS } from "./limits.ts";
 
-/**
- * Checks that `words` name a matrix's `size` columns, once each. `where` names positions in the list, for messages.
- */
-function checkVocabulary(
+/** The words of a matrix, from a file of their own. */
+export interface WordFile {
+  name: string;
+  words: string[];
+}
+
+/** `where` names two positions in the list, for a message. */
+export function checkDistinct(
   words: readonly string[],
-  size: number,
   source: string,
   where: (first: number, second: number) => string,
 ): void {
-  if (words.length !== size) {
-    const message = `${source} has ${plural(words.length, "word")}, but the matrix has ${size}; wanted one for each`;
-    throw new KedgeError("invalid-vocabulary", message);
-  }
   const positions = new Map<string, number>();
   words.forEach((word, position) => {
     const first = positions.get(word);
@@ -24,23 +24,50 @@ function checkVocabulary(
   });
 }
 
+/** A word for each column of a matrix: those of the file, or else the columns' numbers from `firstId`. */
+export function nameColumns([rows, cols]: readonly number[], file: WordFile | undefined, firstId: number): string[] {
+  if (!file) return Array.from({ length: cols }, (_, index) => String(index + firstId));
+  const { name, words } = file;
+  if (words.length === cols) return words;
+  const advice = words.length === rows ? ". It has as many rows, so transpose it: a row is a document" : "";
+  const message = `${name} has ${
+    plural(words.length, "word")
+  }, but the matrix has ${cols}; wanted one for each${advice}`;
+  throw new KedgeError("invalid-vocabulary", message);
+}
+
 /** The words of a request, checked, or each column's index where it gives none. */
-export function givenVocabulary(words: readonly string[] | undefined, size: number): string[] {
-  if (words === undefined) return Array.from({ length: size }, (_, index) => String(index));
-  checkVocabulary(words, size, "vocabulary", (first, second) => `at indices ${first} and ${second}`);
-  return [...words];
+export function givenVocabulary(words: readonly string[] | undefined, shape: readonly number[]): string[] {
+  const named = nameColumns(shape, words && { name: "vocabulary", words: [...words] }, 0);
+  if (words) checkDistinct(words, "vocabulary", (first, second) => `at indices ${first} and ${second}`);
+  return named;
 }
 
-/** The lines of a word list that hold anything, trimmed, with their numbers. */
-function wordLines(text: string): { word: string; line: number }[] {
-  return text.split(/\r\n?|\n/).map((word, index) => ({ word: word.trim(), line: index + 1 }))
-    .filter(({ word }) => word !== "");
-}
-
-/** Reads a vocabulary file: one word a line. */
-export function parseVocabulary(text: string, size: number, source: string): string[] {
-  const lines = wordLines(text);
+/** Reads one word a line, or the `id word documents` lines of gensim's `Dictionary.save_as_text`. */
+export function parseWordFile(text: string, name: string): WordFile {
+  let lines: { word: string; line: number }[] = [];
+  let line = 0;
+  for (const [untrimmed] of text.matchAll(/[^\n]*\n?/g)) {
+    line++;
+    if (/\S/.test(untrimmed)) lines.push({ word: untrimmed.trim(), line });
+    checkLimit(lines.length - 1, LIMITS.words, `words or more in ${name}`);
+  }
+  const entries = lines.slice(/^\d+$/.test(lines[0]?.word) ? 1 : 0);
+  if (entries.length > 0 && entries.every(({ word }) => /^\d+\t[^\t]+\t\d+$/.test(word))) {
+    const byId = entries.map(({ word, line }) => ({ id: parseInt(word), word: word.split("\t")[1], line }));
+    const misplaced = byId.sort((a, b) => a.id - b.id).findIndex(({ id }, position) => id !== position);
+    if (misplaced >= 0) {
+      const { id, line } = byId[misplaced];
+      throw errorAt(
+        "invalid-vocabulary",
+        name,
+        line,
+        `found the id ${id}, wanted ${misplaced}: each id from 0 up, once`,
+      );
+    }
+    lines = byId;
+  }
   const words = lines.map(({ word }) => word);
-  checkVocabulary(words, size, source, (first, second) => `on lines ${lines[first].line} and ${lines[second].line}`);
-  return words;
+  checkDistinct(words, name, (first, second) => `on lines ${lines[first].line} and ${lines[second].line}`);
+  return { name, words };
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { MINE_FLAGS } from "../cli/mine_flags.ts";
+import { MINE_FLAGS } from "../cli/flag_tables.ts";
 import { flagName } from "../cli/flags.ts";
 import { createApp } from "../routes/app.ts";
 import { postJson, ROOT, runDeno } from "./support/commands.ts";

@@ -1,59 +1,76 @@
-import type { Corpus } from "../corpus/corpus.ts";
-import { countWords, isRawText } from "../corpus/documents.ts";
 import { KedgeError, plural, type Warning } from "../corpus/errors.ts";
-import { toCorpus, toSquareMatrix } from "../corpus/matrix_input.ts";
+import { checkLimit, LIMITS } from "../corpus/limits.ts";
+import { toSquareMatrix } from "../corpus/matrix_input.ts";
 import { weighByIdf } from "../corpus/statistics.ts";
 import { symmetrize } from "../corpus/symmetry.ts";
+import { countText, type TextSettings } from "../corpus/text/counting.ts";
+import { Documents } from "../corpus/text/documents.ts";
 import { compact, mostFrequentRows, selectWords, textThresholds, type Thresholds, trim } from "../corpus/trimming.ts";
 import { givenVocabulary } from "../corpus/vocabulary.ts";
 import type { DenseMatrix } from "../solvers/dense.ts";
 import { rowSums, type SparseMatrix } from "../solvers/sparse.ts";
+import { collectCounts, type Collection, idWarnings } from "./collection.ts";
 import { MIN_DOCUMENT_LENGTH } from "./cooccurrence.ts";
 import type { Phases } from "./phases.ts";
 import type { MineRequest } from "./request.ts";
-import type { Size } from "./result.ts";
+import type { Size, TextReport } from "./result.ts";
 
 /** Any of the three inputs, checked and trimmed, as the method needs it. */
 export type Dataset =
-  & { vocabulary: string[]; size: Size; beforeTrimming?: Size }
+  & { vocabulary: string[]; size: Size; beforeTrimming?: Size; text?: { settings: TextSettings; report: TextReport } }
   & (
-    | { counts: SparseMatrix; cooccurrence?: undefined }
-    | { counts?: undefined; cooccurrence: DenseMatrix | SparseMatrix }
+    | { counts: SparseMatrix; collection: Collection; cooccurrence?: undefined }
+    | { counts?: undefined; collection?: undefined; cooccurrence: DenseMatrix | SparseMatrix }
   );
 
 export function prepareDataset(request: MineRequest, phases: Phases, warnings: Warning[]): Dataset {
-  const { cooccurrence, counts, documents, vocabulary, stopwords } = request;
+  const { cooccurrence, vocabulary } = request;
   if (cooccurrence) {
     const matrix = symmetrize(toSquareMatrix(cooccurrence), warnings);
-    return fromMatrix(matrix, givenVocabulary(vocabulary, matrix.rows), request.maxVocab, phases);
+    return fromMatrix(matrix, givenVocabulary(vocabulary, [matrix.rows, matrix.cols]), request.maxVocab, phases);
   }
-  const corpus = documents ? countWords(documents, stopwords) : toCorpus(counts!, vocabulary);
-  return fromCorpus(corpus, request, phases, warnings);
+  if (!request.documents) return fromCollection(collectCounts(request), request, phases, warnings);
+
+  const documents = Documents.from(request.documents);
+  const fewestRows = (rows: number): number => request.minDf ?? fewestDocuments(rows, request);
+  const { settings, stopLists, cutDocuments, ...counted } = countText(documents, request, fewestRows);
+  const dataset = fromCollection({ ...counted, documents, ids: documents.ids }, request, phases, warnings);
+  if (!documents.hasText) return dataset;
+  const hasOwn = Boolean(request.stopwords?.length);
+  const report: TextReport = {
+    language: settings.languages.join(","),
+    stopwords: stopLists.length > 0 ? (hasOwn ? "both" : "language") : hasOwn ? "own" : "none",
+    phrases: settings.phrases.flat().length,
+    cutDocuments,
+  };
+  return { ...dataset, text: { settings, report } };
 }
 
-function fromCorpus(given: Corpus, request: MineRequest, phases: Phases, warnings: Warning[]): Dataset {
+function fromCollection(given: Collection, request: MineRequest, phases: Phases, warnings: Warning[]): Dataset {
+  warnings.push(...idWarnings(given));
   phases.start("trim");
-  const thresholds = chooseThresholds(given.counts, request);
+  const thresholds = chooseThresholds(given, request);
   const isTrimmed = Object.keys(thresholds).length > 0;
   const weighted = request.tfidf ? weighByIdf(given.counts) : given.counts;
-  const { counts, vocabulary } = isTrimmed
-    ? compact({ ...given, counts: trim(weighted, thresholds) })
-    : { ...given, counts: weighted };
+  const trimmed = { counts: isTrimmed ? trim(weighted, thresholds) : weighted, vocabulary: given.vocabulary };
+  const { counts, vocabulary } = isTrimmed ? compact(trimmed) : trimmed;
+  checkLimit(counts.cols, LIMITS.words, "words", "; set `maxVocab`, or raise `minDf`");
 
-  const usable = rowSums(counts).filter((length) => length >= MIN_DOCUMENT_LENGTH).length;
+  const { all, usable } = countUsable(trimmed.counts, given.firstRows);
   const bar = request.tfidf ? "a weighted length of two" : "two words";
   if (usable === 0) {
     const settings = Object.entries(thresholds).map(([option, value]) => `\`${option}\` ${value}`).join(", ");
     const message = isTrimmed && weighted.values.length > 0
       ? `Trimming with ${settings} leaves ${counts.cols} of ${plural(given.counts.cols, "word")}, and no document ` +
         `with ${bar}; loosen it`
-      : `Found ${plural(counts.rows, "document")}, and none with ${bar} or more; wanted some, to find words that ` +
+      : `Found ${plural(all, "document")}, and none with ${bar} or more; wanted some, to find words that ` +
         `appear together`;
     throw new KedgeError("not-enough-data", message);
   }
-  if (usable < given.counts.rows) {
-    const skipped = `${given.counts.rows - usable} of ${given.counts.rows} documents`;
-    const message = `Skipped ${skipped} for having under ${bar}${isTrimmed ? " after trimming" : ""}`;
+  if (usable < all) {
+    const message = `The fit left out ${all - usable} of ${all} documents for having under ${bar}${
+      isTrimmed ? " after trimming" : ""
+    }`;
     warnings.push({ code: "short-documents", message });
   }
 
@@ -63,15 +80,32 @@ function fromCorpus(given: Corpus, request: MineRequest, phases: Phases, warning
     nonZeros: values.length,
   });
   const beforeTrimming = isTrimmed ? sizeOf(given.counts) : undefined;
-  return { vocabulary, counts, size: sizeOf(counts), beforeTrimming };
+  return { vocabulary, counts, collection: given, size: sizeOf(counts), beforeTrimming };
+}
+
+/** How many documents there are, and how many have a row that is long enough to fit. */
+function countUsable(counts: SparseMatrix, firstRows?: Uint32Array): { all: number; usable: number } {
+  const lengths = rowSums(counts);
+  const isUsable = (length: number): boolean => length >= MIN_DOCUMENT_LENGTH;
+  if (!firstRows) return { all: counts.rows, usable: lengths.filter(isUsable).length };
+  const usable = firstRows.subarray(1).filter((end, document) =>
+    lengths.subarray(firstRows[document], end).some(isUsable)
+  );
+  return { all: firstRows.length - 1, usable: usable.length };
+}
+
+/**
+ * How many documents a word of text must be in, by default. The classic method takes any word as an anchor, and a rare
+ * word's row is mostly noise. To the refined one, rare words only cost time.
+ */
+function fewestDocuments(documents: number, { method }: MineRequest): number {
+  return method === "classic" ? Math.sqrt(documents) / 2 : Math.log2(documents) / 3;
 }
 
 /** The thresholds that can drop a word: the user's, over the defaults for raw text. */
-function chooseThresholds(counts: SparseMatrix, request: MineRequest): Thresholds {
-  // The classic method takes any word as an anchor, and a rare word's row is mostly noise. To the refined one, rare
-  // words only cost time.
-  const fewest = request.method === "classic" ? Math.sqrt(counts.rows) / 2 : Math.log2(counts.rows) / 3;
-  const defaults = request.documents?.some(isRawText) ? textThresholds(counts, fewest, 2 * (request.topics ?? 2)) : {};
+function chooseThresholds({ counts, documents }: Collection, request: MineRequest): Thresholds {
+  const fewest = fewestDocuments(counts.rows, request);
+  const defaults = documents?.hasText ? textThresholds(counts, fewest, 2 * (request.topics ?? 2)) : {};
   const { minTf = 0, minTfidf = 0, minDf = defaults.minDf ?? 0, maxDf = defaults.maxDf ?? 1, maxVocab } = request;
   return {
     ...minTf > 0 && { minTf },

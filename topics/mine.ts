@@ -1,17 +1,23 @@
 import type { Warning } from "../corpus/errors.ts";
+import type { Input } from "../corpus/input.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { rowOf } from "../solvers/dense.ts";
 import { anchorsWanted, anchorWarnings } from "./anchors.ts";
 import { runOnBackend } from "./backends.ts";
 import { planClassic } from "./classic.ts";
+import { MatchedCollection } from "./collection.ts";
 import { prepareDataset } from "./dataset.ts";
 import { describeTopics } from "./describe.ts";
+import { checkShares, listDocuments } from "./infer.ts";
+import { saveModel, toBase64 } from "./model_file.ts";
 import { DEFAULT_WORDS } from "./options.ts";
 import { Phases, type Progress } from "./phases.ts";
 import type { Recipe } from "./recipe.ts";
 import { planRefined } from "./refined.ts";
 import { type MineRequest, parseRequest } from "./request.ts";
 import type { MineResult } from "./result.ts";
+import { type TopicModel, toTopicModel } from "./topic_model.ts";
+import { typicalDocuments } from "./typical.ts";
 
 /** How to run a fit. None of it changes the topics. */
 export interface MineSettings {
@@ -28,7 +34,22 @@ export interface CallerSettings extends MineSettings {
   isOnlyFit?: boolean;
   /** Changes to the refined method, by which the benchmark weighs its steps. */
   recipe?: Partial<Recipe>;
+  /** How the request was read from files. */
+  input?: Pick<Input, "source" | "warnings">;
+  /** The most bytes in a model that the result includes. */
+  modelBytes?: number;
 }
+
+/** A result, and what it takes to write more of it. */
+export interface Fit {
+  result: MineResult;
+  model: TopicModel;
+  /** Absent for a co-occurrence matrix. */
+  collection?: MatchedCollection;
+}
+
+/** The base64 of a larger model would be longer than a string may be. */
+const MAX_MODEL_BYTES = LIMITS.wholeFileLength * 3 / 4;
 
 /**
  * Finds the topics in a co-occurrence matrix, a matrix of counts, or documents. Throws a `KedgeError` for a request
@@ -40,13 +61,19 @@ export function mine(request: MineRequest, { threads, onProgress }: MineSettings
 
 /** `mine`, for a request of any shape. */
 export async function mineUntyped(value: unknown, settings: CallerSettings): Promise<MineResult> {
+  return (await fit(value, settings)).result;
+}
+
+export async function fit(value: unknown, settings: CallerSettings): Promise<Fit> {
   const phases = new Phases(settings.onProgress, settings.startedAt);
   const request = parseRequest(value);
-  const warnings: Warning[] = [];
+  const warnings: Warning[] = [...settings.input?.warnings ?? []];
+  const include = new Set(request.include);
   const dataset = prepareDataset(request, phases, warnings);
   const { words } = dataset.size;
   const count = anchorsWanted(request, words);
   checkLimit(words * count, LIMITS.wordsTimesTopics, "words × topics", "; lower `maxVocab` or `topics`");
+  if (include.has("documents")) checkShares(dataset.size.documents!, count);
   const isClassic = request.method === "classic";
   if (isClassic && request.anchorQr === "full") {
     const advice =
@@ -73,19 +100,39 @@ export async function mineUntyped(value: unknown, settings: CallerSettings): Pro
   }
 
   const topics = describeTopics(model, dataset, request.words ?? DEFAULT_WORDS);
-  const { vocabulary, size, beforeTrimming } = dataset;
-  return {
+  const { vocabulary, size, beforeTrimming, text } = dataset;
+  const { method } = plan;
+  const labels = topics.map(({ label }) => label);
+  const kept = toTopicModel(model, { method, labels, vocabulary, text: text?.settings ?? null });
+  const file = include.has("model") && saveModel(kept);
+  if (file) {
+    const advice = "; lower `maxVocab` or `topics`, or save it from the command line";
+    checkLimit(file.length, settings.modelBytes ?? MAX_MODEL_BYTES, "bytes in the model", advice);
+  }
+
+  let collection: MatchedCollection | undefined;
+  if (dataset.collection) {
+    phases.start("documents");
+    collection = new MatchedCollection(kept, dataset.collection);
+    typicalDocuments(collection).forEach((documents, id) => topics[id].typicalDocuments = documents);
+  }
+  const result: MineResult = {
     topics,
-    ...request.include?.includes("matrix") &&
+    ...include.has("matrix") &&
       { vocabulary, topicWord: topics.map(({ id }) => Array.from(rowOf(model.topicWord, id))) },
+    ...include.has("documents") && { documents: listDocuments(collection!) },
+    ...file && { model: toBase64(file) },
     diagnostics: {
-      method: plan.method,
+      method,
       ...ranOn,
       ...model.report,
       ...size,
       ...beforeTrimming && { beforeTrimming },
+      ...settings.input && { input: settings.input.source },
+      ...text && { text: text.report },
       timingsMs: phases.timingsMs(),
     },
     warnings,
   };
+  return { result, model: kept, collection };
 }

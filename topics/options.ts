@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
+import { FORMATS, type ReadOptions } from "../corpus/formats/parser.ts";
 import { LIMITS } from "../corpus/limits.ts";
+import { LANGUAGES } from "../corpus/text/languages.ts";
 
 // A schema's `error` is what was wanted. The message around it says what was found, and where.
 
@@ -26,6 +28,21 @@ function oneOf<const Choices extends string[]>(
   return z.enum(choices, { error: choices.map((choice) => `"${choice}"`).join(" or ") });
 }
 
+function text(error: string, isValid: (text: string) => boolean): z.ZodMiniString<string> {
+  return z.string({ error }).check(z.refine(isValid, { error }));
+}
+
+function isEncoding(label: string): boolean {
+  try {
+    return Boolean(new TextDecoder(label));
+  } catch {
+    return false;
+  }
+}
+
+const toggle = z.boolean({ error: "true or false" });
+const column = text("a column's name, or its number from 1", (name) => name !== "");
+
 /** The options of a fit. The command line's flags are these names in kebab case. */
 export const fitOptionsSchema = z.partial(z.strictObject({
   /** How many topics to find. Left out: 20, or as many as the data supports if that is fewer. */
@@ -43,7 +60,7 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   /** Default `partial`. */
   anchorQr: oneOf("partial", "full"),
   /** Multiply each count by its word's idf, ahead of trimming. For `classic` only. */
-  tfidf: z.boolean({ error: "true or false" }),
+  tfidf: toggle,
   /** Keep words whose count is above this. */
   minTf: threshold(),
   /** Keep words whose count times idf is above this. */
@@ -54,14 +71,34 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   maxDf: share(),
   /** Keep at most this many words, the most frequent. */
   maxVocab: whole(1),
-  /** Words to leave out of raw text, in place of the English list. */
+  /** Words to leave out of text. They replace the language's list, unless `language` is given too. */
   stopwords: z.readonly(strings),
-  /** `matrix` adds `vocabulary` and `topicWord` to the result. */
-  include: z.readonly(z.array(oneOf("matrix"), { error: 'an array, such as ["matrix"]' })),
+  /** ISO 639-1 codes with commas between them. Default `auto`: chosen from the text. */
+  language: text(
+    `auto, or any of ${LANGUAGES.join(",")}; for another language, give its \`stopwords\``,
+    (codes) => codes === "auto" || codes.split(",").every((code) => LANGUAGES.includes(code)),
+  ),
+  /** Do not keep frequent phrases, such as "new york", as one word. */
+  noPhrases: toggle,
+  /** What to add to the result. `matrix` adds `vocabulary` and `topicWord`. */
+  include: z.readonly(z.array(oneOf("matrix", "documents", "model"), { error: 'an array, such as ["documents"]' })),
 }));
 
 /** The options of a fit. */
 export type FitOptions = z.infer<typeof fitOptionsSchema>;
+
+export const readOptionsSchema = z.partial(z.strictObject(
+  {
+    inputFormat: oneOf(...FORMATS),
+    matrix: oneOf("counts", "cooccurrence"),
+    textColumn: column,
+    idColumn: column,
+    delimiter: text('a character such as ";", or "tab"', (mark) => /^[^\r\n"\0\ufeff]{1,4}$/.test(mark)),
+    quote: text('one character, or "none"', (mark) => /^(?:[^\s,;\0\ufeff]|none)$/.test(mark)),
+    noHeader: toggle,
+    encoding: text("the name of an encoding, such as windows-1252, utf-16 or shift_jis", isEncoding),
+  } satisfies Record<keyof ReadOptions, unknown>,
+));
 
 export const DEFAULT_TOPICS = 20;
 export const DEFAULT_WORDS = 20;

@@ -33,7 +33,11 @@ export class Phases {
   timingsMs(): Record<string, number> {
     this.#charge();
     const total = Object.values(this.#elapsed).reduce((a, b) => a + b);
-    const timings = Object.entries({ ...this.#elapsed, fit: total - this.#elapsed.read, total });
+    const timings = Object.entries({
+      ...this.#elapsed,
+      fit: total - this.#elapsed.read - (this.#elapsed.documents ?? 0),
+      total,
+    });
     return Object.fromEntries(timings.map(([phase, ms]) => [phase, Math.round(10 * ms) / 10]));
   }
 

@@ -1,8 +1,12 @@
 import { closest } from "fastest-levenshtein";
 import * as z from "zod/mini";
-import type { DocumentInput, MatrixInput, Numbers } from "../corpus/corpus.ts";
+import type { DocumentInput, MatrixInput, Metadata, Numbers } from "../corpus/corpus.ts";
 import { describe, KedgeError } from "../corpus/errors.ts";
-import { type FitOptions, fitOptionsSchema, strings } from "./options.ts";
+import { isObject } from "../corpus/formats/json_text.ts";
+import type { ReadOptions } from "../corpus/formats/parser.ts";
+import { Documents } from "../corpus/text/documents.ts";
+import { type FitOptions, fitOptionsSchema, readOptionsSchema, strings } from "./options.ts";
+import type { TopicModel } from "./topic_model.ts";
 
 /** Exactly one of three inputs, and the options. It is also the body of `POST /v1/topics`, and a `.json` input. */
 export interface MineRequest extends FitOptions {
@@ -10,9 +14,18 @@ export interface MineRequest extends FitOptions {
   cooccurrence?: MatrixInput;
   /** Documents by words. */
   counts?: MatrixInput;
-  documents?: readonly DocumentInput[];
+  /** A list, or what `readInput` has read. */
+  documents?: readonly DocumentInput[] | Documents;
   /** The words of `cooccurrence` or `counts`. Without it, a word is its index. */
   vocabulary?: readonly string[];
+  /** The ids of the rows of `counts`. */
+  ids?: readonly (string | number)[];
+}
+
+/** A model, and either documents or counts. It is also the body of `POST /v1/infer`. */
+export interface InferRequest extends Pick<MineRequest, "documents" | "counts" | "vocabulary" | "ids"> {
+  /** Loaded, or the bytes of its file, or those in base64. */
+  model: TopicModel | Uint8Array | string;
 }
 
 // Each number is checked where the matrix is read, which is many times quicker than a schema for each.
@@ -29,11 +42,12 @@ const sparse = z.strictObject({
 });
 const matrix = z.union([z.array(numbers), sparse], { error: "an array of rows, or { shape, rows, cols, values }" });
 
+const id = z.union([z.string(), z.number()], { error: "a string or a number" });
 const documentObject = z.strictObject({
-  id: z.optional(z.union([z.string(), z.number()], { error: "a string or a number" })),
-  text: z.optional(z.string({ error: "a string" })),
+  id: z.nullish(id),
+  text: z.nullish(z.string({ error: "a string" })),
   tokens: z.optional(strings),
-  metadata: z.optional(z.record(z.string(), z.unknown(), { error: "an object" })),
+  metadata: z.nullish(z.custom<Metadata>(isObject, { error: "an object" })),
 });
 const document = z.union([
   z.string(),
@@ -42,29 +56,70 @@ const document = z.union([
   })),
 ], { error: 'a string, or an object with "text" or "tokens"' });
 
+const collectionShape = {
+  counts: z.optional(matrix),
+  documents: z.optional(z.union([z.array(document), z.instanceof(Documents)], { error: "an array of documents" })),
+  vocabulary: z.optional(strings),
+  ids: z.optional(z.array(id, { error: "an array of ids" })),
+};
+
 const INPUTS = ["cooccurrence", "counts", "documents"] as const;
 
 const requestSchema = z.strictObject({
   cooccurrence: z.optional(matrix),
-  counts: z.optional(matrix),
-  documents: z.optional(z.array(document, { error: "an array of documents" })),
-  vocabulary: z.optional(strings),
+  ...collectionShape,
   ...fitOptionsSchema.shape,
 }, { error: `an object with one of ${INPUTS.join(", ")}` });
 
-/** Checks the shape of a request, and that its options suit its input. */
-export function parseRequest(value: unknown): MineRequest {
-  const request: MineRequest = parseWith(requestSchema, value);
-  const inputs = INPUTS.filter((input) => request[input] !== undefined);
+const inferSchema = z.strictObject({
+  model: z.custom<InferRequest["model"]>(
+    (value) =>
+      typeof value === "string" || value instanceof Uint8Array ||
+      (isObject(value) && value.weights instanceof Float32Array),
+    { error: "a saved model, in base64" },
+  ),
+  ...collectionShape,
+}, { error: "an object with a model and documents" });
+
+/** The one input that a request has. */
+function inputOf(request: MineRequest, allowed: readonly (typeof INPUTS[number])[]): string {
+  const inputs = allowed.filter((input) => request[input] !== undefined);
   if (inputs.length !== 1) {
     const found = inputs.length === 0 ? "no input" : inputs.join(" and ");
-    throw new KedgeError("invalid-request", `Found ${found}, wanted exactly one of ${INPUTS.join(", ")}`);
+    throw new KedgeError("invalid-request", `Found ${found}, wanted exactly one of ${allowed.join(", ")}`);
   }
   if (request.documents && request.vocabulary) {
     throw new KedgeError("invalid-request", "Found a vocabulary beside documents; it names the words of a matrix only");
   }
-  if (request.stopwords && !request.documents) {
-    throw new KedgeError("invalid-option", `\`stopwords\` applies to text, and the input is ${inputs[0]}`);
+  if (request.ids && !request.counts) {
+    throw new KedgeError("invalid-request", `Found ids beside ${inputs[0]}; they name the rows of counts only`);
+  }
+  return inputs[0];
+}
+
+export function parseInferRequest(value: unknown): InferRequest {
+  if (isObject(value) && "cooccurrence" in value) {
+    throw new KedgeError(
+      "invalid-request",
+      "Found a co-occurrence matrix, which has no documents; wanted text or counts",
+    );
+  }
+  const request = parseWith(inferSchema, value);
+  inputOf(request, ["counts", "documents"]);
+  return request;
+}
+
+/** Checks the shape of a request, and that its options suit its input. */
+export function parseRequest(value: unknown): MineRequest {
+  const request: MineRequest = parseWith(requestSchema, value);
+  const input = inputOf(request, INPUTS);
+  for (const option of ["stopwords", "language"] as const) {
+    if (request[option] && !request.documents) {
+      throw new KedgeError("invalid-option", `\`${option}\` applies to text, and the input is ${input}`);
+    }
+  }
+  if (request.cooccurrence && request.include?.includes("documents")) {
+    throw new KedgeError("invalid-option", "`include` asks for documents, and a co-occurrence matrix has none");
   }
   for (const option of ["tfidf", "minTf", "minTfidf", "minDf", "maxDf"] as const) {
     if (request.cooccurrence && request[option]) {
@@ -84,31 +139,35 @@ export function parseOptions(value: unknown): FitOptions {
   return parseWith(fitOptionsSchema, value);
 }
 
-function parseWith<Value>(schema: z.ZodMiniType<Value>, value: unknown): Value {
-  const { data, error } = z.safeParse(schema, value, { reportInput: true });
-  if (!error) return data;
-  throw explain(error.issues);
+export function parseReadOptions(value: unknown): ReadOptions {
+  return parseWith(readOptionsSchema, value);
 }
 
-function explain(issues: z.core.$ZodIssue[], parents: PropertyKey[] = []): KedgeError {
+function parseWith<Value>(schema: z.ZodMiniType<Value> & { shape: object }, value: unknown): Value {
+  const { data, error } = z.safeParse(schema, value, { reportInput: true });
+  if (!error) return data;
+  throw explain(error.issues, schema);
+}
+
+function explain(issues: z.core.$ZodIssue[], schema: { shape: object }, parents: PropertyKey[] = []): KedgeError {
   // A misspelt key often explains the other complaints.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const path = [...parents, ...issue.path];
   if (issue.code === "invalid_union") {
     const rightKind = issue.errors.find(([first]) => first.code !== "invalid_type" || first.path.length > 0);
-    if (rightKind) return explain(rightKind, path);
+    if (rightKind) return explain(rightKind, schema, path);
   }
   const where = path.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`).join("").slice(1);
   if (issue.code === "unrecognized_keys") {
     const [key] = issue.keys;
-    const { shape } = path.length === 0 ? requestSchema : path[0] === "documents" ? documentObject : sparse;
+    const { shape } = path.length === 0 ? schema : path[0] === "documents" ? documentObject : sparse;
     const nearest = closest(key.slice(0, 60), Object.keys(shape));
     const message = `Found the unknown key ${describe(key)}${
       where && ` in ${where}`
     }; the nearest known is "${nearest}"`;
     return new KedgeError("invalid-request", message);
   }
-  const isOption = path.length > 0 && Object.hasOwn(fitOptionsSchema.shape, path[0]);
+  const isOption = [fitOptionsSchema, readOptionsSchema].some(({ shape }) => Object.hasOwn(shape, path[0]));
   const subject = isOption ? `\`${String(path[0])}\`` : where || "The request";
   const verb = isOption && path.length > 1 ? "holds" : "is";
   const message = `${subject} ${verb} ${describe(issue.input)}, wanted ${issue.message}`;

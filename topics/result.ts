@@ -1,9 +1,44 @@
+import type { Metadata } from "../corpus/corpus.ts";
 import type { Warning } from "../corpus/errors.ts";
+import type { Source } from "../corpus/formats/parser.ts";
 
 /** A word, with P(word | topic). */
 export interface WeightedWord {
   word: string;
   weight: number;
+}
+
+/** A document that shows what a topic is about. */
+export interface TypicalDocument {
+  id: string;
+  /** How much of it is this topic. */
+  share: number;
+  /** Its first words. */
+  excerpt?: string;
+  metadata?: Metadata;
+}
+
+/** What one document is about. */
+export interface DocumentTopics {
+  /** As given, or else its position from 1. */
+  id: string;
+  /** Its share of each topic, summing to 1; null if it was skipped. */
+  topics: number[] | null;
+  /** Why it has no topics. */
+  skipped?: string;
+  metadata?: Metadata;
+}
+
+/** How text was turned into words. */
+export interface TextReport {
+  /** ISO 639-1 codes, as given or as found, with commas between them. */
+  language: string;
+  /** Which words were left out: the language's, the user's own, both or none. */
+  stopwords: "language" | "own" | "both" | "none";
+  /** How many pairs were joined. */
+  phrases: number;
+  /** How many documents were cut into passages, which a size then counts as documents. */
+  cutDocuments: number;
 }
 
 /** One topic. */
@@ -24,6 +59,8 @@ export interface Topic {
   words: WeightedWord[];
   /** The words that best tell it from the other topics, best first. */
   distinctiveWords: WeightedWord[];
+  /** Up to five documents that are most clearly about it, by falling share. Absent for a co-occurrence matrix. */
+  typicalDocuments?: TypicalDocument[];
 }
 
 /** The size of a matrix. */
@@ -56,6 +93,10 @@ export interface Diagnostics extends Size {
   passes?: number;
   /** Present when words were trimmed. */
   beforeTrimming?: Size;
+  /** For files. */
+  input?: Source;
+  /** For text. */
+  text?: TextReport;
   /** `read`, each phase, `fit` (from counts to topics) and `total`. */
   timingsMs: Record<string, number>;
 }
@@ -68,6 +109,16 @@ export interface MineResult {
   vocabulary?: string[];
   /** With `include: ["matrix"]`: topics by words, each row summing to 1. */
   topicWord?: number[][];
+  /** With `include: ["documents"]`: one for every document of the input, in its order. */
+  documents?: DocumentTopics[];
+  /** With `include: ["model"]`: the model's file, in base64. */
+  model?: string;
   diagnostics: Diagnostics;
+  warnings: Warning[];
+}
+
+/** What `infer` returns and `POST /v1/infer` answers. */
+export interface InferResult {
+  documents: DocumentTopics[];
   warnings: Warning[];
 }

@@ -1,0 +1,69 @@
+import { join, sep } from "node:path";
+import { type InputFile, type InputFolder, isClutter } from "../corpus/folders.ts";
+import { ResourceError } from "./errors.ts";
+
+const PIECE_BYTES = 2 ** 18;
+
+function infoOf(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Hands out files and folders for reading, and keeps a list of those that were read. */
+export class Disk {
+  readonly pathsRead: string[] = [];
+
+  /** A file, a folder, or standard input for `-`. */
+  open(path: string): InputFile | InputFolder {
+    const info = path === "-" ? undefined : infoOf(path);
+    if (!info?.isDirectory) return this.file(path);
+    try {
+      return { name: path.replaceAll(sep, "/"), files: [...this.#walk(path, "", new Set())] };
+    } catch (cause) {
+      throw new ResourceError(`list ${path}`, cause);
+    }
+  }
+
+  find(path: string): InputFile | undefined {
+    return infoOf(path)?.isFile ? this.file(path) : undefined;
+  }
+
+  file(path: string, name: string = path === "-" ? "Standard input" : path.replaceAll(sep, "/")): InputFile {
+    return { name, stream: () => this.#read(path) };
+  }
+
+  *#read(path: string): Generator<Uint8Array> {
+    this.pathsRead.push(path);
+    try {
+      using file = path === "-" ? undefined : Deno.openSync(path);
+      const info = file?.statSync();
+      // A folder may hold a million small files.
+      const size = info?.isFile && info.size > 0 ? Math.min(info.size, PIECE_BYTES) : PIECE_BYTES;
+      while (true) {
+        const piece = new Uint8Array(size);
+        const length = (file ?? Deno.stdin).readSync(piece);
+        if (length === null) return;
+        yield length === size ? piece : piece.slice(0, length);
+      }
+    } catch (cause) {
+      throw new ResourceError(`read ${path}`, cause);
+    }
+  }
+
+  /** Follows links, but enters no folder twice. */
+  *#walk(folder: string, prefix: string, seen: Set<string>): Generator<InputFile> {
+    const real = Deno.realPathSync(folder);
+    if (seen.has(real)) return;
+    seen.add(real);
+    for (const entry of [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1)) {
+      if (isClutter(entry.name)) continue;
+      const path = join(folder, entry.name);
+      const info = entry.isSymlink ? infoOf(path) : entry;
+      if (info?.isDirectory) yield* this.#walk(path, `${prefix}${entry.name}/`, seen);
+      else if (info?.isFile ?? true) yield this.file(path, prefix + entry.name);
+    }
+  }
+}

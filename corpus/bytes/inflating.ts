@@ -1,0 +1,127 @@
+import { Gunzip } from "fflate";
+import { Buffer } from "node:buffer";
+import { crc32 } from "node:zlib";
+import { KedgeError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+
+/** Deflate expands at most 1,032 times, so a slice of this size inflates to 17 MB at most. */
+const SLICE_BYTES = 16384;
+/** fflate copies all that it cannot use yet on every push, so a long run of such bytes would take quadratic time. */
+const MAX_IDLE_BYTES = 2 ** 20;
+const HEADER_BYTES = 10;
+const TRAILER_BYTES = 8;
+
+export function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
+export function* slices(bytes: Uint8Array, size: number = SLICE_BYTES): Generator<Uint8Array> {
+  for (let start = 0; start < bytes.length; start += size) yield bytes.subarray(start, start + size);
+}
+
+/** How much all the files of one input may inflate to. */
+export class Allowance {
+  readonly #maxBytes: number;
+  #received = 0;
+  #inflated = 0;
+
+  constructor(maxBytes: number = LIMITS.inflatedBytes) {
+    this.#maxBytes = maxBytes;
+  }
+
+  receive(bytes: number): void {
+    this.#received += bytes;
+  }
+
+  spend(bytes: number, source: string): void {
+    this.#inflated += bytes;
+    if (this.#inflated > this.#maxBytes) {
+      throw new KedgeError("too-large", `${source} inflates to more than the limit of ${this.#maxBytes} bytes`);
+    }
+    if (this.#inflated > Math.max(LIMITS.inflatedFreely, LIMITS.inflationRatio * this.#received)) {
+      const limit = `the limit of ${LIMITS.inflationRatio} times its size`;
+      throw new KedgeError("too-large", `${source} inflates to more than ${limit}; if that is right, unpack it first`);
+    }
+  }
+}
+
+/** Gathers what fflate inflates. fflate ignores checksums, so they are kept here: damage must not pass as data. */
+export class Inflated {
+  checksum = 0;
+  size = 0;
+  readonly #pieces: Uint8Array[] = [];
+  #idleBytes = 0;
+
+  readonly add = (piece: Uint8Array): void => {
+    if (piece.length === 0) return;
+    this.checksum = crc32(piece, this.checksum);
+    this.size += piece.length;
+    this.#pieces.push(piece);
+  };
+
+  /** The pieces that came of pushing `bytes` more. */
+  take(bytes: number): Uint8Array[] {
+    this.#idleBytes = this.#pieces.length > 0 ? 0 : this.#idleBytes + bytes;
+    if (this.#idleBytes > MAX_IDLE_BYTES) throw new Error("a long stretch of it holds nothing");
+    return this.#pieces.splice(0);
+  }
+}
+
+/** Inflates a gzip stream, of one member or several, as its bytes arrive. */
+export class GzipReader {
+  readonly #source: string;
+  readonly #allowance: Allowance;
+  readonly #inflated = new Inflated();
+  readonly #inflater = new Gunzip(this.#inflated.add);
+  /** The latest bytes. fflate reports a member's end only once it has the next one's header. */
+  #recent: Uint8Array = new Uint8Array();
+  #received = 0;
+
+  constructor(source: string, allowance: Allowance) {
+    this.#source = source;
+    this.#allowance = allowance;
+    this.#inflater.onmember = (end) => this.#checkTrailer(end);
+  }
+
+  *push(bytes: Uint8Array): Generator<Uint8Array> {
+    for (const slice of slices(bytes)) {
+      this.#recent = Buffer.concat([this.#recent.subarray(-SLICE_BYTES), slice]);
+      this.#received += slice.length;
+      yield* this.#step(slice, false);
+    }
+  }
+
+  end(): Uint8Array[] {
+    return this.#step(new Uint8Array(), true);
+  }
+
+  #step(slice: Uint8Array, isLast: boolean): Uint8Array[] {
+    let pieces: Uint8Array[];
+    try {
+      const isAtStart = this.#received === this.#recent.length && this.#received >= 2;
+      if (isAtStart && !isGzip(this.#recent)) throw new Error("it does not start as gzip does");
+      if (isLast && this.#received < HEADER_BYTES + TRAILER_BYTES) throw new Error("unexpected EOF");
+      this.#inflater.push(slice, isLast);
+      if (isLast) this.#checkTrailer(this.#received);
+      pieces = this.#inflated.take(slice.length);
+    } catch (cause) {
+      const message = `${this.#source} is cut off or damaged (${(cause as Error).message}); wanted a whole gzip stream`;
+      throw new KedgeError("invalid-gzip", message, { cause });
+    }
+    for (const piece of pieces) this.#allowance.spend(piece.length, this.#source);
+    return pieces;
+  }
+
+  #checkTrailer(end: number): void {
+    const recent = this.#recent;
+    const start = recent.length - (this.#received - end) - TRAILER_BYTES;
+    const trailer = new DataView(recent.buffer, recent.byteOffset, recent.length);
+    const { checksum, size } = this.#inflated;
+    if (
+      start < 0 || trailer.getUint32(start, true) !== checksum || trailer.getUint32(start + 4, true) !== size % 2 ** 32
+    ) {
+      throw new Error("its checksum does not match");
+    }
+    this.#inflated.checksum = this.#inflated.size = 0;
+  }
+}

@@ -1,0 +1,131 @@
+import { describe, KedgeError, listSome } from "../errors.ts";
+import { UNSPACED } from "../text/folding.ts";
+import type { ReadOptions } from "./parser.ts";
+
+/** Columns are chosen by this many rows, or by as many as hold this many characters. */
+export const SAMPLE = { rows: 200, length: 2 ** 22 };
+
+const TEXT_NAME =
+  /\b(?:texte?|texto|body|content|message|description|abstract|comment|review|document|article|feedback|tweet|transcript|sentence|headline)s?$/;
+/** From the surest name of an id to the least sure. */
+const ID_NAMES = [
+  /^id$/,
+  /\b(?:id|uuid|guid)$/,
+  /^(?:key|ticket|ref|reference|no|nr|#|docno|file|filename|file name|slug|index)$/,
+];
+/** A column is the text if it has this many times the words of any other, or fewer if its name says so. */
+const LEAD = { unnamed: 3, named: 1.5 };
+const UNSPACED_LETTERS = new RegExp(UNSPACED.source, "gu");
+
+/** The first rows of a table or of a list of records. */
+export interface Sample {
+  /** What messages call the file. */
+  source: string;
+  /** As the file has them, and empty where it has none. */
+  names: string[];
+  rows: string[][];
+}
+
+/** Positions in a row. */
+export interface Columns {
+  text: number[];
+  id?: number;
+}
+
+/** "Ticket_ID" and "ticketId" become "ticket id". */
+export function plainName(name: string): string {
+  return name.slice(0, 200).replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ").toLowerCase().replace(/[\s_"'.:-]+/g, " ").trim();
+}
+
+export function isTextName(name: string): boolean {
+  return TEXT_NAME.test(plainName(name));
+}
+
+export function isIdName(name: string): boolean {
+  return ID_NAMES.some((pattern) => pattern.test(plainName(name)));
+}
+
+/** About how many words a cell has, in its first pages. */
+export function wordsIn(cell: string): number {
+  const start = cell.slice(0, 1500);
+  const spaced = start.split(/\s+/).filter((chunk) => /\p{L}/u.test(chunk)).length;
+  return Math.max(spaced, (start.match(UNSPACED_LETTERS)?.length ?? 0) / 2);
+}
+
+/** A column's mean number of words, over all rows and over those where it has any. */
+export function wordiness(rows: string[][], column: number): { overAll: number; whereFilled: number } {
+  const counts = rows.map((row) => wordsIn(row[column] ?? "")).filter(Boolean);
+  const total = counts.reduce((a, b) => a + b, 0);
+  return { overAll: total && total / rows.length, whereFilled: total && total / counts.length };
+}
+
+export function columnName({ names }: Pick<Sample, "names">, column: number): string {
+  return names[column] || String(column + 1);
+}
+
+export function chooseColumns(sample: Sample, { textColumn, idColumn }: ReadOptions): Columns {
+  const isOne = textColumn !== undefined && sample.names.some((name) => plainName(name) === plainName(textColumn));
+  const asked = (isOne ? [textColumn] : textColumn?.split(","))?.map((name) => findColumn(sample, name, "textColumn"));
+  const id = idColumn === undefined ? guessId(sample) : findColumn(sample, idColumn, "idColumn");
+  const text = asked ?? [guessText(sample, id)];
+  return { text, id: idColumn === undefined && text.includes(id!) ? undefined : id };
+}
+
+export function findColumn(sample: Sample, wanted: string, option: keyof ReadOptions): number {
+  const { source, names } = sample;
+  const spellings = [(name: string) => name, plainName];
+  const found = spellings.map((spell) => names.map(spell).indexOf(spell(wanted))).find((column) => column >= 0);
+  const column = found ?? (/^\s*\d+\s*$/.test(wanted) ? Number(wanted) - 1 : -1);
+  if (column >= 0 && column < names.length) return column;
+  const known = listSome(names.map((_, column) => columnName(sample, column)), 20);
+  const message =
+    `\`${option}\` is ${describe(wanted)}, but ${source} has the columns ${known}; wanted one of those, ` +
+    `or a number from 1 to ${names.length}`;
+  throw new KedgeError("invalid-option", message);
+}
+
+function guessId({ names, rows }: Sample): number | undefined {
+  if (names.length < 2) return undefined;
+  const isKey = (column: number): boolean => {
+    const cells = rows.map((row) => row[column]?.trim() ?? "").filter(Boolean);
+    return 2 * cells.length > rows.length && new Set(cells).size === cells.length &&
+      wordiness(rows, column).whereFilled < 2;
+  };
+  for (const [rank, pattern] of ID_NAMES.entries()) {
+    const column = names.findIndex((name, column) => pattern.test(plainName(name)) && (rank === 0 || isKey(column)));
+    if (column >= 0) return column;
+  }
+  // As pandas and R write their index, or in a file with no header.
+  return names[0] === "" && isKey(0) ? 0 : undefined;
+}
+
+function guessText(sample: Sample, id?: number): number {
+  const { source, names, rows } = sample;
+  const columns = [...names.keys()].filter((column) => column !== id);
+  const called = columns.filter((column) => plainName(names[column]) === "text");
+  if (called.length === 1 || columns.length === 1) return called[0] ?? columns[0];
+
+  const ranked = columns.map((column) => ({ column, ...wordiness(rows, column) })).filter(({ overAll }) => overAll > 0);
+  // Categories and other single words are no rivals to prose.
+  const prose = ranked.filter(({ whereFilled }) => whereFilled >= 1.5);
+  const [best, ...others] = (prose.length > 0 ? prose : ranked).sort((a, b) => b.overAll - a.overAll);
+  const named = columns.filter((column) => isTextName(names[column]));
+  if (!best && named.length === 1) return named[0];
+  const lead = (column: number): number =>
+    named.includes(best.column) && !named.includes(column) ? LEAD.named : LEAD.unnamed;
+  const rivals = others.filter(({ column, overAll }) => best.overAll < lead(column) * overAll);
+  // A column that is named as text is never passed over in silence.
+  const unsure = [
+    ...new Set([best?.column, ...rivals.map(({ column }) => column), ...named.includes(best?.column) ? [] : named]),
+  ];
+  if (best && unsure.length === 1) return best.column;
+
+  const candidates = (best ? unsure : columns).sort((a, b) => a - b).map((column) => columnName(sample, column));
+  const message = best
+    ? `${source} could have its text in any of the columns ${listSome(candidates)}; set \`textColumn\` to one, or to ` +
+      "several with commas between them"
+    : `${source} has no words in the first rows of its columns, ${
+      listSome(candidates) || "of which it has none"
+    }; set \`textColumn\``;
+  throw new KedgeError("ambiguous-input", message);
+}

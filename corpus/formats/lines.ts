@@ -1,0 +1,51 @@
+import { describe, errorAt } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import { detach } from "../text/folding.ts";
+import type { Content, Parser, Reading } from "./parser.ts";
+
+/** A parser that hands over each line, with its number from 1. */
+export function lineParser(name: string, onLine: (text: string, line: number) => void, onEnd: () => Content): Parser {
+  let unfinished = "";
+  let line = 1;
+  const extend = (text: string): void => {
+    unfinished += text;
+    if (unfinished.length <= LIMITS.lineLength) return;
+    throw errorAt("too-large", name, line, `found more than the limit of ${LIMITS.lineLength} characters on a line`);
+  };
+  return {
+    push(text) {
+      let start = 0;
+      for (let end = text.indexOf("\n"); end >= 0; start = end + 1, end = text.indexOf("\n", start)) {
+        extend(text.slice(start, end));
+        onLine(unfinished, line++);
+        unfinished = "";
+      }
+      extend(text.slice(start));
+    },
+    end() {
+      if (unfinished !== "") onLine(unfinished, line);
+      return onEnd();
+    },
+  };
+}
+
+/** A document a line. An empty line is one too, unless it is at the end, so that a position is a line's number. */
+export function plainLinesParser({ name, documents }: Reading): Parser {
+  let added = 0;
+  return lineParser(name, (text, line) => {
+    if (!/\S/.test(text)) return;
+    while (++added < line) documents.add("");
+    documents.add(text);
+  }, () => ({}));
+}
+
+/** MALLET's `id label text`. As in MALLET, commas part the fields too. With tabs, an id or a label may hold spaces. */
+export function malletParser({ name, documents }: Reading): Parser {
+  return lineParser(name, (text, line) => {
+    if (!/\S/.test(text)) return;
+    const fields = /^([^\t]+)\t([^\t]*)\t/.exec(text) ?? /^\s*([^\s,]+)[\s,]+([^\s,]+)[\s,]*/.exec(text);
+    if (!fields) throw errorAt("invalid-mallet", name, line, `found ${describe(text)}, wanted an id, a label and text`);
+    const metadata = { label: detach(fields[2].trim()) };
+    documents.add({ id: fields[1].trim(), text: text.slice(fields[0].length), metadata });
+  }, () => ({}));
+}

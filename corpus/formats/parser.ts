@@ -1,0 +1,60 @@
+import type { Warning } from "../errors.ts";
+import type { Documents } from "../text/documents.ts";
+import type { WordFile } from "../vocabulary.ts";
+
+export const FORMATS = ["csv", "json", "jsonl", "lines", "mallet", "text", "uci", "ldac", "mm"] as const;
+export type Format = typeof FORMATS[number];
+
+/** How to read files, where Kedge's own guess is wrong or it cannot tell. */
+export interface ReadOptions {
+  /** Default: by the name and the first lines. */
+  inputFormat?: Format;
+  /** What a table of numbers or a Matrix Market file holds. */
+  matrix?: "counts" | "cooccurrence";
+  /** A name, or a number from 1. Several, with commas between them, are joined. */
+  textColumn?: string;
+  /** A name, or a number from 1. */
+  idColumn?: string;
+  delimiter?: string;
+  /** One character, or "none". */
+  quote?: string;
+  noHeader?: boolean;
+  /** A label that `TextDecoder` knows. Default utf-8. */
+  encoding?: string;
+}
+
+/** How the input was read. */
+export interface Source {
+  format: Format;
+  files: number;
+  /** For tables and records. A column with no name has its number. */
+  textColumn?: string;
+  idColumn?: string;
+  delimiter?: string;
+  /** The file that a matrix's words came from. */
+  vocabulary?: string;
+}
+
+/** What a parser is given. */
+export interface Reading {
+  /** What messages call the file. */
+  name: string;
+  options: ReadOptions;
+  /** The documents of all files so far. A parser of text adds to them. */
+  documents: Documents;
+  warnings: Warning[];
+  /** The words of a matrix, if there is a file of them. */
+  words?: WordFile;
+}
+
+/** What a parser has found, apart from the documents that it has added. */
+export interface Content extends Pick<Source, "textColumn" | "idColumn" | "delimiter"> {
+  /** From a file that is a whole request by itself. It is not yet checked. */
+  request?: object;
+}
+
+/** Takes a file's text in pieces of any length. */
+export interface Parser {
+  push(text: string): void;
+  end(): Content;
+}

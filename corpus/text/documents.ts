@@ -1,0 +1,56 @@
+import type { DocumentInput, Metadata } from "../corpus.ts";
+import { checkLimit, LIMITS } from "../limits.ts";
+import { detach } from "./folding.ts";
+import { Scanner } from "./scanner.ts";
+
+const EXCERPT_LENGTH = 240;
+
+/**
+ * Documents that have been read: their tokens, ids, metadata and first words, but not their text. No option of a fit has
+ * touched them yet, so they can be fitted again and again.
+ */
+export class Documents {
+  readonly scanner: Scanner = new Scanner();
+  /** Where each document's tokens end. */
+  readonly ends: number[] = [];
+  /** Undefined where a document was given none. */
+  readonly ids: (string | undefined)[] = [];
+  readonly metadata: (Metadata | undefined)[] = [];
+  /** Whether any document came as text, and not as tokens. */
+  hasText = false;
+  readonly #starts: string[] = [];
+
+  static from(documents: readonly DocumentInput[] | Documents): Documents {
+    if (documents instanceof Documents) return documents;
+    const read = new Documents();
+    for (const document of documents) read.add(document);
+    return read;
+  }
+
+  get length(): number {
+    return this.ends.length;
+  }
+
+  add(document: DocumentInput): void {
+    checkLimit(this.length + 1, LIMITS.documents, "documents or more");
+    const { id, text, tokens, metadata } = typeof document === "string" ? { text: document } : document;
+    if (tokens) {
+      for (const token of tokens) this.scanner.addGiven(token);
+    } else if (text) {
+      this.scanner.addText(text);
+      this.hasText = true;
+    }
+    const start = tokens?.slice(0, EXCERPT_LENGTH).join(" ") ?? text?.trim() ?? "";
+    this.#starts.push(detach(start.slice(0, EXCERPT_LENGTH + 1)));
+    this.ends.push(this.scanner.length);
+    this.ids.push(id === undefined || id === null ? undefined : detach(String(id)));
+    this.metadata.push(metadata ?? undefined);
+  }
+
+  /** A document's first words, on one line. */
+  excerpt(document: number): string {
+    const start = this.#starts[document];
+    const isCut = start.length > EXCERPT_LENGTH;
+    return (isCut ? start.replace(/(?:\s+\S{0,30}|[\ud800-\udbff])?$/, "…") : start).replace(/\s+/g, " ");
+  }
+}

@@ -1,0 +1,50 @@
+import STOP_LISTS from "stopwords-iso/stopwords-iso.json" with { type: "json" };
+import { ENGLISH_STOPWORDS } from "./english.ts";
+import { UNSPACED } from "./folding.ts";
+
+const LISTS: Record<string, readonly string[]> = { ...STOP_LISTS, en: ENGLISH_STOPWORDS };
+
+/** The ISO 639-1 codes that have a stop list, English first. */
+export const LANGUAGES: readonly string[] = ["en", ...Object.keys(STOP_LISTS).filter((code) => code !== "en").sort()];
+
+/**
+ * What it takes to be found: a list must cover this share of the tokens, with this many of its words. A further language
+ * counts only what the earlier ones left, and needs more words, since lists share many by chance.
+ */
+const EVIDENCE = { first: { share: 0.05, words: 4 }, further: { share: 0.03, words: 15 } };
+
+export function stopList(language: string): readonly string[] {
+  return LISTS[language];
+}
+
+/** Whether a word could be told from an initial or a letter in a formula. */
+function isTelling(word: string): boolean {
+  return word.length > 1 || UNSPACED.test(word);
+}
+
+/**
+ * The languages whose stop words a text uses, the most used first. English if there are none, as in headlines or text
+ * that has been cleaned. `counts` has the commonest words among the text's `tokens`, and is used up.
+ */
+export function detectLanguages(counts: Map<string, number>, tokens: number): string[] {
+  const found: string[] = [];
+  while (true) {
+    const needed = found.length === 0 ? EVIDENCE.first : EVIDENCE.further;
+    let best = { language: "", covered: needed.share * tokens, words: [] as string[] };
+    for (const language of LANGUAGES) {
+      const words = LISTS[language].filter((word) => counts.has(word) && isTelling(word));
+      const covered = words.reduce((total, word) => total + counts.get(word)!, 0);
+      // English is the default, so a few of its words are enough to keep a rival out.
+      const isEnough = words.length >= needed.words || (language === "en" && found.length === 0);
+      if (isEnough && covered > best.covered) best = { language, covered, words };
+    }
+    if (!best.language) return found.length > 0 ? found : ["en"];
+    found.push(best.language);
+    for (const word of best.words) counts.delete(word);
+  }
+}
+
+/** The words of a stop list's file. Published lists carry comments after # or |. */
+export function parseStopList(text: string): string[] {
+  return text.replace(/[#|].*/g, "").split(/[\s,;"]+/).filter(Boolean);
+}

@@ -1,0 +1,71 @@
+import { transpose } from "../../solvers/sparse.ts";
+import type { Corpus } from "../corpus.ts";
+import { checkLimit, LIMITS } from "../limits.ts";
+import type { WordStream } from "./words.ts";
+
+/** About a page, in words that are kept. */
+const PASSAGE_LENGTH = 150;
+/** With this many rows there is enough to go on, and more only cost time. */
+const ENOUGH_PASSAGES = 5000;
+/** A document is long above this many words, or above 10 for each document where there are few. */
+const LONG_DOCUMENT = 1000;
+
+/** The rows that documents make. One with no words makes none. */
+export interface Passages {
+  /** Where each row's tokens end. */
+  ends: Uint32Array;
+  /** Document d has the rows from `firstRows[d]` up to `firstRows[d + 1]`. */
+  firstRows: Uint32Array;
+  /** How many documents have several rows. */
+  cutDocuments: number;
+}
+
+/** Topics are found from words that appear together, and in a book nearly all words do. So long documents are cut. */
+export function cutIntoPassages({ tokens, ends: documentEnds }: WordStream, mayCut: boolean): Passages {
+  const lengths = documentEnds.map((end, document) => end - (documentEnds[document - 1] ?? 0));
+  const length = Math.max(PASSAGE_LENGTH, tokens.length / ENOUGH_PASSAGES);
+  const long = mayCut ? Math.max(2 * length, Math.min(LONG_DOCUMENT, 10 * lengths.filter(Boolean).length)) : Infinity;
+  const ends: number[] = [];
+  const firstRows = new Uint32Array(lengths.length + 1);
+  lengths.forEach((words, document) => {
+    const parts = words > long ? Math.round(words / length) : Math.min(words, 1);
+    for (let left = parts - 1; left >= 0; left--) ends.push(documentEnds[document] - Math.round(words * left / parts));
+    firstRows[document + 1] = ends.length;
+  });
+  return { ends: Uint32Array.from(ends), firstRows, cutDocuments: lengths.filter((words) => words > long).length };
+}
+
+/** A row of counts for each passage. The vocabulary is in order of first appearance. */
+export function countPassages({ tokens, words: { spellings } }: WordStream, { ends }: Passages): Corpus {
+  const vocabulary: string[] = [];
+  const columns = new Int32Array(spellings.length).fill(-1);
+  const lastRows = new Int32Array(spellings.length).fill(-1);
+  // Filling by word, and then transposing, leaves each row in order with no sort.
+  const offsets = new Uint32Array(spellings.length + 1);
+  for (let row = 0, at = 0; row < ends.length; row++) {
+    for (const end = ends[row]; at < end; at++) {
+      const word = tokens[at] >> 1;
+      if (columns[word] < 0) columns[word] = vocabulary.push(spellings[word]) - 1;
+      if (lastRows[word] !== row) offsets[columns[word] + 1]++;
+      lastRows[word] = row;
+    }
+  }
+  const size = vocabulary.length;
+  for (let col = 0; col < size; col++) offsets[col + 1] += offsets[col];
+  checkLimit(offsets[size], LIMITS.nonZeros, "entries");
+
+  const indices = new Uint32Array(offsets[size]);
+  const values = new Float64Array(offsets[size]);
+  const next = offsets.slice();
+  lastRows.fill(-1);
+  for (let row = 0, at = 0; row < ends.length; row++) {
+    for (const end = ends[row]; at < end; at++) {
+      const col = columns[tokens[at] >> 1];
+      if (lastRows[col] !== row) indices[next[col]++] = row;
+      lastRows[col] = row;
+      values[next[col] - 1]++;
+    }
+  }
+  const byWord = { rows: size, cols: ends.length, offsets: offsets.subarray(0, size + 1), indices, values };
+  return { counts: transpose(byWord), vocabulary };
+}

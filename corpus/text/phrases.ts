@@ -1,0 +1,116 @@
+import { caseKey, UNSPACED } from "./folding.ts";
+import type { WordStream } from "./words.ts";
+
+/** Two words that are kept as one wherever the second directly follows the first. */
+export type Phrase = readonly [first: string, second: string];
+
+/** How much more often than by chance a phrase's words must meet, as NPMI. */
+const MIN_ASSOCIATION = 0.5;
+/** Words of one topic meet often too, but in either order. */
+const MAX_REVERSED_SHARE = 0.2;
+/** A phrase turns up between many different words. The words of a sentence that is only repeated do not. */
+const MIN_CONTEXTS = 4;
+
+/** By first word, and then by second. */
+type PairTable<Value> = (Map<number, Value> | undefined)[];
+
+interface Candidate {
+  count: number;
+  reversed: number;
+  documents: number;
+  lastDocument: number;
+  contexts: Set<number>;
+}
+
+/** The pairs that are phrases in at least `fewestDocuments`. */
+export function findPhrases(stream: WordStream, fewestDocuments: number): Phrase[] {
+  const { tokens, ends, words: { spellings } } = stream;
+  const candidates = associatedPairs(stream, fewestDocuments);
+  for (let document = 0, start = 0; document < ends.length; start = ends[document++]) {
+    for (let at = start + 1, end = ends[document]; at < end; at++) {
+      if ((tokens[at] & 1) === 0) continue;
+      const first = tokens[at - 1] >> 1;
+      const second = tokens[at] >> 1;
+      const mirror = candidates[second]?.get(first);
+      if (mirror) mirror.reversed++;
+      const candidate = candidates[first]?.get(second);
+      if (!candidate) continue;
+      if (candidate.lastDocument !== document) candidate.documents++;
+      candidate.lastDocument = document;
+      if (candidate.contexts.size === MIN_CONTEXTS) continue;
+      const before = at - 2 >= start ? tokens[at - 2] >> 1 : spellings.length;
+      const after = at + 1 < end ? tokens[at + 1] >> 1 : spellings.length;
+      candidate.contexts.add(before * (spellings.length + 1) + after);
+    }
+  }
+  const isPhrase = ({ count, reversed, documents, contexts }: Candidate): boolean =>
+    documents >= fewestDocuments && reversed <= MAX_REVERSED_SHARE * count && contexts.size === MIN_CONTEXTS;
+  const phrases: Phrase[] = [];
+  candidates.forEach((seconds, first) =>
+    seconds?.forEach((candidate, second) => isPhrase(candidate) && phrases.push([spellings[first], spellings[second]]))
+  );
+  return phrases;
+}
+
+/** Counts every pair of neighbours by sorting them on their first word, which needs no table of all pairs. */
+function associatedPairs({ tokens, words }: WordStream, fewest: number): PairTable<Candidate> {
+  const size = words.spellings.length;
+  const frequencies = new Uint32Array(size);
+  const starts = new Uint32Array(size + 1);
+  for (let at = 0; at < tokens.length; at++) {
+    frequencies[tokens[at] >> 1]++;
+    if (tokens[at] & 1) starts[(tokens[at - 1] >> 1) + 1]++;
+  }
+  for (let word = 0; word < size; word++) starts[word + 1] += starts[word];
+  const seconds = new Uint32Array(starts[size]);
+  const next = starts.slice();
+  for (let at = 1; at < tokens.length; at++) {
+    if (tokens[at] & 1) seconds[next[tokens[at - 1] >> 1]++] = tokens[at] >> 1;
+  }
+
+  const pairs: PairTable<Candidate> = new Array(size).fill(undefined);
+  const tally = new Uint32Array(size);
+  for (let first = 0; first < size; first++) {
+    for (let at = starts[first]; at < starts[first + 1]; at++) tally[seconds[at]]++;
+    for (let at = starts[first]; at < starts[first + 1]; at++) {
+      const second = seconds[at];
+      const count = tally[second];
+      tally[second] = 0;
+      if (count < fewest) continue;
+      const lift = count * tokens.length / frequencies[first] / frequencies[second];
+      if (Math.log(lift) < MIN_ASSOCIATION * Math.log(tokens.length / count)) continue;
+      const candidate = { count, reversed: 0, documents: 0, lastDocument: -1, contexts: new Set<number>() };
+      (pairs[first] ??= new Map()).set(second, candidate);
+    }
+  }
+  return pairs;
+}
+
+/** Joins the phrases in place, from left to right. */
+export function joinPhrases(stream: WordStream, phrases: readonly Phrase[]): void {
+  if (phrases.length === 0) return;
+  const { tokens, ends, words } = stream;
+  const byKey = new Map<string, number>();
+  words.spellings.forEach((word, number) => words.given.has(word) || byKey.set(caseKey(word), number));
+  const joined: PairTable<number> = new Array(words.spellings.length).fill(undefined);
+  for (const phrase of phrases) {
+    const [first, second] = phrase.map((word) => byKey.get(caseKey(word)));
+    if (first === undefined || second === undefined) continue;
+    (joined[first] ??= new Map()).set(second, words.numberOf(spell(phrase)));
+  }
+  let kept = 0;
+  for (let document = 0, at = 0; document < ends.length; document++) {
+    for (const end = ends[document]; at < end; at++) {
+      const token = tokens[at];
+      const phrase = at + 1 < end && tokens[at + 1] & 1 ? joined[token >> 1]?.get(tokens[at + 1] >> 1) : undefined;
+      tokens[kept++] = phrase === undefined ? token : 2 * phrase + (token & 1);
+      if (phrase !== undefined) at++;
+    }
+    ends[document] = kept;
+  }
+  stream.tokens = tokens.subarray(0, kept);
+}
+
+function spell([first, second]: Phrase): string {
+  return UNSPACED.test([...first].at(-1)!) && UNSPACED.test([...second][0]) ? first + second : `${first} ${second}`;
+}

@@ -1,0 +1,150 @@
+import type { Metadata } from "../corpus/corpus.ts";
+import { describe, KedgeError, plural, type Warning } from "../corpus/errors.ts";
+import { toCorpus } from "../corpus/matrix_input.ts";
+import type { Documents } from "../corpus/text/documents.ts";
+import type { SparseMatrix } from "../solvers/sparse.ts";
+import type { MineRequest } from "./request.ts";
+import type { DocumentTopics } from "./result.ts";
+import { type Bag, topicShares } from "./shares.ts";
+import type { TopicModel } from "./topic_model.ts";
+
+/** Every document of an input, in its order, with all its words. */
+export interface Collection {
+  counts: SparseMatrix;
+  /** The words of the columns. */
+  vocabulary: string[];
+  /** Document d has the rows from `firstRows[d]` up to `firstRows[d + 1]`. Without it, a document is a row. */
+  firstRows?: Uint32Array;
+  ids?: readonly (string | number | undefined)[];
+  /** What else is known of documents that came as such. */
+  documents?: Documents;
+}
+
+export function collectCounts({ counts, vocabulary, ids }: MineRequest): Collection {
+  const corpus = toCorpus(counts!, vocabulary);
+  if (ids && ids.length !== corpus.counts.rows) {
+    const message = `Found ${plural(ids.length, "id")}, but counts has ${
+      plural(corpus.counts.rows, "row")
+    }; wanted one for each`;
+    throw new KedgeError("invalid-request", message);
+  }
+  return { ...corpus, ids };
+}
+
+/** An id that two documents share would join the wrong rows in the user's next step. */
+export function idWarnings({ ids = [] }: Pick<Collection, "ids">): Warning[] {
+  if (ids.every((id) => id === undefined)) return [];
+  const sorted = ids.map((id, document) => String(id ?? document + 1)).sort();
+  const repeated = sorted.find((id, at) => id === sorted[at + 1]);
+  if (repeated === undefined) return [];
+  return [{ code: "repeated-ids", message: `Some documents share an id, such as ${describe(repeated)}` }];
+}
+
+/** A collection as a model sees it. */
+export class MatchedCollection {
+  readonly model: TopicModel;
+  readonly length: number;
+  readonly #collection: Collection;
+  /** For each column, the model's word, or −1. */
+  readonly #words: Int32Array;
+  readonly #tally: Float64Array;
+
+  /** `find` gives the model's number for a word that it does not have in that spelling. */
+  constructor(model: TopicModel, collection: Collection, find?: (word: string) => number | undefined) {
+    const { counts, firstRows, vocabulary } = collection;
+    const topics = model.labels.length;
+    const isSame = vocabulary === model.vocabulary;
+    const numbers = new Map<string, number>();
+    if (!isSame) model.vocabulary.forEach((word, number) => numbers.set(word, number));
+    this.model = model;
+    this.length = firstRows ? firstRows.length - 1 : counts.rows;
+    this.#collection = collection;
+    this.#tally = new Float64Array(model.vocabulary.length);
+    this.#words = new Int32Array(vocabulary.length);
+    vocabulary.forEach((spelling, col) => {
+      const word = isSame ? col : numbers.get(spelling) ?? find?.(spelling) ?? -1;
+      // A given vocabulary can have words that no topic uses.
+      let weight = 0;
+      for (let topic = 0; word >= 0 && topic < topics; topic++) weight += model.weights[word * topics + topic];
+      this.#words[col] = weight > 0 ? word : -1;
+    });
+  }
+
+  /** A document's known words, in no order, and perhaps with repeats. */
+  eachWord(document: number, visit: (word: number, count: number) => void): void {
+    const { indices, values } = this.#collection.counts;
+    for (let entry = this.#firstEntry(document), end = this.#firstEntry(document + 1); entry < end; entry++) {
+      const word = this.#words[indices[entry]];
+      if (word >= 0) visit(word, values[entry]);
+    }
+  }
+
+  /** The share of all tokens that are words of the model; 1 if there are none. */
+  knownShare(): number {
+    const { indices, values } = this.#collection.counts;
+    let [known, all] = [0, 0];
+    values.forEach((count, entry) => {
+      all += count;
+      if (this.#words[indices[entry]] >= 0) known += count;
+    });
+    return all === 0 ? 1 : known / all;
+  }
+
+  /** Null for a document with no known words. */
+  shares(document: number): Float64Array | null {
+    const bag = this.#bag(document);
+    return bag.words.length > 0 ? topicShares(this.model, bag) : null;
+  }
+
+  get ids(): Collection["ids"] {
+    return this.#collection.ids;
+  }
+
+  id(document: number): string {
+    return String(this.ids?.[document] ?? document + 1);
+  }
+
+  metadata(document: number): Metadata | undefined {
+    return this.#collection.documents?.metadata[document];
+  }
+
+  excerpt(document: number): string | undefined {
+    return this.#collection.documents?.excerpt(document);
+  }
+
+  /** Each document's topics, worked out as they are asked for. */
+  *entries(): Generator<DocumentTopics> {
+    for (let document = 0; document < this.length; document++) {
+      const shares = this.shares(document);
+      const metadata = this.metadata(document);
+      const skipped = shares ? undefined : this.excerpt(document) === "" ? "no text" : "no known words";
+      yield {
+        id: this.id(document),
+        topics: shares && Array.from(shares),
+        ...skipped && { skipped },
+        ...metadata && { metadata },
+      };
+    }
+  }
+
+  #firstEntry(document: number): number {
+    const { counts, firstRows } = this.#collection;
+    return counts.offsets[firstRows ? firstRows[document] : document];
+  }
+
+  #bag(document: number): Bag {
+    const tally = this.#tally;
+    const found: number[] = [];
+    this.eachWord(document, (word, count) => {
+      if (tally[word] === 0) found.push(word);
+      tally[word] += count;
+    });
+    const words = new Uint32Array(found).sort();
+    const counts = new Float64Array(words.length);
+    words.forEach((word, at) => {
+      counts[at] = tally[word];
+      tally[word] = 0;
+    });
+    return { words, counts };
+  }
+}

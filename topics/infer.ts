@@ -1,0 +1,76 @@
+import type { Warning } from "../corpus/errors.ts";
+import { checkLimit, LIMITS } from "../corpus/limits.ts";
+import { recountText, type TextSettings } from "../corpus/text/counting.ts";
+import { Documents } from "../corpus/text/documents.ts";
+import { caseKey, fold } from "../corpus/text/folding.ts";
+import type { Phrase } from "../corpus/text/phrases.ts";
+import { collectCounts, idWarnings, MatchedCollection } from "./collection.ts";
+import { loadModel } from "./model_file.ts";
+import { type InferRequest, parseInferRequest } from "./request.ts";
+import type { DocumentTopics, InferResult } from "./result.ts";
+import type { TopicModel } from "./topic_model.ts";
+
+/** Below this share of known words, the documents are likely in another language or about other things. */
+const FAMILIAR = 0.25;
+
+/** Gives new documents their shares of a model's topics. Throws a `KedgeError` for a request that it cannot serve. */
+export function infer(request: InferRequest): Promise<InferResult> {
+  return Promise.try(() => {
+    const { collection, warnings } = matchRequest(request);
+    return { documents: listDocuments(collection), warnings };
+  });
+}
+
+/** A request's documents as its model sees them. */
+export function matchRequest(value: unknown): { collection: MatchedCollection; warnings: Warning[] } {
+  const request = parseInferRequest(value);
+  const given = request.model;
+  const model = typeof given === "string" || given instanceof Uint8Array ? loadModel(given) : given;
+  const collection = request.documents
+    ? matchText(model, Documents.from(request.documents))
+    : new MatchedCollection(model, collectCounts(request));
+  const known = collection.knownShare();
+  const message = `The model knows ${
+    Math.floor(100 * known)
+  }% of these documents' words; was it fitted to others like them?`;
+  return {
+    collection,
+    warnings: [...idWarnings(collection), ...known < FAMILIAR ? [{ code: "unknown-words", message }] : []],
+  };
+}
+
+export function checkShares(documents: number, topics: number): void {
+  checkLimit(
+    documents * topics,
+    LIMITS.documentShares,
+    "documents × topics to list",
+    "; write them as CSV, or in batches",
+  );
+}
+
+export function listDocuments(collection: MatchedCollection): DocumentTopics[] {
+  checkShares(collection.length, collection.model.labels.length);
+  return [...collection.entries()];
+}
+
+function matchText(model: TopicModel, documents: Documents): MatchedCollection {
+  const { given, ...counted } = recountText(documents, model.text ?? plainSettings(model));
+  let byKey: Map<string, number> | undefined;
+  const find = (word: string): number | undefined => {
+    if (given.has(word)) return undefined;
+    byKey ??= new Map(
+      model.vocabulary.map((known, number): [string, number] => [caseKey(fold(known)), number]).reverse(),
+    );
+    return byKey.get(caseKey(word));
+  };
+  return new MatchedCollection(model, { ...counted, documents, ids: documents.ids }, find);
+}
+
+/** For a model of counts or tokens: text is matched to its words as they are, and to those of two words as phrases. */
+function plainSettings({ vocabulary }: TopicModel): TextSettings {
+  const phrases = vocabulary.flatMap((word): Phrase[] => {
+    const [, first, second] = /^(\S+) (\S+)$/.exec(fold(word)) ?? [];
+    return first ? [[first, second]] : [];
+  });
+  return { languages: [], stopwords: [], phrases: [phrases] };
+}
