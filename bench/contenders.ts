@@ -10,6 +10,8 @@ export interface Measurement {
   prevalence: number[];
   /** From Kedge only: each topic's distinctive words. */
   distinctive?: number[][];
+  /** From those that only count words. */
+  nonZeros?: number;
 }
 
 export interface Job {
@@ -21,14 +23,17 @@ export interface Job {
   out?: string;
 }
 
-export interface Contender {
+export interface Contender<Task = Job> {
   name: string;
   /** Its process fits twice, so only its phases mean anything. */
   isWarm?: boolean;
   /** It is slow, and is not the one to beat, so it runs once. */
   runsOnce?: boolean;
-  run(job: Job): Promise<Measurement>;
+  run(job: Task): Promise<Measurement>;
 }
+
+/** Reads a CSV file, and counts the words of its text. */
+export type Counter = Contender<{ csv: string }>;
 
 const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
@@ -57,12 +62,20 @@ export function kedge(name: string, options: Record<string, unknown>): Contender
   };
 }
 
+export function counter(name: string, options: Record<string, unknown>): Counter {
+  return {
+    name,
+    run: (job) => measure(Deno.execPath(), ["run", "-q", "-A", pathOf("count.ts")], { ...options, ...job }),
+  };
+}
+
 export interface Peers {
   versions: string;
   /** The classic method in NumPy. */
   baseline: Contender;
   /** The other topic tools that are installed, the one to beat first. */
   tools: Contender[];
+  counters: Counter[];
 }
 
 const PACKAGES = ["mallet", "gensim", "scikit-learn", "numpy", "scipy"];
@@ -85,7 +98,7 @@ async function peersOn(python: string): Promise<Peers | null> {
   const script = (name: string): string[] => ["-B", pathOf(name)];
   const versions: Record<string, string> | null = await output(python, script("peers.py")).then(JSON.parse, () => null);
   if (!versions) return null;
-  const tool = (name: string, needs: string, options: object, runsOnce = true): Contender[] =>
+  const tool = (name: string, needs: string, options: object, runsOnce = true): Contender<object>[] =>
     needs in versions
       ? [{ name, runsOnce, run: (job) => measure(python, script("peers.py"), { ...options, ...job }) }]
       : [];
@@ -98,14 +111,15 @@ async function peersOn(python: string): Promise<Peers | null> {
       ...tool("gensim", "gensim", { tool: "gensim" }),
       ...tool("NMF", "scikit-learn", { tool: "nmf" }),
     ],
+    counters: tool("CountVectorizer", "scikit-learn", { tool: "count" }, false),
   };
 }
 
 /** Each contender's runs. Taking turns spreads any slow spell of the machine over all of them. */
-export async function takeTurns<Run>(
-  contenders: Contender[],
+export async function takeTurns<Task, Run>(
+  contenders: Contender<Task>[],
   rounds: number,
-  run: (contender: Contender, seed: number) => Promise<Run>,
+  run: (contender: Contender<Task>, seed: number) => Promise<Run>,
 ): Promise<Run[][]> {
   const runs = contenders.map((): Run[] => []);
   for (let round = 1; round <= rounds; round++) {

@@ -1,17 +1,11 @@
 // One fit in a process of its own, so that the time is a cold one and the peak memory is this fit's alone.
 // Usage: fit.ts JOB_JSON, with any fit options in it. With "warm": true, it reports a second fit, as a service would.
-import process from "node:process";
 import { readUci } from "../corpus/formats/uci.ts";
 import { mineUntyped } from "../topics/mine.ts";
 import type { Measurement } from "./contenders.ts";
+import { peakBytes } from "./memory.ts";
 
 const { docword, out, warm, threads, ...options } = JSON.parse(Deno.args[0]);
-
-function peakBytes(): number {
-  // On Linux, getrusage counts the parent's peak too.
-  if (Deno.build.os !== "linux") return 1024 * process.resourceUsage().maxRSS;
-  return 1024 * Number(/VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync("/proc/self/status"))![1]);
-}
 
 /** With no vocabulary, a word is its id. */
 const indexOf = (word: string): number => Number(word) - 1;

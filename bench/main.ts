@@ -11,6 +11,7 @@ import { findPeers } from "./contenders.ts";
 import { listCorpora, writeExample } from "./corpora.ts";
 import { compareOnMatrices } from "./matrix.ts";
 import { compareQuality } from "./quality.ts";
+import { timeReading } from "./reading.ts";
 import type { Setting } from "./section.ts";
 
 const USAGE = `Usage: deno task bench [FOLDER] [flags]
@@ -22,6 +23,7 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   ablation: ablate,
   matrix: compareOnMatrices,
   classic: timeClassic,
+  reading: timeReading,
 };
 
 const FLAGS = {
@@ -45,7 +47,7 @@ async function run(args: string[], scratch: string): Promise<void> {
   const rounds = parseWhole(flags.runs ?? "3", "--runs", 1, 100);
   const corpora = folder ? listCorpora(folder, flags.corpus?.split(",")) : [await writeExample(scratch)];
 
-  const wantsPeers = !flags.noBaseline && (names.includes("quality") || names.includes("classic"));
+  const wantsPeers = !flags.noBaseline && ["quality", "classic", "reading"].some((name) => names.includes(name));
   const peers = wantsPeers ? await findPeers() : null;
   const gpu = await findGpu();
   const hasCard = gpu?.isSoftware === false;

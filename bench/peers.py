@@ -1,9 +1,10 @@
 """The other topic tools.
 
 Usage: python peers.py JOB_JSON fits one, writes its topics as doubles, and prints its time and peak memory as JSON.
-With no argument, it prints the versions of those that are installed.
+The tool "count" only counts the words of a CSV file. With no argument, it prints the versions of those that are installed.
 """
 
+import csv
 import json
 import os
 import shutil
@@ -68,6 +69,15 @@ def fit_nmf(counts, job):
     return model.components_, time.perf_counter() - start, peak_bytes()
 
 
+def count_words(job):
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    start = time.perf_counter()
+    with open(job["csv"], newline="", encoding="utf-8") as table:
+        counts = CountVectorizer(stop_words="english").fit_transform(row["text"] for row in csv.DictReader(table))
+    return {"timingsMs": {"read": 1000 * (time.perf_counter() - start)}, "peakBytes": peak_bytes(), "nonZeros": counts.nnz}
+
+
 def versions():
     found = {"MALLET": ""} if shutil.which("mallet") else {}
     for record in Path(sys.prefix).glob("conda-meta/mallet-*.json"):
@@ -79,6 +89,8 @@ def versions():
 
 
 def main(job):
+    if job["tool"] == "count":
+        return count_words(job)
     fit = {"mallet": fit_mallet, "gensim": fit_gensim, "nmf": fit_nmf}[job["tool"]]
     topic_word, seconds, peak = fit(read_counts(job["docword"]), job)
     topic_word.astype(np.float64).tofile(job["out"])

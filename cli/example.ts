@@ -1,4 +1,4 @@
-import type { DocumentInput } from "../corpus/corpus.ts";
+import type { Metadata } from "../corpus/corpus.ts";
 import { ResourceError } from "./errors.ts";
 
 // Imported by a computed name, and kept out of deno.json and the lock file, so that only `--example` downloads it.
@@ -15,7 +15,7 @@ interface Address {
 }
 
 /** The State of the Union addresses, cut into passages. */
-export async function readExample(): Promise<DocumentInput[]> {
+export async function readExample(): Promise<{ text: string; metadata: Metadata }[]> {
   return (await readAddresses()).flatMap(({ text, year, name, party }) =>
     passagesOf(text).map((passage) => ({ text: passage, metadata: { year, president: name, party } }))
   );

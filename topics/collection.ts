@@ -109,7 +109,7 @@ export class MatchedCollection {
   }
 
   excerpt(document: number): string | undefined {
-    return this.#collection.documents?.excerpt(document);
+    return this.#collection.documents?.excerpts[document];
   }
 
   /** Each document's topics, worked out as they are asked for. */

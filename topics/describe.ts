@@ -9,6 +9,19 @@ import type { Topic, WeightedWord } from "./result.ts";
 const COHERENCE_WORDS = 10;
 const LABEL_CANDIDATES = 20;
 
+/** With this many longer words of Han characters, there are enough to describe topics by. */
+const MANY_HAN_WORDS = 500;
+
+/**
+ * In Chinese and Japanese text, most lone characters are stems or pieces of names. They help to find the topics, but tell
+ * a reader little, so they are not listed.
+ */
+function unlistedWords({ vocabulary, text }: Dataset): number[] {
+  const han = text ? [...vocabulary.keys()].filter((word) => /^\p{sc=Han}/u.test(vocabulary[word])) : [];
+  const lone = han.filter((word) => /^.$/u.test(vocabulary[word]));
+  return han.length - lone.length >= MANY_HAN_WORDS ? lone : [];
+}
+
 /** Whether a word has any real part in a topic. Solvers and smoothing leave traces of every word. */
 export function isPresent(weight: number, topWeight: number): boolean {
   return weight > 2e-3 * topWeight;
@@ -27,7 +40,16 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
     probabilities[word] && rows[topic][word] * prevalence[topic] / probabilities[word];
 
   const listed = Math.max(shown, LABEL_CANDIDATES);
-  const likeliest = rows.map((weights) => positionsOfLargest(weights, listed));
+  const unlisted = unlistedWords(dataset);
+  const merits = new Float64Array(vocabulary.length);
+  const bestByMerit = (): number[] => {
+    for (const word of unlisted) merits[word] = -Infinity;
+    return positionsOfLargest(merits, listed);
+  };
+  const likeliest = rows.map((weights) => {
+    merits.set(weights);
+    return bestByMerit();
+  });
   const present = likeliest.map((words, topic) =>
     words.filter((word) => isPresent(rows[topic][word], rows[topic][words[0]]))
   );
@@ -36,10 +58,9 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
 
   // Counting documents, not tokens, keeps out a name that one document repeats.
   const spread = counts ? statistics(counts).df : probabilities;
-  const merits = new Float64Array(vocabulary.length);
   const distinctive = rows.map((_, topic) => {
     for (let word = 0; word < merits.length; word++) merits[word] = spread[word] * belonging(topic, word) ** 2;
-    return positionsOfLargest(merits, listed);
+    return bestByMerit();
   });
   const candidates = present.map((words, topic) =>
     words.slice(0, LABEL_CANDIDATES).map((word) => ({

@@ -32,7 +32,7 @@ export function typicalDocuments(collection: MatchedCollection): TypicalDocument
       .filter(({ share }) => share >= LEAST_BELONGING)
       .sort((a, b) => b.merit - a.merit).slice(0, SHOWN).sort((a, b) => b.share - a.share)
       .map(({ document, share }) => {
-        const [excerpt, metadata] = [collection.excerpt(document), collection.metadata(document)];
+        const [excerpt, metadata] = [collection.excerpt(document)?.replace(/\s+/g, " "), collection.metadata(document)];
         return { id: collection.id(document), share, ...excerpt && { excerpt }, ...metadata && { metadata } };
       })
   );

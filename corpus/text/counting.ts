@@ -42,13 +42,14 @@ export function countText(
 ): CountedText & { settings: TextSettings; stopLists: string[] } {
   const languages = language && language !== "auto" ? language.split(",") : languagesOf(documents);
   const stopLists = own === undefined || (own.length > 0 && language) ? languages : [];
-  const stopwords = [...stopLists.flatMap(stopList), ...own ?? []];
+  const stopwords = [...new Set([...stopLists.flatMap(stopList), ...own ?? []])];
   const stream = toWords(documents, languages, stopwords);
 
   const phrases: Phrase[][] = [];
   for (let round = 0; round < PHRASE_ROUNDS && documents.hasText && !noPhrases; round++) {
     const { ends } = cutIntoPassages(stream, true);
-    const found = findPhrases({ ...stream, ends }, Math.max(FEWEST_PHRASE_DOCUMENTS, fewestRows(ends.length)));
+    const fewest = Math.max(FEWEST_PHRASE_DOCUMENTS, Math.log2(ends.length), fewestRows(ends.length));
+    const found = findPhrases({ ...stream, ends }, fewest);
     if (found.length === 0) break;
     joinPhrases(stream, found);
     phrases.push(found);

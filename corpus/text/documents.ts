@@ -16,9 +16,10 @@ export class Documents {
   /** Undefined where a document was given none. */
   readonly ids: (string | undefined)[] = [];
   readonly metadata: (Metadata | undefined)[] = [];
+  /** Each document's first words. */
+  readonly excerpts: string[] = [];
   /** Whether any document came as text, and not as tokens. */
   hasText = false;
-  readonly #starts: string[] = [];
 
   static from(documents: readonly DocumentInput[] | Documents): Documents {
     if (documents instanceof Documents) return documents;
@@ -40,17 +41,18 @@ export class Documents {
       this.scanner.addText(text);
       this.hasText = true;
     }
-    const start = tokens?.slice(0, EXCERPT_LENGTH).join(" ") ?? text?.trim() ?? "";
-    this.#starts.push(detach(start.slice(0, EXCERPT_LENGTH + 1)));
+    this.excerpts.push(excerptOf(tokens?.slice(0, EXCERPT_LENGTH).join(" ") ?? text?.trim() ?? ""));
     this.ends.push(this.scanner.length);
     this.ids.push(id === undefined || id === null ? undefined : detach(String(id)));
     this.metadata.push(metadata ?? undefined);
   }
+}
 
-  /** A document's first words, on one line. */
-  excerpt(document: number): string {
-    const start = this.#starts[document];
-    const isCut = start.length > EXCERPT_LENGTH;
-    return (isCut ? start.replace(/(?:\s+\S{0,30}|[\ud800-\udbff])?$/, "…") : start).replace(/\s+/g, " ");
-  }
+function excerptOf(text: string): string {
+  if (text.length <= EXCERPT_LENGTH) return detach(text);
+  const space = text.lastIndexOf(" ", EXCERPT_LENGTH);
+  const end = space > EXCERPT_LENGTH - 30
+    ? space
+    : EXCERPT_LENGTH - (text.codePointAt(EXCERPT_LENGTH - 1)! > 0xffff ? 1 : 0);
+  return detach(`${text.slice(0, end)}…`);
 }

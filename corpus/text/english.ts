@@ -15,6 +15,7 @@ const BY_KIND = {
   contractions: `ain't aren't can't couldn't didn't doesn't don't hadn't hasn't haven't he'd he'll i'd i'll i'm i've
     isn't it'll let's mustn't she'd she'll shouldn't they'd they'll they're they've wasn't we'd we'll we're we've
     weren't won't wouldn't you'd you'll you're you've`,
+  splitContractions: `aren couldn didn doesn don hadn hasn isn ll re shouldn ve wasn weren wouldn`,
   adverbs:
     `again ago almost already also always anywhere away else elsewhere even ever everywhere far further hence here
     hereby herein heretofore herewith hitherto however indeed instead just maybe merely moreover never nevertheless not

@@ -1,5 +1,6 @@
 import STOP_LISTS from "stopwords-iso/stopwords-iso.json" with { type: "json" };
 import { ENGLISH_STOPWORDS } from "./english.ts";
+import { BORROWED_STOPWORDS, MISSING_STOPWORDS } from "./extra_stopwords.ts";
 import { UNSPACED } from "./folding.ts";
 
 const LISTS: Record<string, readonly string[]> = { ...STOP_LISTS, en: ENGLISH_STOPWORDS };
@@ -14,7 +15,7 @@ export const LANGUAGES: readonly string[] = ["en", ...Object.keys(STOP_LISTS).fi
 const EVIDENCE = { first: { share: 0.05, words: 4 }, further: { share: 0.03, words: 15 } };
 
 export function stopList(language: string): readonly string[] {
-  return LISTS[language];
+  return [...LISTS[language], ...MISSING_STOPWORDS[language]?.split(/\s+/) ?? [], ...BORROWED_STOPWORDS];
 }
 
 /** Whether a word could be told from an initial or a letter in a formula. */

@@ -5,7 +5,7 @@ import type { WordStream } from "./words.ts";
 export type Phrase = readonly [first: string, second: string];
 
 /** How much more often than by chance a phrase's words must meet, as NPMI. */
-const MIN_ASSOCIATION = 0.5;
+const MIN_ASSOCIATION = 0.6;
 /** Words of one topic meet often too, but in either order. */
 const MAX_REVERSED_SHARE = 0.2;
 /** A phrase turns up between many different words. The words of a sentence that is only repeated do not. */
