@@ -3,7 +3,8 @@ import { errorAt, KedgeError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { Allowance, GzipReader, isGzip, slices } from "./inflating.ts";
 
-const PIECE_BYTES = 2 ** 18;
+/** V8 takes fresh pages from the system for each longer string. */
+const PIECE_BYTES = 2 ** 15;
 
 export function countLines(text: string, start = 0, end: number = text.length): number {
   let count = 0;

@@ -2,32 +2,48 @@
 export const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}]/u;
 
 const NON_ASCII = /[^\0-\x7f]/;
-/** Soft hyphens, direction marks and the like. The zero-width space parts words, and Persian needs the non-joiner. */
-const INVISIBLE = /(?![\u200b\u200c])\p{Default_Ignorable_Code_Point}/gu;
+/**
+ * Other apostrophes, signs that NFKC would make letters of, and what is invisible: soft hyphens, direction marks and
+ * variation selectors. The zero-width space stays, since it parts words, and so does the non-joiner, which Persian needs.
+ */
+const BEFORE_NORMALIZING =
+  /[’ʼ´™℠\u00ad\u034f\u061c\u200d-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]|\udb40[\udc00-\udfff]/g;
+/** NFKC splits the Thai and Lao vowel "am", which their dictionaries have whole, and İ keeps its dot in lower case. */
+const AFTER_NORMALIZING = /\u0e4d\u0e32|\u0ecd\u0eb2|i\u0307/g;
+const REPLACEMENTS: Record<string, string> = {
+  "’": "'",
+  "ʼ": "'",
+  "´": "'",
+  "™": " ",
+  "℠": " ",
+  "\u0e4d\u0e32": "\u0e33",
+  "\u0ecd\u0eb2": "\u0eb3",
+  "i\u0307": "i",
+};
 
 /** What is not prose. Each pattern runs only where its sign is found, which is far quicker to look for. */
 const NOISE: [sign: string, pattern: RegExp][] = [
-  ["<", /<\/?[a-z][a-z\d:-]*(?:\s[^<>=]{0,40}=[^<>]{0,1000}|\s?\/)?>/g],
-  ["](", /\]\([^()\s]*\)/g],
-  ["://", /\b[a-z]{2,8}:\/\/[!-~]*/g],
-  ["www.", /\bwww\.[!-~]*/g],
-  ["@", /(?<![\w.+-])[\w.+-]+@[a-z\d-]+\.[a-z\d.-]+/g],
-  ["&", /&(?:nbsp|amp|quot|apos|lt|gt|[mn]dash|[lr][sd]quo|hellip|#x?[\da-f]{1,6});/g],
+  ["<", /<\/?[a-z][a-z\d:-]*(?:\s[^<>=]{0,40}=[^<>]{0,1000}|\s?\/)?>/gi],
+  ["](", /\]\([^()\s]*\)/gi],
+  ["://", /\b[a-z]{2,8}:\/\/[!-~]*/gi],
+  ["ww.", /\bwww\.[!-~]*/gi],
+  ["WW.", /\bwww\.[!-~]*/gi],
+  ["@", /(?<![\w.+-])[\w.+-]+@[a-z\d-]+\.[a-z\d.-]+/gi],
+  ["&", /&(?:nbsp|amp|quot|apos|lt|gt|[mn]dash|[lr][sd]quo|hellip|#x?[\da-f]{1,6});/gi],
   // deno-lint-ignore no-control-regex -- a terminal's colour codes.
-  ["\x1b", /\x1b\[[\d;]*[a-z]/g],
+  ["\x1b", /\x1b\[[\d;]*[a-z]/gi],
 ];
 
 /** One spelling, in lower case, for text that reads the same. */
 export function fold(text: string): string {
   if (!NON_ASCII.test(text)) return text.toLowerCase();
-  // NFKC would make letters of ™, and split the Thai and Lao vowel "am", which their dictionaries have whole.
-  return text.replace(/[’ʼ´]/g, "'").replace(/[™℠]/g, " ").replace(INVISIBLE, "").normalize("NFKC").toLowerCase()
-    .replaceAll("\u0e4d\u0e32", "\u0e33").replaceAll("\u0ecd\u0eb2", "\u0eb3").replaceAll("i\u0307", "i");
+  const replace = (found: string): string => REPLACEMENTS[found] ?? "";
+  return text.replace(BEFORE_NORMALIZING, replace).normalize("NFKC").toLowerCase().replace(AFTER_NORMALIZING, replace);
 }
 
-/** Folded text without its web and mail addresses, markup and colour codes. */
-export function toProse(text: string): string {
-  return NOISE.reduce((rest, [sign, pattern]) => rest.includes(sign) ? rest.replace(pattern, " . ") : rest, fold(text));
+/** Text without its web and mail addresses, markup and colour codes. */
+export function withoutNoise(text: string): string {
+  return NOISE.reduce((rest, [sign, pattern]) => rest.includes(sign) ? rest.replace(pattern, " . ") : rest, text);
 }
 
 /** The same for all folded words that are the same in capitals, such as "straße" and "strasse". */

@@ -1,4 +1,3 @@
-import { transpose } from "../../solvers/sparse.ts";
 import type { Corpus } from "../corpus.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import type { WordStream } from "./words.ts";
@@ -39,33 +38,29 @@ export function cutIntoPassages({ tokens, ends: documentEnds }: WordStream, mayC
 export function countPassages({ tokens, words: { spellings } }: WordStream, { ends }: Passages): Corpus {
   const vocabulary: string[] = [];
   const columns = new Int32Array(spellings.length).fill(-1);
-  const lastRows = new Int32Array(spellings.length).fill(-1);
-  // Filling by word, and then transposing, leaves each row in order with no sort.
-  const offsets = new Uint32Array(spellings.length + 1);
+  const tally = new Uint32Array(spellings.length);
+  const offsets = new Uint32Array(ends.length + 1);
+  // Pages that are never written take no memory.
+  const indices = new Uint32Array(tokens.length);
+  const values = new Float64Array(tokens.length);
+  let size = 0;
   for (let row = 0, at = 0; row < ends.length; row++) {
     for (const end = ends[row]; at < end; at++) {
       const word = tokens[at] >> 1;
       if (columns[word] < 0) columns[word] = vocabulary.push(spellings[word]) - 1;
-      if (lastRows[word] !== row) offsets[columns[word] + 1]++;
-      lastRows[word] = row;
+      if (tally[columns[word]]++ === 0) indices[size++] = columns[word];
     }
-  }
-  const size = vocabulary.length;
-  for (let col = 0; col < size; col++) offsets[col + 1] += offsets[col];
-  checkLimit(offsets[size], LIMITS.nonZeros, "entries");
-
-  const indices = new Uint32Array(offsets[size]);
-  const values = new Float64Array(offsets[size]);
-  const next = offsets.slice();
-  lastRows.fill(-1);
-  for (let row = 0, at = 0; row < ends.length; row++) {
-    for (const end = ends[row]; at < end; at++) {
-      const col = columns[tokens[at] >> 1];
-      if (lastRows[col] !== row) indices[next[col]++] = row;
-      lastRows[col] = row;
-      values[next[col] - 1]++;
+    checkLimit(size, LIMITS.nonZeros, "entries or more");
+    indices.subarray(offsets[row], size).sort();
+    for (let entry = offsets[row]; entry < size; entry++) {
+      values[entry] = tally[indices[entry]];
+      tally[indices[entry]] = 0;
     }
+    offsets[row + 1] = size;
   }
-  const byWord = { rows: size, cols: ends.length, offsets: offsets.subarray(0, size + 1), indices, values };
-  return { counts: transpose(byWord), vocabulary };
+  const shape = { rows: ends.length, cols: vocabulary.length };
+  return {
+    counts: { ...shape, offsets, indices: indices.subarray(0, size), values: values.subarray(0, size) },
+    vocabulary,
+  };
 }

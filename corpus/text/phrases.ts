@@ -1,5 +1,5 @@
 import { caseKey, UNSPACED } from "./folding.ts";
-import type { WordStream } from "./words.ts";
+import { tallyTokens, type WordStream } from "./words.ts";
 
 /** Two words that are kept as one wherever the second directly follows the first. */
 export type Phrase = readonly [first: string, second: string];
@@ -54,36 +54,41 @@ export function findPhrases(stream: WordStream, fewestDocuments: number): Phrase
 
 /** Counts every pair of neighbours by sorting them on their first word, which needs no table of all pairs. */
 function associatedPairs({ tokens, words }: WordStream, fewest: number): PairTable<Candidate> {
-  const size = words.spellings.length;
-  const frequencies = new Uint32Array(size);
-  const starts = new Uint32Array(size + 1);
-  for (let at = 0; at < tokens.length; at++) {
-    frequencies[tokens[at] >> 1]++;
-    if (tokens[at] & 1) starts[(tokens[at - 1] >> 1) + 1]++;
-  }
-  for (let word = 0; word < size; word++) starts[word + 1] += starts[word];
-  const seconds = new Uint32Array(starts[size]);
-  const next = starts.slice();
-  for (let at = 1; at < tokens.length; at++) {
-    if (tokens[at] & 1) seconds[next[tokens[at - 1] >> 1]++] = tokens[at] >> 1;
-  }
-
-  const pairs: PairTable<Candidate> = new Array(size).fill(undefined);
-  const tally = new Uint32Array(size);
-  for (let first = 0; first < size; first++) {
-    for (let at = starts[first]; at < starts[first + 1]; at++) tally[seconds[at]]++;
-    for (let at = starts[first]; at < starts[first + 1]; at++) {
+  const frequencies = new Float64Array(words.spellings.length);
+  tallyTokens(tokens, frequencies);
+  const { seconds, starts, ends } = groupFollowers(tokens, frequencies);
+  const tally = new Uint32Array(frequencies.length);
+  return Array.from(frequencies, (frequency, first) => {
+    if (frequency < fewest) return undefined;
+    const [start, end] = [starts[first], ends[first]];
+    let found: Map<number, Candidate> | undefined;
+    for (let at = start; at < end; at++) tally[seconds[at]]++;
+    for (let at = start; at < end; at++) {
       const second = seconds[at];
       const count = tally[second];
       tally[second] = 0;
       if (count < fewest) continue;
-      const lift = count * tokens.length / frequencies[first] / frequencies[second];
+      const lift = count * tokens.length / frequency / frequencies[second];
       if (Math.log(lift) < MIN_ASSOCIATION * Math.log(tokens.length / count)) continue;
-      const candidate = { count, reversed: 0, documents: 0, lastDocument: -1, contexts: new Set<number>() };
-      (pairs[first] ??= new Map()).set(second, candidate);
+      (found ??= new Map()).set(second, { count, reversed: 0, documents: 0, lastDocument: -1, contexts: new Set() });
     }
+    return found;
+  });
+}
+
+/** The words that directly follow word w are in `seconds`, from `starts[w]` up to `ends[w]`. */
+function groupFollowers(
+  tokens: Int32Array,
+  frequencies: Float64Array,
+): Record<"seconds" | "starts" | "ends", Uint32Array> {
+  const starts = new Uint32Array(frequencies.length + 1);
+  frequencies.forEach((frequency, word) => starts[word + 1] = starts[word] + frequency);
+  const seconds = new Uint32Array(tokens.length);
+  const ends = starts.slice();
+  for (let at = 1; at < tokens.length; at++) {
+    if (tokens[at] & 1) seconds[ends[tokens[at - 1] >> 1]++] = tokens[at] >> 1;
   }
-  return pairs;
+  return { seconds, starts, ends };
 }
 
 /** Joins the phrases in place, from left to right. */

@@ -1,59 +1,80 @@
-import { checkLimit, LIMITS } from "../limits.ts";
-import { detach } from "./folding.ts";
-
-const EMPTY = -1;
+/** A slot holds a run's last eight bytes in two numbers, its length, and its number. A length of 0 is an empty slot. */
+const SLOT = 4;
+const PACKED_BYTES = 8;
 
 /** Nothing that is reported depends on it. It keeps prepared text from making every hash collide. */
-export const HASH_SEED: number = crypto.getRandomValues(new Int32Array(1))[0];
+const SEED = crypto.getRandomValues(new Int32Array(1))[0];
 
-export function addToHash(hash: number, code: number): number {
-  const mixed = Math.imul(hash ^ code, 0x2c1b3c6d);
+function mix(hash: number, value: number): number {
+  const mixed = Math.imul(hash ^ value, 0x2c1b3c6d);
   return mixed ^ (mixed >>> 15);
 }
 
-/** Numbers the distinct runs of characters in some texts. Unlike a Map, it needs no string to look one up. */
+/**
+ * A map from runs of bytes to numbers. Unlike a Map, it needs no string for a look-up, and most words are told apart by
+ * their slot alone. A run is given by its place in `bytes`, and by its last eight bytes as `high` and `low`.
+ */
 export class RunTable {
-  /** By number. */
-  readonly runs: string[] = [];
-  /** Pairs of a hash and a number, at most half of them in use. */
-  #slots = new Int32Array(2048).fill(EMPTY);
+  #slots: Int32Array = new Int32Array(SLOT * 4096);
+  #size = 0;
+  /** The bytes that the slots have no room for, and for each slot where its own start. */
+  #heads: Uint8Array<ArrayBuffer> = new Uint8Array(4096);
+  #headsLength = 0;
+  #headStarts: Uint32Array = new Uint32Array(4096);
+  /** Where the run that was last missed belongs. */
+  #vacancy = 0;
 
-  /** The number of the run from `start` up to `end`, whose characters give `hash`. */
-  numberOf(text: string, start: number, end: number, hash: number): number {
+  /** −1 for a new run. */
+  get(bytes: Uint8Array, start: number, length: number, high: number, low: number): number {
     const slots = this.#slots;
-    const mask = slots.length - 2;
-    let slot = hash & mask;
-    for (; slots[slot + 1] !== EMPTY; slot = (slot + 2) & mask) {
-      if (slots[slot] !== hash) continue;
-      const run = this.runs[slots[slot + 1]];
-      if (run.length !== end - start) continue;
-      let same = 0;
-      while (same < run.length && run.charCodeAt(same) === text.charCodeAt(start + same)) same++;
-      if (same === run.length) return slots[slot + 1];
+    const mask = slots.length - SLOT;
+    let slot = hashOf(bytes, start, length, high, low) & mask;
+    for (; slots[slot + 2] !== 0; slot = (slot + SLOT) & mask) {
+      if (slots[slot] !== low || slots[slot + 1] !== high || slots[slot + 2] !== length) continue;
+      let left = length - PACKED_BYTES;
+      if (left > 0) {
+        const head = this.#headStarts[slot / SLOT];
+        while (left > 0 && this.#heads[head + left - 1] === bytes[start + left - 1]) left--;
+      }
+      if (left <= 0) return slots[slot + 3];
     }
-    const number = this.add(detach(text.slice(start, end)));
-    slots[slot] = hash;
-    slots[slot + 1] = number;
-    while (4 * this.runs.length > this.#slots.length) this.#grow();
-    return number;
+    this.#vacancy = slot;
+    return -1;
   }
 
-  /** A new number, which `numberOf` will never give. */
-  add(run: string): number {
-    checkLimit(this.runs.length + 1, LIMITS.wordsBeforeTrimming, "distinct words or more");
-    return this.runs.push(run) - 1;
+  /** Adds the run that `get` has just missed. */
+  add(bytes: Uint8Array, start: number, length: number, high: number, low: number, number: number): void {
+    const slot = this.#vacancy;
+    this.#slots[slot] = low;
+    this.#slots[slot + 1] = high;
+    this.#slots[slot + 2] = length;
+    this.#slots[slot + 3] = number;
+    this.#headStarts[slot / SLOT] = this.#headsLength;
+    if (this.#headsLength + length > this.#heads.length) {
+      this.#heads = new Uint8Array(this.#heads.buffer.transfer(2 * this.#heads.length));
+    }
+    for (let at = 0; at < length - PACKED_BYTES; at++) this.#heads[this.#headsLength++] = bytes[start + at];
+    if (2 * ++this.#size > this.#headStarts.length) this.#grow();
   }
 
   #grow(): void {
-    const old = this.#slots;
-    const slots = this.#slots = new Int32Array(2 * old.length).fill(EMPTY);
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === EMPTY) continue;
-      let slot = old[from] & mask;
-      while (slots[slot + 1] !== EMPTY) slot = (slot + 2) & mask;
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
+    const [old, oldStarts] = [this.#slots, this.#headStarts];
+    const slots = this.#slots = new Int32Array(2 * old.length);
+    this.#headStarts = new Uint32Array(2 * oldStarts.length);
+    const mask = slots.length - SLOT;
+    for (let from = 0; from < old.length; from += SLOT) {
+      if (old[from + 2] === 0) continue;
+      const head = oldStarts[from / SLOT];
+      let slot = hashOf(this.#heads, head, old[from + 2], old[from + 1], old[from]) & mask;
+      while (slots[slot + 2] !== 0) slot = (slot + SLOT) & mask;
+      for (let part = 0; part < SLOT; part++) slots[slot + part] = old[from + part];
+      this.#headStarts[slot / SLOT] = head;
     }
   }
+}
+
+function hashOf(bytes: Uint8Array, start: number, length: number, high: number, low: number): number {
+  let hash = SEED;
+  for (let at = 0; at < length - PACKED_BYTES; at++) hash = mix(hash, bytes[start + at]);
+  return mix(mix(mix(hash, high), low), 0);
 }

@@ -1,6 +1,7 @@
+import { Buffer } from "node:buffer";
 import { checkLimit, LIMITS } from "../limits.ts";
-import { toProse, UNSPACED } from "./folding.ts";
-import { addToHash, HASH_SEED, RunTable } from "./run_table.ts";
+import { detach, fold, UNSPACED, withoutNoise } from "./folding.ts";
+import { RunTable } from "./run_table.ts";
 
 // The kinds of character. A run starts with one of the first two, and goes on through the first three.
 const LETTER = 1;
@@ -13,6 +14,7 @@ const UNSPACED_LETTER = 5;
 const GAP = 6;
 const OTHER = 7;
 
+const LOWER_CASE = 0x20;
 /** A longer run is a key, a hash or an attachment. */
 const MAX_RUN = 80;
 /** `Intl.Segmenter` takes time in proportion to the whole string for each of its words. */
@@ -20,6 +22,9 @@ const SEGMENTER_WINDOW = 200;
 
 /** By code point, filled in as they are met. */
 const KINDS = new Uint8Array(0x110000);
+/** Serves every text that is not longer. */
+const SCRATCH = new Uint8Array(2 ** 18);
+const encoder = new TextEncoder();
 let segmenter: Intl.Segmenter | undefined;
 
 function classify(code: number): number {
@@ -36,6 +41,26 @@ function kindOf(code: number): number {
   return KINDS[code] || (KINDS[code] = classify(code));
 }
 
+/** By byte: 0 for one that is not ASCII. */
+const BYTE_KINDS = Uint8Array.from({ length: 256 }, (_, byte) => byte < 0x80 ? classify(byte) : 0);
+
+/** The UTF-8 of a text and a zero after it, valid until the next call. */
+function encode(text: string): Uint8Array {
+  const bytes = 3 * text.length < SCRATCH.length ? SCRATCH : new Uint8Array(Buffer.byteLength(text) + 1);
+  const { written } = encoder.encodeInto(text, bytes);
+  bytes[written] = 0;
+  return bytes.subarray(0, written + 1);
+}
+
+function bytesIn(code: number): number {
+  return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
+/** How many more places a character takes in UTF-8 than in a string. */
+function surplusOf(code: number): number {
+  return code < 0x80 ? 0 : code < 0x800 ? 1 : 2;
+}
+
 /**
  * Turns texts into one list of tokens. A token is twice the number of its run, plus 1 if it follows the token before it
  * with no punctuation or number between. Which runs are words is settled later, once the language is known.
@@ -43,17 +68,19 @@ function kindOf(code: number): number {
 export class Scanner {
   /** How many tokens there are. */
   length = 0;
-  readonly #table = new RunTable();
-  /** The numbers of the tokens that were given as such. */
+  /** By number. */
+  readonly runs: string[] = [];
+  // The numbers of runs in spaced scripts, of words in unspaced ones, and of tokens that were given as such.
+  readonly #spaced = new RunTable();
+  readonly #unspaced = new Map<string, number>();
   readonly #given = new Map<string, number>();
-  #tokens = new Int32Array(1024);
+  /** Tokens are kept in blocks, so that none is ever copied. */
+  readonly #full: Int32Array[] = [];
+  #block = new Int32Array(1024);
+  #used = 0;
 
-  get tokens(): Int32Array {
-    return this.#tokens.subarray(0, this.length);
-  }
-
-  get runs(): readonly string[] {
-    return this.#table.runs;
+  get blocks(): Int32Array[] {
+    return [...this.#full, this.#block.subarray(0, this.#used)];
   }
 
   isGiven(run: number): boolean {
@@ -61,66 +88,111 @@ export class Scanner {
   }
 
   addGiven(token: string): void {
-    if (!this.#given.has(token)) this.#given.set(token, this.#table.add(token));
-    this.#push(2 * this.#given.get(token)!);
+    this.#push(2 * this.#numberIn(this.#given, token));
   }
 
+  /** Goes over the text's UTF-8, since V8 reads bytes several times as fast as a string's characters. */
   addText(raw: string): void {
-    const text = toProse(raw);
-    const { length } = text;
+    let text = withoutNoise(raw);
+    let bytes = encode(text);
+    // ASCII needs only its capitals folded, which is done on the way.
+    if (bytes.length > text.length + 1) bytes = encode(text = fold(text));
+    this.#scan(text, bytes);
+  }
+
+  #scan(text: string, bytes: Uint8Array): void {
+    const end = bytes.length - 1;
     let follows = 0;
-    for (let at = 0; at < length;) {
-      let code = text.codePointAt(at)!;
-      let kind = kindOf(code);
-      if (kind === UNSPACED_LETTER) {
-        at = this.#addUnspaced(text, at, follows);
-        follows = 1;
-        continue;
-      }
-      if (kind > DIGIT) {
-        if (kind !== GAP) follows = 0;
-        at += code > 0xffff ? 2 : 1;
-        continue;
-      }
+    // The byte at `at` belongs to the character at `at − surplus`.
+    for (let at = 0, surplus = 0; at < end;) {
       const start = at;
-      let hash = HASH_SEED;
+      const first = at - surplus;
+      let high = 0;
+      let low = 0;
+      let kind: number;
       let hasLetter = false;
-      while (kind <= MARK || (kind === INNER && at + 1 < length && kindOf(text.codePointAt(at + 1)!) === LETTER)) {
-        if (kind === LETTER) hasLetter = true;
-        hash = addToHash(hash, code);
-        at += code > 0xffff ? 2 : 1;
-        if (at === length) break;
-        code = text.codePointAt(at)!;
-        kind = kindOf(code);
+      let code: number;
+      while (true) {
+        for (code = bytes[at]; (kind = BYTE_KINDS[code]) === LETTER; code = bytes[++at]) {
+          high = high << 8 | low >>> 24;
+          low = low << 8 | (bytes[at] = code | LOWER_CASE);
+          hasLetter = true;
+        }
+        if (kind >= GAP) break;
+        if (kind === 0) kind = kindOf(code = text.codePointAt(at - surplus)!);
+        if (kind > INNER || (kind > DIGIT && at === start)) break;
+        if (kind === INNER && kindOf(text.codePointAt(at - surplus + 1) ?? 0) !== LETTER) break;
+        hasLetter ||= kind === LETTER;
+        for (const next = at + bytesIn(code); at < next; at++) {
+          high = high << 8 | low >>> 24;
+          low = low << 8 | bytes[at];
+        }
+        surplus += surplusOf(code);
       }
-      const isKept = hasLetter && at - start <= MAX_RUN;
-      if (isKept) this.#push(2 * this.#table.numberOf(text, start, at, hash) + follows);
-      follows = isKept ? 1 : 0;
+
+      if (hasLetter && at - surplus - first <= MAX_RUN) {
+        let run = this.#spaced.get(bytes, start, at - start, high, low);
+        if (run < 0) {
+          run = this.#addRun(text.slice(first, at - surplus).toLowerCase());
+          this.#spaced.add(bytes, start, at - start, high, low, run);
+        }
+        this.#push(2 * run + follows);
+        follows = 1;
+      } else if (at > start) {
+        follows = 0;
+      }
+
+      if (kind === UNSPACED_LETTER) {
+        const taken = this.#addUnspaced(text, at - surplus, follows);
+        const size = Buffer.byteLength(taken);
+        at += size;
+        surplus += size - taken.length;
+        follows = 1;
+      } else {
+        if (kind !== GAP) follows = 0;
+        at += bytesIn(code);
+        surplus += surplusOf(code);
+      }
     }
   }
 
-  /** Adds words of the unspaced text at `start`, and returns where they end. */
-  #addUnspaced(text: string, start: number, follows: number): number {
+  /** Adds words of the unspaced text at `start`, and returns what they cover. */
+  #addUnspaced(text: string, start: number, follows: number): string {
     let end = start;
     while (end < text.length && end - start < SEGMENTER_WINDOW && kindOf(text.codePointAt(end)!) === UNSPACED_LETTER) {
       end += text.codePointAt(end)! > 0xffff ? 2 : 1;
     }
+    const window = text.slice(start, end);
     segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
-    for (const { segment, index } of segmenter.segment(text.slice(start, end))) {
+    for (const { segment, index } of segmenter.segment(window)) {
       // The window may have cut its last word short.
-      if (index > 0 && index + segment.length >= SEGMENTER_WINDOW) return start + index;
-      let hash = HASH_SEED;
-      for (let at = 0; at < segment.length; at++) hash = addToHash(hash, segment.charCodeAt(at));
-      this.#push(2 * this.#table.numberOf(segment, 0, segment.length, hash) + (index > 0 ? 1 : follows));
+      if (index > 0 && index + segment.length >= SEGMENTER_WINDOW) return window.slice(0, index);
+      this.#push(2 * this.#numberIn(this.#unspaced, segment) + (index > 0 ? 1 : follows));
     }
-    return end;
+    return window;
+  }
+
+  #numberIn(numbers: Map<string, number>, run: string): number {
+    let number = numbers.get(run);
+    if (number === undefined) numbers.set(run, number = this.#addRun(run));
+    return number;
+  }
+
+  #addRun(run: string): number {
+    checkLimit(this.runs.length + 1, LIMITS.wordsBeforeTrimming, "distinct words or more");
+    return this.runs.push(detach(run)) - 1;
   }
 
   #push(token: number): void {
-    if (this.length === this.#tokens.length) {
-      checkLimit(this.length + 1, LIMITS.tokens, "words of text or more");
-      this.#tokens = new Int32Array(this.#tokens.buffer.transfer(4 * Math.min(2 * this.length, LIMITS.tokens)));
-    }
-    this.#tokens[this.length++] = token;
+    if (this.#used === this.#block.length) this.#startBlock();
+    this.#block[this.#used++] = token;
+    this.length++;
+  }
+
+  #startBlock(): void {
+    checkLimit(this.length + 1, LIMITS.tokens, "words of text or more");
+    this.#full.push(this.#block);
+    this.#block = new Int32Array(Math.min(this.length, LIMITS.tokens - this.length));
+    this.#used = 0;
   }
 }

@@ -36,16 +36,20 @@ export class WordList {
 }
 
 /** How often each run occurs. */
-export function countRuns({ scanner: { tokens, runs } }: Documents): Float64Array {
+export function countRuns({ scanner: { blocks, runs } }: Documents): Float64Array {
   const counts = new Float64Array(runs.length);
-  for (let at = 0; at < tokens.length; at++) counts[tokens[at] >> 1]++;
+  for (const block of blocks) tallyTokens(block, counts);
   return counts;
+}
+
+export function tallyTokens(tokens: Int32Array, counts: Float64Array): void {
+  for (let at = 0; at < tokens.length; at++) counts[tokens[at] >> 1]++;
 }
 
 /** Leaves out the runs that are no words, and gives each word one number, whatever its case or its possessive. */
 export function toWords(documents: Documents, languages: readonly string[], stopwords: readonly string[]): WordStream {
   const { scanner } = documents;
-  const { runs, tokens: scanned } = scanner;
+  const { runs } = scanner;
   const stopKeys = new Set(stopwords.map((word) => caseKey(fold(word))));
   const bare = withoutClitics(languages);
   const forms = runs.map((run, number) => {
@@ -61,18 +65,39 @@ export function toWords(documents: Documents, languages: readonly string[], stop
     return scanner.isGiven(run) ? words.numberOf(form, true) : words.numberOf(usual.get(caseKey(form)) ?? form);
   });
 
-  const tokens = new Int32Array(scanned.length);
-  const ends = new Uint32Array(documents.length);
+  return { ...renumber(documents, numbers), words };
+}
+
+/** Gives each token its word's number, and drops it if that is −1. */
+function renumber({ scanner, ends: scannedEnds }: Documents, numbers: Int32Array): Omit<WordStream, "words"> {
+  const tokens = new Int32Array(scanner.length);
+  const ends = new Uint32Array(scannedEnds.length);
   let kept = 0;
-  for (let document = 0, at = 0, follows = 0; document < ends.length; document++) {
-    for (const end = documents.ends[document]; at < end; at++) {
-      const word = numbers[scanned[at] >> 1];
-      if (word >= 0) tokens[kept++] = 2 * word + (scanned[at] & follows);
-      follows = word >= 0 ? 1 : 0;
+  let follows = 0;
+  const copy = (block: Int32Array, start: number, end: number): void => {
+    let [size, mask] = [kept, follows];
+    for (let at = start; at < end; at++) {
+      // No branch, since stop words come too irregularly to predict: a dropped token is written over by the next.
+      const word = numbers[block[at] >> 1];
+      tokens[size] = 2 * word + (block[at] & mask);
+      mask = (word >> 31) + 1;
+      size += mask;
     }
-    ends[document] = kept;
+    [kept, follows] = [size, mask];
+  };
+  let document = 0;
+  let before = 0;
+  for (const block of scanner.blocks) {
+    let at = 0;
+    for (; document < ends.length && scannedEnds[document] <= before + block.length; document++) {
+      copy(block, at, scannedEnds[document] - before);
+      at = scannedEnds[document] - before;
+      ends[document] = kept;
+    }
+    copy(block, at, block.length);
+    before += block.length;
   }
-  return { tokens: new Int32Array(tokens.buffer.transfer(4 * kept)), ends, words };
+  return { tokens: tokens.subarray(0, kept), ends };
 }
 
 function withoutClitics(languages: readonly string[]): (run: string) => string {
