@@ -10,8 +10,12 @@ export async function readFile(path: string): Promise<Uint8Array> {
   }
 }
 
+/** Undefined where an output's path leads to nothing yet. */
 function infoOf(path: string): Promise<Deno.FileInfo | undefined> {
-  return Deno.stat(path).catch(() => undefined);
+  return Deno.stat(path).catch((cause) => {
+    if (cause instanceof Deno.errors.NotFound) return undefined;
+    throw new ResourceError(`write ${path}`, cause);
+  });
 }
 
 /** Fails now, and not after a long fit, if an output cannot be written, or is another output or one of the `inputs`. */
@@ -19,8 +23,8 @@ export async function checkOutputs(outputs: (string | undefined)[], inputs: (str
   const targets = new Set<string>();
   for (const path of outputs.filter((path) => path !== undefined)) {
     const refuse = (reason: string): ResourceError => new ResourceError(`write ${path}`, reason);
-    if (!(await infoOf(dirname(path)))?.isDirectory) throw refuse(`there is no folder ${dirname(path)}`);
     const info = await infoOf(path);
+    if (!info && !await infoOf(dirname(path))) throw refuse(`there is no folder ${dirname(path)}`);
     if (info?.isDirectory) throw refuse("it is a folder");
     if (info && !info.isFile) continue;
     const target = info ? await Deno.realPath(path) : join(await Deno.realPath(dirname(path)), basename(path));

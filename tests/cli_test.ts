@@ -23,6 +23,9 @@ const FILES = {
   "stop.txt": "\uFEFFCAT\r\n# not dog\r\ntax | nor bank\r\n",
   "notes.txt": "Dear all,\n",
   "kept.txt": "kept",
+  "two.csv": "ask,reply\nwhy is it red,since it is hot\nwho took my pen,nobody took your pen\n",
+  "latin.csv": Uint8Array.of(116, 101, 120, 116, 10, 233, 10),
+  "texts/a.txt": "cat dog pet",
 };
 const summaryOf = async (topics, method) =>
   formatSummary((await mine({ counts, vocabulary, topics, method, backend: "cpu" })).topics);
@@ -84,7 +87,17 @@ for (
     ["pets.json --min-df 10", 1, /--min-df 10 leaves 0 of 6 words/],
     ["missing.json", 1, /Cannot read missing.json/],
     ["--uci missing", 1, /Cannot read uci.docword.missing.txt.gz/],
-    ["notes.txt", 1, /notes.txt starts with "Dear all,"/],
+    ["notes.txt", 1, /1 document, and none with two words/],
+    ["two.csv", 1, /any of the columns "ask", "reply"; set --text-column/],
+    ["two.csv --text-column body", 2, /--text-column is "body", but two.csv has the columns/],
+    ["latin.csv", 1, /latin.csv is not valid UTF-8; set --encoding/],
+    ["toy.uci --input-format xml", 2, /--input-format is "xml", wanted "csv" or/],
+    ["toy.uci --no-header", 2, /--no-header does not apply/],
+    ["- -", 2, /standard input can be read only once/],
+    ["blocks.json --doc-topics x.csv", 2, /--doc-topics needs documents or counts/],
+    ["pets.json --save x --doc-topics ./x", 1, /another output goes there too/],
+    ["toy.uci --save toy.uci.vocab", 1, /it is also an input/],
+    ["texts --doc-topics texts/a.txt", 1, /it is also an input/],
     ["blocks.json --out nowhere/x.txt", 1, /there is no folder nowhere/],
     ["blocks.json --out blocks.json", 1, /it is also an input/],
   ]
@@ -123,7 +136,7 @@ Deno.test("--example gives twenty topics on the CPU, and leaves the checkout as 
   assert.equal(code, 0, stderr);
   const { topics, diagnostics } = JSON.parse(stdout);
   assert.deepEqual([topics.length, diagnostics.backend, diagnostics.converged, lock()], [20, "cpu", true, before]);
-  for (const pair of [["silver", "gold"], ["health", "care"], ["army", "navy"], ["indians", "lands"]]) {
+  for (const pair of [["silver", "gold"], ["schools", "children"], ["army", "navy"], ["indians", "lands"]]) {
     assert.ok(
       topics.some(({ words }) => pair.every((wanted) => words.some(({ word }) => word === wanted))),
       `no topic has ${pair}`,

@@ -12,7 +12,10 @@ const groups = ({ topics }) =>
 const FORMS = [(matrix) => matrix, entriesOf];
 
 Deno.test("the library exports what it has promised to keep", () => {
-  assert.deepEqual(Object.keys(kedge), ["KedgeError", "formatSummary", "mine", "readUci", "steps"]);
+  assert.deepEqual(
+    Object.keys(kedge),
+    "KedgeError formatSummary infer loadModel mine readInput readUci saveModel steps".split(" "),
+  );
   assert.equal(
     Object.keys(kedge.steps).join(" "),
     "compact cooccurrence fullQr normalizeRows partialQr projectOntoSimplex recoverTopics solveByActiveSet solveByEg " +

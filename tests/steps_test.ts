@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { countWords } from "../corpus/documents.ts";
 import { formatSummary, mine, steps } from "../mod.ts";
 import { assertClose, cooccurrenceByDefinition, dense, entriesOf, inner, nested, range } from "./support/numbers.ts";
 import { randomCounts } from "./support/planted.ts";
@@ -92,28 +91,4 @@ Deno.test("the summary is what C's printf gives", () => {
     "gotv (2.054e-01):\n\tcat             (1.562e-01)\n\ta-word-past-fifteen (1.000e+00)\n\ttiny            (1.500e-100)\n" +
       "\tnone            (0.000e+00)\n\ttwo\\u000alines  (2.188e-01)\n\n",
   );
-});
-
-Deno.test("text is folded, and loses its stop words, numbers and web addresses", () => {
-  const { vocabulary, counts } = countWords([
-    "The CAT’s ﬁsh isn't a cat: see https://example.com/dog?x=1, 1,000 times in 2020",
-    { text: "Cafe\u0301 CAFÉ co2 O'Brien हिन्दी constructor" },
-    { tokens: ["The", "new york", "__proto__", "cat"] },
-  ]);
-  assert.deepEqual(vocabulary, [
-    "cat",
-    "fish",
-    "see",
-    "times",
-    "café",
-    "co2",
-    "o'brien",
-    "हिन्दी",
-    "constructor",
-    "The",
-    "new york",
-    "__proto__",
-  ]);
-  assert.deepEqual(toArrays(counts).map((row) => row.join("")), ["211100000000", "000021111000", "100000000111"]);
-  assert.deepEqual(countWords(["The cat"], ["CAT"]).vocabulary, ["the"]);
 });

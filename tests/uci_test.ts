@@ -71,11 +71,11 @@ Deno.test("a bad UCI file is refused, naming the line", () => {
       ["3\n3\n", "3\n2\n", /line 6: found more entries than the 2 that the header gives on line 3/],
       ["2\n3\n3\n", "", /line 1: found 3 numbers, wanted the header's number of documents/],
       ["2\n3\n", "2\n99999999999\n", /line 2: found 99999999999 words, and the limit is/],
-      ["10", "1".repeat(5000), /line 5: found over 4096 bytes/],
+      ["10", "1".repeat(5000), /line 5: found over 4096 characters/],
       [CLEAN, "", /ends before its header's number of documents/],
     ]
   ) assert.throws(() => read(CLEAN.replace(from, to)), { name: "KedgeError", message });
-  assert.throws(() => read(Buffer.from(`\uFEFF${CLEAN}`, "utf16le")), /save the file as UTF-8/);
+  assert.throws(() => read(Buffer.from(`\uFEFF${CLEAN}`, "utf16le")), /not valid UTF-8.*`encoding`/);
 });
 
 Deno.test("a bad vocabulary is refused, naming the lines or both lengths", () => {

@@ -1,4 +1,4 @@
-import { KedgeError, plural, type Warning } from "../corpus/errors.ts";
+import { describe, KedgeError, plural, type Warning } from "../corpus/errors.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { toSquareMatrix } from "../corpus/matrix_input.ts";
 import { weighByIdf } from "../corpus/statistics.ts";
@@ -23,7 +23,8 @@ export type Dataset =
     | { counts?: undefined; collection?: undefined; cooccurrence: DenseMatrix | SparseMatrix }
   );
 
-export function prepareDataset(request: MineRequest, phases: Phases, warnings: Warning[]): Dataset {
+/** `column` is where the text was taken from, for a message. */
+export function prepareDataset(request: MineRequest, phases: Phases, warnings: Warning[], column?: string): Dataset {
   const { cooccurrence, vocabulary } = request;
   if (cooccurrence) {
     const matrix = symmetrize(toSquareMatrix(cooccurrence), warnings);
@@ -34,7 +35,7 @@ export function prepareDataset(request: MineRequest, phases: Phases, warnings: W
   const documents = Documents.from(request.documents);
   const fewestRows = (rows: number): number => request.minDf ?? fewestDocuments(rows, request);
   const { settings, stopLists, cutDocuments, ...counted } = countText(documents, request, fewestRows);
-  const dataset = fromCollection({ ...counted, documents, ids: documents.ids }, request, phases, warnings);
+  const dataset = fromCollection({ ...counted, documents, ids: documents.ids }, request, phases, warnings, column);
   if (!documents.hasText) return dataset;
   const hasOwn = Boolean(request.stopwords?.length);
   const report: TextReport = {
@@ -46,7 +47,13 @@ export function prepareDataset(request: MineRequest, phases: Phases, warnings: W
   return { ...dataset, text: { settings, report } };
 }
 
-function fromCollection(given: Collection, request: MineRequest, phases: Phases, warnings: Warning[]): Dataset {
+function fromCollection(
+  given: Collection,
+  request: MineRequest,
+  phases: Phases,
+  warnings: Warning[],
+  column?: string,
+): Dataset {
   warnings.push(...idWarnings(given));
   phases.start("trim");
   const thresholds = chooseThresholds(given, request);
@@ -64,7 +71,7 @@ function fromCollection(given: Collection, request: MineRequest, phases: Phases,
       ? `Trimming with ${settings} leaves ${counts.cols} of ${plural(given.counts.cols, "word")}, and no document ` +
         `with ${bar}; loosen it`
       : `Found ${plural(all, "document")}, and none with ${bar} or more; wanted some, to find words that ` +
-        `appear together`;
+        `appear together${column === undefined ? "" : `. The text was taken from the column ${describe(column)}`}`;
     throw new KedgeError("not-enough-data", message);
   }
   if (usable < all) {

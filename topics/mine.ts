@@ -69,7 +69,7 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   const request = parseRequest(value);
   const warnings: Warning[] = [...settings.input?.warnings ?? []];
   const include = new Set(request.include);
-  const dataset = prepareDataset(request, phases, warnings);
+  const dataset = prepareDataset(request, phases, warnings, settings.input?.source.textColumn);
   const { words } = dataset.size;
   const count = anchorsWanted(request, words);
   checkLimit(words * count, LIMITS.wordsTimesTopics, "words × topics", "; lower `maxVocab` or `topics`");

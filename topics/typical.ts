@@ -6,7 +6,7 @@ import type { TopicModel } from "./topic_model.ts";
 
 const SHOWN = 5;
 /** Working out every document's shares would take as long as the fit, so each topic shortlists this many by a vote. */
-const SHORTLISTED = 8;
+const SHORTLISTED = 6;
 /** A word votes for the topics that have this much of it. */
 const LEAST_BELONGING = 0.1;
 /** A few words can be all of one topic by chance, so a document counts as longer by this share of the mean length. */

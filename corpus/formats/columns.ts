@@ -15,6 +15,8 @@ const ID_NAMES = [
 ];
 /** A column is the text if it has this many times the words of any other, or fewer if its name says so. */
 const LEAD = { unnamed: 3, named: 1.5 };
+/** A column is prose if its cells have this many words, on average. */
+export const PROSE_WORDS = 1.5;
 const UNSPACED_LETTERS = new RegExp(UNSPACED.source, "gu");
 
 /** The first rows of a table or of a list of records. */
@@ -105,27 +107,31 @@ function guessText(sample: Sample, id?: number): number {
   const called = columns.filter((column) => plainName(names[column]) === "text");
   if (called.length === 1 || columns.length === 1) return called[0] ?? columns[0];
 
-  const ranked = columns.map((column) => ({ column, ...wordiness(rows, column) })).filter(({ overAll }) => overAll > 0);
-  // Categories and other single words are no rivals to prose.
-  const prose = ranked.filter(({ whereFilled }) => whereFilled >= 1.5);
-  const [best, ...others] = (prose.length > 0 ? prose : ranked).sort((a, b) => b.overAll - a.overAll);
+  const ask = (found: string, candidates: number[], advice = ""): KedgeError => {
+    const list = listSome(candidates.sort((a, b) => a - b).map((column) => columnName(sample, column)));
+    return new KedgeError("ambiguous-input", `${source} ${found} ${list}; set \`textColumn\`${advice}`);
+  };
   const named = columns.filter((column) => isTextName(names[column]));
+  // Categories and other single words are no rivals to prose.
+  const [best, ...others] = columns.map((column) => ({ column, ...wordiness(rows, column) }))
+    .filter(({ whereFilled }) => whereFilled >= PROSE_WORDS).sort((a, b) => b.overAll - a.overAll);
   if (!best && named.length === 1) return named[0];
-  const lead = (column: number): number =>
-    named.includes(best.column) && !named.includes(column) ? LEAD.named : LEAD.unnamed;
-  const rivals = others.filter(({ column, overAll }) => best.overAll < lead(column) * overAll);
-  // A column that is named as text is never passed over in silence.
-  const unsure = [
-    ...new Set([best?.column, ...rivals.map(({ column }) => column), ...named.includes(best?.column) ? [] : named]),
-  ];
-  if (best && unsure.length === 1) return best.column;
+  if (!best) {
+    const advice = ". A table of numbers may have one other column, which names its rows";
+    throw ask(
+      rows.length > 0 ? "has no prose in the first rows of its columns" : "has no rows below the names",
+      columns,
+      advice,
+    );
+  }
 
-  const candidates = (best ? unsure : columns).sort((a, b) => a - b).map((column) => columnName(sample, column));
-  const message = best
-    ? `${source} could have its text in any of the columns ${listSome(candidates)}; set \`textColumn\` to one, or to ` +
-      "several with commas between them"
-    : `${source} has no words in the first rows of its columns, ${
-      listSome(candidates) || "of which it has none"
-    }; set \`textColumn\``;
-  throw new KedgeError("ambiguous-input", message);
+  const isNamed = named.includes(best.column);
+  const lead = (column: number): number => isNamed && !named.includes(column) ? LEAD.named : LEAD.unnamed;
+  const rivals = others.filter(({ column, overAll }) => best.overAll < lead(column) * overAll).map(({ column }) =>
+    column
+  );
+  // A column that is named as text is never passed over for one that is not.
+  const unsure = [...new Set([best.column, ...rivals, ...isNamed ? [] : named])];
+  if (unsure.length === 1) return best.column;
+  throw ask("could have its text in any of the columns", unsure, " to one, or to several with commas between them");
 }

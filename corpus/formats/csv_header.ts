@@ -24,14 +24,21 @@ export function mostCommon(values: number[]): number {
 export function isNamingRow(cells: readonly string[], { textColumn = "", idColumn = "" }: ReadOptions): boolean {
   const asked = [textColumn, ...textColumn.split(","), idColumn].map(plainName).filter((name) => /\D/.test(name));
   if (asked.length > 0 && cells.some((cell) => asked.includes(plainName(cell)))) return true;
-  const isName = (cell: string): boolean => wordsIn(cell) <= MAX_NAME_WORDS && !/^\W*\d[\d\W]*$/.test(cell);
-  return cells.some((cell) => isTextName(cell) || isIdName(cell)) && cells.every(isName);
+  return cells.some(isFamiliar) && cells.every(isName);
+}
+
+function isName(cell: string): boolean {
+  return wordsIn(cell) <= MAX_NAME_WORDS && (/\p{L}/u.test(cell) || !/\d/.test(cell));
+}
+
+function isFamiliar(cell: string): boolean {
+  return isTextName(cell) || isIdName(cell);
 }
 
 /** A header that no line of prose with a comma could be taken for: one of its familiar names is a single word. */
 export function isPlainHeader(cells: readonly string[], options: ReadOptions): boolean {
-  const isFamiliar = (cell: string): boolean => !/\s/.test(cell.trim()) && (isTextName(cell) || isIdName(cell));
-  return cells.length > 1 && cells.some(isFamiliar) && isNamingRow(cells, options);
+  return cells.length > 1 && cells.some((cell) => !/\s/.test(cell.trim()) && isFamiliar(cell)) &&
+    isNamingRow(cells, options);
 }
 
 /** The position of the header among rows that are not blank. What is above it is a title. */
@@ -44,11 +51,12 @@ export function findHeader(rows: string[][], options: ReadOptions): number {
   const first = Math.max(top.findIndex(isFull), 0);
   const isSure = (cells: string[]): boolean => isFull(cells) && isNamingRow(cells, options);
   if (isSure(top[first])) return first;
-  // A row of data can hold a word such as "comment" too, but then others like it do.
   const named = top.findIndex(isSure);
-  const isOnly = named >= 0 && named + 1 < rows.length &&
-    rows.filter(isSure).every((cells) => String(cells) === String(top[named]));
-  return isOnly && !resemblesData(top[named], rows.slice(named + 1)) ? named : first;
+  if (named < 0 || resemblesData(top[named], rows.slice(named + 1))) return first;
+  // A row of data can hold a word such as "comment" too, so one familiar name does not unseat a likely header.
+  const isLikely = top[first].every((cell) => isName(cell) && !/\d/.test(cell)) &&
+    filled(top[first]) >= filled(top[named]);
+  return isLikely && top[named].filter(isFamiliar).length < 2 ? first : named;
 }
 
 /** Whether a first row is like the rows below it: it has prose, a value of theirs, or a number or code of their shape. */

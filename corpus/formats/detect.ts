@@ -39,6 +39,7 @@ export function detectFormat(path: string, start: string, isWhole: boolean, opti
   const named = formatByName(path);
   const text = start.trimStart();
   if (named === "json") return isJsonLines(text) ? "jsonl" : "json";
+  if (named === "jsonl" && /^\[\s*[{\n]/.test(text)) return "json";
   if (named) return named;
   if (/^%%?MatrixMarket/i.test(text)) return "mm";
   if (/^(?:\{\s*(?:["}]|$)|\[\s*(?:\[\s*)*(?:["{]|\]\s*$))/.test(text)) return isJsonLines(text) ? "jsonl" : "json";

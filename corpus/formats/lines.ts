@@ -30,13 +30,22 @@ export function lineParser(name: string, onLine: (text: string, line: number) =>
 }
 
 /** A document a line. An empty line is one too, unless it is at the end, so that a position is a line's number. */
-export function plainLinesParser({ name, documents }: Reading): Parser {
-  let added = 0;
+export function plainLinesParser({ name, documents, options, warnings }: Reading): Parser {
+  let [added, filled, pageWide] = [0, 0, 0];
   return lineParser(name, (text, line) => {
     if (!/\S/.test(text)) return;
     while (++added < line) documents.add("");
     documents.add(text);
-  }, () => ({}));
+    filled++;
+    if (text.length >= 60 && text.length <= 80) pageWide++;
+  }, () => {
+    if (!options.inputFormat && filled >= 100 && pageWide > 0.6 * filled && added > 1.02 * filled) {
+      const message =
+        `${name} looks like one wrapped text, but each line is a document; if so, set \`inputFormat\` to text`;
+      warnings.push({ code: "wrapped-text", message });
+    }
+    return {};
+  });
 }
 
 /** MALLET's `id label text`. As in MALLET, commas part the fields too. With tabs, an id or a label may hold spaces. */

@@ -35,8 +35,9 @@ export function detectLanguages(counts: Map<string, number>, tokens: number): st
     for (const language of LANGUAGES) {
       const words = LISTS[language].filter((word) => counts.has(word) && isTelling(word));
       const covered = words.reduce((total, word) => total + counts.get(word)!, 0);
-      // English is the default, so a few of its words are enough to keep a rival out.
-      const isEnough = words.length >= needed.words || (language === "en" && found.length === 0);
+      // One word is enough to keep a rival from English, which is the default, or to show a language in another script.
+      const isPlain = language === "en" || words.some((word) => !/\p{sc=Latn}/u.test(word));
+      const isEnough = words.length >= needed.words || (isPlain && found.length === 0);
       if (isEnough && covered > best.covered) best = { language, covered, words };
     }
     if (!best.language) return found.length > 0 ? found : ["en"];

@@ -25,10 +25,10 @@ export function tempFolder(files = {}) {
   };
 }
 
-/** Runs `deno task mine` as a user would from the folder `cwd`. */
-export function runMine(args, options) {
-  return runDeno(["task", "-q", "-c", join(ROOT, "deno.json"), "mine", ...args], options);
-}
+/** Runs a task as a user would from the folder `cwd`. */
+const task = (name) => (args, options) =>
+  runDeno(["task", "-q", "-c", join(ROOT, "deno.json"), name, ...args], options);
+export const runMine = task("mine"), runInfer = task("infer");
 
 export async function runDeno(args, { cwd = ROOT, env = {}, stdin = "" } = {}) {
   const child = new Deno.Command(Deno.execPath(), {
@@ -89,6 +89,7 @@ export function postJson(body, headers = {}) {
   };
 }
 
+/** A result without its times, or how it was read. */
 export function withoutTimings(result) {
-  return { ...result, diagnostics: { ...result.diagnostics, timingsMs: null } };
+  return { ...result, diagnostics: { ...result.diagnostics, timingsMs: null, input: null } };
 }
