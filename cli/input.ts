@@ -34,6 +34,9 @@ export async function readInput(
   if ([...inputs, ...others, flags.vocab].filter((path) => path === "-").length > 1) {
     throw new UsageError("Found - twice, but standard input can be read only once");
   }
+  if (outputs.includes("-")) {
+    throw new UsageError("Found - as an output, wanted a file; without --out, results are printed");
+  }
   if (flags.example && (flags.vocab || Object.keys(options).length > 0)) {
     throw new UsageError("--example is read in its own way, and takes no flags for reading files");
   }

@@ -26,7 +26,7 @@ export const LIMITS = {
   inflatedBytes: 16 * 2 ** 30,
   /** Text shrinks to a third, and a table of zeros to a few hundredths. Below `inflatedFreely`, any ratio will do. */
   inflationRatio: 250,
-  inflatedFreely: 2 ** 28,
+  inflatedFreely: 2 ** 26,
   /** A zip is listed at its end, so it is held whole. */
   zipBytes: 2 ** 31,
 } as const;

@@ -136,7 +136,9 @@ Deno.test("--example gives twenty topics on the CPU, and leaves the checkout as 
   assert.equal(code, 0, stderr);
   const { topics, diagnostics } = JSON.parse(stdout);
   assert.deepEqual([topics.length, diagnostics.backend, diagnostics.converged, lock()], [20, "cpu", true, before]);
-  for (const pair of [["silver", "gold"], ["schools", "children"], ["army", "navy"], ["indians", "lands"]]) {
+  for (
+    const pair of [["silver", "gold"], ["health", "care"], ["army", "war"], ["navy", "naval"], ["indians", "lands"]]
+  ) {
     assert.ok(
       topics.some(({ words }) => pair.every((wanted) => words.some(({ word }) => word === wanted))),
       `no topic has ${pair}`,

@@ -42,6 +42,12 @@ Deno.test("a long run of unspaced text is split as a short one is", () => {
   ]);
 });
 
+Deno.test("a long text has the words of its parts, whatever they swell to", () => {
+  const { bags } = counted(["ﷺ".repeat(5000), "Café 𐐀𐐁, ".repeat(3000)], { stopwords: [], noPhrases: true });
+  const countOf = (wanted) => total(bags.flat().map(([word, count]) => word === wanted ? count : 0));
+  assert.deepEqual(["عليه", "café", "𐐨𐐩"].map(countOf), [5000, 3000, 3000]);
+});
+
 Deno.test("the scanner finds the runs that a regular expression does", () => {
   const pieces = fc.constantFrom(
     ..."aZé𐐀я7'_ -.\n€😀",

@@ -22,6 +22,7 @@ export function csvParser(reading: Reading): Parser {
   let table: Table | undefined;
   const firstRows: Row[] = [];
   let firstLength = 0;
+  let rowCount = 0;
 
   function begin(isWhole: boolean): CsvRows {
     const [line = "", delimiter] = SEPARATOR_LINE.exec(start) ?? [];
@@ -37,7 +38,8 @@ export function csvParser(reading: Reading): Parser {
 
   function addRow(row: Row): void {
     if (row.flaw) throw quoteError(name, row, dialect);
-    checkLimit(row.cells.length, LIMITS.columns, `columns on line ${row.line} of ${name}`);
+    checkLimit(row.cells.length, LIMITS.columns, "columns");
+    checkLimit(++rowCount, LIMITS.documents, "rows or more");
     if (table) return table.add(row);
     if (isBlank(row.cells) && (firstRows.length === 0 || dialect.delimiter !== NEVER)) return;
     firstRows.push(row);
@@ -121,7 +123,7 @@ function documentTable(
         id: cells[id!]?.trim() || undefined,
         text: text.length === 1 ? cells[text[0]] : text.map((column) => cells[column]).join("\n. "),
         metadata: keys.length > 0
-          ? Object.fromEntries(keys.map(([key, at]) => [key, detach(cells[at]?.trim() ?? "")]))
+          ? Object.fromEntries(keys.slice(0, cells.length).map(([key, at]) => [key, detach(cells[at]?.trim() ?? "")]))
           : undefined,
       });
     },

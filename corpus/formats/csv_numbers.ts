@@ -1,6 +1,5 @@
 import { EntryList } from "../entry_list.ts";
 import { describe, errorAt, type KedgeError, plural } from "../errors.ts";
-import { checkLimit, LIMITS } from "../limits.ts";
 import { COOCCURRENCE, COUNTS } from "../matrix_input.ts";
 import { detach, fold } from "../text/folding.ts";
 import { checkDistinct, nameColumns } from "../vocabulary.ts";
@@ -67,7 +66,6 @@ export function numberTable(reading: Reading, sample: Sample, { delimiter }: Dia
       const found = `${plural(cells.length, "cell")} (${describe(cells.join(" | "))})`;
       throw errorAt("invalid-csv", name, line, `found ${found}, wanted ${width}`);
     }
-    checkLimit(rows + 1, LIMITS.documents, "rows or more");
     columns.forEach((column, word) => {
       const cell = cells[column].trim();
       if (cell !== "" && cell !== "0") entries.push(rows, word, toNumber(cell, line, column));

@@ -1,5 +1,5 @@
 import { describe, errorAt } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
+import { checkLimit, LIMITS } from "../limits.ts";
 import { detach } from "../text/folding.ts";
 import type { Content, Parser, Reading } from "./parser.ts";
 
@@ -34,6 +34,7 @@ export function plainLinesParser({ name, documents, options, warnings }: Reading
   let [added, filled, pageWide] = [0, 0, 0];
   return lineParser(name, (text, line) => {
     if (!/\S/.test(text)) return;
+    checkLimit(line, LIMITS.documents, `lines or more in ${name}`);
     while (++added < line) documents.add("");
     documents.add(text);
     filled++;

@@ -19,11 +19,13 @@ const LOWER_CASE = 0x20;
 const MAX_RUN = 80;
 /** `Intl.Segmenter` takes time in proportion to the whole string for each of its words. */
 const SEGMENTER_WINDOW = 200;
+/** Text is folded this much at a time, since normalising a long run of combining marks takes quadratic time. */
+const PIECE_LENGTH = 2048;
 
 /** By code point, filled in as they are met. */
 const KINDS = new Uint8Array(0x110000);
-/** Serves every text that is not longer. */
-const SCRATCH = new Uint8Array(2 ** 18);
+/** NFKC makes at most 33 bytes of a character. */
+const SCRATCH = new Uint8Array(33 * PIECE_LENGTH + 1);
 const encoder = new TextEncoder();
 let segmenter: Intl.Segmenter | undefined;
 
@@ -44,12 +46,21 @@ function kindOf(code: number): number {
 /** By byte: 0 for one that is not ASCII. */
 const BYTE_KINDS = Uint8Array.from({ length: 256 }, (_, byte) => byte < 0x80 ? classify(byte) : 0);
 
-/** The UTF-8 of a text and a zero after it, valid until the next call. */
-function encode(text: string): Uint8Array {
-  const bytes = 3 * text.length < SCRATCH.length ? SCRATCH : new Uint8Array(Buffer.byteLength(text) + 1);
-  const { written } = encoder.encodeInto(text, bytes);
-  bytes[written] = 0;
-  return bytes.subarray(0, written + 1);
+/** The piece of a text at `start`. It ends between words if it can. */
+function pieceAt(text: string, start: number): string {
+  const piece = text.slice(start, start + PIECE_LENGTH);
+  if (start + PIECE_LENGTH >= text.length) return piece;
+  for (let end = PIECE_LENGTH; end > PIECE_LENGTH / 2; end--) {
+    if (" \n\t,.;/。，、".includes(piece[end - 1])) return piece.slice(0, end);
+  }
+  return piece.replace(/[\ud800-\udbff]$/, "");
+}
+
+/** The UTF-8 of a piece and a zero after it, valid until the next call. */
+function encode(piece: string): Uint8Array {
+  const { written } = encoder.encodeInto(piece, SCRATCH);
+  SCRATCH[written] = 0;
+  return SCRATCH.subarray(0, written + 1);
 }
 
 function bytesIn(code: number): number {
@@ -93,16 +104,21 @@ export class Scanner {
 
   /** Goes over the text's UTF-8, since V8 reads bytes several times as fast as a string's characters. */
   addText(raw: string): void {
-    let text = withoutNoise(raw);
-    let bytes = encode(text);
-    // ASCII needs only its capitals folded, which is done on the way.
-    if (bytes.length > text.length + 1) bytes = encode(text = fold(text));
-    this.#scan(text, bytes);
+    const prose = withoutNoise(raw);
+    for (let start = 0, follows = 0; start < prose.length;) {
+      let text = pieceAt(prose, start);
+      start += text.length;
+      let bytes = encode(text);
+      // ASCII needs only its capitals folded, which is done on the way.
+      if (bytes.length > text.length + 1) bytes = encode(text = fold(text));
+      follows = this.#scan(text, bytes, follows);
+    }
   }
 
-  #scan(text: string, bytes: Uint8Array): void {
+  /** Takes and returns whether the next token would directly follow one. */
+  #scan(text: string, bytes: Uint8Array, followsAtStart: number): number {
     const end = bytes.length - 1;
-    let follows = 0;
+    let follows = followsAtStart;
     // The byte at `at` belongs to the character at `at − surplus`.
     for (let at = 0, surplus = 0; at < end;) {
       const start = at;
@@ -154,6 +170,7 @@ export class Scanner {
         surplus += surplusOf(code);
       }
     }
+    return follows;
   }
 
   /** Adds words of the unspaced text at `start`, and returns what they cover. */
