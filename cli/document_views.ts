@@ -4,8 +4,7 @@ import { printable } from "../topics/summary.ts";
 
 /** What a spreadsheet would run as a formula. A signed number is none. */
 const FORMULA = /^(?![+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?$)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/i;
-const ROWS_AT_A_TIME = 1000;
-const DIGITS = 8;
+const DECIMALS = 8;
 /** Records can each have fields of their own, and a column for every one would make the file quadratic. */
 const MAX_METADATA_COLUMNS = 1000;
 
@@ -26,26 +25,17 @@ export function* formatDocumentsCsv(collection: MatchedCollection): Generator<st
     typeof value === "object" && value !== null ? JSON.stringify(value) : value;
   // A cell with a semicolon or a tab is quoted too, or a spreadsheet that splits on those would find a formula in it.
   const quotes = (cell: unknown): boolean => typeof cell === "string" && /[;\t]/.test(cell);
-  const unparse = (rows: unknown[][]): string =>
-    `${Papa.unparse(rows, { newline: "\n", escapeFormulae: FORMULA, quotes })}\n`;
+  const quoted = (cells: unknown[]): string => Papa.unparse([cells], { escapeFormulae: FORMULA, quotes });
 
-  const rows: unknown[][] = [[
-    ...own,
-    ...keys?.map((key) => own.includes(key) ? `metadata.${key}` : key) ?? ["metadata"],
-  ]];
+  const names = keys?.map((key) => own.includes(key) ? `metadata.${key}` : key) ?? ["metadata"];
+  yield `${quoted([...own, ...names])}\n`;
   for (const { id, topics, skipped, metadata = {} } of collection.entries()) {
-    if (rows.length === ROWS_AT_A_TIME) yield unparse(rows.splice(0));
     const main = topics ? mainTopic(topics) : undefined;
-    rows.push([
-      id,
-      ...labels.map((_, topic) => topics && Number(topics[topic].toPrecision(DIGITS))),
-      main,
-      labels[main!],
-      skipped,
-      ...(keys?.map((key) => Object.hasOwn(metadata, key) ? metadata[key] : undefined) ?? [metadata]).map(spell),
-    ]);
+    // Shares are most of the file, and never need quotes.
+    const shares = topics?.map((share) => share.toFixed(DECIMALS)) ?? labels.map(() => "");
+    const values = keys?.map((key) => Object.hasOwn(metadata, key) ? metadata[key] : undefined) ?? [metadata];
+    yield `${quoted([id])},${shares.join(",")},${quoted([main, labels[main!], skipped, ...values.map(spell)])}\n`;
   }
-  yield unparse(rows);
 }
 
 /** For a terminal: each document's id, and up to three topics that have a tenth of it. */

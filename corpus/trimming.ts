@@ -27,6 +27,7 @@ export function trim(counts: SparseMatrix, thresholds: Thresholds): SparseMatrix
   });
   const isKept = new Uint8Array(counts.cols);
   for (const word of mostFrequent(passing, maxVocab)) isKept[word] = 1;
+  if (df.every((documents, word) => documents === 0 || isKept[word])) return counts;
   return mapEntries(counts, (count, _document, word) => count * isKept[word]);
 }
 

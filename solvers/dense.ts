@@ -9,6 +9,14 @@ export function zeros(rows: number, cols: number): DenseMatrix {
   return { rows, cols, values: new Float64Array(rows * cols) };
 }
 
+/**
+ * Frees an array that nothing will read again. The garbage collector would get to it only after several more of its size
+ * had been made, which at 300,000 words doubles a fit's memory.
+ */
+export function discard(values: Float64Array | Float32Array | Int32Array): void {
+  (values.buffer as ArrayBuffer).transfer(0);
+}
+
 /** A view of one row, not a copy. */
 export function rowOf({ cols, values }: DenseMatrix, row: number): Float64Array {
   return values.subarray(row * cols, (row + 1) * cols);

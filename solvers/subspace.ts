@@ -2,6 +2,7 @@ import type { Backend, Basis, OnProgress } from "./backend.ts";
 import {
   type DenseMatrix,
   diagonalOf,
+  discard,
   dot,
   largestMagnitude,
   multiplyTransposed,
@@ -54,7 +55,9 @@ export async function leadingEigenpairs(
   const width = basisWidth(count);
   const attempt = async (shift: number, products: number): Promise<[Eigenpairs, number]> => {
     const diagonal = matrix.diagonal.map((value) => value - shift);
-    const basis = backend.loadBasis({ ...matrix, diagonal }, startingBasis(matrix.rows, width));
+    const start = startingBasis(matrix.rows, width);
+    const basis = backend.loadBasis({ ...matrix, diagonal }, start);
+    discard(start);
     if (matrix.rows > width) await iterate(basis, products - 1, onProgress);
     const outcome = await extract(basis, count, shift);
     backend.release();

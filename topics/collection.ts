@@ -49,25 +49,28 @@ export class MatchedCollection {
   readonly #words: Int32Array;
   readonly #tally: Float64Array;
 
-  /** `find` gives the model's number for a word that it does not have in that spelling. */
-  constructor(model: TopicModel, collection: Collection, find?: (word: string) => number | undefined) {
+  /** `find` is given each word of the collection in turn, and returns its number in the model, or −1. */
+  constructor(model: TopicModel, collection: Collection, find: (word: string) => number) {
     const { counts, firstRows, vocabulary } = collection;
     const topics = model.labels.length;
-    const isSame = vocabulary === model.vocabulary;
-    const numbers = new Map<string, number>();
-    if (!isSame) model.vocabulary.forEach((word, number) => numbers.set(word, number));
     this.model = model;
     this.length = firstRows ? firstRows.length - 1 : counts.rows;
     this.#collection = collection;
     this.#tally = new Float64Array(model.vocabulary.length);
     this.#words = new Int32Array(vocabulary.length);
     vocabulary.forEach((spelling, col) => {
-      const word = isSame ? col : numbers.get(spelling) ?? find?.(spelling) ?? -1;
+      const word = find(spelling);
       // A given vocabulary can have words that no topic uses.
       let weight = 0;
       for (let topic = 0; word >= 0 && topic < topics; topic++) weight += model.weights[word * topics + topic];
       this.#words[col] = weight > 0 ? word : -1;
     });
+  }
+
+  /** For the collection that a model was fitted to, whose words it has in their order. */
+  static ofOwn(model: TopicModel, collection: Collection): MatchedCollection {
+    let next = 0;
+    return new MatchedCollection(model, collection, (word) => model.vocabulary[next] === word ? next++ : -1);
   }
 
   /** A document's known words, in no order, and perhaps with repeats. */

@@ -26,9 +26,10 @@ export function matchRequest(value: unknown): { collection: MatchedCollection; w
   const request = parseInferRequest(value);
   const given = request.model;
   const model = typeof given === "string" || given instanceof Uint8Array ? loadModel(given) : given;
+  const numbers = new Map(model.vocabulary.map((word, number) => [word, number]));
   const collection = request.documents
-    ? matchText(model, Documents.from(request.documents))
-    : new MatchedCollection(model, collectCounts(request));
+    ? matchText(model, numbers, Documents.from(request.documents))
+    : new MatchedCollection(model, collectCounts(request), (word) => numbers.get(word) ?? -1);
   const known = collection.knownShare();
   const message = `The model knows ${
     Math.floor(100 * known)
@@ -53,15 +54,15 @@ export function listDocuments(collection: MatchedCollection): DocumentTopics[] {
   return [...collection.entries()];
 }
 
-function matchText(model: TopicModel, documents: Documents): MatchedCollection {
+function matchText(model: TopicModel, numbers: Map<string, number>, documents: Documents): MatchedCollection {
   const { given, ...counted } = recountText(documents, model.text ?? plainSettings(model));
   let byKey: Map<string, number> | undefined;
-  const find = (word: string): number | undefined => {
-    if (given.has(word)) return undefined;
+  const find = (word: string): number => {
+    if (numbers.has(word) || given.has(word)) return numbers.get(word) ?? -1;
     byKey ??= new Map(
       model.vocabulary.map((known, number): [string, number] => [caseKey(fold(known)), number]).reverse(),
     );
-    return byKey.get(caseKey(word));
+    return byKey.get(caseKey(word)) ?? -1;
   };
   return new MatchedCollection(model, { ...counted, documents, ids: documents.ids }, find);
 }

@@ -113,13 +113,13 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   let collection: MatchedCollection | undefined;
   if (dataset.collection) {
     phases.start("documents");
-    collection = new MatchedCollection(kept, dataset.collection);
+    collection = MatchedCollection.ofOwn(kept, dataset.collection);
     typicalDocuments(collection).forEach((documents, id) => topics[id].typicalDocuments = documents);
   }
   const result: MineResult = {
     topics,
     ...include.has("matrix") &&
-      { vocabulary, topicWord: topics.map(({ id }) => Array.from(rowOf(model.topicWord, id))) },
+      { vocabulary, topicWord: topics.map(({ id }) => toPlainArray(rowOf(model.topicWord, id))) },
     ...include.has("documents") && { documents: listDocuments(collection!) },
     ...file && { model: toBase64(file) },
     diagnostics: {
@@ -135,4 +135,11 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
     warnings,
   };
   return { result, model: kept, collection };
+}
+
+/** `Array.from` would box every number, at three times the memory. */
+function toPlainArray(values: Float64Array): number[] {
+  const array = new Array<number>(values.length);
+  for (let at = 0; at < values.length; at++) array[at] = values[at];
+  return array;
 }

@@ -1,6 +1,7 @@
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import {
   type DenseMatrix,
+  discard,
   normalize,
   positionsOfLargest,
   rowOf,
@@ -46,20 +47,27 @@ export function planRefined(dataset: Dataset, options: FitOptions, phases: Phase
 
       const onAnchors = phases.start("anchors");
       const trust = trustIn(embedding, recipe);
-      const { pivots, scores } = await findAnchors(backend, scaleRows(points, trust), options, onAnchors);
+      const trusted = scaleRows(points, trust);
+      const { pivots, scores } = await findAnchors(backend, trusted, options, onAnchors);
       backend.release();
+      discard(trusted.values);
 
       const onWeights = phases.start("weights");
       const words = wordsToSolve(pivots, trust, frequencies, rows ? recipe.leastTrust : 0);
-      const placed = backend.loadPoints(selectRows(points, words));
+      const selected = selectRows(points, words);
+      discard(points.values);
+      const placed = backend.loadPoints(selected);
       const { weights, report } = await findWeights(backend, placed, [...pivots.keys()], options, onWeights);
       const start = startingCounts(weights, words, frequencies);
       backend.release();
+      discard(selected.values);
 
       const refined = rows && await refine(backend, { ...rows, start }, misfit, recipe, phases.start("refinement"));
       phases.start("topics");
+      const topics = topicsFromCounts(refined?.counts ?? start);
+      for (const { values } of new Set([start, refined?.counts ?? start])) discard(values);
       return byPrevalence({
-        ...topicsFromCounts(refined?.counts ?? start),
+        ...topics,
         anchors: pivots,
         anchorScores: scores,
         report: { ...report, passes: refined?.passes ?? 0 },
@@ -96,13 +104,17 @@ function startingCounts(weights: DenseMatrix, words: number[], frequencies: Floa
   const shares = zeros(frequencies.length, cols);
   for (let word = 0; word < shares.rows; word++) shares.values.set(sizes, word * cols);
   words.forEach((word, row) => shares.values.set(rowOf(weights, row), word * cols));
-  return scaleRows(shares, frequencies);
+  const counts = scaleRows(shares, frequencies);
+  discard(shares.values);
+  return counts;
 }
 
 function byPrevalence({ topicWord, prevalence, anchors, anchorScores, report }: Model): Model {
   const order = positionsOfLargest(prevalence, prevalence.length);
+  const sorted = selectRows(topicWord, order);
+  discard(topicWord.values);
   return {
-    topicWord: selectRows(topicWord, order),
+    topicWord: sorted,
     prevalence: Float64Array.from(order, (topic) => prevalence[topic]),
     anchors: order.map((topic) => anchors[topic]),
     anchorScores: order.map((topic) => anchorScores[topic]),

@@ -1,4 +1,4 @@
-import { positionsOfLargest, sum } from "../../solvers/dense.ts";
+import { discard, positionsOfLargest, sum } from "../../solvers/dense.ts";
 import type { Corpus } from "../corpus.ts";
 import type { Documents } from "./documents.ts";
 import { detectLanguages, stopList } from "./languages.ts";
@@ -66,7 +66,9 @@ export function recountText(documents: Documents, settings: TextSettings): Count
 
 function count(stream: WordStream, mayCut: boolean): CountedText {
   const passages = cutIntoPassages(stream, mayCut);
-  return { ...countPassages(stream, passages), firstRows: passages.firstRows, cutDocuments: passages.cutDocuments };
+  const corpus = countPassages(stream, passages);
+  discard(stream.tokens);
+  return { ...corpus, firstRows: passages.firstRows, cutDocuments: passages.cutDocuments };
 }
 
 function languagesOf(documents: Documents): string[] {
