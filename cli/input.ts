@@ -49,7 +49,7 @@ export async function readInput(
   if (flags.example) return { request: { documents: await readExample() }, warnings: [] };
   const input = await readFiles(paths.map((path) => disk.open(path)), options, {
     vocab: vocabPath === undefined ? undefined : disk.file(vocabPath),
-    find: (path) => Promise.resolve(disk.find(path)),
+    find: (path) => disk.find(path),
   });
   await checkOutputs(outputs, disk.pathsRead);
   return flags.uci ? { ...input, request: { ...input.request, method: "classic", topics: 100 } } : input;

@@ -1,6 +1,6 @@
 import { KedgeError, listSome, plural, type Warning } from "./errors.ts";
 import { bareName, formatByName } from "./formats/detect.ts";
-import type { ReadOptions } from "./formats/parser.ts";
+import { NEEDS_WORDS, type ReadOptions } from "./formats/parser.ts";
 
 /** A file to read. A web `File` is one. */
 export interface InputFile {
@@ -45,9 +45,7 @@ function isTextFile({ name }: InputFile): boolean {
  */
 export function chooseFiles(folder: InputFolder, { inputFormat }: ReadOptions, warnings: Warning[]): InputFile[] {
   const all = folder.files.filter(({ name }) => !isClutter(name)).sort((a, b) => a.name < b.name ? -1 : 1);
-  const data = all.filter((file) =>
-    !isTextFile(file) && (formatByName(file.name) || bareName(file.name).endsWith(".dat"))
-  );
+  const data = all.filter((file) => !isDocumentFile(file));
   const ofWords = new Set(data.flatMap(({ name }) => vocabularyPaths(name)));
   const others = all.filter(({ name }) => !ofWords.has(name));
   const texts = others.filter(isTextFile);
@@ -75,5 +73,10 @@ export function chooseFiles(folder: InputFolder, { inputFormat }: ReadOptions, w
 
 /** Tells the files that are each one document from those that hold many. */
 export function isDocumentFile(file: InputFile): boolean {
-  return isTextFile(file) || (!formatByName(file.name) && !bareName(file.name).endsWith(".dat"));
+  return isTextFile(file) || (!formatByName(file.name) && !isMatrixName(file.name));
+}
+
+/** Blei's own LDA-C files end in .dat. */
+export function isMatrixName(path: string): boolean {
+  return NEEDS_WORDS.includes(formatByName(path)!) || bareName(path).endsWith(".dat");
 }

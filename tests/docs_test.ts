@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { MINE_FLAGS } from "../cli/flag_tables.ts";
+import { INFER_FLAGS, MINE_FLAGS } from "../cli/flag_tables.ts";
 import { flagName } from "../cli/flags.ts";
+import { mine, readInput } from "../mod.ts";
 import { createApp } from "../routes/app.ts";
 import { postJson, ROOT, runDeno } from "./support/commands.ts";
 
@@ -10,7 +11,7 @@ const matches = (name, pattern) => [...read(name).matchAll(pattern)].map(([, blo
 
 Deno.test("the docs' programs run", async () => {
   const programs = matches("docs/library.md", /```ts\n([^]*?)```/g);
-  assert.equal(programs.length, 2);
+  assert.equal(programs.length, 3);
   for (const program of programs) {
     const { code, stdout, stderr } = await runDeno(["eval", "-q", "--no-lock", program]);
     assert.ok(code === 0 && stdout !== "", stderr);
@@ -29,7 +30,16 @@ Deno.test("the docs' request bodies are served", async () => {
 });
 
 Deno.test("the manual has every flag", () => {
-  for (const name of Object.keys(MINE_FLAGS)) {
+  for (const name of Object.keys({ ...MINE_FLAGS, ...INFER_FLAGS })) {
     assert.match(read("docs/command-line.md"), new RegExp(`${flagName(name)}[ \`]`));
+  }
+});
+
+Deno.test("the docs' sample files are read", async () => {
+  const samples = [...read("docs/formats.md").matchAll(/```(jsonl|csv)\n([^]*?)```/g)];
+  assert.equal(samples.length, 2);
+  for (const [, ending, content] of samples) {
+    const { request, warnings } = await readInput(new File([content], `sample.${ending}`));
+    assert.deepEqual([(await mine({ ...request, backend: "cpu" })).topics.length > 0, warnings], [true, []]);
   }
 });

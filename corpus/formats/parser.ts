@@ -4,6 +4,8 @@ import type { WordFile } from "../vocabulary.ts";
 
 export const FORMATS = ["csv", "json", "jsonl", "lines", "mallet", "text", "uci", "ldac", "mm"] as const;
 export type Format = typeof FORMATS[number];
+/** The formats that keep their words in another file. */
+export const NEEDS_WORDS: readonly Format[] = ["uci", "ldac", "mm"];
 
 /** How to read files, where Kedge's own guess is wrong or it cannot tell. */
 export interface ReadOptions {
