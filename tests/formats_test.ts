@@ -137,6 +137,7 @@ Deno.test("records may be strings, tokens or objects, and keep a long id's digit
   assert.deepEqual(await documentsIn("a.jsonl", lines.join("\n")), wanted);
   assert.deepEqual(await documentsIn("a.jsonl", `[\n${lines.join(",\n")}\n]`), wanted);
   assert.deepEqual(await documentsIn("a.json", TEXTS["a.jsonl"]), await documentsIn("a.jsonl", TEXTS["a.jsonl"]));
+  assert.deepEqual(await documentsIn("a.jsonl", '{"content":"cat dog","tokens":2}'), [["1", "cat dog", { tokens: 2 }]]);
   const { warnings } = await readInput(fileOf("a.jsonl", '{"text":"cat dog"}\n{"txt":"tax bank"}\n'));
   assert.match(warnings[0].message, /lacks the field "text" in 1 of its records, first on line 2/);
 });

@@ -88,7 +88,9 @@ class Records {
       isTokens(value) ? value.join(" ") : typeof value === "object" ? "" : String(value);
     const rows = objects.map((record) => names.map((key) => Object.hasOwn(record, key) ? spell(record[key]) : ""));
     if (names.length > 0) {
-      const textColumn = options.textColumn ?? ["text", "tokens"].find((key) => names.includes(key));
+      // A field called tokens is as often a number of them.
+      const hasTokens = !names.includes("text") && objects.some(({ tokens }) => isTokens(tokens));
+      const textColumn = options.textColumn ?? (hasTokens ? "tokens" : undefined);
       const { text, id } = chooseColumns({ source: name, names, rows }, { ...options, textColumn });
       this.#textKeys = text.map((column) => names[column]);
       this.#idKey = names[id!];
