@@ -128,6 +128,7 @@ Deno.test("a table with no header is never read as if it had one", async () => {
     ]
   ) {
     await assertRefused("a.csv", table, /line 1: .*looks like data.*`noHeader`/);
+    if (/[,;]/.test(table)) await assertRefused("Standard input", table, /`noHeader`/);
     assert.equal((await documentsIn("a.csv", table, { noHeader: true })).length, 3);
   }
 });

@@ -49,11 +49,11 @@ export function detectFormat(path: string, start: string, isWhole: boolean, opti
 
   const { textColumn, idColumn, delimiter, quote, noHeader, matrix } = options;
   if (textColumn ?? idColumn ?? delimiter ?? quote ?? noHeader ?? matrix) return "csv";
-  const { rows, regularity, delimiter: found } = chooseDialect(start, isWhole, options);
+  const { rows, regularity } = chooseDialect(start, isWhole, options);
   const hasHeader = rows.slice(0, TITLE_ROWS).some(({ cells }) => isPlainHeader(cells, options));
   // Prose has a space after its commas.
-  const isTable = regularity === 1 && rows.length > 2 && !start.includes(`${found} `) &&
-    !bareName(path).endsWith(".txt");
+  const isProse = rows.some(({ cells }) => cells.slice(1).some((cell) => cell.startsWith(" ")));
+  const isTable = regularity === 1 && rows.length > 2 && !isProse && !bareName(path).endsWith(".txt");
   return (hasHeader && regularity > 0.5) || isTable ? "csv" : "lines";
 }
 
