@@ -26,11 +26,12 @@ interface Candidate {
 export function findPhrases(stream: WordStream, fewestDocuments: number): Phrase[] {
   const { tokens, ends, words: { spellings } } = stream;
   const candidates = associatedPairs(stream, fewestDocuments);
+  const isInPair = wordsIn(candidates);
   for (let document = 0, start = 0; document < ends.length; start = ends[document++]) {
     for (let at = start + 1, end = ends[document]; at < end; at++) {
-      if ((tokens[at] & 1) === 0) continue;
       const first = tokens[at - 1] >> 1;
       const second = tokens[at] >> 1;
+      if ((tokens[at] & isInPair[first] & isInPair[second]) === 0) continue;
       const mirror = candidates[second]?.get(first);
       if (mirror) mirror.reversed++;
       const candidate = candidates[first]?.get(second);
@@ -50,6 +51,13 @@ export function findPhrases(stream: WordStream, fewestDocuments: number): Phrase
     seconds?.forEach((candidate, second) => isPhrase(candidate) && phrases.push([spellings[first], spellings[second]]))
   );
   return phrases;
+}
+
+/** 1 for each word of a pair. Few are, and testing this first saves most look-ups. */
+function wordsIn(pairs: PairTable<unknown>): Uint8Array {
+  const flags = new Uint8Array(pairs.length);
+  pairs.forEach((seconds, first) => seconds?.forEach((_, second) => flags[first] = flags[second] = 1));
+  return flags;
 }
 
 /** Counts every pair of neighbours by sorting them on their first word, which needs no table of all pairs. */
@@ -86,7 +94,10 @@ function groupFollowers(
   const seconds = new Uint32Array(tokens.length);
   const ends = starts.slice();
   for (let at = 1; at < tokens.length; at++) {
-    if (tokens[at] & 1) seconds[ends[tokens[at - 1] >> 1]++] = tokens[at] >> 1;
+    // With no branch: a word that follows nothing is written over by the next.
+    const first = tokens[at - 1] >> 1;
+    seconds[ends[first]] = tokens[at] >> 1;
+    ends[first] += tokens[at] & 1;
   }
   return { seconds, starts, ends };
 }
@@ -95,19 +106,25 @@ function groupFollowers(
 export function joinPhrases(stream: WordStream, phrases: readonly Phrase[]): void {
   if (phrases.length === 0) return;
   const { tokens, ends, words } = stream;
+  const keys = new Set(phrases.flat().map(caseKey));
   const byKey = new Map<string, number>();
-  words.spellings.forEach((word, number) => words.given.has(word) || byKey.set(caseKey(word), number));
+  words.spellings.forEach((word, number) => {
+    const key = caseKey(word);
+    if (keys.has(key) && !words.given.has(word)) byKey.set(key, number);
+  });
   const joined: PairTable<number> = new Array(words.spellings.length).fill(undefined);
   for (const phrase of phrases) {
     const [first, second] = phrase.map((word) => byKey.get(caseKey(word)));
     if (first === undefined || second === undefined) continue;
     (joined[first] ??= new Map()).set(second, words.numberOf(spell(phrase)));
   }
+  const isInPair = wordsIn(joined);
   let kept = 0;
   for (let document = 0, at = 0; document < ends.length; document++) {
     for (const end = ends[document]; at < end; at++) {
       const token = tokens[at];
-      const phrase = at + 1 < end && tokens[at + 1] & 1 ? joined[token >> 1]?.get(tokens[at + 1] >> 1) : undefined;
+      const next = at + 1 < end ? tokens[at + 1] : 0;
+      const phrase = next & isInPair[token >> 1] & isInPair[next >> 1] ? joined[token >> 1]?.get(next >> 1) : undefined;
       tokens[kept++] = phrase === undefined ? token : 2 * phrase + (token & 1);
       if (phrase !== undefined) at++;
     }

@@ -1,5 +1,6 @@
 /** A slot holds a run's last eight bytes in two numbers, its length, and its number. A length of 0 is an empty slot. */
-const SLOT = 4;
+const SLOT_BITS = 2;
+const SLOT = 1 << SLOT_BITS;
 const PACKED_BYTES = 8;
 
 /** Nothing that is reported depends on it. It keeps prepared text from making every hash collide. */
@@ -31,12 +32,7 @@ export class RunTable {
     let slot = hashOf(bytes, start, length, high, low) & mask;
     for (; slots[slot + 2] !== 0; slot = (slot + SLOT) & mask) {
       if (slots[slot] !== low || slots[slot + 1] !== high || slots[slot + 2] !== length) continue;
-      let left = length - PACKED_BYTES;
-      if (left > 0) {
-        const head = this.#headStarts[slot / SLOT];
-        while (left > 0 && this.#heads[head + left - 1] === bytes[start + left - 1]) left--;
-      }
-      if (left <= 0) return slots[slot + 3];
+      if (length <= PACKED_BYTES || this.#hasHead(slot, bytes, start, length - PACKED_BYTES)) return slots[slot + 3];
     }
     this.#vacancy = slot;
     return -1;
@@ -49,12 +45,18 @@ export class RunTable {
     this.#slots[slot + 1] = high;
     this.#slots[slot + 2] = length;
     this.#slots[slot + 3] = number;
-    this.#headStarts[slot / SLOT] = this.#headsLength;
+    this.#headStarts[slot >> SLOT_BITS] = this.#headsLength;
     if (this.#headsLength + length > this.#heads.length) {
       this.#heads = new Uint8Array(this.#heads.buffer.transfer(2 * this.#heads.length));
     }
     for (let at = 0; at < length - PACKED_BYTES; at++) this.#heads[this.#headsLength++] = bytes[start + at];
     if (2 * ++this.#size > this.#headStarts.length) this.#grow();
+  }
+
+  #hasHead(slot: number, bytes: Uint8Array, start: number, length: number): boolean {
+    const head = this.#headStarts[slot >> SLOT_BITS];
+    for (let at = 0; at < length; at++) if (this.#heads[head + at] !== bytes[start + at]) return false;
+    return true;
   }
 
   #grow(): void {
@@ -64,11 +66,11 @@ export class RunTable {
     const mask = slots.length - SLOT;
     for (let from = 0; from < old.length; from += SLOT) {
       if (old[from + 2] === 0) continue;
-      const head = oldStarts[from / SLOT];
+      const head = oldStarts[from >> SLOT_BITS];
       let slot = hashOf(this.#heads, head, old[from + 2], old[from + 1], old[from]) & mask;
       while (slots[slot + 2] !== 0) slot = (slot + SLOT) & mask;
       for (let part = 0; part < SLOT; part++) slots[slot + part] = old[from + part];
-      this.#headStarts[slot / SLOT] = head;
+      this.#headStarts[slot >> SLOT_BITS] = head;
     }
   }
 }
@@ -76,5 +78,5 @@ export class RunTable {
 function hashOf(bytes: Uint8Array, start: number, length: number, high: number, low: number): number {
   let hash = SEED;
   for (let at = 0; at < length - PACKED_BYTES; at++) hash = mix(hash, bytes[start + at]);
-  return mix(mix(mix(hash, high), low), 0);
+  return mix(mix(hash, high), low);
 }

@@ -1,0 +1,32 @@
+import { UNSPACED } from "./folding.ts";
+
+// The kinds of character. A run starts with one of the first two, and goes on through the first three.
+export const LETTER = 1;
+export const DIGIT = 2;
+export const MARK = 3;
+/** An apostrophe or an underscore, which is part of a run only inside it. */
+export const INNER = 4;
+export const UNSPACED_LETTER = 5;
+/** A space, a line break or a hyphen, which a phrase may hold. */
+export const GAP = 6;
+const OTHER = 7;
+
+/** By code point, filled in as they are met. */
+const KINDS = new Uint8Array(0x110000);
+
+function classify(code: number): number {
+  const character = String.fromCodePoint(code);
+  if (/[\p{L}\p{M}\p{Nl}]/u.test(character) && UNSPACED.test(character)) return UNSPACED_LETTER;
+  if (/\p{L}/u.test(character)) return LETTER;
+  if (/\p{N}/u.test(character)) return DIGIT;
+  if (/\p{M}/u.test(character)) return MARK;
+  if (/['_\u200c]/.test(character)) return INNER;
+  return /[\s\u2010-]/.test(character) ? GAP : OTHER;
+}
+
+export function kindOf(code: number): number {
+  return KINDS[code] || (KINDS[code] = classify(code));
+}
+
+/** By byte: 0 for one that is not ASCII. */
+export const BYTE_KINDS: Uint8Array = Uint8Array.from({ length: 256 }, (_, byte) => byte < 0x80 ? classify(byte) : 0);
