@@ -133,7 +133,8 @@ Deno.test("a table with no header is never read as if it had one", async () => {
   }
 });
 
-Deno.test("a single column keeps its commas and its empty rows", async () => {
+Deno.test("a single column keeps its commas and its empty rows, but not its title", async () => {
+  assert.deepEqual(await documentsIn("a.csv", "Sales report\nPrinted today\n\ntext\ncat dog\n"), [["1", "cat dog"]]);
   assert.deepEqual(await documentsIn("a.csv", 'text\ncat, dog\n""\n"tax, bank"\nred, blue\n\n'), [
     ["1", "cat, dog"],
     ["2", ""],

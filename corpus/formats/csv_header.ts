@@ -56,7 +56,7 @@ export function findHeader(rows: string[][], options: ReadOptions): number {
   // A row of data can hold a word such as "comment" too, so one familiar name does not unseat a likely header.
   const isLikely = top[first].every((cell) => isName(cell) && !/\d/.test(cell)) &&
     filled(top[first]) >= filled(top[named]);
-  return isLikely && top[named].filter(isFamiliar).length < 2 ? first : named;
+  return isLikely && top[named].filter(isFamiliar).length < Math.min(width, 2) ? first : named;
 }
 
 /** Whether a first row is like the rows below it: it has prose, a value of theirs, or a number or code of their shape. */
