@@ -113,6 +113,7 @@ Deno.test("columns can be named, numbered and joined", async () => {
     { Key: "1" },
   ]);
   assert.match((await documentsIn("a.csv", table, { textColumn: "Question,Answer" }))[1][1], /wet[^]*rained/);
+  assert.equal((await documentsIn("a.csv", `Asked,of,staff\n${table}`, { textColumn: "Answer" })).length, 2);
   await assertRefused("a.csv", table, /`textColumn` is "4", but a.csv has the columns "Key", "Question", "Answer"/, {
     textColumn: "4",
   });

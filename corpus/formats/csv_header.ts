@@ -21,10 +21,13 @@ export function mostCommon(values: number[]): number {
 }
 
 /** Whether a row is surely a header: it names a column that was asked for, or has only short names, and a familiar one. */
-export function isNamingRow(cells: readonly string[], { textColumn = "", idColumn = "" }: ReadOptions): boolean {
+export function isNamingRow(cells: readonly string[], options: ReadOptions): boolean {
+  return hasAskedName(cells, options) || (cells.some(isFamiliar) && cells.every(isName));
+}
+
+function hasAskedName(cells: readonly string[], { textColumn = "", idColumn = "" }: ReadOptions): boolean {
   const asked = [textColumn, ...textColumn.split(","), idColumn].map(plainName).filter((name) => /\D/.test(name));
-  if (asked.length > 0 && cells.some((cell) => asked.includes(plainName(cell)))) return true;
-  return cells.some(isFamiliar) && cells.every(isName);
+  return asked.length > 0 && cells.some((cell) => asked.includes(plainName(cell)));
 }
 
 function isName(cell: string): boolean {
@@ -56,7 +59,8 @@ export function findHeader(rows: string[][], options: ReadOptions): number {
   // A row of data can hold a word such as "comment" too, so one familiar name does not unseat a likely header.
   const isLikely = top[first].every((cell) => isName(cell) && !/\d/.test(cell)) &&
     filled(top[first]) >= filled(top[named]);
-  return isLikely && top[named].filter(isFamiliar).length < Math.min(width, 2) ? first : named;
+  const isPlain = hasAskedName(top[named], options) || top[named].filter(isFamiliar).length >= Math.min(width, 2);
+  return isLikely && !isPlain ? first : named;
 }
 
 /** Whether a first row is like the rows below it: it has prose, a value of theirs, or a number or code of their shape. */
