@@ -1,7 +1,8 @@
 """The other topic tools.
 
 Usage: python peers.py JOB_JSON fits one, writes its topics as doubles, and prints its time and peak memory as JSON.
-The tool "count" only counts the words of a CSV file. With no argument, it prints the versions of those that are installed.
+The tool "count" only counts the words of a CSV file.
+With no argument, it prints the versions of those that are installed.
 """
 
 import csv
@@ -75,7 +76,8 @@ def count_words(job):
     start = time.perf_counter()
     with open(job["csv"], newline="", encoding="utf-8") as table:
         counts = CountVectorizer(stop_words="english").fit_transform(row["text"] for row in csv.DictReader(table))
-    return {"timingsMs": {"read": 1000 * (time.perf_counter() - start)}, "peakBytes": peak_bytes(), "nonZeros": counts.nnz}
+    seconds = time.perf_counter() - start
+    return {"timingsMs": {"read": 1000 * seconds}, "peakBytes": peak_bytes(), "nonZeros": counts.nnz}
 
 
 def versions():

@@ -44,7 +44,9 @@ export const acceptKnownType: MiddlewareHandler = async (context, next) => {
   await next();
 };
 
-/** The request in a body, with the options of the query over its own. Inflating stops as soon as it passes `maxBytes`. */
+/**
+ * The request in a body, with the options of the query over its own. Inflating stops as soon as it passes `maxBytes`.
+ */
 export async function readBody(request: HonoRequest, maxBytes: number): Promise<Input> {
   const type = typeOf(request);
   const pairs = [...new URL(request.url).searchParams];

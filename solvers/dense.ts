@@ -10,8 +10,8 @@ export function zeros(rows: number, cols: number): DenseMatrix {
 }
 
 /**
- * Frees an array that nothing will read again. The garbage collector would get to it only after several more of its size
- * had been made, which at 300,000 words doubles a fit's memory.
+ * Frees an array that nothing will read again. The garbage collector would get to it only after several more of its
+ * size had been made, which at 300,000 words doubles a fit's memory.
  */
 export function discard(values: Float64Array | Float32Array | Int32Array): void {
   (values.buffer as ArrayBuffer).transfer(0);

@@ -13,8 +13,8 @@ const LABEL_CANDIDATES = 20;
 const MANY_HAN_WORDS = 500;
 
 /**
- * In Chinese and Japanese text, most lone characters are stems or pieces of names. They help to find the topics, but tell
- * a reader little, so they are not listed.
+ * In Chinese and Japanese text, most lone characters are stems or pieces of names. They help to find the topics, but
+ * tell a reader little, so they are not listed.
  */
 function unlistedWords({ vocabulary, text }: Dataset): number[] {
   const han = text ? [...vocabulary.keys()].filter((word) => /^\p{sc=Han}/u.test(vocabulary[word])) : [];

@@ -12,9 +12,9 @@ export interface Bag {
 }
 
 /**
- * The shares θ that maximise Σ count · ln(Σ θ · weight) + Σ prior · ln θ, which is strictly concave. Each round takes two
- * EM steps and leaps along them (Varadhan and Roland's SQUAREM). It uses only arithmetic that IEEE 754 rounds exactly, in
- * one order, so a document gets the same bits on any machine and in any company.
+ * The shares θ that maximise Σ count · ln(Σ θ · weight) + Σ prior · ln θ, which is strictly concave. Each round takes
+ * two EM steps and leaps along them (Varadhan and Roland's SQUAREM). It uses only arithmetic that IEEE 754 rounds
+ * exactly, in one order, so a document gets the same bits on any machine and in any company.
  */
 export function topicShares(
   { weights, prior }: Pick<TopicModel, "weights" | "prior">,

@@ -20,7 +20,9 @@ export function mostCommon(values: number[]): number {
   return groups[0]?.[0] ?? 0;
 }
 
-/** Whether a row is surely a header: it names a column that was asked for, or has only short names, and a familiar one. */
+/**
+ * Whether a row is surely a header: it names a column that was asked for, or has only short names, and a familiar one.
+ */
 export function isNamingRow(cells: readonly string[], options: ReadOptions): boolean {
   return hasAskedName(cells, options) || (cells.some(isFamiliar) && cells.every(isName));
 }
@@ -63,7 +65,9 @@ export function findHeader(rows: string[][], options: ReadOptions): number {
   return isLikely && !isPlain ? first : named;
 }
 
-/** Whether a first row is like the rows below it: it has prose, a value of theirs, or a number or code of their shape. */
+/**
+ * Whether a first row is like the rows below it: it has prose, a value of theirs, or a number or code of their shape.
+ */
 export function resemblesData(first: string[], rows: string[][]): boolean {
   const shape = (cell: string): string => cell.replace(/\d+/g, "0");
   const others = rows.filter((cells) => String(cells) !== String(first));

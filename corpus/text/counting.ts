@@ -32,8 +32,8 @@ export interface TextOptions {
 export type CountedText = Corpus & Omit<Passages, "ends">;
 
 /**
- * Chooses the settings from the text, and counts its words. `fewestRows` gives how many rows a word must be in to outlast
- * trimming: a rarer phrase would be lost, and its words with it.
+ * Chooses the settings from the text, and counts its words. `fewestRows` gives how many rows a word must be in to
+ * outlast trimming: a rarer phrase would be lost, and its words with it.
  */
 export function countText(
   documents: Documents,

@@ -6,8 +6,8 @@ import { Scanner } from "./scanner.ts";
 const EXCERPT_LENGTH = 240;
 
 /**
- * Documents that have been read: their tokens, ids, metadata and first words, but not their text. No option of a fit has
- * touched them yet, so they can be fitted again and again.
+ * Documents that have been read: their tokens, ids, metadata and first words, but not their text. No option of a fit
+ * has touched them yet, so they can be fitted again and again.
  */
 export class Documents {
   readonly scanner: Scanner = new Scanner();

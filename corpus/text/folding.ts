@@ -4,7 +4,8 @@ export const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー\p{sc=Thai}\p{sc=La
 const NON_ASCII = /[^\0-\x7f]/;
 /**
  * Other apostrophes, signs that NFKC would make letters of, and what is invisible: soft hyphens, direction marks and
- * variation selectors. The zero-width space stays, since it parts words, and so does the non-joiner, which Persian needs.
+ * variation selectors. The zero-width space stays, since it parts words, and so does the non-joiner, which Persian
+ * needs.
  */
 const BEFORE_NORMALIZING =
   /[’ʼ´™℠\u00ad\u034f\u061c\u200d-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]|\udb40[\udc00-\udfff]/g;

@@ -9,8 +9,8 @@ const LISTS: Record<string, readonly string[]> = { ...STOP_LISTS, en: ENGLISH_ST
 export const LANGUAGES: readonly string[] = ["en", ...Object.keys(STOP_LISTS).filter((code) => code !== "en").sort()];
 
 /**
- * What it takes to be found: a list must cover this share of the tokens, with this many of its words. A further language
- * counts only what the earlier ones left, and needs more words, since lists share many by chance.
+ * What it takes to be found: a list must cover this share of the tokens, with this many of its words. A further
+ * language counts only what the earlier ones left, and needs more words, since lists share many by chance.
  */
 const EVIDENCE = { first: { share: 0.05, words: 4 }, further: { share: 0.03, words: 15 } };
 
