@@ -1,4 +1,4 @@
 // The entry point for Deno Deploy, which picks the address. To listen locally, use `deno task serve`.
-import { createApp } from "./routes/app.ts";
+import { listen } from "./cli/listen.ts";
 
-Deno.serve(createApp().fetch);
+await listen({ port: Number(Deno.env.get("PORT") || 8000) });

@@ -13,6 +13,7 @@ import { compareOnMatrices } from "./matrix.ts";
 import { compareQuality } from "./quality.ts";
 import { timeReading } from "./reading.ts";
 import type { Setting } from "./section.ts";
+import { timeService } from "./service.ts";
 
 const USAGE = `Usage: deno task bench [FOLDER] [flags]
 
@@ -24,6 +25,7 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   matrix: compareOnMatrices,
   classic: timeClassic,
   reading: timeReading,
+  service: timeService,
 };
 
 const FLAGS = {

@@ -51,6 +51,7 @@ export const MINE_FLAGS = {
   json: [null, "Give the result as JSON"],
   out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else the summary"],
   docTopics: ["FILE.csv", "Write each document's topics"],
+  report: ["FILE.html", "Write a page for exploring the topics, which works offline"],
   save: ["MODEL", "Write the model, for infer"],
   help: [null, "Show this"],
 } as const satisfies FlagTable;

@@ -1,7 +1,7 @@
 import { listDocuments, matchRequest } from "../topics/infer.ts";
 import { loadModel } from "../topics/model_file.ts";
 import { isOption } from "../topics/option_text.ts";
-import { formatDocumentsCsv, formatDocumentsTable } from "./document_views.ts";
+import { formatCollectionCsv, formatDocumentsTable } from "./document_views.ts";
 import { UsageError } from "./errors.ts";
 import { type Output, print, readFile, writeWhole } from "./files.ts";
 import { inCommandTerms, INFER_FLAGS, optionsFrom } from "./flag_tables.ts";
@@ -29,7 +29,7 @@ export async function run(args: string[]): Promise<void> {
     const warnings = [...input.warnings, ...found];
 
     const json = (): Iterable<string> => formatJson({ documents: listDocuments(collection), warnings });
-    const csv = (): Iterable<string> => formatDocumentsCsv(collection);
+    const csv = (): Iterable<string> => formatCollectionCsv(collection);
     const outputs: Output[] = [];
     if (out) outputs.push({ path: out, content: flags.json || /\.json$/i.test(out) ? json() : csv() });
     if (docTopics) outputs.push({ path: docTopics, content: csv() });

@@ -1,7 +1,8 @@
+import { basename } from "node:path";
 import { type Fit, fit } from "../topics/mine.ts";
 import { saveModel } from "../topics/model_file.ts";
 import { formatSummary } from "../topics/summary.ts";
-import { formatDocumentsCsv } from "./document_views.ts";
+import { formatCollectionCsv } from "./document_views.ts";
 import { UsageError } from "./errors.ts";
 import { type Output, print, writeWhole } from "./files.ts";
 import { inCommandTerms, MINE_FLAGS, type MineFlags, optionsFrom } from "./flag_tables.ts";
@@ -18,9 +19,10 @@ Finds the topics in files, folders or standard input (-): CSV, JSON, text or cou
 export async function run(args: string[]): Promise<void> {
   const { flags, positionals } = parseFlags(args, MINE_FLAGS);
   if (flags.help) return print([formatHelp(USAGE, MINE_FLAGS)]);
-  const { out, save, docTopics } = flags;
+  const { out, save, docTopics, report } = flags;
   const file = out ?? (flags.uci && `topics_${flags.uci}.txt`);
-  const { result, model, collection } = await inCommandTerms(flags, () => readAndFit(flags, positionals, file));
+  const fitted = await inCommandTerms(flags, () => readAndFit(flags, positionals, file));
+  const { result, model, collection } = fitted;
 
   const summary = (): string[] => [formatSummary(result.topics)];
   const outputs: Output[] = [];
@@ -28,7 +30,13 @@ export async function run(args: string[]): Promise<void> {
     outputs.push({ path: file, content: out && (flags.json || /\.json$/i.test(out)) ? formatJson(result) : summary() });
   }
   if (save) outputs.push({ path: save, content: [saveModel(model)] });
-  if (docTopics) outputs.push({ path: docTopics, content: formatDocumentsCsv(collection!) });
+  if (docTopics) outputs.push({ path: docTopics, content: formatCollectionCsv(collection!) });
+  if (report) {
+    outputs.push({
+      path: report,
+      content: (await import("./report.ts")).formatReport(fitted, titleOf(flags, positionals)),
+    });
+  }
   await writeWhole(outputs);
   if (!out && flags.json) print(formatJson(result));
   else if (!out) {
@@ -43,7 +51,7 @@ async function readAndFit(flags: MineFlags, inputs: string[], file?: string): Pr
   const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
   using progress = new ProgressLine();
   progress.show({ phase: "read", share: 0 });
-  const outputs = [file, flags.save, flags.docTopics];
+  const outputs = [file, flags.save, flags.docTopics, flags.report];
   const { request, source, warnings } = await readInput(flags, options.read, {
     inputs,
     others: [flags.stopwords],
@@ -59,4 +67,9 @@ async function readAndFit(flags: MineFlags, inputs: string[], file?: string): Pr
     input: source && { source, warnings },
     onProgress: (update) => progress.show(update),
   });
+}
+
+function titleOf({ example, uci }: MineFlags, inputs: string[]): string {
+  if (example) return "State of the Union addresses";
+  return uci ?? (inputs.length === 1 && inputs[0] !== "-" ? basename(inputs[0]) : "Topics");
 }

@@ -1,8 +1,9 @@
 import { describe } from "../corpus/errors.ts";
-import { createApp } from "../routes/app.ts";
+import { SettingError } from "../routes/settings.ts";
 import { ResourceError, UsageError } from "./errors.ts";
 import { print } from "./files.ts";
 import { formatHelp, parseFlags, parseWhole } from "./flags.ts";
+import { listen } from "./listen.ts";
 
 const FLAGS = {
   port: ["N", "Default: the PORT variable, or 8000; 0 picks a free one"],
@@ -19,8 +20,9 @@ export async function run(args: string[]): Promise<void> {
   const onListen = ({ port }: Deno.NetAddr): void =>
     console.error("%s", `Listening on http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${port}/`);
   try {
-    await Deno.serve({ hostname, port, onListen }, createApp().fetch).finished;
+    await listen({ hostname, port, onListen });
   } catch (cause) {
+    if (cause instanceof SettingError) throw new UsageError(cause.message);
     throw new ResourceError(`listen on ${hostname}, port ${port}`, cause);
   }
 }

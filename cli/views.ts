@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
-import { isPresent } from "../topics/describe.ts";
 import type { InferResult, MineResult, Topic, WeightedWord } from "../topics/result.ts";
+import { isPresent } from "../topics/shown_words.ts";
 import { printable } from "../topics/summary.ts";
 
 const MAX_LABEL_WIDTH = 20;

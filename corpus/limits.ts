@@ -1,7 +1,7 @@
 import { KedgeError } from "./errors.ts";
 
 /** The most that Kedge takes, from the command line, the library or HTTP. */
-export const LIMITS = {
+const HIGHEST = {
   words: 1_000_000,
   /** Most of a large text's distinct words are in one document only, and are trimmed. */
   wordsBeforeTrimming: 10_000_000,
@@ -29,7 +29,22 @@ export const LIMITS = {
   inflatedFreely: 2 ** 26,
   /** A zip is listed at its end, so it is held whole. */
   zipBytes: 2 ** 31,
-} as const;
+  /** The strings, arrays and objects of one JSON text. */
+  jsonValues: Infinity,
+  /** Estimates for one job, in bytes and in multiply-adds. */
+  memoryBytes: Infinity,
+  work: Infinity,
+};
+
+export type Limits = typeof HIGHEST;
+
+/** Read a limit where it is used, since a service's Worker lowers them. */
+export const LIMITS: Readonly<Limits> = HIGHEST;
+
+/** For the whole of this thread, for good. */
+export function lowerLimits(limits: Limits): void {
+  for (const name of Object.keys(HIGHEST) as (keyof Limits)[]) HIGHEST[name] = Math.min(HIGHEST[name], limits[name]);
+}
 
 export function checkLimit(found: number, limit: number, what: string, advice = ""): void {
   if (found > limit) throw new KedgeError("too-large", `Found ${found} ${what}, and the limit is ${limit}${advice}`);

@@ -58,6 +58,7 @@ export function toSquareMatrix(input: MatrixInput): DenseMatrix | SparseMatrix {
   }
   checkLimit(rows, LIMITS.words, "words");
   if ("shape" in input) return compress(input, COOCCURRENCE);
+  checkLimit(rows * cols, LIMITS.nonZeros, "entries");
   const matrix = zeros(rows, cols);
   input.forEach((row, index) => {
     checkValues(row, COOCCURRENCE, `cooccurrence[${index}]`);

@@ -1,64 +1,98 @@
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
-import { describe, KedgeError } from "../corpus/errors.ts";
-import { LIMITS } from "../corpus/limits.ts";
-import { automaticBackend } from "../topics/backends.ts";
-import { infer } from "../topics/infer.ts";
-import { mineUntyped } from "../topics/mine.ts";
-import type { InferRequest } from "../topics/request.ts";
-import { acceptKnownType, readBody } from "./body.ts";
-import { problem, problemFrom } from "./problem.ts";
+import { bearerAuth } from "hono/bearer-auth";
+import { cors } from "hono/cors";
+import { requestId } from "hono/request-id";
+import { secureHeaders } from "hono/secure-headers";
+import { timing } from "hono/timing";
+import process from "node:process";
+import { describe } from "../corpus/errors.ts";
+import { PAGE_POLICY, pageHtml } from "../web/html.ts";
+import { discardBody, Intake } from "./intake.ts";
+import { jobHandler } from "./jobs.ts";
+import { describeApi } from "./openapi.ts";
+import { type Spawn, WorkerPool } from "./pool.ts";
+import { internalProblem, Problem } from "./problem.ts";
+import { type Env, Records } from "./records.ts";
+import type { Settings } from "./settings.ts";
 
-/** The most bytes in a body, as sent and once inflated. */
-const BODY_BYTES = 64 * 2 ** 20;
+const READ_ROUTES = ["/", "/health", "/metrics", "/openapi.json"];
+const JOB_ROUTES = ["/v1/topics", "/v1/infer"];
+const DISCARD_MS = 250;
 
-/** The service, apart from any listener. It keeps no state. */
-export function createApp(bodyBytes: number = BODY_BYTES): Hono {
-  const app = new Hono();
-  // In base64 this is three quarters of a body, so a model that is handed out can come back with documents.
-  const modelBytes = Math.floor(bodyBytes * 9 / 16);
-  const limitBody = bodyLimit({
-    maxSize: bodyBytes,
-    onError: () => problem(413, "too-large", `The body holds more than the limit of ${bodyBytes} bytes`),
-  });
+export interface Service extends Disposable {
+  app: Hono<Env>;
+  /** Refuses new and queued jobs. Disposal also ends those that are running. */
+  close(): void;
+}
 
-  app.get("/health", async (context) => {
-    return context.json({
-      status: "ok",
-      backend: await automaticBackend(),
-      limits: { ...LIMITS, bodyBytes, inflatedBytes: bodyBytes, modelBytes },
-    });
-  });
+/** The service, apart from any listener. It keeps no state between requests. */
+export function createService(settings: Settings, log: (line: string) => void, spawn?: Spawn): Service {
+  const { limits, token, corsOrigins } = settings;
+  const pool = new WorkerPool(settings, spawn);
+  const intake = new Intake(limits);
+  const records = new Records();
+  records.watch("kedge_jobs_running", "Jobs in a Worker", () => pool.running);
+  records.watch("kedge_jobs_queued", "Jobs that wait for a Worker", () => pool.queued);
+  records.watch("kedge_held_bytes", "Bytes of the requests in hand", () => intake.held);
+  records.watch("kedge_workers_replaced_total", "Workers that failed, stuck or had grown large", () => pool.replaced);
+  records.watch("process_resident_memory_bytes", "Resident memory", () => process.memoryUsage().rss);
 
-  app.post("/v1/topics", acceptKnownType, limitBody, async (context) => {
-    const startedAt = performance.now();
-    const { request, ...input } = await readBody(context.req, bodyBytes);
-    return context.json(await mineUntyped(request, { startedAt, input, modelBytes }));
-  });
-
-  app.post("/v1/infer", acceptKnownType, limitBody, async (context) => {
-    const { request, warnings } = await readBody(context.req, bodyBytes);
-    const result = await infer(request as InferRequest);
-    return context.json({ ...result, warnings: [...warnings, ...result.warnings] });
-  });
-
-  for (const [path, allowed] of [["/health", "GET, HEAD"], ["/v1/topics", "POST"], ["/v1/infer", "POST"]]) {
-    app.all(
-      path,
-      ({ req }) => problem(405, "wrong-method", `${path} takes ${allowed}, not ${req.method}`, { Allow: allowed }),
-    );
+  const app = new Hono<Env>();
+  app.use(requestId({ limitLength: 64 }), records.middleware([...READ_ROUTES, ...JOB_ROUTES], log), timing());
+  // HSTS binds a whole domain, so it is left to whatever ends TLS.
+  app.use(secureHeaders({ strictTransportSecurity: false, xFrameOptions: "DENY" }));
+  if (corsOrigins.length > 0) {
+    app.use(cors({
+      origin: corsOrigins.includes("*") ? "*" : corsOrigins,
+      allowMethods: ["GET", "POST"],
+      allowHeaders: ["Authorization", "Content-Type", "Content-Encoding", "X-Request-Id"],
+      exposeHeaders: ["Retry-After", "Server-Timing", "X-Request-Id"],
+      maxAge: 3600,
+    }));
   }
-  app.notFound(({ req }) =>
-    problem(
-      404,
-      "not-found",
-      `There is no route ${describe(req.path)}; try POST /v1/topics, POST /v1/infer or GET /health`,
-    )
-  );
-  app.onError((error) => {
-    if (error instanceof KedgeError) return problemFrom(error);
-    console.error(error);
-    return problem(500, "internal-error", "The service met an error of its own; its log has the details");
+  if (token) {
+    const refuse = (found: string): { message: () => never } => ({
+      message() {
+        const detail = `Found ${found}, wanted the service's token as "Authorization: Bearer TOKEN"`;
+        throw new Problem("unauthorized", detail, { "WWW-Authenticate": 'Bearer realm="kedge"' });
+      },
+    });
+    const authorize = bearerAuth({
+      token,
+      noAuthenticationHeader: refuse("no Authorization header"),
+      invalidAuthenticationHeader: refuse("an Authorization header of another form"),
+      invalidToken: refuse("another token"),
+    });
+    for (const path of [...JOB_ROUTES, "/metrics"]) app.use(path, authorize);
+  }
+
+  let api: object | undefined;
+  app.get("/", (context) => {
+    return context.html(pageHtml(), 200, { "Content-Security-Policy": PAGE_POLICY, "Cache-Control": "no-cache" });
   });
-  return app;
+  app.get("/health", async (context) => context.json({ status: "ok", backend: await pool.backend, limits }));
+  app.get("/openapi.json", (context) => context.json(api ??= describeApi(settings)));
+  app.get("/metrics", async (context) => {
+    return context.body(await records.registry.metrics(), 200, { "Content-Type": records.registry.contentType });
+  });
+  app.post("/v1/topics", jobHandler("topics", pool, intake, limits.deadlineMs));
+  app.post("/v1/infer", jobHandler("infer", pool, intake, limits.deadlineMs));
+
+  for (const path of [...READ_ROUTES, ...JOB_ROUTES]) {
+    const allowed = JOB_ROUTES.includes(path) ? "POST" : "GET, HEAD";
+    app.all(path, ({ req }) => {
+      throw new Problem("wrong-method", `${path} takes ${allowed}, not ${req.method}`, { Allow: allowed });
+    });
+  }
+  app.all("*", ({ req }) => {
+    throw new Problem("not-found", `There is no route ${describe(req.path)}; /openapi.json lists them`);
+  });
+  app.onError(async (error, context) => {
+    const problem = error instanceof Problem ? error : internalProblem(error);
+    context.var.outcome.code = problem.code;
+    await discardBody(context.req.raw, DISCARD_MS);
+    const response = problem.toResponse();
+    return context.newResponse(response.body, response);
+  });
+  return { app, close: () => pool.close(), [Symbol.dispose]: () => pool.terminate() };
 }

@@ -1,19 +1,22 @@
-import type { ErrorCode, KedgeError } from "../corpus/errors.ts";
+import type { ErrorCode } from "../corpus/errors.ts";
 
-const TITLES = {
+export const TITLES = {
   400: "Bad Request",
+  401: "Unauthorized",
   404: "Not Found",
   405: "Method Not Allowed",
+  408: "Request Timeout",
   413: "Content Too Large",
   415: "Unsupported Media Type",
   422: "Unprocessable Content",
+  499: "Client Closed Request",
   500: "Internal Server Error",
   503: "Service Unavailable",
 } as const;
 
-type Status = keyof typeof TITLES;
+export type Status = keyof typeof TITLES;
 
-const STATUSES: Record<ErrorCode, Status> = {
+export const STATUSES = {
   "invalid-gzip": 400,
   "invalid-zip": 400,
   "invalid-encoding": 400,
@@ -37,14 +40,52 @@ const STATUSES: Record<ErrorCode, Status> = {
   "too-many-topics": 422,
   "gpu-unavailable": 422,
   "backend-failed": 503,
-};
+  "unauthorized": 401,
+  "not-found": 404,
+  "wrong-method": 405,
+  "slow-body": 408,
+  "unsupported-type": 415,
+  "unsupported-encoding": 415,
+  // Nobody is left to read it, but the log and the metrics count it.
+  "client-left": 499,
+  "internal-error": 500,
+  "busy": 503,
+  "deadline-passed": 503,
+  "worker-failed": 503,
+  "shutting-down": 503,
+} as const satisfies Record<ErrorCode, Status> & Record<string, Status>;
 
-/** An error response, as RFC 9457 has it, with a stable `code`. */
-export function problem(status: Status, code: string, detail: string, headers: Record<string, string> = {}): Response {
-  const body = { type: "about:blank", title: TITLES[status], status, code, detail };
-  return Response.json(body, { status, headers: { "Content-Type": "application/problem+json", ...headers } });
+export type ProblemCode = keyof typeof STATUSES;
+
+/** An error to answer with, as RFC 9457 has it, with a stable `code`. */
+export class Problem extends Error {
+  override readonly name = "Problem";
+  readonly code: ProblemCode;
+  readonly status: Status;
+  readonly #headers: Record<string, string>;
+
+  constructor(code: ProblemCode, detail: string, headers: Record<string, string> = {}) {
+    super(detail);
+    this.code = code;
+    this.status = STATUSES[code];
+    this.#headers = { ...this.status === 503 && { "Retry-After": "1" }, ...headers };
+  }
+
+  toJSON(): object {
+    const { status, code, message: detail } = this;
+    return { type: "about:blank", title: TITLES[status], status, code, detail };
+  }
+
+  toResponse(): Response {
+    const headers = { "Content-Type": "application/problem+json", ...this.#headers };
+    return Response.json(this, { status: this.status, headers });
+  }
 }
 
-export function problemFrom({ code, message }: KedgeError): Response {
-  return problem(STATUSES[code], code, message, STATUSES[code] === 503 ? { "Retry-After": "1" } : {});
+/** For a fault of our own. The log gets where it was thrown, but not its message, which may quote the user's text. */
+export function internalProblem(error: unknown): Problem {
+  const { name, stack = "" } = error instanceof Error ? error : new Error();
+  const frames = stack.split("\n").filter((line) => /^ {4}at .*:\d+:\d+\)?$/.test(line)).map((line) => line.trim());
+  console.error("%s", JSON.stringify({ time: new Date(), level: "error", error: name, frames }));
+  return new Problem("internal-error", "The service met an error of its own; its log has the details");
 }

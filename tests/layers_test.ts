@@ -4,8 +4,9 @@ import { join, relative, sep } from "node:path";
 import { ROOT } from "./support/commands.ts";
 
 const MAY_IMPORT = {
-  cli: ["routes", "topics", "corpus"],
-  routes: ["topics", "corpus"],
+  cli: ["routes", "web", "topics", "corpus"],
+  routes: ["web", "topics", "corpus"],
+  web: ["topics", "corpus"],
   topics: ["corpus", "gpu", "cpu", "solvers"],
   corpus: ["solvers"],
   gpu: ["solvers"],
@@ -15,7 +16,7 @@ const MAY_IMPORT = {
 
 const sources = Object.keys(MAY_IMPORT).flatMap((layer) =>
   readdirSync(join(ROOT, layer), { recursive: true }).filter((name) =>
-    name.endsWith(".ts") && !name.startsWith("assembly")
+    name.endsWith(".ts") && !name.startsWith("assembly") && name !== "build.ts"
   )
     .map((name) => ({ layer, path: join(layer, name), text: readFileSync(join(ROOT, layer, name), "utf8") }))
 );

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import { createApp } from "../routes/app.ts";
 import { postJson } from "./support/commands.ts";
 import { entriesOf } from "./support/numbers.ts";
 import { PETS_AND_MONEY, TWO_BLOCKS } from "./support/planted.ts";
+import { localService, serviceTest } from "./support/service.ts";
 
 const LIMIT = 100_000;
-const app = createApp(LIMIT);
+const app = localService({ KEDGE_MAX_BODY_BYTES: LIMIT });
 const post = (body, headers) => app.request("/v1/topics", postJson(body, headers));
 const GZIP = { "Content-Encoding": "gzip" };
 const BLOCKS = JSON.stringify({ cooccurrence: TWO_BLOCKS, backend: "cpu" });
@@ -17,7 +17,7 @@ async function anchorsOf(pending) {
   return (await response.json()).topics.map(({ anchor }) => anchor);
 }
 
-Deno.test("POST /v1/topics takes each kind of input", async () => {
+serviceTest("POST /v1/topics takes each kind of input", async () => {
   const options = { topics: 2, backend: "cpu" };
   assert.deepEqual(await anchorsOf(post(BLOCKS)), ["0", "2"]);
   assert.deepEqual(await anchorsOf(post(gzipSync(BLOCKS), GZIP)), ["0", "2"]);
@@ -45,7 +45,7 @@ for (
       () => post("[".repeat(40_000) + "]".repeat(40_000)),
       413,
       "too-large",
-      /nested deeper than the limit of 100/,
+      /nested deeper than the limit of 32/,
     ],
     ["a key that names a file", () => post({ documents: [], out: "x" }), 400, "invalid-request", /unknown key "out"/],
     [
@@ -135,7 +135,7 @@ for (
     ["the wrong method", () => app.request("/v1/topics"), 405, "wrong-method", /takes POST/],
   ]
 ) {
-  Deno.test(`${name} gets ${status} ${code}`, async () => {
+  serviceTest(`${name} gets ${status} ${code}`, async () => {
     const response = await send(), problem = await response.json();
     assert.deepEqual([response.status, problem.status, problem.code], [status, status, code]);
     assert.equal(response.headers.get("Content-Type"), "application/problem+json");

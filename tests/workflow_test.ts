@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import Papa from "papaparse";
 import { writeWhole } from "../cli/files.ts";
-import { createApp } from "../routes/app.ts";
 import { postJson, runInfer, runMine, tempFolder, withoutTimings } from "./support/commands.ts";
 import { sentences } from "./support/inputs.ts";
 import { assertClose, range } from "./support/numbers.ts";
 import { PETS_AND_MONEY, toUci } from "./support/planted.ts";
 import { seeded } from "./support/random.ts";
+import { localService, serviceTest } from "./support/service.ts";
 
-const app = createApp();
+const app = localService();
 const parse = (csv) => Papa.parse(csv.trimEnd(), { header: true }).data;
 const TICKETS = Papa.unparse([
   ["id", "body", "team"],
@@ -31,7 +31,7 @@ function formOf(parts) {
   return form;
 }
 
-Deno.test("the command line and HTTP agree on a table's topics, its model and what that infers", async () => {
+serviceTest("the command line and HTTP agree on a table's topics, its model and what that infers", async () => {
   using folder = tempFolder({ "tickets.csv": TICKETS });
   const cwd = folder.path;
   const args = "tickets.csv --topics 3 --backend cpu --json --include documents,model --save m --doc-topics d.csv"
@@ -150,7 +150,7 @@ Deno.test("infer refuses a wrong call and a wrong model in one line", async () =
   }
 });
 
-Deno.test("a form may hold a matrix and its words, or texts and a stop list", async () => {
+serviceTest("a form may hold a matrix and its words, or texts and a stop list", async () => {
   const path = "/v1/topics?backend=cpu&include=matrix";
   const counts = formOf([["file", toUci([[2, 1], [0, 3]]), "counts"], ["vocab", "cat\ntax", "words"]]);
   assert.deepEqual((await post(path, counts)).vocabulary, ["cat", "tax"]);
@@ -162,8 +162,9 @@ Deno.test("a form may hold a matrix and its words, or texts and a stop list", as
   assert.deepEqual((await post(path, texts)).vocabulary, ["dog", "pet", "bank", "loan"]);
 });
 
-Deno.test("a service hands out no model that it could not take back", async () => {
-  const small = createApp(20_000), statuses = new Set();
+serviceTest("a service hands out no model that it could not take back", async () => {
+  using small = localService({ KEDGE_MAX_BODY_BYTES: 20_000 });
+  const statuses = new Set();
   for (let words = 100; words <= 1500; words += 100) {
     const counts = { shape: [1, words], rows: [0, 0], cols: [0, 1], values: [2, 2] };
     const response = await small.request("/v1/topics", postJson({ counts, backend: "cpu", include: ["model"] }));

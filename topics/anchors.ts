@@ -1,4 +1,5 @@
 import { KedgeError, plural, type Warning } from "../corpus/errors.ts";
+import { LIMITS } from "../corpus/limits.ts";
 import type { Backend, OnProgress, Points } from "../solvers/backend.ts";
 import { fullPivotedQr } from "../solvers/full_qr.ts";
 import { type Pivoting, SINGLE_ROUNDING } from "../solvers/pivoting.ts";
@@ -7,7 +8,7 @@ import { DEFAULT_TOPICS, type FitOptions } from "./options.ts";
 
 /** How many pivots to look for. */
 export function anchorsWanted({ topics = DEFAULT_TOPICS }: FitOptions, words: number): number {
-  return Math.min(topics, words);
+  return Math.min(topics, words, LIMITS.topics);
 }
 
 /** Picks one word for each topic by pivoted QR, and refuses to give fewer topics than were asked for by number. */

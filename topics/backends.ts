@@ -55,7 +55,8 @@ export async function runOnBackend<Result>(
   }
 }
 
-function cpuCost({ method, matrix, topics }: Workload & { topics: number }): number {
+/** In multiply-adds. */
+export function cpuCost({ method, matrix, topics }: Workload & { topics: number }): number {
   return method === "classic" ? classicCost(matrix, topics) : refinedCost(matrix, topics);
 }
 

@@ -99,6 +99,10 @@ export class MatchedCollection {
     return bag.words.length > 0 ? topicShares(this.model, bag) : null;
   }
 
+  get nonZeros(): number {
+    return this.#collection.counts.values.length;
+  }
+
   get ids(): Collection["ids"] {
     return this.#collection.ids;
   }

@@ -5,27 +5,10 @@ import type { Dataset } from "./dataset.ts";
 import { chooseLabels } from "./labels.ts";
 import type { Model } from "./model.ts";
 import type { Topic, WeightedWord } from "./result.ts";
+import { hidesLoneHan, isLoneHan, isPresent } from "./shown_words.ts";
 
 const COHERENCE_WORDS = 10;
 const LABEL_CANDIDATES = 20;
-
-/** With this many longer words of Han characters, there are enough to describe topics by. */
-const MANY_HAN_WORDS = 500;
-
-/**
- * In Chinese and Japanese text, most lone characters are stems or pieces of names. They help to find the topics, but
- * tell a reader little, so they are not listed.
- */
-function unlistedWords({ vocabulary, text }: Dataset): number[] {
-  const han = text ? [...vocabulary.keys()].filter((word) => /^\p{sc=Han}/u.test(vocabulary[word])) : [];
-  const lone = han.filter((word) => /^.$/u.test(vocabulary[word]));
-  return han.length - lone.length >= MANY_HAN_WORDS ? lone : [];
-}
-
-/** Whether a word has any real part in a topic. Solvers and smoothing leave traces of every word. */
-export function isPresent(weight: number, topWeight: number): boolean {
-  return weight > 2e-3 * topWeight;
-}
 
 /** Turns a model's numbers into topics to read, with `shown` words each. */
 export function describeTopics(model: Model, dataset: Dataset, shown: number): Topic[] {
@@ -40,7 +23,8 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
     probabilities[word] && rows[topic][word] * prevalence[topic] / probabilities[word];
 
   const listed = Math.max(shown, LABEL_CANDIDATES);
-  const unlisted = unlistedWords(dataset);
+  const hides = dataset.text !== undefined && hidesLoneHan(vocabulary);
+  const unlisted = hides ? [...vocabulary.keys()].filter((word) => isLoneHan(vocabulary[word])) : [];
   const merits = new Float64Array(vocabulary.length);
   const bestByMerit = (): number[] => {
     for (const word of unlisted) merits[word] = -Infinity;

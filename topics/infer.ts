@@ -4,8 +4,11 @@ import { recountText, type TextSettings } from "../corpus/text/counting.ts";
 import { Documents } from "../corpus/text/documents.ts";
 import { caseKey, fold } from "../corpus/text/folding.ts";
 import type { Phrase } from "../corpus/text/phrases.ts";
+import type { OnProgress } from "../solvers/backend.ts";
 import { collectCounts, idWarnings, MatchedCollection } from "./collection.ts";
+import { type Admit, checkMemory, checkWork, inferenceWork, sharesBytes } from "./demand.ts";
 import { loadModel } from "./model_file.ts";
+import type { Progress } from "./phases.ts";
 import { type InferRequest, parseInferRequest } from "./request.ts";
 import type { DocumentTopics, InferResult } from "./result.ts";
 import type { TopicModel } from "./topic_model.ts";
@@ -15,10 +18,22 @@ const FAMILIAR = 0.25;
 
 /** Gives new documents their shares of a model's topics. Throws a `KedgeError` for a request that it cannot serve. */
 export function infer(request: InferRequest): Promise<InferResult> {
-  return Promise.try(() => {
-    const { collection, warnings } = matchRequest(request);
-    return { documents: listDocuments(collection), warnings };
-  });
+  return inferUntyped(request, {});
+}
+
+/** `infer`, for a request of any shape. */
+export async function inferUntyped(
+  value: unknown,
+  { onProgress, admit }: { onProgress?: (progress: Progress) => void; admit?: Admit },
+): Promise<InferResult> {
+  const { collection, warnings } = matchRequest(value);
+  const topics = collection.model.labels.length;
+  const advice = "; send the documents in batches";
+  const bytes = sharesBytes(collection.length, topics);
+  checkMemory(bytes, advice);
+  checkWork(inferenceWork(collection.nonZeros, topics), advice);
+  await admit?.(bytes);
+  return { documents: listDocuments(collection, (share) => onProgress?.({ phase: "documents", share })), warnings };
 }
 
 /** A request's documents as its model sees them. */
@@ -49,9 +64,12 @@ export function checkShares(documents: number, topics: number): void {
   );
 }
 
-export function listDocuments(collection: MatchedCollection): DocumentTopics[] {
+export function listDocuments(collection: MatchedCollection, onProgress?: OnProgress): DocumentTopics[] {
   checkShares(collection.length, collection.model.labels.length);
-  return [...collection.entries()];
+  return Array.from(collection.entries(), (entry, position) => {
+    if (position % 32 === 0) onProgress?.(position / collection.length);
+    return entry;
+  });
 }
 
 function matchText(model: TopicModel, numbers: Map<string, number>, documents: Documents): MatchedCollection {

@@ -3,10 +3,11 @@ import type { Input } from "../corpus/input.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { rowOf } from "../solvers/dense.ts";
 import { anchorsWanted, anchorWarnings } from "./anchors.ts";
-import { runOnBackend } from "./backends.ts";
+import { cpuCost, runOnBackend } from "./backends.ts";
 import { planClassic } from "./classic.ts";
 import { MatchedCollection } from "./collection.ts";
 import { prepareDataset } from "./dataset.ts";
+import { type Admit, checkMemory, checkWork, fitBytes, inferenceWork } from "./demand.ts";
 import { describeTopics } from "./describe.ts";
 import { checkShares, listDocuments } from "./infer.ts";
 import { saveModel, toBase64 } from "./model_file.ts";
@@ -38,6 +39,7 @@ export interface CallerSettings extends MineSettings {
   input?: Pick<Input, "source" | "warnings">;
   /** The most bytes in a model that the result includes. */
   modelBytes?: number;
+  admit?: Admit;
 }
 
 /** A result, and what it takes to write more of it. */
@@ -81,9 +83,17 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
     checkLimit(words, LIMITS.fullQrWords, "words", advice);
   }
 
+  const advice = "; lower `topics` or `maxVocab`, include less, or use the command line";
+  const bytes = fitBytes(dataset.size, count, request);
+  checkMemory(bytes, advice);
+  await settings.admit?.(bytes);
+
   const plan = isClassic
     ? planClassic(dataset, request, phases)
     : planRefined(dataset, request, phases, settings.recipe);
+  const listing = include.has("documents") ? inferenceWork(dataset.size.nonZeros, count) : 0;
+  const fullQr = isClassic && request.anchorQr === "full" ? words ** 2 * count : 0;
+  checkWork(cpuCost({ ...plan, topics: count }) + fullQr + listing, advice);
   phases.start("backend");
   const onlyJob = settings.isOnlyFit ? { ...plan, topics: count } : undefined;
   const { model, ranOn } = await runOnBackend(
@@ -111,16 +121,18 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   }
 
   let collection: MatchedCollection | undefined;
+  let documents: MineResult["documents"];
   if (dataset.collection) {
-    phases.start("documents");
+    const onProgress = phases.start("documents");
     collection = MatchedCollection.ofOwn(kept, dataset.collection);
     typicalDocuments(collection).forEach((documents, id) => topics[id].typicalDocuments = documents);
+    if (include.has("documents")) documents = listDocuments(collection, onProgress);
   }
   const result: MineResult = {
     topics,
     ...include.has("matrix") &&
       { vocabulary, topicWord: topics.map(({ id }) => toPlainArray(rowOf(model.topicWord, id))) },
-    ...include.has("documents") && { documents: listDocuments(collection!) },
+    ...documents && { documents },
     ...file && { model: toBase64(file) },
     diagnostics: {
       method,

@@ -6,6 +6,7 @@ import { describe, KedgeError } from "../corpus/errors.ts";
 import { parseJson } from "../corpus/formats/json_text.ts";
 import { LIMITS } from "../corpus/limits.ts";
 import { checkDistinct } from "../corpus/vocabulary.ts";
+import { listOf, strings } from "./options.ts";
 import type { TopicModel } from "./topic_model.ts";
 
 const VERSION = 1;
@@ -13,18 +14,17 @@ const FIRST_LINE = /^kedge-model (\d{1,9})(\r?\n)/;
 const NEWLINE = 10;
 const CHECKSUM_BYTES = 4;
 
-const strings = z.array(z.string());
 const word = z.string().check(z.minLength(1));
 const headerSchema = z.object({
   method: z.string(),
   labels: strings.check(z.minLength(1), z.maxLength(LIMITS.topics)),
-  prevalence: z.array(z.number().check(z.gte(0), z.lte(1))),
-  prior: z.array(z.number().check(z.gte(1e-9), z.lte(1e9))),
+  prevalence: listOf(z.number().check(z.gte(0), z.lte(1)), "shares"),
+  prior: listOf(z.number().check(z.gte(1e-9), z.lte(1e9)), "counts"),
   vocabulary: strings.check(z.maxLength(LIMITS.words)),
   text: z.nullable(z.object({
     languages: strings,
     stopwords: strings,
-    phrases: z.array(z.array(z.tuple([word, word]))).check(z.maxLength(8)),
+    phrases: listOf(listOf(z.tuple([word, word]), "pairs"), "rounds").check(z.maxLength(8)),
   })),
 });
 

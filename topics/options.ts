@@ -5,7 +5,27 @@ import { LANGUAGES } from "../corpus/text/languages.ts";
 
 // A schema's `error` is what was wanted. The message around it says what was found, and where.
 
-export const strings = z.array(z.string({ error: "a string" }), { error: "an array of strings" });
+/**
+ * An array that is checked only as far as its first wrong item. A complaint takes hundreds of times the memory of the two
+ * bytes that can cause it.
+ */
+export function listOf<Item extends z.ZodMiniType>(
+  item: Item,
+  error: string,
+  isRight: (value: unknown) => boolean = (value) => z.safeParse(item, value).success,
+): z.ZodMiniType<z.output<Item>[]> {
+  const cut = z.transform((value: unknown) => {
+    const wrong = Array.isArray(value) ? value.findIndex((entry) => !isRight(entry)) : -1;
+    return (wrong < 0 ? value : (value as unknown[]).slice(0, wrong + 1)) as z.input<Item>[];
+  });
+  return z.pipe(cut, z.array(item, { error }));
+}
+
+export const strings = listOf(
+  z.string({ error: "a string" }),
+  "an array of strings",
+  (value) => typeof value === "string",
+);
 
 function whole(low: number, high = 1e9): z.ZodMiniNumber {
   const error = high === 1e9 ? `a whole number, ${low} or more` : `a whole number from ${low} to ${high}`;
@@ -81,7 +101,7 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   /** Do not keep frequent phrases, such as "new york", as one word. */
   noPhrases: toggle,
   /** What to add to the result. `matrix` adds `vocabulary` and `topicWord`. */
-  include: z.readonly(z.array(oneOf("matrix", "documents", "model"), { error: 'an array, such as ["documents"]' })),
+  include: z.readonly(listOf(oneOf("matrix", "documents", "model"), 'an array, such as ["documents"]')),
 }));
 
 /** The options of a fit. */

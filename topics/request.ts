@@ -4,8 +4,9 @@ import type { DocumentInput, MatrixInput, Metadata, Numbers } from "../corpus/co
 import { describe, KedgeError } from "../corpus/errors.ts";
 import { isObject } from "../corpus/formats/json_text.ts";
 import type { ReadOptions } from "../corpus/formats/parser.ts";
+import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { Documents } from "../corpus/text/documents.ts";
-import { type FitOptions, fitOptionsSchema, readOptionsSchema, strings } from "./options.ts";
+import { type FitOptions, fitOptionsSchema, listOf, readOptionsSchema, strings } from "./options.ts";
 import type { TopicModel } from "./topic_model.ts";
 
 /** Exactly one of three inputs, and the options. It is also the body of `POST /v1/topics`, and a `.json` input. */
@@ -32,7 +33,7 @@ export interface InferRequest extends Pick<MineRequest, "documents" | "counts" |
 const numbers = z.custom<Numbers>(
   (value) => Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value),
   { error: "an array of numbers" },
-);
+).register(z.globalRegistry, { type: "array", items: { type: "number", minimum: 0 } });
 const size = z.int({ error: "a whole number" }).check(z.gte(0, { error: "a whole number" }));
 const sparse = z.strictObject({
   shape: z.tuple([size, size], { error: "[rows, columns]" }),
@@ -40,14 +41,18 @@ const sparse = z.strictObject({
   cols: numbers,
   values: numbers,
 });
-const matrix = z.union([z.array(numbers), sparse], { error: "an array of rows, or { shape, rows, cols, values }" });
+const matrix = z.union([listOf(numbers, "an array of rows"), sparse], {
+  error: "an array of rows, or { shape, rows, cols, values }",
+});
 
 const id = z.union([z.string(), z.number()], { error: "a string or a number" });
 const documentObject = z.strictObject({
   id: z.nullish(id),
   text: z.nullish(z.string({ error: "a string" })),
   tokens: z.optional(strings),
-  metadata: z.nullish(z.custom<Metadata>(isObject, { error: "an object" })),
+  metadata: z.nullish(
+    z.custom<Metadata>(isObject, { error: "an object" }).register(z.globalRegistry, { type: "object" }),
+  ),
 });
 const document = z.union([
   z.string(),
@@ -56,28 +61,33 @@ const document = z.union([
   })),
 ], { error: 'a string, or an object with "text" or "tokens"' });
 
+/** No JSON is one. */
+const alreadyRead = z.instanceof(Documents).register(z.globalRegistry, { not: {} });
+
 const collectionShape = {
   counts: z.optional(matrix),
-  documents: z.optional(z.union([z.array(document), z.instanceof(Documents)], { error: "an array of documents" })),
+  documents: z.optional(
+    z.union([listOf(document, "an array of documents"), alreadyRead], { error: "an array of documents" }),
+  ),
   vocabulary: z.optional(strings),
-  ids: z.optional(z.array(id, { error: "an array of ids" })),
+  ids: z.optional(listOf(id, "an array of ids")),
 };
 
 const INPUTS = ["cooccurrence", "counts", "documents"] as const;
 
-const requestSchema = z.strictObject({
+export const requestSchema = z.strictObject({
   cooccurrence: z.optional(matrix),
   ...collectionShape,
   ...fitOptionsSchema.shape,
 }, { error: `an object with one of ${INPUTS.join(", ")}` });
 
-const inferSchema = z.strictObject({
+export const inferSchema = z.strictObject({
   model: z.custom<InferRequest["model"]>(
     (value) =>
       typeof value === "string" || value instanceof Uint8Array ||
       (isObject(value) && value.weights instanceof Float32Array),
     { error: "a saved model, in base64" },
-  ),
+  ).register(z.globalRegistry, { type: "string", contentEncoding: "base64" }),
   ...collectionShape,
 }, { error: "an object with a model and documents" });
 
@@ -113,6 +123,7 @@ export function parseInferRequest(value: unknown): InferRequest {
 export function parseRequest(value: unknown): MineRequest {
   const request: MineRequest = parseWith(requestSchema, value);
   const input = inputOf(request, INPUTS);
+  checkLimit(request.topics ?? 0, LIMITS.topics, "topics asked for");
   for (const option of ["stopwords", "language"] as const) {
     if (request[option] && !request.documents) {
       throw new KedgeError("invalid-option", `\`${option}\` applies to text, and the input is ${input}`);

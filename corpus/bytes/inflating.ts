@@ -21,13 +21,8 @@ export function* slices(bytes: Uint8Array, size: number = SLICE_BYTES): Generato
 
 /** How much all the files of one input may inflate to. */
 export class Allowance {
-  readonly #maxBytes: number;
   #received = 0;
   #inflated = 0;
-
-  constructor(maxBytes: number = LIMITS.inflatedBytes) {
-    this.#maxBytes = maxBytes;
-  }
 
   receive(bytes: number): void {
     this.#received += bytes;
@@ -35,8 +30,8 @@ export class Allowance {
 
   spend(bytes: number, source: string): void {
     this.#inflated += bytes;
-    if (this.#inflated > this.#maxBytes) {
-      throw new KedgeError("too-large", `${source} inflates to more than the limit of ${this.#maxBytes} bytes`);
+    if (this.#inflated > LIMITS.inflatedBytes) {
+      throw new KedgeError("too-large", `${source} inflates to more than the limit of ${LIMITS.inflatedBytes} bytes`);
     }
     if (this.#inflated > Math.max(LIMITS.inflatedFreely, LIMITS.inflationRatio * this.#received)) {
       const limit = `the limit of ${LIMITS.inflationRatio} times its size`;

@@ -23,8 +23,12 @@ function keepDigits(this: unknown, _key: string, value: unknown, context?: { sou
 /** Ahead of parsing, which would take some fifty bytes for each open bracket. */
 function checkNesting(text: string, source: string): void {
   const marks = /["[\]{}]/g;
-  for (let depth = 0; marks.test(text);) {
+  for (let depth = 0, values = 0; marks.test(text);) {
     const mark = text[marks.lastIndex - 1];
+    if (mark !== "]" && mark !== "}" && ++values > LIMITS.jsonValues) {
+      const found = `more than the limit of ${LIMITS.jsonValues} strings, arrays and objects`;
+      throw new KedgeError("too-large", `${source} holds ${found}`);
+    }
     if (mark === '"') marks.lastIndex = endOfString(text, marks.lastIndex);
     else if ((depth += mark === "[" || mark === "{" ? 1 : -1) > LIMITS.nesting) {
       throw new KedgeError("too-large", `${source} is nested deeper than the limit of ${LIMITS.nesting} levels`);

@@ -9,9 +9,9 @@ import { NumberLines } from "./number_lines.ts";
 import type { Parser, Reading } from "./parser.ts";
 
 const HEADER = [
-  { what: "documents", limit: LIMITS.documents },
-  { what: "words", limit: LIMITS.words },
-  { what: "entries", limit: LIMITS.nonZeros },
+  { what: "documents", limitName: "documents" },
+  { what: "words", limitName: "words" },
+  { what: "entries", limitName: "nonZeros" },
 ] as const;
 
 /** What messages call the two files. */
@@ -54,7 +54,8 @@ export function uciParser(
   const { fields } = lines;
 
   function readHeaderLine(fieldCount: number): void {
-    const { what, limit } = HEADER[header.length];
+    const { what, limitName } = HEADER[header.length];
+    const limit = LIMITS[limitName];
     if (fieldCount !== 1 || !Number.isInteger(fields[0]) || fields[0] < 0) {
       const found = fieldCount === 1 ? fields[0] : plural(fieldCount, "number");
       throw lines.error(`found ${found}, wanted the header's number of ${what}, alone on its line`);

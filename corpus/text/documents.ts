@@ -3,7 +3,8 @@ import { checkLimit, LIMITS } from "../limits.ts";
 import { detach } from "./folding.ts";
 import { Scanner } from "./scanner.ts";
 
-const EXCERPT_LENGTH = 240;
+/** Excerpts are long enough to read, until there are so many that they would weigh more than the counts. */
+const EXCERPT = { long: 600, longFor: 20_000, short: 240 };
 
 /**
  * Documents that have been read: their tokens, ids, metadata and first words, but not their text. No option of a fit
@@ -41,18 +42,17 @@ export class Documents {
       this.scanner.addText(text);
       this.hasText = true;
     }
-    this.excerpts.push(excerptOf(tokens?.slice(0, EXCERPT_LENGTH).join(" ") ?? text?.trim() ?? ""));
+    const length = this.length < EXCERPT.longFor ? EXCERPT.long : EXCERPT.short;
+    this.excerpts.push(excerptOf(tokens?.slice(0, length).join(" ") ?? text?.trim() ?? "", length));
     this.ends.push(this.scanner.length);
     this.ids.push(id === undefined || id === null ? undefined : detach(String(id)));
     this.metadata.push(metadata ?? undefined);
   }
 }
 
-function excerptOf(text: string): string {
-  if (text.length <= EXCERPT_LENGTH) return detach(text);
-  const space = text.lastIndexOf(" ", EXCERPT_LENGTH);
-  const end = space > EXCERPT_LENGTH - 30
-    ? space
-    : EXCERPT_LENGTH - (text.codePointAt(EXCERPT_LENGTH - 1)! > 0xffff ? 1 : 0);
+function excerptOf(text: string, length: number): string {
+  if (text.length <= length) return detach(text);
+  const space = text.lastIndexOf(" ", length);
+  const end = space > length - 30 ? space : length - (text.codePointAt(length - 1)! > 0xffff ? 1 : 0);
   return detach(`${text.slice(0, end)}…`);
 }

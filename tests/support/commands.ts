@@ -44,39 +44,36 @@ export async function runDeno(args, { cwd = ROOT, env = {}, stdin = "" } = {}) {
   return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
 }
 
-/** Starts the service in a process of its own, on a free loopback port. */
-export async function startService(env = {}) {
+/** Starts the service in a process of its own, on a free port. `lines` is its log. */
+export async function startService(env = {}, script = ["cli/main.ts", "serve", "--port", "0"]) {
+  const args = ["run", "--no-lock", "--allow-read", "--allow-net", "--allow-env", ...script];
   const child = new Deno.Command(Deno.execPath(), {
-    args: [
-      "run",
-      "-q",
-      "--no-lock",
-      "--allow-read",
-      "--allow-net",
-      "--allow-env",
-      "cli/main.ts",
-      "serve",
-      "--port",
-      "0",
-    ],
+    args,
     cwd: ROOT,
-    env,
+    env: { NO_COLOR: "1", ...env },
+    stdout: "piped",
     stderr: "piped",
   }).spawn();
-  const reader = child.stderr.pipeThrough(new TextDecoderStream()).getReader();
-  let log = "";
-  while (!/http:\S+\//.test(log)) {
-    const { value, done } = await reader.read();
-    if (done) throw new Error(`The service did not start: ${log}`);
-    log += value;
-  }
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const output = { stdout: "", stderr: "" };
+  const ended = Promise.all(
+    Object.keys(output).map(async (name) => {
+      for await (const text of child[name].pipeThrough(new TextDecoderStream())) {
+        output[name] += text;
+        const port = /Listening on http:\S+?:(\d+)\//.exec(output[name])?.[1];
+        if (port) resolve(port);
+      }
+    }),
+  ).then(() => reject(new Error(`The service did not start: ${output.stderr}`)));
+  let stopped;
+  const stop = (signal) => stopped ??= (child.kill(signal), ended.then(() => child.status));
   return {
-    url: log.match(/http:\S+\//)[0],
-    async [Symbol.asyncDispose]() {
-      child.kill();
-      await child.status;
-      while (!(await reader.read()).done);
+    url: `http://127.0.0.1:${await promise}/`,
+    get lines() {
+      return output.stdout.match(/^\{.*\}$/gm)?.map((line) => JSON.parse(line)) ?? [];
     },
+    stop,
+    [Symbol.asyncDispose]: () => stop("SIGKILL"),
   };
 }
 

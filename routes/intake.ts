@@ -1,0 +1,89 @@
+import { Problem } from "./problem.ts";
+import type { ServiceLimits } from "./settings.ts";
+
+/** A body that has arrived. Disposing of it gives its bytes back to the intake. */
+export interface HeldBody extends Disposable {
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
+/**
+ * Receives bodies, within a limit on each and one on all. Hono's `bodyLimit` knows only the first, and cannot be stopped.
+ * Bytes count as they arrive, so a client that sends slowly holds up nobody.
+ */
+export class Intake {
+  held = 0;
+  readonly #limits: ServiceLimits;
+
+  constructor(limits: ServiceLimits) {
+    this.#limits = limits;
+  }
+
+  /** `checkRoom` throws where there is no room for the job. */
+  async receive(request: Request, signal: AbortSignal, checkRoom: () => void): Promise<HeldBody> {
+    const { bodyBytes, heldBytes } = this.#limits;
+    const tooLarge = (): Problem =>
+      new Problem("too-large", `The body holds more than the limit of ${bodyBytes} bytes`);
+    if (Number(request.headers.get("Content-Length")) > bodyBytes) throw tooLarge();
+
+    const pieces: Uint8Array[] = [];
+    let size = 0;
+    let kept = 0;
+    const release = (): void => {
+      this.held -= kept;
+      kept = pieces.length = 0;
+    };
+    try {
+      checkRoom();
+      for await (const piece of piecesOf(request, signal)) {
+        if ((size += piece.length) > bodyBytes) throw tooLarge();
+        if (this.held + piece.length > heldBytes) {
+          throw new Problem("busy", `The service holds its limit of ${heldBytes} bytes of requests; try again shortly`);
+        }
+        pieces.push(piece);
+        kept += piece.length;
+        this.held += piece.length;
+      }
+    } catch (error) {
+      release();
+      throw error;
+    }
+    const bytes = new Uint8Array(size);
+    pieces.splice(0).reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
+    return { bytes, [Symbol.dispose]: release };
+  }
+}
+
+async function* piecesOf({ body }: Request, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  if (!body) return;
+  const reader = body.getReader();
+  // That fails the read that is waiting.
+  const stop = (): void => reader.releaseLock();
+  signal.addEventListener("abort", stop);
+  try {
+    for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
+  } catch {
+    const isLate = signal.reason?.code === "deadline-passed";
+    if (isLate) throw new Problem("slow-body", "The body did not arrive before the deadline");
+    throw signal.reason ?? new Problem("client-left", "The body broke off");
+  } finally {
+    signal.removeEventListener("abort", stop);
+    stop();
+  }
+}
+
+/**
+ * Reads and drops what is left of a refused body, for a moment. Closing a connection with bytes unread resets it, and a
+ * client that is still sending would get that in place of the answer.
+ */
+export async function discardBody(request: Request, withinMs: number): Promise<void> {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), withinMs);
+  const until = performance.now() + withinMs;
+  try {
+    for await (const _ of piecesOf(request, patience.signal)) if (performance.now() > until) break;
+  } catch {
+    // It broke off or is too slow, and the answer goes out either way.
+  } finally {
+    clearTimeout(timer);
+  }
+}

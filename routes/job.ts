@@ -1,0 +1,36 @@
+// What the service and its Workers say to each other.
+import type { Progress } from "../topics/phases.ts";
+import type { ProblemCode } from "./problem.ts";
+import type { Settings } from "./settings.ts";
+
+/** A request, as plain data. Its body is parsed by the Worker, which keeps that off the event loop too. */
+export interface Job {
+  route: "topics" | "infer";
+  query: string;
+  contentType: string;
+  isGzip: boolean;
+  body: Uint8Array<ArrayBuffer>;
+  wantsProgress: boolean;
+}
+
+export interface Answer {
+  /** JSON, on one line. */
+  body: Uint8Array<ArrayBuffer>;
+  timingsMs: Record<string, number>;
+  /** Numbers for the log. */
+  facts: Record<string, number | null>;
+}
+
+export type ToWorker =
+  /** `stop` holds 1 once the job in hand is no longer wanted. A Worker that is computing reads no messages. */
+  | { kind: "start"; settings: Pick<Settings, "limits" | "threads">; stop: Int32Array }
+  | { kind: "job"; job: Job }
+  | { kind: "go" };
+
+export type FromWorker =
+  | { kind: "ready"; backend: string }
+  | { kind: "progress"; progress: Progress }
+  /** The Worker then waits for "go". */
+  | { kind: "need"; bytes: number }
+  | { kind: "answer"; answer: Answer }
+  | { kind: "problem"; code: ProblemCode; detail: string };

@@ -1,0 +1,187 @@
+import type { Progress } from "../topics/phases.ts";
+import type { Answer, FromWorker, Job, ToWorker } from "./job.ts";
+import { Problem } from "./problem.ts";
+import type { Settings } from "./settings.ts";
+
+/** A Worker that has not heeded a stop by now is stuck or dead, and is replaced. */
+const STOP_GRACE_MS = 1000;
+
+export type Spawn = () => Worker;
+
+export const spawnWorker: Spawn = () => new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
+
+interface Task {
+  job: Job;
+  queuedAt: number;
+  onProgress?: (progress: Progress) => void;
+  resolve(answer: Answer): void;
+  reject(problem: Problem): void;
+}
+
+interface Slot {
+  /** Absent after a failure, until there is work for another. So one that cannot start does not do so in a loop. */
+  worker?: Worker;
+  stop: Int32Array;
+  task?: Task;
+  waitedMs: number;
+  /** The memory that its job has asked for. */
+  bytes: number;
+  graceTimer?: ReturnType<typeof setTimeout>;
+}
+
+/** Warm Workers behind a bounded queue. Their jobs share one allowance of memory, and wait their turn for it. */
+export class WorkerPool {
+  /** How many Workers have been replaced. */
+  replaced = 0;
+  /** What `auto` means in the Workers. */
+  readonly backend: Promise<string>;
+  readonly #settings: Settings;
+  readonly #spawn: Spawn;
+  readonly #slots: Slot[];
+  readonly #queue: Task[] = [];
+  /** The slots that wait for memory, first come first. */
+  #waiting: Slot[] = [];
+  readonly #ready = Promise.withResolvers<string>();
+  #closed = false;
+
+  constructor(settings: Settings, spawn: Spawn = spawnWorker) {
+    this.#settings = settings;
+    this.#spawn = spawn;
+    this.backend = this.#ready.promise;
+    this.#slots = Array.from(
+      { length: settings.limits.workers },
+      () => ({ stop: new Int32Array(), waitedMs: 0, bytes: 0 }),
+    );
+    for (const slot of this.#slots) this.#startWorker(slot);
+  }
+
+  get queued(): number {
+    return this.#queue.length;
+  }
+
+  get running(): number {
+    return this.#slots.filter(({ task }) => task).length;
+  }
+
+  /** Throws if a job would be turned away now. */
+  checkRoom(): void {
+    if (this.#closed) throw shuttingDown();
+    const { workers, queue } = this.#settings.limits;
+    if (this.running + this.queued < workers + queue) return;
+    throw new Problem("busy", `All ${workers} workers are busy, and the queue of ${queue} is full; try again shortly`);
+  }
+
+  /** `signal`'s reason must be a `Problem`. The job's body is handed over, and is empty afterwards. */
+  run(job: Job, signal: AbortSignal, onProgress?: (progress: Progress) => void): Promise<Answer> {
+    signal.throwIfAborted();
+    this.checkRoom();
+    const { promise, resolve, reject } = Promise.withResolvers<Answer>();
+    const task = { job, queuedAt: performance.now(), onProgress, resolve, reject };
+    signal.addEventListener("abort", () => this.#cancel(task, signal.reason), { once: true });
+    this.#queue.push(task);
+    this.#dispatch();
+    return promise;
+  }
+
+  /** Takes no more jobs, and turns away those that have not started. */
+  close(): void {
+    this.#closed = true;
+    for (const task of this.#queue.splice(0)) task.reject(shuttingDown());
+  }
+
+  /** Also gives up the jobs in hand. */
+  terminate(): void {
+    this.close();
+    for (const slot of this.#slots) this.#retire(slot, shuttingDown());
+  }
+
+  #startWorker(slot: Slot): Worker {
+    const worker = slot.worker = this.#spawn();
+    // A Worker that is replaced may go on for a moment, and must not see the next one's flag.
+    slot.stop = new Int32Array(new SharedArrayBuffer(4));
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => slot.worker === worker && this.#receive(slot, data);
+    worker.onerror = worker.onmessageerror = (event: Event): void => {
+      event.preventDefault();
+      if (slot.worker !== worker) return;
+      this.#ready.resolve("cpu");
+      this.replaced++;
+      this.#retire(slot, new Problem("worker-failed", "The worker that had this request failed; try again"));
+    };
+    const { limits, threads } = this.#settings;
+    worker.postMessage({ kind: "start", settings: { limits, threads }, stop: slot.stop } satisfies ToWorker);
+    return worker;
+  }
+
+  #dispatch(): void {
+    const idle = this.#slots.filter(({ task }) => !task).sort((a, b) => Number(!a.worker) - Number(!b.worker));
+    for (const slot of idle.slice(0, this.#queue.length)) {
+      const worker = slot.worker ?? this.#startWorker(slot);
+      const { job, queuedAt } = slot.task = this.#queue.shift()!;
+      slot.waitedMs = performance.now() - queuedAt;
+      Atomics.store(slot.stop, 0, 0);
+      worker.postMessage({ kind: "job", job } satisfies ToWorker, [job.body.buffer]);
+    }
+  }
+
+  #receive(slot: Slot, message: FromWorker): void {
+    if (message.kind === "ready") return this.#ready.resolve(message.backend);
+    const task = slot.task!;
+    if (message.kind === "progress") return task.onProgress?.(message.progress);
+    if (message.kind === "need") {
+      slot.bytes = message.bytes;
+      this.#waiting.push(slot);
+      return this.#grant();
+    }
+    if (message.kind === "problem") task.reject(new Problem(message.code, message.detail));
+    else task.resolve({ ...message.answer, timingsMs: { queue: slot.waitedMs, ...message.answer.timingsMs } });
+    // A Worker keeps much of what it has once used, so after more than its share it makes way for a new one.
+    const { memoryBytes, workers } = this.#settings.limits;
+    if (slot.bytes > memoryBytes / Math.max(workers, 2)) this.#replace(slot);
+    else this.#free(slot);
+  }
+
+  #grant(): void {
+    while (this.#waiting.length > 0) {
+      const [next] = this.#waiting;
+      const granted = this.#slots.reduce((sum, slot) => sum + (this.#waiting.includes(slot) ? 0 : slot.bytes), 0);
+      if (granted > 0 && granted + next.bytes > this.#settings.limits.memoryBytes) return;
+      this.#waiting.shift()!.worker!.postMessage({ kind: "go" } satisfies ToWorker);
+    }
+  }
+
+  #cancel(task: Task, reason: Problem): void {
+    task.reject(reason);
+    if (this.#queue.includes(task)) this.#queue.splice(this.#queue.indexOf(task), 1);
+    const slot = this.#slots.find((slot) => slot.task === task);
+    if (!slot) return;
+    Atomics.store(slot.stop, 0, 1);
+    slot.graceTimer = setTimeout(() => this.#replace(slot), STOP_GRACE_MS);
+  }
+
+  #replace(slot: Slot): void {
+    this.replaced++;
+    this.#retire(slot);
+    if (!this.#closed && !slot.worker) this.#startWorker(slot);
+  }
+
+  #retire(slot: Slot, reason?: Problem): void {
+    if (reason) slot.task?.reject(reason);
+    Atomics.store(slot.stop, 0, 1);
+    slot.worker?.terminate();
+    slot.worker = undefined;
+    this.#free(slot);
+  }
+
+  #free(slot: Slot): void {
+    clearTimeout(slot.graceTimer);
+    slot.task = undefined;
+    slot.bytes = 0;
+    this.#waiting = this.#waiting.filter((other) => other !== slot);
+    this.#grant();
+    this.#dispatch();
+  }
+}
+
+function shuttingDown(): Problem {
+  return new Problem("shutting-down", "The service is shutting down; try again");
+}

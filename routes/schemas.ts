@@ -1,0 +1,80 @@
+// What the service answers. The type checker holds each to the library's own type.
+import * as z from "zod/mini";
+import { FORMATS } from "../corpus/formats/parser.ts";
+import type { InferResult, MineResult } from "../topics/result.ts";
+import { STATUSES } from "./problem.ts";
+
+const [string, number, whole] = [z.string(), z.number(), z.int()];
+const metadata = z.optional(z.record(string, z.unknown()));
+const words = z.array(z.object({ word: string, weight: number }));
+const warnings = z.array(z.object({ code: string, message: string }));
+const size = { documents: z.nullable(whole), words: whole, nonZeros: whole };
+const documents = z.array(
+  z.object({ id: string, topics: z.nullable(z.array(number)), skipped: z.optional(string), metadata }),
+);
+
+export const mineResultSchema = z.object({
+  topics: z.array(z.object({
+    id: whole,
+    label: string,
+    anchor: string,
+    anchorScore: number,
+    prevalence: number,
+    coherence: z.nullable(number),
+    words,
+    distinctiveWords: words,
+    typicalDocuments: z.optional(
+      z.array(z.object({ id: string, share: number, excerpt: z.optional(string), metadata })),
+    ),
+  })),
+  vocabulary: z.optional(z.array(string)),
+  topicWord: z.optional(z.array(z.array(number))),
+  documents: z.optional(documents),
+  model: z.optional(string),
+  diagnostics: z.object({
+    method: string,
+    backend: string,
+    adapter: z.optional(string),
+    solver: string,
+    converged: z.boolean(),
+    iterations: whole,
+    finishedByActiveSet: whole,
+    maxSimplexError: number,
+    maxGap: number,
+    passes: z.optional(whole),
+    ...size,
+    beforeTrimming: z.optional(z.object(size)),
+    input: z.optional(z.object({
+      format: z.enum(FORMATS),
+      files: whole,
+      textColumn: z.optional(string),
+      idColumn: z.optional(string),
+      delimiter: z.optional(string),
+      vocabulary: z.optional(string),
+    })),
+    text: z.optional(z.object({
+      language: string,
+      stopwords: z.enum(["language", "own", "both", "none"]),
+      phrases: whole,
+      cutDocuments: whole,
+    })),
+    timingsMs: z.record(string, number),
+  }),
+  warnings,
+}) satisfies z.ZodMiniType<MineResult>;
+
+export const inferResultSchema = z.object({ documents, warnings }) satisfies z.ZodMiniType<InferResult>;
+
+export const healthSchema = z.object({
+  status: z.literal("ok"),
+  backend: z.enum(["cpu", "gpu"]),
+  limits: z.record(string, number),
+});
+
+export const problemSchema = z.object({
+  type: string,
+  title: string,
+  status: whole,
+  code: z.enum(Object.keys(STATUSES)),
+  detail: string,
+});

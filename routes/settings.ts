@@ -1,0 +1,89 @@
+import { describe } from "../corpus/errors.ts";
+import { LIMITS, type Limits } from "../corpus/limits.ts";
+
+/** What `/health` shows. */
+export interface ServiceLimits extends Limits {
+  bodyBytes: number;
+  modelBytes: number;
+  /** The bytes of all the bodies that are arriving, waiting or being worked on. */
+  heldBytes: number;
+  workers: number;
+  queue: number;
+  deadlineMs: number;
+}
+
+export interface Settings {
+  limits: ServiceLimits;
+  /** For each Worker. */
+  threads: number;
+  token?: string;
+  corsOrigins: string[];
+}
+
+/** A variable of the environment holds something else than it may. */
+export class SettingError extends Error {
+  override readonly name = "SettingError";
+}
+
+const MIB = 2 ** 20;
+/** What the runtime and each warm Worker hold when idle, in MB. */
+const IDLE_MB = { process: 70, worker: 40 };
+
+/** Each default follows from the instance's memory, so that one variable is enough to serve larger requests. */
+export function readSettings(variable: (name: string) => string | undefined, cores: number): Settings {
+  function whole(name: string, fallback: number, low = 1, high = Number.MAX_SAFE_INTEGER): number {
+    const text = variable(name)?.trim();
+    if (!text) return Math.max(Math.min(Math.floor(fallback), high), low);
+    if (/^\d+(?:e\d+)?$/.test(text) && Number(text) >= low && Number(text) <= high) return Number(text);
+    throw new SettingError(`${name} is ${describe(text)}, wanted a whole number from ${low} to ${high}`);
+  }
+
+  const megabytes = whole("KEDGE_MEMORY_MB", 512, 256, 2 ** 24);
+  const workers = whole("KEDGE_WORKERS", Math.min(megabytes / 256, Math.max(cores, 2)), 1, 256);
+  const scale = megabytes / 256 / workers;
+  const bodyBytes = whole("KEDGE_MAX_BODY_BYTES", 12 * MIB * scale, 1024, 256 * MIB);
+  const heldBytes = (workers + 2) * bodyBytes;
+  const spare = 1e6 * (megabytes - IDLE_MB.process - workers * IDLE_MB.worker) - heldBytes;
+  const lowered = (name: string, limit: keyof Limits, fallback: number): Partial<Limits> => ({
+    [limit]: whole(`KEDGE_MAX_${name}`, fallback, 1, Math.min(LIMITS[limit], Number.MAX_SAFE_INTEGER)),
+  });
+
+  const token = variable("KEDGE_TOKEN") || undefined;
+  if (token && !/^[\w.~+/-]+=*$/.test(token)) {
+    throw new SettingError(
+      "KEDGE_TOKEN has a character that a bearer token may not; wanted letters, digits and ._~+/-",
+    );
+  }
+  const corsOrigins = variable("KEDGE_CORS_ORIGINS")?.split(/[\s,]+/).filter(Boolean) ?? [];
+  const wrong = corsOrigins.find((origin) => origin !== "*" && URL.parse(origin)?.origin !== origin);
+  if (wrong) {
+    throw new SettingError(
+      `KEDGE_CORS_ORIGINS holds ${describe(wrong)}, wanted * or origins such as https://example.com`,
+    );
+  }
+
+  const limits: ServiceLimits = {
+    ...LIMITS,
+    ...lowered("INFLATED_BYTES", "inflatedBytes", bodyBytes),
+    ...lowered("NESTING", "nesting", 32),
+    ...lowered("JSON_VALUES", "jsonValues", 1e6 * scale),
+    ...lowered("DOCUMENTS", "documents", 2e5 * scale),
+    ...lowered("WORDS", "words", 2e5 * scale),
+    ...lowered("WORDS_BEFORE_TRIMMING", "wordsBeforeTrimming", 3e5 * scale),
+    ...lowered("COLUMNS", "columns", 2e4 * scale),
+    ...lowered("NON_ZEROS", "nonZeros", 2e6 * scale),
+    ...lowered("TOPICS", "topics", 200 * scale),
+    ...lowered("WORK", "work", 2e10 * scale),
+    // The rest is room for garbage that is not yet collected.
+    ...lowered("FIT_BYTES", "memoryBytes", Math.max(0.7 * spare, 2e7)),
+    bodyBytes,
+    // In base64 this is three quarters of a body, so a model that is handed out can come back with documents.
+    modelBytes: Math.floor(bodyBytes * 9 / 16),
+    heldBytes,
+    workers,
+    queue: whole("KEDGE_QUEUE", 8 * workers, 0),
+    deadlineMs: whole("KEDGE_DEADLINE_MS", 60_000, 1, 2 ** 30),
+  };
+  limits.modelBytes = Math.min(limits.modelBytes, Math.floor(limits.inflatedBytes * 9 / 16));
+  return { limits, threads: Math.max(Math.floor(cores / workers), 1), token, corsOrigins };
+}

@@ -1,0 +1,149 @@
+// One topic: its name, its words and its documents.
+import { UNSPACED } from "../../corpus/text/folding.ts";
+import type { TypicalDocument } from "../../topics/result.ts";
+import { button, html, percent, styled, tinted } from "./dom.ts";
+import type { State } from "./state.ts";
+
+const BARS = 20;
+const HIGHLIGHTED = 80;
+
+export function topicDetail(state: State): HTMLElement {
+  const badge = html("span", { class: "badge" });
+  const name = html("input", {
+    class: "name",
+    "aria-label": "Topic name",
+    maxlength: 80,
+    dir: "auto",
+    spellcheck: "false",
+  });
+  const facts = html("p", { class: "facts" });
+  name.oninput = () => state.rename(name.value);
+  name.onblur = () => name.value = state.labels[state.topic];
+  const hint = html("span", { class: "hint", "aria-hidden": "true" }, "Rename");
+  const panel = html(
+    "section",
+    { class: "detail card", "aria-label": "The chosen topic", tabindex: -1 },
+    html("header", {}, html("label", {}, badge, name, hint), facts),
+    html("div", { class: "columns" }, wordBars(state), documentList(state)),
+  );
+  state.on(["topic"], () => {
+    const { id, prevalence, coherence, anchor } = state.result.topics[state.topic];
+    tinted(panel, id);
+    badge.textContent = String(id);
+    name.value = state.labels[id];
+    const scored = coherence === null ? "" : ` · coherence ${coherence.toFixed(2)}`;
+    facts.replaceChildren(`${percent(prevalence)} of the text${scored} · anchor word `, html("bdi", {}, `“${anchor}”`));
+  });
+  return panel;
+}
+
+function wordBars(state: State): HTMLElement {
+  const { model } = state;
+  const slider = html("input", {
+    type: "range",
+    min: 0,
+    max: 1,
+    step: 0.05,
+    value: state.distinctness,
+    "aria-label": "From frequent to distinctive words",
+  });
+  slider.oninput = () => state.set("distinctness", slider.valueAsNumber);
+  const list = html("ol", { class: "words" });
+  let buttons = new Map<number, HTMLElement>();
+
+  state.on(["topic", "distinctness"], () => {
+    const ranked = model.rank(state.topic, state.distinctness, BARS);
+    // A very common word would leave the topic's own bars too short to compare.
+    const scale = Math.min(
+      Math.max(...ranked.map(({ overall }) => overall)),
+      1.6 * Math.max(...ranked.map(({ inTopic }) => inTopic)),
+    );
+    buttons = new Map(ranked.map(({ word, inTopic, overall }) => {
+      const spelling = model.vocabulary[word];
+      const title = `${spelling}: ${percent(model.weight(word, state.topic))} of this topic, which has ${
+        percent(inTopic / overall)
+      } of its uses`;
+      const row = button(html("bdi", {}, spelling), () => state.set("word", state.word === word ? undefined : word), {
+        title,
+        "aria-label": title,
+      });
+      row.append(styled(html("i"), { part: inTopic / scale, whole: Math.min(overall / scale, 1) }));
+      return [word, row];
+    }));
+    list.replaceChildren(...[...buttons.values()].map((row) => html("li", {}, row)));
+  });
+  state.on(
+    ["topic", "distinctness", "word"],
+    () => buttons.forEach((row, word) => row.ariaPressed = String(word === state.word)),
+  );
+  return html(
+    "div",
+    {},
+    html("h2", {}, "Words"),
+    html("div", { class: "slider" }, "Frequent", slider, "Distinctive"),
+    list,
+    html("p", { class: "legend" }, html("i", { class: "own" }), "in this topic", html("i"), "in all topics"),
+  );
+}
+
+function documentList(state: State): HTMLElement | undefined {
+  if (!state.result.topics[0].typicalDocuments) return undefined;
+  const list = html("div", { class: "documents" });
+  const mixes = new Map(state.result.documents?.map(({ id, topics }) => [id, topics]));
+  state.on(["topic", "label"], () => {
+    const pattern = wordPattern(state);
+    const cards = state.result.topics[state.topic].typicalDocuments!.map((typical, rank) => {
+      // Two documents may share an id.
+      const mix = mixes.get(typical.id);
+      return documentCard(state, typical, pattern, mix?.[state.topic] === typical.share ? mix : [], rank === 0);
+    });
+    list.replaceChildren(
+      ...cards.length > 0 ? cards : [html("p", { class: "facts" }, "No document is much about this topic.")],
+    );
+  });
+  return html("div", {}, html("h2", {}, "Typical documents"), list);
+}
+
+function documentCard(
+  state: State,
+  typical: TypicalDocument,
+  pattern: RegExp,
+  mix: number[],
+  isOpen: boolean,
+): HTMLElement {
+  const { id, share, excerpt = "", metadata = {} } = typical;
+  const text = excerpt.split(pattern).map((part, at) => at % 2 === 1 ? html("mark", {}, part) : part);
+  const fields = Object.entries(metadata).slice(0, 12).flatMap(([key, value]) => [
+    html("dt", {}, key),
+    html("dd", { dir: "auto" }, (typeof value === "string" ? value : JSON.stringify(value)).slice(0, 300)),
+  ]);
+  const others = [...mix.entries()].filter(([topic, share]) => topic !== state.topic && share >= 0.05)
+    .map(([topic, share]) =>
+      tinted(
+        button(`${state.labels[topic]} ${percent(share)}`, () => state.set("topic", topic), { class: "chip" }),
+        topic,
+      )
+    );
+  return html(
+    "details",
+    { open: isOpen },
+    html(
+      "summary",
+      {},
+      html("span", { class: "line" }, html("bdi", {}, id), html("span", { class: "number" }, percent(share))),
+      excerpt !== "" && html("span", { class: "text", dir: "auto" }, ...text),
+    ),
+    fields.length > 0 && html("dl", {}, ...fields),
+    others.length > 0 && html("p", { class: "also" }, "Also about", ...others),
+  );
+}
+
+/** Finds the topic's own words in a text, in any case, and phrases before their parts. */
+function wordPattern({ model, topic }: State): RegExp {
+  const words = model.rank(topic, 0.4, HIGHLIGHTED).map(({ word }) => model.vocabulary[word]).filter(Boolean);
+  const choices = words.sort((a, b) => b.length - a.length)
+    .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll(" ", "[\\s-]+").replaceAll("'", "['’]"));
+  // Scripts without spaces have no edges to their words.
+  const spaced = `(?:(?!${UNSPACED.source})[\\p{L}\\p{M}\\p{N}])`;
+  return new RegExp(`(?<!${spaced})(${choices.join("|") || "(?!)"})(?!${spaced})`, "iu");
+}

@@ -1,0 +1,55 @@
+type Child = Node | string | false | null | undefined;
+type Attributes = Record<string, string | number | boolean | undefined>;
+
+/** Strings become text nodes and attribute values, never markup. That is all that keeps a user's text plain. */
+function fill<Made extends Element>(element: Made, attributes: Attributes, children: Child[]): Made {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  element.append(...children.filter((child) => child !== false && child !== null && child !== undefined));
+  return element;
+}
+
+export function html<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag: string, attributes: Attributes = {}, ...children: Child[]): SVGElement {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+export function button(label: Child, onClick: () => void, attributes: Attributes = {}): HTMLButtonElement {
+  const made = html("button", { type: "button", ...attributes }, label);
+  made.onclick = onClick;
+  return made;
+}
+
+/** Sets a variable of the style sheet. The page's policy allows no style attributes. */
+export function styled<Made extends HTMLElement | SVGElement>(element: Made, variables: Record<string, number>): Made {
+  for (const [name, value] of Object.entries(variables)) element.style.setProperty(`--${name}`, String(value));
+  return element;
+}
+
+/** Steps of the golden angle keep neighbouring topics' colours apart. */
+export function tinted<Made extends HTMLElement | SVGElement>(element: Made, topic: number): Made {
+  element.classList.add("tinted");
+  return styled(element, { hue: (215 + 137.508 * topic) % 360 });
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(share < 0.0095 ? 2 : share < 0.095 ? 1 : 0)}%`;
+}
+
+export function brand(): HTMLElement {
+  const shape = [svg("circle", { cx: 12, cy: 5, r: 2.5 }), svg("path", { d: "M12 8v13M8 11h8M4 14a8 7 0 0 0 16 0" })];
+  return html(
+    "span",
+    { class: "brand" },
+    svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, ...shape),
+    "Kedge",
+  );
+}

@@ -1,0 +1,34 @@
+import { formatDocumentsCsv } from "../../topics/documents_csv.ts";
+import { button, html } from "./dom.ts";
+import type { State } from "./state.ts";
+
+function save(name: string, content: Blob): void {
+  const url = URL.createObjectURL(content);
+  html("a", { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+/** Each file has the topics under the names that they have now. */
+export function downloads({ result, model, labels }: State, title: string): HTMLElement {
+  const stem = title.replace(/(?:\.\w+)+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-").toLowerCase() || "kedge";
+  const { documents } = result;
+  const saveJson = (): void => {
+    const topics = result.topics.map((topic) => ({ ...topic, label: labels[topic.id] }));
+    save(
+      `${stem}-topics.json`,
+      new Blob([JSON.stringify({ ...result, topics, model: undefined })], { type: "application/json" }),
+    );
+  };
+  const saveCsv = (): void => {
+    const rows = formatDocumentsCsv(labels, documents!, documents!.map(({ metadata }) => metadata));
+    save(`${stem}-topics.csv`, new Blob([...rows], { type: "text/csv" }));
+  };
+  return html(
+    "div",
+    { class: "downloads", role: "group", "aria-label": "Download" },
+    html("span", { "aria-hidden": "true" }, "Download"),
+    documents && button("CSV", saveCsv, { title: "Each document's topics" }),
+    button("JSON", saveJson, { title: "The whole result" }),
+    button("Model", () => save(`${stem}.kedge`, model.toFile(labels)), { title: "For new documents, with infer" }),
+  );
+}

@@ -1,0 +1,43 @@
+import type { MineResult } from "../../topics/result.ts";
+import { Model } from "./model.ts";
+
+export type Change = "topic" | "label" | "word" | "distinctness";
+
+/** What the viewer is showing. Its parts redraw themselves on the changes that concern them. */
+export class State {
+  readonly result: MineResult;
+  readonly model: Model;
+  readonly labels: string[];
+  topic = 0;
+  /** The word that is being followed across the topics. */
+  word?: number;
+  distinctness = 0.4;
+  readonly #listeners: { changes: Change[]; draw: () => void }[] = [];
+
+  constructor(result: MineResult) {
+    this.result = result;
+    this.model = new Model(result.model!);
+    this.labels = result.topics.map(({ label }) => label);
+  }
+
+  /** Draws now, and after each of the changes. */
+  on(changes: Change[], draw: () => void): void {
+    this.#listeners.push({ changes, draw });
+    draw();
+  }
+
+  set<Key extends "topic" | "word" | "distinctness">(key: Key, value: State[Key]): void {
+    (this as State)[key] = value;
+    this.#tell(key);
+  }
+
+  /** An empty name brings back the first one. */
+  rename(label: string): void {
+    this.labels[this.topic] = label.trim() || this.result.topics[this.topic].label;
+    this.#tell("label");
+  }
+
+  #tell(change: Change): void {
+    for (const { changes, draw } of this.#listeners) if (changes.includes(change)) draw();
+  }
+}

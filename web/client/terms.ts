@@ -1,0 +1,22 @@
+/** What the form calls each option. */
+export const OPTION_LABELS: Record<string, string> = {
+  topics: "Topics",
+  textColumn: "Text column",
+  idColumn: "Id column",
+  language: "Language",
+  encoding: "Encoding",
+  delimiter: "Delimiter",
+  quote: "Quote",
+  inputFormat: "Format",
+  matrix: "Matrix holds",
+  maxVocab: "Most words",
+  noHeader: "No header row",
+};
+
+/** Rewords a message of the service's: `textColumn` becomes “Text column”. */
+export function inPageTerms(message: string): string {
+  return message.replace(
+    /`(\w+)`/g,
+    (quoted, name) => Object.hasOwn(OPTION_LABELS, name) ? `“${OPTION_LABELS[name]}”` : quoted,
+  );
+}
