@@ -4,25 +4,28 @@ import { readSettings } from "../routes/settings.ts";
 /** Deno Deploy kills an instance five seconds after its SIGINT. */
 const SHUTDOWN_MS = { jobs: 3500, connections: 4300 };
 
+export type Handler = (request: Request) => Response | Promise<Response>;
+
+export interface Listener {
+  /** Takes no more connections, and settles once those that are open have had their answers. */
+  shutdown(): Promise<void>;
+}
+
 /** Serves, by the settings of the environment, until a signal. Jobs that are running then get a moment to finish. */
-export async function listen(options: Deno.ServeTcpOptions = {}): Promise<never> {
+export async function listen(start: (handler: Handler) => Listener | Promise<Listener>): Promise<never> {
   const settings = readSettings((name) => Deno.env.get(name), navigator.hardwareConcurrency);
   {
     using service = createService(settings, (line) => console.log("%s", line));
-    const server = Deno.serve(options, service.app.fetch);
-    let isStopping = false;
-    const stop = (): void => {
-      // `deno task` passes on the terminal's own signal, so one Ctrl-C can arrive twice.
-      if (isStopping) return;
-      isStopping = true;
-      service.close();
-      server.shutdown();
-      setTimeout(() => service[Symbol.dispose](), SHUTDOWN_MS.jobs);
-      setTimeout(() => Deno.exit(), SHUTDOWN_MS.connections);
-    };
-    Deno.addSignalListener("SIGINT", stop);
-    if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", stop);
-    await server.finished;
+    // The listeners stay, since `deno task` passes on the terminal's own signal, and one Ctrl-C can arrive twice.
+    const signal = new Promise<void>((resolve) => {
+      Deno.addSignalListener("SIGINT", resolve);
+      if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", resolve);
+    });
+    const listener = await start((request) => service.app.fetch(request));
+    await signal;
+    service.close();
+    setTimeout(() => service[Symbol.dispose](), SHUTDOWN_MS.jobs);
+    await Promise.race([listener.shutdown(), new Promise((resolve) => setTimeout(resolve, SHUTDOWN_MS.connections))]);
   }
   Deno.exit();
 }

@@ -53,7 +53,8 @@ export class Pool implements Disposable {
   run(task: Task, rows: number, cost: number, onProgress?: OnProgress): void {
     const helpers = this.#workers.slice(0, Math.max(Math.floor(cost / COST_PER_SHARE) - 1, 0));
     // A run of a grid's steps would keep the other threads waiting.
-    const chunkRows = task.kind === "grid" ? 1 : Math.ceil(rows / (CHUNKS_PER_THREAD * (helpers.length + 1)));
+    const chunks = cost < COST_PER_SHARE ? 1 : CHUNKS_PER_THREAD * (helpers.length + 1);
+    const chunkRows = task.kind === "grid" ? 1 : Math.ceil(rows / chunks);
     const job = createJob(task, rows, chunkRows);
     for (const helper of helpers) helper.postMessage(job satisfies WorkerMessage);
     let succeeded: boolean;

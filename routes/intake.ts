@@ -1,3 +1,4 @@
+import { dropPiece } from "./garbage.ts";
 import { Problem } from "./problem.ts";
 import type { ServiceLimits } from "./settings.ts";
 
@@ -60,7 +61,10 @@ async function* piecesOf({ body }: Request, signal: AbortSignal): AsyncGenerator
   const stop = (): void => reader.releaseLock();
   signal.addEventListener("abort", stop);
   try {
-    for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
+    for (let step = await reader.read(); !step.done; step = await reader.read()) {
+      yield step.value;
+      dropPiece(step.value.length);
+    }
   } catch {
     const isLate = signal.reason?.code === "deadline-passed";
     if (isLate) throw new Problem("slow-body", "The body did not arrive before the deadline");

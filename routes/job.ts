@@ -3,6 +3,9 @@ import type { Progress } from "../topics/phases.ts";
 import type { ProblemCode } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 
+/** A job that needs less leaves too little behind to clear up after. */
+export const LARGE_JOB_BYTES = 2 ** 24;
+
 /** A request, as plain data. Its body is parsed by the Worker, which keeps that off the event loop too. */
 export interface Job {
   route: "topics" | "infer";

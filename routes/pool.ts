@@ -1,10 +1,13 @@
+import process from "node:process";
 import type { Progress } from "../topics/phases.ts";
-import type { Answer, FromWorker, Job, ToWorker } from "./job.ts";
+import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./job.ts";
 import { Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 
 /** A Worker that has not heeded a stop by now is stuck or dead, and is replaced. */
 const STOP_GRACE_MS = 1000;
+/** Memory is tight above this share of the instance's. */
+const TIGHT_SHARE = 0.9;
 
 export type Spawn = () => Worker;
 
@@ -134,9 +137,11 @@ export class WorkerPool {
     }
     if (message.kind === "problem") task.reject(new Problem(message.code, message.detail));
     else task.resolve({ ...message.answer, timingsMs: { queue: slot.waitedMs, ...message.answer.timingsMs } });
-    // A Worker keeps much of what it has once used, so after more than its share it makes way for a new one.
-    const { memoryBytes, workers } = this.#settings.limits;
-    if (slot.bytes > memoryBytes / Math.max(workers, 2)) this.#replace(slot);
+    // A Worker keeps much of what it has once used, so it makes way for a new one after more than its share,
+    // or where memory is tight.
+    const { memoryBytes, instanceBytes, workers } = this.#settings.limits;
+    const isTight = slot.bytes > LARGE_JOB_BYTES && process.memoryUsage().rss > TIGHT_SHARE * instanceBytes;
+    if (isTight || slot.bytes > memoryBytes / Math.max(workers, 2)) this.#replace(slot);
     else this.#free(slot);
   }
 

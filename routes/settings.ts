@@ -3,6 +3,7 @@ import { LIMITS, type Limits } from "../corpus/limits.ts";
 
 /** What `/health` shows. */
 export interface ServiceLimits extends Limits {
+  instanceBytes: number;
   bodyBytes: number;
   modelBytes: number;
   /** The bytes of all the bodies that are arriving, waiting or being worked on. */
@@ -76,6 +77,7 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     ...lowered("WORK", "work", 2e10 * scale),
     // The rest is room for garbage that is not yet collected.
     ...lowered("FIT_BYTES", "memoryBytes", Math.max(0.7 * spare, 2e7)),
+    instanceBytes: 1e6 * megabytes,
     bodyBytes,
     // In base64 this is three quarters of a body, so a model that is handed out can come back with documents.
     modelBytes: Math.floor(bodyBytes * 9 / 16),

@@ -6,14 +6,17 @@ import { inferUntyped } from "../topics/infer.ts";
 import { mineUntyped } from "../topics/mine.ts";
 import type { Progress } from "../topics/phases.ts";
 import { readBody } from "./body.ts";
-import type { Answer, FromWorker, Job, ToWorker } from "./job.ts";
+import { collectAll } from "./garbage.ts";
+import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./job.ts";
 import { internalProblem, Problem } from "./problem.ts";
 
 /** More often than this, progress is only traffic. */
 const PROGRESS_INTERVAL_MS = 100;
+const LONG_JOB_MS = 150;
 
 let start: Extract<ToWorker, { kind: "start" }>;
 let go: () => void;
+let neededBytes = 0;
 
 function send(message: FromWorker, transfer: Transferable[] = []): void {
   self.postMessage(message, { transfer });
@@ -33,6 +36,7 @@ async function answer(job: Job): Promise<Answer> {
   const admit = (bytes: number): Promise<void> =>
     new Promise((resolve) => {
       go = resolve;
+      neededBytes = bytes;
       send({ kind: "need", bytes });
     });
   const encode = (result: object): Answer["body"] => new TextEncoder().encode(JSON.stringify(result));
@@ -63,8 +67,13 @@ self.onmessage = ({ data }: MessageEvent<ToWorker>): void => {
     lowerLimits(data.settings.limits);
     return void automaticBackend().catch(() => "cpu").then((backend) => send({ kind: "ready", backend }));
   }
+  const startedAt = performance.now();
+  neededBytes = 0;
   answer(data.job).then((answer) => send({ kind: "answer", answer }, [answer.body.buffer]), (error) => {
     const { code, message } = error instanceof KedgeError || error instanceof Problem ? error : internalProblem(error);
     send({ kind: "problem", code, detail: message });
+  }).then(() => {
+    // A request that was refused has asked for nothing, but its time shows that much was read.
+    if (neededBytes > LARGE_JOB_BYTES || performance.now() - startedAt > LONG_JOB_MS) collectAll();
   });
 };

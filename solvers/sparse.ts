@@ -100,7 +100,9 @@ export function mapEntries(
 export function rowSums({ rows, offsets, values }: SparseMatrix): Float64Array {
   const sums = new Float64Array(rows);
   for (let row = 0; row < rows; row++) {
-    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) sums[row] += values[entry];
+    let total = 0;
+    for (let entry = offsets[row], end = offsets[row + 1]; entry < end; entry++) total += values[entry];
+    sums[row] = total;
   }
   return sums;
 }

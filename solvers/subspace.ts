@@ -29,7 +29,7 @@ export interface Eigenpairs {
 /** Backends may count on a basis whose width is a multiple of this. */
 const WIDTH_STEP = 16;
 /** Columns beyond those wanted speed up the last of them. */
-const SPARE_COLUMNS = 8;
+const SPARE_COLUMNS = 6;
 /** In single precision, an eigenvalue under this share of the largest may be rounding. */
 const NOISE = 3e-5;
 /** The relative error of a long sum in single precision. */

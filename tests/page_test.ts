@@ -181,6 +181,7 @@ browserTest("on a phone, the form asks for what it needs, and the sample, pasted
   await again();
   await upload(page, "q.csv", "cat,tax\n4,1\n1,3\n");
   await page.getByText("set “Matrix holds”").waitFor();
+  await page.getByLabel("Topics", { exact: true }).fill("2");
   await page.getByLabel("Matrix holds").selectOption("cooccurrence");
   await page.getByRole("button", { name: "Find topics" }).click();
   assert.deepEqual([await topicCount(), await page.getByRole("button", { name: "CSV" }).count()], [2, 0]);

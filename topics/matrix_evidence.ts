@@ -114,7 +114,10 @@ function splitDiagonal(
       }
       if (entry === last || given.values[entry] < NEGLIGIBLE) continue;
       if (col === row) diagonal[row] = given.values[entry];
-      else [indices[kept], values[kept++]] = [col, given.values[entry]];
+      else {
+        indices[kept] = col;
+        values[kept++] = given.values[entry];
+      }
     }
     offsets[row + 1] = kept;
   }

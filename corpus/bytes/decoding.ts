@@ -69,7 +69,8 @@ export class TextReader {
     if (text === "") return text;
     const from = this.#endsInReturn && text[0] === "\n" ? 1 : 0;
     this.#endsInReturn = text.endsWith("\r");
-    text = text.slice(from).replace(/\r\n?/g, "\n").replaceAll("\ufeff", "");
+    if (text.includes("\r") || from > 0) text = text.slice(from).replace(/\r\n?/g, "\n");
+    text = text.replaceAll("\ufeff", "");
     if (text.includes("\0")) {
       const problem = "found a zero byte, wanted text; if the file is in UTF-16, set `encoding` to utf-16";
       throw errorAt("invalid-encoding", this.#source, this.#line + countLines(text, 0, text.indexOf("\0")), problem);

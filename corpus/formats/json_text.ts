@@ -2,17 +2,27 @@ import { KedgeError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 
 /** A field with a whole number that a double may not hold, as the ids of tweets are. */
-const LONG_INTEGER = /"\s*:\s*-?\d{16,}\s*[,}]/;
+const LONG_INTEGER = /:\s*-?\d{16,}\s*[,}]/y;
+const MARKS = '"[{]}';
+const DEPTH_STEPS = [0, 1, 1, -1, -1];
 
 /** `source` is what messages call the text. */
 export function parseJson(text: string, source: string): unknown {
   checkNesting(text, source);
   try {
-    return LONG_INTEGER.test(text) ? JSON.parse(text, keepDigits) : JSON.parse(text);
+    return hasLongInteger(text) ? JSON.parse(text, keepDigits) : JSON.parse(text);
   } catch (cause) {
     const reason = (cause as Error).message.replace(/\s+/g, " ").replace(/ is not valid JSON$/, "");
     throw new KedgeError("invalid-json", `${source} is not valid JSON: ${reason}`, { cause });
   }
+}
+
+function hasLongInteger(text: string): boolean {
+  for (let colon = text.indexOf(":"); colon >= 0; colon = text.indexOf(":", colon + 1)) {
+    LONG_INTEGER.lastIndex = colon;
+    if (LONG_INTEGER.test(text)) return true;
+  }
+  return false;
 }
 
 function keepDigits(this: unknown, _key: string, value: unknown, context?: { source?: string }): unknown {
@@ -22,15 +32,22 @@ function keepDigits(this: unknown, _key: string, value: unknown, context?: { sou
 
 /** Ahead of parsing, which would take some fifty bytes for each open bracket. */
 function checkNesting(text: string, source: string): void {
-  const marks = /["[\]{}]/g;
-  for (let depth = 0, values = 0; marks.test(text);) {
-    const mark = text[marks.lastIndex - 1];
-    if (mark !== "]" && mark !== "}" && ++values > LIMITS.jsonValues) {
+  // Where each mark is next found. `indexOf` passes over a matrix's digits many times faster than a pattern.
+  const next = [-1, -1, -1, -1, -1];
+  for (let from = 0, depth = 0, values = 0;;) {
+    let mark = 0;
+    for (let other = 0; other < MARKS.length; other++) {
+      if (next[other] < from) next[other] = text.indexOf(MARKS[other], from) >>> 0;
+      if (next[other] < next[mark]) mark = other;
+    }
+    if (next[mark] >= text.length) return;
+    from = mark === 0 ? endOfString(text, next[mark] + 1) : next[mark] + 1;
+    depth += DEPTH_STEPS[mark];
+    if (DEPTH_STEPS[mark] >= 0 && ++values > LIMITS.jsonValues) {
       const found = `more than the limit of ${LIMITS.jsonValues} strings, arrays and objects`;
       throw new KedgeError("too-large", `${source} holds ${found}`);
     }
-    if (mark === '"') marks.lastIndex = endOfString(text, marks.lastIndex);
-    else if ((depth += mark === "[" || mark === "{" ? 1 : -1) > LIMITS.nesting) {
+    if (depth > LIMITS.nesting) {
       throw new KedgeError("too-large", `${source} is nested deeper than the limit of ${LIMITS.nesting} levels`);
     }
   }
