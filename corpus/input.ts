@@ -19,6 +19,7 @@ import {
 } from "./formats/parser.ts";
 import { textFileParser } from "./formats/text_file.ts";
 import { uciParser } from "./formats/uci.ts";
+import { ValueTally } from "./limits.ts";
 import { type FindFile, type Item, listItems, metered } from "./listing.ts";
 import { Documents } from "./text/documents.ts";
 import { parseWordFile, type WordFile } from "./vocabulary.ts";
@@ -66,6 +67,7 @@ export async function readFiles(
   { vocab, find, likelyFormat, allowance = new Allowance() }: Surroundings = {},
 ): Promise<Input> {
   const documents = new Documents();
+  const values = new ValueTally();
   const warnings: Warning[] = [];
 
   async function* textOf(file: InputFile, label: string): AsyncGenerator<string> {
@@ -92,7 +94,7 @@ export async function readFiles(
     const known = options.inputFormat ?? (item.isDocument ? "text" : formatByName(name) ? undefined : likelyFormat);
     const format = known ?? detectFormat(name, start.slice(0, START_LENGTH), isWhole, options);
     const words = await wordsFor(item, format);
-    const parser = parserFor(format, { name: label, options, documents, warnings, words }, name, isOnlyFile);
+    const parser = parserFor(format, { name: label, options, documents, values, warnings, words }, name, isOnlyFile);
     parser.push(start);
     return { format, vocabulary: words?.name, parser };
   }

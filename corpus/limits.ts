@@ -29,8 +29,8 @@ const HIGHEST = {
   inflatedFreely: 2 ** 26,
   /** A zip is listed at its end, so it is held whole. */
   zipBytes: 2 ** 31,
-  /** The strings, arrays and objects of one JSON text. */
-  jsonValues: Infinity,
+  /** The strings, arrays and objects of an input's JSON, and its cells of metadata. */
+  values: Infinity,
   /** Estimates for one job, in bytes and in multiply-adds. */
   memoryBytes: Infinity,
   work: Infinity,
@@ -48,4 +48,15 @@ export function lowerLimits(limits: Limits): void {
 
 export function checkLimit(found: number, limit: number, what: string, advice = ""): void {
   if (found > limit) throw new KedgeError("too-large", `Found ${found} ${what}, and the limit is ${limit}${advice}`);
+}
+
+/** Counts what takes two bytes in a file, and fifty in memory. */
+export class ValueTally {
+  #count = 0;
+
+  add(count: number, source: string): void {
+    if ((this.#count += count) <= LIMITS.values) return;
+    const found = `more than the limit of ${LIMITS.values} strings, arrays, objects and cells of metadata`;
+    throw new KedgeError("too-large", `${source} brings the input to ${found}`);
+  }
 }

@@ -1,4 +1,5 @@
 import { dropPiece } from "./garbage.ts";
+import type { WorkerPool } from "./pool.ts";
 import { Problem } from "./problem.ts";
 import type { ServiceLimits } from "./settings.ts";
 
@@ -19,8 +20,8 @@ export class Intake {
     this.#limits = limits;
   }
 
-  /** `checkRoom` throws where there is no room for the job. */
-  async receive(request: Request, signal: AbortSignal, checkRoom: () => void): Promise<HeldBody> {
+  /** Refuses before reading where `pool` has no room for the job. */
+  async receive(request: Request, signal: AbortSignal, pool: WorkerPool): Promise<HeldBody> {
     const { bodyBytes, heldBytes } = this.#limits;
     const tooLarge = (): Problem =>
       new Problem("too-large", `The body holds more than the limit of ${bodyBytes} bytes`);
@@ -34,11 +35,11 @@ export class Intake {
       kept = pieces.length = 0;
     };
     try {
-      checkRoom();
+      pool.checkRoom();
       for await (const piece of piecesOf(request, signal)) {
         if ((size += piece.length) > bodyBytes) throw tooLarge();
         if (this.held + piece.length > heldBytes) {
-          throw new Problem("busy", `The service holds its limit of ${heldBytes} bytes of requests; try again shortly`);
+          throw pool.busy(`The service holds its limit of ${heldBytes} bytes of requests`);
         }
         pieces.push(piece);
         kept += piece.length;

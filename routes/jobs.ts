@@ -37,7 +37,7 @@ export function jobHandler(route: Job["route"], pool: WorkerPool, intake: Intake
       body?.[Symbol.dispose]();
     };
     try {
-      const { bytes } = body = await intake.receive(request, stop.signal, () => pool.checkRoom());
+      const { bytes } = body = await intake.receive(request, stop.signal, pool);
       context.var.outcome.bytes = bytes.length;
       const job = { route, query: new URL(request.url).search, contentType, isGzip, body: bytes, wantsProgress };
       answer = pool.run(job, stop.signal, (progress) => onProgress?.(progress)).finally(finish);

@@ -8,6 +8,7 @@ import type { Settings } from "./settings.ts";
 const STOP_GRACE_MS = 1000;
 /** Memory is tight above this share of the instance's. */
 const TIGHT_SHARE = 0.9;
+const MAX_RETRY_SECONDS = 30;
 
 export type Spawn = () => Worker;
 
@@ -46,6 +47,8 @@ export class WorkerPool {
   #waiting: Slot[] = [];
   readonly #ready = Promise.withResolvers<string>();
   #closed = false;
+  /** A moving average of how long a job has its Worker. */
+  #typicalMs = 0;
 
   constructor(settings: Settings, spawn: Spawn = spawnWorker) {
     this.#settings = settings;
@@ -71,7 +74,14 @@ export class WorkerPool {
     if (this.#closed) throw shuttingDown();
     const { workers, queue } = this.#settings.limits;
     if (this.running + this.queued < workers + queue) return;
-    throw new Problem("busy", `All ${workers} workers are busy, and the queue of ${queue} is full; try again shortly`);
+    throw this.busy(`All ${workers} workers are busy, and the queue of ${queue} is full`);
+  }
+
+  /** Asks the client to come back when about half of the queue has been served. Sooner, it would only add to the load. */
+  busy(reason: string): Problem {
+    const seconds = this.#typicalMs / 1000 * this.queued / 2 / this.#slots.length;
+    const wait = String(Math.min(Math.max(Math.round(seconds), 1), MAX_RETRY_SECONDS));
+    return new Problem("busy", `${reason}; try again in ${wait} s`, { "Retry-After": wait });
   }
 
   /** `signal`'s reason must be a `Problem`. The job's body is handed over, and is empty afterwards. */
@@ -135,6 +145,7 @@ export class WorkerPool {
       this.#waiting.push(slot);
       return this.#grant();
     }
+    this.#typicalMs += (performance.now() - task.queuedAt - slot.waitedMs - this.#typicalMs) / 4;
     if (message.kind === "problem") task.reject(new Problem(message.code, message.detail));
     else task.resolve({ ...message.answer, timingsMs: { queue: slot.waitedMs, ...message.answer.timingsMs } });
     // A Worker keeps much of what it has once used, so it makes way for a new one after more than its share,

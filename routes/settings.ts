@@ -67,7 +67,7 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     ...LIMITS,
     ...lowered("INFLATED_BYTES", "inflatedBytes", bodyBytes),
     ...lowered("NESTING", "nesting", 32),
-    ...lowered("JSON_VALUES", "jsonValues", 1e6 * scale),
+    ...lowered("VALUES", "values", 1e6 * scale),
     ...lowered("DOCUMENTS", "documents", 2e5 * scale),
     ...lowered("WORDS", "words", 2e5 * scale),
     ...lowered("WORDS_BEFORE_TRIMMING", "wordsBeforeTrimming", 3e5 * scale),

@@ -60,7 +60,20 @@ serviceTest("with its default limits, the service refuses each kind of excess an
       ],
       [postJson(Buffer.alloc(limits.bodyBytes + 1, 32)), 413, /body holds more than the limit/],
       [postJson("[".repeat(5e6)), 413, /nested deeper than the limit of 32/],
-      [postJson(`{"documents":[${"{},".repeat(3e6)}{}]}`), 413, /1000000 strings, arrays and objects/],
+      [postJson(`{"documents":[${"{},".repeat(3e6)}{}]}`), 413, /1000000 strings, arrays, objects/],
+      [
+        postJson(`{"text":"","a":[${"{},".repeat(999)}0]}\n`.repeat(2000), { "Content-Type": "text/plain" }),
+        413,
+        /line 99\d brings/,
+      ],
+      [
+        postJson(
+          `text${",a".repeat(999)}\n`.replace(/a/g, (_, at) => `a${at}`) + `cat dog${",b".repeat(999)}\n`.repeat(2000),
+          { "Content-Type": "text/csv" },
+        ),
+        413,
+        /cells of metadata/,
+      ],
       [postJson(`{"documents":[{"tokens":[${"1,".repeat(3e6)}1]}]}`), 400, /tokens\[0\] is 1, wanted a string/],
       [postJson({ cooccurrence: sparse([1e9, 1e9]) }), 413, /1000000000 words, and the limit is 200000/],
       [postJson({ counts: sparse([1e7, 2]) }), 413, /10000000 documents, and the limit is 200000/],

@@ -57,7 +57,9 @@ export class TextReader {
   #decode(piece?: Uint8Array): string {
     let text: string;
     try {
-      text = this.#decoder.decode(piece, { stream: piece !== undefined });
+      // UTF-8 that ends in ASCII leaves nothing over for the next piece, and decoding it as a whole is quicker.
+      const isWhole = piece === undefined || (this.#decoder.encoding === "utf-8" && piece[piece.length - 1] < 0x80);
+      text = this.#decoder.decode(piece, { stream: !isWhole });
     } catch (cause) {
       const found = `is not valid ${this.#decoder.encoding.toUpperCase()}${
         this.#line > 1 ? ` from line ${this.#line} on` : ""

@@ -85,7 +85,7 @@ export function csvParser(reading: Reading): Parser {
 }
 
 function documentTable(
-  { name, options, documents, warnings }: Reading,
+  { name, options, documents, values, warnings }: Reading,
   sample: Sample,
   dialect: Dialect,
   header?: Row,
@@ -118,6 +118,7 @@ function documentTable(
         throw widthError(name, { cells, line }, header ? Math.max(width, needed) : names.length, dialect);
       }
       if (cells.length < width) shortLines.push(line);
+      values.add(Math.min(keys.length, cells.length), name);
       for (; blanks > 0; blanks--) documents.add("");
       documents.add({
         id: cells[id!]?.trim() || undefined,

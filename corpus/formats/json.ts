@@ -15,7 +15,7 @@ export function jsonParser(reading: Reading, isOnlyFile: boolean): Parser {
   return {
     push: (text) => whole.push(text),
     end() {
-      const value = parseJson(whole.text, name);
+      const value = parseJson(whole.text, name, reading.values);
       const isAsIs = isOnlyFile && options.textColumn === undefined && options.idColumn === undefined;
       if (isObject(value) && (isAsIs || "counts" in value || "cooccurrence" in value)) return { request: value };
       const list = !isObject(value) ? value : "documents" in value ? value.documents : [value];
@@ -38,7 +38,9 @@ export function jsonParser(reading: Reading, isOnlyFile: boolean): Parser {
 export function jsonLinesParser(reading: Reading): Parser {
   const records = new Records(reading);
   return lineParser(reading.name, (text, line) => {
-    if (/\S/.test(text)) records.add(parseJson(text, `${reading.name}, line ${line}`), `line ${line}`, text.length);
+    if (/\S/.test(text)) {
+      records.add(parseJson(text, `${reading.name}, line ${line}`, reading.values), `line ${line}`, text.length);
+    }
   }, () => records.end());
 }
 

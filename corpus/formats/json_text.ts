@@ -1,14 +1,14 @@
 import { KedgeError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS, ValueTally } from "../limits.ts";
 
 /** A field with a whole number that a double may not hold, as the ids of tweets are. */
 const LONG_INTEGER = /:\s*-?\d{16,}\s*[,}]/y;
 const MARKS = '"[{]}';
 const DEPTH_STEPS = [0, 1, 1, -1, -1];
 
-/** `source` is what messages call the text. */
-export function parseJson(text: string, source: string): unknown {
-  checkNesting(text, source);
+/** `source` is what messages call the text. `tally` goes on from text to text where their values are kept together. */
+export function parseJson(text: string, source: string, tally: ValueTally = new ValueTally()): unknown {
+  checkStructure(text, source, tally);
   try {
     return hasLongInteger(text) ? JSON.parse(text, keepDigits) : JSON.parse(text);
   } catch (cause) {
@@ -31,10 +31,10 @@ function keepDigits(this: unknown, _key: string, value: unknown, context?: { sou
 }
 
 /** Ahead of parsing, which would take some fifty bytes for each open bracket. */
-function checkNesting(text: string, source: string): void {
+function checkStructure(text: string, source: string, tally: ValueTally): void {
   // Where each mark is next found. `indexOf` passes over a matrix's digits many times faster than a pattern.
   const next = [-1, -1, -1, -1, -1];
-  for (let from = 0, depth = 0, values = 0;;) {
+  for (let from = 0, depth = 0;;) {
     let mark = 0;
     for (let other = 0; other < MARKS.length; other++) {
       if (next[other] < from) next[other] = text.indexOf(MARKS[other], from) >>> 0;
@@ -43,10 +43,7 @@ function checkNesting(text: string, source: string): void {
     if (next[mark] >= text.length) return;
     from = mark === 0 ? endOfString(text, next[mark] + 1) : next[mark] + 1;
     depth += DEPTH_STEPS[mark];
-    if (DEPTH_STEPS[mark] >= 0 && ++values > LIMITS.jsonValues) {
-      const found = `more than the limit of ${LIMITS.jsonValues} strings, arrays and objects`;
-      throw new KedgeError("too-large", `${source} holds ${found}`);
-    }
+    if (DEPTH_STEPS[mark] >= 0) tally.add(1, source);
     if (depth > LIMITS.nesting) {
       throw new KedgeError("too-large", `${source} is nested deeper than the limit of ${LIMITS.nesting} levels`);
     }

@@ -1,4 +1,5 @@
 import type { Warning } from "../errors.ts";
+import type { ValueTally } from "../limits.ts";
 import type { Documents } from "../text/documents.ts";
 import type { WordFile } from "../vocabulary.ts";
 
@@ -44,6 +45,7 @@ export interface Reading {
   options: ReadOptions;
   /** The documents of all files so far. A parser of text adds to them. */
   documents: Documents;
+  values: ValueTally;
   warnings: Warning[];
   /** The words of a matrix, if there is a file of them. */
   words?: WordFile;
