@@ -1,17 +1,32 @@
 import { Buffer } from "node:buffer";
 import { readText } from "../corpus/bytes/decoding.ts";
-import { Allowance, GzipReader } from "../corpus/bytes/inflating.ts";
+import { Allowance, GzipReader, isGzip } from "../corpus/bytes/inflating.ts";
+import { isZip } from "../corpus/bytes/zip.ts";
 import { KedgeError } from "../corpus/errors.ts";
 import { type Input, readFiles } from "../corpus/input.ts";
+import { checkLimit } from "../corpus/limits.ts";
 import { parseStopList } from "../corpus/text/languages.ts";
 import { optionsFromText } from "../topics/option_text.ts";
 import type { Job } from "./job.ts";
 import { bareType, formatOfType, MULTIPART } from "./media.ts";
 
+/** Reading takes up to about this many times a body's size, for short rows of rare words. */
+const READING_FACTOR = 16;
+/** Text that is costly to read packs no better than this. */
+const PACKING_FACTOR = 3;
+/** Deno takes some kilobytes for each. */
+const MAX_FORM_PARTS = 2000;
+
+/** About the most memory that reading a body takes. */
+export function readingBytes({ body, contentType, isEncoded }: Job): number {
+  const mayBePacked = isEncoded || isGzip(body) || isZip(body) || bareType(contentType) === MULTIPART;
+  return READING_FACTOR * body.length * (mayBePacked ? PACKING_FACTOR : 1);
+}
+
 /** The request in a body, with the options of the query over its own. */
-export async function readBody({ body, query, contentType, isGzip }: Job): Promise<Input> {
+export async function readBody({ body, query, contentType, isEncoded }: Job): Promise<Input> {
   const pairs = [...new URLSearchParams(query)];
-  const bytes = isGzip ? inflate(body) : body;
+  const bytes = isEncoded ? inflate(body) : body;
   const allowance = new Allowance();
   if (bareType(contentType) === MULTIPART) return await readForm(await toForm(bytes, contentType), pairs, allowance);
 
@@ -30,9 +45,17 @@ function inflate(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
 }
 
 function toForm(bytes: Uint8Array<ArrayBuffer>, contentType: string): Promise<FormData> {
-  return new Response(bytes, { headers: { "Content-Type": contentType } }).formData().catch((cause: Error) => {
-    throw new KedgeError("invalid-request", `The body is not a whole ${MULTIPART}: ${cause.message}`, { cause });
-  });
+  const boundary = /;\s*boundary="?([\w'()+,./:=? -]{1,70})/i.exec(contentType)?.[1].trimEnd();
+  if (!boundary) throw new KedgeError("invalid-request", `Content-Type is ${MULTIPART} with no boundary, wanted one`);
+  const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let parts = 0, at = -1; (at = content.indexOf(`--${boundary}`, at + 1)) >= 0; parts++) {
+    checkLimit(parts, MAX_FORM_PARTS, "parts or more in the form", "; put the files in a zip");
+  }
+  return new Response(bytes, { headers: { "Content-Type": `${MULTIPART}; boundary="${boundary}"` } }).formData().catch(
+    (cause: Error) => {
+      throw new KedgeError("invalid-request", `The body is not a whole ${MULTIPART}: ${cause.message}`, { cause });
+    },
+  );
 }
 
 /** The files called `vocab`, `stopwords` and `model` are those; any other is input. A field is an option. */

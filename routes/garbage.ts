@@ -1,5 +1,5 @@
-// V8 paces its collector by the machine's memory and not the instance's, and would leave a few hundred megabytes lying in
-// each thread. So it is run by hand.
+// V8 paces its collector by the machine's memory and not the instance's, and would leave a few hundred megabytes lying
+// in each thread. So it is run by hand.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 

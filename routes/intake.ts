@@ -9,8 +9,8 @@ export interface HeldBody extends Disposable {
 }
 
 /**
- * Receives bodies, within a limit on each and one on all. Hono's `bodyLimit` knows only the first, and cannot be stopped.
- * Bytes count as they arrive, so a client that sends slowly holds up nobody.
+ * Receives bodies, within a limit on each and one on all. Hono's `bodyLimit` knows only the first, and cannot be
+ * stopped. Bytes count as they arrive, so a client that sends slowly holds up nobody.
  */
 export class Intake {
   held = 0;

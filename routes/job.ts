@@ -11,7 +11,8 @@ export interface Job {
   route: "topics" | "infer";
   query: string;
   contentType: string;
-  isGzip: boolean;
+  /** With `Content-Encoding: gzip`. */
+  isEncoded: boolean;
   body: Uint8Array<ArrayBuffer>;
   wantsProgress: boolean;
 }

@@ -22,7 +22,7 @@ export function jobHandler(route: Job["route"], pool: WorkerPool, intake: Intake
     request.signal.addEventListener("abort", leave, { once: true });
     const contentType = request.headers.get("Content-Type") ?? "";
     formatOfType(contentType);
-    const isGzip = isGzipEncoded(context.req.header("Content-Encoding"));
+    const isEncoded = isGzipEncoded(context.req.header("Content-Encoding"));
     const supports = ["application/json", EVENTS];
     const wantsProgress = accepts(context, { header: "Accept", supports, default: supports[0] }) === EVENTS;
 
@@ -39,7 +39,7 @@ export function jobHandler(route: Job["route"], pool: WorkerPool, intake: Intake
     try {
       const { bytes } = body = await intake.receive(request, stop.signal, pool);
       context.var.outcome.bytes = bytes.length;
-      const job = { route, query: new URL(request.url).search, contentType, isGzip, body: bytes, wantsProgress };
+      const job = { route, query: new URL(request.url).search, contentType, isEncoded, body: bytes, wantsProgress };
       answer = pool.run(job, stop.signal, (progress) => onProgress?.(progress)).finally(finish);
     } catch (error) {
       finish();

@@ -28,8 +28,9 @@ interface Slot {
   stop: Int32Array;
   task?: Task;
   waitedMs: number;
-  /** The memory that its job has asked for. */
+  /** The memory that its job has been granted, and what it waits for in all. A job asks to read, and again to fit. */
   bytes: number;
+  wantedBytes: number;
   graceTimer?: ReturnType<typeof setTimeout>;
 }
 
@@ -56,7 +57,7 @@ export class WorkerPool {
     this.backend = this.#ready.promise;
     this.#slots = Array.from(
       { length: settings.limits.workers },
-      () => ({ stop: new Int32Array(), waitedMs: 0, bytes: 0 }),
+      () => ({ stop: new Int32Array(), waitedMs: 0, bytes: 0, wantedBytes: 0 }),
     );
     for (const slot of this.#slots) this.#startWorker(slot);
   }
@@ -77,7 +78,9 @@ export class WorkerPool {
     throw this.busy(`All ${workers} workers are busy, and the queue of ${queue} is full`);
   }
 
-  /** Asks the client to come back when about half of the queue has been served. Sooner, it would only add to the load. */
+  /**
+   * Asks the client to come back when about half of the queue has been served. Sooner, it would only add to the load.
+   */
   busy(reason: string): Problem {
     const seconds = this.#typicalMs / 1000 * this.queued / 2 / this.#slots.length;
     const wait = String(Math.min(Math.max(Math.round(seconds), 1), MAX_RETRY_SECONDS));
@@ -141,8 +144,10 @@ export class WorkerPool {
     const task = slot.task!;
     if (message.kind === "progress") return task.onProgress?.(message.progress);
     if (message.kind === "need") {
-      slot.bytes = message.bytes;
-      this.#waiting.push(slot);
+      slot.wantedBytes = message.bytes;
+      // One that holds memory already goes first, since only by finishing does it give that back.
+      if (slot.bytes > 0) this.#waiting.unshift(slot);
+      else this.#waiting.push(slot);
       return this.#grant();
     }
     this.#typicalMs += (performance.now() - task.queuedAt - slot.waitedMs - this.#typicalMs) / 4;
@@ -159,8 +164,11 @@ export class WorkerPool {
   #grant(): void {
     while (this.#waiting.length > 0) {
       const [next] = this.#waiting;
-      const granted = this.#slots.reduce((sum, slot) => sum + (this.#waiting.includes(slot) ? 0 : slot.bytes), 0);
-      if (granted > 0 && granted + next.bytes > this.#settings.limits.memoryBytes) return;
+      const others = this.#slots.filter((slot) => slot !== next && slot.bytes > 0);
+      const fits = others.reduce((sum, { bytes }) =>
+        sum + bytes, next.wantedBytes) <= this.#settings.limits.memoryBytes;
+      if (!fits && others.some((slot) => !this.#waiting.includes(slot))) return;
+      next.bytes = next.wantedBytes;
       this.#waiting.shift()!.worker!.postMessage({ kind: "go" } satisfies ToWorker);
     }
   }

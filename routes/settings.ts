@@ -76,7 +76,7 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     ...lowered("TOPICS", "topics", 200 * scale),
     ...lowered("WORK", "work", 2e10 * scale),
     // The rest is room for garbage that is not yet collected.
-    ...lowered("FIT_BYTES", "memoryBytes", Math.max(0.7 * spare, 2e7)),
+    ...lowered("FIT_BYTES", "memoryBytes", Math.max(0.6 * spare, 2e7)),
     instanceBytes: 1e6 * megabytes,
     bodyBytes,
     // In base64 this is three quarters of a body, so a model that is handed out can come back with documents.

@@ -5,7 +5,7 @@ import { automaticBackend } from "../topics/backends.ts";
 import { inferUntyped } from "../topics/infer.ts";
 import { mineUntyped } from "../topics/mine.ts";
 import type { Progress } from "../topics/phases.ts";
-import { readBody } from "./body.ts";
+import { readBody, readingBytes } from "./body.ts";
 import { collectAll } from "./garbage.ts";
 import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./job.ts";
 import { internalProblem, Problem } from "./problem.ts";
@@ -36,12 +36,14 @@ async function answer(job: Job): Promise<Answer> {
   const admit = (bytes: number): Promise<void> =>
     new Promise((resolve) => {
       go = resolve;
-      neededBytes = bytes;
-      send({ kind: "need", bytes });
+      neededBytes = Math.max(neededBytes, bytes);
+      send({ kind: "need", bytes: neededBytes });
     });
   const encode = (result: object): Answer["body"] => new TextEncoder().encode(JSON.stringify(result));
 
   onProgress({ phase: "read", share: 0 });
+  const reading = readingBytes(job);
+  if (reading > LARGE_JOB_BYTES) await admit(Math.min(reading, limits.memoryBytes));
   const { request, ...input } = await readBody(job);
   if (job.route === "infer") {
     const { documents, warnings } = await inferUntyped(request, { onProgress, admit });

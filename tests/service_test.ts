@@ -79,6 +79,13 @@ serviceTest("with its default limits, the service refuses each kind of excess an
       [postJson({ counts: sparse([1e7, 2]) }), 413, /10000000 documents, and the limit is 200000/],
       [postJson({ counts: sparse([2, 2e5]), topics: 200 }), 413, /MB of memory/],
       [postJson({ counts: sparse([2, 1e4]), method: "classic", anchorQr: "full" }), 413, /MB of memory/],
+      [
+        postJson('--x\r\nContent-Disposition: form-data; name="a"\r\n\r\nb\r\n'.repeat(1e5), {
+          "Content-Type": "multipart/form-data; boundary=x",
+        }),
+        413,
+        /2001 parts or more/,
+      ],
       [postJson({ ...SMALL, topics: 1000 }), 413, /1000 topics asked for, and the limit is 200/],
       [postJson({ ...SMALL, topics: 1e9 }), 400, /`topics` is 1000000000/],
       [

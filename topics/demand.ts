@@ -10,7 +10,9 @@ const BYTES_PER_NUMBER = 60;
 /** Is told how many bytes a job is about to take, and may make it wait for them. */
 export type Admit = (bytes: number) => Promise<void> | void;
 
-/** About the most memory that a fit holds at once. The factors count its arrays, and agree with the benchmark's peaks. */
+/**
+ * About the most memory that a fit holds at once. The factors count its arrays, and agree with the benchmark's peaks.
+ */
 export function fitBytes({ documents, words, nonZeros }: Size, topics: number, options: FitOptions): number {
   const { method, anchorQr, include = [], words: listed = 0 } = options;
   const fullQr = method === "classic" && anchorQr === "full" ? 8 * words * words : 0;

@@ -6,8 +6,8 @@ import { LANGUAGES } from "../corpus/text/languages.ts";
 // A schema's `error` is what was wanted. The message around it says what was found, and where.
 
 /**
- * An array that is checked only as far as its first wrong item. A complaint takes hundreds of times the memory of the two
- * bytes that can cause it.
+ * An array that is checked only as far as its first wrong item. A complaint takes hundreds of times the memory of the
+ * two bytes that can cause it.
  */
 export function listOf<Item extends z.ZodMiniType>(
   item: Item,
