@@ -3,6 +3,8 @@ import type { WorkerPool } from "./pool.ts";
 import { Problem } from "./problem.ts";
 import type { ServiceLimits } from "./settings.ts";
 
+const PIECE_BYTES = 2 ** 18;
+
 /** A body that has arrived. Disposing of it gives its bytes back to the intake. */
 export interface HeldBody extends Disposable {
   bytes: Uint8Array<ArrayBuffer>;
@@ -39,7 +41,7 @@ export class Intake {
       for await (const piece of piecesOf(request, signal)) {
         if ((size += piece.length) > bodyBytes) throw tooLarge();
         if (this.held + piece.length > heldBytes) {
-          throw pool.busy(`The service holds its limit of ${heldBytes} bytes of requests`);
+          throw pool.busy(`The service holds its limit of ${heldBytes} bytes of requests and answers`);
         }
         pieces.push(piece);
         kept += piece.length;
@@ -52,6 +54,36 @@ export class Intake {
     const bytes = new Uint8Array(size);
     pieces.splice(0).reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
     return { bytes, [Symbol.dispose]: release };
+  }
+
+  /** An answer counts as held until it has been taken, or the deadline has passed again: a client may never read. */
+  handOut(answer: Uint8Array): ReadableStream<Uint8Array> {
+    const { length } = answer;
+    let rest: Uint8Array | undefined = answer;
+    let timer: ReturnType<typeof setTimeout>;
+    const release = (): void => {
+      clearTimeout(timer);
+      if (rest) this.held -= length;
+      rest = undefined;
+    };
+    this.held += length;
+    return new ReadableStream({
+      start: (stream) => {
+        timer = setTimeout(() => {
+          release();
+          stream.error(new Error("The answer was not read before the deadline"));
+        }, this.#limits.deadlineMs);
+      },
+      pull(stream) {
+        // A copy, since a view that waits in a socket would keep the whole answer.
+        stream.enqueue(rest!.slice(0, PIECE_BYTES));
+        rest = rest!.subarray(PIECE_BYTES);
+        if (rest.length > 0) return;
+        release();
+        stream.close();
+      },
+      cancel: release,
+    });
   }
 }
 

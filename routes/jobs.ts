@@ -45,33 +45,53 @@ export function jobHandler(route: Job["route"], pool: WorkerPool, intake: Intake
       finish();
       throw error;
     }
-    if (!wantsProgress) return asJson(context, await answer);
-
+    if (!wantsProgress) return asJson(context, await answer, intake);
     // Some versions of Deno abort the signal once a response has begun, so from here the stream tells who has left.
     request.signal.removeEventListener("abort", leave);
-    const { outcome } = context.var;
-    const ended = answer.then((answer) => (outcome.facts = answer.facts, answer), (error) => {
-      const problem = error instanceof Problem ? error : internalProblem(error);
-      Object.assign(outcome, { status: problem.status, code: problem.code });
-      return problem;
-    });
-    context.set("streaming", ended.then(() => {}));
-    // Proxies such as nginx would hold the events back.
-    context.header("X-Accel-Buffering", "no");
-    return streamSSE(context, async (stream) => {
-      stream.onAbort(leave);
-      onProgress = (progress) => void stream.write(`event: progress\ndata: ${JSON.stringify(progress)}\n\n`);
-      onProgress({ phase: "queue", share: 0 });
-      const end = await ended;
-      onProgress = undefined;
-      if (end instanceof Problem) return await stream.writeSSE({ event: "error", data: JSON.stringify(end) });
-      for (const piece of ["event: result\ndata: ", end.body, "\n\n"]) await stream.write(piece);
+    return asEvents(context, answer.then(({ body, facts }) => ({ body: intake.handOut(body), facts })), {
+      onLeave: leave,
+      listen: (listener) => onProgress = listener,
     });
   };
 }
 
-function asJson(context: Context<Env>, { body, timingsMs, facts }: Answer): Response {
+function asJson(context: Context<Env>, { body, timingsMs, facts }: Answer, intake: Intake): Response {
   context.var.outcome.facts = facts;
   for (const [name, ms] of Object.entries(timingsMs)) setMetric(context, name, ms);
-  return context.body(body, 200, { "Content-Type": "application/json" });
+  const headers = { "Content-Type": "application/json", "Content-Length": String(body.length) };
+  return context.body(intake.handOut(body), 200, headers);
+}
+
+function asEvents(
+  context: Context<Env>,
+  answer: Promise<{ body: ReadableStream<Uint8Array>; facts: Answer["facts"] }>,
+  { onLeave, listen }: { onLeave(): void; listen(listener: (progress: Progress) => void): void },
+): Response {
+  const { outcome } = context.var;
+  const ended = answer.then(({ body, facts }) => {
+    outcome.facts = facts;
+    return body;
+  }, (error) => {
+    const problem = error instanceof Problem ? error : internalProblem(error);
+    Object.assign(outcome, { status: problem.status, code: problem.code });
+    return problem;
+  });
+  context.set("streaming", ended.then(() => {}));
+  // Proxies such as nginx would hold the events back.
+  context.header("X-Accel-Buffering", "no");
+  return streamSSE(context, async (stream) => {
+    stream.onAbort(onLeave);
+    let isOver = false;
+    const report = (progress: Progress): void => {
+      if (!isOver) stream.write(`event: progress\ndata: ${JSON.stringify(progress)}\n\n`);
+    };
+    listen(report);
+    report({ phase: "queue", share: 0 });
+    const end = await ended;
+    isOver = true;
+    if (end instanceof Problem) return await stream.writeSSE({ event: "error", data: JSON.stringify(end) });
+    await stream.write("event: result\ndata: ");
+    for await (const piece of end) await stream.write(piece);
+    await stream.write("\n\n");
+  });
 }

@@ -165,9 +165,9 @@ export class WorkerPool {
     while (this.#waiting.length > 0) {
       const [next] = this.#waiting;
       const others = this.#slots.filter((slot) => slot !== next && slot.bytes > 0);
-      const fits = others.reduce((sum, { bytes }) =>
-        sum + bytes, next.wantedBytes) <= this.#settings.limits.memoryBytes;
-      if (!fits && others.some((slot) => !this.#waiting.includes(slot))) return;
+      const total = others.reduce((sum, { bytes }) => sum + bytes, next.wantedBytes);
+      // Where all the others wait too, none will give anything back.
+      if (total > this.#settings.limits.memoryBytes && others.some((slot) => !this.#waiting.includes(slot))) return;
       next.bytes = next.wantedBytes;
       this.#waiting.shift()!.worker!.postMessage({ kind: "go" } satisfies ToWorker);
     }

@@ -6,7 +6,7 @@ export interface ServiceLimits extends Limits {
   instanceBytes: number;
   bodyBytes: number;
   modelBytes: number;
-  /** The bytes of all the bodies that are arriving, waiting or being worked on. */
+  /** The bytes of all the bodies that are arriving, waiting or being worked on, and of answers not yet taken. */
   heldBytes: number;
   workers: number;
   queue: number;

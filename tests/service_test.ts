@@ -193,6 +193,26 @@ serviceTest("bodies that together pass their limit are turned away", async () =>
   await assertHealthy(service.request);
 });
 
+serviceTest("an answer counts as held until it is read, dropped or too late", async () => {
+  using service = localService({ KEDGE_DEADLINE_MS: 2500 });
+  const { request } = service, held = () => gauge(request, "kedge_held_bytes");
+  await request("/health");
+  const counts = { shape: [1, 150_000], rows: [0, 0], cols: [0, 1], values: [2, 2] };
+  const ask = () => request("/v1/topics", postJson({ counts, topics: 1, backend: "cpu", include: ["matrix"] }));
+  for (
+    const finish of [
+      async (response) => assert.equal((await response.json()).vocabulary.length, 150_000),
+      ({ body }) => body.cancel(),
+      () => {},
+    ]
+  ) {
+    const response = await ask();
+    assert.equal(await held(), Number(response.headers.get("Content-Length")));
+    await finish(response);
+    await until(async () => await held() === 0);
+  }
+});
+
 serviceTest("a Worker that fails, or is killed without a word, costs one request", async () => {
   using service = localService({ ...ONE_WORKER, KEDGE_DEADLINE_MS: 3000 });
   const { request, workers } = service;

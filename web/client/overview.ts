@@ -7,7 +7,7 @@ export function topicMap(state: State, open: (topic: number) => void): HTMLEleme
   const parts = layOut(state.model).map(({ x, y, radius }, topic) => {
     const [title, label, share] = [
       svg("title"),
-      svg("text", { dy: "0.35em" }),
+      svg("text"),
       svg("circle", { class: "share", r: 0 }),
     ];
     const group = svg("g", { transform: `translate(${x} ${y})` }, title, svg("circle", { r: radius }), share, label);
@@ -17,10 +17,11 @@ export function topicMap(state: State, open: (topic: number) => void): HTMLEleme
   state.on(["topic", "label", "word"], () =>
     parts.forEach(({ group, title, label, share, radius }, topic) => {
       const name = state.labels[topic];
-      const width = [...name].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 1 : 0.57), 0);
-      const size = Math.min(Math.max(15, radius / 3.2), 1.85 * radius / width);
-      label.textContent = size >= 8.5 ? name : radius >= 9 ? String(topic) : "";
-      label.setAttribute("font-size", String(size >= 8.5 ? size : 11));
+      const { lines, size } = fitLabel(name, topic, radius);
+      label.setAttribute("font-size", String(size));
+      label.replaceChildren(...lines.map((line, row) =>
+        svg("tspan", { x: 0, y: size * (1.1 * (row - (lines.length - 1) / 2) + 0.35) }, line)
+      ));
       title.textContent = `${name}: ${percent(state.model.prevalence[topic])}`;
       group.classList.toggle("chosen", topic === state.topic);
       group.classList.toggle("following", state.word !== undefined);
@@ -39,8 +40,21 @@ export function topicMap(state: State, open: (topic: number) => void): HTMLEleme
     "figure",
     { class: "map card" },
     picture,
-    html("figcaption", {}, "Larger topics are more of the text. Near ones share words."),
+    html("figcaption", {}, "Size is share of the text. Neighbours share words."),
   );
+}
+
+/** A name on one line or two, whichever can be larger; or else the topic's number, or nothing. */
+function fitLabel(name: string, topic: number, radius: number): { lines: string[]; size: number } {
+  const ems = (line: string): number => [...line].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 1 : 0.57), 0);
+  const words = name.split(" ");
+  const half = Math.ceil(words.length / 2);
+  const choices = [[name], ...words.length > 1 ? [[words.slice(0, half).join(" "), words.slice(half).join(" ")]] : []];
+  const [best] = choices.map((lines) => {
+    const fitting = 1.85 * radius / Math.hypot(Math.max(...lines.map(ems)), lines.length);
+    return { lines, size: Math.min(Math.max(15, radius / 3.2), fitting) };
+  }).sort((a, b) => b.size - a.size);
+  return best.size >= 8 ? best : { lines: radius >= 9 ? [String(topic)] : [], size: 11 };
 }
 
 export function topicList(state: State, open: (topic: number) => void): HTMLElement {
