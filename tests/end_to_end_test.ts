@@ -36,7 +36,7 @@ Deno.test("on a host with no adapter, the default runs on cpu everywhere, and gp
   await assertAllAgree(MATRIX, wanted, service, NO_ADAPTER);
 
   const health = await (await fetch(`${service.url}health`)).json();
-  assert.deepEqual([health.status, health.backend, health.limits.topics], ["ok", "cpu", 1024]);
+  assert.deepEqual([health.status, health.backend, health.limits.topics], ["ok", "cpu", 200]);
   const refusal = await fetch(`${service.url}v1/topics`, postJson({ ...MATRIX, backend: "gpu" }));
   assert.deepEqual([refusal.status, (await refusal.json()).code], [422, "gpu-unavailable"]);
   const { code, stderr } = await runMine(["-", "--backend", "gpu"], { stdin: JSON.stringify(MATRIX), env: NO_ADAPTER });

@@ -20,7 +20,8 @@ const slow = (documents, words) => ({
   solver: "eg",
 });
 const SLOW = JSON.stringify({ ...slow(3000, 2000), method: "classic" });
-const ONE_WORKER = { KEDGE_WORKERS: 1, KEDGE_MAX_WORK: 1e15 };
+/** This process holds other tests too, so the service must not take its memory for tight. */
+const ONE_WORKER = { KEDGE_WORKERS: 1, KEDGE_MEMORY_MB: 65536, KEDGE_MAX_WORK: 1e15 };
 
 const codeOf = async (pending) => {
   const response = await pending;
