@@ -12,16 +12,17 @@ import { eventsOf, localService, serviceTest, until } from "./support/service.ts
 
 const SMALL = { documents: PETS_AND_MONEY, topics: 2, backend: "cpu" };
 const STREAM = { Accept: "text/event-stream" };
-/** A fit of a few seconds in many small steps, and one of a few minutes. */
-const slow = (documents, words) => ({
-  counts: entriesOf(randomCounts(seeded(1), documents, words, 60)),
-  topics: 150,
+/** A fit of about a minute, in many small steps. No test waits for its end. */
+const SLOW = JSON.stringify({
+  counts: entriesOf(randomCounts(seeded(1), 2000, 4000, 60)),
+  topics: 800,
+  method: "classic",
   backend: "cpu",
   solver: "eg",
 });
-const SLOW = JSON.stringify({ ...slow(3000, 2000), method: "classic" });
-/** This process holds other tests too, so the service must not take its memory for tight. */
-const ONE_WORKER = { KEDGE_WORKERS: 1, KEDGE_MEMORY_MB: 65536, KEDGE_MAX_WORK: 1e15 };
+/** Room for that. This process holds other tests too, so the service must not take its memory for tight. */
+const ROOMY = { KEDGE_MEMORY_MB: "65536" };
+const ONE_WORKER = { ...ROOMY, KEDGE_WORKERS: "1" };
 
 const codeOf = async (pending) => {
   const response = await pending;
@@ -43,7 +44,7 @@ async function assertHealthy(request) {
 /** Starts the slow fit, and waits until a Worker is computing it. */
 async function startSlow(request, init = {}) {
   const events = eventsOf(await request("/v1/topics", { ...postJson(SLOW, STREAM), ...init }));
-  while ((await events.next()).value[1].phase !== "weights");
+  while ((await events.next()).value[1].phase !== "anchors");
   return events;
 }
 const endOf = async (events) => (await Array.fromAsync(events)).at(-1);
@@ -116,13 +117,13 @@ serviceTest("with its default limits, the service refuses each kind of excess an
 });
 
 serviceTest("too much work is refused before it starts", async () => {
-  using service = localService({ KEDGE_MAX_WORK: 1e6 });
+  using service = localService({ ...ROOMY, KEDGE_MAX_WORK: 1e6 });
   assert.match((await (await service.request("/v1/topics", postJson(SLOW))).json()).detail, /multiply-adds of work/);
   await assertHealthy(service.request);
 });
 
 serviceTest("a slow fit holds up neither the service nor another fit", async () => {
-  using service = localService({ KEDGE_MAX_WORK: 1e15 });
+  using service = localService(ROOMY);
   await startSlow(service.request);
   assert.equal((await service.request("/v1/topics", postJson(SMALL))).status, 200);
   assert.equal(await gauge(service.request, "kedge_jobs_running"), 1);
@@ -145,7 +146,7 @@ serviceTest("a full queue answers at once, and a client that leaves gives up its
 });
 
 serviceTest("a client that drops its connection stops the work, streamed or not", async () => {
-  await using service = await startService({ KEDGE_WORKERS: "1", KEDGE_MAX_WORK: "1e15" });
+  await using service = await startService(ONE_WORKER);
   const request = overSocket(service);
   for (const [count, headers] of [[1, {}], [2, STREAM]]) {
     const client = new AbortController();
@@ -168,7 +169,7 @@ serviceTest("a Worker that is told to stop does so, and stays warm", async () =>
 });
 
 serviceTest("a deadline ends a fit, and a body that never arrives", async () => {
-  using service = localService({ ...ONE_WORKER, KEDGE_DEADLINE_MS: 1500 });
+  using service = localService({ ...ONE_WORKER, KEDGE_DEADLINE_MS: 3000 });
   await service.request("/health");
   const stalled = service.request(
     "/v1/topics",
@@ -195,7 +196,7 @@ serviceTest("bodies that together pass their limit are turned away", async () =>
 });
 
 serviceTest("an answer counts as held until it is read, dropped or too late", async () => {
-  using service = localService({ KEDGE_DEADLINE_MS: 2500 });
+  using service = localService({ KEDGE_DEADLINE_MS: 4000 });
   const { request } = service, held = () => gauge(request, "kedge_held_bytes");
   await request("/health");
   const counts = { shape: [1, 150_000], rows: [0, 0], cols: [0, 1], values: [2, 2] };
@@ -249,7 +250,7 @@ serviceTest("on SIGINT a job in flight finishes, a queued one is refused, and th
   await using service = await startService({ KEDGE_WORKERS: "1" });
   const request = overSocket(service);
   await assertHealthy(request);
-  const quick = JSON.stringify({ ...slow(1500, 600), topics: 60 });
+  const quick = { counts: entriesOf(randomCounts(seeded(1), 1500, 600, 60)), topics: 40, backend: "cpu" };
   const events = eventsOf(await request("/v1/topics", postJson(quick, STREAM)));
   const queued = eventsOf(await request("/v1/topics", postJson(SMALL, STREAM)));
   const status = service.stop("SIGINT");
@@ -261,9 +262,9 @@ serviceTest("on SIGINT a job in flight finishes, a queued one is refused, and th
 });
 
 serviceTest("on SIGTERM a job that cannot finish in time gets a clean refusal", async () => {
-  await using service = await startService({ KEDGE_WORKERS: "1", KEDGE_MAX_WORK: "1e15" });
+  await using service = await startService(ONE_WORKER);
   const request = overSocket(service);
-  const answer = codeOf(request("/v1/topics", postJson({ ...slow(3000, 12_000), method: "classic" })));
+  const answer = codeOf(request("/v1/topics", postJson(SLOW)));
   await until(async () => await gauge(request, "kedge_jobs_running") === 1);
   const status = service.stop("SIGTERM");
   assert.deepEqual([await answer, (await status).code], [[503, "shutting-down"], 0]);
