@@ -1,10 +1,12 @@
 import type { MatchedCollection } from "../topics/collection.ts";
 import { formatDocumentsCsv } from "../topics/documents_csv.ts";
+import type { DocumentTopics } from "../topics/result.ts";
 import { printable } from "../topics/summary.ts";
 
-export function formatCollectionCsv(collection: MatchedCollection): Generator<string> {
+/** `listed` saves working the shares out again, where that has been done. */
+export function formatCollectionCsv(collection: MatchedCollection, listed?: DocumentTopics[]): Generator<string> {
   const metadata = Array.from({ length: collection.length }, (_, document) => collection.metadata(document));
-  return formatDocumentsCsv(collection.model.labels, collection.entries(), metadata);
+  return formatDocumentsCsv(collection.model.labels, listed ?? collection.entries(), metadata);
 }
 
 /** For a terminal: each document's id, and up to three topics that have a tenth of it. */

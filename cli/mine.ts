@@ -30,7 +30,7 @@ export async function run(args: string[]): Promise<void> {
     outputs.push({ path: file, content: out && (flags.json || /\.json$/i.test(out)) ? formatJson(result) : summary() });
   }
   if (save) outputs.push({ path: save, content: [saveModel(model)] });
-  if (docTopics) outputs.push({ path: docTopics, content: formatCollectionCsv(collection!) });
+  if (docTopics) outputs.push({ path: docTopics, content: formatCollectionCsv(collection!, result.documents) });
   if (report) {
     outputs.push({
       path: report,

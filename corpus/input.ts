@@ -16,6 +16,7 @@ import {
   type Reading,
   type ReadOptions,
   type Source,
+  START_LENGTH,
 } from "./formats/parser.ts";
 import { textFileParser } from "./formats/text_file.ts";
 import { uciParser } from "./formats/uci.ts";
@@ -23,9 +24,6 @@ import { ValueTally } from "./limits.ts";
 import { type FindFile, type Item, listItems, metered } from "./listing.ts";
 import { Documents } from "./text/documents.ts";
 import { parseWordFile, type WordFile } from "./vocabulary.ts";
-
-/** A format is told from this much of a file. */
-const START_LENGTH = 2 ** 17;
 
 /** The formats that each option means something to. */
 const SUITS: Partial<Record<keyof ReadOptions, Format[]>> = {
@@ -94,7 +92,8 @@ export async function readFiles(
     const known = options.inputFormat ?? (item.isDocument ? "text" : formatByName(name) ? undefined : likelyFormat);
     const format = known ?? detectFormat(name, start.slice(0, START_LENGTH), isWhole, options);
     const words = await wordsFor(item, format);
-    const parser = parserFor(format, { name: label, options, documents, values, warnings, words }, name, isOnlyFile);
+    const reading = { name: label, options, isWhole, documents, values, warnings, words };
+    const parser = parserFor(format, reading, name, isOnlyFile);
     parser.push(start);
     return { format, vocabulary: words?.name, parser };
   }

@@ -43,6 +43,7 @@ export function readSettings(variable: (name: string) => string | undefined, cor
   const workers = whole("KEDGE_WORKERS", Math.min(megabytes / 256, Math.max(cores, 2)), 1, 256);
   const scale = megabytes / 256 / workers;
   const bodyBytes = whole("KEDGE_MAX_BODY_BYTES", 12 * MIB * scale, 1024, 256 * MIB);
+  const inflatedBytes = whole("KEDGE_MAX_INFLATED_BYTES", bodyBytes, 1, LIMITS.inflatedBytes);
   const heldBytes = (workers + 2) * bodyBytes;
   const spare = 1e6 * (megabytes - IDLE_MB.process - workers * IDLE_MB.worker) - heldBytes;
   const lowered = (name: string, limit: keyof Limits, fallback: number): Partial<Limits> => ({
@@ -65,7 +66,7 @@ export function readSettings(variable: (name: string) => string | undefined, cor
 
   const limits: ServiceLimits = {
     ...LIMITS,
-    ...lowered("INFLATED_BYTES", "inflatedBytes", bodyBytes),
+    inflatedBytes,
     ...lowered("NESTING", "nesting", 32),
     ...lowered("VALUES", "values", 1e6 * scale),
     ...lowered("DOCUMENTS", "documents", 2e5 * scale),
@@ -80,12 +81,11 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     instanceBytes: 1e6 * megabytes,
     bodyBytes,
     // In base64 this is three quarters of a body, so a model that is handed out can come back with documents.
-    modelBytes: Math.floor(bodyBytes * 9 / 16),
+    modelBytes: Math.floor(Math.min(bodyBytes, inflatedBytes) * 9 / 16),
     heldBytes,
     workers,
     queue: whole("KEDGE_QUEUE", 8 * workers, 0),
     deadlineMs: whole("KEDGE_DEADLINE_MS", 60_000, 1, 2 ** 30),
   };
-  limits.modelBytes = Math.min(limits.modelBytes, Math.floor(limits.inflatedBytes * 9 / 16));
   return { limits, threads: Math.max(Math.floor(cores / workers), 1), token, corsOrigins };
 }

@@ -22,8 +22,7 @@ function send(message: FromWorker, transfer: Transferable[] = []): void {
   self.postMessage(message, { transfer });
 }
 
-async function answer(job: Job): Promise<Answer> {
-  const startedAt = performance.now();
+async function answer(job: Job, startedAt: number): Promise<Answer> {
   const { settings: { limits, threads }, stop } = start;
   let last = { phase: "", at: 0 };
   const onProgress = (progress: Progress): void => {
@@ -71,7 +70,7 @@ self.onmessage = ({ data }: MessageEvent<ToWorker>): void => {
   }
   const startedAt = performance.now();
   neededBytes = 0;
-  answer(data.job).then((answer) => send({ kind: "answer", answer }, [answer.body.buffer]), (error) => {
+  answer(data.job, startedAt).then((answer) => send({ kind: "answer", answer }, [answer.body.buffer]), (error) => {
     const { code, message } = error instanceof KedgeError || error instanceof Problem ? error : internalProblem(error);
     send({ kind: "problem", code, detail: message });
   }).then(() => {

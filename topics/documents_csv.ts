@@ -9,7 +9,7 @@ const DECIMALS = 8;
 /** Records can each have fields of their own, and a column for every one would make the file quadratic. */
 const MAX_METADATA_COLUMNS = 1000;
 
-export function mainTopic(shares: number[]): number {
+function mainTopic(shares: number[]): number {
   return shares.reduce((best, share, topic) => share > shares[best] ? topic : best, 0);
 }
 

@@ -6,17 +6,14 @@ import { chooseDialect } from "./csv_dialect.ts";
 import { findHeader, isBlank, isNamingRow, mostCommon, resemblesData, usedWidth } from "./csv_header.ts";
 import { holdsNumbers, numberTable } from "./csv_numbers.ts";
 import { CsvRows, type Dialect, NEVER, type Row, type Table } from "./csv_rows.ts";
-import type { Parser, Reading } from "./parser.ts";
+import { type Parser, type Reading, START_LENGTH } from "./parser.ts";
 
-/** The dialect is chosen from this much of the file. */
-const START_LENGTH = 2 ** 17;
 /** A line by which Excel is told the delimiter. */
 const SEPARATOR_LINE = /^"?sep=([^\n"])"?\n/i;
 
 /** CSV and TSV: a table of documents, or one of numbers. */
 export function csvParser(reading: Reading): Parser {
-  const { name, options } = reading;
-  let start = "";
+  const { name, options, isWhole } = reading;
   let dialect: Dialect;
   let splitter: CsvRows | undefined;
   let table: Table | undefined;
@@ -24,7 +21,7 @@ export function csvParser(reading: Reading): Parser {
   let firstLength = 0;
   let rowCount = 0;
 
-  function begin(isWhole: boolean): CsvRows {
+  function begin(start: string): CsvRows {
     const [line = "", delimiter] = SEPARATOR_LINE.exec(start) ?? [];
     const text = start.slice(line.length);
     dialect = chooseDialect(text.slice(0, START_LENGTH), isWhole, {
@@ -72,12 +69,11 @@ export function csvParser(reading: Reading): Parser {
 
   return {
     push(text) {
-      if (splitter) return splitter.push(text);
-      start += text;
-      if (start.length >= START_LENGTH) splitter = begin(false);
+      if (splitter) splitter.push(text);
+      else splitter = begin(text);
     },
     end() {
-      (splitter ?? begin(true)).end();
+      splitter!.end();
       if (firstRows.length > 0) open();
       return { ...table?.end(), ...dialect.delimiter !== NEVER && { delimiter: dialect.delimiter } };
     },

@@ -96,8 +96,6 @@ class Records {
       const { text, id } = chooseColumns({ source: name, names, rows }, { ...options, textColumn });
       this.#textKeys = text.map((column) => names[column]);
       this.#idKey = names[id!];
-    } else {
-      this.#textKeys = objects.length > 0 ? ["text"] : [];
     }
     for (const [record, where] of waiting) this.#convert(record, where);
   }

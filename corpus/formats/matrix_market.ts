@@ -55,14 +55,9 @@ export function matrixMarketParser({ name, options, words }: Reading): Parser {
       throw lines.error(`found a symmetric matrix of ${rows} by ${cols}, wanted it square`);
     }
     const promised = !isArray ? fields[2] : isSymmetric ? rows * (rows + 1) / 2 : rows * cols;
-    const limits = [[rows, LIMITS.documents, "rows"], [cols, LIMITS.words, "words"], [
-      promised,
-      LIMITS.nonZeros,
-      "entries",
-    ]];
-    for (const [count, limit, what] of limits) {
-      if (count > limit) throw lines.error(`found ${count} ${what}, and the limit is ${limit}`, "too-large");
-    }
+    lines.checkLimit(rows, LIMITS.documents, "rows");
+    lines.checkLimit(cols, LIMITS.words, "words");
+    lines.checkLimit(promised, LIMITS.nonZeros, "entries");
     const kind = chooseKind(name, [rows, cols], options.matrix ?? (isSymmetric ? COOCCURRENCE.name : undefined));
     size = { rows, cols, promised, line: lines.line, kind };
   }

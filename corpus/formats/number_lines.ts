@@ -71,6 +71,11 @@ export class NumberLines {
     this.push("\n");
   }
 
+  /** For a size that a header gives. */
+  checkLimit(count: number, limit: number, what: string): void {
+    if (count > limit) throw this.error(`found ${count} ${what}, and the limit is ${limit}`, "too-large");
+  }
+
   /** A field that is an id from 1 to `count`, as an index from 0. */
   index(field: number, count: number, what: string): number {
     const id = this.fields[field];

@@ -38,11 +38,16 @@ export interface Source {
   vocabulary?: string;
 }
 
+/** A file's format, and a table's dialect, are told from this much of it. */
+export const START_LENGTH = 2 ** 17;
+
 /** What a parser is given. */
 export interface Reading {
   /** What messages call the file. */
   name: string;
   options: ReadOptions;
+  /** Whether the first piece is the whole file. If not, it has `START_LENGTH` characters or more. */
+  isWhole: boolean;
   /** The documents of all files so far. A parser of text adds to them. */
   documents: Documents;
   values: ValueTally;
@@ -57,7 +62,7 @@ export interface Content extends Pick<Source, "textColumn" | "idColumn" | "delim
   request?: object;
 }
 
-/** Takes a file's text in pieces of any length. */
+/** Takes a file's text in one piece or more. */
 export interface Parser {
   push(text: string): void;
   end(): Content;

@@ -55,12 +55,11 @@ export function uciParser(
 
   function readHeaderLine(fieldCount: number): void {
     const { what, limitName } = HEADER[header.length];
-    const limit = LIMITS[limitName];
     if (fieldCount !== 1 || !Number.isInteger(fields[0]) || fields[0] < 0) {
       const found = fieldCount === 1 ? fields[0] : plural(fieldCount, "number");
       throw lines.error(`found ${found}, wanted the header's number of ${what}, alone on its line`);
     }
-    if (fields[0] > limit) throw lines.error(`found ${fields[0]} ${what}, and the limit is ${limit}`, "too-large");
+    lines.checkLimit(fields[0], LIMITS[limitName], what);
     header.push(fields[0]);
     promiseLine = lines.line;
   }

@@ -1,5 +1,5 @@
-/** A slot holds a run's last eight bytes in two numbers, its length, and its number. A length of 0 is an empty slot. */
 const SLOT_BITS = 2;
+/** A slot holds a run's last eight bytes in two numbers, its length, and its number. A length of 0 is an empty slot. */
 const SLOT = 1 << SLOT_BITS;
 const PACKED_BYTES = 8;
 
