@@ -10,7 +10,9 @@ import { flagName, type FlagTable, type FlagValues } from "./flags.ts";
 
 /** The type makes sure that every fit option has its flag. */
 const OPTION_FLAGS = {
-  topics: ["N", "Topics to find; default 20, or as many as the data supports"],
+  topics: ["N|auto", "Topics to find; default 20, or as many as the data supports"],
+  seeds: ["FILE", "Pin topics to your words: one a line, as name: word, word"],
+  by: ["COLUMN", "Give the topics' shares for each value of a column, or over its dates"],
   words: ["N", "Words listed for each topic; default 20"],
   method: ["refined|classic", "Default refined; classic is the anchor-word method as published"],
   backend: ["auto|gpu|cpu", "Default auto: gpu where there is a graphics card"],

@@ -7,6 +7,7 @@ import { UsageError } from "./errors.ts";
 import { type Output, print, writeWhole } from "./files.ts";
 import { inCommandTerms, MINE_FLAGS, type MineFlags, optionsFrom } from "./flag_tables.ts";
 import { formatHelp, parseFlags, parseWhole } from "./flags.ts";
+import { formatGroups } from "./group_views.ts";
 import { readInput } from "./input.ts";
 import { formatDiagnostics, printNotes } from "./notes.ts";
 import { ProgressLine } from "./progress.ts";
@@ -41,6 +42,9 @@ export async function run(args: string[]): Promise<void> {
   if (!out && flags.json) print(formatJson(result));
   else if (!out) {
     print(Deno.stdout.isTerminal() ? [formatTable(result.topics, Deno.consoleSize().columns || 80)] : summary());
+    if (result.groups) {
+      print([formatGroups(result, Deno.stdout.isTerminal() ? Deno.consoleSize().columns || 80 : Infinity)]);
+    }
   }
   printNotes(formatDiagnostics(result), result.warnings, outputs);
 }

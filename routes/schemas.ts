@@ -17,6 +17,7 @@ export const mineResultSchema = z.object({
   topics: z.array(z.object({
     id: whole,
     label: string,
+    seeds: z.optional(z.array(string)),
     anchor: string,
     anchorScore: number,
     prevalence: number,
@@ -31,6 +32,11 @@ export const mineResultSchema = z.object({
   topicWord: z.optional(z.array(z.array(number))),
   documents: z.optional(documents),
   model: z.optional(string),
+  selection: z.optional(z.object({
+    topics: whole,
+    reason: string,
+    curve: z.array(z.object({ topics: whole, eigenvalue: number, heldOut: z.nullable(number) })),
+  })),
   diagnostics: z.object({
     method: string,
     backend: string,

@@ -9,6 +9,7 @@ import { MatchedCollection } from "./collection.ts";
 import { prepareDataset } from "./dataset.ts";
 import { type Admit, checkMemory, checkWork, fitBytes, inferenceWork } from "./demand.ts";
 import { describeTopics } from "./describe.ts";
+import { findGrouping, sharesByGroup } from "./groups.ts";
 import { checkShares, listDocuments } from "./infer.ts";
 import { saveModel, toBase64 } from "./model_file.ts";
 import { DEFAULT_WORDS } from "./options.ts";
@@ -72,6 +73,7 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   const warnings: Warning[] = [...settings.input?.warnings ?? []];
   const include = new Set(request.include);
   const dataset = prepareDataset(request, phases, warnings, settings.input?.source.textColumn);
+  const grouping = request.by !== undefined && findGrouping(dataset.collection!.documents!, request.by, warnings);
   const { words } = dataset.size;
   const count = anchorsWanted(request, words);
   checkLimit(words * count, LIMITS.wordsTimesTopics, "words × topics", "; lower `maxVocab` or `topics`");
@@ -122,11 +124,13 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
 
   let collection: MatchedCollection | undefined;
   let documents: MineResult["documents"];
+  let groups: MineResult["groups"];
   if (dataset.collection) {
     const onProgress = phases.start("documents");
     collection = MatchedCollection.ofOwn(kept, dataset.collection);
     typicalDocuments(collection).forEach((documents, id) => topics[id].typicalDocuments = documents);
     if (include.has("documents")) documents = listDocuments(collection, onProgress);
+    if (grouping) groups = sharesByGroup(grouping, collection, onProgress);
   }
   const result: MineResult = {
     topics,
@@ -134,6 +138,7 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
       { vocabulary, topicWord: topics.map(({ id }) => toPlainArray(rowOf(model.topicWord, id))) },
     ...documents && { documents },
     ...file && { model: toBase64(file) },
+    ...groups && { groups },
     diagnostics: {
       method,
       ...ranOn,

@@ -29,7 +29,7 @@ export function optionsFromText(pairs: Iterable<[name: string, text: string]>): 
     if (type === "readonly") {
       options[name] = [...options[name] as string[] ?? [], ...text === "none" ? [] : text.split(",")];
     } else if (type === "boolean") options[name] = Object.hasOwn(SWITCHES, text) ? SWITCHES[text] : text;
-    else options[name] = type === "number" && DECIMAL.test(text) ? Number(text) : text;
+    else options[name] = (type === "number" || type === "union") && DECIMAL.test(text) ? Number(text) : text;
   }
   return { fit: parseOptions(fit), read: parseReadOptions(read) };
 }

@@ -63,10 +63,25 @@ function isEncoding(label: string): boolean {
 const toggle = z.boolean({ error: "true or false" });
 const column = text("a column's name, or its number from 1", (name) => name !== "");
 
+export const seedSchema = z.strictObject({
+  /** The topic's label. Left out, Kedge chooses one. */
+  name: z.optional(text("a name of 1 to 200 characters", (name) => /\S/.test(name) && name.length <= 200)),
+  words: z.readonly(strings),
+}, { error: 'an object with "name" and "words"' });
+
+/** A topic to pin to some words. */
+export type Seed = z.infer<typeof seedSchema>;
+
 /** The options of a fit. The command line's flags are these names in kebab case. */
 export const fitOptionsSchema = z.partial(z.strictObject({
-  /** How many topics to find. Left out: 20, or as many as the data supports if that is fewer. */
-  topics: whole(1, LIMITS.topics),
+  /** How many topics to find, or `auto`. Left out: 20, or as many as the data supports if that is fewer. */
+  topics: z.union([whole(1, LIMITS.topics), z.literal("auto")], {
+    error: `a whole number from 1 to ${LIMITS.topics}, or "auto"`,
+  }),
+  /** Topics to pin to words of your own. The method finds the rest. */
+  seeds: z.readonly(listOf(seedSchema, 'an array of { "name", "words" }')),
+  /** A column of the documents' metadata, to give the topics' shares for each of its values. */
+  by: column,
   /** How many words to list for each topic. Default 20. */
   words: whole(1),
   /** Default `refined`. `classic` is the method as published. */

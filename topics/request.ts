@@ -123,7 +123,10 @@ export function parseInferRequest(value: unknown): InferRequest {
 export function parseRequest(value: unknown): MineRequest {
   const request: MineRequest = parseWith(requestSchema, value);
   const input = inputOf(request, INPUTS);
-  checkLimit(request.topics ?? 0, LIMITS.topics, "topics asked for");
+  if (request.topics !== "auto") checkLimit(request.topics ?? 0, LIMITS.topics, "topics asked for");
+  if (request.by !== undefined && !request.documents) {
+    throw new KedgeError("invalid-option", `\`by\` needs documents with metadata, and the input is ${input}`);
+  }
   for (const option of ["stopwords", "language"] as const) {
     if (request[option] && !request.documents) {
       throw new KedgeError("invalid-option", `\`${option}\` applies to text, and the input is ${input}`);

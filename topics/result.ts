@@ -1,6 +1,7 @@
 import type { Metadata } from "../corpus/corpus.ts";
 import type { Warning } from "../corpus/errors.ts";
 import type { Source } from "../corpus/formats/parser.ts";
+import type { Groups } from "./groups.ts";
 
 /** A word, with P(word | topic). */
 export interface WeightedWord {
@@ -47,7 +48,9 @@ export interface Topic {
   id: number;
   /** A name for readers: a frequent word that belongs mostly to this topic. */
   label: string;
-  /** The word that the QR picked for it. */
+  /** For a guided topic: its seed words, as the vocabulary has them. */
+  seeds?: string[];
+  /** The word that the QR picked for it, or the seed that is most its own. */
   anchor: string;
   /** The anchor's distance from the span of the earlier anchors: the diagonal of R. */
   anchorScore: number;
@@ -61,6 +64,24 @@ export interface Topic {
   distinctiveWords: WeightedWord[];
   /** Up to five documents that are most clearly about it, by falling share. Absent for a co-occurrence matrix. */
   typicalDocuments?: TypicalDocument[];
+}
+
+/** The evidence for one number of topics. */
+export interface SelectionPoint {
+  topics: number;
+  /** The eigenvalue that the last of them adds, as a share of the largest. */
+  eigenvalue: number;
+  /** How much of that eigenvalue is found again in held-out documents. Null for a co-occurrence matrix. */
+  heldOut: number | null;
+}
+
+/** How `topics: "auto"` chose. */
+export interface Selection {
+  topics: number;
+  /** Why, in a sentence. */
+  reason: string;
+  /** From one topic up. */
+  curve: SelectionPoint[];
 }
 
 /** The size of a matrix. */
@@ -113,6 +134,10 @@ export interface MineResult {
   documents?: DocumentTopics[];
   /** With `include: ["model"]`: the model's file, in base64. */
   model?: string;
+  /** With `topics: "auto"`. */
+  selection?: Selection;
+  /** With `by`. */
+  groups?: Groups;
   diagnostics: Diagnostics;
   warnings: Warning[];
 }

@@ -1,0 +1,5 @@
+import type { MineResult } from "../topics/result.ts";
+
+export function formatGroups(_result: MineResult, _width: number): string {
+  return "";
+}
