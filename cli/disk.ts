@@ -1,6 +1,7 @@
 import { join, sep } from "node:path";
 import { type InputFile, type InputFolder, isClutter } from "../corpus/folders.ts";
 import { ResourceError } from "./errors.ts";
+import type { OnShare } from "./progress.ts";
 
 const PIECE_BYTES = 2 ** 18;
 
@@ -15,11 +16,22 @@ function infoOf(path: string): Deno.FileInfo | undefined {
 /** Hands out files and folders for reading, and keeps a list of those that were read. */
 export class Disk {
   readonly pathsRead: string[] = [];
+  readonly #onShare?: OnShare;
+  /** Of all that `open` has handed out. A pipe's size is not known, which keeps the share at 0. */
+  readonly #bytes = { read: 0, total: 0 };
+
+  /** `onShare` is told how much has been read. It costs a look at each file of a folder. */
+  constructor(onShare?: OnShare) {
+    this.#onShare = onShare;
+  }
 
   /** A file, a folder, or standard input for `-`. */
   open(path: string): InputFile | InputFolder {
     const info = path === "-" ? undefined : infoOf(path);
-    if (!info?.isDirectory) return this.file(path);
+    if (!info?.isDirectory) {
+      this.#bytes.total += info?.isFile ? info.size : Infinity;
+      return this.file(path);
+    }
     try {
       return { name: path.replaceAll(sep, "/"), files: [...this.#walk(path, "", new Set())] };
     } catch (cause) {
@@ -47,6 +59,8 @@ export class Disk {
         const length = (file ?? Deno.stdin).readSync(piece);
         if (length === null) return;
         yield length === size ? piece : piece.slice(0, length);
+        this.#bytes.read += length;
+        this.#onShare?.(Math.min(this.#bytes.read / this.#bytes.total, 1));
       }
     } catch (cause) {
       throw new ResourceError(`read ${path}`, cause);
@@ -63,7 +77,10 @@ export class Disk {
       const path = join(folder, entry.name);
       const info = entry.isSymlink ? infoOf(path) : entry;
       if (info?.isDirectory) yield* this.#walk(path, `${prefix}${entry.name}/`, seen);
-      else if (info?.isFile ?? true) yield this.file(path, prefix + entry.name);
+      else if (info?.isFile ?? true) {
+        if (this.#onShare) this.#bytes.total += infoOf(path)?.size ?? 0;
+        yield this.file(path, prefix + entry.name);
+      }
     }
   }
 }

@@ -2,11 +2,23 @@ import type { MatchedCollection } from "../topics/collection.ts";
 import { formatDocumentsCsv } from "../topics/documents_csv.ts";
 import type { DocumentTopics } from "../topics/result.ts";
 import { printable } from "../topics/summary.ts";
+import type { OnShare } from "./progress.ts";
 
 /** `listed` saves working the shares out again, where that has been done. */
-export function formatCollectionCsv(collection: MatchedCollection, listed?: DocumentTopics[]): Generator<string> {
+export function formatCollectionCsv(
+  collection: MatchedCollection,
+  listed?: DocumentTopics[],
+  onShare?: OnShare,
+): Generator<string> {
   const metadata = Array.from({ length: collection.length }, (_, document) => collection.metadata(document));
-  return formatDocumentsCsv(collection.model.labels, listed ?? collection.entries(), metadata);
+  function* documents(): Generator<DocumentTopics> {
+    let done = 0;
+    for (const document of listed ?? collection.entries()) {
+      yield document;
+      onShare?.(++done / collection.length);
+    }
+  }
+  return formatDocumentsCsv(collection.model.labels, documents(), metadata);
 }
 
 /** For a terminal: each document's id, and up to three topics that have a tenth of it. */

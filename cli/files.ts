@@ -1,6 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { ResourceError } from "./errors.ts";
 
+/** Small pieces of text are gathered up to this length, since each write is a system call, or for this long. */
+const BATCH = { length: 2 ** 16, ms: 50 };
+
 /** A file's bytes, or those of standard input for `-`. */
 export async function readFile(path: string): Promise<Uint8Array> {
   try {
@@ -41,9 +44,20 @@ export interface Output {
   content: Iterable<string | Uint8Array>;
 }
 
-/** Writes all the files whole, or none: each is renamed into its place once every one is finished. */
+/** Whether `--out` gets JSON. */
+export function wantsJson({ out, json }: { out?: string; json?: true }): boolean {
+  return out !== undefined && (json || /\.json$/i.test(out));
+}
+
+/**
+ * Writes all the files whole, or none: each is renamed into its place once every one is finished. An interrupt is
+ * heeded between the pieces of their content, so no piece may take long to make.
+ */
 export async function writeWhole(outputs: Output[]): Promise<void> {
+  if (outputs.length === 0) return;
   const drafts: { path: string; draft: string; target: string }[] = [];
+  const removeDrafts = (): void => drafts.forEach(({ draft }) => removeIfThere(draft));
+  using _interrupts = (await import("./interrupts.ts")).beforeInterrupt(removeDrafts);
   let current = "";
   try {
     for (const { path, content } of outputs) {
@@ -52,17 +66,32 @@ export async function writeWhole(outputs: Output[]): Promise<void> {
       const target = info?.isFile ? await Deno.realPath(path) : path;
       const draft = !info || info.isFile ? join(dirname(target), `.kedge-${crypto.randomUUID()}.tmp`) : undefined;
       if (draft) drafts.push({ path, draft, target });
-      using file = await Deno.open(draft ?? target, { write: true, create: true, mode: info?.mode ?? undefined });
-      writePieces(file, content);
+      const options = { write: true, create: true, mode: info?.mode ?? undefined };
+      // An interrupt must not find a draft half made, nor wait for a pipe to get its reader.
+      using file = draft ? Deno.openSync(draft, options) : await Deno.open(target, options);
+      for (const bytes of inBatches(content)) {
+        for (let written = 0; written < bytes.length;) written += await file.write(bytes.subarray(written));
+      }
       if (draft) await file.sync();
     }
+    // With no pause in which an interrupt could part them.
     for (const { path, draft, target } of drafts) {
       current = path;
-      await Deno.rename(draft, target);
+      Deno.renameSync(draft, target);
     }
   } catch (cause) {
-    for (const { draft } of drafts) await Deno.remove(draft).catch(() => {});
+    removeDrafts();
     throw new ResourceError(`write ${current}`, cause);
+  }
+  // An interrupt that came during the renaming is still heard.
+  await new Promise((resolve) => setTimeout(resolve));
+}
+
+function removeIfThere(path: string): void {
+  try {
+    Deno.removeSync(path);
+  } catch {
+    // It was never made, or has been renamed.
   }
 }
 
@@ -75,22 +104,25 @@ export function writeAll(sink: Sink, content: string | Uint8Array): void {
   for (let written = 0; written < bytes.length;) written += sink.writeSync(bytes.subarray(written));
 }
 
-/** Gathers small pieces of text, since each write is a system call. */
-function writePieces(sink: Sink, pieces: Iterable<string | Uint8Array>): void {
+function* inBatches(pieces: Iterable<string | Uint8Array>): Generator<Uint8Array> {
+  const encoder = new TextEncoder();
   let held = "";
+  let since = performance.now();
   for (const piece of pieces) {
-    if (typeof piece === "string" && (held += piece).length < 2 ** 16) continue;
-    writeAll(sink, held);
+    const isText = typeof piece === "string";
+    if (isText && (held += piece).length < BATCH.length && performance.now() < since + BATCH.ms) continue;
+    yield encoder.encode(held);
+    if (!isText) yield piece;
     held = "";
-    if (typeof piece !== "string") writeAll(sink, piece);
+    since = performance.now();
   }
-  writeAll(sink, held);
+  yield encoder.encode(held);
 }
 
 /** Writes to standard output. A reader that leaves early, as `head` does, is no error. */
 export function print(text: Iterable<string>): void {
   try {
-    writePieces(Deno.stdout, text);
+    for (const bytes of inBatches(text)) writeAll(Deno.stdout, bytes);
   } catch (cause) {
     if (!(cause instanceof Deno.errors.BrokenPipe)) throw new ResourceError("write to standard output", cause);
   }

@@ -3,11 +3,12 @@ import { loadModel } from "../topics/model_file.ts";
 import { isOption } from "../topics/option_text.ts";
 import { formatCollectionCsv, formatDocumentsTable } from "./document_views.ts";
 import { UsageError } from "./errors.ts";
-import { type Output, print, readFile, writeWhole } from "./files.ts";
+import { type Output, print, readFile, wantsJson, writeWhole } from "./files.ts";
 import { inCommandTerms, INFER_FLAGS, optionsFrom } from "./flag_tables.ts";
 import { formatHelp, parseFlags } from "./flags.ts";
 import { readInput } from "./input.ts";
 import { formatSource, printNotes } from "./notes.ts";
+import { startProgress } from "./progress.ts";
 import { formatJson } from "./views.ts";
 
 const USAGE = `Usage: deno task infer --model MODEL INPUT... [flags]
@@ -21,23 +22,31 @@ export async function run(args: string[]): Promise<void> {
   if (!modelPath) throw new UsageError("Found no --model, wanted the file that mine --save has written");
   if (positionals.length === 0) throw new UsageError("Found no input, wanted files, folders or - for standard input");
 
-  await inCommandTerms(flags, async () => {
+  const { source, warnings, outputs, rest } = await inCommandTerms(flags, async () => {
+    const isListed = flags.json || wantsJson(flags);
+    using bar = await startProgress({ listsIn: isListed ? "documents" : "write" });
     const { read } = await optionsFrom(flags);
     const model = loadModel(await readFile(modelPath), modelPath);
-    const input = await readInput(flags, read, { inputs: positionals, others: [modelPath], outputs: [out, docTopics] });
+    const paths = { inputs: positionals, others: [modelPath], outputs: [out, docTopics] };
+    const input = await readInput(flags, read, paths, bar?.follow("read"));
     const { collection, warnings: found } = matchRequest({ ...withoutFitOptions(input.request), model });
     const warnings = [...input.warnings, ...found];
 
-    const json = (): Iterable<string> => formatJson({ documents: listDocuments(collection), warnings });
-    const csv = (): Iterable<string> => formatCollectionCsv(collection);
+    const documents = isListed ? listDocuments(collection, bar?.follow("documents")) : undefined;
+    const json = documents && formatJson({ documents, warnings });
+    const csv = (): Iterable<string> => formatCollectionCsv(collection, documents, bar?.follow("write"));
     const outputs: Output[] = [];
-    if (out) outputs.push({ path: out, content: flags.json || /\.json$/i.test(out) ? json() : csv() });
+    if (out) outputs.push({ path: out, content: json ?? csv() });
     if (docTopics) outputs.push({ path: docTopics, content: csv() });
     await writeWhole(outputs);
-    if (flags.json && !out) print(json());
-    else if (outputs.length === 0) print(Deno.stdout.isTerminal() ? formatDocumentsTable(collection) : csv());
-    printNotes(formatSource(input.source), warnings, outputs);
+    const showsRows = !json && outputs.length === 0;
+    if (showsRows && !Deno.stdout.isTerminal()) print(csv());
+    const table = showsRows && Deno.stdout.isTerminal() ? formatDocumentsTable(collection) : undefined;
+    return { source: input.source, warnings, outputs, rest: out ? undefined : json ?? table };
   });
+  // What may go to the terminal waits until the bar is wiped.
+  if (rest) print(rest);
+  printNotes(formatSource(source), warnings, outputs);
 }
 
 /** So that the JSON file that a model was fitted to can be given as it is. */

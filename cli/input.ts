@@ -8,6 +8,7 @@ import { UsageError } from "./errors.ts";
 import { readExample } from "./example.ts";
 import { checkOutputs } from "./files.ts";
 import type { MineFlags } from "./flag_tables.ts";
+import type { OnShare } from "./progress.ts";
 
 export interface Paths {
   inputs: string[];
@@ -21,6 +22,7 @@ export async function readInput(
   flags: Pick<MineFlags, "example" | "uci" | "dir" | "vocab">,
   options: ReadOptions,
   { inputs, others, outputs }: Paths,
+  onShare?: OnShare,
 ): Promise<Omit<Input, "source"> & Partial<Input>> {
   const named = [...flags.example ? ["--example"] : [], ...flags.uci ? ["--uci"] : []];
   if (named.length + Math.sign(inputs.length) !== 1) {
@@ -41,7 +43,7 @@ export async function readInput(
     throw new UsageError("--example is read in its own way, and takes no flags for reading files");
   }
 
-  const disk = new Disk();
+  const disk = new Disk(onShare);
   const { paths, vocab } = flags.uci ? findNamedCorpus(flags.uci, flags.dir ?? ".", disk) : { paths: inputs };
   const vocabPath = flags.vocab ?? vocab;
   // Once before reading, so that a wrong folder is found at once, and once after, when all that was read is known.

@@ -1,16 +1,19 @@
 import { basename } from "node:path";
 import { type Fit, fit } from "../topics/mine.ts";
 import { saveModel } from "../topics/model_file.ts";
+import type { FitOptions } from "../topics/options.ts";
 import { formatSummary } from "../topics/summary.ts";
 import { formatCollectionCsv } from "./document_views.ts";
 import { UsageError } from "./errors.ts";
-import { type Output, print, writeWhole } from "./files.ts";
+import { type Output, print, wantsJson, writeWhole } from "./files.ts";
 import { inCommandTerms, MINE_FLAGS, type MineFlags, optionsFrom } from "./flag_tables.ts";
 import { formatHelp, parseFlags, parseWhole } from "./flags.ts";
 import { formatGroups } from "./group_views.ts";
 import { readInput } from "./input.ts";
 import { formatDiagnostics, printNotes } from "./notes.ts";
-import { ProgressLine } from "./progress.ts";
+import { type OnShare, startProgress } from "./progress.ts";
+import type { ProgressBar } from "./progress_bar.ts";
+import type { Work } from "./time_left.ts";
 import { formatJson, formatTable } from "./views.ts";
 
 const USAGE = `Usage: deno task mine INPUT... [flags]
@@ -20,28 +23,15 @@ Finds the topics in files, folders or standard input (-): CSV, JSON, text or cou
 export async function run(args: string[]): Promise<void> {
   const { flags, positionals } = parseFlags(args, MINE_FLAGS);
   if (flags.help) return print([formatHelp(USAGE, MINE_FLAGS)]);
-  const { out, save, docTopics, report } = flags;
-  const file = out ?? (flags.uci && `topics_${flags.uci}.txt`);
-  const fitted = await inCommandTerms(flags, () => readAndFit(flags, positionals, file));
-  const { result, model, collection } = fitted;
-
-  const summary = (): string[] => [formatSummary(result.topics)];
-  const outputs: Output[] = [];
-  if (file) {
-    outputs.push({ path: file, content: out && (flags.json || /\.json$/i.test(out)) ? formatJson(result) : summary() });
-  }
-  if (save) outputs.push({ path: save, content: [saveModel(model)] });
-  if (docTopics) outputs.push({ path: docTopics, content: formatCollectionCsv(collection!, result.documents) });
-  if (report) {
-    outputs.push({
-      path: report,
-      content: (await import("./report.ts")).formatReport(fitted, titleOf(flags, positionals)),
-    });
-  }
-  await writeWhole(outputs);
+  const { out } = flags;
+  const { result, outputs } = await fitAndWrite(flags, positionals);
   if (!out && flags.json) print(formatJson(result));
   else if (!out) {
-    print(Deno.stdout.isTerminal() ? [formatTable(result.topics, Deno.consoleSize().columns || 80)] : summary());
+    print(
+      Deno.stdout.isTerminal()
+        ? [formatTable(result.topics, Deno.consoleSize().columns || 80)]
+        : [formatSummary(result.topics)],
+    );
     if (result.groups) {
       print([formatGroups(result, Deno.stdout.isTerminal() ? Deno.consoleSize().columns || 80 : Infinity)]);
     }
@@ -49,28 +39,73 @@ export async function run(args: string[]): Promise<void> {
   printNotes(formatDiagnostics(result), result.warnings, outputs);
 }
 
-async function readAndFit(flags: MineFlags, inputs: string[], file?: string): Promise<Fit> {
+/** All that the progress bar covers. */
+async function fitAndWrite(flags: MineFlags, inputs: string[]): Promise<Fit & { outputs: Output[] }> {
+  using bar = await startProgress(workOf(flags, {}));
+  const fitted = await inCommandTerms(flags, () => readAndFit(flags, inputs, bar));
+  const outputs = await outputsOf(flags, inputs, fitted, bar?.follow("write"));
+  await writeWhole(outputs);
+  return { ...fitted, outputs };
+}
+
+async function readAndFit(flags: MineFlags, inputs: string[], bar?: ProgressBar): Promise<Fit> {
   const startedAt = performance.now();
   const options = await optionsFrom(flags);
   const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
-  using progress = new ProgressLine();
-  progress.show({ phase: "read", share: 0 });
-  const outputs = [file, flags.save, flags.docTopics, flags.report];
-  const { request, source, warnings } = await readInput(flags, options.read, {
-    inputs,
-    others: [flags.stopwords],
-    outputs,
-  });
+  const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report];
+  const paths = { inputs, others: [flags.stopwords], outputs };
+  const { request, source, warnings } = await readInput(flags, options.read, paths, bar?.follow("read"));
   if (flags.docTopics && "cooccurrence" in request) {
     throw new UsageError("--doc-topics needs documents or counts, and the input is cooccurrence");
   }
+  bar?.expect(workOf(flags, { ...request, ...options.fit }));
   return await fit({ ...request, ...options.fit }, {
     threads,
     startedAt,
     isOnlyFit: true,
     input: source && { source, warnings },
-    onProgress: (update) => progress.show(update),
+    onProgress: bar && ((progress) => bar.show(progress)),
   });
+}
+
+async function outputsOf(flags: MineFlags, inputs: string[], fitted: Fit, onShare?: OnShare): Promise<Output[]> {
+  const { save, docTopics, report } = flags;
+  const { result, model, collection } = fitted;
+  const path = resultPath(flags);
+  const reports = report ? await import("./report.ts") : undefined;
+  // Each of these serves two outputs.
+  const modelFile = save || report ? saveModel(model) : undefined;
+  const reported = reports?.reportedDocuments(fitted, onShare);
+
+  const outputs: Output[] = [];
+  if (path) outputs.push({ path, content: wantsJson(flags) ? formatJson(result) : [formatSummary(result.topics)] });
+  if (save) outputs.push({ path: save, content: [modelFile!] });
+  if (docTopics) {
+    const content = formatCollectionCsv(collection!, reported ?? result.documents, reported ? undefined : onShare);
+    outputs.push({ path: docTopics, content });
+  }
+  if (report) {
+    outputs.push({
+      path: report,
+      content: reports!.formatReport(fitted, titleOf(flags, inputs), modelFile!, reported),
+    });
+  }
+  return outputs;
+}
+
+function resultPath({ out, uci }: MineFlags): string | undefined {
+  return out ?? (uci && `topics_${uci}.txt`);
+}
+
+/** The options have not been checked yet, where they come from a file. */
+function workOf({ docTopics, report }: MineFlags, options: { [Name in keyof FitOptions]?: unknown }): Work {
+  const { method, topics, include, by } = options;
+  const listsInFit = by !== undefined || (Array.isArray(include) && include.includes("documents"));
+  return {
+    method: method === "classic" ? "classic" : "refined",
+    choosesTopicCount: topics === "auto",
+    listsIn: listsInFit ? "documents" : docTopics || report ? "write" : undefined,
+  };
 }
 
 function titleOf({ example, uci }: MineFlags, inputs: string[]): string {

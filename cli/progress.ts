@@ -1,25 +1,13 @@
-import type { Progress } from "../topics/phases.ts";
-import { writeAll } from "./files.ts";
+import type { ProgressBar } from "./progress_bar.ts";
+import type { Work } from "./time_left.ts";
 
-const BAR_WIDTH = 24;
-const CLEAR_LINE = "\r\x1b[K";
+export const WIPE_LINE = "\r\x1b[K";
 
-/** One line on standard error that shows the phase under way, if that is a terminal. It is wiped on disposal. */
-export class ProgressLine implements Disposable {
-  readonly #isShown = Deno.stderr.isTerminal();
-  #text = "";
+/** Is told how much of some work is done, from 0 to 1. */
+export type OnShare = (share: number) => void;
 
-  show({ phase, share }: Progress): void {
-    const filled = Math.round(share * BAR_WIDTH);
-    this.#draw(`${phase.padEnd(13)}${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${Math.floor(100 * share)}%`);
-  }
-
-  [Symbol.dispose](): void {
-    this.#draw("");
-  }
-
-  #draw(text: string): void {
-    if (this.#isShown && text !== this.#text) writeAll(Deno.stderr, CLEAR_LINE + text);
-    this.#text = text;
-  }
+/** A bar on standard error, if that is a terminal that can redraw a line. Other runs do not load its code. */
+export async function startProgress(work: Work): Promise<ProgressBar | undefined> {
+  if (!Deno.stderr.isTerminal() || Deno.env.get("TERM") === "dumb") return undefined;
+  return new (await import("./progress_bar.ts")).ProgressBar(work);
 }

@@ -1,17 +1,28 @@
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { listDocuments } from "../topics/infer.ts";
 import type { Fit } from "../topics/mine.ts";
-import { saveModel, toBase64 } from "../topics/model_file.ts";
+import { toBase64 } from "../topics/model_file.ts";
+import type { DocumentTopics } from "../topics/result.ts";
 import { reportHtml } from "../web/html.ts";
+import type { OnShare } from "./progress.ts";
 
 /** With more shares than this, a report has only the typical documents, so that a browser still opens it quickly. */
 const MAX_SHARES = 2e6;
 
-export function formatReport({ result, model, collection }: Fit, title: string): Iterable<string> {
-  const file = saveModel(model);
-  checkLimit(file.length, LIMITS.wholeFileLength / 2, "bytes in the model for the report", "; lower --max-vocab");
-  const isListed = collection && collection.length * result.topics.length <= MAX_SHARES;
+/** The documents that a report lists, if it lists them. */
+export function reportedDocuments({ result, collection }: Fit, onShare?: OnShare): DocumentTopics[] | undefined {
+  if (!collection || collection.length * result.topics.length > MAX_SHARES) return undefined;
+  return result.documents ?? listDocuments(collection, onShare);
+}
+
+export function formatReport(
+  { result }: Fit,
+  title: string,
+  modelFile: Uint8Array,
+  documents?: DocumentTopics[],
+): string[] {
+  checkLimit(modelFile.length, LIMITS.wholeFileLength / 2, "bytes in the model for the report", "; lower --max-vocab");
   const { topics, diagnostics, warnings } = result;
-  const documents = isListed ? result.documents ?? listDocuments(collection) : undefined;
-  return reportHtml({ title, result: { topics, documents, model: toBase64(file), diagnostics, warnings } });
+  // Made now, since its one large piece would hold up an interrupt while it is being written.
+  return [...reportHtml({ title, result: { topics, documents, model: toBase64(modelFile), diagnostics, warnings } })];
 }

@@ -1,0 +1,26 @@
+// A run that only a signal can end, at the stage that its argument names. It says "ready" once it is there.
+import { writeWhole } from "../../cli/files.ts";
+import { startProgress } from "../../cli/progress.ts";
+
+const [stage] = Deno.args;
+const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+
+function* endless() {
+  console.log("ready");
+  // Far too slowly to fill a batch.
+  for (;; block(20)) yield "a";
+}
+
+if (stage === "writing") {
+  await writeWhole([{ path: "kept.txt", content: ["new"] }, { path: "new.csv", content: endless() }]);
+} else if (stage === "written") {
+  await writeWhole([{ path: "kept.txt", content: ["new"] }]);
+  console.log("ready");
+  block(Infinity);
+} else {
+  using bar = await startProgress({ method: "refined" });
+  // Takes the signal in place of the system until the bar's Worker does, so the test may send it at any time.
+  const heard = () => {};
+  Deno.addSignalListener("SIGINT", heard);
+  for (;; block(20)) bar.show({ phase: "refinement", share: 0.5 });
+}
