@@ -17,7 +17,7 @@ export { readUci } from "./corpus/formats/uci.ts";
 export { infer } from "./topics/infer.ts";
 export { mine, type MineSettings } from "./topics/mine.ts";
 export { loadModel, saveModel } from "./topics/model_file.ts";
-export type { FitOptions } from "./topics/options.ts";
+export type { FitOptions, Seed } from "./topics/options.ts";
 export { readInput } from "./topics/read.ts";
 export type { InferRequest, MineRequest } from "./topics/request.ts";
 export type {
@@ -25,6 +25,7 @@ export type {
   DocumentTopics,
   InferResult,
   MineResult,
+  Selection,
   Topic,
   TypicalDocument,
   WeightedWord,

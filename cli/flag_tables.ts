@@ -2,7 +2,7 @@ import { readText } from "../corpus/bytes/decoding.ts";
 import { KedgeError } from "../corpus/errors.ts";
 import { FORMATS, type ReadOptions } from "../corpus/formats/parser.ts";
 import { parseStopList } from "../corpus/text/languages.ts";
-import { isOption, optionsFromText } from "../topics/option_text.ts";
+import { isOption, optionsFromText, parseSeeds } from "../topics/option_text.ts";
 import type { FitOptions } from "../topics/options.ts";
 import { UsageError } from "./errors.ts";
 import { readFile } from "./files.ts";
@@ -71,10 +71,13 @@ export type MineFlags = FlagValues<typeof MINE_FLAGS>;
 
 /** The options among the flags, checked by the schemas that every caller shares. */
 export async function optionsFrom(flags: MineFlags): Promise<{ fit: FitOptions; read: ReadOptions }> {
-  const pairs = Object.entries(flags).filter(([name]) => isOption(name));
+  const pairs = Object.entries(flags).filter(([name]) => isOption(name) && name !== "seeds");
   const { fit, read } = optionsFromText(pairs.map(([name, value]) => [name, String(value)]));
   const path = flags.stopwords;
   if (path && path !== "none") fit.stopwords = parseStopList(readText(await readFile(path), path, read.encoding));
+  if (flags.seeds) {
+    fit.seeds = parseSeeds(readText(await readFile(flags.seeds), flags.seeds, read.encoding), flags.seeds);
+  }
   return { fit, read };
 }
 

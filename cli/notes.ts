@@ -49,7 +49,7 @@ function formatText(report?: TextReport): string[] {
 }
 
 /** A few lines on what ran, for standard error. */
-export function formatDiagnostics({ topics, diagnostics }: MineResult): string[] {
+export function formatDiagnostics({ topics, selection, diagnostics }: MineResult): string[] {
   const { method, backend, adapter, solver, beforeTrimming, iterations, maxGap, maxSimplexError } = diagnostics;
   const { total, fit: _, ...phases } = diagnostics.timingsMs;
   const sizeOf = ({ documents, words, nonZeros }: Size): string =>
@@ -59,6 +59,7 @@ export function formatDiagnostics({ topics, diagnostics }: MineResult): string[]
     ...formatSource(diagnostics.input),
     ...formatText(diagnostics.text),
     beforeTrimming ? `Trimmed ${sizeOf(beforeTrimming)} to ${sizeOf(diagnostics)}` : `Counted ${sizeOf(diagnostics)}`,
+    ...selection ? [`Chose ${plural(selection.topics, "topic")}. ${selection.reason}`] : [],
     `Found ${plural(topics.length, "topic")} in ${(total / 1000).toFixed(2)} s: ${method} on ${backend}` +
     `${adapter ? ` (${adapter})` : ""}, solver ${solver}`,
     `  ${Object.entries(phases).map(([phase, ms]) => `${phase} ${Math.round(ms)} ms`).join(", ")}`,

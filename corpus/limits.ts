@@ -9,6 +9,8 @@ const HIGHEST = {
   documents: 20_000_000,
   nonZeros: 120_000_000,
   topics: 1024,
+  /** The characters in all the seeds of a request. */
+  seedLength: 100_000,
   /** Three arrays of this many doubles must fit in WebAssembly's 4 GiB. */
   wordsTimesTopics: 100_000_000,
   /** The refined method holds two arrays of this many singles. */

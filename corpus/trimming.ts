@@ -52,12 +52,16 @@ export function compact({ counts, vocabulary }: Corpus): Corpus {
   };
 }
 
-/** The `limit` words of a co-occurrence matrix with the largest row sums, rising. */
-export function mostFrequentRows(matrix: DenseMatrix | SparseMatrix, limit: number): number[] {
-  const sums = "offsets" in matrix
+/** The row sums of a co-occurrence matrix. */
+export function wordSums(matrix: DenseMatrix | SparseMatrix): Float64Array {
+  return "offsets" in matrix
     ? rowSums(matrix)
     : Float64Array.from({ length: matrix.rows }, (_, row) => sum(rowOf(matrix, row)));
-  return mostFrequent(sums, limit);
+}
+
+/** The `limit` words of a co-occurrence matrix with the largest row sums, rising. */
+export function mostFrequentRows(matrix: DenseMatrix | SparseMatrix, limit: number): number[] {
+  return mostFrequent(wordSums(matrix), limit);
 }
 
 /** The rows and columns of `words`, which rise. */

@@ -41,6 +41,7 @@ export function pooledSharing(arena: Arena, pool: Pool, problem: SharingProblem)
     setVector(COL_PRIOR, colPrior);
     const columns = [colSums, before, colInputs, vectors, momentum, Number(holdsColumns), width];
     pool.runInBands("prepareColumns", columns, counts.cols, BAND_ROWS, colBands, colSums.length);
+    for (const { col, topic, value } of problem.pins) colInputs[col * width + topic] += value;
     const sums = sumBands(colBands, 2 * width);
     moved = sums.subarray(width, width + topics);
     setVector(SCALE, sums.subarray(0, topics).map((total) => 1 / total));

@@ -24,7 +24,7 @@ interface Side {
 }
 
 /** WGSL has no atomics on floats, so a pass goes over the entries twice: by row for M, and by column for N. */
-export function deviceSharing(workspace: Workspace, { counts, damped, lengths, start }: SharingProblem): Sharing {
+export function deviceSharing(workspace: Workspace, { counts, damped, lengths, start, pins }: SharingProblem): Sharing {
   const topics = start.cols;
   const quads = Math.ceil(topics / 4);
   const width = 4 * quads;
@@ -61,6 +61,15 @@ export function deviceSharing(workspace: Workspace, { counts, damped, lengths, s
   const bands = workspace.allocate(3 * width * Math.max(...[...rows.sums, ...cols.sums].map(bandsIn)));
   const [priors, sides, colTotals, rowTotals] = [3, 4, 2, 3].map((count) => workspace.allocate(count * width));
 
+  const tilePins = cols.inputs.map(({ firstRow, rows }) => {
+    const own = pins.filter(({ col }) => col >= firstRow && col < firstRow + rows);
+    return {
+      count: own.length,
+      places: workspace.upload(Uint32Array.from(own, ({ col, topic }) => (col - firstRow) * width + topic)),
+      values: workspace.upload(Float32Array.from(own, ({ value }) => value)),
+    };
+  });
+
   /** Adds up the `count` rows that each band of a tile has written. */
   function addBands(tile: Tile, count: number, out: GPUBuffer): void {
     const length = count * quads;
@@ -94,6 +103,7 @@ export function deviceSharing(workspace: Workspace, { counts, damped, lengths, s
       const sizes = { rows: tile.rows, quads, momentum: pass.momentum, keep: Number(pass.holdsColumns) };
       workspace.run(kernels.prepareColumns, bandsIn(tile) * quads, { ...arrays, ...sizes });
       addBands(tile, 2, colTotals);
+      workspace.run(kernels.addPins, tilePins[i].count, { ...tilePins[i], inputs: arrays.inputs });
     });
     workspace.run(kernels.prepareSides, quads, { quads, priors, totals: colTotals, sides });
     rows.sums.forEach((tile, i) => {

@@ -6,7 +6,7 @@ import { KedgeError } from "../corpus/errors.ts";
 import { type Input, readFiles } from "../corpus/input.ts";
 import { checkLimit } from "../corpus/limits.ts";
 import { parseStopList } from "../corpus/text/languages.ts";
-import { optionsFromText } from "../topics/option_text.ts";
+import { optionsFromText, parseSeeds } from "../topics/option_text.ts";
 import type { Job } from "./job.ts";
 import { bareType, formatOfType, MULTIPART } from "./media.ts";
 
@@ -58,22 +58,23 @@ function toForm(bytes: Uint8Array<ArrayBuffer>, contentType: string): Promise<Fo
   );
 }
 
-/** The files called `vocab`, `stopwords` and `model` are those; any other is input. A field is an option. */
+/** The files called `vocab`, `stopwords`, `seeds` and `model` are those; any other is input. A field is an option. */
 async function readForm(form: FormData, query: [string, string][], allowance: Allowance): Promise<Input> {
   const files: File[] = [];
   const fields: [string, string][] = [];
-  const parts: { vocab?: File; stopwords?: File; model?: File | string } = {};
+  const parts: { vocab?: File; stopwords?: File; seeds?: File; model?: File | string } = {};
   for (const [key, value] of form) {
     if (key === "model") parts.model = value;
     else if (typeof value === "string") fields.push([key, value]);
-    else if (key === "vocab" || key === "stopwords") parts[key] = value;
+    else if (key === "vocab" || key === "stopwords" || key === "seeds") parts[key] = value;
     else files.push(value);
   }
   const { fit, read } = optionsFromText([...fields, ...query]);
-  const { vocab, stopwords, model } = parts;
-  if (stopwords) {
-    fit.stopwords = parseStopList(readText(await stopwords.bytes(), stopwords.name, read.encoding, allowance));
-  }
+  const { vocab, stopwords, seeds, model } = parts;
+  const textOf = async (file: File): Promise<string> =>
+    readText(await file.bytes(), file.name, read.encoding, allowance);
+  if (stopwords) fit.stopwords = parseStopList(await textOf(stopwords));
+  if (seeds) fit.seeds = parseSeeds(await textOf(seeds), seeds.name);
   const input = await readFiles(files, read, { vocab, allowance });
   const withModel = model !== undefined && { model: typeof model === "string" ? model : await model.bytes() };
   return { ...input, request: { ...input.request, ...fit, ...withModel } };

@@ -1,7 +1,7 @@
 import { type DenseMatrix, normalize, rowOf, zeros } from "./dense.ts";
 import type { Pass, Sharing, SharingProblem } from "./sharing.ts";
 
-export function referenceSharing({ counts, damped, lengths, start }: SharingProblem): Sharing {
+export function referenceSharing({ counts, damped, lengths, start, pins }: SharingProblem): Sharing {
   const topics = start.cols;
   let byRow = mapCells(zeros(counts.rows, topics), (_, row) => lengths[row] / topics);
   let byCol = start;
@@ -17,6 +17,7 @@ export function referenceSharing({ counts, damped, lengths, start }: SharingProb
     );
     const cols = mapCells(byCol, (count, col, t) => Math.max(count + momentum * change.values[col * topics + t], 0));
     const totals = sumColumns(cols, (count, _, topic) => count + colPrior[topic]);
+    for (const { col, topic, value } of pins) cols.values[col * topics + topic] += value;
     [before, byCol, byRow] = [byCol, zeros(counts.cols, topics), zeros(counts.rows, topics)];
 
     for (let row = 0; row < counts.rows; row++) {

@@ -1,6 +1,13 @@
 import type { DenseMatrix } from "./dense.ts";
 import type { SparseMatrix } from "./sparse.ts";
 
+/** Counts that a column is credited with in one topic, whenever its entries are shared out. */
+export interface Pin {
+  col: number;
+  topic: number;
+  value: number;
+}
+
 /** A matrix of counts, each to be shared out among topics. */
 export interface SharingProblem {
   counts: SparseMatrix;
@@ -10,6 +17,8 @@ export interface SharingProblem {
   lengths: Float64Array;
   /** Columns by topics: how each column's damped values start out shared. */
   start: DenseMatrix;
+  /** No two are in one place. */
+  pins: Pin[];
 }
 
 /**
@@ -20,7 +29,7 @@ export interface SharingProblem {
  *
  * and then gives topic t a share of each entry that is in proportion to
  *
- *     (M′[row, t] + rowPrior[t]) · (N′[col, t] + colPrior[t]) / Σ over columns (N′[·, t] + colPrior[t]).
+ *     (M′[row, t] + rowPrior[t]) · (N′[col, t] + pin + colPrior[t]) / Σ over columns (N′[·, t] + colPrior[t]).
  *
  * It takes `leaveOut` times those shares out of M′ and N′, never below zero, and works the shares out again. Summed by
  * row and by column, value · share is the new M and N.

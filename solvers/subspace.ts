@@ -37,7 +37,7 @@ const ROUNDING = 2e-6;
 /** How far products may stretch one column beyond another before single precision needs them set apart again. */
 const MAX_STRETCH = 1e4;
 
-function basisWidth(count: number): number {
+export function basisWidth(count: number): number {
   return Math.ceil((count + SPARE_COLUMNS) / WIDTH_STEP) * WIDTH_STEP;
 }
 

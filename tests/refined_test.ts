@@ -4,6 +4,7 @@ import { prepareDataset } from "../topics/dataset.ts";
 import { chooseLabels } from "../topics/labels.ts";
 import { Phases } from "../topics/phases.ts";
 import { planRefined } from "../topics/refined.ts";
+import { countTopics } from "../topics/topic_count.ts";
 import { backendTest, gpuTest, openGpu } from "./support/backends.ts";
 import { withoutTimings } from "./support/commands.ts";
 import {
@@ -25,7 +26,10 @@ const wordsOf = (list, count = 3) => list.slice(0, count).map(({ word }) => word
 
 async function fit(open, request) {
   using backend = await open();
-  const model = await planRefined(prepareDataset(request, new Phases(), []), request, new Phases()).fit(backend);
+  const dataset = prepareDataset(request, new Phases(), []);
+  const model = await planRefined(dataset, { ...request, ...countTopics(request, dataset, 0) }, new Phases()).fit(
+    backend,
+  );
   return { ...model, topicWord: nested(model.topicWord) };
 }
 

@@ -10,7 +10,7 @@ import { between, forAll, randoms, seeded } from "./support/random.ts";
 
 function problemOf({ shape, ...entries }, start) {
   const counts = fromEntries(...shape, entries), damped = counts.values.map(Math.sqrt);
-  return { counts, damped, lengths: rowSums({ ...counts, values: damped }), start: dense(start) };
+  return { counts, damped, lengths: rowSums({ ...counts, values: damped }), start: dense(start), pins: [] };
 }
 
 const passOf = (topics, changes) => ({
@@ -53,6 +53,10 @@ async function assertMatchesReference(open, random, counts, topics) {
   const problem = problemOf(
     counts,
     range(counts.shape[1], () => range(topics, () => random() < 0.3 ? 0 : 3 * random())),
+  );
+  problem.pins = [0, counts.shape[1] - 1].map((col, at) => ({ col, topic: at * (topics - 1), value: 5 })).slice(
+    0,
+    topics,
   );
   const drawn = (scale) => Float64Array.from(range(topics, () => scale * (0.1 + random())));
   const priors = () => ({ rowPrior: drawn(0.1), rowBonus: drawn(0.01), colPrior: drawn(0.3) });

@@ -5,10 +5,11 @@ import type { Plan } from "./model.ts";
 import type { FitOptions } from "./options.ts";
 import type { Phases } from "./phases.ts";
 import { recoverTopics } from "./recovery.ts";
+import type { TopicCount } from "./topic_count.ts";
 import { findWeights } from "./weights.ts";
 
 /** The classic anchor-word method. It uses up a dense co-occurrence matrix. */
-export function planClassic({ counts, cooccurrence }: Dataset, options: FitOptions, phases: Phases): Plan {
+export function planClassic({ counts, cooccurrence }: Dataset, options: FitOptions & TopicCount, phases: Phases): Plan {
   phases.start("cooccurrence");
   const { conditionals, probabilities } = counts ? rowsFromCounts(counts) : rowsFromMatrix(cooccurrence);
   return {

@@ -1,11 +1,19 @@
 import { describe, KedgeError, plural, type Warning } from "../corpus/errors.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { toSquareMatrix } from "../corpus/matrix_input.ts";
-import { weighByIdf } from "../corpus/statistics.ts";
+import { statistics, weighByIdf } from "../corpus/statistics.ts";
 import { symmetrize } from "../corpus/symmetry.ts";
 import { countText, type TextSettings } from "../corpus/text/counting.ts";
 import { Documents } from "../corpus/text/documents.ts";
-import { compact, mostFrequentRows, selectWords, textThresholds, type Thresholds, trim } from "../corpus/trimming.ts";
+import {
+  compact,
+  mostFrequentRows,
+  selectWords,
+  textThresholds,
+  type Thresholds,
+  trim,
+  wordSums,
+} from "../corpus/trimming.ts";
 import { givenVocabulary } from "../corpus/vocabulary.ts";
 import type { DenseMatrix } from "../solvers/dense.ts";
 import { rowSums, type SparseMatrix } from "../solvers/sparse.ts";
@@ -18,6 +26,7 @@ import type { Size, TextReport } from "./result.ts";
 /** Any of the three inputs, checked and trimmed, as the method needs it. */
 export type Dataset =
   & { vocabulary: string[]; size: Size; beforeTrimming?: Size; text?: { settings: TextSettings; report: TextReport } }
+  & { frequencies(): Float64Array }
   & (
     | { counts: SparseMatrix; collection: Collection; cooccurrence?: undefined }
     | { counts?: undefined; collection?: undefined; cooccurrence: DenseMatrix | SparseMatrix }
@@ -87,7 +96,14 @@ function fromCollection(
     nonZeros: values.length,
   });
   const beforeTrimming = isTrimmed ? sizeOf(given.counts) : undefined;
-  return { vocabulary, counts, collection: given, size: sizeOf(counts), beforeTrimming };
+  return {
+    vocabulary,
+    counts,
+    collection: given,
+    frequencies: () => statistics(counts).tf,
+    size: sizeOf(counts),
+    beforeTrimming,
+  };
 }
 
 /** How many documents there are, and how many have a row that is long enough to fit. */
@@ -112,7 +128,9 @@ function fewestDocuments(documents: number, { method }: MineRequest): number {
 /** The thresholds that can drop a word: the user's, over the defaults for raw text. */
 function chooseThresholds({ counts, documents }: Collection, request: MineRequest): Thresholds {
   const fewest = fewestDocuments(counts.rows, request);
-  const defaults = documents?.hasText ? textThresholds(counts, fewest, 2 * (request.topics ?? 2)) : {};
+  const defaults = documents?.hasText
+    ? textThresholds(counts, fewest, 2 * (typeof request.topics === "number" ? request.topics : 2))
+    : {};
   const { minTf = 0, minTfidf = 0, minDf = defaults.minDf ?? 0, maxDf = defaults.maxDf ?? 1, maxVocab } = request;
   return {
     ...minTf > 0 && { minTf },
@@ -138,7 +156,13 @@ function fromMatrix(
     throw new KedgeError("not-enough-data", message);
   }
   const beforeTrimming = kept && matrixSize(given);
-  return { cooccurrence: matrix, vocabulary: kept?.map((word) => words[word]) ?? words, size, beforeTrimming };
+  return {
+    cooccurrence: matrix,
+    frequencies: () => wordSums(matrix),
+    vocabulary: kept?.map((word) => words[word]) ?? words,
+    size,
+    beforeTrimming,
+  };
 }
 
 function matrixSize({ rows, values }: DenseMatrix | SparseMatrix): Size {

@@ -13,7 +13,7 @@ const LABEL_CANDIDATES = 20;
 /** Turns a model's numbers into topics to read, with `shown` words each. */
 export function describeTopics(model: Model, dataset: Dataset, shown: number): Topic[] {
   const { vocabulary, counts, size, beforeTrimming = size } = dataset;
-  const { anchors, prevalence } = model;
+  const { anchors, prevalence, guides } = model;
   const rows = anchors.map((_, topic) => rowOf(model.topicWord, topic));
   const probabilities = new Float64Array(vocabulary.length);
   rows.forEach((weights, topic) => {
@@ -53,14 +53,22 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
       merit: Math.sqrt(spread[word] * probabilities[word]) * belonging(topic, word) ** 2,
     }))
   );
-  const labels = chooseLabels(anchors, candidates);
+  const names = anchors.map((_, topic) => guides?.[topic]?.name);
+  const taken = new Set(names.map((name) => name?.toLowerCase()));
+  const labels = chooseLabels(
+    anchors,
+    candidates.map((rivals, topic) =>
+      names[topic] ? [] : rivals.filter(({ spelling }) => !taken.has(spelling.toLowerCase()))
+    ),
+  );
 
   return anchors.map((anchor, id) => {
     const spell = (words: number[]): WeightedWord[] =>
       words.slice(0, shown).map((word) => ({ word: vocabulary[word], weight: rows[id][word] }));
     return {
       id,
-      label: vocabulary[labels[id]],
+      label: names[id] ?? vocabulary[labels[id]],
+      ...guides?.[id] && { seeds: guides[id].words.map((word) => vocabulary[word]) },
       anchor: vocabulary[anchor],
       anchorScore: model.anchorScores[id],
       prevalence: prevalence[id],

@@ -6,7 +6,12 @@ import { type Evidence, placeWords, wordScales } from "./embedding.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** Q = Σ (hhᵀ − diag h) / (n − 1), over documents with damped counts h that sum to n. It is never formed. */
-export function documentEvidence(given: SparseMatrix, topics: number, recipe: Recipe): Evidence {
+export function documentEvidence(
+  given: SparseMatrix,
+  topics: number,
+  recipe: Recipe,
+  takes = (_row: number) => true,
+): Evidence & { tokens: number } {
   const counts = withoutShortDocuments(given);
   const { rows, cols, offsets, indices } = counts;
   const damped = dampBursts(counts, recipe.burstBar, 1);
@@ -19,14 +24,14 @@ export function documentEvidence(given: SparseMatrix, topics: number, recipe: Re
   for (let row = 0; row < rows; row++) {
     for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
       frequencies[indices[entry]] += damped[entry];
-      selfPairs[indices[entry]] += damped[entry] * weights[row];
+      if (takes(row)) selfPairs[indices[entry]] += damped[entry] * weights[row];
       sums[indices[entry]] += damped[entry] * weights[row] * (lengths[row] - 1);
     }
   }
   const scales = wordScales(sums, recipe);
   const right = { ...counts, values: new Float64Array(damped.length) };
   for (let row = 0; row < rows; row++) {
-    const root = Math.sqrt(weights[row]);
+    const root = takes(row) ? Math.sqrt(weights[row]) : 0;
     for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
       right.values[entry] = damped[entry] * root * scales[indices[entry]];
     }
@@ -36,6 +41,7 @@ export function documentEvidence(given: SparseMatrix, topics: number, recipe: Re
 
   return {
     matrix,
+    tokens: lengths.reduce((total, length, row) => total + (takes(row) ? length : 0), 0),
     async embed(backend, onProgress) {
       const pairs = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
       return { ...placeWords(pairs, scales, sums), frequencies, rows: { counts, damped, lengths } };

@@ -15,6 +15,7 @@ export interface Evidence {
 /** The words as points, in as many dimensions as there are topics. */
 export interface Embedding {
   points: DenseMatrix;
+  eigenvalues: Float64Array;
   /** Each word's weight, in the units of `rows`. */
   frequencies: Float64Array;
   /**
@@ -23,7 +24,7 @@ export interface Embedding {
    */
   misfit: number;
   /** The rows to refine on. Left out where the points are all that the input has to give. */
-  rows?: Omit<SharingProblem, "start">;
+  rows?: Omit<SharingProblem, "start" | "pins">;
 }
 
 /** Whether a word or a document has any counts. A given vocabulary may hold words that have none. */
@@ -43,12 +44,12 @@ export function placeWords(
   { values, vectors, tail }: Eigenpairs,
   scales: Float64Array,
   sums: Float64Array,
-): Pick<Embedding, "points" | "misfit"> {
+): Pick<Embedding, "points" | "eigenvalues" | "misfit"> {
   const lengths = values.map(Math.sqrt);
   const unit = Math.sqrt(sum(sums));
   for (let word = 0, entry = 0; word < vectors.rows; word++) {
     const factor = sums[word] > 0 ? unit / (scales[word] * sums[word]) : 0;
     for (let axis = 0; axis < vectors.cols; axis++) vectors.values[entry++] *= lengths[axis] * factor;
   }
-  return { points: vectors, misfit: tail ** 2 };
+  return { points: vectors, eigenvalues: values, misfit: tail ** 2 };
 }

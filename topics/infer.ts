@@ -1,12 +1,10 @@
 import type { Warning } from "../corpus/errors.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
-import { recountText, type TextSettings } from "../corpus/text/counting.ts";
 import { Documents } from "../corpus/text/documents.ts";
-import { caseKey, fold } from "../corpus/text/folding.ts";
-import type { Phrase } from "../corpus/text/phrases.ts";
 import type { OnProgress } from "../solvers/backend.ts";
 import { collectCounts, idWarnings, MatchedCollection } from "./collection.ts";
 import { type Admit, checkMemory, checkWork, inferenceWork, sharesBytes } from "./demand.ts";
+import { Lookup } from "./lookup.ts";
 import { loadModel } from "./model_file.ts";
 import type { Progress } from "./phases.ts";
 import { type InferRequest, parseInferRequest } from "./request.ts";
@@ -41,10 +39,10 @@ export function matchRequest(value: unknown): { collection: MatchedCollection; w
   const request = parseInferRequest(value);
   const given = request.model;
   const model = typeof given === "string" || given instanceof Uint8Array ? loadModel(given) : given;
-  const numbers = new Map(model.vocabulary.map((word, number) => [word, number]));
+  const lookup = new Lookup(model.vocabulary, model.text);
   const collection = request.documents
-    ? matchText(model, numbers, Documents.from(request.documents))
-    : new MatchedCollection(model, collectCounts(request), (word) => numbers.get(word) ?? -1);
+    ? matchText(model, lookup, Documents.from(request.documents))
+    : new MatchedCollection(model, collectCounts(request), lookup.exactly);
   const known = collection.knownShare();
   const message = `The model knows ${
     Math.floor(100 * known)
@@ -72,24 +70,7 @@ export function listDocuments(collection: MatchedCollection, onProgress?: OnProg
   });
 }
 
-function matchText(model: TopicModel, numbers: Map<string, number>, documents: Documents): MatchedCollection {
-  const { given, ...counted } = recountText(documents, model.text ?? plainSettings(model));
-  let byKey: Map<string, number> | undefined;
-  const find = (word: string): number => {
-    if (numbers.has(word) || given.has(word)) return numbers.get(word) ?? -1;
-    byKey ??= new Map(
-      model.vocabulary.map((known, number): [string, number] => [caseKey(fold(known)), number]).reverse(),
-    );
-    return byKey.get(caseKey(word)) ?? -1;
-  };
+function matchText(model: TopicModel, lookup: Lookup, documents: Documents): MatchedCollection {
+  const { find, ...counted } = lookup.count(documents);
   return new MatchedCollection(model, { ...counted, documents, ids: documents.ids }, find);
-}
-
-/** For a model of counts or tokens: text is matched to its words as they are, and to those of two words as phrases. */
-function plainSettings({ vocabulary }: TopicModel): TextSettings {
-  const phrases = vocabulary.flatMap((word): Phrase[] => {
-    const [, first, second] = /^(\S+) (\S+)$/.exec(fold(word)) ?? [];
-    return first ? [[first, second]] : [];
-  });
-  return { languages: [], stopwords: [], phrases: [phrases] };
 }

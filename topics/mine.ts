@@ -2,7 +2,7 @@ import type { Warning } from "../corpus/errors.ts";
 import type { Input } from "../corpus/input.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { rowOf } from "../solvers/dense.ts";
-import { anchorsWanted, anchorWarnings } from "./anchors.ts";
+import { anchorWarnings } from "./anchors.ts";
 import { cpuCost, runOnBackend } from "./backends.ts";
 import { planClassic } from "./classic.ts";
 import { MatchedCollection } from "./collection.ts";
@@ -18,6 +18,8 @@ import type { Recipe } from "./recipe.ts";
 import { planRefined } from "./refined.ts";
 import { type MineRequest, parseRequest } from "./request.ts";
 import type { MineResult } from "./result.ts";
+import { findGuides } from "./seeds.ts";
+import { chooseTopicCount, countTopics } from "./topic_count.ts";
 import { type TopicModel, toTopicModel } from "./topic_model.ts";
 import { typicalDocuments } from "./typical.ts";
 
@@ -75,7 +77,12 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   const dataset = prepareDataset(request, phases, warnings, settings.input?.source.textColumn);
   const grouping = request.by !== undefined && findGrouping(dataset.collection!.documents!, request.by, warnings);
   const { words } = dataset.size;
-  const count = anchorsWanted(request, words);
+  const guides = request.seeds?.length ? findGuides(request.seeds, dataset, warnings) : [];
+  const placement = { backend: request.backend, threads: settings.threads };
+  const topicCount = request.topics === "auto"
+    ? await chooseTopicCount(dataset, guides.length, { ...settings, ...placement }, phases, warnings)
+    : countTopics(request, dataset, guides.length);
+  const { wanted: count, selection } = topicCount;
   checkLimit(words * count, LIMITS.wordsTimesTopics, "words × topics", "; lower `maxVocab` or `topics`");
   if (include.has("documents")) checkShares(dataset.size.documents!, count);
   const isClassic = request.method === "classic";
@@ -91,22 +98,22 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   await settings.admit?.(bytes);
 
   const plan = isClassic
-    ? planClassic(dataset, request, phases)
-    : planRefined(dataset, request, phases, settings.recipe);
+    ? planClassic(dataset, { ...request, ...topicCount }, phases)
+    : planRefined(dataset, { ...request, ...topicCount, guides }, phases, settings.recipe);
   const listing = include.has("documents") ? inferenceWork(dataset.size.nonZeros, count) : 0;
   const fullQr = isClassic && request.anchorQr === "full" ? words ** 2 * count : 0;
   checkWork(cpuCost({ ...plan, topics: count }) + fullQr + listing, advice);
   phases.start("backend");
   const onlyJob = settings.isOnlyFit ? { ...plan, topics: count } : undefined;
   const { model, ranOn } = await runOnBackend(
-    { backend: request.backend, threads: settings.threads, onlyJob },
+    { ...placement, onlyJob },
     warnings,
     async (backend, adapter) => ({
       model: await plan.fit(backend),
       ranOn: { backend: backend.name, ...adapter !== undefined && { adapter } },
     }),
   );
-  warnings.push(...anchorWarnings(model.anchorScores, request));
+  warnings.push(...anchorWarnings(model, request));
   if (!model.report.converged) {
     warnings.push({ code: "not-converged", message: "Some words' weights fall short of the solver's tolerance" });
   }
@@ -138,6 +145,7 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
       { vocabulary, topicWord: topics.map(({ id }) => toPlainArray(rowOf(model.topicWord, id))) },
     ...documents && { documents },
     ...file && { model: toBase64(file) },
+    ...selection && { selection },
     ...groups && { groups },
     diagnostics: {
       method,

@@ -2,12 +2,15 @@ import type { Backend } from "../solvers/backend.ts";
 import type { FactoredMatrix, RowMatrix } from "../solvers/row_matrix.ts";
 import type { TopicMatrix } from "./recovery.ts";
 import type { Diagnostics } from "./result.ts";
+import type { Guide } from "./seeds.ts";
 import type { SolverReport } from "./weights.ts";
 
 /** A fitted model. It holds nothing of the backend that made it. */
 export interface Model extends TopicMatrix {
   anchors: number[];
   anchorScores: number[];
+  /** By topic, where any is guided. */
+  guides?: (Guide | undefined)[];
   report: SolverReport & Pick<Diagnostics, "passes">;
 }
 

@@ -3,7 +3,9 @@ import type * as z from "zod/mini";
 import { describe, KedgeError } from "../corpus/errors.ts";
 import { DECIMAL } from "../corpus/formats/number_lines.ts";
 import type { ReadOptions } from "../corpus/formats/parser.ts";
-import { type FitOptions, fitOptionsSchema, readOptionsSchema } from "./options.ts";
+import { parseSeedList } from "../corpus/formats/seed_list.ts";
+import { checkLimit, LIMITS } from "../corpus/limits.ts";
+import { type FitOptions, fitOptionsSchema, readOptionsSchema, type Seed } from "./options.ts";
 import { parseOptions, parseReadOptions } from "./request.ts";
 
 const SCHEMAS: Record<string, z.ZodMiniOptional> = { ...fitOptionsSchema.shape, ...readOptionsSchema.shape };
@@ -11,6 +13,14 @@ const SWITCHES: Record<string, boolean> = { "": true, true: true, 1: true, false
 
 export function isOption(name: string): boolean {
   return Object.hasOwn(SCHEMAS, name);
+}
+
+/** The seeds in a file or a field. */
+export function parseSeeds(text: string, source: string): readonly Seed[] {
+  checkLimit(text.length, 10 * LIMITS.seedLength, `characters in ${source}`);
+  const { seeds } = parseOptions({ seeds: parseSeedList(text, source) });
+  if (seeds!.length > 0 || text.includes("[")) return seeds!;
+  throw new KedgeError("invalid-request", `${source} holds no seeds; wanted a topic a line, as name: word, word`);
 }
 
 /** Checks options that come as text, from flags or from a query. A list has commas between its items, or is "none". */
@@ -26,7 +36,8 @@ export function optionsFromText(pairs: Iterable<[name: string, text: string]>): 
     }
     const options = Object.hasOwn(fitOptionsSchema.shape, name) ? fit : read;
     const { type } = SCHEMAS[name].def.innerType._zod.def;
-    if (type === "readonly") {
+    if (name === "seeds") options.seeds = [options.seeds ?? [], parseSeeds(text, "`seeds`")].flat();
+    else if (type === "readonly") {
       options[name] = [...options[name] as string[] ?? [], ...text === "none" ? [] : text.split(",")];
     } else if (type === "boolean") options[name] = Object.hasOwn(SWITCHES, text) ? SWITCHES[text] : text;
     else options[name] = (type === "number" || type === "union") && DECIMAL.test(text) ? Number(text) : text;

@@ -27,8 +27,8 @@ export const strings = listOf(
   (value) => typeof value === "string",
 );
 
-function whole(low: number, high = 1e9): z.ZodMiniNumber {
-  const error = high === 1e9 ? `a whole number, ${low} or more` : `a whole number from ${low} to ${high}`;
+function whole(low: number, high = 1e9, otherwise = ""): z.ZodMiniNumber {
+  const error = high === 1e9 ? `a whole number, ${low} or more` : `a whole number from ${low} to ${high}${otherwise}`;
   return z.int({ error }).check(z.gte(low, { error }), z.lte(high, { error }));
 }
 
@@ -75,7 +75,7 @@ export type Seed = z.infer<typeof seedSchema>;
 /** The options of a fit. The command line's flags are these names in kebab case. */
 export const fitOptionsSchema = z.partial(z.strictObject({
   /** How many topics to find, or `auto`. Left out: 20, or as many as the data supports if that is fewer. */
-  topics: z.union([whole(1, LIMITS.topics), z.literal("auto")], {
+  topics: z.union([whole(1, LIMITS.topics, ', or "auto"'), z.literal("auto")], {
     error: `a whole number from 1 to ${LIMITS.topics}, or "auto"`,
   }),
   /** Topics to pin to words of your own. The method finds the rest. */

@@ -6,7 +6,15 @@ import { isObject } from "../corpus/formats/json_text.ts";
 import type { ReadOptions } from "../corpus/formats/parser.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { Documents } from "../corpus/text/documents.ts";
-import { type FitOptions, fitOptionsSchema, listOf, readOptionsSchema, strings } from "./options.ts";
+import {
+  type FitOptions,
+  fitOptionsSchema,
+  listOf,
+  readOptionsSchema,
+  type Seed,
+  seedSchema,
+  strings,
+} from "./options.ts";
 import type { TopicModel } from "./topic_model.ts";
 
 /** Exactly one of three inputs, and the options. It is also the body of `POST /v1/topics`, and a `.json` input. */
@@ -146,7 +154,31 @@ export function parseRequest(value: unknown): MineRequest {
       "`tfidf` belongs to the classic method; leave it out, or set `method` to classic",
     );
   }
+  if (request.seeds?.length) checkSeeds(request.seeds, request);
   return request;
+}
+
+function checkSeeds(seeds: readonly Seed[], { method, topics }: FitOptions): void {
+  const refuse = (problem: string): KedgeError => new KedgeError("invalid-option", `\`seeds\` ${problem}`);
+  if (method === "classic") throw refuse("belongs to the refined method; leave it out, or set `method` to refined");
+  checkLimit(seeds.length, LIMITS.topics, "guided topics");
+  checkLimit(
+    seeds.reduce((total, { words }) => total + words.join(" ").length, 0),
+    LIMITS.seedLength,
+    "characters of seeds",
+  );
+  if (typeof topics === "number" && topics < seeds.length) {
+    throw refuse(`has ${seeds.length} topics, but \`topics\` is ${topics}; wanted it ${seeds.length} or more`);
+  }
+  const names = new Set<string>();
+  seeds.forEach(({ name, words }, topic) => {
+    if (words.length === 0) {
+      throw refuse(`has no words for ${name ? describe(name) : `topic ${topic}`}; wanted one or more`);
+    }
+    if (name === undefined) return;
+    if (names.has(name.trim())) throw refuse(`has the name ${describe(name)} twice; wanted each topic once`);
+    names.add(name.trim());
+  });
 }
 
 export function parseOptions(value: unknown): FitOptions {
@@ -167,14 +199,20 @@ function explain(issues: z.core.$ZodIssue[], schema: { shape: object }, parents:
   // A misspelt key often explains the other complaints.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const path = [...parents, ...issue.path];
-  if (issue.code === "invalid_union") {
+  if (issue.code === "invalid_union" && path[0] !== "topics") {
     const rightKind = issue.errors.find(([first]) => first.code !== "invalid_type" || first.path.length > 0);
     if (rightKind) return explain(rightKind, schema, path);
   }
   const where = path.map((key) => typeof key === "number" ? `[${key}]` : `.${String(key)}`).join("").slice(1);
   if (issue.code === "unrecognized_keys") {
     const [key] = issue.keys;
-    const { shape } = path.length === 0 ? schema : path[0] === "documents" ? documentObject : sparse;
+    const { shape } = path.length === 0
+      ? schema
+      : path[0] === "documents"
+      ? documentObject
+      : path[0] === "seeds"
+      ? seedSchema
+      : sparse;
     const nearest = closest(key.slice(0, 60), Object.keys(shape));
     const message = `Found the unknown key ${describe(key)}${
       where && ` in ${where}`

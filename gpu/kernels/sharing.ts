@@ -48,6 +48,14 @@ export const prepareColumns = defineKernel({
     bands[(2u * band + 1u) * params.quads + quad] = moved;`,
 });
 
+export const addPins = defineKernel({
+  name: "addPins",
+  params: { count: "u32" },
+  buffers: { places: INDICES, values: FLOATS, inputs: ["read_write", "array<f32>"] },
+  lanes: 64,
+  body: "if (thread < params.count) { inputs[places[thread]] += values[thread]; }",
+});
+
 /** A band sums the totals, the reach and the purity. */
 export const tallyRows = defineKernel({
   name: "tallyRows",

@@ -1,0 +1,74 @@
+// What guided topics change in the refined method.
+import { type DenseMatrix, dot, rowOf, sum, zeros } from "../solvers/dense.ts";
+import type { Pin } from "../solvers/sharing.ts";
+import type { Guide } from "./seeds.ts";
+
+/** While refining, a seed counts for its topic as if the topic held this many times all of its uses. */
+const PIN_STRENGTH = 10;
+/** One use of a seed weighs at most this share of an average document, and all of them this share of an average topic. */
+const EMPHASIS = { ofDocument: 0.15, ofTopic: 0.3 };
+
+/** A corner of the simplex for each guide: the mean of its seeds' points, by how far each can be trusted. */
+export function guideCorners(points: DenseMatrix, trust: Float64Array, guides: Guide[]): DenseMatrix {
+  const corners = zeros(guides.length, points.cols);
+  guides.forEach(({ words }, topic) => {
+    const corner = rowOf(corners, topic);
+    const total = words.reduce((total, word) => total + trust[word], 0);
+    for (const word of words) rowOf(points, word).forEach((value, axis) => corner[axis] += value * trust[word] / total);
+  });
+  return corners;
+}
+
+/**
+ * Takes the corners as the first pivots: projects each out of `points`, in place, and returns what was new in it. The
+ * seeds themselves are zeroed, since they must anchor no other topic.
+ */
+export function pivotOnCorners(points: DenseMatrix, corners: DenseMatrix, guides: Guide[]): number[] {
+  const rest = { ...corners, values: corners.values.slice() };
+  const scores = guides.map((_, topic) => {
+    const direction = rowOf(rest, topic).slice();
+    const square = dot(direction, direction);
+    if (square <= 1e-10 * dot(rowOf(corners, topic), rowOf(corners, topic))) return 0;
+    for (const { values, cols } of [rest, points]) {
+      for (let start = 0; start < values.length; start += cols) {
+        let along = 0;
+        for (let axis = 0; axis < cols; axis++) along += values[start + axis] * direction[axis] / square;
+        for (let axis = 0; axis < cols; axis++) values[start + axis] -= along * direction[axis];
+      }
+    }
+    return Math.sqrt(square);
+  });
+  for (const word of guides.flatMap(({ words }) => words)) rowOf(points, word).fill(0);
+  return scores;
+}
+
+/**
+ * What each word's counts are multiplied by while refining. A seed then draws the documents that hold it to its topic,
+ * which would otherwise drift to whatever large subject has no topic yet.
+ */
+export function emphasizeSeeds(
+  frequencies: Float64Array,
+  documents: number,
+  topics: number,
+  guides: Guide[],
+): Float64Array {
+  const emphasis = new Float64Array(frequencies.length).fill(1);
+  const tokens = sum(frequencies);
+  for (const { words } of guides) {
+    const uses = words.reduce((total, word) => total + frequencies[word], 0);
+    const factor = tokens * Math.min(EMPHASIS.ofDocument / documents, EMPHASIS.ofTopic / topics / uses);
+    for (const word of words) emphasis[word] = Math.max(emphasis[word], factor);
+  }
+  return emphasis;
+}
+
+/** Starts each seed wholly in its topic, or evenly in each of its topics. Guided topics are the first. */
+export function startOnSeeds(start: DenseMatrix, frequencies: Float64Array, guides: Guide[]): Pin[] {
+  const claims = guides.flatMap(({ words }, topic) => words.map((col) => ({ col, topic })));
+  return [...Map.groupBy(claims, ({ col }) => col)].flatMap(([word, own]) => {
+    const share = frequencies[word] / own.length;
+    const counts = rowOf(start, word).fill(0);
+    for (const { topic } of own) counts[topic] = share;
+    return own.map((claim) => ({ ...claim, value: PIN_STRENGTH * share }));
+  });
+}

@@ -1,0 +1,91 @@
+// The rule by which `topics: "auto"` reads its evidence. `docs/method.md` gives the reasons.
+import { positionsOfLargest, sum } from "../solvers/dense.ts";
+import type { Selection } from "./result.ts";
+
+/** The most topics that are chosen. */
+export const MOST_TOPICS = 100;
+/** The eigenpairs beyond those show what noise looks like. */
+export const SURVEYED = 122;
+
+/** An eigenvalue this many times the next ends the topics. It takes less where nothing else can be had. */
+const CLIFF = { besideHeldOut: 3, alone: 1.5 };
+/** The bounds on the share of an eigenvalue that must be found again. */
+const BAR = { lowest: 0.08, highest: 0.75 };
+
+/** What one decomposition shows, for every number of topics at once. */
+export interface Spectrum {
+  /** Falling, and above zero. There are fewer than were asked for only where the data has no more. */
+  values: Float64Array;
+  /** For each eigenvector, its eigenvalue in held-out documents, on the same scale. */
+  heldOut?: Float64Array;
+}
+
+/** Chooses from `fewest` to `most` topics, out of a survey of `surveyed`. */
+export function selectTopics({ values, heldOut }: Spectrum, surveyed: number, fewest: number, most: number): Selection {
+  const shares = heldOut?.map((value, rank) => value / values[rank]);
+  const [found, reason] = choose(values, shares, surveyed);
+  const topics = Math.max(Math.min(found, most), Math.min(fewest, values.length), 1);
+  const bound = topics < found
+    ? `, but no more than ${topics} are chosen`
+    : topics > found
+    ? `; ${topics} is the fewest`
+    : "";
+  return {
+    topics,
+    reason: `${reason}${bound}.`,
+    curve: Array.from(values, (value, rank) => ({
+      topics: rank + 1,
+      eigenvalue: value / values[0],
+      heldOut: shares?.[rank] ?? null,
+    })),
+  };
+}
+
+function choose(values: Float64Array, shares: Float64Array | undefined, surveyed: number): [number, string] {
+  const cliff = lastCliff(values, shares ? CLIFF.besideHeldOut : CLIFF.alone);
+  if (cliff) return [cliff, `The eigenvalues drop sharply after ${cliff}`];
+  if (shares) {
+    const count = lastFoundAgain(shares, values.length < surveyed);
+    return [count, `Held-out documents bear out the first ${count} far better than the rest`];
+  }
+  if (values.length < surveyed && values.at(-1)! > values[1] / 4) {
+    return [values.length, `The data holds no more than ${values.length}`];
+  }
+  const count = elbow(values);
+  return [count, `The eigenvalues have no clear gap, and level off at about ${count}`];
+}
+
+/** The last drop by `ratio` that the eigenvalues level off after. The first is the corpus's mean, and always large. */
+function lastCliff(values: Float64Array, ratio: number): number | undefined {
+  for (let count = values.length - 4; count >= 2; count--) {
+    const drop = values[count - 1] / values[count];
+    if (drop >= ratio && drop >= (values[count] / values[count + 3]) ** 3) return count;
+  }
+}
+
+/**
+ * How many directions to keep so that their shares pass a bar by the most in all. In real text even the last ones are
+ * partly found again, and the bar is the geometric mean of that floor and 1. Where the shares step down to nothing, it
+ * is half the step.
+ */
+function lastFoundAgain(shares: Float64Array, isWhole: boolean): number {
+  const tail = shares.subarray(-Math.ceil(shares.length / 6));
+  const mean = sum(tail) / tail.length;
+  const error = Math.sqrt(sum(tail.map((share) => (share - mean) ** 2))) / tail.length;
+  const floor = isWhole ? 0 : Math.max(mean - 2 * error, 0);
+  const keptAbove = (bar: number): number => {
+    let total = 0;
+    return 1 + positionsOfLargest(shares.map((share) => total += Math.min(share, 1) - bar), 1)[0];
+  };
+  const bar = Math.min(Math.max(Math.sqrt(floor), BAR.lowest), BAR.highest);
+  const count = keptAbove(bar);
+  const last = shares.subarray(Math.max(count - 5, 1), count).map((share) => Math.min(share, 1));
+  return keptAbove(Math.max(bar, sum(last) / last.length / 2 || 0));
+}
+
+/** Where the logarithm of the eigenvalues lies furthest below the line from the second to the last. */
+function elbow(values: Float64Array): number {
+  const logs = values.subarray(1).map(Math.log);
+  const slope = (logs.at(-1)! - logs[0]) / (logs.length - 1) || 0;
+  return logs.length === 0 ? 1 : 2 + positionsOfLargest(logs.map((log, step) => logs[0] + slope * step - log), 1)[0];
+}
