@@ -1,6 +1,7 @@
 // What the service answers. The type checker holds each to the library's own type.
 import * as z from "zod/mini";
 import { FORMATS } from "../corpus/formats/parser.ts";
+import { PERIODS } from "../corpus/metadata/calendar.ts";
 import type { InferResult, MineResult } from "../topics/result.ts";
 import { STATUSES } from "./problem.ts";
 
@@ -36,6 +37,21 @@ export const mineResultSchema = z.object({
     topics: whole,
     reason: string,
     curve: z.array(z.object({ topics: whole, eigenvalue: number, heldOut: z.nullable(number) })),
+  })),
+  groups: z.optional(z.object({
+    column: string,
+    period: z.nullable(z.enum(PERIODS)),
+    level: number,
+    values: z.array(z.object({
+      value: string,
+      start: z.optional(string),
+      end: z.optional(string),
+      documents: whole,
+      shares: z.array(number),
+      low: z.array(number),
+      high: z.array(number),
+    })),
+    leftOut: whole,
   })),
   diagnostics: z.object({
     method: string,

@@ -1,0 +1,62 @@
+// A column in which each value is a group.
+import { describe, type Warning } from "../errors.ts";
+import { type Column, isPlaceholder } from "./column.ts";
+import { MAX_GROUPS, type Partition, tooManyGroups } from "./partition.ts";
+
+/** A comma before three digits may part thousands, so that is no decimal. */
+const NUMBER = /^[+-]?(?:\d+(?:\.\d*|,(?!\d{3}$)\d+)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const CYCLES = [
+  "january february march april may june july august september october november december",
+  "monday tuesday wednesday thursday friday saturday sunday",
+];
+
+/** 4.0 is 4, but 1.10 is not 1.1, nor 007 7: those may be versions and codes. */
+function tidy(value: string): string {
+  return value.normalize("NFC").replace(/[\u200b\ufeff]/g, "").replace(/\s+/g, " ").replace(/^(-?\d+)[.,]00?$/, "$1");
+}
+
+const keyOf = (value: string): string => tidy(value).toLowerCase();
+
+/** Values that differ only in case or spacing are one group, under their commonest spelling. */
+export function findCategories(column: Column, warnings: Warning[]): Partition {
+  const spellings = new Map<string, Map<string, number>>();
+  for (let document = 0; document < column.length; document++) {
+    for (const value of column.values(document)) {
+      const [key, spelling] = [keyOf(value), tidy(value)];
+      const counts = spellings.get(key) ?? new Map<string, number>();
+      spellings.set(key, counts.set(spelling, (counts.get(spelling) ?? 0) + 1));
+      if (spellings.size > MAX_GROUPS) {
+        const example = column.quote(value, document);
+        throw tooManyGroups(column, `distinct values, such as ${example}`, "wanted a column of categories or dates");
+      }
+    }
+  }
+  const varied = [...spellings.values()].find(({ size }) => size > 1);
+  if (varied) {
+    const examples = [...varied.keys()].slice(0, 2).map(describe).join(" and ");
+    const message = `In the column ${describe(column.name)}, values such as ${examples} were taken as one`;
+    warnings.push({ code: "merged-values", message });
+  }
+
+  // Among numbers NA is a gap, and among words it may be Namibia.
+  const given = [...spellings.keys()].filter((key) => !isPlaceholder(key));
+  const isNumeric = given.length > 0 && given.every((key) => NUMBER.test(key));
+  const keys = inOrder(isNumeric ? given : [...spellings.keys()]);
+  const groups = new Map(keys.map((key, group) => [key, group]));
+  return {
+    period: null,
+    groups: keys.map((key) => ({ value: [...spellings.get(key)!].reduce((a, b) => b[1] > a[1] ? b : a)[0] })),
+    groupOf: (value) => groups.get(keyOf(value)),
+  };
+}
+
+/** Months and weekdays in their own order; else numbers by size, then words as in a dictionary, with v2 before v10. */
+function inOrder(keys: string[]): string[] {
+  for (const cycle of CYCLES) {
+    const place = (key: string): number => cycle.split(" ").findIndex((name) => key.length > 2 && name.startsWith(key));
+    if (keys.every((key) => place(key) >= 0)) return keys.toSorted((a, b) => place(a) - place(b));
+  }
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const size = (key: string): number => NUMBER.test(key) ? Number(key.replace(",", ".")) : Infinity;
+  return keys.toSorted((a, b) => size(a) - size(b) || compare(a, b));
+}
