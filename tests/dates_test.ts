@@ -77,6 +77,7 @@ Deno.test("an order that nothing shows, or that two values contradict, is asked 
     /"13\/1\/24" in document "d2" and "1\/13\/24" in document "d3".*2024-01-31/,
   );
   refused(["1/2/24", "13/1/24"], "when:month-first", "ambiguous-input", /"13\/1\/24" in document "d2"/);
+  refused(["01/02/24", "13/02/24", "30/02/24"], "when", "ambiguous-input", /"30\/02\/24" in document "d3"/);
   const read = (order) => column(["01/02/03"], `when:${order}:day`).each[0];
   assert.deepEqual(["day-first", "month-first", "year-first"].map(read), ["2003-02-01", "2003-01-02", "2001-02-03"]);
 });

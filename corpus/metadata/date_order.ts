@@ -35,10 +35,14 @@ export function settleOrder(column: Column, dates: SeenDate[], asked?: Order): O
   // Most dates with a short year can also be read with the year first. That is rare, and is a rival only where it
   // brings the dates as close together, as 24/01/05 and 24/01/19 are.
   const spanOf = (order: Order): number => {
-    const days = Float64Array.from(open, ({ days }) => days![order]!).sort();
+    const days = Float64Array.from(open.flatMap(({ days }) => days![order] ?? [])).sort();
     return days.at(-1)! - days[0];
   };
+  const isUsual = (order: Order): boolean => 2 * open.filter(({ days }) => order in days!).length > open.length;
   const [best, ...others] = possible;
+  // One slip, such as 30/02/24, must not turn a whole column round.
+  const usual = best === "year-first" && ORDERS.find((order) => spanOf(order) < spanOf(best) && isUsual(order));
+  if (usual) throw refuse(`${quote(misfit(usual)!)}, which is no date when read ${usual}; mend it, or ${inIso}`);
   const rivals = others.filter((order) => order !== "year-first" || spanOf(order) <= spanOf(best));
   const doubtful = open.find(({ days }) => rivals.some((order) => days![order] !== days![best]));
   if (!doubtful) return best;
