@@ -30,7 +30,7 @@ export function parseFlags<Table extends FlagTable>(
   for (const token of tokens) {
     if (token.kind !== "option") continue;
     const { rawName, value, inlineValue } = token;
-    const name = names.get(rawName);
+    const name = names.get(rawName === "-h" ? "--help" : rawName);
     if (name === undefined) {
       throw new UsageError(`Unknown flag ${describe(rawName)}; the nearest is ${closest(rawName, [...names.keys()])}`);
     }

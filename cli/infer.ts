@@ -11,13 +11,13 @@ import { formatSource, printNotes } from "./notes.ts";
 import { startProgress } from "./progress.ts";
 import { formatJson } from "./views.ts";
 
-const USAGE = `Usage: deno task infer --model MODEL INPUT... [flags]
+const USAGE = `infer --model MODEL INPUT... [flags]
 
 Gives each document of the INPUTs its shares of the topics in MODEL, which mine --save has written.`;
 
-export async function run(args: string[]): Promise<void> {
+export async function run(args: string[], program: string): Promise<void> {
   const { flags, positionals } = parseFlags(args, INFER_FLAGS);
-  if (flags.help) return print([formatHelp(USAGE, INFER_FLAGS)]);
+  if (flags.help) return print([formatHelp(`Usage: ${program} ${USAGE}`, INFER_FLAGS)]);
   const { model: modelPath, out, docTopics } = flags;
   if (!modelPath) throw new UsageError("Found no --model, wanted the file that mine --save has written");
   if (positionals.length === 0) throw new UsageError("Found no input, wanted files, folders or - for standard input");

@@ -16,13 +16,13 @@ import type { ProgressBar } from "./progress_bar.ts";
 import type { Work } from "./time_left.ts";
 import { formatJson, formatTable } from "./views.ts";
 
-const USAGE = `Usage: deno task mine INPUT... [flags]
+const USAGE = `mine INPUT... [flags]
 
 Finds the topics in files, folders or standard input (-): CSV, JSON, text or counts, plain, gzip or in a zip.`;
 
-export async function run(args: string[]): Promise<void> {
+export async function run(args: string[], program: string): Promise<void> {
   const { flags, positionals } = parseFlags(args, MINE_FLAGS);
-  if (flags.help) return print([formatHelp(USAGE, MINE_FLAGS)]);
+  if (flags.help) return print([formatHelp(`Usage: ${program} ${USAGE}`, MINE_FLAGS)]);
   const { out } = flags;
   const { result, outputs } = await fitAndWrite(flags, positionals);
   if (!out && flags.json) print(formatJson(result));

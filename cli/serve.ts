@@ -9,15 +9,19 @@ import { print } from "./files.ts";
 import { formatHelp, parseFlags, parseWhole } from "./flags.ts";
 import { type Handler, listen, type Listener } from "./listen.ts";
 
+const USAGE = `serve [flags]
+
+Serves the HTTP API and its page. Limits and the token are set by KEDGE_ variables; see docs/deployment.md.`;
+
 const FLAGS = {
   port: ["N", "Default: the PORT variable, or 8000; 0 picks a free one"],
   host: ["H", "Default 127.0.0.1, which only this machine can reach"],
   help: [null, "Show this"],
 } as const;
 
-export async function run(args: string[]): Promise<void> {
+export async function run(args: string[], program: string): Promise<void> {
   const { flags, positionals } = parseFlags(args, FLAGS);
-  if (flags.help) return print([formatHelp("Usage: deno task serve [flags]", FLAGS)]);
+  if (flags.help) return print([formatHelp(`Usage: ${program} ${USAGE}`, FLAGS)]);
   if (positionals.length > 0) throw new UsageError(`Found ${describe(positionals[0])}, but serve takes only flags`);
   const port = parseWhole(flags.port ?? (Deno.env.get("PORT") || "8000"), flags.port ? "--port" : "PORT", 0, 65535);
   const hostname = flags.host ?? "127.0.0.1";

@@ -30,8 +30,10 @@ const task = (name) => (args, options) =>
   runDeno(["task", "-q", "-c", join(ROOT, "deno.json"), name, ...args], options);
 export const runMine = task("mine"), runInfer = task("infer");
 
-export async function runDeno(args, { cwd = ROOT, env = {}, stdin = "" } = {}) {
-  const child = new Deno.Command(Deno.execPath(), {
+export const runDeno = (args, options) => runProgram(Deno.execPath(), args, options);
+
+export async function runProgram(program, args, { cwd = ROOT, env = {}, stdin = "" } = {}) {
+  const child = new Deno.Command(program, {
     args,
     cwd,
     env: { INIT_CWD: cwd, NO_COLOR: "1", ...env },
@@ -45,11 +47,16 @@ export async function runDeno(args, { cwd = ROOT, env = {}, stdin = "" } = {}) {
 }
 
 /** Starts the service in a process of its own, on a free port. `lines` is its log. */
-export async function startService(env = {}, script = ["cli/main.ts", "serve", "--port", "0"]) {
+export function startService(env = {}, script = ["cli/main.ts", "serve", "--port", "0"]) {
   const args = ["run", "--no-lock", "--allow-read", "--allow-net", "--allow-env", ...script];
-  const child = new Deno.Command(Deno.execPath(), {
+  return startServer(Deno.execPath(), args, { env });
+}
+
+/** Runs a program until it says where it listens. */
+export async function startServer(program, args, { cwd = ROOT, env = {} }) {
+  const child = new Deno.Command(program, {
     args,
-    cwd: ROOT,
+    cwd,
     env: { NO_COLOR: "1", ...env },
     stdout: "piped",
     stderr: "piped",
@@ -71,6 +78,9 @@ export async function startService(env = {}, script = ["cli/main.ts", "serve", "
     url: `http://127.0.0.1:${await promise}/`,
     get lines() {
       return output.stdout.match(/^\{.*\}$/gm)?.map((line) => JSON.parse(line)) ?? [];
+    },
+    get stderr() {
+      return output.stderr;
     },
     stop,
     [Symbol.asyncDispose]: () => stop("SIGKILL"),

@@ -1,0 +1,180 @@
+// Installs Kedge in each way that docs/install.md gives, into temporary folders, and uses it there. It needs npm, git
+// and a POSIX shell, so it has a task of its own.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import manifest from "../../package.json" with { type: "json" };
+import { postJson, ROOT, runProgram, startServer, tempFolder } from "../support/commands.ts";
+import { entriesOf } from "../support/numbers.ts";
+import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
+import { seeded } from "../support/random.ts";
+import { serviceTest, until } from "../support/service.ts";
+
+const CPU_WORKER_RAN = /^Worker ran: .*cpu.worker\.[jt]s$/m;
+/** Enough work for a second thread. */
+const LARGE = JSON.stringify({ counts: entriesOf(randomCounts(seeded(1), 1500, 600, 60)), topics: 40, backend: "cpu" });
+
+const scratch = tempFolder({
+  // Ahead of any other on the PATH, this Deno notes its arguments and loads the probe.
+  "bin/deno": `#!/bin/sh
+echo "$@" > "$(dirname "$0")/arguments"
+if [ "$1" = run ] && [ -n "$PROBE" ]; then shift; exec '${Deno.execPath()}' run --preload "$PROBE" "$@"; fi
+exec '${Deno.execPath()}' "$@"
+`,
+});
+addEventListener("unload", () => scratch[Symbol.dispose]());
+const at = (...names) => join(scratch.path, ...names);
+Deno.chmodSync(at("bin/deno"), 0o755);
+const ENV = { PATH: `${at("bin")}:${Deno.env.get("PATH")}` };
+const PROBED = { ...ENV, PROBE: join(ROOT, "tests/install/worker_probe.js") };
+
+async function succeed(program, args, cwd, env = ENV) {
+  const output = await runProgram(program, args, { cwd, env });
+  assert.equal(output.code, 0, `${program} ${args.join(" ")}\n${output.stderr}`);
+  return output;
+}
+
+/** The working tree as a repository of its own, so that what is not yet committed is checked too. */
+const repository = at("repository");
+const listed = await succeed("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], ROOT);
+for (const name of listed.stdout.split("\0").filter((name) => name && existsSync(join(ROOT, name)))) {
+  cpSync(join(ROOT, name), join(repository, name));
+}
+for (const args of ["init -q", "add -A", "-c user.name=Kedge -c user.email=kedge@example.org commit -qm Copy"]) {
+  await succeed("git", args.split(" "), repository);
+}
+
+let packed;
+const pack = () =>
+  packed ??= succeed("npm", ["pack", "--pack-destination", scratch.path], repository)
+    .then(({ stdout }) => at(stdout.trim().split("\n").at(-1)));
+
+/** A folder with data in it, and with settings that would stop any Deno that read them. */
+const usersFolder = () =>
+  tempFolder({
+    "deno.json": "{ broken",
+    "deno.lock": "{ broken",
+    "package.json": "{ broken",
+    "node_modules/zod/package.json": "{ broken",
+    "large.json": LARGE,
+    "pets.txt": PETS_AND_MONEY.join("\n"),
+  });
+
+async function checkCommand(kedge) {
+  using folder = usersFolder();
+  const before = folder.list();
+  const run = (line, env) => succeed(kedge, line.split(" "), folder.path, env);
+  assert.equal((await run("--version")).stdout, `kedge ${manifest.version}\n`);
+  assert.match((await run("mine --help")).stdout, /^Usage: kedge mine /);
+  for (const [args, status] of [[["mine", "missing.txt"], 1], [["mine", "--nothing"], 2]]) {
+    assert.equal((await runProgram(kedge, args, { cwd: folder.path, env: ENV })).code, status);
+  }
+
+  const example = await run(
+    "mine --example --topics 8 --json --threads 2 --backend cpu --save model --report page.html",
+    PROBED,
+  );
+  assert.equal(JSON.parse(example.stdout).topics.length, 8);
+  assert.match(example.stderr, CPU_WORKER_RAN);
+  assert.match(folder.read("page.html"), /id="report">\{"title":"State of the Union/);
+  const { documents } = JSON.parse((await run("infer --model model pets.txt --json")).stdout);
+  assert.equal(documents.length, PETS_AND_MONEY.length);
+  assert.ok(documents.some(({ topics }) => topics?.length === 8));
+  assert.deepEqual(folder.list(), [...before, "model", "page.html"].sort());
+
+  const service = await startServer(kedge, ["serve", "--port", "0"], { cwd: folder.path, env: PROBED });
+  try {
+    assert.match(await (await fetch(service.url)).text(), /<script type="module">.{10000}/s);
+    const response = await fetch(`${service.url}v1/topics`, postJson(LARGE));
+    assert.equal((await response.json()).topics.length, 40);
+    await until(() => /^Worker ran: .*routes.worker/m.test(service.stderr));
+  } finally {
+    assert.equal((await service.stop("SIGTERM")).code, 0);
+  }
+}
+
+/** `files` make the folder a project that has Kedge, perhaps after `install` has run in it. */
+async function checkLibrary(files, install) {
+  const program = `import { type FitOptions, KedgeError, mine, type Topic } from "@kedge/kedge";
+// @ts-expect-error: the options have their types.
+const _options: FitOptions = { method: "other" };
+const result = await mine(JSON.parse(Deno.readTextFileSync("large.json")), { threads: 2 });
+// @ts-expect-error: and so has the result.
+const _label: number = result.topics[0].label;
+const topics: Topic[] = result.topics;
+console.log(topics.length, await mine({ documents: [] }).catch((error) => error instanceof KedgeError));
+`;
+  using project = tempFolder({ ...files, "large.json": LARGE, "program.ts": program });
+  await install?.(project.path);
+  await succeed(at("bin/deno"), ["check", "program.ts"], project.path);
+  const { stdout, stderr } = await succeed(at("bin/deno"), ["run", "--allow-read", "program.ts"], project.path, PROBED);
+  assert.equal(stdout, "40 true\n");
+  assert.match(stderr, CPU_WORKER_RAN);
+}
+
+async function installWithNpm(source, prefix) {
+  await succeed("npm", ["install", "-g", "--prefix", at(prefix), source], scratch.path);
+  return at(prefix, "bin/kedge");
+}
+const addWithNpm = (source) => (project) => succeed("npm", ["install", source], project);
+
+serviceTest("the packed command works outside the checkout", async (test) => {
+  const kedge = await installWithNpm(await pack(), "packed");
+  await checkCommand(kedge);
+
+  await test.step("each command gets only its own permissions", async () => {
+    for (
+      const [command, wanted] of [["mine", "read write env"], ["infer", "read write env"], ["serve", "read net env"]]
+    ) {
+      await succeed(kedge, [command, "--help"], scratch.path);
+      assert.equal(scratch.read("bin/arguments").match(/(?<=--allow-)\S+|-A\b/g).join(" "), wanted);
+    }
+  });
+
+  await test.step("signals reach the command, and it dies of them with no draft left", async () => {
+    using folder = usersFolder();
+    // A pipe that nobody reads holds the command up, with the model's draft written.
+    spawnSync("mkfifo", [join(folder.path, "pipe")]);
+    const before = folder.list();
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+      const args = ["mine", "pets.txt", "--save", "model", "--doc-topics", "pipe"];
+      const child = new Deno.Command(kedge, { args, cwd: folder.path, env: ENV }).spawn();
+      await until(() => folder.list().length > before.length).finally(() => child.kill(signal));
+      assert.deepEqual([(await child.status).signal, folder.list()], [signal, before]);
+    }
+  });
+
+  await test.step("with no Deno on the PATH, npx fetches one", async () => {
+    Deno.mkdirSync(at("only-node"));
+    for (const name of ["node", "npx", "sh"]) {
+      Deno.symlinkSync((await succeed("sh", ["-c", `command -v ${name}`], ROOT)).stdout.trim(), at("only-node", name));
+    }
+    const { stdout } = await succeed(kedge, ["mine", "--help"], dirname(kedge), { PATH: at("only-node") });
+    assert.match(stdout, /^Usage: kedge mine /);
+  });
+});
+
+serviceTest("the command from a git URL works outside the checkout", async () => {
+  await checkCommand(await installWithNpm(`git+file://${repository}`, "from-git"));
+});
+
+serviceTest("the command that Deno installs from a clone works outside it", async () => {
+  const [line] = Deno.readTextFileSync(join(ROOT, "docs/install.md")).match(/^deno install -g .*/m);
+  await succeed("sh", ["-c", line], repository, { ...ENV, DENO_INSTALL_ROOT: at("by-deno") });
+  await checkCommand(at("by-deno/bin/kedge"));
+});
+
+serviceTest("a Deno program imports the packed library, with its types", async () => {
+  await checkLibrary({ "package.json": "{}" }, addWithNpm(await pack()));
+});
+
+serviceTest("a Deno program imports the library from a git URL, with its types", async () => {
+  await checkLibrary({ "package.json": "{}" }, addWithNpm(`git+file://${repository}`));
+});
+
+serviceTest("a Deno program imports the library from a clone, with its types", async () => {
+  await checkLibrary({
+    "deno.json": JSON.stringify({ links: [repository], compilerOptions: { lib: ["deno.window", "dom"] } }),
+  });
+});
