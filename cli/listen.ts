@@ -14,18 +14,18 @@ export interface Listener {
 /** Serves, by the settings of the environment, until a signal. Jobs that are running then get a moment to finish. */
 export async function listen(start: (handler: Handler) => Listener | Promise<Listener>): Promise<never> {
   const settings = readSettings((name) => Deno.env.get(name), navigator.hardwareConcurrency);
-  {
-    using service = createService(settings, (line) => console.log("%s", line));
-    // The listeners stay, since `deno task` passes on the terminal's own signal, and one Ctrl-C can arrive twice.
-    const signal = new Promise<void>((resolve) => {
-      Deno.addSignalListener("SIGINT", resolve);
-      if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", resolve);
-    });
-    const listener = await start((request) => service.app.fetch(request));
-    await signal;
-    service.close();
-    setTimeout(() => service[Symbol.dispose](), SHUTDOWN_MS.jobs);
-    await Promise.race([listener.shutdown(), new Promise((resolve) => setTimeout(resolve, SHUTDOWN_MS.connections))]);
-  }
+  // The listeners stay, since `deno task` passes on the terminal's own signal, and one Ctrl-C can arrive twice.
+  const signal = new Promise<void>((resolve) => {
+    Deno.addSignalListener("SIGINT", resolve);
+    if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", resolve);
+  });
+  // In this order, a failure to listen leaves no Workers to stop. No request can come in between.
+  const listener = await start((request) => service.app.fetch(request));
+  const service = createService(settings, (line) => console.log("%s", line));
+  await signal;
+  service.close();
+  setTimeout(service.stop, SHUTDOWN_MS.jobs);
+  const tooLate = new Promise((resolve) => setTimeout(resolve, SHUTDOWN_MS.connections));
+  await Promise.race([listener.shutdown().then(service.stop), tooLate]);
   Deno.exit();
 }

@@ -21,8 +21,10 @@ const DISCARD_MS = 250;
 
 export interface Service extends Disposable {
   app: Hono<Env>;
-  /** Refuses new and queued jobs. Disposal also ends those that are running. */
+  /** Refuses new and queued jobs. */
   close(): void;
+  /** Also ends those that are running, and settles once the process can exit. Disposal is for one that goes on. */
+  stop(): Promise<void>;
 }
 
 /** The service, apart from any listener. It keeps no state between requests. */
@@ -94,5 +96,5 @@ export function createService(settings: Settings, log: (line: string) => void, s
     const response = problem.toResponse();
     return context.newResponse(response.body, response);
   });
-  return { app, close: () => pool.close(), [Symbol.dispose]: () => pool.terminate() };
+  return { app, close: () => pool.close(), stop: () => pool.stop(), [Symbol.dispose]: () => pool.terminate() };
 }

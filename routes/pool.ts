@@ -9,6 +9,9 @@ const STOP_GRACE_MS = 1000;
 /** Memory is tight above this share of the instance's. */
 const TIGHT_SHARE = 0.9;
 const MAX_RETRY_SECONDS = 30;
+/** Nothing tells when a terminated Worker's thread is gone. That takes about ten milliseconds. */
+const TEARDOWN_MS = 500;
+const POLL_MS = 10;
 
 export type Spawn = () => Worker;
 
@@ -25,6 +28,8 @@ interface Task {
 interface Slot {
   /** Absent after a failure, until there is work for another. So one that cannot start does not do so in a loop. */
   worker?: Worker;
+  /** Whether its Worker is still looking for an adapter. */
+  isStarting?: boolean;
   stop: Int32Array;
   task?: Task;
   waitedMs: number;
@@ -48,6 +53,7 @@ export class WorkerPool {
   #waiting: Slot[] = [];
   readonly #ready = Promise.withResolvers<string>();
   #closed = false;
+  #lastRetiredAt = -Infinity;
   /** A moving average of how long a job has its Worker. */
   #typicalMs = 0;
 
@@ -105,7 +111,24 @@ export class WorkerPool {
     for (const task of this.#queue.splice(0)) task.reject(shuttingDown());
   }
 
-  /** Also gives up the jobs in hand. */
+  /**
+   * Also gives up the jobs in hand, and settles once the process can safely exit. Exiting runs a graphics driver's own
+   * clean-up, which crashes if another thread is loading, using or unloading the driver, and a Worker that is terminated
+   * unloads it. So the Workers are left idle.
+   */
+  async stop(): Promise<void> {
+    this.close();
+    for (const { task, stop } of this.#slots) {
+      task?.reject(shuttingDown());
+      Atomics.store(stop, 0, 1);
+    }
+    const isBusy = (): boolean =>
+      this.#slots.some(({ task, isStarting }) => task || isStarting) ||
+      performance.now() < this.#lastRetiredAt + TEARDOWN_MS;
+    while (isBusy()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+
+  /** Ends the Workers, for a process that goes on without them. */
   terminate(): void {
     this.close();
     for (const slot of this.#slots) this.#retire(slot, shuttingDown());
@@ -113,6 +136,7 @@ export class WorkerPool {
 
   #startWorker(slot: Slot): Worker {
     const worker = slot.worker = this.#spawn();
+    slot.isStarting = true;
     // A Worker that is replaced may go on for a moment, and must not see the next one's flag.
     slot.stop = new Int32Array(new SharedArrayBuffer(4));
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => slot.worker === worker && this.#receive(slot, data);
@@ -140,7 +164,10 @@ export class WorkerPool {
   }
 
   #receive(slot: Slot, message: FromWorker): void {
-    if (message.kind === "ready") return this.#ready.resolve(message.backend);
+    if (message.kind === "ready") {
+      slot.isStarting = false;
+      return this.#ready.resolve(message.backend);
+    }
     const task = slot.task!;
     if (message.kind === "progress") return task.onProgress?.(message.progress);
     if (message.kind === "need") {
@@ -157,7 +184,7 @@ export class WorkerPool {
     // or where memory is tight.
     const { memoryBytes, instanceBytes, workers } = this.#settings.limits;
     const isTight = slot.bytes > LARGE_JOB_BYTES && process.memoryUsage().rss > TIGHT_SHARE * instanceBytes;
-    if (isTight || slot.bytes > memoryBytes / Math.max(workers, 2)) this.#replace(slot);
+    if (!this.#closed && (isTight || slot.bytes > memoryBytes / Math.max(workers, 2))) this.#replace(slot);
     else this.#free(slot);
   }
 
@@ -179,13 +206,13 @@ export class WorkerPool {
     const slot = this.#slots.find((slot) => slot.task === task);
     if (!slot) return;
     Atomics.store(slot.stop, 0, 1);
-    slot.graceTimer = setTimeout(() => this.#replace(slot), STOP_GRACE_MS);
+    slot.graceTimer = setTimeout(() => this.#closed || this.#replace(slot), STOP_GRACE_MS);
   }
 
   #replace(slot: Slot): void {
     this.replaced++;
     this.#retire(slot);
-    if (!this.#closed && !slot.worker) this.#startWorker(slot);
+    if (!slot.worker) this.#startWorker(slot);
   }
 
   #retire(slot: Slot, reason?: Problem): void {
@@ -193,6 +220,8 @@ export class WorkerPool {
     Atomics.store(slot.stop, 0, 1);
     slot.worker?.terminate();
     slot.worker = undefined;
+    slot.isStarting = false;
+    this.#lastRetiredAt = performance.now();
     this.#free(slot);
   }
 

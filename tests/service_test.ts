@@ -270,6 +270,29 @@ serviceTest("on SIGTERM a job that cannot finish in time gets a clean refusal", 
   assert.deepEqual([await answer, (await status).code], [[503, "shutting-down"], 0]);
 });
 
+// A process that exits while a Worker loads or unloads a graphics driver can crash.
+serviceTest("stopping waits for Workers that start or work, and terminates none", async () => {
+  for (const isWorking of [false, true]) {
+    // So little that the job's Worker would be replaced, if the service went on.
+    using service = localService({ ...ONE_WORKER, KEDGE_MAX_FIT_BYTES: 4e8 });
+    const [worker] = service.workers, said = [], terminate = worker.terminate.bind(worker);
+    worker.addEventListener("message", ({ data }) => said.push(data.kind));
+    worker.terminate = () => (said.push("terminated"), terminate());
+    const events = isWorking && await startSlow(service.request);
+    await service.stop();
+    const wanted = isWorking ? ["problem", "ready"] : ["ready"];
+    assert.deepEqual(said.filter((kind) => kind !== "progress" && kind !== "need").sort(), wanted);
+    if (events) assert.equal((await endOf(events))[1].code, "shutting-down");
+  }
+});
+
+serviceTest("a port that is taken is an error in one line", async () => {
+  await using service = await startService();
+  const { code, stderr } = await runDeno(["task", "-q", "serve", "--port", new URL(service.url).port]);
+  assert.equal(code, 1);
+  assert.match(stderr, /^Error: Cannot listen on .*\n$/);
+});
+
 serviceTest("a stream has the phases in order and then the result, or an error", async () => {
   using service = localService();
   const events = await Array.fromAsync(eventsOf(await service.request("/v1/topics", postJson(SMALL, STREAM))));
