@@ -22,7 +22,7 @@ function costsOf({ method, choosesTopicCount, listsIn }: Work): [phase: string, 
   const costs: Record<string, number> = {
     ...method && { trim: 3, cooccurrence: 2, backend: 0, selection: choosesTopicCount ? 75 : 0 },
     ...method === "refined" && { embedding: 25, anchors: 1.5, weights: 1.5, refinement: 42 },
-    ...method === "classic" && { anchors: 20, weights: 10 },
+    ...method === "classic" && { anchors: 35, weights: 5 },
     ...method && { topics: 2 },
     documents: method ? 3 : 0,
     write: 0,
