@@ -2,12 +2,15 @@
 import { UNSPACED } from "../../corpus/text/folding.ts";
 import type { TypicalDocument } from "../../topics/result.ts";
 import { button, html, percent, styled, tinted } from "./dom.ts";
+import { topicGroups } from "./groups.ts";
+import type { Action } from "./seed_dialog.ts";
 import type { State } from "./state.ts";
 
 const BARS = 20;
 const HIGHLIGHTED = 80;
 
-export function topicDetail(state: State): HTMLElement {
+/** `edit` is absent where there is no service to refit. */
+export function topicDetail(state: State, edit?: (action: Action) => void): HTMLElement {
   const badge = html("span", { class: "badge" });
   const name = html("input", {
     class: "name",
@@ -20,19 +23,29 @@ export function topicDetail(state: State): HTMLElement {
   name.oninput = () => state.rename(name.value);
   name.onblur = () => name.value = state.labels[state.topic];
   const hint = html("span", { class: "hint", "aria-hidden": "true" }, "Rename");
+  const seeds = html("p", { class: "also seeds" });
+  const actions = edit && html(
+    "div",
+    { class: "buttons" },
+    button("Edit seeds", () => edit("seeds")),
+    state.labels.length > 1 && button("Merge", () => edit("merge")),
+  );
   const panel = html(
     "section",
     { class: "detail card", "aria-label": "The chosen topic", tabindex: -1 },
-    html("header", {}, html("label", {}, badge, name, hint), facts),
+    html("header", {}, html("label", {}, badge, name, hint), facts, seeds, actions),
+    topicGroups(state),
     html("div", { class: "columns" }, wordBars(state), documentList(state)),
   );
   state.on(["topic"], () => {
-    const { id, prevalence, coherence, anchor } = state.result.topics[state.topic];
+    const { id, prevalence, coherence, anchor, seeds: words = [] } = state.result.topics[state.topic];
     tinted(panel, id);
     badge.textContent = String(id);
     name.value = state.labels[id];
     const scored = coherence === null ? "" : ` · coherence ${coherence.toFixed(2)}`;
     facts.replaceChildren(`${percent(prevalence)} of the text${scored} · anchor word `, html("bdi", {}, `“${anchor}”`));
+    seeds.hidden = words.length === 0;
+    seeds.replaceChildren("Seeds", ...words.map((word) => html("bdi", { class: "chip" }, word)));
   });
   return panel;
 }
@@ -90,7 +103,7 @@ function documentList(state: State): HTMLElement | undefined {
   if (!state.result.topics[0].typicalDocuments) return undefined;
   const list = html("div", { class: "documents" });
   const mixes = new Map(state.result.documents?.map(({ id, topics }) => [id, topics]));
-  state.on(["topic", "label"], () => {
+  state.on(["topic"], () => {
     const pattern = wordPattern(state);
     const cards = state.result.topics[state.topic].typicalDocuments!.map((typical, rank) => {
       // Two documents may share an id.

@@ -28,6 +28,10 @@ export function button(label: Child, onClick: () => void, attributes: Attributes
   return made;
 }
 
+export function field(label: string, control: HTMLElement): HTMLElement {
+  return html("label", { class: "field" }, html("span", {}, label), control);
+}
+
 /** Sets a variable of the style sheet. The page's policy allows no style attributes. */
 export function styled<Made extends HTMLElement | SVGElement>(element: Made, variables: Record<string, number>): Made {
   for (const [name, value] of Object.entries(variables)) element.style.setProperty(`--${name}`, String(value));
@@ -41,7 +45,12 @@ export function tinted<Made extends HTMLElement | SVGElement>(element: Made, top
 }
 
 export function percent(share: number): string {
+  if (share < 0.00005) return "0%";
   return `${(100 * share).toFixed(share < 0.0095 ? 2 : share < 0.095 ? 1 : 0)}%`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function brand(): HTMLElement {

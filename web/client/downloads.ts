@@ -1,5 +1,6 @@
 import { formatDocumentsCsv } from "../../topics/documents_csv.ts";
 import { button, html } from "./dom.ts";
+import { formatSeedFile } from "./seeds.ts";
 import type { State } from "./state.ts";
 
 function save(name: string, content: Blob): void {
@@ -9,7 +10,8 @@ function save(name: string, content: Blob): void {
 }
 
 /** Each file has the topics under the names that they have now. */
-export function downloads({ result, model, labels }: State, title: string): HTMLElement {
+export function downloads(state: State, title: string): HTMLElement {
+  const { result, model, labels } = state;
   const stem = title.replace(/(?:\.\w+)+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-").toLowerCase() || "kedge";
   const { documents } = result;
   const saveJson = (): void => {
@@ -23,6 +25,7 @@ export function downloads({ result, model, labels }: State, title: string): HTML
     const rows = formatDocumentsCsv(labels, documents!, documents!.map(({ metadata }) => metadata));
     save(`${stem}-topics.csv`, new Blob([...rows], { type: "text/csv" }));
   };
+  const saveSeeds = (): void => save(`${stem}-seeds.txt`, new Blob([formatSeedFile(state)], { type: "text/plain" }));
   return html(
     "div",
     { class: "downloads", role: "group", "aria-label": "Download" },
@@ -30,5 +33,6 @@ export function downloads({ result, model, labels }: State, title: string): HTML
     documents && button("CSV", saveCsv, { title: "Each document's topics" }),
     button("JSON", saveJson, { title: "The whole result" }),
     button("Model", () => save(`${stem}.kedge`, model.toFile(labels)), { title: "For new documents, with infer" }),
+    button("Seeds", saveSeeds, { title: "To steer another fit, with --seeds" }),
   );
 }

@@ -1,25 +1,10 @@
 import { FORMATS } from "../../corpus/formats/parser.ts";
 import type { Report } from "../html.ts";
-import { brand, button, html } from "./dom.ts";
+import { brand, button, field, html } from "./dom.ts";
+import { ProgressBar } from "./progress.ts";
 import { sampleFile } from "./sample.ts";
-import { Refusal, requestTopics } from "./service.ts";
-import { inPageTerms, OPTION_LABELS } from "./terms.ts";
-
-/** For each phase: what it is called, and about how much of the time has passed at its start and its end. */
-const PHASES: Record<string, [label: string, from: number, to: number]> = {
-  queue: ["Waiting for a worker", 0, 0],
-  read: ["Reading", 0.03, 0.3],
-  trim: ["Counting words", 0.3, 0.35],
-  embedding: ["Placing words", 0.35, 0.5],
-  anchors: ["Picking anchor words", 0.5, 0.55],
-  weights: ["Mixing topics", 0.55, 0.62],
-  refinement: ["Refining topics", 0.62, 0.85],
-  documents: ["Placing documents", 0.85, 1],
-};
-
-function field(label: string, control: HTMLElement): HTMLElement {
-  return html("label", { class: "field" }, html("span", {}, label), control);
-}
+import { type Order, Refusal, requestTopics } from "./service.ts";
+import { explainFailure, OPTION_LABELS } from "./terms.ts";
 
 function option(name: string, control: HTMLElement): HTMLElement {
   control.setAttribute("name", name);
@@ -52,12 +37,13 @@ function moreOptions(token: HTMLInputElement): HTMLDetailsElement {
       html("input", { type: "checkbox", name: "noHeader", value: "true" }),
       OPTION_LABELS.noHeader,
     ),
+    option("seeds", html("textarea", { rows: 2, placeholder: "One topic a line, as name: word, word", dir: "auto" })),
   ];
   return html("details", { class: "options" }, html("summary", {}, "More options"), html("div", {}, ...fields));
 }
 
 /** The page on which the input is chosen. It keeps what was entered, for another try. */
-export function inputForm(onReport: (report: Report) => void): HTMLElement {
+export function inputForm(onReport: (report: Report, order: Order) => void): HTMLElement {
   const picker = html("input", { type: "file", multiple: true });
   const chosen = html("b", {}, "Drop files here, or choose them");
   const zone = html(
@@ -68,18 +54,21 @@ export function inputForm(onReport: (report: Report) => void): HTMLElement {
     html("span", {}, "CSV, JSON, text, Markdown or counts; zip and gzip too"),
   );
   const pasted = html("textarea", { rows: 4, placeholder: "One document on each line", dir: "auto" });
-  const topics = html("input", { type: "number", min: 1, placeholder: "20" });
+  const topics = html("input", {
+    placeholder: "20, or auto",
+    list: "counts",
+    autocomplete: "off",
+    autocapitalize: "off",
+  });
+  const counts = html(
+    "datalist",
+    { id: "counts" },
+    ...["auto", "5", "10", "20", "50"].map((value) => html("option", { value })),
+  );
+  const by = html("input", { placeholder: "date, team…", autocapitalize: "off", dir: "auto" });
   const token = html("input", { type: "password", autocomplete: "off", placeholder: "if needed" });
   const options = moreOptions(token);
-  const [bar, phase] = [html("progress", { "aria-label": "Progress" }), html("span", { role: "status" })];
-  let running: AbortController | undefined;
-  const busy = html(
-    "div",
-    { class: "busy", hidden: true },
-    phase,
-    button("Cancel", () => running?.abort(), { class: "quiet" }),
-    bar,
-  );
+  const progress = new ProgressBar();
   const error = html("p", { class: "error", role: "alert" });
   let files: File[] = [];
 
@@ -93,38 +82,26 @@ export function inputForm(onReport: (report: Report) => void): HTMLElement {
     const input = files.length > 0 ? files : pasted.value.trim() ? [new File([pasted.value], "Pasted text")] : [];
     error.textContent = input.length === 0 ? "Choose a file, paste some text, or try the sample." : "";
     if (input.length === 0) return;
-    running?.abort();
-    const own = running = new AbortController();
-    busy.hidden = false;
-    phase.textContent = "Sending";
-    bar.removeAttribute("value");
-    const entered = [...new FormData(form)].filter((pair): pair is [string, string] => pair[1] !== "");
+    const entered = [...new FormData(form)].map((
+      [name, value],
+    ) => [name, name === "delimiter" ? value : String(value).trim()]);
+    const order = {
+      files: input,
+      options: Object.fromEntries(entered.filter(([, value]) => value !== "")),
+      token: token.value.trim(),
+    };
     try {
-      const result = await requestTopics({
-        files: input,
-        options: Object.fromEntries(entered),
-        token: token.value.trim(),
-        signal: own.signal,
-        onProgress(progress) {
-          const [label, from, to] = PHASES[progress.phase] ?? [];
-          if (!label) return;
-          if (phase.textContent !== label) phase.textContent = label;
-          bar.value = from + (to - from) * progress.share;
-        },
-      });
-      onReport({ title: titleOf(input), result });
+      const result = await progress.follow((watch) => requestTopics(order, watch));
+      if (result) onReport({ title: titleOf(input), result }, order);
     } catch (thrown) {
-      if (!own.signal.aborted) explain(thrown as Error);
-    } finally {
-      if (running === own) busy.hidden = true;
+      explain(thrown as Error);
     }
   }
 
   /** Shows what went wrong, and goes to the field that would mend it. */
   function explain(thrown: Error): void {
     const isLocked = thrown instanceof Refusal && thrown.code === "unauthorized";
-    const detail = thrown instanceof Refusal ? inPageTerms(thrown.message) : `The request failed: ${thrown.message}`;
-    error.textContent = isLocked ? "This service needs its access token." : detail;
+    error.textContent = explainFailure(thrown);
     const control = isLocked ? token : form.elements.namedItem(/`(\w+)`/.exec(thrown.message)?.[1] ?? "");
     if (!(control instanceof HTMLElement)) return;
     options.open ||= options.contains(control);
@@ -136,6 +113,7 @@ export function inputForm(onReport: (report: Report) => void): HTMLElement {
     form.reset();
     token.value = value;
     topics.value = "6";
+    by.value = "date";
     choose([sampleFile()]);
     run();
   };
@@ -145,8 +123,9 @@ export function inputForm(onReport: (report: Report) => void): HTMLElement {
     { class: "card" },
     zone,
     field("Or paste text", pasted),
-    html("div", { class: "actions" }, option("topics", topics), ...actions),
-    busy,
+    html("div", { class: "actions" }, option("topics", topics), option("by", by), ...actions),
+    counts,
+    progress.element,
     error,
     options,
   );

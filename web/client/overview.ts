@@ -57,11 +57,11 @@ function fitLabel(name: string, topic: number, radius: number): { lines: string[
   return best.size >= 8 ? best : { lines: radius >= 9 ? [String(topic)] : [], size: 11 };
 }
 
-export function topicList(state: State, open: (topic: number) => void): HTMLElement {
+export function topicList(state: State, open: (topic: number) => void, add?: () => void): HTMLElement {
   const { model, result } = state;
   const heading = html("h2", { "aria-live": "polite" });
   const list = html("ol");
-  const rows = result.topics.map(({ id, words }) => {
+  const rows = result.topics.map(({ id, words, seeds }) => {
     const [name, share, bar] = [
       html("b", { dir: "auto" }),
       html("span", { class: "number" }),
@@ -73,7 +73,7 @@ export function topicList(state: State, open: (topic: number) => void): HTMLElem
       words.slice(0, 7).map(({ word }) => word).join(", "),
     );
     const opener = tinted(button(html("span", { class: "badge" }, String(id)), () => open(id)), id);
-    opener.append(name, preview, share, bar);
+    opener.append(html("span", { class: "title" }, name, seeds && html("small", {}, "seeded")), preview, share, bar);
     return { id, item: html("li", {}, opener), opener, name, share, bar };
   });
   let shown = rows;
@@ -117,5 +117,6 @@ export function topicList(state: State, open: (topic: number) => void): HTMLElem
   };
   const clear = button("Show all", () => state.set("word", undefined), { class: "quiet" });
   state.on(["word"], () => clear.hidden = state.word === undefined);
-  return html("nav", { class: "topics card", "aria-label": "Topics" }, html("header", {}, heading, clear), list);
+  const header = html("header", {}, heading, clear, add && button("Add a topic", add, { class: "quiet" }));
+  return html("nav", { class: "topics card", "aria-label": "Topics" }, header, list);
 }

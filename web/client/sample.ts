@@ -34,20 +34,30 @@ const TEAMS: Record<string, string[]> = {
   ],
 };
 
+const TICKETS = 900;
+/** More tickets in some months, from 0: returns and parcels around Christmas, and a bad release in June. */
+const RUSHES: Record<string, Record<number, number>> = {
+  returns: { 0: 14, 1: 5 },
+  app: { 5: 22, 6: 10, 7: 3 },
+  delivery: { 9: 3, 10: 10, 11: 20 },
+};
+
 export function sampleFile(): File {
   let state = 1;
   const pick = <Item>(items: Item[]): Item => items[(state = state * 48271 % 0x7fffffff) % items.length];
   const teams = Object.keys(TEAMS);
-  // Some teams get more tickets than others, and some tickets stray into a second subject.
-  const weighted = teams.flatMap((team, rank) => new Array<string>(8 - rank).fill(team));
-  const rows = Array.from({ length: 600 }, (_, at) => {
-    const team = pick(weighted);
+  const rows = Array.from({ length: TICKETS }, (_, at) => {
+    const date = new Date(Date.UTC(2024, 0, 1 + Math.floor(366 * at / TICKETS)));
+    // Some teams get more tickets than others, and some tickets stray into a second subject.
+    const team = pick(
+      teams.flatMap((team, rank) => new Array<string>(8 - rank + (RUSHES[team]?.[date.getUTCMonth()] ?? 0)).fill(team)),
+    );
     const parts = [[team, 0], [team, 1], [pick([team, team, team, pick(teams)]), 1], [team, 2]] as const;
     const sentences = new Set(parts.map(([team, part]) => pick(TEAMS[team][part].split("|"))));
     const text = [...sentences].map((sentence) =>
       sentence + (/^(Could|Can|Is|Would|When) /.test(sentence) ? "?" : ".")
     );
-    return `T-${1001 + at},${team},${text.join(" ")}\n`;
+    return `T-${1001 + at},${date.toISOString().slice(0, 10)},${team},${text.join(" ")}\n`;
   });
-  return new File(["id,team,text\n", ...rows], "Made-up tickets.csv");
+  return new File(["id,date,team,text\n", ...rows], "Made-up tickets.csv");
 }

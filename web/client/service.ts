@@ -1,5 +1,5 @@
-import type { Progress } from "../../topics/phases.ts";
 import type { MineResult } from "../../topics/result.ts";
+import type { Watch } from "./progress.ts";
 
 /** The service's own account of what was wrong. */
 export class Refusal extends Error {
@@ -11,34 +11,38 @@ export class Refusal extends Error {
   }
 }
 
+/** An input and its options, as they can be sent again. */
 export interface Order {
   files: File[];
   options: Record<string, string>;
   token: string;
-  signal: AbortSignal;
-  onProgress(progress: Progress): void;
 }
 
-/** With each document's topics, if there are documents and the service will list that many. */
-export async function requestTopics(order: Order): Promise<MineResult> {
-  try {
-    return await post(order, "model,documents");
-  } catch (error) {
-    if (!(error instanceof Refusal) || !/`include`|include less|to list/.test(error.message)) throw error;
-    return await post(order, "model");
+/** How a job refuses to list documents: for being too many, or for a matrix that has none. */
+const UNLISTED = ["too-large", "invalid-option"];
+
+/** With each document's topics, if `mayList` and the service will list them. */
+export async function requestTopics(order: Order, watch: Watch, mayList = true): Promise<MineResult> {
+  let outcome = await post(order, watch, mayList ? "model,documents" : "model");
+  // Where something else was wrong, the second answer says so again.
+  if (mayList && outcome instanceof Refusal && UNLISTED.includes(outcome.code)) {
+    outcome = await post(order, watch, "model");
   }
+  if (outcome instanceof Refusal) throw outcome;
+  return outcome;
 }
 
-async function post({ files, options, token, signal, onProgress }: Order, include: string): Promise<MineResult> {
+/** Returns how the job ended. Throws if the request never became a job, as when its body is too large to send. */
+async function post(
+  { files, options, token }: Order,
+  { signal, onProgress }: Watch,
+  include: string,
+): Promise<MineResult | Refusal> {
   const body = new FormData();
+  for (const [name, value] of Object.entries({ ...options, include })) body.append(name, value);
   for (const file of files) body.append("file", file);
   const headers = { Accept: "text/event-stream", ...token && { Authorization: `Bearer ${token}` } };
-  const response = await fetch(`v1/topics?${new URLSearchParams({ ...options, include })}`, {
-    method: "POST",
-    body,
-    headers,
-    signal,
-  });
+  const response = await fetch("v1/topics", { method: "POST", body, headers, signal });
   if (!response.ok) {
     throw new Refusal(
       await response.json().catch(() => ({ detail: `The service answered with status ${response.status}` })),
@@ -57,7 +61,7 @@ async function post({ files, options, token, signal, onProgress }: Order, includ
       if (!line.startsWith("data: ")) continue;
       const data = JSON.parse(line.slice(6));
       if (event === "result") return data;
-      if (event === "error") throw new Refusal(data);
+      if (event === "error") return new Refusal(data);
       onProgress(data);
     }
   }

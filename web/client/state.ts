@@ -12,6 +12,7 @@ export class State {
   /** The word that is being followed across the topics. */
   word?: number;
   distinctness = 0.4;
+  readonly #renamed = new Set<number>();
   readonly #listeners: { changes: Change[]; draw: () => void }[] = [];
 
   constructor(result: MineResult) {
@@ -32,9 +33,21 @@ export class State {
   }
 
   /** An empty name brings back the first one. */
-  rename(label: string): void {
-    this.labels[this.topic] = label.trim() || this.result.topics[this.topic].label;
+  rename(label: string, topic: number = this.topic): void {
+    this.labels[topic] = label.trim() || this.result.topics[topic].label;
+    if (label.trim()) this.#renamed.add(topic);
+    else this.#renamed.delete(topic);
     this.#tell("label");
+  }
+
+  /** Whether a person chose the topic's name. */
+  isNamed(topic: number): boolean {
+    return this.#renamed.has(topic) || this.result.topics[topic].seeds !== undefined;
+  }
+
+  /** Lets go of the parts of a viewer that is no longer shown. */
+  forgetListeners(): void {
+    this.#listeners.length = 0;
   }
 
   #tell(change: Change): void {

@@ -1,6 +1,10 @@
+import { Refusal } from "./service.ts";
+
 /** What the form calls each option. */
 export const OPTION_LABELS: Record<string, string> = {
   topics: "Topics",
+  by: "By column",
+  seeds: "Seeds",
   textColumn: "Text column",
   idColumn: "Id column",
   language: "Language",
@@ -19,4 +23,9 @@ export function inPageTerms(message: string): string {
     /`(\w+)`/g,
     (quoted, name) => Object.hasOwn(OPTION_LABELS, name) ? `“${OPTION_LABELS[name]}”` : quoted,
   );
+}
+
+export function explainFailure(thrown: Error): string {
+  if (!(thrown instanceof Refusal)) return `The request failed: ${thrown.message}`;
+  return thrown.code === "unauthorized" ? "This service needs its access token." : inPageTerms(thrown.message);
 }

@@ -1,22 +1,43 @@
-import type { Report } from "../html.ts";
+import type { MineResult } from "../../topics/result.ts";
 import { topicDetail } from "./detail.ts";
-import { brand, button, html } from "./dom.ts";
+import { brand, button, counted, html } from "./dom.ts";
 import { downloads } from "./downloads.ts";
+import { allGroups } from "./groups.ts";
 import { topicList, topicMap } from "./overview.ts";
 import { searchBox } from "./search.ts";
-import { State } from "./state.ts";
+import type { Action } from "./seed_dialog.ts";
+import { selectionCard } from "./selection.ts";
+import type { State } from "./state.ts";
 import { inPageTerms } from "./terms.ts";
 
-/** `onBack` is for the service's page, where there is a form to go back to. */
-export function viewer({ title, result }: Report, onBack?: () => void): HTMLElement {
-  const state = new State(result);
-  const detail = topicDetail(state);
+/** What the service's page can do, and a report cannot. */
+export interface Steering {
+  back(): void;
+  edit(action: Action): void;
+  undo?: () => void;
+  /** What the last edit did. */
+  news?: string;
+}
+
+/** These mean that the result is not quite what was asked for, so they are not folded away with the other notes. */
+const PRESSING = ["unknown-seeds", "stray-dates", "assumed-dates", "not-dates"];
+
+export function viewer(title: string, state: State, steering?: Steering): HTMLElement {
+  const { result } = state;
+  state.forgetListeners();
+  const detail = topicDetail(state, steering?.edit);
   const open = (topic: number): void => {
     state.set("topic", topic);
     // On a narrow screen the topic is below the list.
     if (detail.getBoundingClientRect().top > 0.6 * innerHeight) detail.scrollIntoView();
   };
-  const { warnings } = result;
+  const openFromBelow = (topic: number): void => {
+    state.set("topic", topic);
+    goTo(detail);
+  };
+  const cards = [allGroups(state, openFromBelow), result.selection && selectionCard(result.selection)]
+    .filter((card) => card !== undefined);
+  const warnings = result.warnings.filter(({ code }) => !PRESSING.includes(code));
   const notes = warnings.length > 0 && html(
     "details",
     { class: "notes" },
@@ -32,7 +53,7 @@ export function viewer({ title, result }: Report, onBack?: () => void): HTMLElem
       brand(),
       searchBox(state),
       downloads(state, title),
-      onBack && button("Change input", onBack),
+      steering && button("Change input", steering.back),
     ),
     html(
       "main",
@@ -42,19 +63,44 @@ export function viewer({ title, result }: Report, onBack?: () => void): HTMLElem
         { class: "about" },
         html("h1", { tabindex: -1, dir: "auto" }, title),
         html("p", { class: "facts" }, summary(result)),
+        ...cards.map((card) => button(`${card.ariaLabel} ↓`, () => goTo(card), { class: "quiet" })),
         notes,
       ),
-      html("div", { class: "overview" }, topicMap(state, open), topicList(state, open)),
+      newsBanner(result, steering),
+      html(
+        "div",
+        { class: "overview" },
+        topicMap(state, open),
+        topicList(state, open, steering && (() => steering.edit("add"))),
+      ),
       detail,
+      ...cards,
     ),
   );
 }
 
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+function goTo(card: HTMLElement): void {
+  card.focus({ preventScroll: true });
+  card.scrollIntoView();
 }
 
-function summary({ topics, documents, diagnostics }: Report["result"]): string {
+function newsBanner({ warnings }: MineResult, { news, undo }: Partial<Steering> = {}): HTMLElement | undefined {
+  const pressing = warnings.filter(({ code }) => PRESSING.includes(code));
+  if (!news && pressing.length === 0) return undefined;
+  return html(
+    "section",
+    { class: "news card", tabindex: -1, "aria-label": "Notices", "aria-describedby": "news" },
+    html(
+      "div",
+      { id: "news" },
+      news && html("p", {}, news),
+      ...pressing.map(({ message }) => html("p", { class: "warning" }, inPageTerms(message))),
+    ),
+    undo && button("Undo", undo),
+  );
+}
+
+function summary({ topics, documents, diagnostics }: MineResult): string {
   const { input, text, words, timingsMs } = diagnostics;
   const count = documents?.length ?? diagnostics.documents;
   const names = new Intl.DisplayNames("en", { type: "language" });

@@ -1,0 +1,80 @@
+// The topics in each group, as tables with the plot inside their cells, so that a screen reader gets the numbers.
+import type { Group, Groups } from "../../topics/groups.ts";
+import { button, counted, html, percent, styled, tinted } from "./dom.ts";
+import { intervalMark, intervalText } from "./interval.ts";
+import { shareAxis } from "./scales.ts";
+import type { State } from "./state.ts";
+
+/** More groups than this do not fit side by side, and more cells make the page slow. */
+const MOST = { columns: 50, cells: 5000 };
+
+function scrolling(label: string, table: HTMLElement): HTMLElement {
+  return html("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": label }, table);
+}
+
+/** One topic: a row for each group. */
+export function groupRows({ column, values, level }: Groups, topic: number, isByShare: boolean): HTMLElement {
+  const { top, ticks } = shareAxis(Math.max(...values.map(({ high }) => high[topic])));
+  const rows = (isByShare ? values.toSorted((a, b) => b.shares[topic] - a.shares[topic]) : values).map((group) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row", title: group.value }, html("bdi", {}, group.value)),
+      html("td", { class: "number count" }, group.documents.toLocaleString("en")),
+      html("td", { class: "track", "aria-hidden": "true" }, intervalMark(group, topic, top)),
+      html("td", { class: "share" }, percent(group.shares[topic])),
+      html("td", { class: "number range" }, intervalText(group, topic)),
+    )
+  );
+  const heading = (text: string, name?: string): HTMLElement => html("th", { scope: "col", class: name }, text);
+  const axis = html("div", { class: "x-axis" }, ...ticks.map(([x, text]) => styled(html("span", {}, text), { x })));
+  const head = html(
+    "tr",
+    {},
+    heading(column),
+    heading("Documents", "count"),
+    html("td", { class: "scale", "aria-hidden": "true" }, axis),
+    heading("Share", "share"),
+    heading(`${100 * level}% interval`, "range"),
+  );
+  const table = html("table", { class: "rows" }, html("thead", {}, head), html("tbody", {}, ...rows));
+  return scrolling(`This topic by ${column}`, styled(table, { steps: ticks.length - 1 }));
+}
+
+/** Every topic: a row for each, and a column for each group. Returns the table, and a note if some are left out. */
+export function groupMatrix(state: State, { column, values }: Groups, open: (topic: number) => void): HTMLElement[] {
+  const room = Math.min(MOST.columns, Math.ceil(MOST.cells / state.labels.length));
+  const largest = new Set(values.toSorted((a, b) => b.documents - a.documents).slice(0, room));
+  const shown = values.filter((group) => largest.has(group));
+  const top = Math.max(...shown.flatMap(({ high }) => high));
+  const cell = (group: Group, topic: number): HTMLElement =>
+    html(
+      "td",
+      { title: `${group.value}: ${intervalText(group, topic)}` },
+      html("div", {}, html("span", {}, percent(group.shares[topic])), intervalMark(group, topic, top)),
+    );
+  const openers = state.labels.map((_, topic) => button("", () => open(topic), { dir: "auto" }));
+  const rows = openers.map((opener, topic) =>
+    tinted(html("tr", {}, html("th", { scope: "row" }, opener), ...shown.map((group) => cell(group, topic))), topic)
+  );
+  state.on(["topic", "label"], () =>
+    openers.forEach((opener, topic) => {
+      opener.textContent = state.labels[topic];
+      opener.ariaCurrent = String(topic === state.topic);
+    }));
+  const headings = shown.map(({ value, documents }) =>
+    html(
+      "th",
+      { scope: "col", title: value },
+      html("bdi", {}, value),
+      html("small", {}, counted(documents, "document")),
+    )
+  );
+  const head = html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Topic"), ...headings));
+  const table = scrolling(
+    `Every topic by ${column}`,
+    html("table", { class: "matrix" }, head, html("tbody", {}, ...rows)),
+  );
+  const note = html("span", { class: "facts" }, `The ${shown.length} largest of ${values.length} groups`);
+  return shown.length < values.length ? [table, note] : [table];
+}

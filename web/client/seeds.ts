@@ -1,0 +1,43 @@
+// The seeds of the topics on show.
+import { parseSeedList } from "../../corpus/formats/seed_list.ts";
+import type { State } from "./state.ts";
+
+export interface NamedSeeds {
+  name: string;
+  words: string[];
+}
+
+const PROPOSED = 4;
+
+/** Words that are frequent in a topic and mostly its own, which is what makes a good seed. */
+export function leadingWords({ model }: State, topic: number, count: number): string[] {
+  return model.rank(topic, 0.5, count).map(({ word }) => model.vocabulary[word]);
+}
+
+/** A topic's seeds, or else words that would hold it where it is. */
+export function seedsOf(state: State, topic: number): string[] {
+  return state.result.topics[topic].seeds ?? leadingWords(state, topic, PROPOSED);
+}
+
+/** For `--seeds`. Where some topics are guided, the others are in comments, so that the file gives this fit again. */
+export function formatSeedFile(state: State): string {
+  const { labels, result: { topics } } = state;
+  const isAnyGuided = topics.some(({ seeds }) => seeds);
+  const entries = topics.map(({ id, seeds }) => ({
+    name: labels.indexOf(labels[id]) === id ? labels[id] : `${labels[id]} ${id}`,
+    words: seedsOf(state, id),
+    isUsed: Boolean(seeds) || !isAnyGuided,
+  }));
+  const lines = entries.map(({ name, words, isUsed }) =>
+    `${isUsed ? "" : "# "}${name}: ${words.join(", ")}`.replace(/\s/g, " ")
+  );
+  const text = `# For --seeds, with --topics ${topics.length}\n${lines.join("\n")}\n`;
+  const used = entries.filter(({ isUsed }) => isUsed).map(({ name, words }) => ({ name, words }));
+  try {
+    if (JSON.stringify(parseSeedList(text, "")) === JSON.stringify(used)) return text;
+  } catch {
+    // As below.
+  }
+  // A name with a colon, or a word with a comma, would be read back wrongly from a line. The flag takes JSON too.
+  return `[\n${used.map((seeds) => JSON.stringify(seeds)).join(",\n")}\n]\n`;
+}

@@ -1,0 +1,86 @@
+// The topics over time.
+import type { Groups } from "../../topics/groups.ts";
+import { button, counted, html, percent, tinted } from "./dom.ts";
+import { intervalText } from "./interval.ts";
+import { curve, lineChart, type Point } from "./line_chart.ts";
+import { shareAxis, type TimeAxis, timeAxis } from "./scales.ts";
+import type { State } from "./state.ts";
+
+/** A period with fewer documents has an interval so wide that it would flatten the rest, so it may run off the top. */
+const SCALING_DOCUMENTS = 10;
+
+function reach({ values }: Groups, topic: number): number {
+  const hasLarge = values.some(({ documents }) => documents >= SCALING_DOCUMENTS);
+  return Math.max(
+    ...values.map(({ documents, shares, high }) => (hasLarge && documents < SCALING_DOCUMENTS ? shares : high)[topic]),
+  );
+}
+
+function pointsOf({ values }: Groups, { places, gaps }: TimeAxis, topic: number, top: number): Point[] {
+  return values.map(({ shares, low, high }, at) => ({
+    x: places[at],
+    y: shares[topic] / top,
+    band: [low[topic] / top, Math.min(high[topic] / top, 1)],
+    isAfterGap: gaps[at],
+  }));
+}
+
+function peakOf({ values }: Groups, topic: number): number {
+  return values.reduce((best, { shares }, at) => shares[topic] > values[best].shares[topic] ? at : best, 0);
+}
+
+export function trendChart(groups: Groups, topic: number): HTMLElement {
+  const time = timeAxis(groups.values, groups.period!);
+  const { top, ticks } = shareAxis(reach(groups, topic));
+  return lineChart({
+    label: `This topic's share in each ${groups.period}`,
+    points: pointsOf(groups, time, topic, top),
+    xTicks: time.ticks,
+    yTicks: ticks,
+    resting: peakOf(groups, topic),
+    describe(at) {
+      const group = groups.values[at];
+      const share = `${percent(group.shares[topic])} (${intervalText(group, topic)})`;
+      return `${group.value}: ${share} in ${counted(group.documents, "document")}`;
+    },
+  });
+}
+
+/** A small chart for each topic. Returns the grid, and the switch that goes with it. */
+export function trendGrid(state: State, groups: Groups, open: (topic: number) => void): [HTMLElement, HTMLElement] {
+  const { values } = groups;
+  const time = timeAxis(values, groups.period!);
+  const isShared = html("input", { type: "checkbox", checked: true });
+  const cells = state.labels.map((_, topic) => {
+    const peak = values[peakOf(groups, topic)];
+    const [name, plot] = [html("b", { dir: "auto" }), html("span", { class: "plot" })];
+    const cell = tinted(button(name, () => open(topic)), topic);
+    cell.append(
+      html("span", { class: "number" }, `peak ${percent(peak.shares[topic])} in ${peak.value}`),
+      plot,
+      html(
+        "span",
+        { class: "ends", "aria-hidden": "true" },
+        ...[values[0], values.at(-1)!].map(({ value }) => html("span", {}, value)),
+      ),
+    );
+    return { cell, name, plot, top: reach(groups, topic) };
+  });
+  const draw = (): void => {
+    const shared = Math.max(...cells.map(({ top }) => top));
+    cells.forEach(({ plot, top }, topic) =>
+      plot.replaceChildren(curve(pointsOf(groups, time, topic, isShared.checked ? shared : top)))
+    );
+  };
+  isShared.onchange = draw;
+  draw();
+  state.on(["topic", "label"], () =>
+    cells.forEach(({ cell, name }, topic) => {
+      name.textContent = state.labels[topic];
+      cell.ariaCurrent = String(topic === state.topic);
+    }));
+  return [
+    html("div", { class: "trends" }, ...cells.map(({ cell }) => cell)),
+    html("label", { class: "switch" }, isShared, "Same scale for all"),
+  ];
+}
