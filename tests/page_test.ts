@@ -1,61 +1,21 @@
 // The page and the report, in a real browser.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import Papa from "papaparse";
-// deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
-import { chromium } from "npm:playwright-core@1.66.1";
 import { loadModel } from "../mod.ts";
+import { browserTest, download, upload } from "./support/browser.ts";
 import { runMine, startService, tempFolder } from "./support/commands.ts";
 import { sentences } from "./support/inputs.ts";
 import { range } from "./support/numbers.ts";
 import { seeded } from "./support/random.ts";
-import { serviceTest } from "./support/service.ts";
-
-const executablePath = Deno.env.get("KEDGE_BROWSER") ?? ["chromium", "chromium-browser", "google-chrome"]
-  .flatMap((name) => Deno.env.get("PATH").split(delimiter).map((folder) => join(folder, name))).find((path) =>
-    existsSync(path)
-  );
-if (!executablePath && Deno.env.get("KEDGE_REQUIRE_BROWSER")) {
-  throw new Error("KEDGE_REQUIRE_BROWSER is set, but Chromium is not on the PATH");
-}
-
-/** `body` gets a page, and a list of its console's errors and of its requests to anywhere but `body`'s own origin. */
-function browserTest(name, options, body) {
-  serviceTest(name + (executablePath ? "" : " (no Chromium)"), async () => {
-    await using browser = await chromium.launch({
-      executablePath,
-      args: ["--disable-background-networking", "--disable-component-update"],
-    });
-    const page = await (await browser.newContext(options)).newPage(), errors = [];
-    page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
-    page.on("pageerror", (error) => errors.push(error.message));
-    page.on(
-      "request",
-      (request) => /^(http:\/\/127\.0\.0\.1:|file:|blob:|data:)/.test(request.url()) || errors.push(request.url()),
-    );
-    await body(page, errors);
-    assert.deepEqual(errors, []);
-  }, !executablePath);
-}
 
 const MARKUP = '</script><img src=x onerror="console.error(1)">';
 const TABLE = Papa.unparse([
   ["id", "text", MARKUP],
   ...sentences(seeded(1), 90).map((text, at) => [`${MARKUP}${at}`, `<b>${text}</b>`, "=1+1"]),
 ]);
-const upload = (page, name, content) =>
-  page.setInputFiles("input[type=file]", { name, mimeType: "text/plain", buffer: Buffer.from(content) });
-
-async function download(page, name) {
-  const [saved] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name, exact: true }).click(),
-  ]);
-  return Buffer.from(Deno.readFileSync(await saved.path()));
-}
 
 browserTest(
   "a person uploads a table, reads a topic, renames it and downloads what the command line writes",
@@ -92,6 +52,7 @@ browserTest(
     assert.deepEqual(await download(page, "Model"), Buffer.from(Deno.readFileSync(join(folder.path, "m"))));
     await page.getByLabel("Topic name").fill("Money & <debt>");
     assert.equal(await page.locator(".topics b").nth(id).textContent(), "Money & <debt>");
+    assert.ok(await card.evaluate(({ open }) => open), "renaming leaves the documents as they were");
     assert.equal(
       Papa.parse(String(await download(page, "CSV")), { header: true }).data[1].main_label,
       "Money & <debt>",
@@ -174,6 +135,7 @@ browserTest("on a phone, the form asks for what it needs, and the sample, pasted
 
   await again();
   await page.getByLabel("Topics", { exact: true }).fill("");
+  await page.getByLabel("By column").fill("");
   await page.getByLabel("Or paste text").fill("cat dog pet\ntax bank loan");
   await page.getByRole("button", { name: "Find topics" }).click();
   assert.equal(await topicCount(), 2);

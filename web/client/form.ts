@@ -55,7 +55,7 @@ export function inputForm(onReport: (report: Report, order: Order) => void): HTM
   );
   const pasted = html("textarea", { rows: 4, placeholder: "One document on each line", dir: "auto" });
   const topics = html("input", {
-    placeholder: "20, or auto",
+    placeholder: "20 or auto",
     list: "counts",
     autocomplete: "off",
     autocapitalize: "off",

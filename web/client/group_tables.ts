@@ -1,7 +1,7 @@
 // The topics in each group, as tables with the plot inside their cells, so that a screen reader gets the numbers.
 import type { Group, Groups } from "../../topics/groups.ts";
-import { button, counted, html, percent, styled, tinted } from "./dom.ts";
-import { intervalMark, intervalText } from "./interval.ts";
+import { button, counted, html, styled, tinted } from "./dom.ts";
+import { intervalMark, intervalText, shareText } from "./interval.ts";
 import { shareAxis } from "./scales.ts";
 import type { State } from "./state.ts";
 
@@ -20,10 +20,10 @@ export function groupRows({ column, values, level }: Groups, topic: number, isBy
       "tr",
       {},
       html("th", { scope: "row", title: group.value }, html("bdi", {}, group.value)),
-      html("td", { class: "number count" }, group.documents.toLocaleString("en")),
       html("td", { class: "track", "aria-hidden": "true" }, intervalMark(group, topic, top)),
-      html("td", { class: "share" }, percent(group.shares[topic])),
+      html("td", { class: "share" }, shareText(group, topic)),
       html("td", { class: "number range" }, intervalText(group, topic)),
+      html("td", { class: "number count" }, group.documents.toLocaleString("en")),
     )
   );
   const heading = (text: string, name?: string): HTMLElement => html("th", { scope: "col", class: name }, text);
@@ -32,10 +32,10 @@ export function groupRows({ column, values, level }: Groups, topic: number, isBy
     "tr",
     {},
     heading(column),
-    heading("Documents", "count"),
     html("td", { class: "scale", "aria-hidden": "true" }, axis),
     heading("Share", "share"),
     heading(`${100 * level}% interval`, "range"),
+    heading("Documents", "count"),
   );
   const table = html("table", { class: "rows" }, html("thead", {}, head), html("tbody", {}, ...rows));
   return scrolling(`This topic by ${column}`, styled(table, { steps: ticks.length - 1 }));
@@ -51,7 +51,7 @@ export function groupMatrix(state: State, { column, values }: Groups, open: (top
     html(
       "td",
       { title: `${group.value}: ${intervalText(group, topic)}` },
-      html("div", {}, html("span", {}, percent(group.shares[topic])), intervalMark(group, topic, top)),
+      html("div", {}, html("span", {}, shareText(group, topic)), intervalMark(group, topic, top)),
     );
   const openers = state.labels.map((_, topic) => button("", () => open(topic), { dir: "auto" }));
   const rows = openers.map((opener, topic) =>
@@ -73,7 +73,7 @@ export function groupMatrix(state: State, { column, values }: Groups, open: (top
   const head = html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Topic"), ...headings));
   const table = scrolling(
     `Every topic by ${column}`,
-    html("table", { class: "matrix" }, head, html("tbody", {}, ...rows)),
+    styled(html("table", { class: "matrix" }, head, html("tbody", {}, ...rows)), { columns: shown.length }),
   );
   const note = html("span", { class: "facts" }, `The ${shown.length} largest of ${values.length} groups`);
   return shown.length < values.length ? [table, note] : [table];

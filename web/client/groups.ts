@@ -34,7 +34,13 @@ export function topicGroups(state: State): HTMLElement | undefined {
     "header",
     {},
     html("h2", {}, "Share by ", html("bdi", {}, groups.column)),
-    hasTrend && html("span", { class: "facts" }, `Each ${groups.period}, with a ${100 * groups.level}% interval`),
+    html(
+      "span",
+      { class: "facts" },
+      hasTrend
+        ? `Each ${groups.period}, with a ${100 * groups.level}% interval`
+        : counted(groups.values.length, "group"),
+    ),
     html("label", { class: "switch" }, toggle, hasTrend ? "As a table" : "Largest first"),
   );
   return html("div", { class: "topic-groups" }, header, plot);
@@ -48,7 +54,7 @@ export function allGroups(state: State, open: (topic: number) => void): HTMLElem
   const [plot, aside] = isTrend(groups) ? trendGrid(state, groups, open) : groupMatrix(state, groups, open);
   const caption = [
     `Each topic's mean share of the documents in each ${period ?? "group"}.`,
-    `${isTrend(groups) ? "Bands" : "Bars"} are ${
+    `${isTrend(groups) ? "Bands" : "Lines"} are ${
       100 * level
     }% intervals, which take the topics as given and the documents as independent.`,
     leftOut > 0 && `Left out, for want of a value or of known words: ${counted(leftOut, "document")}.`,

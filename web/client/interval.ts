@@ -1,10 +1,14 @@
 import type { Group } from "../../topics/groups.ts";
 import { html, styled } from "./dom.ts";
 
-/** "12–18%". */
+/** With one decimal, so that a column of them lines up. */
+export function shareText({ shares }: Group, topic: number): string {
+  return `${(100 * shares[topic]).toFixed(1)}%`;
+}
+
+/** "12.0–18.5%". */
 export function intervalText({ low, high }: Group, topic: number): string {
-  const digits = high[topic] < 0.095 || high[topic] - low[topic] < 0.02 ? 1 : 0;
-  return `${(100 * low[topic]).toFixed(digits)}–${(100 * high[topic]).toFixed(digits)}%`;
+  return `${(100 * low[topic]).toFixed(1)}–${(100 * high[topic]).toFixed(1)}%`;
 }
 
 /** A dot on a bar that spans its interval, on a scale from 0 to `top`. */

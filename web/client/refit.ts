@@ -1,6 +1,6 @@
 // From an edit of the topics to the next fit, and from that fit back to the names that the person gave.
 import type { Watch } from "./progress.ts";
-import type { NamedSeeds } from "./seeds.ts";
+import { type NamedSeeds, seedsOf } from "./seeds.ts";
 import { type Order, Refusal, requestTopics } from "./service.ts";
 import { State } from "./state.ts";
 
@@ -9,6 +9,8 @@ export interface Edit {
   replaced: number[];
   /** Left out, the method finds the topic by itself. */
   seeds?: NamedSeeds;
+  /** Whether the other topics get their leading words as seeds. Else one of them may take over half of a merged pair. */
+  holdsOthers?: boolean;
 }
 
 /** Two topics whose leading words overlap less than this, from 0 to 1, are not the same topic. */
@@ -18,13 +20,16 @@ const COMPARED_WORDS = 100;
 /** The new fit, open at the edited topic, and the given names that found no topic in it. */
 export async function refit(
   before: State,
-  { replaced, seeds: own }: Edit,
+  { replaced, seeds: own, holdsOthers }: Edit,
   order: Order,
   watch: Watch,
 ): Promise<{ state: State; lostNames: string[] }> {
   const { topics, documents } = before.result;
   const others = topics.filter(({ id }) => !replaced.includes(id));
-  const kept = others.flatMap(({ id, seeds }) => seeds ? [{ name: before.labels[id], words: seeds }] : []);
+  const kept = others.map(({ id, seeds }) => ({
+    name: before.labels[id],
+    words: seeds ?? (holdsOthers ? seedsOf(before, id).filter((word) => !own?.words.includes(word)) : []),
+  })).filter(({ words }) => words.length > 0);
   const seeds = JSON.stringify(own ? [...kept, own] : kept);
   const options = { ...order.options, topics: String(others.length + 1), seeds };
   const state = new State(await requestTopics({ ...order, options }, watch, documents !== undefined));
@@ -35,7 +40,8 @@ export async function refit(
     const reasons = state.result.warnings.filter(({ code }) => code === "unknown-seeds").map(({ message }) => message);
     throw new Refusal({ code: "unknown-seeds", detail: reasons.join(". ") });
   }
-  const unguided = topics.filter(({ id, seeds }) => replaced.includes(id) ? !own : !seeds).map(({ id }) => id);
+  const unguided = topics.map(({ id }) => id)
+    .filter((id) => replaced.includes(id) ? !own : !kept.some(({ name }) => name === before.labels[id]));
   const named = unguided.filter((topic) => before.isNamed(topic));
   const successors = findSuccessors(
     before,

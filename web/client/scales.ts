@@ -43,7 +43,7 @@ export function timeAxis(values: Group[], period: Period): TimeAxis {
         (_, at) => (Math.ceil(from / length) + at) * length,
       );
     const named = (day: number, parts: Intl.DateTimeFormatOptions): string =>
-      new Date(day * DAY_MS).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" });
+      new Date(day * DAY_MS).toLocaleDateString("en", { ...parts, timeZone: "UTC" });
     const daysEach = (last - first) / count;
     if (daysEach <= 14) {
       const length = [1, 2, 7, 14].find((length) => length >= daysEach)!;

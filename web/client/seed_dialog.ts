@@ -13,7 +13,8 @@ const TEXTS: Record<Action, [title: string, help: string]> = {
   merge: ["Merge topics", "One topic with the seeds of both takes their place, so there is one fewer."],
   add: ["Add a topic", "Give a few words that are typical of it. There will be one topic more."],
 };
-const SUGGESTED = 12;
+/** For each topic. It takes more seeds to draw two subjects together than to hold one. */
+const WORDS = { suggested: 12, merged: 8 };
 
 /** `apply` runs the fit. The dialog stays, with the reason, if that throws. */
 export function openSeedDialog(state: State, action: Action, apply: (edit: Edit, watch: Watch) => Promise<void>): void {
@@ -24,6 +25,7 @@ export function openSeedDialog(state: State, action: Action, apply: (edit: Edit,
   const choices = labels.flatMap((label, id) => id === topic ? [] : html("option", { value: id }, `${id} · ${label}`));
   const partner = html("select", {}, ...choices);
   const suggestions = html("div", { class: "also", role: "group", "aria-label": "Suggested seeds" });
+  const hold = html("input", { type: "checkbox", checked: action === "merge" });
   const error = html("p", { class: "error", role: "alert" });
   const progress = new ProgressBar();
 
@@ -39,9 +41,13 @@ export function openSeedDialog(state: State, action: Action, apply: (edit: Edit,
   function propose(): void {
     const own = replaced();
     name.value = own.map((topic) => labels[topic]).join(" & ").slice(0, 80);
-    const seeds = new Set(own.flatMap((topic) => seedsOf(state, topic)));
+    const seeds = new Set(
+      own.flatMap((
+        topic,
+      ) => [...seedsOf(state, topic), ...leadingWords(state, topic, action === "merge" ? WORDS.merged : 0)]),
+    );
     words.value = [...seeds].join(", ");
-    offered = [...new Set([...seeds, ...own.flatMap((topic) => leadingWords(state, topic, SUGGESTED / own.length))])]
+    offered = [...new Set([...seeds, ...own.flatMap((topic) => leadingWords(state, topic, WORDS.suggested))])]
       .map((word) => [word, button(html("bdi", {}, word), () => toggle(word), { class: "chip" })]);
     suggestions.replaceChildren(...offered.map(([, chip]) => chip));
     mark();
@@ -68,6 +74,8 @@ export function openSeedDialog(state: State, action: Action, apply: (edit: Edit,
     field("Name", name),
     field("Seed words, with commas between them", words),
     action !== "add" && suggestions,
+    state.result.topics.some(({ id, seeds }) => !seeds && (action === "add" || id !== topic)) &&
+      html("label", { class: "switch" }, hold, "Hold the other topics in place, by seeding them too"),
     progress.element,
     error,
     html(
@@ -80,7 +88,7 @@ export function openSeedDialog(state: State, action: Action, apply: (edit: Edit,
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    run({ replaced: replaced(), seeds: { name: name.value.trim(), words: typed() } });
+    run({ replaced: replaced(), seeds: { name: name.value.trim(), words: typed() }, holdsOthers: hold.checked });
   };
   words.onkeydown = (event) => {
     if (event.key !== "Enter" || event.isComposing) return;

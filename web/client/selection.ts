@@ -37,7 +37,8 @@ export function selectionCard({ topics: chosen, reason, curve: whole }: Selectio
     "Strength of each added topic (eigenvalue, log scale)",
     curve.map(({ eigenvalue }) => Math.max(1 + Math.log10(eigenvalue) / decades, 0)),
     {
-      yTicks: Array.from({ length: decades + 1 }, (_, down) => [1 - down / decades, `${100 / 10 ** down}%`]),
+      yTicks: Array.from({ length: decades + 1 }, (_, down): Tick => [1 - down / decades, `${100 / 10 ** down}%`])
+        .reverse(),
       describe: (at) =>
         `At ${counted(at + 1, "topic")}: ${Number((100 * curve[at].eigenvalue).toPrecision(2))}% of the strongest`,
     },

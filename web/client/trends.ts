@@ -1,7 +1,7 @@
 // The topics over time.
 import type { Groups } from "../../topics/groups.ts";
 import { button, counted, html, percent, tinted } from "./dom.ts";
-import { intervalText } from "./interval.ts";
+import { intervalText, shareText } from "./interval.ts";
 import { curve, lineChart, type Point } from "./line_chart.ts";
 import { shareAxis, type TimeAxis, timeAxis } from "./scales.ts";
 import type { State } from "./state.ts";
@@ -40,7 +40,7 @@ export function trendChart(groups: Groups, topic: number): HTMLElement {
     resting: peakOf(groups, topic),
     describe(at) {
       const group = groups.values[at];
-      const share = `${percent(group.shares[topic])} (${intervalText(group, topic)})`;
+      const share = `${shareText(group, topic)} (${intervalText(group, topic)})`;
       return `${group.value}: ${share} in ${counted(group.documents, "document")}`;
     },
   });
