@@ -1,4 +1,5 @@
 import { DAY_MS, periodOf } from "../corpus/metadata/calendar.ts";
+import { peakGroup } from "../topics/group_peak.ts";
 import type { Group, Groups } from "../topics/groups.ts";
 import type { MineResult } from "../topics/result.ts";
 import { printable } from "../topics/summary.ts";
@@ -101,7 +102,7 @@ function formatLeading(values: Group[], names: string[], width: number): string[
 /** A row for each topic: its course as bars, on a scale from nothing to its own peak, and that peak. */
 function formatTrends({ period, values }: Groups, names: string[], width: number): string[] {
   const peaks = names.map((_, topic) => {
-    const peak = values.reduce((best, group) => group.shares[topic] > best.shares[topic] ? group : best);
+    const peak = peakGroup(values, topic);
     return [peak.value, formatShare(peak, topic)];
   });
   const table = (header: string, course: (topic: number) => string): string[] =>

@@ -5,6 +5,7 @@ import { formatGroups } from "../cli/group_views.ts";
 import { Documents } from "../corpus/text/documents.ts";
 import { mine } from "../mod.ts";
 import { mineResultSchema } from "../routes/schemas.ts";
+import { peakGroup } from "../topics/group_peak.ts";
 import { findGrouping, sharesByGroup } from "../topics/groups.ts";
 import { fit } from "../topics/mine.ts";
 import { shareInterval } from "../topics/share_interval.ts";
@@ -109,6 +110,12 @@ Deno.test("a terminal gets tables that fit it, with a trend as bars in order of 
   assert.match(text, new RegExp(`^2024-02 +30 +${money.label} 99%`, "m"));
   assert.equal((await shown("team", 60)).text.match(/% \(/g).length, 9);
   assert.equal((await shown("many", 60)).text.match(/^\d+ +1 /gm).length, 90);
+});
+
+Deno.test("a stray document makes no peak among large periods", () => {
+  const groups = [[1, 0.9], [40, 0.3], [40, 0.5]].map(([documents, share]) => ({ documents, shares: [share] }));
+  assert.equal(peakGroup(groups, 0), groups[2]);
+  assert.equal(peakGroup([groups[0], { documents: 2, shares: [0] }, groups[2]], 0), groups[0]);
 });
 
 Deno.test("a pipe gets a row for each group and topic after the summary, and a wrong column is a wrong call", async () => {

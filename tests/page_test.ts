@@ -135,7 +135,6 @@ browserTest("on a phone, the form asks for what it needs, and the sample, pasted
 
   await again();
   await page.getByLabel("Topics", { exact: true }).fill("");
-  await page.getByLabel("By column").fill("");
   await page.getByLabel("Or paste text").fill("cat dog pet\ntax bank loan");
   await page.getByRole("button", { name: "Find topics" }).click();
   assert.equal(await topicCount(), 2);

@@ -7,7 +7,9 @@ import { sampleFile } from "../web/client/sample.ts";
 import { reportHtml } from "../web/html.ts";
 import { browserTest, download, upload } from "./support/browser.ts";
 import { runMine, startService, tempFolder } from "./support/commands.ts";
+import { sentences } from "./support/inputs.ts";
 import { assertClose, range } from "./support/numbers.ts";
+import { seeded } from "./support/random.ts";
 
 const TICKETS = await sampleFile().text();
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
@@ -18,6 +20,7 @@ const named = ({ topics }, name) => topics.find(({ label }) => label === name);
 async function refit(page, news) {
   await press(page, "Refit");
   await page.locator(".news", { hasText: news }).waitFor();
+  assert.ok(await page.evaluate(() => document.activeElement.matches(".news")));
   return shown(page);
 }
 
@@ -59,7 +62,6 @@ browserTest(
     assert.deepEqual(await page.locator(".detail .seeds bdi").allTextContents(), ["refund", "invoice"]);
     assert.match(await page.locator(".news .warning").innerText(), /"paymnet".*"payment"/);
     assert.deepEqual([having(seeded, "router").label, seeded.groups.column], ["Broadband", "date"]);
-    assert.ok(await page.evaluate(() => document.activeElement.matches(".news")));
 
     const pair = [having(seeded, "parcel"), having(seeded, "android")];
     await choose(pair[0]);
@@ -98,7 +100,7 @@ browserTest(
     await words.fill("password, reset");
     const added = await refit(page, "Added");
     assert.deepEqual([added.topics.length, await page.getByLabel("Topic name").inputValue()], [7, "Passwords"]);
-    assert.equal(having(added, "password").label, "Passwords");
+    assert.deepEqual(having(added, "verification").seeds, ["password", "reset"]);
 
     await choose(named(added, "<b>Money</b>"));
     await press(page, "Edit seeds");
@@ -191,13 +193,16 @@ browserTest(
     await page.goto(service.url);
     await page.getByLabel("Topics", { exact: true }).fill("auto");
     await page.getByLabel("By column").fill("date");
-    await upload(page, "a.csv", TICKETS.replace(/2024-(\d\d)-\d\d/g, "01/$1/2024").replace("01/01/2024", "soon"));
+    const rows = sentences(seeded(1), 600).map((text, at) =>
+      `T${at},${at ? `01/${at % 12 + 1}/2024` : "soon"},${text}\n`
+    );
+    await upload(page, "a.csv", `id,date,text\n${rows.join("")}`);
     await page.getByText('set “By column” to "date:day-first"').waitFor();
     await page.keyboard.press("End");
     await page.keyboard.type(":day-first\n");
     const { selection: { topics, reason, curve }, groups } = await shown(page);
     assert.deepEqual([groups.period, groups.values.length], ["month", 12]);
-    assert.match(await page.locator(".news .warning").innerText(), /"soon" in document "T-1001"/);
+    assert.match(await page.locator(".news .warning").innerText(), /"soon" in document "T0"/);
 
     const card = page.getByRole("region", { name: `Why ${topics} topics` });
     await card.getByText(reason).waitFor();
@@ -208,7 +213,7 @@ browserTest(
     const floor = Math.log(parseFloat(await strength.locator(".rule").first().textContent()) / 100);
     assertClose(
       (await corners(strength.locator(".trace"))).ys,
-      points.map(({ eigenvalue }) => 1 - Math.log(eigenvalue) / floor),
+      points.map(({ eigenvalue }) => Math.max(1 - Math.log(eigenvalue) / floor, 0)),
       1e-3,
     );
     const [area, marker] = [await heldOut.boundingBox(), await heldOut.locator(".marker").boundingBox()];

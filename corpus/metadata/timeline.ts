@@ -22,6 +22,8 @@ const VAGUE = 0.05;
 /** What programs store for "no date". It is believed only within ten years of another date. */
 const EPOCHS = ["1601-01-01", "1753-01-01", "1899-12-30", "1899-12-31", "1900-01-01", "1904-01-01", "1970-01-01"];
 const EPOCH_DISTANCE = 3652;
+/** With no date among this many values, a column has none, and one of a million names is refused at once. */
+const MAX_LEADING_STRAYS = 10_000;
 const CACHED_VALUES = 50_000;
 
 const YEAR_NAME = /\b(?:years?|yr|jahr|ann[ée]e|año|anno?|jaar)\b/;
@@ -127,6 +129,7 @@ function survey(
   const dates = new Map<string, SeenDate>();
   const strays: { count: number; first?: string } = { count: 0 };
   for (let document = 0; document < column.length; document++) {
+    if (dates.size === 0 && strays.count >= MAX_LEADING_STRAYS) break;
     for (const value of column.values(document)) {
       const date = read(value);
       if (date) {

@@ -6,6 +6,8 @@ import { sampleFile } from "./sample.ts";
 import { type Order, Refusal, requestTopics } from "./service.ts";
 import { explainFailure, OPTION_LABELS } from "./terms.ts";
 
+const SAMPLE_COLUMN = "date";
+
 function option(name: string, control: HTMLElement): HTMLElement {
   control.setAttribute("name", name);
   return field(OPTION_LABELS[name], control);
@@ -71,8 +73,11 @@ export function inputForm(onReport: (report: Report, order: Order) => void): HTM
   const progress = new ProgressBar();
   const error = html("p", { class: "error", role: "alert" });
   let files: File[] = [];
+  let sample: File | undefined;
 
   function choose(given: File[]): void {
+    // The sample's column would only be an error in the person's own input.
+    if (sample && files[0] === sample && by.value === SAMPLE_COLUMN) by.value = "";
     files = given;
     chosen.textContent = files.length === 0 ? "Drop files here, or choose them" : titleOf(files);
     if (files.length > 0) pasted.value = "";
@@ -113,8 +118,8 @@ export function inputForm(onReport: (report: Report, order: Order) => void): HTM
     form.reset();
     token.value = value;
     topics.value = "6";
-    by.value = "date";
-    choose([sampleFile()]);
+    choose([sample = sampleFile()]);
+    by.value = SAMPLE_COLUMN;
     run();
   };
   const actions = [html("button", { class: "primary" }, "Find topics"), button("Try a sample", trySample)];

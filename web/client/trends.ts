@@ -1,4 +1,5 @@
 // The topics over time.
+import { peakGroup, tellingGroups } from "../../topics/group_peak.ts";
 import type { Groups } from "../../topics/groups.ts";
 import { button, counted, html, percent, tinted } from "./dom.ts";
 import { intervalText, shareText } from "./interval.ts";
@@ -6,13 +7,11 @@ import { curve, lineChart, type Point } from "./line_chart.ts";
 import { shareAxis, type TimeAxis, timeAxis } from "./scales.ts";
 import type { State } from "./state.ts";
 
-/** A period with fewer documents has an interval so wide that it would flatten the rest, so it may run off the top. */
-const SCALING_DOCUMENTS = 10;
-
+/** How high a topic's chart must go. A tiny period's interval would flatten the rest, so it may run off the top. */
 function reach({ values }: Groups, topic: number): number {
-  const hasLarge = values.some(({ documents }) => documents >= SCALING_DOCUMENTS);
   return Math.max(
-    ...values.map(({ documents, shares, high }) => (hasLarge && documents < SCALING_DOCUMENTS ? shares : high)[topic]),
+    ...values.map(({ shares }) => shares[topic]),
+    ...tellingGroups(values).map(({ high }) => high[topic]),
   );
 }
 
@@ -25,10 +24,6 @@ function pointsOf({ values }: Groups, { places, gaps }: TimeAxis, topic: number,
   }));
 }
 
-function peakOf({ values }: Groups, topic: number): number {
-  return values.reduce((best, { shares }, at) => shares[topic] > values[best].shares[topic] ? at : best, 0);
-}
-
 export function trendChart(groups: Groups, topic: number): HTMLElement {
   const time = timeAxis(groups.values, groups.period!);
   const { top, ticks } = shareAxis(reach(groups, topic));
@@ -37,7 +32,7 @@ export function trendChart(groups: Groups, topic: number): HTMLElement {
     points: pointsOf(groups, time, topic, top),
     xTicks: time.ticks,
     yTicks: ticks,
-    resting: peakOf(groups, topic),
+    resting: groups.values.indexOf(peakGroup(groups.values, topic)),
     describe(at) {
       const group = groups.values[at];
       const share = `${shareText(group, topic)} (${intervalText(group, topic)})`;
@@ -52,7 +47,7 @@ export function trendGrid(state: State, groups: Groups, open: (topic: number) =>
   const time = timeAxis(values, groups.period!);
   const isShared = html("input", { type: "checkbox", checked: true });
   const cells = state.labels.map((_, topic) => {
-    const peak = values[peakOf(groups, topic)];
+    const peak = peakGroup(values, topic);
     const [name, plot] = [html("b", { dir: "auto" }), html("span", { class: "plot" })];
     const cell = tinted(button(name, () => open(topic)), topic);
     cell.append(
