@@ -14,6 +14,7 @@ export { KedgeError, type Warning } from "./corpus/errors.ts";
 export type { InputFile, InputFolder } from "./corpus/folders.ts";
 export type { ReadOptions, Source } from "./corpus/formats/parser.ts";
 export { readUci } from "./corpus/formats/uci.ts";
+export type { Scratch, ScratchFile } from "./solvers/scratch.ts";
 export { infer } from "./topics/infer.ts";
 export { mine, type MineSettings } from "./topics/mine.ts";
 export { loadModel, saveModel } from "./topics/model_file.ts";

@@ -71,5 +71,9 @@ export function writeCorpus(folder: string, name: string, counts: SparseMatrix):
 }
 
 export async function writeExample(folder: string): Promise<UciFile> {
-  return writeCorpus(folder, "example", prepareDataset({ documents: await readExample() }, new Phases(), []).counts!);
+  return writeCorpus(
+    folder,
+    "example",
+    prepareDataset({ documents: await readExample() }, new Phases(), []).counts!.whole(),
+  );
 }

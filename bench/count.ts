@@ -10,4 +10,4 @@ const startedAt = performance.now();
 const { request } = await readFiles([new Disk().open(csv)], {});
 const { counts } = countText((request as { documents: Documents }).documents, { noPhrases }, () => 0);
 const read = performance.now() - startedAt;
-console.log(JSON.stringify({ timingsMs: { read }, peakBytes: peakBytes(), nonZeros: counts.values.length }));
+console.log(JSON.stringify({ timingsMs: { read }, peakBytes: peakBytes(), nonZeros: counts.nonZeros }));

@@ -1,7 +1,11 @@
 // One fit in a process of its own, so that the time is a cold one and the peak memory is this fit's alone.
 // Usage: fit.ts JOB_JSON, with any fit options in it. With "warm": true, it reports a second fit, as a service would.
-import { readUci } from "../corpus/formats/uci.ts";
-import { mineUntyped } from "../topics/mine.ts";
+import { Disk } from "../cli/disk.ts";
+import { openScratchFile as scratch } from "../cli/scratch.ts";
+import { readFiles } from "../corpus/input.ts";
+import { transposeDense } from "../solvers/dense.ts";
+import { bytesOf } from "../solvers/scratch.ts";
+import { fit } from "../topics/mine.ts";
 import type { Measurement } from "./contenders.ts";
 import { peakBytes } from "./memory.ts";
 
@@ -10,12 +14,19 @@ const { docword, out, warm, threads, ...options } = JSON.parse(Deno.args[0]);
 /** With no vocabulary, a word is its id. */
 const indexOf = (word: string): number => Number(word) - 1;
 
-async function fit(): Promise<Omit<Measurement, "processMs">> {
+async function measure(): Promise<Omit<Measurement, "processMs">> {
   const startedAt = performance.now();
-  const request = { ...readUci(await Deno.readFile(docword)), ...options, include: out ? ["matrix"] : [] };
-  const { topics, topicWord, diagnostics } = await mineUntyped(request, { startedAt, threads });
+  const { request } = await readFiles([new Disk().open(docword)], {}, { scratch });
+  const { result: { topics, diagnostics }, model } = await fit({ ...request, ...options }, {
+    startedAt,
+    threads,
+    scratch,
+  });
   const peak = peakBytes();
-  if (topicWord) await Deno.writeFile(out, new Uint8Array(Float64Array.from(topicWord.flat()).buffer));
+  if (out) {
+    const byWord = { rows: diagnostics.words, cols: topics.length, values: new Float64Array(model.weights) };
+    await Deno.writeFile(out, bytesOf(transposeDense(byWord).values));
+  }
   return {
     timingsMs: diagnostics.timingsMs,
     peakBytes: peak,
@@ -25,5 +36,5 @@ async function fit(): Promise<Omit<Measurement, "processMs">> {
   };
 }
 
-if (warm) await fit();
-console.log(JSON.stringify(await fit()));
+if (warm) await measure();
+console.log(JSON.stringify(await measure()));

@@ -1,5 +1,6 @@
 import { statistics } from "../corpus/statistics.ts";
 import { type DenseMatrix, normalize, positionsOfLargest, rowOf, sum, transposeDense } from "../solvers/dense.ts";
+import { oneShard } from "../solvers/shards.ts";
 import type { SparseMatrix } from "../solvers/sparse.ts";
 import { coherences } from "../topics/coherence.ts";
 
@@ -28,7 +29,7 @@ export function mean(values: number[]): number {
 
 /** The mean NPMI of the first ten words of each list. */
 export function meanCoherence({ counts }: Judged, lists: number[][]): number {
-  return mean(coherences(counts, counts.rows, lists.map((words) => words.slice(0, 10))));
+  return mean(coherences(oneShard(counts), counts.rows, lists.map((words) => words.slice(0, 10))));
 }
 
 /** Scores topics, given as rows at any scale, by the protocol in `docs/benchmarks.md`. */

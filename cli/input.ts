@@ -9,6 +9,7 @@ import { readExample } from "./example.ts";
 import { checkOutputs } from "./files.ts";
 import type { MineFlags } from "./flag_tables.ts";
 import type { OnShare } from "./progress.ts";
+import { openScratchFile } from "./scratch.ts";
 
 export interface Paths {
   inputs: string[];
@@ -52,6 +53,7 @@ export async function readInput(
   const input = await readFiles(paths.map((path) => disk.open(path)), options, {
     vocab: vocabPath === undefined ? undefined : disk.file(vocabPath),
     find: (path) => disk.find(path),
+    scratch: openScratchFile,
   });
   await checkOutputs(outputs, disk.pathsRead);
   return flags.uci ? { ...input, request: { ...input.request, method: "classic", topics: 100 } } : input;

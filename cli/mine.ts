@@ -13,6 +13,7 @@ import { readInput } from "./input.ts";
 import { formatDiagnostics, printNotes } from "./notes.ts";
 import { type OnShare, startProgress } from "./progress.ts";
 import type { ProgressBar } from "./progress_bar.ts";
+import { openScratchFile } from "./scratch.ts";
 import type { Work } from "./time_left.ts";
 import { formatJson, formatTable } from "./views.ts";
 
@@ -53,7 +54,7 @@ async function readAndFit(flags: MineFlags, inputs: string[], bar?: ProgressBar)
   const options = await optionsFrom(flags);
   const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
   const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report];
-  const paths = { inputs, others: [flags.stopwords], outputs };
+  const paths = { inputs, others: [flags.stopwords, flags.seeds], outputs };
   const { request, source, warnings } = await readInput(flags, options.read, paths, bar?.follow("read"));
   if (flags.docTopics && "cooccurrence" in request) {
     throw new UsageError("--doc-topics needs documents or counts, and the input is cooccurrence");
@@ -62,6 +63,7 @@ async function readAndFit(flags: MineFlags, inputs: string[], bar?: ProgressBar)
   return await fit({ ...request, ...options.fit }, {
     threads,
     startedAt,
+    scratch: openScratchFile,
     isOnlyFit: true,
     input: source && { source, warnings },
     onProgress: bar && ((progress) => bar.show(progress)),

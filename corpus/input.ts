@@ -1,3 +1,4 @@
+import type { Scratch } from "../solvers/scratch.ts";
 import { TextReader, WholeText } from "./bytes/decoding.ts";
 import { Allowance } from "./bytes/inflating.ts";
 import { describe, KedgeError, type Warning } from "./errors.ts";
@@ -44,6 +45,7 @@ export interface Surroundings {
   /** The format of a file whose name does not tell. */
   likelyFormat?: Format;
   allowance?: Allowance;
+  scratch?: Scratch;
 }
 
 export interface Input<Request = object> {
@@ -62,7 +64,7 @@ interface Opened {
 export async function readFiles(
   inputs: readonly (InputFile | InputFolder)[],
   options: ReadOptions,
-  { vocab, find, likelyFormat, allowance = new Allowance() }: Surroundings = {},
+  { vocab, find, likelyFormat, scratch, allowance = new Allowance() }: Surroundings = {},
 ): Promise<Input> {
   const documents = new Documents();
   const values = new ValueTally();
@@ -92,7 +94,7 @@ export async function readFiles(
     const known = options.inputFormat ?? (item.isDocument ? "text" : formatByName(name) ? undefined : likelyFormat);
     const format = known ?? detectFormat(name, start.slice(0, START_LENGTH), isWhole, options);
     const words = await wordsFor(item, format);
-    const reading = { name: label, options, isWhole, documents, values, warnings, words };
+    const reading = { name: label, options, isWhole, documents, values, warnings, words, scratch };
     const parser = parserFor(format, reading, name, isOnlyFile);
     parser.push(start);
     return { format, vocabulary: words?.name, parser };

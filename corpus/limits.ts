@@ -7,14 +7,15 @@ const HIGHEST = {
   wordsBeforeTrimming: 10_000_000,
   tokens: 500_000_000,
   documents: 20_000_000,
+  /** In a matrix that is held in memory. */
   nonZeros: 120_000_000,
+  /** In counts that are kept in scratch files. */
+  streamedNonZeros: 4_000_000_000,
   topics: 1024,
   /** The characters in all the seeds of a request. */
   seedLength: 100_000,
   /** Three arrays of this many doubles must fit in WebAssembly's 4 GiB. */
   wordsTimesTopics: 100_000_000,
-  /** The refined method holds two arrays of this many singles. */
-  documentsTimesTopics: 250_000_000,
   /** The full QR holds words × words doubles: 1.15 GB at this size. */
   fullQrWords: 12_000,
   /** The numbers in a result's `documents`. */

@@ -1,4 +1,5 @@
-import { mapEntries, rowSums, type SparseMatrix } from "../solvers/sparse.ts";
+import { oneShard, type Sharded } from "../solvers/shards.ts";
+import { mapEntries, type SparseMatrix } from "../solvers/sparse.ts";
 
 /** The statistics of a documents-by-words matrix. */
 export interface Statistics {
@@ -14,15 +15,26 @@ export interface Statistics {
 
 /** Document lengths and word frequencies, in one pass over the counts. */
 export function statistics(counts: SparseMatrix): Statistics {
-  const { rows, cols, indices, values } = counts;
-  const tf = new Float64Array(cols);
-  const df = new Float64Array(cols);
-  for (let entry = 0; entry < indices.length; entry++) {
-    tf[indices[entry]] += values[entry];
-    df[indices[entry]]++;
+  return shardedStatistics(oneShard(counts));
+}
+
+export function shardedStatistics(counts: Sharded<SparseMatrix>): Statistics {
+  const [tf, df, lengths] = [counts.cols, counts.cols, counts.rows].map((length) => new Float64Array(length));
+  let document = 0;
+  for (const { rows, offsets, indices, values } of counts) {
+    const addRow = (row: number): number => {
+      let length = 0;
+      for (let entry = offsets[row], end = offsets[row + 1]; entry < end; entry++) {
+        tf[indices[entry]] += values[entry];
+        df[indices[entry]]++;
+        length += values[entry];
+      }
+      return length;
+    };
+    for (let row = 0; row < rows; row++) lengths[document++] = addRow(row);
   }
-  const idf = df.map((documents) => documents > 0 ? Math.log(rows) - Math.log(documents) : 0);
-  return { lengths: rowSums(counts), tf, df, idf };
+  const idf = df.map((documents) => documents > 0 ? Math.log(counts.rows) - Math.log(documents) : 0);
+  return { lengths, tf, df, idf };
 }
 
 /** Multiplies each count by its word's idf. A word that is in every document drops out. */

@@ -1,7 +1,17 @@
 import { type DenseMatrix, positionsOfLargest, rowOf, sum } from "../solvers/dense.ts";
-import { fromEntries, mapEntries, rowSums, type SparseMatrix, toEntries } from "../solvers/sparse.ts";
+import type { Scratch } from "../solvers/scratch.ts";
+import { mapShards, Shards } from "../solvers/shards.ts";
+import {
+  fromEntries,
+  mapEntries,
+  renumberColumns,
+  rowSums,
+  type SparseMatrix,
+  toEntries,
+  withoutEmptyRows,
+} from "../solvers/sparse.ts";
 import type { Corpus } from "./corpus.ts";
-import { statistics } from "./statistics.ts";
+import { type Statistics, statistics } from "./statistics.ts";
 
 /** Which words to keep. A threshold that is left out keeps them all. */
 export interface Thresholds {
@@ -18,17 +28,20 @@ export interface Thresholds {
 
 /** Drops the counts of every word that fails a threshold. The shape stays: `compact` renumbers. */
 export function trim(counts: SparseMatrix, thresholds: Thresholds): SparseMatrix {
+  const isKept = new Uint8Array(counts.cols);
+  for (const word of passingWords(statistics(counts), thresholds)) isKept[word] = 1;
+  return mapEntries(counts, (count, _document, word) => count * isKept[word]);
+}
+
+/** The words that are used and pass every threshold, rising. */
+function passingWords({ lengths, tf, df, idf }: Statistics, thresholds: Thresholds): number[] {
   const { minTf = 0, minTfidf = 0, minDf = 0, maxDf = 1, maxVocab = Infinity } = thresholds;
-  const { tf, df, idf } = statistics(counts);
   const isClassic = minTf > 0 || minTfidf > 0;
   const passing = tf.map((count, word) => {
     const passesClassic = !isClassic || (count > minTf && count * idf[word] > minTfidf);
-    return passesClassic && df[word] >= minDf && df[word] / counts.rows <= maxDf ? count : 0;
+    return passesClassic && df[word] >= minDf && df[word] / lengths.length <= maxDf ? count : 0;
   });
-  const isKept = new Uint8Array(counts.cols);
-  for (const word of mostFrequent(passing, maxVocab)) isKept[word] = 1;
-  if (df.every((documents, word) => documents === 0 || isKept[word])) return counts;
-  return mapEntries(counts, (count, _document, word) => count * isKept[word]);
+  return mostFrequent(passing, maxVocab);
 }
 
 /** The positions, rising, of the `limit` largest frequencies above 0. In a tie the earlier one stays. */
@@ -42,14 +55,48 @@ function mostFrequent(frequencies: Float64Array, limit: number): number[] {
 /** Drops empty documents and unused words, and renumbers the rest in their order. */
 export function compact({ counts, vocabulary }: Corpus): Corpus {
   const words = mostFrequent(statistics(counts).df, Infinity);
-  const renumbered = new Uint32Array(counts.cols);
-  words.forEach((word, index) => renumbered[word] = index);
-  const offsets = counts.offsets.filter((offset, row) => row === 0 || offset > counts.offsets[row - 1]);
-  const indices = counts.indices.map((word) => renumbered[word]);
   return {
-    counts: { rows: offsets.length - 1, cols: words.length, offsets, indices, values: counts.values },
+    counts: withoutEmptyRows(renumberColumns(counts, numberWords(words, counts.cols), words.length)),
     vocabulary: words.map((word) => vocabulary[word]),
   };
+}
+
+interface ShardedCorpus {
+  counts: Shards;
+  vocabulary: string[];
+  /** `lengths` has every document, even one that was dropped as empty. */
+  statistics: Statistics;
+}
+
+/** `trim` and then `compact`, a shard at a time. */
+export function trimShards(
+  { counts, vocabulary, statistics }: ShardedCorpus,
+  thresholds: Thresholds,
+  scratch?: Scratch,
+): ShardedCorpus {
+  const words = passingWords(statistics, thresholds);
+  const numbers = numberWords(words, counts.cols);
+  const lengths = new Float64Array(counts.rows);
+  const kept = mapShards(counts, (shard, firstRow) => {
+    const trimmed = renumberColumns(shard, numbers, words.length);
+    lengths.set(rowSums(trimmed), firstRow);
+    return withoutEmptyRows(trimmed);
+  });
+  const [tf, df, idf] = [statistics.tf, statistics.df, statistics.idf].map((all) =>
+    Float64Array.from(words, (word) => all[word])
+  );
+  return {
+    counts: new Shards(kept, scratch),
+    vocabulary: words.map((word) => vocabulary[word]),
+    statistics: { lengths, tf, df, idf },
+  };
+}
+
+/** For each of `all` words, its position in `words`, or −1. */
+function numberWords(words: number[], all: number): Int32Array {
+  const numbers = new Int32Array(all).fill(-1);
+  words.forEach((word, position) => numbers[word] = position);
+  return numbers;
 }
 
 /** The row sums of a co-occurrence matrix. */
@@ -72,8 +119,7 @@ export function selectWords(matrix: DenseMatrix | SparseMatrix, words: number[])
       matrix.values[words[Math.floor(entry / size)] * matrix.cols + words[entry % size]];
     return { rows: size, cols: size, values: Float64Array.from({ length: size * size }, entryAt) };
   }
-  const renumbered = new Int32Array(matrix.cols).fill(-1);
-  words.forEach((word, index) => renumbered[word] = index);
+  const renumbered = numberWords(words, matrix.cols);
   const kept = toEntries(
     mapEntries(matrix, (value, row, col) => renumbered[row] < 0 || renumbered[col] < 0 ? 0 : value),
   );
@@ -85,10 +131,14 @@ export function selectWords(matrix: DenseMatrix | SparseMatrix, words: number[])
  * The thresholds for raw text that the user did not set. A word must be in about `fewestDocuments`, and in two at
  * least. That bar is lowered as far as it takes to keep `wordsNeeded`.
  */
-export function textThresholds(counts: SparseMatrix, fewestDocuments: number, wordsNeeded: number): Thresholds {
+export function textThresholds(
+  { lengths, df: all }: Statistics,
+  fewestDocuments: number,
+  wordsNeeded: number,
+): Thresholds {
   // In a handful of documents, a word that is in most of them can still mark a topic.
-  const maxDf = counts.rows >= 100 ? 0.9 : 1;
-  const df = statistics(counts).df.filter((documents) => documents / counts.rows <= maxDf).sort();
+  const maxDf = lengths.length >= 100 ? 0.9 : 1;
+  const df = all.filter((documents) => documents / lengths.length <= maxDf).sort();
   if (df.length < wordsNeeded) return {};
   const minDf = Math.max(2, Math.round(fewestDocuments));
   return { minDf: Math.min(minDf, df[df.length - wordsNeeded]), maxDf };

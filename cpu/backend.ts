@@ -1,13 +1,16 @@
-import type { RowAlgebra } from "../solvers/algebra.ts";
+import { plainAlgebra, type RowAlgebra } from "../solvers/algebra.ts";
 import type { Backend, Points } from "../solvers/backend.ts";
-import { type DenseMatrix, selectRows } from "../solvers/dense.ts";
+import { type DenseMatrix, selectRows, sum } from "../solvers/dense.ts";
+import { AffineMinimizer } from "../solvers/faces.ts";
 import { describeSimplex, emptyMixtures, mixerFootprint, type SolverName } from "../solvers/mixtures.ts";
 import { partialPivotedQr } from "../solvers/partial_qr.ts";
-import { type FactoredMatrix, isFactored, normsCost, productCost, type RowMatrix } from "../solvers/row_matrix.ts";
+import { isFactored, normsCost, productCost, type RowMatrix } from "../solvers/row_matrix.ts";
+import type { Scratch } from "../solvers/scratch.ts";
 import type { SparseMatrix } from "../solvers/sparse.ts";
-import { Arena } from "./arena.ts";
+import type { Arena } from "./arena.ts";
 import { pooledBasis } from "./basis.ts";
-import { Pool } from "./pool.ts";
+import { Host } from "./host.ts";
+import type { Pool } from "./pool.ts";
 import { pooledSharing } from "./sharing.ts";
 
 /** Roughly how many multiply-adds the partial QR takes. */
@@ -29,36 +32,37 @@ export function classicCost(matrix: RowMatrix, count: number): number {
 const TYPICAL_PASSES = 30;
 
 /** Roughly how many multiply-adds a refined fit takes on this backend. */
-export function refinedCost(matrix: FactoredMatrix, count: number): number {
-  return TYPICAL_PASSES * matrix.right.values.length * count + mixingCost(matrix.rows, count, "active-set");
+export function refinedCost({ words, nonZeros }: { words: number; nonZeros: number }, count: number): number {
+  return TYPICAL_PASSES * nonZeros * count + mixingCost(words, count, "active-set");
 }
 
-/** WebAssembly SIMD products, on up to `threads` threads. */
-export function openCpuBackend(threads: number = navigator.hardwareConcurrency): Backend {
-  const arena = Arena.open();
-  const pool = new Pool(arena.memory, threads);
+export interface CpuSettings {
+  /** Default: one for each core. */
+  threads?: number;
+  /** Where large arrays wait between passes. Without it they wait in memory, outside WebAssembly's. */
+  scratch?: Scratch;
+  /** About how many multiply-adds are coming, so that Workers can start while the first job is being prepared. */
+  cost?: number;
+}
+
+/** WebAssembly SIMD kernels, on several threads. */
+export function openCpuBackend(
+  { threads = navigator.hardwareConcurrency, scratch, cost = 0 }: CpuSettings = {},
+): Backend {
+  const host = new Host(threads, scratch);
+  const { arena, pool } = host;
+  pool.expect(cost);
   return {
     name: "cpu",
     pivotRows(matrix, count, onProgress) {
-      // Workers that the simplex problems will need had better start now.
-      pool.expect(classicCost(matrix, count));
       const pivoting = partialPivotedQr(arena.copy(matrix), count, pooledAlgebra(arena, pool), onProgress);
       return Promise.resolve({ ...pivoting, coordinates: pooledPoints(arena, pool, pivoting.coordinates) });
     },
     loadPoints: (points) => pooledPoints(arena, pool, { ...points, values: arena.copyValues(points.values) }),
-    loadBasis(matrix, columns) {
-      pool.expect(refinedCost(matrix, columns.length / matrix.rows));
-      return pooledBasis(arena, pool, matrix, columns);
-    },
-    loadSharing(problem) {
-      pool.expect(TYPICAL_PASSES * problem.counts.values.length * problem.start.cols);
-      return pooledSharing(arena, pool, problem);
-    },
-    release: () => arena.clear(),
-    [Symbol.dispose]() {
-      pool[Symbol.dispose]();
-      arena[Symbol.dispose]();
-    },
+    loadBasis: (matrix, columns) => pooledBasis(host, matrix, columns),
+    loadSharing: (problem) => pooledSharing(host, problem),
+    release: () => host.release(),
+    [Symbol.dispose]: () => host[Symbol.dispose](),
   };
 }
 
@@ -92,12 +96,31 @@ function pooledAlgebra(arena: Arena, pool: Pool): RowAlgebra {
 function pooledPoints(arena: Arena, pool: Pool, points: DenseMatrix): Points {
   return {
     mix(vertices, settings, onProgress) {
-      const cost = mixingCost(points.rows, vertices.length, settings.solver);
+      const size = vertices.length;
+      const cost = mixingCost(points.rows, size, settings.solver);
       pool.expect(cost);
       const simplex = describeSimplex(selectRows(points, vertices));
       const scratch = scratchForThreads(arena, pool, mixerFootprint(simplex));
-      const out = emptyMixtures(points.rows, vertices.length, (length) => arena.float64(length));
-      pool.run({ kind: "mix", points, simplex, settings, scratch, out }, points.rows, cost, onProgress);
+      const out = emptyMixtures(points.rows, size, (length) => arena.float64(length));
+      if (settings.solver === "active-set") {
+        const { response, center } = new AffineMinimizer(simplex.gram, plainAlgebra);
+        const shared = [simplex.center, simplex.spokes.values, simplex.gram.values, response.values, center];
+        const problem = [
+          points.values,
+          points.cols,
+          ...shared.map((values) => arena.copyValues(values)),
+          size,
+          simplex.unit,
+        ];
+        const results = [out.weights.values, out.gaps, out.iterations, out.converged];
+        pool.runKernel("mixPoints", [...problem, ...results], points.rows, cost, { scratch, onProgress });
+      }
+      const left = 1 - sum(out.converged) / points.rows;
+      // The solvers count on zeros.
+      for (const own of scratch) own.fill(0);
+      if (left > 0) {
+        pool.run({ kind: "mix", points, simplex, settings, scratch, out }, points.rows, left * cost, onProgress);
+      }
       return Promise.resolve(out);
     },
     read: () => Promise.resolve(points),

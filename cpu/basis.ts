@@ -1,9 +1,9 @@
 import type { Basis } from "../solvers/backend.ts";
 import { leadingColumns, mirrorUpper } from "../solvers/dense.ts";
-import type { FactoredMatrix } from "../solvers/row_matrix.ts";
+import type { SymmetricMatrix } from "../solvers/row_matrix.ts";
 import type { SparseMatrix } from "../solvers/sparse.ts";
-import type { Arena } from "./arena.ts";
-import type { Pool } from "./pool.ts";
+import type { Host } from "./host.ts";
+import { asSingles, type Parcel } from "./shelf.ts";
 import { sumBands } from "./tasks.ts";
 
 /** A Gram matrix is summed in at most this many bands of rows, whatever the number of threads. */
@@ -11,48 +11,99 @@ const GRAM_BANDS = 16;
 /** Single precision does about this many multiply-adds in the time that the pool counts as one. */
 const SINGLE_SPEED = 4;
 
-export function pooledBasis(arena: Arena, pool: Pool, matrix: FactoredMatrix, columns: Float32Array): Basis {
-  const { rows } = matrix;
-  const width = columns.length / rows;
-  const quads = Math.ceil(rows / 4);
-  const [left, right] = [matrix.left, matrix.right].map((factor) => ({
-    factor,
-    arrays: [arena.copyIndices(factor.offsets), arena.copyIndices(factor.indices), arena.copySingles(factor.values)],
-  }));
+const BY_ROW = ["offsets", "indices", "values"] as const;
+const BY_COL = ["colOffsets", "colIndices", "colValues"] as const;
+type Factor = Parcel<typeof BY_ROW[number] | typeof BY_COL[number]>;
+
+export function pooledBasis(host: Host, matrix: SymmetricMatrix, columns: Float32Array): Basis {
+  const { arena, pool } = host;
+  const { cols: size } = matrix.factor;
+  const width = columns.length / size;
+  const quads = Math.ceil(size / 4);
+  const factors = loadFactors(host, matrix);
   const negatedDiagonal = arena.copySingles(matrix.diagonal.map((value) => -value));
-  const middle = arena.float32(matrix.right.rows * width);
+  const ones = arena.float32(size).fill(1);
+  const tallest = factors.reduce((most, { arrays }) => Math.max(most, arrays.offsets.length - 1), 0);
+  const middle = arena.float32(matrix.isGram ? tallest * width : 0);
   const square = arena.float32(width * width);
-  const bandRows = Math.max(Math.ceil(rows / GRAM_BANDS), 256);
-  const bands = arena.float32(Math.ceil(rows / bandRows) * width * width);
+  const bandRows = Math.max(Math.ceil(size / GRAM_BANDS), 256);
+  const bands = arena.float32(Math.ceil(size / bandRows) * width * width);
   let current = arena.float32(4 * quads * width);
   let previous = arena.float32(current.length);
   current.set(columns);
-  const denseCost = rows * width * width / (2 * SINGLE_SPEED);
+  const denseCost = size * width * width / (2 * SINGLE_SPEED);
 
   function multiplyBlock(
-    { factor, arrays }: { factor: SparseMatrix; arrays: ArrayBufferView[] },
+    factor: Factor,
+    names: typeof BY_ROW | typeof BY_COL,
     ...operands: (Float32Array | number)[]
   ): void {
-    pool.runKernel("multiplyBlock", [...arrays, ...operands], factor.rows, factor.values.length * width / SINGLE_SPEED);
+    factor.load(...names);
+    const [offsets, indices, values] = names.map((name) => factor.arrays[name]);
+    const cost = (indices.length + offsets.length) * width / SINGLE_SPEED;
+    pool.runKernel("multiplyBlock", [offsets, indices, values, ...operands], offsets.length - 1, cost);
   }
 
   return {
     multiply() {
       [previous, current] = [current, previous];
-      multiplyBlock(right, previous, 0, 0, width, middle);
-      multiplyBlock(left, middle, negatedDiagonal, previous, width, current);
+      if (!matrix.isGram) return multiplyBlock(factors[0], BY_ROW, previous, negatedDiagonal, previous, width, current);
+      factors.forEach((factor, shard) => {
+        multiplyBlock(factor, BY_ROW, previous, 0, 0, width, middle);
+        const start = shard === 0 ? [negatedDiagonal, previous] : [ones, current];
+        multiplyBlock(factor, BY_COL, middle, ...start, width, current);
+      });
     },
     gram(block) {
       const operands = [block === "current" ? current : previous, block === "previous" ? previous : current, width];
-      pool.runInBands("gramOfRows", operands, rows, bandRows, bands, denseCost);
+      pool.runInBands("gramOfRows", operands, size, bandRows, bands, denseCost);
       return Promise.resolve(mirrorUpper({ rows: width, cols: width, values: sumBands(bands, width * width) }));
     },
     combine({ values }) {
       [previous, current] = [current, previous];
       square.set(values);
-      const isUpper = values.every((value, entry) => value === 0 || entry % width >= Math.floor(entry / width));
-      pool.runKernel("combineRows", [previous, square, Number(isUpper), width, current], quads, denseCost);
+      pool.runKernel(
+        "combineRows",
+        [previous, square, Number(isUpper(values, width)), width, current],
+        quads,
+        denseCost,
+      );
     },
-    read: (count) => Promise.resolve(leadingColumns(current.subarray(0, rows * width), width, count)),
+    read: (count) => Promise.resolve(leadingColumns(current.subarray(0, size * width), width, count)),
   };
+}
+
+function isUpper(values: Float64Array, width: number): boolean {
+  for (let row = 1; row < width; row++) if (values.subarray(row * width, row * width + row).some(Boolean)) return false;
+  return true;
+}
+
+/** Each shard in single precision, with its transpose where the product needs that. */
+function loadFactors(host: Host, { factor, isGram }: SymmetricMatrix): Factor[] {
+  const shelf = host.openShelf(16 * factor.nonZeros);
+  const next = host.arena.uint32(factor.cols + 1);
+  return Array.from(factor, ({ rows, cols, offsets, indices, values }: SparseMatrix) => {
+    const transposed = isGram ? indices.length : 0;
+    const parcel = shelf.add({
+      offsets: rows + 1,
+      indices: indices.length,
+      values: indices.length,
+      colOffsets: cols + 1,
+      colIndices: transposed,
+      colValues: transposed,
+    }, rows === factor.rows);
+    const { arrays } = parcel;
+    arrays.offsets.set(offsets);
+    arrays.indices.set(indices);
+    asSingles(arrays.values).set(values);
+    if (isGram) {
+      host.pool.call("startsByKey", [arrays.indices, indices.length, cols, arrays.colOffsets]);
+      next.set(arrays.colOffsets);
+      const operands = [arrays.offsets, arrays.indices, arrays.values, next, arrays.colIndices, arrays.colValues];
+      // At no cost, the rows run in their order on this thread.
+      host.pool.runKernel("transposeRows", operands, rows, 0);
+    }
+    parcel.save(...BY_ROW, ...BY_COL);
+    return parcel;
+  });
 }

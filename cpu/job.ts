@@ -12,6 +12,9 @@ export interface Job {
   counters: Int32Array;
 }
 
+/** A Worker is sent one greeting, and then jobs. */
+export type WorkerMessage = { memory: WebAssembly.Memory; thread: number } | Job;
+
 const CLAIMED = 0;
 const FINISHED = 1;
 const FAILED = 2;

@@ -3,7 +3,7 @@ import type { FactoredMatrix } from "../solvers/row_matrix.ts";
 import type { SparseMatrix } from "../solvers/sparse.ts";
 import { KERNELS_BASE64 } from "./kernels_wasm.ts";
 
-/** The single-precision kernels, which are called by name. */
+/** The kernels that are called by name. */
 export type KernelName =
   | "multiplyBlock"
   | "gramOfRows"
@@ -11,7 +11,11 @@ export type KernelName =
   | "prepareColumns"
   | "prepareRows"
   | "tallyRows"
-  | "shareEntries";
+  | "shareEntries"
+  | "startsByKey"
+  | "transposeRows"
+  | "cutStripes"
+  | "mixPoints";
 
 type Exports = Record<
   "multiplyDense" | "multiplySparse" | "subtractRows" | "denseNorms" | "factoredNorms" | KernelName,

@@ -1,8 +1,7 @@
 import { BackendFailure, type OnProgress } from "../solvers/backend.ts";
-import { closeJob, createJob, workOn } from "./job.ts";
+import { closeJob, createJob, type WorkerMessage, workOn } from "./job.ts";
 import { type KernelName, Kernels } from "./kernels.ts";
 import type { Task } from "./tasks.ts";
-import type { WorkerMessage } from "./worker.ts";
 
 // Costs are in multiply-adds, of which a thread does about a million a millisecond.
 /** Starting a Worker pays only if there is this much work for it. */
@@ -66,9 +65,21 @@ export class Pool implements Disposable {
     if (!succeeded) throw new BackendFailure("a Worker failed");
   }
 
-  /** Runs a kernel whose last arguments are a range of rows. */
-  runKernel(name: KernelName, operands: Operands, rows: number, cost: number): void {
-    this.run({ kind: "rows", name, args: toArguments(operands) }, rows, cost);
+  /** Runs a kernel once, on this thread. */
+  call(name: KernelName, operands: Operands): void {
+    this.kernels.call(name, ...toArguments(operands));
+  }
+
+  /** Runs a kernel whose last arguments are a range of rows, after its thread's `scratch` if there is any. */
+  runKernel(
+    name: KernelName,
+    operands: Operands,
+    rows: number,
+    cost: number,
+    { scratch, onProgress }: { scratch?: Operands; onProgress?: OnProgress } = {},
+  ): void {
+    const task = { kind: "rows", name, args: toArguments(operands), scratch: scratch && toArguments(scratch) } as const;
+    this.run(task, rows, cost, onProgress);
   }
 
   /** Runs a kernel whose last arguments are where to write its sums, and a range of rows. Bands share `out` evenly. */

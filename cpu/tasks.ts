@@ -27,7 +27,7 @@ export type Task =
     scratch: Float64Array[];
     out: Mixtures;
   }
-  | Call & { kind: "rows" }
+  | Call & { kind: "rows"; scratch?: number[] }
   | Call & { kind: "bands"; rows: number; bandRows: number; out: number; outStep: number }
   | Call & { kind: "grid"; starts: Uint32Array; scratch: number[]; finished: Int32Array };
 
@@ -56,8 +56,10 @@ export function prepareTask(task: Task, kernels: Kernels, thread: number): RowRu
         localAlgebra(kernels, task.scratch[thread]),
         task.out,
       );
-    case "rows":
-      return (from, to) => kernels.call(task.name, ...task.args, from, to);
+    case "rows": {
+      const args = task.scratch ? [...task.args, task.scratch[thread]] : task.args;
+      return (from, to) => kernels.call(task.name, ...args, from, to);
+    }
     case "bands": {
       const { name, args, rows, bandRows, out, outStep } = task;
       return oneByOne((band) =>
@@ -80,8 +82,11 @@ function oneByOne(run: (item: number) => void): RowRunner {
 }
 
 /** Adds up, in order, what each band of a task wrote: `length` numbers. */
-export function sumBands(bands: Float32Array, length: number): Float64Array {
-  const sums = new Float64Array(length);
+export function sumBands(
+  bands: Float32Array,
+  length: number,
+  sums: Float64Array = new Float64Array(length),
+): Float64Array {
   for (let start = 0; start < bands.length; start += length) {
     for (let i = 0; i < length; i++) sums[i] += bands[start + i];
   }

@@ -1,8 +1,5 @@
-import { type Job, workOn } from "./job.ts";
+import { type WorkerMessage, workOn } from "./job.ts";
 import { Kernels } from "./kernels.ts";
-
-/** A Worker is sent one greeting, and then jobs. */
-export type WorkerMessage = { memory: WebAssembly.Memory; thread: number } | Job;
 
 let kernels: Kernels;
 let thread: number;

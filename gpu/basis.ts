@@ -1,28 +1,34 @@
 import type { Basis } from "../solvers/backend.ts";
 import { leadingColumns, mirrorUpper } from "../solvers/dense.ts";
-import type { FactoredMatrix } from "../solvers/row_matrix.ts";
+import type { SymmetricMatrix } from "../solvers/row_matrix.ts";
+import { identity } from "../solvers/sparse.ts";
 import {
   addParts,
   allocateParts,
   type Block,
   denseCuts,
   readTiles,
-  sparseCuts,
   tilesBetween,
   uploadBlocks,
+  uploadSharded,
 } from "./blocks.ts";
 import { multiplySegments, scaleQuads } from "./kernels/blocks.ts";
 import { multiplyMatrices, type Tile } from "./tiles.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** The left factor must be the right one's transpose, or the identity: its blocks are cut to suit those. */
-export function deviceBasis(workspace: Workspace, matrix: FactoredMatrix, columns: Float32Array): Basis {
-  const width = columns.length / matrix.rows;
+export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, columns: Float32Array): Basis {
+  const width = columns.length / matrix.diagonal.length;
   const quads = width / 4;
-  const cuts = denseCuts(workspace, matrix.rows, width);
-  const middleCuts = sparseCuts(workspace, matrix.right, width);
-  const right = uploadBlocks(workspace, matrix.right, middleCuts, cuts);
-  const left = uploadBlocks(workspace, matrix.left, cuts, middleCuts);
+  const cuts = denseCuts(workspace, matrix.diagonal.length, width);
+  const { rowCuts: middleCuts, byRow: right, byCol } = uploadSharded(
+    workspace,
+    matrix.factor,
+    cuts,
+    width,
+    matrix.isGram,
+  );
+  // The identity only moves rows from the middle's tiles to the block's.
+  const left = matrix.isGram ? byCol : uploadBlocks(workspace, identity(matrix.factor.rows), cuts, middleCuts);
   const parts = allocateParts(workspace, [...left, ...right], width);
   const factors = workspace.upload(matrix.diagonal);
   const square = workspace.allocate(width * width);

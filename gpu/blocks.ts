@@ -1,6 +1,6 @@
 import { type DenseMatrix, leadingColumns } from "../solvers/dense.ts";
 import { cutIntoGrid } from "../solvers/grid.ts";
-import type { SparseMatrix } from "../solvers/sparse.ts";
+import { type SparseMatrix, transpose } from "../solvers/sparse.ts";
 import { addSegments } from "./kernels/blocks.ts";
 import { rowsPerTile, runs, type Tile } from "./tiles.ts";
 import type { Workspace } from "./workspace.ts";
@@ -35,7 +35,7 @@ export function denseCuts(workspace: Workspace, count: number, width: number): n
 }
 
 /** Where to cut the rows of `matrix` into tiles, so that its blocks, and those of its transpose, fit too. */
-export function sparseCuts(workspace: Workspace, { rows, offsets }: SparseMatrix, width: number): number[] {
+function sparseCuts(workspace: Workspace, { rows, offsets }: SparseMatrix, width: number): number[] {
   const maxRows = tileRows(workspace, width);
   const maxCells = Math.min(MAX_BLOCK_CELLS, workspace.tileBytes / CELL_BYTES, maxRows * SEGMENT_LENGTH);
   const cuts = [0];
@@ -66,6 +66,38 @@ export async function readTiles(workspace: Workspace, tiles: Tile[], count: numb
     values.set(new Float32Array(bytes, 0, tile.rows * cols), tile.firstRow * cols);
   }
   return leadingColumns(values, cols, count);
+}
+
+/** A sharded matrix on the device, by rows and, where that was asked for, by columns. */
+export interface Uploaded {
+  rowCuts: number[];
+  byRow: Block[];
+  byCol: Block[];
+}
+
+/** Uploads one shard at a time, so that the host never holds more. A shard's `damped` values are its cells' second. */
+export function uploadSharded(
+  workspace: Workspace,
+  shards: Iterable<SparseMatrix & { damped?: Float64Array }>,
+  colCuts: number[],
+  width: number,
+  withColumns: boolean,
+): Uploaded {
+  const { rowCuts, byRow, byCol }: Uploaded = { rowCuts: [0], byRow: [], byCol: [] };
+  for (const shard of shards) {
+    const cuts = sparseCuts(workspace, shard, width);
+    const [firstTile, firstRow] = [rowCuts.length - 1, rowCuts.at(-1)!];
+    for (const cut of cuts.slice(1)) rowCuts.push(firstRow + cut);
+    for (const block of uploadBlocks(workspace, shard, cuts, colCuts, shard.damped)) {
+      byRow.push({ ...block, rowTile: firstTile + block.rowTile });
+    }
+    if (!withColumns) continue;
+    const damped = shard.damped && transpose({ ...shard, values: shard.damped }).values;
+    for (const block of uploadBlocks(workspace, transpose(shard), colCuts, cuts, damped)) {
+      byCol.push({ ...block, colTile: firstTile + block.colTile });
+    }
+  }
+  return { rowCuts, byRow, byCol };
 }
 
 /** The blocks that hold any entry. A cell's second value is from `alternative`, in the order of the matrix's own. */

@@ -1,16 +1,7 @@
 import { padRows } from "../solvers/dense.ts";
+import { mapShards } from "../solvers/shards.ts";
 import type { Pass, Sharing, SharingProblem } from "../solvers/sharing.ts";
-import { transpose } from "../solvers/sparse.ts";
-import {
-  addParts,
-  allocateParts,
-  type Block,
-  denseCuts,
-  readTiles,
-  sparseCuts,
-  tilesBetween,
-  uploadBlocks,
-} from "./blocks.ts";
+import { addParts, allocateParts, type Block, denseCuts, readTiles, tilesBetween, uploadSharded } from "./blocks.ts";
 import * as kernels from "./kernels/sharing.ts";
 import type { Tile } from "./tiles.ts";
 import type { Workspace } from "./workspace.ts";
@@ -24,31 +15,30 @@ interface Side {
 }
 
 /** WGSL has no atomics on floats, so a pass goes over the entries twice: by row for M, and by column for N. */
-export function deviceSharing(workspace: Workspace, { counts, damped, lengths, start, pins }: SharingProblem): Sharing {
+export function deviceSharing(workspace: Workspace, { shards, start, pins }: SharingProblem): Sharing {
   const topics = start.cols;
   const quads = Math.ceil(topics / 4);
   const width = 4 * quads;
-  const rowCuts = sparseCuts(workspace, counts, width);
-  const colCuts = denseCuts(workspace, counts.cols, width);
-  const evenRows = new Float32Array(counts.rows * width);
+  const colCuts = denseCuts(workspace, shards.cols, width);
+  const lengths = new Float64Array(shards.rows);
+  const noted = mapShards(shards, (shard, firstRow) => {
+    lengths.set(shard.lengths, firstRow);
+    return shard;
+  });
+  const { rowCuts, byRow, byCol } = uploadSharded(workspace, noted, colCuts, width, true);
+  const evenRows = new Float32Array(shards.rows * width);
   lengths.forEach((length, row) => evenRows.fill(length / topics, row * width, row * width + topics));
-  const startingCols = padRows(start, width, new Float32Array(counts.cols * width));
+  const startingCols = padRows(start, width, new Float32Array(shards.cols * width));
 
   const rows: Side = {
     ownSide: kernels.SIDES.rows,
-    blocks: uploadBlocks(workspace, counts, rowCuts, colCuts, damped),
+    blocks: byRow,
     inputs: tilesBetween(workspace, rowCuts, width),
     sums: tilesBetween(workspace, rowCuts, width, evenRows),
   };
   const cols: Side = {
     ownSide: kernels.SIDES.cols,
-    blocks: uploadBlocks(
-      workspace,
-      transpose(counts),
-      colCuts,
-      rowCuts,
-      transpose({ ...counts, values: damped }).values,
-    ),
+    blocks: byCol,
     inputs: tilesBetween(workspace, colCuts, width),
     sums: tilesBetween(workspace, colCuts, width, startingCols),
   };

@@ -53,6 +53,8 @@ export class Workspace implements Disposable {
   }
 
   write(buffer: GPUBuffer, data: Float32Array | Uint32Array, byteOffset = 0): void {
+    // Deno panics on an empty array.
+    if (data.length === 0) return;
     this.#submit();
     this.#guard(() => this.#device.queue.writeBuffer(buffer, byteOffset, data as Uint32Array<ArrayBuffer>));
   }

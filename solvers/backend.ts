@@ -1,7 +1,7 @@
 import type { DenseMatrix } from "./dense.ts";
 import type { Mixtures, SolverSettings } from "./mixtures.ts";
 import type { Pivoting } from "./pivoting.ts";
-import type { FactoredMatrix, RowMatrix } from "./row_matrix.ts";
+import type { RowMatrix, SymmetricMatrix } from "./row_matrix.ts";
 import type { Sharing, SharingProblem } from "./sharing.ts";
 
 export type BackendName = "reference" | "cpu" | "gpu";
@@ -20,7 +20,7 @@ export interface Backend extends Disposable {
   /** Takes in a matrix with a point in each row. */
   loadPoints(points: DenseMatrix): Points;
   /** Takes in a symmetric matrix, and columns to multiply by it, row after row. Their number is a multiple of 16. */
-  loadBasis(matrix: FactoredMatrix, columns: Float32Array): Basis;
+  loadBasis(matrix: SymmetricMatrix, columns: Float32Array): Basis;
   /** Takes in counts to share out among topics. */
   loadSharing(problem: SharingProblem): Sharing;
   /** Frees every handle given out so far, and every result of `Points`, to make room for the next phase. */

@@ -87,6 +87,14 @@ export function padRows({ rows, cols, values }: DenseMatrix, width: number, out:
   return out;
 }
 
+export function columnSums({ cols, values }: DenseMatrix): Float64Array {
+  const sums = new Float64Array(cols);
+  for (let start = 0; start < values.length; start += cols) {
+    for (let col = 0; col < cols; col++) sums[col] += values[start + col];
+  }
+  return sums;
+}
+
 export function diagonalOf({ rows, cols, values }: DenseMatrix): Float64Array {
   return Float64Array.from({ length: rows }, (_, i) => values[i * cols + i]);
 }

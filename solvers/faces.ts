@@ -109,7 +109,7 @@ export class AffineMinimizer {
   readonly isAccurate: boolean;
   /** The minimiser for the last target passed to `solve`. */
   readonly point: Float64Array;
-  readonly #center: Float64Array;
+  readonly center: Float64Array;
   readonly #target: Float64Array;
   readonly #algebra: DenseAlgebra;
 
@@ -118,10 +118,10 @@ export class AffineMinimizer {
     let inverse = invert(stiffen(gram, 0));
     this.isAccurate = largestMagnitude(diagonalOf(inverse)) * largestMagnitude(diagonalOf(gram)) < 1e4;
     if (!this.isAccurate) inverse = invert(stiffen(gram, 1e-10));
-    this.#center = Float64Array.from({ length: size }, (_, j) => sum(rowOf(inverse, j)));
-    const total = normalize(this.#center);
+    this.center = Float64Array.from({ length: size }, (_, j) => sum(rowOf(inverse, j)));
+    const total = normalize(this.center);
     for (let i = 0; i < size; i++) {
-      for (let j = 0; j < size; j++) inverse.values[i * size + j] -= total * this.#center[i] * this.#center[j];
+      for (let j = 0; j < size; j++) inverse.values[i * size + j] -= total * this.center[i] * this.center[j];
     }
     this.response = adopt(algebra, inverse);
     this.point = algebra.allocate(size);
@@ -132,7 +132,7 @@ export class AffineMinimizer {
   solve(target: Float64Array): Float64Array {
     this.#target.set(target);
     this.#algebra.multiply(this.response, this.#target, this.point);
-    for (let j = 0; j < this.point.length; j++) this.point[j] += this.#center[j];
+    for (let j = 0; j < this.point.length; j++) this.point[j] += this.center[j];
     return this.point;
   }
 }

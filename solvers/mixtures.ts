@@ -68,7 +68,7 @@ export function mixerFootprint({ spokes: { rows, cols } }: Simplex): number {
   return (3 * rows + 16) * (Math.max(rows, cols) + 2);
 }
 
-/** Returns a function that solves the points from `from` up to `to`, into `out`. */
+/** Returns a function that solves the points from `from` up to `to`, into `out`, unless they have converged. */
 export function pointMixer(
   points: DenseMatrix,
   simplex: Simplex,
@@ -84,6 +84,7 @@ export function pointMixer(
   const target = algebra.allocate(spokes.rows);
   return (from, to) => {
     for (let point = from; point < to; point++) {
+      if (out.converged[point]) continue;
       for (let j = 0; j < points.cols; j++) offset[j] = points.values[point * points.cols + j] - simplex.center[j];
       algebra.multiply(spokes, offset, target);
       const { converged, iterations, gap } = solver.solve(target, rowOf(out.weights, point));

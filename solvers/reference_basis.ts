@@ -1,10 +1,14 @@
 import { plainAlgebra } from "./algebra.ts";
 import type { Basis } from "./backend.ts";
 import { leadingColumns, multiplyTransposed, rowOf, transposeDense, zeros } from "./dense.ts";
-import type { FactoredMatrix } from "./row_matrix.ts";
+import type { SymmetricMatrix } from "./row_matrix.ts";
+import { identity, stackRows, transpose } from "./sparse.ts";
 
-export function referenceBasis(matrix: FactoredMatrix, columns: Float32Array): Basis {
-  const width = columns.length / matrix.rows;
+export function referenceBasis({ factor, isGram, diagonal }: SymmetricMatrix, columns: Float32Array): Basis {
+  const { rows, cols, nonZeros } = factor;
+  const right = stackRows(factor, rows, nonZeros);
+  const matrix = { rows: cols, cols, left: isGram ? transpose(right) : identity(cols), right, diagonal };
+  const width = columns.length / cols;
   // Both hold a column in each row.
   let current = transposeDense(leadingColumns(columns, width, width));
   let previous = current;

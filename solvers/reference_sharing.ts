@@ -1,7 +1,12 @@
 import { type DenseMatrix, normalize, rowOf, zeros } from "./dense.ts";
 import type { Pass, Sharing, SharingProblem } from "./sharing.ts";
+import { stackRows } from "./sparse.ts";
 
-export function referenceSharing({ counts, damped, lengths, start, pins }: SharingProblem): Sharing {
+export function referenceSharing({ shards, start, pins }: SharingProblem): Sharing {
+  const counts = stackRows(shards, shards.rows, shards.nonZeros);
+  const [damped, lengths] = (["damped", "lengths"] as const).map((name) =>
+    Array.from(shards, (shard) => [...shard[name]]).flat()
+  );
   const topics = start.cols;
   let byRow = mapCells(zeros(counts.rows, topics), (_, row) => lengths[row] / topics);
   let byCol = start;

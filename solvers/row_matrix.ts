@@ -1,4 +1,5 @@
 import { type DenseMatrix, rowOf, zeros } from "./dense.ts";
+import type { Sharded } from "./shards.ts";
 import type { SparseMatrix } from "./sparse.ts";
 
 /** The square matrix `left · right − diag(diagonal)`, never multiplied out. The factors are non-negative. */
@@ -7,6 +8,13 @@ export interface FactoredMatrix {
   cols: number;
   left: SparseMatrix;
   right: SparseMatrix;
+  diagonal: Float64Array;
+}
+
+/** A symmetric matrix: Fᵀ · F − diag(diagonal) for a Gram matrix, and else F − diag(diagonal), with F in one shard. */
+export interface SymmetricMatrix {
+  factor: Sharded<SparseMatrix>;
+  isGram: boolean;
   diagonal: Float64Array;
 }
 

@@ -1,4 +1,5 @@
 import type { DenseMatrix } from "./dense.ts";
+import type { Sharded } from "./shards.ts";
 import type { SparseMatrix } from "./sparse.ts";
 
 /** Counts that a column is credited with in one topic, whenever its entries are shared out. */
@@ -8,13 +9,17 @@ export interface Pin {
   value: number;
 }
 
-/** A matrix of counts, each to be shared out among topics. */
-export interface SharingProblem {
-  counts: SparseMatrix;
+/** Some rows of counts. */
+export interface SharingShard extends SparseMatrix {
   /** Other values for the same entries, which a pass may share out in their place. */
   damped: Float64Array;
   /** For each row, the sum of its damped values. Each starts evenly shared. */
   lengths: Float64Array;
+}
+
+/** A matrix of counts, each to be shared out among topics. */
+export interface SharingProblem {
+  shards: Sharded<SharingShard>;
   /** Columns by topics: how each column's damped values start out shared. */
   start: DenseMatrix;
   /** No two are in one place. */

@@ -97,6 +97,76 @@ export function mapEntries(
   return { ...matrix, offsets, indices: indices.subarray(0, kept), values: values.subarray(0, kept) };
 }
 
+/** A view of the rows from `from` up to `to`. */
+export function sliceRows(matrix: SparseMatrix, from: number, to: number): SparseMatrix {
+  if (to - from === matrix.rows) return matrix;
+  const [first, end] = [matrix.offsets[from], matrix.offsets[to]];
+  return {
+    rows: to - from,
+    cols: matrix.cols,
+    offsets: matrix.offsets.subarray(from, to + 1).map((offset) => offset - first),
+    indices: matrix.indices.subarray(first, end),
+    values: matrix.values.subarray(first, end),
+  };
+}
+
+/** The rows of each piece in turn: `rows` in all, with at most `entries`. */
+export function stackRows(pieces: Iterable<SparseMatrix>, rows: number, entries: number): SparseMatrix {
+  const [offsets, indices, values] = [new Uint32Array(rows + 1), new Uint32Array(entries), new Float64Array(entries)];
+  let [row, cols] = [0, 0];
+  for (const piece of pieces) {
+    const start = offsets[row];
+    indices.set(piece.indices, start);
+    values.set(piece.values, start);
+    offsets.set(piece.offsets.map((offset) => start + offset), row);
+    row += piece.rows;
+    cols = Math.max(cols, piece.cols);
+  }
+  return {
+    rows,
+    cols,
+    offsets,
+    indices: indices.subarray(0, offsets[rows]),
+    values: values.subarray(0, offsets[rows]),
+  };
+}
+
+/** A copy in which the rows that `takes` refuses are empty. */
+export function takeRows(matrix: SparseMatrix, takes: (row: number) => boolean): SparseMatrix {
+  const offsets = new Uint32Array(matrix.rows + 1);
+  const indices = new Uint32Array(matrix.indices.length);
+  const values = new Float64Array(matrix.indices.length);
+  let kept = 0;
+  for (let row = 0; row < matrix.rows; offsets[++row] = kept) {
+    for (let entry = matrix.offsets[row], end = takes(row) ? matrix.offsets[row + 1] : 0; entry < end; entry++) {
+      indices[kept] = matrix.indices[entry];
+      values[kept++] = matrix.values[entry];
+    }
+  }
+  return { ...matrix, offsets, indices: indices.subarray(0, kept), values: values.subarray(0, kept) };
+}
+
+/** A copy with `cols` columns. `numbers` has each old column's new number, rising, or −1 to drop it. */
+export function renumberColumns(matrix: SparseMatrix, numbers: Int32Array, cols: number): SparseMatrix {
+  const offsets = new Uint32Array(matrix.rows + 1);
+  const indices = new Uint32Array(matrix.indices.length);
+  const values = new Float64Array(matrix.indices.length);
+  let kept = 0;
+  for (let row = 0; row < matrix.rows; offsets[++row] = kept) {
+    for (let entry = matrix.offsets[row], end = matrix.offsets[row + 1]; entry < end; entry++) {
+      if (numbers[matrix.indices[entry]] < 0) continue;
+      indices[kept] = numbers[matrix.indices[entry]];
+      values[kept++] = matrix.values[entry];
+    }
+  }
+  return { rows: matrix.rows, cols, offsets, indices: indices.subarray(0, kept), values: values.subarray(0, kept) };
+}
+
+export function withoutEmptyRows(matrix: SparseMatrix): SparseMatrix {
+  const offsets = matrix.offsets.filter((offset, row, all) => row === 0 || offset > all[row - 1]);
+  return { ...matrix, rows: offsets.length - 1, offsets };
+}
+
 export function rowSums({ rows, offsets, values }: SparseMatrix): Float64Array {
   const sums = new Float64Array(rows);
   for (let row = 0; row < rows; row++) {

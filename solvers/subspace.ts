@@ -10,7 +10,7 @@ import {
   transposeDense,
   zeros,
 } from "./dense.ts";
-import type { FactoredMatrix } from "./row_matrix.ts";
+import type { SymmetricMatrix } from "./row_matrix.ts";
 import { symmetricEigen } from "./symmetric_eigen.ts";
 
 export interface Eigenpairs {
@@ -47,25 +47,25 @@ export function basisWidth(count: number): number {
  */
 export async function leadingEigenpairs(
   backend: Backend,
-  matrix: FactoredMatrix,
+  matrix: SymmetricMatrix,
   count: number,
   products: number,
   onProgress?: OnProgress,
 ): Promise<Eigenpairs> {
-  const width = basisWidth(count);
+  const [size, width] = [matrix.diagonal.length, basisWidth(count)];
   const attempt = async (shift: number, products: number): Promise<[Eigenpairs, number]> => {
     const diagonal = matrix.diagonal.map((value) => value - shift);
-    const start = startingBasis(matrix.rows, width);
+    const start = startingBasis(size, width);
     const basis = backend.loadBasis({ ...matrix, diagonal }, start);
     discard(start);
-    if (matrix.rows > width) await iterate(basis, products - 1, onProgress);
+    if (size > width) await iterate(basis, products - 1, onProgress);
     const outcome = await extract(basis, count, shift);
     backend.release();
     return outcome;
   };
   const [pairs, lowest] = await attempt(0, products);
   // Iteration draws in the largest magnitudes. Where negative ones took the room, a shift makes them the smallest.
-  const isCrowded = pairs.values.length < count && pairs.rank > count && matrix.rows > width && lowest < 0;
+  const isCrowded = pairs.values.length < count && pairs.rank > count && size > width && lowest < 0;
   return isCrowded ? (await attempt(-lowest, 3 * products))[0] : pairs;
 }
 
@@ -88,15 +88,17 @@ function startingBasis(rows: number, width: number): Float32Array {
 
 async function iterate(basis: Basis, products: number, onProgress?: OnProgress): Promise<void> {
   for (let done = 0, stride = 1; done < products;) {
-    for (let step = 0; step < stride; step++) basis.multiply();
-    done += stride;
+    for (let step = 0; step < stride; step++) {
+      basis.multiply();
+      done++;
+      onProgress?.(done / (products + 1));
+    }
     const { mixes, lengths } = orthonormalizer(await basis.gram("current"), "keep");
     basis.combine(transposeDense(mixes));
     // A column is only as free of the ones before it as the products so far have made it.
     const stretch = (largestMagnitude(lengths) / Math.min(...lengths)) ** (1 / stride);
     const safe = Math.floor(Math.log(MAX_STRETCH) / Math.log(stretch)) || 1;
     stride = Math.min(safe, done, products - done);
-    onProgress?.(done / products);
   }
 }
 

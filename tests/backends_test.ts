@@ -5,6 +5,7 @@ import { planClassic } from "../topics/classic.ts";
 import { rowsFromCounts } from "../topics/cooccurrence.ts";
 import { prepareDataset } from "../topics/dataset.ts";
 import { Phases } from "../topics/phases.ts";
+import { countTopics } from "../topics/topic_count.ts";
 import { backendTest } from "./support/backends.ts";
 import {
   assertClose,
@@ -25,7 +26,8 @@ const SOLVERS = ["active-set", "eg"];
 
 async function fit(open, request) {
   using backend = await open();
-  return await planClassic(prepareDataset(request, new Phases(), []), request, new Phases()).fit(backend);
+  const dataset = prepareDataset(request, new Phases(), []);
+  return await planClassic(dataset, { ...request, ...countTopics(request, dataset, 0) }, new Phases()).fit(backend);
 }
 
 /** The bound is on each topic's summed error, not on each word's. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { fromEntries, identity } from "../solvers/sparse.ts";
+import { oneShard } from "../solvers/shards.ts";
+import { fromEntries } from "../solvers/sparse.ts";
 import { leadingEigenpairs } from "../solvers/subspace.ts";
 import { symmetricEigen } from "../solvers/symmetric_eigen.ts";
 import { backendTest, gpuTest, openGpu } from "./support/backends.ts";
@@ -42,8 +43,11 @@ Deno.test("the dense solver finds any spectrum, with repeats, zeros and signs", 
 async function findPairs(open, matrix, count) {
   using backend = await open();
   const size = matrix.length;
-  const factors = { left: identity(size), right: fromEntries(size, size, entriesOf(matrix)) };
-  const operator = { rows: size, cols: size, ...factors, diagonal: new Float64Array(size) };
+  const operator = {
+    factor: oneShard(fromEntries(size, size, entriesOf(matrix))),
+    isGram: false,
+    diagonal: new Float64Array(size),
+  };
   const found = await leadingEigenpairs(backend, operator, count, 12);
   const vectors = range(found.values.length, (i) => nested(found.vectors).map((row) => row[i]));
   return { ...found, vectors };

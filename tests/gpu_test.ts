@@ -9,6 +9,7 @@ import { planClassic } from "../topics/classic.ts";
 import { rowsFromCounts } from "../topics/cooccurrence.ts";
 import { prepareDataset } from "../topics/dataset.ts";
 import { Phases } from "../topics/phases.ts";
+import { countTopics } from "../topics/topic_count.ts";
 import { gpuTest, openGpu } from "./support/backends.ts";
 import { withoutTimings } from "./support/commands.ts";
 import { assertClose, entriesOf, inner, range, total } from "./support/numbers.ts";
@@ -16,7 +17,8 @@ import { plantedModel, randomCounts } from "./support/planted.ts";
 import { between, forAll, randoms, seeded } from "./support/random.ts";
 
 async function assertMatchesReference(backend, request) {
-  const plan = planClassic(prepareDataset(request, new Phases(), []), request, new Phases());
+  const dataset = prepareDataset(request, new Phases(), []);
+  const plan = planClassic(dataset, { ...request, ...countTopics(request, dataset, 0) }, new Phases());
   const found = await plan.fit(backend);
   const wanted = await plan.fit(openReferenceBackend());
   assert.deepEqual(found.anchors, wanted.anchors);
@@ -97,6 +99,12 @@ gpuTest("a buffer that the device cannot give is a BackendFailure", async () => 
   using backend = await openGpu(64);
   const { conditionals } = rowsFromCounts(steps.toCorpus(randomCounts(seeded(1), 20, 50)).counts);
   await assert.rejects(backend.pivotRows(conditionals, 2), BackendFailure);
+});
+
+gpuTest("an empty array can be uploaded", async () => {
+  using workspace = new Workspace(await (await findGpu()).device());
+  const [bytes] = await workspace.read(workspace.upload(new Uint32Array()));
+  assert.ok(new Uint8Array(bytes).every((byte) => byte === 0));
 });
 
 gpuTest("a validation error is thrown, not passed off as zeros", async () => {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { runStep } from "../cpu/wavefront.ts";
 import { openReferenceBackend } from "../solvers/reference.ts";
+import { oneShard } from "../solvers/shards.ts";
 import { fromEntries, rowSums } from "../solvers/sparse.ts";
 import { backendTest, gpuTest, openGpu } from "./support/backends.ts";
 import { assertClose, dense, entriesOf, nested, range, scaledToOne, total } from "./support/numbers.ts";
@@ -10,7 +11,11 @@ import { between, forAll, randoms, seeded } from "./support/random.ts";
 
 function problemOf({ shape, ...entries }, start) {
   const counts = fromEntries(...shape, entries), damped = counts.values.map(Math.sqrt);
-  return { counts, damped, lengths: rowSums({ ...counts, values: damped }), start: dense(start), pins: [] };
+  return {
+    shards: oneShard({ ...counts, damped, lengths: rowSums({ ...counts, values: damped }) }),
+    start: dense(start),
+    pins: [],
+  };
 }
 
 const passOf = (topics, changes) => ({

@@ -2,6 +2,7 @@ import { KedgeError, type Warning } from "../corpus/errors.ts";
 import { classicCost, openCpuBackend, refinedCost } from "../cpu/backend.ts";
 import { findGpu, forgetGpu, type Gpu } from "../gpu/device.ts";
 import { type Backend, BackendFailure } from "../solvers/backend.ts";
+import type { Scratch } from "../solvers/scratch.ts";
 import type { Workload } from "./model.ts";
 import type { FitOptions } from "./options.ts";
 
@@ -11,8 +12,9 @@ const GPU_OPENING_COST = 1e8;
 export interface Placement {
   backend: FitOptions["backend"];
   threads?: number;
-  /** The one job of a process that will then exit, and so cannot spread the cost of opening a card over others. */
-  onlyJob?: Workload & { topics: number };
+  scratch?: Scratch;
+  /** Whether the process will exit after this fit, and so cannot spread the cost of opening a card over others. */
+  isOnlyFit?: boolean;
 }
 
 /** The backend that `auto` means on this machine. */
@@ -20,14 +22,18 @@ export async function automaticBackend(): Promise<"gpu" | "cpu"> {
   return (await findGpu())?.isSoftware === false ? "gpu" : "cpu";
 }
 
-/** Runs `job` on the backend asked for, and frees the backend. Under `auto`, a GPU that fails gives way to the CPU. */
+/**
+ * Runs `job`, which would `cost` the CPU that many multiply-adds, on the backend asked for, and frees the backend. Under
+ * `auto`, a GPU that fails gives way to the CPU.
+ */
 export async function runOnBackend<Result>(
-  { backend = "auto", threads, onlyJob }: Placement,
+  { backend = "auto", threads, scratch, isOnlyFit }: Placement,
+  cost: number,
   warnings: Warning[],
   job: (backend: Backend, adapter?: string) => Promise<Result>,
 ): Promise<Result> {
-  const isQuick = (): boolean => onlyJob !== undefined && cpuCost(onlyJob) < GPU_OPENING_COST;
-  if (backend === "gpu" || (backend === "auto" && !isQuick() && await automaticBackend() === "gpu")) {
+  const isQuick = isOnlyFit && cost < GPU_OPENING_COST;
+  if (backend === "gpu" || (backend === "auto" && !isQuick && await automaticBackend() === "gpu")) {
     const gpu = await findGpu();
     if (!gpu) {
       throw new KedgeError("gpu-unavailable", "`backend` is gpu, but no WebGPU adapter was found; use cpu or auto");
@@ -46,7 +52,7 @@ export async function runOnBackend<Result>(
     }
   }
   try {
-    using opened = openCpuBackend(threads);
+    using opened = openCpuBackend({ threads, scratch, cost });
     return await job(opened);
   } catch (error) {
     if (!(error instanceof BackendFailure)) throw error;
@@ -56,8 +62,8 @@ export async function runOnBackend<Result>(
 }
 
 /** In multiply-adds. */
-export function cpuCost({ method, matrix, topics }: Workload & { topics: number }): number {
-  return method === "classic" ? classicCost(matrix, topics) : refinedCost(matrix, topics);
+export function cpuCost(workload: Workload, topics: number): number {
+  return workload.method === "classic" ? classicCost(workload.matrix, topics) : refinedCost(workload.size, topics);
 }
 
 async function openOnGpu(gpu: Gpu, threads?: number): Promise<Backend> {
@@ -65,5 +71,5 @@ async function openOnGpu(gpu: Gpu, threads?: number): Promise<Backend> {
   const device = await gpu.device().catch((cause: Error) => {
     throw new BackendFailure(cause.message, { cause });
   });
-  return openGpuBackend(device, openCpuBackend(threads));
+  return openGpuBackend(device, openCpuBackend({ threads }));
 }

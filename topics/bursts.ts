@@ -1,23 +1,30 @@
-import { sum } from "../solvers/dense.ts";
-import { rowSums, type SparseMatrix } from "../solvers/sparse.ts";
+import type { SharingShard } from "../solvers/sharing.ts";
+import type { SparseMatrix } from "../solvers/sparse.ts";
 
 /**
- * The entries of `counts`, each growing only as its square root once it passes both `floor` and `bar` times what chance
- * would give. A document that uses a word once tends to use it again, which says little more about its topic.
+ * Lets each entry grow only as its square root once it passes both `floor` and its column's bar times its row's length.
+ * A document that uses a word once tends to use it again, which says little more about its topic. Rows that are shorter
+ * than `shortest` become zeros.
  */
-export function dampBursts(counts: SparseMatrix, bar: number, floor: number): Float64Array {
-  const { rows, cols, offsets, indices, values } = counts;
-  const lengths = rowSums(counts);
-  const frequencies = new Float64Array(cols);
-  for (let entry = 0; entry < values.length; entry++) frequencies[indices[entry]] += values[entry];
-  const total = sum(lengths);
+export function dampBursts(counts: SparseMatrix, bars: Float64Array, floor: number, shortest: number): SharingShard {
+  const { rows, offsets, indices, values } = counts;
   const damped = new Float64Array(values.length);
+  const lengths = new Float64Array(rows);
+  let kept = values;
   for (let row = 0; row < rows; row++) {
-    const perOccurrence = bar * lengths[row] / total;
-    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
-      const usual = Math.max(perOccurrence * frequencies[indices[entry]], floor);
-      damped[entry] = values[entry] > usual ? Math.sqrt(values[entry] * usual) : values[entry];
+    const [first, end] = [offsets[row], offsets[row + 1]];
+    let length = 0;
+    for (let entry = first; entry < end; entry++) length += values[entry];
+    if (length < shortest) {
+      if (length > 0) (kept = kept === values ? values.slice() : kept).fill(0, first, end);
+      continue;
     }
+    let dampedLength = 0;
+    for (let entry = first; entry < end; entry++) {
+      const usual = Math.max(length * bars[indices[entry]], floor);
+      dampedLength += damped[entry] = values[entry] > usual ? Math.sqrt(values[entry] * usual) : values[entry];
+    }
+    lengths[row] = dampedLength;
   }
-  return damped;
+  return { ...counts, values: kept, damped, lengths };
 }

@@ -1,3 +1,4 @@
+import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { findAnchors } from "./anchors.ts";
 import { rowsFromCounts, rowsFromMatrix } from "./cooccurrence.ts";
 import type { Dataset } from "./dataset.ts";
@@ -10,8 +11,9 @@ import { findWeights } from "./weights.ts";
 
 /** The classic anchor-word method. It uses up a dense co-occurrence matrix. */
 export function planClassic({ counts, cooccurrence }: Dataset, options: FitOptions & TopicCount, phases: Phases): Plan {
+  if (counts) checkLimit(counts.nonZeros, LIMITS.nonZeros, "entries", " for the classic method, which holds them all");
   phases.start("cooccurrence");
-  const { conditionals, probabilities } = counts ? rowsFromCounts(counts) : rowsFromMatrix(cooccurrence);
+  const { conditionals, probabilities } = counts ? rowsFromCounts(counts.whole()) : rowsFromMatrix(cooccurrence);
   return {
     method: "classic",
     matrix: conditionals,

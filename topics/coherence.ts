@@ -1,3 +1,4 @@
+import type { Sharded } from "../solvers/shards.ts";
 import type { SparseMatrix } from "../solvers/sparse.ts";
 
 /** Documents are taken 32 times this many at a time, so that memory does not grow with the corpus. */
@@ -7,7 +8,7 @@ const INTS_PER_SET = 64;
  * For each list of words, the mean normalised pointwise mutual information over its pairs, by the documents that hold
  * them. `documentCount` includes any that trimming has dropped from `counts`. A list without a pair scores 0.
  */
-export function coherences(counts: SparseMatrix, documentCount: number, lists: number[][]): number[] {
+export function coherences(counts: Sharded<SparseMatrix>, documentCount: number, lists: number[][]): number[] {
   const pairsOf = (words: number[]): Pair[] => words.flatMap((a, at) => words.slice(at + 1).map((b): Pair => [a, b]));
   const pairLists = lists.map(pairsOf);
   const { alone, together } = countDocuments(counts, pairLists.flat());
@@ -27,8 +28,8 @@ function npmi(both: number, first: number, second: number, all: number): number 
 }
 
 /** How many documents hold each word of the pairs, and each pair. A word's documents are a set of bits. */
-function countDocuments(counts: SparseMatrix, pairs: Pair[]): { alone: Uint32Array; together: Uint32Array } {
-  const { rows, cols, offsets, indices } = counts;
+function countDocuments(counts: Sharded<SparseMatrix>, pairs: Pair[]): { alone: Uint32Array; together: Uint32Array } {
+  const { cols } = counts;
   const words = [...new Set(pairs.flat())];
   const setStarts = new Int32Array(cols).fill(-1);
   words.forEach((word, position) => setStarts[word] = position * INTS_PER_SET);
@@ -36,17 +37,19 @@ function countDocuments(counts: SparseMatrix, pairs: Pair[]): { alone: Uint32Arr
   const alone = new Uint32Array(cols);
   const together = new Uint32Array(pairs.length);
 
-  for (let first = 0; first < rows; first += 32 * INTS_PER_SET) {
-    sets.fill(0);
-    for (let bit = 0; bit < Math.min(32 * INTS_PER_SET, rows - first); bit++) {
-      for (let entry = offsets[first + bit]; entry < offsets[first + bit + 1]; entry++) {
+  for (const { rows, offsets, indices } of counts) {
+    const mark = (row: number, bit: number): void => {
+      for (let entry = offsets[row], end = offsets[row + 1]; entry < end; entry++) {
         const start = setStarts[indices[entry]];
-        if (start < 0) continue;
-        sets[start + (bit >> 5)] |= 1 << (bit & 31);
-        alone[indices[entry]]++;
+        if (start >= 0) sets[start + (bit >> 5)] |= 1 << (bit & 31);
       }
+    };
+    for (let first = 0; first < rows; first += 32 * INTS_PER_SET) {
+      sets.fill(0);
+      for (let bit = 0; bit < Math.min(32 * INTS_PER_SET, rows - first); bit++) mark(first + bit, bit);
+      for (const word of words) alone[word] += countShared(sets, setStarts[word], setStarts[word]);
+      pairs.forEach((pair, at) => together[at] += countShared(sets, setStarts[pair[0]], setStarts[pair[1]]));
     }
-    pairs.forEach(([a, b], pair) => together[pair] += countShared(sets, setStarts[a], setStarts[b]));
   }
   return { alone, together };
 }

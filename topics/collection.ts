@@ -1,8 +1,11 @@
-import type { Metadata } from "../corpus/corpus.ts";
+import type { Corpus, Metadata } from "../corpus/corpus.ts";
 import { describe, KedgeError, plural, type Warning } from "../corpus/errors.ts";
 import { toCorpus } from "../corpus/matrix_input.ts";
+import { shardedStatistics } from "../corpus/statistics.ts";
 import type { Documents } from "../corpus/text/documents.ts";
-import type { SparseMatrix } from "../solvers/sparse.ts";
+import { givenVocabulary } from "../corpus/vocabulary.ts";
+import { sum } from "../solvers/dense.ts";
+import { Shards } from "../solvers/shards.ts";
 import type { MineRequest } from "./request.ts";
 import type { DocumentTopics } from "./result.ts";
 import { type Bag, topicShares } from "./shares.ts";
@@ -10,7 +13,7 @@ import type { TopicModel } from "./topic_model.ts";
 
 /** Every document of an input, in its order, with all its words. */
 export interface Collection {
-  counts: SparseMatrix;
+  counts: Shards;
   /** The words of the columns. */
   vocabulary: string[];
   /** Document d has the rows from `firstRows[d]` up to `firstRows[d + 1]`. Without it, a document is a row. */
@@ -21,7 +24,9 @@ export interface Collection {
 }
 
 export function collectCounts({ counts, vocabulary, ids }: MineRequest): Collection {
-  const corpus = toCorpus(counts!, vocabulary);
+  const corpus = counts instanceof Shards
+    ? { counts, vocabulary: givenVocabulary(vocabulary, [counts.rows, counts.cols]) }
+    : inShards(toCorpus(counts!, vocabulary));
   if (ids && ids.length !== corpus.counts.rows) {
     const message = `Found ${plural(ids.length, "id")}, but counts has ${
       plural(corpus.counts.rows, "row")
@@ -29,6 +34,10 @@ export function collectCounts({ counts, vocabulary, ids }: MineRequest): Collect
     throw new KedgeError("invalid-request", message);
   }
   return { ...corpus, ids };
+}
+
+function inShards({ counts, vocabulary }: Corpus): Collection {
+  return { counts: new Shards([counts]), vocabulary };
 }
 
 /** An id that two documents share would join the wrong rows in the user's next step. */
@@ -62,7 +71,9 @@ export class MatchedCollection {
       const word = find(spelling);
       // A given vocabulary can have words that no topic uses.
       let weight = 0;
-      for (let topic = 0; word >= 0 && topic < topics; topic++) weight += model.weights[word * topics + topic];
+      for (let topic = 0; word >= 0 && topic < topics && weight === 0; topic++) {
+        weight += model.weights[word * topics + topic];
+      }
       this.#words[col] = weight > 0 ? word : -1;
     });
   }
@@ -73,24 +84,23 @@ export class MatchedCollection {
     return new MatchedCollection(model, collection, (word) => model.vocabulary[next] === word ? next++ : -1);
   }
 
-  /** A document's known words, in no order, and perhaps with repeats. */
+  /** A document's known words, in no order, and perhaps with repeats. Rising documents are quickest. */
   eachWord(document: number, visit: (word: number, count: number) => void): void {
-    const { indices, values } = this.#collection.counts;
-    for (let entry = this.#firstEntry(document), end = this.#firstEntry(document + 1); entry < end; entry++) {
-      const word = this.#words[indices[entry]];
-      if (word >= 0) visit(word, values[entry]);
+    const { counts, firstRows } = this.#collection;
+    const words = this.#words;
+    for (let row = firstRows?.[document] ?? document; row < (firstRows?.[document + 1] ?? document + 1); row++) {
+      const { matrix: { offsets, indices, values }, firstRow } = counts.around(row);
+      for (let entry = offsets[row - firstRow], end = offsets[row - firstRow + 1]; entry < end; entry++) {
+        const word = words[indices[entry]];
+        if (word >= 0) visit(word, values[entry]);
+      }
     }
   }
 
   /** The share of all tokens that are words of the model; 1 if there are none. */
   knownShare(): number {
-    const { indices, values } = this.#collection.counts;
-    let [known, all] = [0, 0];
-    values.forEach((count, entry) => {
-      all += count;
-      if (this.#words[indices[entry]] >= 0) known += count;
-    });
-    return all === 0 ? 1 : known / all;
+    const { tf } = shardedStatistics(this.#collection.counts);
+    return sum(tf) === 0 ? 1 : sum(tf.filter((_, col) => this.#words[col] >= 0)) / sum(tf);
   }
 
   /** Null for a document with no known words. */
@@ -100,7 +110,7 @@ export class MatchedCollection {
   }
 
   get nonZeros(): number {
-    return this.#collection.counts.values.length;
+    return this.#collection.counts.nonZeros;
   }
 
   get ids(): Collection["ids"] {
@@ -132,11 +142,6 @@ export class MatchedCollection {
         ...metadata && { metadata },
       };
     }
-  }
-
-  #firstEntry(document: number): number {
-    const { counts, firstRows } = this.#collection;
-    return counts.offsets[firstRows ? firstRows[document] : document];
   }
 
   #bag(document: number): Bag {

@@ -1,50 +1,63 @@
 import { describe, KedgeError, plural, type Warning } from "../corpus/errors.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { toSquareMatrix } from "../corpus/matrix_input.ts";
-import { statistics, weighByIdf } from "../corpus/statistics.ts";
+import { shardedStatistics, type Statistics, weighByIdf } from "../corpus/statistics.ts";
 import { symmetrize } from "../corpus/symmetry.ts";
 import { countText, type TextSettings } from "../corpus/text/counting.ts";
 import { Documents } from "../corpus/text/documents.ts";
-import {
-  compact,
-  mostFrequentRows,
-  selectWords,
-  textThresholds,
-  type Thresholds,
-  trim,
-  wordSums,
-} from "../corpus/trimming.ts";
+import { mostFrequentRows, selectWords, textThresholds, type Thresholds, trimShards } from "../corpus/trimming.ts";
 import { givenVocabulary } from "../corpus/vocabulary.ts";
 import type { DenseMatrix } from "../solvers/dense.ts";
-import { rowSums, type SparseMatrix } from "../solvers/sparse.ts";
+import type { Scratch } from "../solvers/scratch.ts";
+import { Shards } from "../solvers/shards.ts";
+import type { SparseMatrix } from "../solvers/sparse.ts";
 import { collectCounts, type Collection, idWarnings } from "./collection.ts";
 import { MIN_DOCUMENT_LENGTH } from "./cooccurrence.ts";
 import type { Phases } from "./phases.ts";
 import type { MineRequest } from "./request.ts";
 import type { Size, TextReport } from "./result.ts";
 
+/** Counts that are ready to fit. */
+interface Counted {
+  counts: Shards;
+  /** Of the words that are left. */
+  statistics: Pick<Statistics, "tf" | "df">;
+  /** How many documents of the collection have any of those. */
+  documentsWithWords: number;
+  collection: Collection;
+}
+
 /** Any of the three inputs, checked and trimmed, as the method needs it. */
 export type Dataset =
   & { vocabulary: string[]; size: Size; beforeTrimming?: Size; text?: { settings: TextSettings; report: TextReport } }
-  & { frequencies(): Float64Array }
   & (
-    | { counts: SparseMatrix; collection: Collection; cooccurrence?: undefined }
-    | { counts?: undefined; collection?: undefined; cooccurrence: DenseMatrix | SparseMatrix }
+    | Counted & { cooccurrence?: undefined }
+    | { [Key in keyof Counted]?: undefined } & { cooccurrence: DenseMatrix | SparseMatrix }
   );
 
-/** `column` is where the text was taken from, for a message. */
-export function prepareDataset(request: MineRequest, phases: Phases, warnings: Warning[], column?: string): Dataset {
+interface Context {
+  /** Where the text was taken from, for a message. */
+  column?: string;
+  scratch?: Scratch;
+}
+
+export function prepareDataset(
+  request: MineRequest,
+  phases: Phases,
+  warnings: Warning[],
+  context: Context = {},
+): Dataset {
   const { cooccurrence, vocabulary } = request;
   if (cooccurrence) {
     const matrix = symmetrize(toSquareMatrix(cooccurrence), warnings);
     return fromMatrix(matrix, givenVocabulary(vocabulary, [matrix.rows, matrix.cols]), request.maxVocab, phases);
   }
-  if (!request.documents) return fromCollection(collectCounts(request), request, phases, warnings);
+  if (!request.documents) return fromCollection(collectCounts(request), request, phases, warnings, context);
 
   const documents = Documents.from(request.documents);
   const fewestRows = (rows: number): number => request.minDf ?? fewestDocuments(rows, request);
-  const { settings, stopLists, cutDocuments, ...counted } = countText(documents, request, fewestRows);
-  const dataset = fromCollection({ ...counted, documents, ids: documents.ids }, request, phases, warnings, column);
+  const { settings, stopLists, cutDocuments, ...counted } = countText(documents, request, fewestRows, context.scratch);
+  const dataset = fromCollection({ ...counted, documents, ids: documents.ids }, request, phases, warnings, context);
   if (!documents.hasText) return dataset;
   const hasOwn = Boolean(request.stopwords?.length);
   const report: TextReport = {
@@ -61,22 +74,28 @@ function fromCollection(
   request: MineRequest,
   phases: Phases,
   warnings: Warning[],
-  column?: string,
+  { column, scratch }: Context,
 ): Dataset {
   warnings.push(...idWarnings(given));
   phases.start("trim");
-  const thresholds = chooseThresholds(given, request);
+  if (request.tfidf) checkLimit(given.counts.nonZeros, LIMITS.nonZeros, "entries", " for `tfidf`");
+  const ofGiven = shardedStatistics(given.counts);
+  const thresholds = chooseThresholds(ofGiven, given.documents?.hasText, request);
   const isTrimmed = Object.keys(thresholds).length > 0;
-  const weighted = request.tfidf ? weighByIdf(given.counts) : given.counts;
-  const trimmed = { counts: isTrimmed ? trim(weighted, thresholds) : weighted, vocabulary: given.vocabulary };
-  const { counts, vocabulary } = isTrimmed ? compact(trimmed) : trimmed;
+  const weighted = request.tfidf ? new Shards([weighByIdf(given.counts.whole())]) : given.counts;
+  const statistics = request.tfidf ? shardedStatistics(weighted) : ofGiven;
+  const untrimmed = { counts: weighted, vocabulary: given.vocabulary, statistics };
+  const { counts, vocabulary, statistics: { tf, df, lengths } } = isTrimmed
+    ? trimShards(untrimmed, thresholds, scratch)
+    : untrimmed;
   checkLimit(counts.cols, LIMITS.words, "words", "; set `maxVocab`, or raise `minDf`");
 
-  const { all, usable } = countUsable(trimmed.counts, given.firstRows);
+  const all = given.firstRows ? given.firstRows.length - 1 : lengths.length;
+  const usable = countReaching(lengths, MIN_DOCUMENT_LENGTH, given.firstRows);
   const bar = request.tfidf ? "a weighted length of two" : "two words";
   if (usable === 0) {
     const settings = Object.entries(thresholds).map(([option, value]) => `\`${option}\` ${value}`).join(", ");
-    const message = isTrimmed && weighted.values.length > 0
+    const message = isTrimmed && weighted.nonZeros > 0
       ? `Trimming with ${settings} leaves ${counts.cols} of ${plural(given.counts.cols, "word")}, and no document ` +
         `with ${bar}; loosen it`
       : `Found ${plural(all, "document")}, and none with ${bar} or more; wanted some, to find words that ` +
@@ -90,31 +109,24 @@ function fromCollection(
     warnings.push({ code: "short-documents", message });
   }
 
-  const sizeOf = ({ rows, cols, values }: SparseMatrix): Size => ({
-    documents: rows,
-    words: cols,
-    nonZeros: values.length,
-  });
-  const beforeTrimming = isTrimmed ? sizeOf(given.counts) : undefined;
+  const sizeOf = ({ rows, cols, nonZeros }: Shards): Size => ({ documents: rows, words: cols, nonZeros });
   return {
     vocabulary,
     counts,
+    statistics: { tf, df },
+    documentsWithWords: usable === all ? all : countReaching(lengths, Number.MIN_VALUE, given.firstRows),
     collection: given,
-    frequencies: () => statistics(counts).tf,
     size: sizeOf(counts),
-    beforeTrimming,
+    beforeTrimming: isTrimmed ? sizeOf(given.counts) : undefined,
   };
 }
 
-/** How many documents there are, and how many have a row that is long enough to fit. */
-function countUsable(counts: SparseMatrix, firstRows?: Uint32Array): { all: number; usable: number } {
-  const lengths = rowSums(counts);
-  const isUsable = (length: number): boolean => length >= MIN_DOCUMENT_LENGTH;
-  if (!firstRows) return { all: counts.rows, usable: lengths.filter(isUsable).length };
-  const usable = firstRows.subarray(1).filter((end, document) =>
-    lengths.subarray(firstRows[document], end).some(isUsable)
-  );
-  return { all: firstRows.length - 1, usable: usable.length };
+/** How many documents have a row of at least some length. */
+function countReaching(lengths: Float64Array, least: number, firstRows?: Uint32Array): number {
+  const reaches = (length: number): boolean => length >= least;
+  if (!firstRows) return lengths.filter(reaches).length;
+  return firstRows.subarray(1).filter((end, document) => lengths.subarray(firstRows[document], end).some(reaches))
+    .length;
 }
 
 /**
@@ -126,10 +138,10 @@ function fewestDocuments(documents: number, { method }: MineRequest): number {
 }
 
 /** The thresholds that can drop a word: the user's, over the defaults for raw text. */
-function chooseThresholds({ counts, documents }: Collection, request: MineRequest): Thresholds {
-  const fewest = fewestDocuments(counts.rows, request);
-  const defaults = documents?.hasText
-    ? textThresholds(counts, fewest, 2 * (typeof request.topics === "number" ? request.topics : 2))
+function chooseThresholds(statistics: Statistics, isText: boolean | undefined, request: MineRequest): Thresholds {
+  const fewest = fewestDocuments(statistics.lengths.length, request);
+  const defaults = isText
+    ? textThresholds(statistics, fewest, 2 * (typeof request.topics === "number" ? request.topics : 2))
     : {};
   const { minTf = 0, minTfidf = 0, minDf = defaults.minDf ?? 0, maxDf = defaults.maxDf ?? 1, maxVocab } = request;
   return {
@@ -158,7 +170,6 @@ function fromMatrix(
   const beforeTrimming = kept && matrixSize(given);
   return {
     cooccurrence: matrix,
-    frequencies: () => wordSums(matrix),
     vocabulary: kept?.map((word) => words[word]) ?? words,
     size,
     beforeTrimming,

@@ -1,4 +1,3 @@
-import { statistics } from "../corpus/statistics.ts";
 import { positionsOfLargest, rowOf } from "../solvers/dense.ts";
 import { coherences } from "./coherence.ts";
 import type { Dataset } from "./dataset.ts";
@@ -41,7 +40,7 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
     coherences(counts, beforeTrimming.documents!, present.map((words) => words.slice(0, COHERENCE_WORDS)));
 
   // Counting documents, not tokens, keeps out a name that one document repeats.
-  const spread = counts ? statistics(counts).df : probabilities;
+  const spread = dataset.statistics?.df ?? probabilities;
   const distinctive = rows.map((_, topic) => {
     for (let word = 0; word < merits.length; word++) merits[word] = spread[word] * belonging(topic, word) ** 2;
     return bestByMerit();

@@ -1,56 +1,93 @@
-import { mapEntries, rowSums, type SparseMatrix, transpose } from "../solvers/sparse.ts";
+import { sum } from "../solvers/dense.ts";
+import type { SymmetricMatrix } from "../solvers/row_matrix.ts";
+import { mapShards, type Sharded } from "../solvers/shards.ts";
+import type { SharingShard } from "../solvers/sharing.ts";
+import { type SparseMatrix, takeRows } from "../solvers/sparse.ts";
 import { leadingEigenpairs } from "../solvers/subspace.ts";
 import { dampBursts } from "./bursts.ts";
 import { MIN_DOCUMENT_LENGTH } from "./cooccurrence.ts";
 import { type Evidence, placeWords, wordScales } from "./embedding.ts";
 import type { Recipe } from "./recipe.ts";
 
-/** Q = Σ (hhᵀ − diag h) / (n − 1), over documents with damped counts h that sum to n. It is never formed. */
-export function documentEvidence(
-  given: SparseMatrix,
-  topics: number,
-  recipe: Recipe,
-  takes = (_row: number) => true,
-): Evidence & { tokens: number } {
-  const counts = withoutShortDocuments(given);
-  const { rows, cols, offsets, indices } = counts;
-  const damped = dampBursts(counts, recipe.burstBar, 1);
-  const lengths = rowSums({ ...counts, values: damped });
-  const weights = lengths.map((length) => length > 1 ? 1 / (length - 1) / (recipe.weighsTokens ? 1 : length) : 0);
+/** What one pass over some documents adds up. */
+interface Totals {
+  /** For each word: its damped counts, its row sum in Q, and what was taken off its diagonal entry. */
+  frequencies: Float64Array;
+  sums: Float64Array;
+  selfPairs: Float64Array;
+  /** How many documents have any counts. */
+  documents: number;
+}
 
-  const frequencies = new Float64Array(cols);
-  const sums = new Float64Array(cols);
-  const selfPairs = new Float64Array(cols);
-  for (let row = 0; row < rows; row++) {
-    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
-      frequencies[indices[entry]] += damped[entry];
-      if (takes(row)) selfPairs[indices[entry]] += damped[entry] * weights[row];
-      sums[indices[entry]] += damped[entry] * weights[row] * (lengths[row] - 1);
-    }
-  }
+export interface DocumentEvidence extends Evidence {
+  /** W Q W for some of the documents, with the W of them all, and the sum of that Q. */
+  part(takes: (row: number) => boolean): { matrix: SymmetricMatrix; size: number };
+}
+
+/**
+ * Q = Σ (hhᵀ − diag h) / (n − 1), over documents with damped counts h that sum to n. It is never formed. `tf` has the
+ * column sums of the counts.
+ */
+export function documentEvidence(counts: Sharded<SparseMatrix>, tf: Float64Array, recipe: Recipe): DocumentEvidence {
+  const tokens = sum(tf);
+  const bars = tf.map((count) => recipe.burstBar * count / tokens);
+  const shards = mapShards(counts, (shard) => dampBursts(shard, bars, 1, MIN_DOCUMENT_LENGTH));
+  const weightOf = (length: number): number => length > 1 ? 1 / (length - 1) / (recipe.weighsTokens ? 1 : length) : 0;
+  const all = addUp(shards, weightOf);
+  const { frequencies, sums, documents } = all;
   const scales = wordScales(sums, recipe);
-  const right = { ...counts, values: new Float64Array(damped.length) };
-  for (let row = 0; row < rows; row++) {
-    const root = takes(row) ? Math.sqrt(weights[row]) : 0;
-    for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
-      right.values[entry] = damped[entry] * root * scales[indices[entry]];
-    }
+
+  function matrixOf(shards: Sharded<SharingShard>, { selfPairs }: Totals): SymmetricMatrix {
+    const factor = mapShards(shards, (shard) => scaleShard(shard, weightOf, scales));
+    return { factor, isGram: true, diagonal: selfPairs.map((pairs, word) => pairs * scales[word] ** 2) };
   }
-  const diagonal = selfPairs.map((pairs, word) => pairs * scales[word] ** 2);
-  const matrix = { rows: cols, cols, left: transpose(right), right, diagonal };
 
   return {
-    matrix,
-    tokens: lengths.reduce((total, length, row) => total + (takes(row) ? length : 0), 0),
-    async embed(backend, onProgress) {
-      const pairs = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
-      return { ...placeWords(pairs, scales, sums), frequencies, rows: { counts, damped, lengths } };
+    async embed(backend, topics, onProgress) {
+      const pairs = await leadingEigenpairs(backend, matrixOf(shards, all), topics, recipe.products, onProgress);
+      return { ...placeWords(pairs, scales, sums), frequencies, rows: { shards, used: documents } };
+    },
+    part(takes) {
+      const taken = mapShards(shards, (shard, firstRow): SharingShard => {
+        const own = takeRows({ ...shard, values: shard.damped }, (row) => takes(firstRow + row));
+        return { ...own, damped: own.values, lengths: shard.lengths };
+      });
+      const totals = addUp(taken, weightOf);
+      return { matrix: matrixOf(taken, totals), size: sum(totals.sums) };
     },
   };
 }
 
-function withoutShortDocuments(counts: SparseMatrix): SparseMatrix {
-  const lengths = rowSums(counts);
-  if (lengths.every((length) => length === 0 || length >= MIN_DOCUMENT_LENGTH)) return counts;
-  return mapEntries(counts, (count, row) => lengths[row] >= MIN_DOCUMENT_LENGTH ? count : 0);
+function addUp(shards: Sharded<SharingShard>, weightOf: (length: number) => number): Totals {
+  const [frequencies, sums, selfPairs] = [0, 1, 2].map(() => new Float64Array(shards.cols));
+  let documents = 0;
+  for (const { rows, offsets, indices, damped, lengths } of shards) {
+    const addRow = (row: number): void => {
+      const weight = weightOf(lengths[row]);
+      const pairs = weight * (lengths[row] - 1);
+      for (let entry = offsets[row], end = offsets[row + 1]; entry < end; entry++) {
+        frequencies[indices[entry]] += damped[entry];
+        selfPairs[indices[entry]] += damped[entry] * weight;
+        sums[indices[entry]] += damped[entry] * pairs;
+      }
+      if (lengths[row] > 0) documents++;
+    };
+    for (let row = 0; row < rows; row++) addRow(row);
+  }
+  return { frequencies, sums, selfPairs, documents };
+}
+
+function scaleShard(
+  { rows, cols, offsets, indices, damped, lengths }: SharingShard,
+  weightOf: (length: number) => number,
+  scales: Float64Array,
+): SparseMatrix {
+  const values = new Float64Array(damped.length);
+  for (let row = 0; row < rows; row++) {
+    const root = Math.sqrt(weightOf(lengths[row]));
+    for (let entry = offsets[row], end = offsets[row + 1]; entry < end; entry++) {
+      values[entry] = damped[entry] * root * scales[indices[entry]];
+    }
+  }
+  return { rows, cols, offsets, indices, values };
 }

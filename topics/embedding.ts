@@ -1,15 +1,13 @@
 import type { Backend, OnProgress } from "../solvers/backend.ts";
 import { type DenseMatrix, sum } from "../solvers/dense.ts";
-import type { FactoredMatrix } from "../solvers/row_matrix.ts";
-import type { SharingProblem } from "../solvers/sharing.ts";
+import type { Sharded } from "../solvers/shards.ts";
+import type { SharingShard } from "../solvers/sharing.ts";
 import type { Eigenpairs } from "../solvers/subspace.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** What the refined method takes from its input, whether that is documents or a co-occurrence matrix. */
 export interface Evidence {
-  /** W Q W, which is what a fit's time follows. */
-  matrix: FactoredMatrix;
-  embed(backend: Backend, onProgress: OnProgress): Promise<Embedding>;
+  embed(backend: Backend, topics: number, onProgress?: OnProgress): Promise<Embedding>;
 }
 
 /** The words as points, in as many dimensions as there are topics. */
@@ -24,7 +22,13 @@ export interface Embedding {
    */
   misfit: number;
   /** The rows to refine on. Left out where the points are all that the input has to give. */
-  rows?: Omit<SharingProblem, "start" | "pins">;
+  rows?: Rows;
+}
+
+export interface Rows {
+  shards: Sharded<SharingShard>;
+  /** How many have any counts. */
+  used: number;
 }
 
 /** Whether a word or a document has any counts. A given vocabulary may hold words that have none. */

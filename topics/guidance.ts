@@ -1,6 +1,9 @@
 // What guided topics change in the refined method.
 import { type DenseMatrix, dot, rowOf, sum, zeros } from "../solvers/dense.ts";
+import { mapShards } from "../solvers/shards.ts";
 import type { Pin } from "../solvers/sharing.ts";
+import { rowSums } from "../solvers/sparse.ts";
+import type { Embedding } from "./embedding.ts";
 import type { Guide } from "./seeds.ts";
 
 /** While refining, a seed counts for its topic as if the topic held this many times all of its uses. */
@@ -43,23 +46,26 @@ export function pivotOnCorners(points: DenseMatrix, corners: DenseMatrix, guides
 }
 
 /**
- * What each word's counts are multiplied by while refining. A seed then draws the documents that hold it to its topic,
- * which would otherwise drift to whatever large subject has no topic yet.
+ * The rows to refine on, with the seeds' damped counts multiplied. A seed then draws the documents that hold it to its
+ * topic, which would otherwise drift to whatever large subject has no topic yet.
  */
 export function emphasizeSeeds(
-  frequencies: Float64Array,
-  documents: number,
-  topics: number,
+  { points, frequencies, rows }: Embedding,
   guides: Guide[],
-): Float64Array {
+): Pick<Embedding, "frequencies" | "rows"> {
+  if (!rows || guides.length === 0) return { frequencies, rows };
   const emphasis = new Float64Array(frequencies.length).fill(1);
   const tokens = sum(frequencies);
   for (const { words } of guides) {
     const uses = words.reduce((total, word) => total + frequencies[word], 0);
-    const factor = tokens * Math.min(EMPHASIS.ofDocument / documents, EMPHASIS.ofTopic / topics / uses);
+    const factor = tokens * Math.min(EMPHASIS.ofDocument / rows.used, EMPHASIS.ofTopic / points.cols / uses);
     for (const word of words) emphasis[word] = Math.max(emphasis[word], factor);
   }
-  return emphasis;
+  const shards = mapShards(rows.shards, (shard) => {
+    const damped = shard.damped.map((value, entry) => value * emphasis[shard.indices[entry]]);
+    return { ...shard, damped, lengths: rowSums({ ...shard, values: damped }) };
+  });
+  return { frequencies: frequencies.map((frequency, word) => frequency * emphasis[word]), rows: { ...rows, shards } };
 }
 
 /** Starts each seed wholly in its topic, or evenly in each of its topics. Guided topics are the first. */

@@ -1,7 +1,9 @@
-import type { Backend } from "../solvers/backend.ts";
+import type { Backend, OnProgress } from "../solvers/backend.ts";
 import { type DenseMatrix, dot, rowOf, sum } from "../solvers/dense.ts";
-import type { FactoredMatrix } from "../solvers/row_matrix.ts";
-import { identity, rowSums, type SparseMatrix } from "../solvers/sparse.ts";
+import type { SymmetricMatrix } from "../solvers/row_matrix.ts";
+import { oneShard } from "../solvers/shards.ts";
+import type { SharingShard } from "../solvers/sharing.ts";
+import { rowSums, type SparseMatrix } from "../solvers/sparse.ts";
 import { type Eigenpairs, leadingEigenpairs } from "../solvers/subspace.ts";
 import { dampBursts } from "./bursts.ts";
 import { type Embedding, type Evidence, isUsed, placeWords, wordScales } from "./embedding.ts";
@@ -18,21 +20,30 @@ const PROBING_PRODUCTS = 3;
  * Makers of co-occurrence matrices put all sorts on the diagonal: pairs, squares, frequencies, zeros. So it is left
  * out, except from a matrix that is exactly of low rank with it, or that is too small to give the topics without it.
  */
-export function matrixEvidence(
-  given: DenseMatrix | SparseMatrix,
+export function matrixEvidence(given: DenseMatrix | SparseMatrix, fewestTopics: number, recipe: Recipe): Evidence {
+  return {
+    embed: (backend, topics, onProgress) =>
+      embedMatrix(backend, splitDiagonal(given), topics, fewestTopics, recipe, onProgress),
+  };
+}
+
+async function embedMatrix(
+  backend: Backend,
+  { pairs, diagonal, diagonalSlots }: ReturnType<typeof splitDiagonal>,
   topics: number,
   fewestTopics: number,
   recipe: Recipe,
-): Evidence {
-  const { pairs, diagonal, diagonalSlots } = splitDiagonal(given);
+  onProgress?: OnProgress,
+): Promise<Embedding> {
+  const pairSums = rowSums(pairs);
   // Words of one topic among k can meet up to k times as often as chance has it.
-  const damped = { ...pairs, values: dampBursts(pairs, Math.max(recipe.burstBar, topics / 2), 0) };
-  const sums = rowSums(damped);
+  const bar = Math.max(recipe.burstBar, topics / 2) / sum(pairSums);
+  const { damped: dampedValues, lengths: sums } = dampBursts(pairs, pairSums.map((total) => bar * total), 0, 0);
+  const damped = { ...pairs, values: dampedValues };
   const scales = wordScales(sums, recipe);
-  const matrix = scaleBothSides(damped, new Float64Array(pairs.rows), scales);
 
-  async function withDiagonal(backend: Backend, products: number): Promise<[Embedding, isExact: boolean]> {
-    const frequencies = rowSums(pairs).map((total, word) => total + diagonal[word]);
+  async function withDiagonal(products: number): Promise<[Embedding, isExact: boolean]> {
+    const frequencies = pairSums.map((total, word) => total + diagonal[word]);
     const scales = wordScales(frequencies, recipe);
     const found = await leadingEigenpairs(backend, scaleBothSides(pairs, diagonal, scales), topics, products);
     const isExact = found.rank <= topics && found.rank < frequencies.filter(isUsed).length;
@@ -40,7 +51,7 @@ export function matrixEvidence(
   }
 
   /** The rows of Q, with the diagonal that k dimensions predict. */
-  function rowsToRefine({ values, vectors }: Eigenpairs): Required<Embedding>["rows"] {
+  function rowsToRefine({ values, vectors }: Eigenpairs): SharingShard {
     const unit = COUNTS_PER_CELL * sums.filter(isUsed).length * values.length / sum(sums);
     const predicted = sums.map((total, word) =>
       total && dot(values, rowOf(vectors, word).map((entry) => entry * entry)) / scales[word] ** 2
@@ -51,32 +62,29 @@ export function matrixEvidence(
       diagonalSlots.forEach((slot, word) => values[slot] = predicted[word] * unit);
       return { ...source, values };
     });
-    return { counts, damped: dampedCounts.values, lengths: rowSums(dampedCounts) };
+    return { ...counts, damped: dampedCounts.values, lengths: rowSums(dampedCounts) };
   }
 
-  return {
-    matrix,
-    async embed(backend, onProgress) {
-      if (sum(sums) === 0) return (await withDiagonal(backend, recipe.products))[0];
-      const hasDiagonal = diagonal.some(isUsed);
-      if (hasDiagonal) {
-        const [embedding, isExact] = await withDiagonal(backend, PROBING_PRODUCTS);
-        if (isExact) return embedding;
-      }
-      const found = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
-      if (hasDiagonal && found.values.length < fewestTopics) {
-        const [embedding] = await withDiagonal(backend, recipe.products);
-        if (embedding.points.cols > found.values.length) return embedding;
-      }
-      const rows = rowsToRefine(found);
-      return { ...placeWords(found, scales, sums), frequencies: rows.lengths, rows };
-    },
-  };
+  if (sum(sums) === 0) return (await withDiagonal(recipe.products))[0];
+  const hasDiagonal = diagonal.some(isUsed);
+  if (hasDiagonal) {
+    const [embedding, isExact] = await withDiagonal(PROBING_PRODUCTS);
+    if (isExact) return embedding;
+  }
+  const matrix = scaleBothSides(damped, new Float64Array(pairs.rows), scales);
+  const found = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
+  if (hasDiagonal && found.values.length < fewestTopics) {
+    const [embedding] = await withDiagonal(recipe.products);
+    if (embedding.points.cols > found.values.length) return embedding;
+  }
+  const shard = rowsToRefine(found);
+  const rows = { shards: oneShard(shard), used: shard.lengths.filter(isUsed).length };
+  return { ...placeWords(found, scales, sums), frequencies: shard.lengths, rows };
 }
 
 /** W (pairs + diag(diagonal)) W */
-function scaleBothSides(pairs: SparseMatrix, diagonal: Float64Array, scales: Float64Array): FactoredMatrix {
-  const { rows, cols, offsets, indices } = pairs;
+function scaleBothSides(pairs: SparseMatrix, diagonal: Float64Array, scales: Float64Array): SymmetricMatrix {
+  const { rows, offsets, indices } = pairs;
   const values = new Float64Array(indices.length);
   for (let row = 0; row < rows; row++) {
     for (let entry = offsets[row]; entry < offsets[row + 1]; entry++) {
@@ -84,7 +92,7 @@ function scaleBothSides(pairs: SparseMatrix, diagonal: Float64Array, scales: Flo
     }
   }
   const subtracted = diagonal.map((value, word) => -value * scales[word] ** 2);
-  return { rows, cols, left: identity(rows), right: { ...pairs, values }, diagonal: subtracted };
+  return { factor: oneShard({ ...pairs, values }), isGram: false, diagonal: subtracted };
 }
 
 /** The entries off the diagonal, with a zero kept in each place on it, at `diagonalSlots`. */

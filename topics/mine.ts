@@ -1,7 +1,8 @@
 import type { Warning } from "../corpus/errors.ts";
 import type { Input } from "../corpus/input.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
-import { rowOf } from "../solvers/dense.ts";
+import { rowOf, sum } from "../solvers/dense.ts";
+import type { Scratch } from "../solvers/scratch.ts";
 import { anchorWarnings } from "./anchors.ts";
 import { cpuCost, runOnBackend } from "./backends.ts";
 import { planClassic } from "./classic.ts";
@@ -23,11 +24,15 @@ import { chooseTopicCount, countTopics } from "./topic_count.ts";
 import { type TopicModel, toTopicModel } from "./topic_model.ts";
 import { typicalDocuments } from "./typical.ts";
 
+export type { Scratch, ScratchFile } from "../solvers/scratch.ts";
+
 /** How to run a fit. None of it changes the topics. */
 export interface MineSettings {
   /** The most threads to use on the CPU. Default: one for each core. */
   threads?: number;
   onProgress?: (progress: Progress) => void;
+  /** Where a large corpus's counts wait between passes. Without it, they stay in memory. */
+  scratch?: Scratch;
 }
 
 /** What only Kedge's own command line, service and benchmark know about a fit. */
@@ -60,8 +65,12 @@ const MAX_MODEL_BYTES = LIMITS.wholeFileLength * 3 / 4;
  * Finds the topics in a co-occurrence matrix, a matrix of counts, or documents. Throws a `KedgeError` for a request
  * that it cannot serve.
  */
-export function mine(request: MineRequest, { threads, onProgress }: MineSettings = {}): Promise<MineResult> {
-  return mineUntyped(request, { threads, onProgress });
+export async function mine(
+  request: MineRequest,
+  { threads, onProgress, scratch }: MineSettings = {},
+): Promise<MineResult> {
+  using files = new DisposableStack();
+  return await mineUntyped(request, { threads, onProgress, scratch: scratch && (() => files.use(scratch())) });
 }
 
 /** `mine`, for a request of any shape. */
@@ -74,13 +83,16 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   const request = parseRequest(value);
   const warnings: Warning[] = [...settings.input?.warnings ?? []];
   const include = new Set(request.include);
-  const dataset = prepareDataset(request, phases, warnings, settings.input?.source.textColumn);
+  const dataset = prepareDataset(request, phases, warnings, {
+    column: settings.input?.source.textColumn,
+    scratch: settings.scratch,
+  });
   const grouping = request.by !== undefined && findGrouping(dataset.collection!.documents!, request.by, warnings);
   const { words } = dataset.size;
   const guides = request.seeds?.length ? findGuides(request.seeds, dataset, warnings) : [];
-  const placement = { backend: request.backend, threads: settings.threads };
+  const placement = { ...settings, backend: request.backend };
   const topicCount = request.topics === "auto"
-    ? await chooseTopicCount(dataset, guides.length, { ...settings, ...placement }, phases, warnings)
+    ? await chooseTopicCount(dataset, guides.length, placement, phases, warnings)
     : countTopics(request, dataset, guides.length);
   const { wanted: count, selection } = topicCount;
   checkLimit(words * count, LIMITS.wordsTimesTopics, "words × topics", "; lower `maxVocab` or `topics`");
@@ -102,11 +114,12 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
     : planRefined(dataset, { ...request, ...topicCount, guides }, phases, settings.recipe);
   const listing = include.has("documents") ? inferenceWork(dataset.size.nonZeros, count) : 0;
   const fullQr = isClassic && request.anchorQr === "full" ? words ** 2 * count : 0;
-  checkWork(cpuCost({ ...plan, topics: count }) + fullQr + listing, advice);
+  const cost = cpuCost(plan, count);
+  checkWork(cost + fullQr + listing, advice);
   phases.start("backend");
-  const onlyJob = settings.isOnlyFit ? { ...plan, topics: count } : undefined;
   const { model, ranOn } = await runOnBackend(
-    { ...placement, onlyJob },
+    placement,
+    cost,
     warnings,
     async (backend, adapter) => ({
       model: await plan.fit(backend),
@@ -135,7 +148,9 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   if (dataset.collection) {
     const onProgress = phases.start("documents");
     collection = MatchedCollection.ofOwn(kept, dataset.collection);
-    typicalDocuments(collection).forEach((documents, id) => topics[id].typicalDocuments = documents);
+    typicalDocuments(collection, sum(dataset.statistics.tf) / dataset.documentsWithWords).forEach((documents, id) =>
+      topics[id].typicalDocuments = documents
+    );
     if (include.has("documents")) documents = listDocuments(collection, onProgress);
     if (grouping) groups = sharesByGroup(grouping, collection, onProgress);
   }

@@ -1,7 +1,7 @@
 import type { Backend } from "../solvers/backend.ts";
-import type { FactoredMatrix, RowMatrix } from "../solvers/row_matrix.ts";
+import type { RowMatrix } from "../solvers/row_matrix.ts";
 import type { TopicMatrix } from "./recovery.ts";
-import type { Diagnostics } from "./result.ts";
+import type { Diagnostics, Size } from "./result.ts";
 import type { Guide } from "./seeds.ts";
 import type { SolverReport } from "./weights.ts";
 
@@ -14,8 +14,8 @@ export interface Model extends TopicMatrix {
   report: SolverReport & Pick<Diagnostics, "passes">;
 }
 
-/** The matrix that a fit's time follows. */
-export type Workload = { method: "classic"; matrix: RowMatrix } | { method: "refined"; matrix: FactoredMatrix };
+/** What a fit's time follows. */
+export type Workload = { method: "classic"; matrix: RowMatrix } | { method: "refined"; size: Size };
 
 /** A fit that is ready for a backend. It can start again on another. */
 export type Plan = Workload & { fit(backend: Backend): Promise<Model> };

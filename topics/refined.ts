@@ -1,27 +1,15 @@
-import { checkLimit, LIMITS } from "../corpus/limits.ts";
-import {
-  type DenseMatrix,
-  discard,
-  normalize,
-  positionsOfLargest,
-  rowOf,
-  scaleRows,
-  selectRows,
-  sum,
-  zeros,
-} from "../solvers/dense.ts";
-import { rowSums } from "../solvers/sparse.ts";
+import { type DenseMatrix, discard, normalize, scaleRows, selectRows, sum, zeros } from "../solvers/dense.ts";
 import { findAnchors } from "./anchors.ts";
 import type { Dataset } from "./dataset.ts";
 import { documentEvidence } from "./document_evidence.ts";
 import type { Embedding } from "./embedding.ts";
 import { emphasizeSeeds, guideCorners, pivotOnCorners, startOnSeeds } from "./guidance.ts";
 import { matrixEvidence } from "./matrix_evidence.ts";
-import type { Model, Plan } from "./model.ts";
+import type { Plan } from "./model.ts";
 import type { FitOptions } from "./options.ts";
 import type { Phases } from "./phases.ts";
 import { DOCUMENT_RECIPE, MATRIX_RECIPE, type Recipe } from "./recipe.ts";
-import { topicsFromCounts } from "./recovery.ts";
+import { topicsByPrevalence } from "./recovery.ts";
 import { refine } from "./refinement.ts";
 import type { Guide } from "./seeds.ts";
 import type { TopicCount } from "./topic_count.ts";
@@ -37,24 +25,18 @@ export function planRefined(
   phases: Phases,
   changes?: Partial<Recipe>,
 ): Plan {
-  const { counts, cooccurrence, size } = dataset;
   const { wanted, needed, guides = [] } = options;
-  const advice = "; lower `topics`, or fit a sample of the documents";
-  checkLimit((size.documents ?? 0) * wanted, LIMITS.documentsTimesTopics, "documents × topics", advice);
-  phases.start("cooccurrence");
-  const recipe = { ...counts ? DOCUMENT_RECIPE : MATRIX_RECIPE, ...changes };
-  const evidence = counts
-    ? documentEvidence(counts, wanted, recipe)
-    : matrixEvidence(cooccurrence, wanted, Math.max(needed, 1), recipe);
-
+  const recipe = { ...dataset.counts ? DOCUMENT_RECIPE : MATRIX_RECIPE, ...changes };
   return {
     method: "refined",
-    matrix: evidence.matrix,
+    size: dataset.size,
     async fit(backend) {
-      const embedding = await evidence.embed(backend, phases.start("embedding"));
+      phases.start("cooccurrence");
+      const evidence = dataset.counts
+        ? documentEvidence(dataset.counts, dataset.statistics.tf, recipe)
+        : matrixEvidence(dataset.cooccurrence, Math.max(needed, 1), recipe);
+      const embedding = await evidence.embed(backend, wanted, phases.start("embedding"));
       const { points, misfit } = embedding;
-      const rows = embedding.rows && { ...embedding.rows };
-      let { frequencies } = embedding;
 
       const onAnchors = phases.start("anchors");
       const trust = trustIn(embedding, recipe);
@@ -66,7 +48,7 @@ export function planRefined(
       discard(trusted.values);
 
       const onWeights = phases.start("weights");
-      const words = wordsToSolve(pivots, trust, frequencies, rows ? recipe.leastTrust : 0);
+      const words = wordsToSolve(pivots, trust, embedding.frequencies, embedding.rows ? recipe.leastTrust : 0);
       // The first rows stand in for the guides' corners.
       const selected = selectRows(points, [...guides.map(() => 0), ...words]);
       selected.values.set(corners.values);
@@ -75,29 +57,26 @@ export function planRefined(
       const vertices = [...Array(guides.length + pivots.length).keys()];
       const { weights, report } = await findWeights(backend, placed, vertices, options, onWeights);
       const ofWords = { ...weights, values: weights.values.subarray(guides.length * weights.cols) };
-      if (rows && guides.length > 0) {
-        const emphasis = emphasizeSeeds(frequencies, rows.lengths.length, wanted, guides);
-        rows.damped = rows.damped.map((value, entry) => value * emphasis[rows.counts.indices[entry]]);
-        rows.lengths = rowSums({ ...rows.counts, values: rows.damped });
-        frequencies = frequencies.map((frequency, word) => frequency * emphasis[word]);
-      }
+      const { rows, frequencies } = emphasizeSeeds(embedding, guides);
       const start = startingCounts(ofWords, words, frequencies);
       const pins = startOnSeeds(start, frequencies, guides);
       backend.release();
       discard(selected.values);
 
       const refined = rows &&
-        await refine(backend, { ...rows, start, pins }, misfit, recipe, phases.start("refinement"));
+        await refine(backend, { ...rows, start, pins, frequencies }, misfit, recipe, phases.start("refinement"));
       phases.start("topics");
-      const topics = topicsFromCounts(refined?.counts ?? start);
+      const { order, ...topics } = topicsByPrevalence(refined?.counts ?? start, refined?.smoothing);
       for (const { values } of new Set([start, refined?.counts ?? start])) discard(values);
-      return byPrevalence({
+      const anchors = [...guides.map(({ words }) => words.reduce((a, b) => trust[b] > trust[a] ? b : a)), ...pivots];
+      const anchorScores = [...cornerScores, ...scores];
+      return {
         ...topics,
-        anchors: [...guides.map(({ words }) => words.reduce((a, b) => trust[b] > trust[a] ? b : a)), ...pivots],
-        anchorScores: [...cornerScores, ...scores],
-        guides,
+        anchors: order.map((topic) => anchors[topic]),
+        anchorScores: order.map((topic) => anchorScores[topic]),
+        guides: order.map((topic) => guides[topic]),
         report: { ...report, passes: refined?.passes ?? 0 },
-      });
+      };
     },
   };
 }
@@ -122,29 +101,20 @@ function wordsToSolve(anchors: number[], trust: Float64Array, frequencies: Float
 /** Words by topics: each word's frequency, shared by its row of `weights`, or as the topics' sizes if it has none. */
 function startingCounts(weights: DenseMatrix, words: number[], frequencies: Float64Array): DenseMatrix {
   const { cols } = weights;
+  const counts = zeros(frequencies.length, cols);
   const sizes = new Float64Array(cols);
+  const unsolved = frequencies.slice();
+  const share = (word: number, shares: Float64Array, start: number): void => {
+    for (let topic = 0; topic < cols; topic++) {
+      counts.values[word * cols + topic] = shares[start + topic] * frequencies[word];
+    }
+  };
   words.forEach((word, row) => {
-    for (let topic = 0; topic < cols; topic++) sizes[topic] += weights.values[row * cols + topic] * frequencies[word];
+    share(word, weights.values, row * cols);
+    for (let topic = 0; topic < cols; topic++) sizes[topic] += counts.values[word * cols + topic];
+    unsolved[word] = 0;
   });
   normalize(sizes);
-  const shares = zeros(frequencies.length, cols);
-  for (let word = 0; word < shares.rows; word++) shares.values.set(sizes, word * cols);
-  words.forEach((word, row) => shares.values.set(rowOf(weights, row), word * cols));
-  const counts = scaleRows(shares, frequencies);
-  discard(shares.values);
+  unsolved.forEach((frequency, word) => frequency > 0 && share(word, sizes, 0));
   return counts;
-}
-
-function byPrevalence({ topicWord, prevalence, anchors, anchorScores, guides, report }: Model): Model {
-  const order = positionsOfLargest(prevalence, prevalence.length);
-  const sorted = selectRows(topicWord, order);
-  discard(topicWord.values);
-  return {
-    topicWord: sorted,
-    prevalence: Float64Array.from(order, (topic) => prevalence[topic]),
-    anchors: order.map((topic) => anchors[topic]),
-    anchorScores: order.map((topic) => anchorScores[topic]),
-    guides: order.map((topic) => guides?.[topic]),
-    report,
-  };
 }

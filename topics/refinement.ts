@@ -1,11 +1,13 @@
 import type { Backend, OnProgress } from "../solvers/backend.ts";
-import { type DenseMatrix, dot, largestMagnitude, normalize, sum } from "../solvers/dense.ts";
+import { columnSums, type DenseMatrix, dot, largestMagnitude, normalize, sum } from "../solvers/dense.ts";
 import type { Pass, SharingProblem, Tallies } from "../solvers/sharing.ts";
-import { isUsed } from "./embedding.ts";
+import { type Embedding, isUsed, type Rows } from "./embedding.ts";
 import type { Recipe } from "./recipe.ts";
 
 /** The priors change slowly, and setting them costs a GPU a round trip. */
 const PASSES_PER_ROUND = 4;
+/** About how many follow the opening passes. */
+const USUAL_PASSES = 13;
 /** Where the model fits, there are this many times as many opening passes. */
 const MAX_OPENING_FACTOR = 8;
 /** The word prior of the last pass. It is weaker, since that pass measures topics and no longer shapes them. */
@@ -28,34 +30,29 @@ const EVEN_SHARE = 0.1;
 export interface Refined {
   /** Words by topics. */
   counts: DenseMatrix;
+  /** What to add to each word in every topic. */
+  smoothing: Float64Array;
   passes: number;
 }
 
 /** Shares the counts out among the topics, again and again, until little moves. */
 export async function refine(
   backend: Backend,
-  problem: SharingProblem,
+  problem: SharingProblem & Rows & Pick<Embedding, "frequencies">,
   misfit: number,
   recipe: Recipe,
   onProgress?: OnProgress,
 ): Promise<Refined> {
-  const { lengths, start } = problem;
+  const { used, frequencies, start } = problem;
   const topics = start.cols;
-  const tokens = sum(lengths);
-  const frequencies = new Float64Array(start.rows);
-  let totals: Float64Array = new Float64Array(topics);
-  for (let word = 0, entry = 0; word < start.rows; word++) {
-    for (let topic = 0; topic < topics; topic++, entry++) {
-      frequencies[word] += start.values[entry];
-      totals[topic] += start.values[entry];
-    }
-  }
+  const tokens = sum(frequencies);
+  let totals = columnSums(start);
   const words = frequencies.filter(isUsed).length;
   const wordPrior = (most: number): Float64Array =>
     totals.map((total) => 1 / (1 / most + words / (MAX_PRIOR_RATIO * Math.max(total, 1))));
   const plenty = tokens / (tokens + SCARCE_TOKENS * topics);
   const leaveOut = recipe.leavesOut ? plenty : 0;
-  const meanLength = tokens / lengths.filter(isUsed).length;
+  const meanLength = tokens / used;
   const generalShare = recipe.generalShare * misfit * Math.max(1 - SHORT_LENGTH / meanLength, 0);
 
   const sharing = backend.loadSharing(problem);
@@ -70,18 +67,23 @@ export async function refine(
     rowDiscount: 0,
     colPrior: wordPrior(recipe.wordPrior * plenty),
   };
-  const repeat = (times: number): void => {
-    for (let left = times; left > 0; left--, passes++) sharing.run(pass);
+  let done = 0;
+  /** `expected` is about how many passes there will be in all. */
+  const repeat = (times: number, expected: number): void => {
+    for (let left = times; left > 0; left--) {
+      sharing.run(pass);
+      done += (1 - done) / Math.max(expected - passes++, left + 1);
+      onProgress?.(done);
+    }
   };
 
   // The better the anchors' topics already are, the more a rough idea of the documents would spoil them.
-  repeat(Math.round(recipe.openingPasses * (1 + (MAX_OPENING_FACTOR - 1) * (1 - Math.sqrt(misfit)) ** 2)));
+  const opening = Math.round(recipe.openingPasses * (1 + (MAX_OPENING_FACTOR - 1) * (1 - Math.sqrt(misfit)) ** 2));
+  repeat(opening, opening + USUAL_PASSES);
   for (let round = 0; round < recipe.rounds; round++) {
     const tallies = await sharing.tally();
     const moved = sum(tallies.moved) / (2 * tokens);
     if (round > 0 && moved < recipe.tolerance) break;
-    // Movement falls about as 1 / passes.
-    if (round > 0) onProgress?.(Math.max(recipe.tolerance / moved, round / recipe.rounds));
     totals = tallies.totals;
     pass = {
       values: "damped",
@@ -93,7 +95,9 @@ export async function refine(
       rowDiscount: recipe.discount * (1 - misfit) * plenty,
       colPrior: wordPrior(recipe.wordPrior * plenty),
     };
-    repeat(PASSES_PER_ROUND);
+    // Movement falls about as 1 / passes.
+    const rounds = Math.min(Math.ceil(round * moved / recipe.tolerance), recipe.rounds);
+    repeat(PASSES_PER_ROUND, opening + (round === 0 ? USUAL_PASSES : PASSES_PER_ROUND * rounds + 1));
   }
   if (recipe.endsOnCounts) {
     pass = {
@@ -103,16 +107,12 @@ export async function refine(
       momentum: 0,
       colPrior: wordPrior(LAST_WORD_PRIOR * plenty),
     };
-    repeat(1);
+    repeat(1, passes);
   }
 
   const counts = await sharing.read();
-  for (let word = 0, entry = 0; word < counts.rows; word++) {
-    const smoothing = isUsed(frequencies[word]) ? SMOOTHING * plenty : 0;
-    for (let topic = 0; topic < topics; topic++) counts.values[entry++] += smoothing;
-  }
   onProgress?.(1);
-  return { counts, passes };
+  return { counts, smoothing: frequencies.map((frequency) => isUsed(frequency) ? SMOOTHING * plenty : 0), passes };
 }
 
 /**

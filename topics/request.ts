@@ -6,6 +6,7 @@ import { isObject } from "../corpus/formats/json_text.ts";
 import type { ReadOptions } from "../corpus/formats/parser.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { Documents } from "../corpus/text/documents.ts";
+import { Shards } from "../solvers/shards.ts";
 import {
   type FitOptions,
   fitOptionsSchema,
@@ -21,8 +22,8 @@ import type { TopicModel } from "./topic_model.ts";
 export interface MineRequest extends FitOptions {
   /** Words by words: square, symmetric and non-negative, at any scale. */
   cooccurrence?: MatrixInput;
-  /** Documents by words. */
-  counts?: MatrixInput;
+  /** Documents by words, or what `readInput` has set aside. */
+  counts?: MatrixInput | Shards;
   /** A list, or what `readInput` has read. */
   documents?: readonly DocumentInput[] | Documents;
   /** The words of `cooccurrence` or `counts`. Without it, a word is its index. */
@@ -49,9 +50,8 @@ const sparse = z.strictObject({
   cols: numbers,
   values: numbers,
 });
-const matrix = z.union([listOf(numbers, "an array of rows"), sparse], {
-  error: "an array of rows, or { shape, rows, cols, values }",
-});
+const MATRIX = "an array of rows, or { shape, rows, cols, values }";
+const matrix = z.union([listOf(numbers, "an array of rows"), sparse], { error: MATRIX });
 
 const id = z.union([z.string(), z.number()], { error: "a string or a number" });
 const documentObject = z.strictObject({
@@ -69,11 +69,12 @@ const document = z.union([
   })),
 ], { error: 'a string, or an object with "text" or "tokens"' });
 
-/** No JSON is one. */
+// No JSON is one of these.
 const alreadyRead = z.instanceof(Documents).register(z.globalRegistry, { not: {} });
+const setAside = z.instanceof(Shards).register(z.globalRegistry, { not: {} });
 
 const collectionShape = {
-  counts: z.optional(matrix),
+  counts: z.optional(z.union([...matrix.def.options, setAside], { error: MATRIX })),
   documents: z.optional(
     z.union([listOf(document, "an array of documents"), alreadyRead], { error: "an array of documents" }),
   ),

@@ -3,6 +3,7 @@ import { distance } from "fastest-levenshtein";
 import { describe, KedgeError, listSome, plural, type Warning } from "../corpus/errors.ts";
 import { Documents } from "../corpus/text/documents.ts";
 import { fold } from "../corpus/text/folding.ts";
+import { wordSums } from "../corpus/trimming.ts";
 import type { Dataset } from "./dataset.ts";
 import { Lookup } from "./lookup.ts";
 import type { Seed } from "./options.ts";
@@ -20,11 +21,12 @@ export interface Guide {
 /** Reads seeds as the documents were read. A topic with no known seed is left to the method, with a warning. */
 export function findGuides(seeds: readonly Seed[], dataset: Dataset, warnings: Warning[]): Guide[] {
   const { vocabulary, text } = dataset;
-  const frequencies = dataset.frequencies();
+  const frequencies = dataset.counts ? dataset.statistics.tf : wordSums(dataset.cooccurrence);
   const lookup = new Lookup(vocabulary, text?.settings ?? null);
-  const { counts: { offsets, indices }, firstRows, vocabulary: read, find } = lookup.count(
+  const { counts, firstRows, vocabulary: read, find } = lookup.count(
     Documents.from(seeds.flatMap(({ words }) => words)),
   );
+  const { offsets, indices } = counts.whole();
   const missed: { owner: string; word: string; isWord: boolean }[] = [];
   let position = 0;
 

@@ -5,7 +5,6 @@ import { basisWidth, leadingEigenpairs } from "../solvers/subspace.ts";
 import type { Dataset } from "./dataset.ts";
 import { documentEvidence } from "./document_evidence.ts";
 import { matrixEvidence } from "./matrix_evidence.ts";
-import type { Workload } from "./model.ts";
 import { DOCUMENT_RECIPE, MATRIX_RECIPE } from "./recipe.ts";
 import type { Spectrum } from "./selection.ts";
 
@@ -15,38 +14,30 @@ const FEWEST_DOCUMENTS = 40;
 /** The eigenvectors need only be good enough to tell signal from noise. */
 const PRODUCTS = 8;
 
-export type Survey = Workload & { run(backend: Backend, onProgress: OnProgress): Promise<Spectrum> };
-
 /** By a hash, since every fifth document could fall in step with the input's order. */
-export function isHeldOut(row: number): boolean {
+function isHeldOut(row: number): boolean {
   const mixed = Math.imul(row ^ row >>> 15, 0x2c1b3c6d);
   return (Math.imul(mixed ^ mixed >>> 13, 0x297a2d39) >>> 0) < HELD_OUT * 2 ** 32;
 }
 
-export function planSurvey({ counts, cooccurrence }: Dataset, count: number): Survey {
-  if (!counts) {
-    const evidence = matrixEvidence(cooccurrence, count, 2, { ...MATRIX_RECIPE, products: PRODUCTS });
-    return {
-      method: "refined",
-      matrix: evidence.matrix,
-      run: async (backend, onProgress) => ({ values: (await evidence.embed(backend, onProgress)).eigenvalues }),
-    };
+export async function survey(
+  backend: Backend,
+  dataset: Dataset,
+  count: number,
+  onProgress: OnProgress,
+): Promise<Spectrum> {
+  if (!dataset.counts) {
+    const evidence = matrixEvidence(dataset.cooccurrence, 2, { ...MATRIX_RECIPE, products: PRODUCTS });
+    return { values: (await evidence.embed(backend, count, onProgress)).eigenvalues };
   }
-  const holdsOut = counts.rows >= FEWEST_DOCUMENTS;
-  const [kept, held] = [false, true].map((side) =>
-    documentEvidence(counts, count, DOCUMENT_RECIPE, (row) => (holdsOut && isHeldOut(row)) === side)
-  );
-  return {
-    method: "refined",
-    matrix: kept.matrix,
-    async run(backend, onProgress) {
-      const { values, vectors } = await leadingEigenpairs(backend, kept.matrix, count, PRODUCTS, onProgress);
-      if (held.tokens === 0 || values.length === 0) return { values };
-      const width = basisWidth(values.length);
-      const basis = backend.loadBasis(held.matrix, padRows(vectors, width, new Float32Array(vectors.rows * width)));
-      basis.multiply();
-      const quotients = diagonalOf(await basis.gram("across"));
-      return { values, heldOut: values.map((_, rank) => quotients[rank] * kept.tokens / held.tokens) };
-    },
-  };
+  const evidence = documentEvidence(dataset.counts, dataset.statistics.tf, DOCUMENT_RECIPE);
+  const holdsOut = dataset.counts.rows >= FEWEST_DOCUMENTS;
+  const [kept, held] = [false, true].map((side) => evidence.part((row) => (holdsOut && isHeldOut(row)) === side));
+  const { values, vectors } = await leadingEigenpairs(backend, kept.matrix, count, PRODUCTS, onProgress);
+  if (held.size === 0 || values.length === 0) return { values };
+  const width = basisWidth(values.length);
+  const basis = backend.loadBasis(held.matrix, padRows(vectors, width, new Float32Array(vectors.rows * width)));
+  basis.multiply();
+  const quotients = diagonalOf(await basis.gram("across"));
+  return { values, heldOut: values.map((_, rank) => quotients[rank] * kept.size / held.size) };
 }

@@ -8,7 +8,7 @@ import { DEFAULT_TOPICS, type FitOptions } from "./options.ts";
 import type { Phases } from "./phases.ts";
 import type { Selection } from "./result.ts";
 import { MOST_TOPICS, selectTopics, SURVEYED } from "./selection.ts";
-import { planSurvey } from "./survey.ts";
+import { survey } from "./survey.ts";
 
 export interface TopicCount {
   /** How many to look for. */
@@ -27,7 +27,7 @@ export function countTopics({ topics }: FitOptions, { size }: Dataset, guided: n
 export async function chooseTopicCount(
   dataset: Dataset,
   guided: number,
-  { isOnlyFit, admit, ...placement }: Placement & { isOnlyFit?: boolean; admit?: Admit },
+  { admit, ...placement }: Placement & { admit?: Admit },
   phases: Phases,
   warnings: Warning[],
 ): Promise<TopicCount> {
@@ -38,13 +38,13 @@ export async function chooseTopicCount(
   checkMemory(bytes, advice);
   await admit?.(bytes);
   const onProgress = phases.start("selection");
-  const survey = planSurvey(dataset, surveyed);
-  const job = { ...survey, topics: surveyed };
-  checkWork(cpuCost(job) / 2, advice);
+  const cost = cpuCost({ method: "refined", size }, surveyed) / 3;
+  checkWork(cost, advice);
   const spectrum = await runOnBackend(
-    { ...placement, onlyJob: isOnlyFit ? job : undefined },
+    placement,
+    cost,
     warnings,
-    (backend) => survey.run(backend, onProgress),
+    (backend) => survey(backend, dataset, surveyed, onProgress),
   );
   if (spectrum.values.length < Math.max(guided, 1)) {
     const message = `The data supports ${plural(spectrum.values.length, "topic")}, wanted ${guided || 1} or more`;

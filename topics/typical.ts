@@ -19,12 +19,14 @@ interface Candidate {
 }
 
 /** For each topic, the documents that are most clearly about it, by falling share. No text is listed twice. */
-export function typicalDocuments(collection: MatchedCollection): TypicalDocument[][] {
-  const { lists, doubt } = shortlist(collection);
-  const shares = new Map<number, Float64Array>();
+export function typicalDocuments(collection: MatchedCollection, meanLength: number): TypicalDocument[][] {
+  const doubt = DOUBT * meanLength;
+  const lists = shortlist(collection, doubt);
+  // In their order, so that each shard is read once.
+  const listed = Uint32Array.from(new Set(lists.flat().map(({ document }) => document))).sort();
+  const shares = new Map(Array.from(listed, (document) => [document, collection.shares(document)]));
   return lists.map((candidates, topic) =>
     candidates.map(({ document, length }) => {
-      if (!shares.has(document)) shares.set(document, collection.shares(document)!);
       const share = shares.get(document)![topic];
       return { document, share, merit: share * length / (length + doubt) };
     })
@@ -38,35 +40,34 @@ export function typicalDocuments(collection: MatchedCollection): TypicalDocument
   );
 }
 
-function shortlist(collection: MatchedCollection): { lists: Candidate[][]; doubt: number } {
+function shortlist(collection: MatchedCollection, doubt: number): Candidate[][] {
   const { offsets, indices, values } = belongings(collection.model);
-  const lengths = new Float64Array(collection.length);
-  let [tokens, used] = [0, 0];
-  for (let document = 0; document < lengths.length; document++) {
-    collection.eachWord(document, (_, count) => lengths[document] += count);
-    tokens += lengths[document];
-    used += Math.sign(lengths[document]);
-  }
-  const doubt = DOUBT * tokens / used;
-
   const lists = collection.model.labels.map((): Candidate[] => []);
   const votes = new Float64Array(lists.length);
+  /** The vote that gets a document onto each list. */
+  const bars = new Float64Array(lists.length);
+  const tally = new Float64Array(1);
   const addVotes = (word: number, count: number): void => {
+    tally[0] += count;
     for (let entry = offsets[word]; entry < offsets[word + 1]; entry++) votes[indices[entry]] += count * values[entry];
   };
-  lengths.forEach((length, document) => {
+  for (let document = 0; document < collection.length; document++) {
     votes.fill(0);
+    tally[0] = 0;
     collection.eachWord(document, addVotes);
+    const length = tally[0];
     for (let topic = 0; topic < votes.length; topic++) {
-      const [list, vote] = [lists[topic], votes[topic] / (length + doubt)];
-      if (vote <= (list[SHORTLISTED - 1]?.vote ?? 0)) continue;
+      const vote = votes[topic] / (length + doubt);
+      if (vote <= bars[topic]) continue;
+      const list = lists[topic];
       const excerpt = collection.excerpt(document);
       if (excerpt && list.some((other) => collection.excerpt(other.document) === excerpt)) continue;
       list.splice(list.findLastIndex((other) => other.vote >= vote) + 1, 0, { document, length, vote });
       list.length = Math.min(list.length, SHORTLISTED);
+      bars[topic] = list[SHORTLISTED - 1]?.vote ?? 0;
     }
-  });
-  return { lists, doubt };
+  }
+  return lists;
 }
 
 /** Words by topics: P(topic | word), where that is large enough to vote. */

@@ -1,4 +1,4 @@
-import { EntryList } from "../entry_list.ts";
+import { CountList } from "../count_list.ts";
 import { describe, errorAt, type ErrorCode, plural } from "../errors.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import { COUNTS } from "../matrix_input.ts";
@@ -8,8 +8,8 @@ import { DECIMAL } from "./number_lines.ts";
 import type { Parser, Reading } from "./parser.ts";
 
 /** LDA-C: a line for each document, with its number of distinct words and then `id:count` for each. Ids start at 0. */
-export function ldacParser({ name, words }: Reading): Parser {
-  const entries = new EntryList();
+export function ldacParser({ name, words, scratch }: Reading): Parser {
+  const entries = new CountList(scratch);
   let rows = 0;
   let cols = words?.words.length ?? 0;
 
@@ -19,6 +19,7 @@ export function ldacParser({ name, words }: Reading): Parser {
     if (promised === "" || promised.startsWith("#")) return;
     if (!/^\d+$/.test(promised)) throw refuse(`found ${describe(promised)}, wanted the document's number of words`);
     checkLimit(rows + 1, LIMITS.documents, "documents or more");
+    checkLimit(entries.length + pairs.length, entries.limit, "entries or more");
     for (const pair of pairs) {
       const [, id, number] = /^(\d+):(.+)$/.exec(pair) ?? [];
       if (!id) throw refuse(`found ${describe(pair)}, wanted id:count`);
@@ -46,6 +47,6 @@ export function ldacParser({ name, words }: Reading): Parser {
 
   return lineParser(name, readLine, () => {
     const shape = [rows, cols];
-    return { request: { counts: { shape, ...entries.entries() }, vocabulary: nameColumns(shape, words, 0) } };
+    return { request: { counts: entries.finish(shape), vocabulary: nameColumns(shape, words, 0) } };
   });
 }

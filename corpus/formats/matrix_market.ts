@@ -1,4 +1,4 @@
-import { EntryList } from "../entry_list.ts";
+import { CountList } from "../count_list.ts";
 import { describe, errorAt, KedgeError, plural } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { COOCCURRENCE, COUNTS, type Kind } from "../matrix_input.ts";
@@ -22,8 +22,8 @@ interface Storage {
 }
 
 /** Matrix Market: counts as documents by words, or a co-occurrence matrix, which symmetric storage implies. */
-export function matrixMarketParser({ name, options, words }: Reading): Parser {
-  const entries = new EntryList();
+export function matrixMarketParser({ name, options, words, scratch }: Reading): Parser {
+  let entries = new CountList();
   let storage: Storage | undefined;
   let size: { rows: number; cols: number; promised: number; line: number; kind: Kind } | undefined;
   let found = 0;
@@ -57,8 +57,9 @@ export function matrixMarketParser({ name, options, words }: Reading): Parser {
     const promised = !isArray ? fields[2] : isSymmetric ? rows * (rows + 1) / 2 : rows * cols;
     lines.checkLimit(rows, LIMITS.documents, "rows");
     lines.checkLimit(cols, LIMITS.words, "words");
-    lines.checkLimit(promised, LIMITS.nonZeros, "entries");
     const kind = chooseKind(name, [rows, cols], options.matrix ?? (isSymmetric ? COOCCURRENCE.name : undefined));
+    if (kind === COUNTS) entries = new CountList(scratch);
+    lines.checkLimit(promised, entries.limit, "entries");
     size = { rows, cols, promised, line: lines.line, kind };
   }
 
@@ -96,7 +97,7 @@ export function matrixMarketParser({ name, options, words }: Reading): Parser {
       }
       const shape = [size.rows, size.cols];
       return {
-        request: { [size.kind.name]: { shape, ...entries.entries() }, vocabulary: nameColumns(shape, words, 1) },
+        request: { [size.kind.name]: entries.finish(shape), vocabulary: nameColumns(shape, words, 1) },
       };
     },
   };

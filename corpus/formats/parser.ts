@@ -1,3 +1,4 @@
+import type { Scratch } from "../../solvers/scratch.ts";
 import type { Warning } from "../errors.ts";
 import type { ValueTally } from "../limits.ts";
 import type { Documents } from "../text/documents.ts";
@@ -54,6 +55,8 @@ export interface Reading {
   warnings: Warning[];
   /** The words of a matrix, if there is a file of them. */
   words?: WordFile;
+  /** Where long lists of counts may be kept. */
+  scratch?: Scratch;
 }
 
 /** What a parser has found, apart from the documents that it has added. */

@@ -1,6 +1,6 @@
 import { decode, readText } from "../bytes/decoding.ts";
 import type { SparseInput } from "../corpus.ts";
-import { EntryList } from "../entry_list.ts";
+import { CountList } from "../count_list.ts";
 import { errorAt, KedgeError, plural } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { COUNTS } from "../matrix_input.ts";
@@ -8,11 +8,7 @@ import { nameColumns, parseWordFile } from "../vocabulary.ts";
 import { NumberLines } from "./number_lines.ts";
 import type { Parser, Reading } from "./parser.ts";
 
-const HEADER = [
-  { what: "documents", limitName: "documents" },
-  { what: "words", limitName: "words" },
-  { what: "entries", limitName: "nonZeros" },
-] as const;
+const HEADER = ["documents", "words", "entries"];
 
 /** What messages call the two files. */
 export interface UciNames {
@@ -38,14 +34,12 @@ export function readUci(
 ): UciRequest {
   const parser = uciParser({ name, words: vocab && parseWordFile(readText(vocab, vocabName), vocabName) });
   for (const text of decode(docword, name)) parser.push(text);
-  return parser.end().request;
+  return parser.end().request as UciRequest;
 }
 
-export function uciParser(
-  { name, words }: Pick<Reading, "name" | "words">,
-): { end(): { request: UciRequest } } & Parser {
+export function uciParser({ name, words, scratch }: Pick<Reading, "name" | "words" | "scratch">): Parser {
   const header: number[] = [];
-  const entries = new EntryList();
+  const entries = new CountList(scratch);
   let promiseLine = 0;
   const lines = new NumberLines(name, "invalid-uci", (fieldCount) => {
     if (header.length < HEADER.length) readHeaderLine(fieldCount);
@@ -54,12 +48,12 @@ export function uciParser(
   const { fields } = lines;
 
   function readHeaderLine(fieldCount: number): void {
-    const { what, limitName } = HEADER[header.length];
+    const what = HEADER[header.length];
     if (fieldCount !== 1 || !Number.isInteger(fields[0]) || fields[0] < 0) {
       const found = fieldCount === 1 ? fields[0] : plural(fieldCount, "number");
       throw lines.error(`found ${found}, wanted the header's number of ${what}, alone on its line`);
     }
-    lines.checkLimit(fields[0], LIMITS[limitName], what);
+    lines.checkLimit(fields[0], [LIMITS.documents, LIMITS.words, entries.limit][header.length], what);
     header.push(fields[0]);
     promiseLine = lines.line;
   }
@@ -79,14 +73,14 @@ export function uciParser(
     end() {
       lines.end();
       if (header.length < HEADER.length) {
-        throw new KedgeError("invalid-uci", `${name} ends before its header's number of ${HEADER[header.length].what}`);
+        throw new KedgeError("invalid-uci", `${name} ends before its header's number of ${HEADER[header.length]}`);
       }
       if (entries.length < header[2]) {
         const found = `the header gives ${header[2]} entries, but the file ends after ${entries.length}`;
         throw errorAt("invalid-uci", name, promiseLine, `${found}; is it cut off?`);
       }
       const shape = header.slice(0, 2);
-      return { request: { counts: { shape, ...entries.entries() }, vocabulary: nameColumns(shape, words, 1) } };
+      return { request: { counts: entries.finish(shape), vocabulary: nameColumns(shape, words, 1) } };
     },
   };
 }

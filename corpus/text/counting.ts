@@ -1,5 +1,6 @@
 import { discard, positionsOfLargest, sum } from "../../solvers/dense.ts";
-import type { Corpus } from "../corpus.ts";
+import type { Scratch } from "../../solvers/scratch.ts";
+import type { Shards } from "../../solvers/shards.ts";
 import type { Documents } from "./documents.ts";
 import { detectLanguages, stopList } from "./languages.ts";
 import { countPassages, cutIntoPassages, type Passages } from "./passages.ts";
@@ -29,7 +30,7 @@ export interface TextOptions {
 }
 
 /** Counts whose rows are documents or passages of them. */
-export type CountedText = Corpus & Omit<Passages, "ends">;
+export type CountedText = { counts: Shards; vocabulary: string[] } & Omit<Passages, "ends">;
 
 /**
  * Chooses the settings from the text, and counts its words. `fewestRows` gives how many rows a word must be in to
@@ -39,6 +40,7 @@ export function countText(
   documents: Documents,
   { language, stopwords: own, noPhrases }: TextOptions,
   fewestRows: (rows: number) => number,
+  scratch?: Scratch,
 ): CountedText & { settings: TextSettings; stopLists: string[] } {
   const languages = language && language !== "auto" ? language.split(",") : languagesOf(documents);
   const stopLists = own === undefined || (own.length > 0 && language) ? languages : [];
@@ -54,7 +56,7 @@ export function countText(
     joinPhrases(stream, found);
     phrases.push(found);
   }
-  return { ...count(stream, documents.hasText), settings: { languages, stopwords, phrases }, stopLists };
+  return { ...count(stream, documents.hasText, scratch), settings: { languages, stopwords, phrases }, stopLists };
 }
 
 /** Counts words by a model's settings. `given` has the words that came as tokens alone. */
@@ -64,9 +66,9 @@ export function recountText(documents: Documents, settings: TextSettings): Count
   return { ...count(stream, false), given: stream.words.given };
 }
 
-function count(stream: WordStream, mayCut: boolean): CountedText {
+function count(stream: WordStream, mayCut: boolean, scratch?: Scratch): CountedText {
   const passages = cutIntoPassages(stream, mayCut);
-  const corpus = countPassages(stream, passages);
+  const corpus = countPassages(stream, passages, scratch);
   discard(stream.tokens);
   return { ...corpus, firstRows: passages.firstRows, cutDocuments: passages.cutDocuments };
 }

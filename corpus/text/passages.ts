@@ -1,4 +1,6 @@
-import type { Corpus } from "../corpus.ts";
+import type { Scratch } from "../../solvers/scratch.ts";
+import { SHARD, Shards } from "../../solvers/shards.ts";
+import type { SparseMatrix } from "../../solvers/sparse.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import type { WordStream } from "./words.ts";
 
@@ -35,32 +37,49 @@ export function cutIntoPassages({ tokens, ends: documentEnds }: WordStream, mayC
 }
 
 /** A row of counts for each passage. The vocabulary is in order of first appearance. */
-export function countPassages({ tokens, words: { spellings } }: WordStream, { ends }: Passages): Corpus {
+export function countPassages(
+  { tokens, words: { spellings } }: WordStream,
+  { ends }: Passages,
+  scratch?: Scratch,
+): { counts: Shards; vocabulary: string[] } {
   const vocabulary: string[] = [];
   const columns = new Int32Array(spellings.length).fill(-1);
   const tally = new Uint32Array(spellings.length);
-  const offsets = new Uint32Array(ends.length + 1);
-  // Pages that are never written take no memory.
-  const indices = new Uint32Array(tokens.length);
-  const values = new Float64Array(tokens.length);
-  let size = 0;
-  for (let row = 0, at = 0; row < ends.length; row++) {
-    for (const end = ends[row]; at < end; at++) {
-      const word = tokens[at] >> 1;
-      if (columns[word] < 0) columns[word] = vocabulary.push(spellings[word]) - 1;
-      if (tally[columns[word]]++ === 0) indices[size++] = columns[word];
+
+  function countRows(from: number, to: number): SparseMatrix {
+    const start = ends[from - 1] ?? 0;
+    const offsets = new Uint32Array(to - from + 1);
+    // Pages that are never written take no memory.
+    const indices = new Uint32Array(ends[to - 1] - start);
+    const values = new Float64Array(indices.length);
+    let size = 0;
+    for (let row = 0, at = start; row < to - from; offsets[++row] = size) {
+      for (const end = ends[from + row]; at < end; at++) {
+        const word = tokens[at] >> 1;
+        if (columns[word] < 0) columns[word] = vocabulary.push(spellings[word]) - 1;
+        if (tally[columns[word]]++ === 0) indices[size++] = columns[word];
+      }
+      indices.subarray(offsets[row], size).sort();
+      for (let entry = offsets[row]; entry < size; entry++) {
+        values[entry] = tally[indices[entry]];
+        tally[indices[entry]] = 0;
+      }
     }
-    checkLimit(size, LIMITS.nonZeros, "entries or more");
-    indices.subarray(offsets[row], size).sort();
-    for (let entry = offsets[row]; entry < size; entry++) {
-      values[entry] = tally[indices[entry]];
-      tally[indices[entry]] = 0;
-    }
-    offsets[row + 1] = size;
+    const shape = { rows: to - from, cols: vocabulary.length };
+    return { ...shape, offsets, indices: indices.subarray(0, size), values: values.subarray(0, size) };
   }
-  const shape = { rows: ends.length, cols: vocabulary.length };
-  return {
-    counts: { ...shape, offsets, indices: indices.subarray(0, size), values: values.subarray(0, size) },
-    vocabulary,
-  };
+
+  function* pieces(): Generator<SparseMatrix> {
+    for (let from = 0, to = 0, entries = 0; from < ends.length; from = to) {
+      do to++; while (to < ends.length && ends[to] - (ends[from - 1] ?? 0) <= SHARD.entries);
+      const piece = countRows(from, to);
+      checkLimit(
+        entries += piece.indices.length,
+        scratch ? LIMITS.streamedNonZeros : LIMITS.nonZeros,
+        "entries or more",
+      );
+      yield piece;
+    }
+  }
+  return { counts: new Shards(pieces(), scratch), vocabulary };
 }

@@ -3,7 +3,9 @@
 import asc from "npm:assemblyscript@0.28.20/asc";
 
 const sources = Object.fromEntries(
-  ["rows.ts", "basis.ts", "sharing.ts"].map((name) => [name, Deno.readTextFileSync(new URL(name, import.meta.url))]),
+  ["rows.ts", "basis.ts", "sharing.ts", "layout.ts", "simplex.ts"].map((
+    name,
+  ) => [name, Deno.readTextFileSync(new URL(name, import.meta.url))]),
 );
 const target = new URL("../kernels_wasm.ts", import.meta.url);
 

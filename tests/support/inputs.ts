@@ -41,7 +41,8 @@ export function assertRefused(name, content, message, options) {
 
 /** What is counted in some documents, with a list of [word, count] for each row. */
 export function counted(documents, options = {}) {
-  const result = countText(Documents.from(documents), options, () => 0);
+  const counted = countText(Documents.from(documents), options, () => 0),
+    result = { ...counted, counts: counted.counts.whole() };
   const { rows, offsets, indices, values } = result.counts;
   const bags = range(
     rows,
