@@ -15,6 +15,7 @@ export type { InputFile, InputFolder } from "./corpus/folders.ts";
 export type { ReadOptions, Source } from "./corpus/formats/parser.ts";
 export { readUci } from "./corpus/formats/uci.ts";
 export type { Scratch, ScratchFile } from "./solvers/scratch.ts";
+export type { Group, Groups } from "./topics/groups.ts";
 export { infer } from "./topics/infer.ts";
 export { mine, type MineSettings } from "./topics/mine.ts";
 export { loadModel, saveModel } from "./topics/model_file.ts";

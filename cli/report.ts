@@ -22,7 +22,12 @@ export function formatReport(
   documents?: DocumentTopics[],
 ): string[] {
   checkLimit(modelFile.length, LIMITS.wholeFileLength / 2, "bytes in the model for the report", "; lower --max-vocab");
-  const { topics, diagnostics, warnings } = result;
+  const { topics, selection, groups, diagnostics, warnings } = result;
   // Made now, since its one large piece would hold up an interrupt while it is being written.
-  return [...reportHtml({ title, result: { topics, documents, model: toBase64(modelFile), diagnostics, warnings } })];
+  return [
+    ...reportHtml({
+      title,
+      result: { topics, documents, model: toBase64(modelFile), selection, groups, diagnostics, warnings },
+    }),
+  ];
 }

@@ -20,7 +20,7 @@ const RUN_TRUST = 0.1;
 /** The phases after reading, in their order. */
 function costsOf({ method, choosesTopicCount, listsIn }: Work): [phase: string, cost: number][] {
   const costs: Record<string, number> = {
-    ...method && { trim: 3, cooccurrence: 2, backend: 0, selection: choosesTopicCount ? 75 : 0 },
+    ...method && { trim: 3, selection: choosesTopicCount ? 50 : 0, backend: 0, cooccurrence: 2 },
     ...method === "refined" && { embedding: 25, anchors: 1.5, weights: 1.5, refinement: 42 },
     ...method === "classic" && { anchors: 35, weights: 5 },
     ...method && { topics: 2 },

@@ -1,7 +1,7 @@
-import { styleText } from "node:util";
 import type { InferResult, MineResult, Topic, WeightedWord } from "../topics/result.ts";
 import { isPresent } from "../topics/shown_words.ts";
 import { printable } from "../topics/summary.ts";
+import { shorten, style, widthOf } from "./terminal_text.ts";
 
 const MAX_LABEL_WIDTH = 20;
 const DISTINCTIVE = "distinctive: ";
@@ -12,7 +12,6 @@ const TYPICAL = "typical: ";
  * one for the most typical document.
  */
 export function formatTable(topics: Topic[], width: number): string {
-  const style = (format: "bold" | "dim", text: string): string => Deno.noColor ? text : styleText(format, text);
   const labels = topics.map(({ label }) => printable(label));
   const labelWidth = Math.min(Math.max("topic".length, ...labels.map(widthOf)), MAX_LABEL_WIDTH);
   const idWidth = String(topics.length - 1).length;
@@ -37,18 +36,6 @@ export function formatTable(topics: Topic[], width: number): string {
     return `${cells.join("  ")}\n`;
   });
   return `${style("dim", `${header}words`)}\n${rows.join("")}`;
-}
-
-/** In a terminal, East Asian characters take two columns, and combining marks none. */
-function widthOf(text: string): number {
-  return [...text.replace(/\p{Mn}/gu, "").replace(/[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}！-｠]/gu, "  ")]
-    .length;
-}
-
-function shorten(text: string, width: number): string {
-  if (widthOf(text) <= width) return text;
-  let used = 0;
-  return `${[...text].filter((character) => (used += widthOf(character)) < width).join("")}…`;
 }
 
 function wrap(words: string[], width: number): string[] {

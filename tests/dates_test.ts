@@ -1,7 +1,7 @@
 // How a column is sorted into groups and periods.
 import assert from "node:assert/strict";
 import { Documents } from "../corpus/text/documents.ts";
-import { findGrouping } from "../topics/groups.ts";
+import { findGrouping } from "../topics/grouping.ts";
 import { range } from "./support/numbers.ts";
 
 /** Each document's groups, with + between them, and the rest of what was found. */

@@ -6,7 +6,8 @@ import { Documents } from "../corpus/text/documents.ts";
 import { mine } from "../mod.ts";
 import { mineResultSchema } from "../routes/schemas.ts";
 import { peakGroup } from "../topics/group_peak.ts";
-import { findGrouping, sharesByGroup } from "../topics/groups.ts";
+import { findGrouping } from "../topics/grouping.ts";
+import { sharesByGroup } from "../topics/groups.ts";
 import { fit } from "../topics/mine.ts";
 import { shareInterval } from "../topics/share_interval.ts";
 import { postJson, ROOT, runMine, tempFolder } from "./support/commands.ts";
@@ -156,4 +157,5 @@ Deno.test("the manual's example shows the addresses' topics over the years", asy
   const topic = stdout.split("\n\n").findIndex((words) => /\tterrorists /.test(words));
   const shareIn = (decade) => Number(rows.find((row) => row[0] === decade && row[2] === String(topic))[4]);
   assert.ok(shareIn("2000s") > 5 * shareIn("1880s"));
+  assert.match(folder.read("topics.html"), /"period":"decade"/);
 });

@@ -201,7 +201,7 @@ for (
       /none with a weighted length of two/,
     ],
     [{ counts: sparse(), tfidf: true }, "invalid-option", /`tfidf` belongs to the classic method/],
-    [{ counts: sparse({ shape: [1e6, 400] }), topics: 300 }, "too-large", /documents × topics/],
+    [{ counts: sparse({ shape: [1e6, 400] }), topics: 300, include: ["documents"] }, "too-large", /documents × topics/],
     [{ counts: sparse(), vocabulary: ["a"] }, "invalid-vocabulary", /has 1 word, but the matrix has 2/],
     [{ counts: sparse(), vocabulary: ["a", "a"] }, "invalid-vocabulary", /"a" twice, at indices 0 and 1/],
     [{ documents: [] }, "not-enough-data", /0 documents/],

@@ -3,10 +3,9 @@ import type { GroupName } from "../corpus/metadata/partition.ts";
 import type { OnProgress } from "../solvers/backend.ts";
 import type { MatchedCollection } from "./collection.ts";
 import type { Grouping } from "./grouping.ts";
+import type { DocumentTopics } from "./result.ts";
 import { ShareBias } from "./share_bias.ts";
 import { LEVEL, shareInterval } from "./share_interval.ts";
-
-export { findGrouping, type Grouping } from "./grouping.ts";
 
 /**
  * An interval is stretched against the measured bias, by this many times as much. On planted corpora the whole bias is
@@ -39,8 +38,13 @@ export interface Groups {
   leftOut: number;
 }
 
-/** Goes over the documents once, in order, and keeps only sums. */
-export function sharesByGroup(grouping: Grouping, collection: MatchedCollection, onProgress?: OnProgress): Groups {
+/** Goes over the documents once, in order, and keeps only sums. `listed` has their shares, if those are known. */
+export function sharesByGroup(
+  grouping: Grouping,
+  collection: MatchedCollection,
+  listed?: DocumentTopics[],
+  onProgress?: OnProgress,
+): Groups {
   const topics = collection.model.labels.length;
   const tallies = grouping.groups.map((name) => ({
     name,
@@ -53,7 +57,7 @@ export function sharesByGroup(grouping: Grouping, collection: MatchedCollection,
   for (let document = 0; document < collection.length; document++) {
     if (document % 32 === 0) onProgress?.(document / collection.length);
     const groups = grouping.groupsOf(document);
-    const shares = groups.length > 0 && collection.shares(document);
+    const shares = groups.length > 0 && (listed ? listed[document].topics : collection.shares(document));
     if (!shares) {
       leftOut++;
       continue;

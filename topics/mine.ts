@@ -10,7 +10,8 @@ import { MatchedCollection } from "./collection.ts";
 import { prepareDataset } from "./dataset.ts";
 import { type Admit, checkMemory, checkWork, fitBytes, inferenceWork } from "./demand.ts";
 import { describeTopics } from "./describe.ts";
-import { findGrouping, sharesByGroup } from "./groups.ts";
+import { findGrouping } from "./grouping.ts";
+import { sharesByGroup } from "./groups.ts";
 import { checkShares, listDocuments } from "./infer.ts";
 import { saveModel, toBase64 } from "./model_file.ts";
 import { DEFAULT_WORDS } from "./options.ts";
@@ -112,7 +113,7 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   const plan = isClassic
     ? planClassic(dataset, { ...request, ...topicCount }, phases)
     : planRefined(dataset, { ...request, ...topicCount, guides }, phases, settings.recipe);
-  const listing = include.has("documents") ? inferenceWork(dataset.size.nonZeros, count) : 0;
+  const listing = include.has("documents") || grouping ? inferenceWork(dataset.size.nonZeros, count) : 0;
   const fullQr = isClassic && request.anchorQr === "full" ? words ** 2 * count : 0;
   const cost = cpuCost(plan, count);
   checkWork(cost + fullQr + listing, advice);
@@ -152,7 +153,7 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
       topics[id].typicalDocuments = documents
     );
     if (include.has("documents")) documents = listDocuments(collection, onProgress);
-    if (grouping) groups = sharesByGroup(grouping, collection, onProgress);
+    if (grouping) groups = sharesByGroup(grouping, collection, documents, onProgress);
   }
   const result: MineResult = {
     topics,

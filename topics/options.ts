@@ -81,7 +81,7 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   /** Topics to pin to words of your own. The method finds the rest. */
   seeds: z.readonly(listOf(seedSchema, 'an array of { "name", "words" }')),
   /** A column of the documents' metadata, to give the topics' shares for each of its values. */
-  by: column,
+  by: text("the name of a column", (name) => name !== ""),
   /** How many words to list for each topic. Default 20. */
   words: whole(1),
   /** Default `refined`. `classic` is the method as published. */
