@@ -11,7 +11,7 @@ const WITHOUT: Record<string, Partial<Recipe>> = {
   "damping bursts": { burstBar: Infinity },
   "weighing tokens": { weighsTokens: false },
   "scaling words": { scalesWords: false },
-  "half the products": { products: 6 },
+  "half the products": { products: 4 },
   "distrust of rare anchors": { halfTrust: 0 },
   "skipping the rarest words": { leastTrust: 0 },
   "all refinement": UNREFINED,

@@ -1,4 +1,4 @@
-import type { Basis } from "../solvers/backend.ts";
+import type { Basis, Columns } from "../solvers/backend.ts";
 import { leadingColumns, mirrorUpper } from "../solvers/dense.ts";
 import type { SymmetricMatrix } from "../solvers/row_matrix.ts";
 import type { SparseMatrix } from "../solvers/sparse.ts";
@@ -6,6 +6,7 @@ import type { Host } from "./host.ts";
 import { asSingles, type Parcel } from "./shelf.ts";
 import { sumBands } from "./tasks.ts";
 
+const PANEL_WIDTH = 16;
 /** A Gram matrix is summed in at most this many bands of rows, whatever the number of threads. */
 const GRAM_BANDS = 16;
 /** Single precision does about this many multiply-adds in the time that the pool counts as one. */
@@ -15,61 +16,76 @@ const BY_ROW = ["offsets", "indices", "values"] as const;
 const BY_COL = ["colOffsets", "colIndices", "colValues"] as const;
 type Factor = Parcel<typeof BY_ROW[number] | typeof BY_COL[number]>;
 
-export function pooledBasis(host: Host, matrix: SymmetricMatrix, columns: Float32Array): Basis {
+export function pooledBasis(host: Host, matrix: SymmetricMatrix, { width, fill }: Columns): Basis {
   const { arena, pool } = host;
   const { cols: size } = matrix.factor;
-  const width = columns.length / size;
   const quads = Math.ceil(size / 4);
   const factors = loadFactors(host, matrix);
   const negatedDiagonal = arena.copySingles(matrix.diagonal.map((value) => -value));
-  const ones = arena.float32(size).fill(1);
   const tallest = factors.reduce((most, { arrays }) => Math.max(most, arrays.offsets.length - 1), 0);
   const middle = arena.float32(matrix.isGram ? tallest * width : 0);
   const square = arena.float32(width * width);
+  const scratch = Array.from({ length: pool.threads }, () => arena.float32(4 * width));
   const bandRows = Math.max(Math.ceil(size / GRAM_BANDS), 256);
   const bands = arena.float32(Math.ceil(size / bandRows) * width * width);
   let current = arena.float32(4 * quads * width);
   let previous = arena.float32(current.length);
-  current.set(columns);
+  const panels = width / PANEL_WIDTH;
+  const panelBytes = current.byteLength / panels;
   const denseCost = size * width * width / (2 * SINGLE_SPEED);
+  fill(previous.subarray(0, size * width));
+  pool.runKernel("copyPanels", [previous, current, panelBytes, width, 1], size, 0);
 
+  /** out = factor · block + `own`, which is a diagonal, a shift and a third block. */
   function multiplyBlock(
     factor: Factor,
     names: typeof BY_ROW | typeof BY_COL,
-    ...operands: (Float32Array | number)[]
+    block: Float32Array,
+    own: (Float32Array | number)[],
+    out: Float32Array,
   ): void {
     factor.load(...names);
     const [offsets, indices, values] = names.map((name) => factor.arrays[name]);
-    const cost = (indices.length + offsets.length) * width / SINGLE_SPEED;
-    pool.runKernel("multiplyBlock", [offsets, indices, values, ...operands], offsets.length - 1, cost);
+    const rows = offsets.length - 1;
+    const operands = [
+      offsets,
+      indices,
+      values,
+      rows,
+      block,
+      block.byteLength / panels,
+      ...own,
+      out,
+      out.byteLength / panels,
+    ];
+    pool.runKernel("multiplyBlock", operands, rows * panels, (indices.length + rows) * width / SINGLE_SPEED);
   }
 
   return {
-    multiply() {
+    multiply(shift) {
       [previous, current] = [current, previous];
-      if (!matrix.isGram) return multiplyBlock(factors[0], BY_ROW, previous, negatedDiagonal, previous, width, current);
+      const own = [negatedDiagonal, -shift, previous];
+      if (!matrix.isGram) return multiplyBlock(factors[0], BY_ROW, previous, own, current);
       factors.forEach((factor, shard) => {
-        multiplyBlock(factor, BY_ROW, previous, 0, 0, width, middle);
-        const start = shard === 0 ? [negatedDiagonal, previous] : [ones, current];
-        multiplyBlock(factor, BY_COL, middle, ...start, width, current);
+        multiplyBlock(factor, BY_ROW, previous, [0, 0, 0], middle);
+        multiplyBlock(factor, BY_COL, middle, shard === 0 ? own : [0, 1, current], current);
       });
     },
     gram(block) {
-      const operands = [block === "current" ? current : previous, block === "previous" ? previous : current, width];
-      pool.runInBands("gramOfRows", operands, size, bandRows, bands, denseCost);
+      const sides = [block === "current" ? current : previous, block === "previous" ? previous : current];
+      pool.runInBands("gramOfRows", [...sides, panelBytes, width], size, bandRows, bands, denseCost);
       return Promise.resolve(mirrorUpper({ rows: width, cols: width, values: sumBands(bands, width * width) }));
     },
     combine({ values }) {
       [previous, current] = [current, previous];
       square.set(values);
-      pool.runKernel(
-        "combineRows",
-        [previous, square, Number(isUpper(values, width)), width, current],
-        quads,
-        denseCost,
-      );
+      const operands = [previous, panelBytes, square, Number(isUpper(values, width)), width, current];
+      pool.runKernel("combineRows", operands, quads, denseCost, { scratch });
     },
-    read: (count) => Promise.resolve(leadingColumns(current.subarray(0, size * width), width, count)),
+    read(count) {
+      pool.runKernel("copyPanels", [previous, current, panelBytes, width, 0], size, 0);
+      return Promise.resolve(leadingColumns(previous.subarray(0, size * width), width, count));
+    },
   };
 }
 

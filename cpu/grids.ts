@@ -4,10 +4,12 @@ import type { SharingShard } from "../solvers/sharing.ts";
 import type { Host } from "./host.ts";
 import { asSingles, type Parcel } from "./shelf.ts";
 
-/** A block of the grid has about this many entries × topics: enough that claiming it costs little. */
-const BLOCK_WORK = 5e5;
-/** More stripes would feed more threads, but cut a row into runs too short for the kernel's quick path. */
+/** A stripe of columns has about this many entries × topics, times the number of stripes. */
+const STRIPE_WORK = 2e6;
+/** More stripes of columns would feed more threads, but cut a row into runs too short for the kernel's quick path. */
 const MAX_STRIPES = 16;
+/** Each thread starts one block after the last, so the blocks of a stripe must be many. */
+const BLOCKS_PER_STRIPE = 32;
 
 const NAMES = ["starts", "rows", "cols", "counts", "damped", "lengths", "rowSums"] as const;
 
@@ -15,13 +17,13 @@ const NAMES = ["starts", "rows", "cols", "counts", "damped", "lengths", "rowSums
  * A shard's entries, block by block, and its rows' state. `rows` and `cols` hold byte offsets into rows of topics.
  * `starts` has where each block starts, and then where the last one ends.
  */
-export type Grid = Parcel<typeof NAMES[number]>;
+export type Grid = Parcel<typeof NAMES[number]> & { stripes: number };
 
 export function loadGrids(host: Host, shards: Sharded<SharingShard>, topics: number, width: number): Grid[] {
   const { arena, pool } = host;
   const shelf = host.openShelf(16 * shards.nonZeros + 4 * shards.rows * width);
   const [colStarts, stripeOfCol] = [arena.uint32(shards.cols + 1), arena.uint32(shards.cols)];
-  const rowCuts = arena.uint32(MAX_STRIPES + 1);
+  const rowCuts = arena.uint32(BLOCKS_PER_STRIPE + 1);
   let given: Uint32Array = new Uint32Array();
 
   return Array.from(shards, (matrix) => {
@@ -38,23 +40,30 @@ export function loadGrids(host: Host, shards: Sharded<SharingShard>, topics: num
     asSingles(sources[1]).set(matrix.values);
     asSingles(sources[2]).set(damped);
 
-    const stripes = Math.min(Math.ceil(Math.sqrt(length * width / BLOCK_WORK)), MAX_STRIPES) || 1;
-    rowCuts.set(evenCuts(offsets, stripes));
+    // A power of two divides evenly among the usual numbers of threads.
+    const stripes = Math.min(2 ** Math.ceil(Math.log2(1 + length * width / STRIPE_WORK) / 2), MAX_STRIPES);
+    rowCuts.set(evenCuts(offsets, BLOCKS_PER_STRIPE));
     pool.call("startsByKey", [sources[0], length, cols, colStarts]);
     evenCuts(colStarts, stripes).forEach((cut, stripe, cuts) => stripeOfCol.fill(stripe, cut, cuts[stripe + 1] ?? cut));
 
-    const sizes = { starts: stripes ** 2 + 1, rows: length, cols: length, counts: length, damped: length };
+    const sizes = {
+      starts: BLOCKS_PER_STRIPE * stripes + 1,
+      rows: length,
+      cols: length,
+      counts: length,
+      damped: length,
+    };
     const grid = shelf.add({ ...sizes, lengths: rows, rowSums: rows * width }, isOnly);
     const { arrays } = grid;
     arrays.starts[0] = 0;
     const outputs = [arrays.starts.subarray(1), arrays.rows, arrays.cols, arrays.counts, arrays.damped];
     const operands = [offsets, ...sources, rowCuts, stripeOfCol, stripes, 4 * width, ...outputs];
-    pool.runKernel("cutStripes", operands, stripes, 8 * length);
+    pool.runKernel("cutStripes", operands, BLOCKS_PER_STRIPE, 8 * length);
     asSingles(arrays.lengths).set(lengths);
     const rowSums = asSingles(arrays.rowSums).fill(0);
     for (let row = 0; row < rows; row++) rowSums.fill(lengths[row] / topics, row * width, row * width + topics);
     grid.save(...NAMES);
-    return grid;
+    return { ...grid, stripes };
   });
 }
 

@@ -6,6 +6,7 @@ import { KERNELS_BASE64 } from "./kernels_wasm.ts";
 /** The kernels that are called by name. */
 export type KernelName =
   | "multiplyBlock"
+  | "copyPanels"
   | "gramOfRows"
   | "combineRows"
   | "prepareColumns"

@@ -51,7 +51,7 @@ export class Pool implements Disposable {
 
   run(task: Task, rows: number, cost: number, onProgress?: OnProgress): void {
     const helpers = this.#workers.slice(0, Math.max(Math.floor(cost / COST_PER_SHARE) - 1, 0));
-    // A run of a grid's steps would keep the other threads waiting.
+    // A run of a grid's stripes would keep the other threads waiting.
     const chunks = cost < COST_PER_SHARE ? 1 : CHUNKS_PER_THREAD * (helpers.length + 1);
     const chunkRows = task.kind === "grid" ? 1 : Math.ceil(rows / chunks);
     const job = createJob(task, rows, chunkRows);
@@ -96,12 +96,20 @@ export class Pool implements Disposable {
     this.run({ kind: "bands", name, args: toArguments(operands), ...layout }, bands, cost);
   }
 
-  /** Runs a kernel whose last arguments are scratch space and a range of entries, on each block of a square grid. */
-  runOnGrid(name: KernelName, operands: Operands, starts: Uint32Array, scratch: Float32Array[], cost: number): void {
-    const blocks = starts.length - 1;
-    const finished = new Int32Array(new SharedArrayBuffer(4 * Math.sqrt(blocks)));
-    const layout = { starts, scratch: toArguments(scratch), finished };
-    this.run({ kind: "grid", name, args: toArguments(operands), ...layout }, blocks, cost);
+  /** Runs a kernel whose last arguments are scratch space and a range of entries, on each block of a grid. */
+  runOnGrid(
+    name: KernelName,
+    operands: Operands,
+    { starts, stripes }: { starts: Uint32Array; stripes: number },
+    scratch: Float32Array[],
+    cost: number,
+  ): void {
+    const layout = {
+      starts,
+      scratch: toArguments(scratch),
+      finished: new Int32Array(new SharedArrayBuffer(4 * stripes)),
+    };
+    this.run({ kind: "grid", name, args: toArguments(operands), ...layout }, stripes, cost);
   }
 
   [Symbol.dispose](): void {

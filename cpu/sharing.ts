@@ -46,7 +46,7 @@ export function pooledSharing(host: Host, { shards, start, pins }: SharingProble
       pool.runKernel("prepareRows", preparation, lengths.length, rowSums.length);
       const outputs = [rowSums, holdsColumns ? 0 : colSums];
       const operands = [rows, cols, shared, rowInputs, colInputs, ...outputs, vectors, leaveOut, width];
-      pool.runOnGrid("shareEntries", operands, starts, scratch, rows.length * width);
+      pool.runOnGrid("shareEntries", operands, { starts, stripes: grid.stripes }, scratch, rows.length * width);
       grid.save("rowSums");
     }
   }
@@ -72,6 +72,6 @@ export function pooledSharing(host: Host, { shards, start, pins }: SharingProble
       const [totals, reach, purity] = [0, 1, 2].map((part) => sums.subarray(part * width, part * width + topics));
       return Promise.resolve({ totals, reach, purity, moved });
     },
-    read: () => Promise.resolve(leadingColumns(colSums, width, topics)),
+    read: () => Promise.resolve(leadingColumns(colSums, width, topics, start.values)),
   };
 }

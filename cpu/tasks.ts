@@ -4,7 +4,7 @@ import { type Mixtures, pointMixer, type Simplex, type SolverSettings } from "..
 import { isFactored, type RowMatrix } from "../solvers/row_matrix.ts";
 import type { SparseMatrix } from "../solvers/sparse.ts";
 import type { KernelName, Kernels } from "./kernels.ts";
-import { runStep } from "./wavefront.ts";
+import { runStripe } from "./wavefront.ts";
 
 /** A kernel and its first arguments. Each kind of task adds the rest. */
 interface Call {
@@ -70,7 +70,7 @@ export function prepareTask(task: Task, kernels: Kernels, thread: number): RowRu
       const { name, args, starts, scratch, finished } = task;
       const run = (block: number): void =>
         kernels.call(name, ...args, scratch[thread], starts[block], starts[block + 1]);
-      return oneByOne((step) => runStep(finished, step, run));
+      return oneByOne((stripe) => runStripe(finished, stripe, (starts.length - 1) / finished.length, run));
     }
   }
 }

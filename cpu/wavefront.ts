@@ -1,22 +1,23 @@
 import { waitUntil } from "./waiting.ts";
 
 /**
- * Runs the `step`th block of a square grid, whose blocks each write to their own stripe of rows and stripe of columns.
+ * Runs one stripe of columns of a grid, down its blocks. A block writes to its own stripes of rows and of columns.
  *
- * Steps go along one wrapped diagonal after another, and a block waits for the blocks before it in both its stripes.
- * So every stripe is written by one thread at a time and in one order, however many threads there are. Steps must be
- * claimed in order. `finished` counts, for each stripe of rows, the diagonals that it is through.
+ * Each block waits for the one to its left, so a stripe of rows is written by one thread at a time and in one order,
+ * however many threads there are. A thread keeps its columns in its cache throughout. Stripes must be claimed in order.
+ * `finished` counts, for each stripe of columns, the blocks that it is through.
  */
-export function runStep(finished: Int32Array, step: number, run: (block: number) => void): void {
-  const stripes = finished.length;
-  const diagonal = Math.floor(step / stripes);
-  const stripe = step % stripes;
-  // On the diagonal before, the next stripe of rows had this block's columns.
-  for (const awaited of [stripe, (stripe + 1) % stripes]) waitUntil(finished, awaited, diagonal);
+export function runStripe(finished: Int32Array, stripe: number, height: number, run: (block: number) => void): void {
   try {
-    run(stripe * stripes + (stripe + diagonal) % stripes);
+    for (let row = 0; row < height; row++) {
+      if (stripe > 0) waitUntil(finished, stripe - 1, row + 1);
+      run(row * finished.length + stripe);
+      Atomics.add(finished, stripe, 1);
+      Atomics.notify(finished, stripe);
+    }
   } finally {
-    Atomics.add(finished, stripe, 1);
+    // After a failure too, nobody may be left waiting.
+    Atomics.store(finished, stripe, height);
     Atomics.notify(finished, stripe);
   }
 }

@@ -1,4 +1,4 @@
-import type { Basis } from "../solvers/backend.ts";
+import type { Basis, Columns } from "../solvers/backend.ts";
 import { leadingColumns, mirrorUpper } from "../solvers/dense.ts";
 import type { SymmetricMatrix } from "../solvers/row_matrix.ts";
 import { identity } from "../solvers/sparse.ts";
@@ -16,8 +16,9 @@ import { multiplySegments, scaleQuads } from "./kernels/blocks.ts";
 import { multiplyMatrices, type Tile } from "./tiles.ts";
 import type { Workspace } from "./workspace.ts";
 
-export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, columns: Float32Array): Basis {
-  const width = columns.length / matrix.diagonal.length;
+export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { width, fill }: Columns): Basis {
+  const columns = new Float32Array(matrix.diagonal.length * width);
+  fill(columns);
   const quads = width / 4;
   const cuts = denseCuts(workspace, matrix.diagonal.length, width);
   const { rowCuts: middleCuts, byRow: right, byCol } = uploadSharded(
@@ -36,11 +37,11 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, colum
   let current = tilesBetween(workspace, cuts, width, columns);
   let previous = tilesBetween(workspace, cuts, width);
 
-  /** out = blocks · other − diagonal · own, or without that last term. */
-  function multiplyBlocks(blocks: Block[], other: Tile[], out: Tile[], own?: Tile[]): void {
+  /** out = blocks · other − (diagonal + shift) · own, or without that last term. */
+  function multiplyBlocks(blocks: Block[], other: Tile[], out: Tile[], own?: Tile[], shift = 0): void {
     out.forEach(({ buffer, ...span }, tile) => {
       const start = own ? { sign: -1, source: own[tile].buffer } : { sign: 0, source: factors };
-      workspace.run(scaleQuads, span.rows * quads, { ...span, ...start, quads, factors, out: buffer });
+      workspace.run(scaleQuads, span.rows * quads, { ...span, ...start, shift, quads, factors, out: buffer });
     });
     for (const block of blocks) {
       workspace.run(multiplySegments, block.segments * quads, {
@@ -54,10 +55,10 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, colum
   }
 
   return {
-    multiply() {
+    multiply(shift) {
       [previous, current] = [current, previous];
       multiplyBlocks(right, previous, middle);
-      multiplyBlocks(left, middle, current, previous);
+      multiplyBlocks(left, middle, current, previous, shift);
     },
     async gram(block) {
       const [first, second] = [block === "current" ? current : previous, block === "previous" ? previous : current];

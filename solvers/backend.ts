@@ -19,23 +19,31 @@ export interface Backend extends Disposable {
   pivotRows(matrix: RowMatrix, count: number, onProgress?: OnProgress): Promise<Pivoting<Points>>;
   /** Takes in a matrix with a point in each row. */
   loadPoints(points: DenseMatrix): Points;
-  /** Takes in a symmetric matrix, and columns to multiply by it, row after row. Their number is a multiple of 16. */
-  loadBasis(matrix: SymmetricMatrix, columns: Float32Array): Basis;
+  /** Takes in a symmetric matrix, and columns to multiply by it. */
+  loadBasis(matrix: SymmetricMatrix, columns: Columns): Basis;
   /** Takes in counts to share out among topics. */
   loadSharing(problem: SharingProblem): Sharing;
   /** Frees every handle given out so far, and every result of `Points`, to make room for the next phase. */
   release(): void;
 }
 
+/** A tall block of columns, which the backend finds room for. */
+export interface Columns {
+  /** A multiple of 16. */
+  width: number;
+  /** Writes the block, row after row, over zeros. */
+  fill(values: Float32Array): void;
+}
+
 /** A handle to a tall block of columns, in single precision or better. */
 export interface Basis {
-  /** Multiplies the columns by the matrix. What they were is then the previous block. */
-  multiply(): void;
+  /** Multiplies the columns by the matrix less `shift` · I. What they were is then the previous block. */
+  multiply(shift: number): void;
   /** The inner products within the current block, within the previous one, or across the two. All are symmetric. */
   gram(block: "current" | "previous" | "across"): Promise<DenseMatrix>;
   /** Multiplies the block by a square matrix on the right. What it was is then the previous block. */
   combine(mixes: DenseMatrix): void;
-  /** The first `count` columns. */
+  /** The first `count` columns. There is no previous block after it. */
   read(count: number): Promise<DenseMatrix>;
 }
 

@@ -22,8 +22,11 @@ export function rowOf({ cols, values }: DenseMatrix, row: number): Float64Array 
   return values.subarray(row * cols, (row + 1) * cols);
 }
 
-export function selectRows(matrix: DenseMatrix, rows: readonly number[]): DenseMatrix {
-  const selected = zeros(rows.length, matrix.cols);
+export function selectRows(
+  matrix: DenseMatrix,
+  rows: readonly number[],
+  selected: DenseMatrix = zeros(rows.length, matrix.cols),
+): DenseMatrix {
   rows.forEach((row, position) => selected.values.set(rowOf(matrix, row), position * matrix.cols));
   return selected;
 }
@@ -61,29 +64,36 @@ export function multiplyTransposed(a: DenseMatrix, b: DenseMatrix): DenseMatrix 
   return product;
 }
 
-/** A copy with each row multiplied by its factor. */
-export function scaleRows({ rows, cols, values }: DenseMatrix, factors: Float64Array): DenseMatrix {
-  const scaled = zeros(rows, cols);
-  for (let row = 0; row < rows; row++) {
-    for (let entry = row * cols; entry < (row + 1) * cols; entry++) scaled.values[entry] = values[entry] * factors[row];
-  }
-  return scaled;
+/** Multiplies each row by its factor, in place. */
+export function scaleRows(matrix: DenseMatrix, factors: Float64Array): DenseMatrix {
+  const { rows, cols, values } = matrix;
+  for (let row = 0; row < rows; row++) scaleRange(values, row * cols, (row + 1) * cols, factors[row]);
+  return matrix;
+}
+
+function scaleRange(values: Float64Array, start: number, end: number, factor: number): void {
+  for (let entry = start; entry < end; entry++) values[entry] *= factor;
 }
 
 /** The first `cols` numbers of each row, from rows that are `width` long. */
-export function leadingColumns(values: Float32Array | Float64Array, width: number, cols: number): DenseMatrix {
-  const result = zeros(values.length / width, cols);
-  for (let row = 0; row < result.rows; row++) {
-    for (let col = 0; col < cols; col++) result.values[row * cols + col] = values[row * width + col];
-  }
+export function leadingColumns(
+  values: Float32Array | Float64Array,
+  width: number,
+  cols: number,
+  out: Float64Array = new Float64Array(values.length / width * cols),
+): DenseMatrix {
+  const result = { rows: values.length / width, cols, values: out };
+  if (cols === width) result.values.set(values);
+  else {for (let row = 0; row < result.rows; row++) {
+      result.values.set(values.subarray(row * width, row * width + cols), row * cols);
+    }}
   return result;
 }
 
 /** Copies the rows of a matrix to the starts of rows that are `width` long. */
 export function padRows({ rows, cols, values }: DenseMatrix, width: number, out: Float32Array): Float32Array {
-  for (let row = 0; row < rows; row++) {
-    for (let col = 0; col < cols; col++) out[row * width + col] = values[row * cols + col];
-  }
+  if (cols === width) out.set(values);
+  else for (let row = 0; row < rows; row++) out.set(values.subarray(row * cols, (row + 1) * cols), row * width);
   return out;
 }
 

@@ -1,21 +1,23 @@
 import { plainAlgebra } from "./algebra.ts";
-import type { Basis } from "./backend.ts";
+import type { Basis, Columns } from "./backend.ts";
 import { leadingColumns, multiplyTransposed, rowOf, transposeDense, zeros } from "./dense.ts";
 import type { SymmetricMatrix } from "./row_matrix.ts";
 import { identity, stackRows, transpose } from "./sparse.ts";
 
-export function referenceBasis({ factor, isGram, diagonal }: SymmetricMatrix, columns: Float32Array): Basis {
+export function referenceBasis({ factor, isGram, diagonal }: SymmetricMatrix, { width, fill }: Columns): Basis {
   const { rows, cols, nonZeros } = factor;
   const right = stackRows(factor, rows, nonZeros);
   const matrix = { rows: cols, cols, left: isGram ? transpose(right) : identity(cols), right, diagonal };
-  const width = columns.length / cols;
+  const columns = new Float32Array(cols * width);
+  fill(columns);
   // Both hold a column in each row.
   let current = transposeDense(leadingColumns(columns, width, width));
   let previous = current;
   return {
-    multiply() {
+    multiply(shift) {
+      const shifted = { ...matrix, diagonal: diagonal.map((value) => value + shift) };
       [previous, current] = [current, zeros(width, matrix.rows)];
-      for (let col = 0; col < width; col++) plainAlgebra.multiply(matrix, rowOf(previous, col), rowOf(current, col));
+      for (let col = 0; col < width; col++) plainAlgebra.multiply(shifted, rowOf(previous, col), rowOf(current, col));
     },
     gram: (block) =>
       Promise.resolve(

@@ -69,6 +69,6 @@ export interface Tallies {
 export interface Sharing {
   run(pass: Pass): void;
   tally(): Promise<Tallies>;
-  /** N: columns by topics. */
+  /** N: columns by topics. It may be written over the problem's `start`. */
   read(): Promise<DenseMatrix>;
 }

@@ -2,7 +2,6 @@ import type { Backend, Basis, OnProgress } from "./backend.ts";
 import {
   type DenseMatrix,
   diagonalOf,
-  discard,
   dot,
   largestMagnitude,
   multiplyTransposed,
@@ -35,7 +34,14 @@ const NOISE = 3e-5;
 /** The relative error of a long sum in single precision. */
 const ROUNDING = 2e-6;
 /** How far products may stretch one column beyond another before single precision needs them set apart again. */
-const MAX_STRETCH = 1e4;
+const MAX_STRETCH = 3e4;
+
+/** After this many products, the growth of the weakest column is near the top of the unwanted eigenvalues. */
+const PLAIN_PRODUCTS = 4;
+/** The next products' roots, from the bottom of those (0) to their top (1). Like Chebyshev's, they damp all alike. */
+const SHIFTS = [1, 0.3, 0.85];
+/** It takes this many times the products to do as well without shifts. */
+const UNSHIFTED_FACTOR = 1.5;
 
 export function basisWidth(count: number): number {
   return Math.ceil((count + SPARE_COLUMNS) / WIDTH_STEP) * WIDTH_STEP;
@@ -53,28 +59,35 @@ export async function leadingEigenpairs(
   onProgress?: OnProgress,
 ): Promise<Eigenpairs> {
   const [size, width] = [matrix.diagonal.length, basisWidth(count)];
-  const attempt = async (shift: number, products: number): Promise<[Eigenpairs, number]> => {
-    const diagonal = matrix.diagonal.map((value) => value - shift);
-    const start = startingBasis(size, width);
-    const basis = backend.loadBasis({ ...matrix, diagonal }, start);
-    discard(start);
-    if (size > width) await iterate(basis, products - 1, onProgress);
-    const outcome = await extract(basis, count, shift);
+  const attempt = async (lift: number, products: number, lowest = -Infinity): Promise<Attempt> => {
+    const diagonal = matrix.diagonal.map((value) => value - lift);
+    const basis = backend.loadBasis({ ...matrix, diagonal }, { width, fill: (values) => fillStart(values, width) });
+    const largestShift = size > width ? await iterate(basis, products, lowest, onProgress) : 0;
+    const outcome = await extract(basis, count, lift);
     backend.release();
-    return outcome;
+    return { ...outcome, largestShift };
   };
-  const [pairs, lowest] = await attempt(0, products);
-  // Iteration draws in the largest magnitudes. Where negative ones took the room, a shift makes them the smallest.
-  const isCrowded = pairs.values.length < count && pairs.rank > count && size > width && lowest < 0;
-  return isCrowded ? (await attempt(-lowest, 3 * products))[0] : pairs;
+  let found = await attempt(0, products, matrix.isGram ? -largestMagnitude(matrix.diagonal) : undefined);
+  // Where the spectrum is flat, a shift damps what is wanted too.
+  const isDamped = found.largestShift > 0 && !(found.pairs.values.at(-1)! > found.largestShift);
+  if (isDamped) found = await attempt(0, products);
+  // Iteration draws in the largest magnitudes. Where negative ones took the room, lifting them all makes those small.
+  const { pairs, lowestSeen } = found;
+  const isCrowded = pairs.values.length < count && pairs.rank > count && size > width && lowestSeen < 0;
+  return isCrowded ? (await attempt(-lowestSeen, 3 * products)).pairs : pairs;
+}
+
+interface Attempt {
+  pairs: Eigenpairs;
+  lowestSeen: number;
+  largestShift: number;
 }
 
 /** The identity where it fits, and otherwise the same pseudo-random numbers every time. */
-function startingBasis(rows: number, width: number): Float32Array {
-  const values = new Float32Array(rows * width);
-  if (rows <= width) {
-    for (let row = 0; row < rows; row++) values[row * width + row] = 1;
-    return values;
+function fillStart(values: Float32Array, width: number): void {
+  if (values.length <= width * width) {
+    for (let entry = 0; entry < values.length; entry += width + 1) values[entry] = 1;
+    return;
   }
   // Marsaglia's xorshift.
   for (let entry = 0, state = 0x2545f491; entry < values.length; entry++) {
@@ -83,28 +96,39 @@ function startingBasis(rows: number, width: number): Float32Array {
     state ^= state << 5;
     values[entry] = state / 2 ** 31;
   }
-  return values;
 }
 
-async function iterate(basis: Basis, products: number, onProgress?: OnProgress): Promise<void> {
-  for (let done = 0, stride = 1; done < products;) {
+/**
+ * All but the last of `products`, or of more where none can be shifted. `lowest` is a bound below the eigenvalues.
+ * Returns the largest shift.
+ */
+async function iterate(basis: Basis, products: number, lowest: number, onProgress?: OnProgress): Promise<number> {
+  let wanted = products - 1;
+  let shifts: number[] | undefined;
+  for (let done = 0, stride = 1, shifted = 0; done < wanted;) {
     for (let step = 0; step < stride; step++) {
-      basis.multiply();
+      basis.multiply(shifts?.[shifted++] ?? 0);
       done++;
-      onProgress?.(done / (products + 1));
+      onProgress?.(done / (wanted + 1));
     }
     const { mixes, lengths } = orthonormalizer(await basis.gram("current"), "keep");
     basis.combine(transposeDense(mixes));
+    const [least, most] = [Math.min(...lengths), largestMagnitude(lengths)].map((length) => length ** (1 / stride));
+    if (!shifts && done >= PLAIN_PRODUCTS) {
+      // A shift would only draw in more of any negative eigenvalues that are as large as those in the block.
+      shifts = lowest >= -1.2 * least ? SHIFTS.map((place) => lowest + place * (least - lowest)) : [];
+      if (shifts.length === 0) wanted = Math.ceil(UNSHIFTED_FACTOR * products) - 1;
+    }
     // A column is only as free of the ones before it as the products so far have made it.
-    const stretch = (largestMagnitude(lengths) / Math.min(...lengths)) ** (1 / stride);
-    const safe = Math.floor(Math.log(MAX_STRETCH) / Math.log(stretch)) || 1;
-    stride = Math.min(safe, done, products - done);
+    const safe = Math.floor(Math.log(MAX_STRETCH) / Math.log(most / least)) || 1;
+    stride = Math.min(safe, done, wanted - done);
   }
+  return Math.max(0, ...shifts ?? []);
 }
 
-/** Rayleigh-Ritz, with one more product to polish the vectors. Also gives the lowest eigenvalue seen. */
-async function extract(basis: Basis, count: number, shift: number): Promise<[Eigenpairs, number]> {
-  basis.multiply();
+/** Rayleigh-Ritz, with one more product to polish the vectors. */
+async function extract(basis: Basis, count: number, lift: number): Promise<Omit<Attempt, "largestShift">> {
+  basis.multiply(0);
   const [gram, quotients] = await Promise.all([basis.gram("previous"), basis.gram("across")]);
   const { mixes } = orthonormalizer(gram, "drop");
   const ritz = symmetricEigen(multiplyTransposed(multiplyTransposed(mixes, quotients), mixes));
@@ -114,18 +138,35 @@ async function extract(basis: Basis, count: number, shift: number): Promise<[Eig
   // A vector that comes of cancellation among the columns has that much more rounding in its eigenvalue.
   const clear = [...ritz.values.keys()].filter((i) => {
     const cancellation = dot(rowOf(combinations, i).map((mix) => mix * mix), squaredLengths);
-    return Math.abs(ritz.values[i] - shift) > largest * Math.max(NOISE, ROUNDING * cancellation);
+    return Math.abs(ritz.values[i] - lift) > largest * Math.max(NOISE, ROUNDING * cancellation);
   });
-  const all = Float64Array.from(clear, (i) => ritz.values[i] - shift);
+  const all = Float64Array.from(clear, (i) => ritz.values[i] - lift);
   const values = all.filter((value, position) => position < count && value > 0);
 
   const polished = zeros(gram.rows, gram.rows);
   values.forEach((value, i) =>
-    rowOf(polished, i).set(rowOf(combinations, clear[i]).map((mix) => mix / (value + shift)))
+    rowOf(polished, i).set(rowOf(combinations, clear[i]).map((mix) => mix / (value + lift)))
   );
   basis.combine(transposeDense(polished));
   const tail = Math.min(largestMagnitude(all.subarray(values.length)) / (values.at(-1) ?? Infinity), 1);
-  return [{ values, vectors: await basis.read(values.length), rank: all.length, tail }, Math.min(...all)];
+  return {
+    pairs: { values, vectors: await basis.read(values.length), rank: all.length, tail },
+    lowestSeen: Math.min(...all),
+  };
+}
+
+/** Takes from `mix` its part along the unit vector at `start`, and returns that part's length. */
+function projectOut(
+  mix: Float64Array,
+  products: Float64Array,
+  units: Float64Array,
+  start: number,
+  length: number,
+): number {
+  let along = 0;
+  for (let i = 0; i < length; i++) along += units[start + i] * products[i];
+  for (let i = 0; i < length; i++) mix[i] -= along * units[start + i];
+  return along;
 }
 
 /** A squared length under this share of a column's own is lost in the rounding of a single-precision Gram matrix. */
@@ -140,6 +181,7 @@ function orthonormalizer(gram: DenseMatrix, dependent: "keep" | "drop"): { mixes
   const mixes = zeros(size, size);
   const lengths = new Float64Array(size);
   let rows = 0;
+  const units = mixes.values;
   for (let col = 0; col < size; col++) {
     const products = rowOf(gram, col);
     const mix = rowOf(mixes, rows).fill(0);
@@ -147,10 +189,8 @@ function orthonormalizer(gram: DenseMatrix, dependent: "keep" | "drop"): { mixes
     let square = dependent === "keep" ? products[col] + floor : products[col];
     mix[col] = 1;
     for (let earlier = 0; earlier < rows; earlier++) {
-      const unit = rowOf(mixes, earlier).subarray(0, col);
-      const along = dot(unit, products);
-      square -= along * along;
-      for (let i = 0; i < col; i++) mix[i] -= along * unit[i];
+      // A unit vector mixes only the columns up to its own.
+      square -= projectOut(mix, products, units, earlier * size, earlier + 1 + col - rows) ** 2;
     }
     if (dependent === "drop" && square <= floor) continue;
     lengths[col] = Math.sqrt(Math.max(square, floor));

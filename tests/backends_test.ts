@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { steps } from "../mod.ts";
 import { planClassic } from "../topics/classic.ts";
 import { rowsFromCounts } from "../topics/cooccurrence.ts";
+import { transposeDense } from "../solvers/dense.ts";
 import { prepareDataset } from "../topics/dataset.ts";
 import { Phases } from "../topics/phases.ts";
 import { countTopics } from "../topics/topic_count.ts";
@@ -33,7 +34,7 @@ async function fit(open, request) {
 /** The bound is on each topic's summed error, not on each word's. */
 function assertRecovers(model, planted, bound) {
   assert.deepEqual(model.anchors.toSorted(), planted.anchors.toSorted());
-  nested(model.topicWord).forEach((found, topic) => {
+  nested(transposeDense(model.wordTopic)).forEach((found, topic) => {
     const source = planted.anchors.indexOf(model.anchors[topic]);
     assertClose(
       total(found.map((weight, word) => Math.abs(weight - planted.topicWord[source][word]))),
@@ -164,7 +165,7 @@ backendTest("counts, their dense Q and their sparse Q give the same topics", asy
   for (const request of [{ cooccurrence }, { cooccurrence: entriesOf(cooccurrence) }, { counts, anchorQr: "full" }]) {
     const model = await fit(open, { ...request, topics: 8 });
     assert.deepEqual(model.anchors, wanted.anchors);
-    assertClose(model.topicWord.values, wanted.topicWord.values, isSingle ? 1e-5 : 1e-12);
+    assertClose(model.wordTopic.values, wanted.wordTopic.values, isSingle ? 1e-5 : 1e-12);
   }
 });
 
@@ -178,7 +179,7 @@ backendTest("the active set finishes the words that EG runs out of iterations on
 backendTest("a rare topic is not swamped by a common anchor", async (open) => {
   for (const solver of SOLVERS) {
     const model = await fit(open, { cooccurrence: [[1, 0], [0, 1e-30]], topics: 2, solver });
-    assert.deepEqual(nested(model.topicWord), [[1, 0], [0, 1]]);
+    assert.deepEqual(nested(transposeDense(model.wordTopic)), [[1, 0], [0, 1]]);
   }
 });
 

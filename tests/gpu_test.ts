@@ -23,7 +23,7 @@ async function assertMatchesReference(backend, request) {
   const wanted = await plan.fit(openReferenceBackend());
   assert.deepEqual(found.anchors, wanted.anchors);
   assertClose(found.anchorScores, wanted.anchorScores, 1e-6, "scores");
-  assertClose(found.topicWord.values, wanted.topicWord.values, 2e-5, "topics");
+  assertClose(found.wordTopic.values, wanted.wordTopic.values, 2e-5, "topics");
 }
 
 gpuTest("the tiled matrix product is right for ragged blocks and any depth", async () => {

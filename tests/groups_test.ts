@@ -88,7 +88,10 @@ Deno.test("documents are read once each, in order, and progress can stop the wor
   assert.deepEqual(asked.splice(0), range(300));
   assert.deepEqual(sharesByGroup(grouping, collection), groups);
   asked.length = 0;
-  assert.throws(() => sharesByGroup(grouping, collection, (share) => assert.ok(share < 0.5, "stop")), /stop/);
+  assert.throws(
+    () => sharesByGroup(grouping, collection, undefined, (share) => assert.ok(share < 0.5, "stop")),
+    /stop/,
+  );
   assert.ok(asked.length < 200);
 });
 

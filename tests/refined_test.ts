@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as kedge from "../mod.ts";
+import { transposeDense } from "../solvers/dense.ts";
 import { prepareDataset } from "../topics/dataset.ts";
 import { chooseLabels } from "../topics/labels.ts";
 import { Phases } from "../topics/phases.ts";
@@ -30,7 +31,7 @@ async function fit(open, request) {
   const model = await planRefined(dataset, { ...request, ...countTopics(request, dataset, 0) }, new Phases()).fit(
     backend,
   );
-  return { ...model, topicWord: nested(model.topicWord) };
+  return { ...model, topicWord: nested(transposeDense(model.wordTopic)) };
 }
 
 /** Topics that share their commonest words, and own the rest. */

@@ -1,6 +1,6 @@
 // The refinement passes, on every backend.
 import assert from "node:assert/strict";
-import { runStep } from "../cpu/wavefront.ts";
+import { runStripe } from "../cpu/wavefront.ts";
 import { openReferenceBackend } from "../solvers/reference.ts";
 import { oneShard } from "../solvers/shards.ts";
 import { fromEntries, rowSums } from "../solvers/sparse.ts";
@@ -111,14 +111,13 @@ gpuTest("a row or a column of 100,000 entries passes the limit on loops", async 
   await assertMatchesReference(openGpu, seeded(3), { shape: [2, 100_000], rows: short, cols: long, values }, 2);
 });
 
-Deno.test("a wavefront visits every block of its grid once, and never a stripe twice in one diagonal", () => {
-  for (const stripes of [1, 2, 7]) {
+Deno.test("a wavefront visits every block of its grid once, from the left, and a failed stripe holds up no other", () => {
+  for (const [stripes, height] of [[1, 1], [2, 5], [7, 3]]) {
     const finished = new Int32Array(new SharedArrayBuffer(4 * stripes)), blocks = [];
-    for (const step of range(stripes ** 2)) runStep(finished, step, (block) => blocks.push(block));
-    assert.deepEqual(blocks.toSorted((a, b) => a - b), range(stripes ** 2));
-    for (const diagonal of range(stripes, (i) => blocks.slice(i * stripes, (i + 1) * stripes))) {
-      assert.equal(new Set(diagonal.map((block) => block % stripes)).size, stripes);
-      assert.equal(new Set(diagonal.map((block) => Math.floor(block / stripes))).size, stripes);
-    }
+    for (const stripe of range(stripes)) runStripe(finished, stripe, height, (block) => blocks.push(block));
+    assert.deepEqual(blocks, range(stripes).flatMap((stripe) => range(height, (row) => row * stripes + stripe)));
   }
+  const finished = new Int32Array(new SharedArrayBuffer(8));
+  assert.throws(() => runStripe(finished, 0, 4, () => assert.fail("broken")), /broken/);
+  assert.equal(finished[0], 4);
 });

@@ -1,11 +1,12 @@
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
+import { scaleRows } from "../solvers/dense.ts";
 import { findAnchors } from "./anchors.ts";
 import { rowsFromCounts, rowsFromMatrix } from "./cooccurrence.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Plan } from "./model.ts";
 import type { FitOptions } from "./options.ts";
 import type { Phases } from "./phases.ts";
-import { recoverTopics } from "./recovery.ts";
+import { topicsFromCounts } from "./recovery.ts";
 import type { TopicCount } from "./topic_count.ts";
 import { findWeights } from "./weights.ts";
 
@@ -26,7 +27,11 @@ export function planClassic({ counts, cooccurrence }: Dataset, options: FitOptio
       );
       const { weights, report } = await findWeights(backend, coordinates, pivots, options, phases.start("weights"));
       phases.start("topics");
-      return { ...recoverTopics(weights, probabilities), anchors: pivots, anchorScores: scores, report };
+      // The weights are the backend's.
+      const { wordTopic, prevalence } = topicsFromCounts(
+        scaleRows({ ...weights, values: weights.values.slice() }, probabilities),
+      );
+      return { wordTopic, prevalence, anchors: pivots, anchorScores: scores, report };
     },
   };
 }

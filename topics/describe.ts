@@ -1,8 +1,8 @@
-import { positionsOfLargest, rowOf } from "../solvers/dense.ts";
 import { coherences } from "./coherence.ts";
 import type { Dataset } from "./dataset.ts";
 import { chooseLabels } from "./labels.ts";
 import type { Model } from "./model.ts";
+import { rankWords } from "./rankings.ts";
 import type { Topic, WeightedWord } from "./result.ts";
 import { hidesLoneHan, isLoneHan, isPresent } from "./shown_words.ts";
 
@@ -13,43 +13,26 @@ const LABEL_CANDIDATES = 20;
 export function describeTopics(model: Model, dataset: Dataset, shown: number): Topic[] {
   const { vocabulary, counts, size, beforeTrimming = size } = dataset;
   const { anchors, prevalence, guides } = model;
-  const rows = anchors.map((_, topic) => rowOf(model.topicWord, topic));
-  const probabilities = new Float64Array(vocabulary.length);
-  rows.forEach((weights, topic) => {
-    for (let word = 0; word < weights.length; word++) probabilities[word] += weights[word] * prevalence[topic];
-  });
-  const belonging = (topic: number, word: number): number =>
-    probabilities[word] && rows[topic][word] * prevalence[topic] / probabilities[word];
-
-  const listed = Math.max(shown, LABEL_CANDIDATES);
+  const weightOf = (topic: number, word: number): number => model.wordTopic.values[word * anchors.length + topic];
   const hides = dataset.text !== undefined && hidesLoneHan(vocabulary);
-  const unlisted = hides ? [...vocabulary.keys()].filter((word) => isLoneHan(vocabulary[word])) : [];
-  const merits = new Float64Array(vocabulary.length);
-  const bestByMerit = (): number[] => {
-    for (const word of unlisted) merits[word] = -Infinity;
-    return positionsOfLargest(merits, listed);
-  };
-  const likeliest = rows.map((weights) => {
-    merits.set(weights);
-    return bestByMerit();
-  });
+  const isListed = (word: number): boolean => !hides || !isLoneHan(vocabulary[word]);
+  // Counting documents, not tokens, keeps out a name that one document repeats.
+  const { df } = dataset.statistics ?? {};
+  const { probabilities, likeliest, distinctive } = rankWords(model, Math.max(shown, LABEL_CANDIDATES), isListed, df);
+  const belonging = (topic: number, word: number): number =>
+    weightOf(topic, word) * prevalence[topic] / probabilities[word] || 0;
+
   const present = likeliest.map((words, topic) =>
-    words.filter((word) => isPresent(rows[topic][word], rows[topic][words[0]]))
+    words.filter((word) => isPresent(weightOf(topic, word), weightOf(topic, words[0])))
   );
   const scores = counts &&
     coherences(counts, beforeTrimming.documents!, present.map((words) => words.slice(0, COHERENCE_WORDS)));
 
-  // Counting documents, not tokens, keeps out a name that one document repeats.
-  const spread = dataset.statistics?.df ?? probabilities;
-  const distinctive = rows.map((_, topic) => {
-    for (let word = 0; word < merits.length; word++) merits[word] = spread[word] * belonging(topic, word) ** 2;
-    return bestByMerit();
-  });
   const candidates = present.map((words, topic) =>
     words.slice(0, LABEL_CANDIDATES).map((word) => ({
       word,
       spelling: vocabulary[word],
-      merit: Math.sqrt(spread[word] * probabilities[word]) * belonging(topic, word) ** 2,
+      merit: Math.sqrt((df ?? probabilities)[word] * probabilities[word]) * belonging(topic, word) ** 2,
     }))
   );
   const names = anchors.map((_, topic) => guides?.[topic]?.name);
@@ -63,7 +46,7 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
 
   return anchors.map((anchor, id) => {
     const spell = (words: number[]): WeightedWord[] =>
-      words.slice(0, shown).map((word) => ({ word: vocabulary[word], weight: rows[id][word] }));
+      words.slice(0, shown).map((word) => ({ word: vocabulary[word], weight: weightOf(id, word) }));
     return {
       id,
       label: names[id] ?? vocabulary[labels[id]],

@@ -51,9 +51,11 @@ export function placeWords(
 ): Pick<Embedding, "points" | "eigenvalues" | "misfit"> {
   const lengths = values.map(Math.sqrt);
   const unit = Math.sqrt(sum(sums));
-  for (let word = 0, entry = 0; word < vectors.rows; word++) {
+  const { rows, cols, values: entries } = vectors;
+  const place = (word: number): void => {
     const factor = sums[word] > 0 ? unit / (scales[word] * sums[word]) : 0;
-    for (let axis = 0; axis < vectors.cols; axis++) vectors.values[entry++] *= lengths[axis] * factor;
-  }
+    for (let axis = 0; axis < cols; axis++) entries[word * cols + axis] *= lengths[axis] * factor;
+  };
+  for (let word = 0; word < rows; word++) place(word);
   return { points: vectors, eigenvalues: values, misfit: tail ** 2 };
 }

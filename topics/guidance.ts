@@ -22,13 +22,10 @@ export function guideCorners(points: DenseMatrix, trust: Float64Array, guides: G
   return corners;
 }
 
-/**
- * Takes the corners as the first pivots: projects each out of `points`, in place, and returns what was new in it. The
- * seeds themselves are zeroed, since they must anchor no other topic.
- */
-export function pivotOnCorners(points: DenseMatrix, corners: DenseMatrix, guides: Guide[]): number[] {
+/** Takes the corners as the first pivots: projects each out of `points`, in place, and returns what was new in it. */
+export function pivotOnCorners(points: DenseMatrix, corners: DenseMatrix): number[] {
   const rest = { ...corners, values: corners.values.slice() };
-  const scores = guides.map((_, topic) => {
+  return Array.from({ length: corners.rows }, (_, topic) => {
     const direction = rowOf(rest, topic).slice();
     const square = dot(direction, direction);
     if (square <= 1e-10 * dot(rowOf(corners, topic), rowOf(corners, topic))) return 0;
@@ -41,8 +38,6 @@ export function pivotOnCorners(points: DenseMatrix, corners: DenseMatrix, guides
     }
     return Math.sqrt(square);
   });
-  for (const word of guides.flatMap(({ words }) => words)) rowOf(points, word).fill(0);
-  return scores;
 }
 
 /**

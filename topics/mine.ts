@@ -1,7 +1,7 @@
 import type { Warning } from "../corpus/errors.ts";
 import type { Input } from "../corpus/input.ts";
 import { checkLimit, LIMITS } from "../corpus/limits.ts";
-import { rowOf, sum } from "../solvers/dense.ts";
+import { type DenseMatrix, sum } from "../solvers/dense.ts";
 import type { Scratch } from "../solvers/scratch.ts";
 import { anchorWarnings } from "./anchors.ts";
 import { cpuCost, runOnBackend } from "./backends.ts";
@@ -158,7 +158,7 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   const result: MineResult = {
     topics,
     ...include.has("matrix") &&
-      { vocabulary, topicWord: topics.map(({ id }) => toPlainArray(rowOf(model.topicWord, id))) },
+      { vocabulary, topicWord: topics.map(({ id }) => columnOf(model.wordTopic, id)) },
     ...documents && { documents },
     ...file && { model: toBase64(file) },
     ...selection && { selection },
@@ -179,8 +179,8 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
 }
 
 /** `Array.from` would box every number, at three times the memory. */
-function toPlainArray(values: Float64Array): number[] {
-  const array = new Array<number>(values.length);
-  for (let at = 0; at < values.length; at++) array[at] = values[at];
+function columnOf({ rows, cols, values }: DenseMatrix, col: number): number[] {
+  const array = new Array<number>(rows);
+  for (let row = 0; row < rows; row++) array[row] = values[row * cols + col];
   return array;
 }

@@ -1,12 +1,12 @@
 import type { Backend } from "../solvers/backend.ts";
 import type { RowMatrix } from "../solvers/row_matrix.ts";
-import type { TopicMatrix } from "./recovery.ts";
+import type { WordMatrix } from "./recovery.ts";
 import type { Diagnostics, Size } from "./result.ts";
 import type { Guide } from "./seeds.ts";
 import type { SolverReport } from "./weights.ts";
 
 /** A fitted model. It holds nothing of the backend that made it. */
-export interface Model extends TopicMatrix {
+export interface Model extends WordMatrix {
   anchors: number[];
   anchorScores: number[];
   /** By topic, where any is guided. */

@@ -42,7 +42,7 @@ export const DOCUMENT_RECIPE: Recipe = {
   burstBar: 8,
   weighsTokens: true,
   scalesWords: true,
-  products: 12,
+  products: 8,
   halfTrust: 0.04,
   leastTrust: 0.03,
   openingPasses: 3,

@@ -3,11 +3,9 @@ import {
   type DenseMatrix,
   normalize,
   positionsOfLargest,
-  rowOf,
   scaleRows,
   sum,
   transposeDense,
-  zeros,
 } from "../solvers/dense.ts";
 
 /** Topics as numbers. */
@@ -18,38 +16,47 @@ export interface TopicMatrix {
   prevalence: Float64Array;
 }
 
+/** The same, as a fit holds them. */
+export interface WordMatrix {
+  /** Words by topics: P(word | topic). */
+  wordTopic: DenseMatrix;
+  prevalence: Float64Array;
+}
+
 /** Bayes' rule: from P(topic | word), words by topics, and P(word), to P(word | topic) and P(topic). */
 export function recoverTopics(weights: DenseMatrix, probabilities: Float64Array): TopicMatrix {
-  const topicWord = transposeDense(scaleRows(weights, probabilities));
-  const prevalence = Float64Array.from({ length: weights.cols }, (_, topic) => normalize(rowOf(topicWord, topic)));
-  normalize(prevalence);
-  return { topicWord, prevalence };
+  const { wordTopic, prevalence } = topicsFromCounts(
+    scaleRows({ ...weights, values: weights.values.slice() }, probabilities),
+  );
+  return { topicWord: transposeDense(wordTopic), prevalence };
 }
 
 /**
- * From how often each word is used in each topic, words by topics, with the word's `smoothing` added in every topic.
- * The topics come by falling prevalence, and `order` has the column of each.
+ * From how often each word is used in each topic, words by topics, in place. A word's `smoothing` is added in every
+ * topic. With `isSorted` the topics come by falling prevalence, and `order` has the column that each came from.
  */
-export function topicsByPrevalence(
+export function topicsFromCounts(
   counts: DenseMatrix,
-  smoothing: Float64Array = new Float64Array(counts.rows),
-): TopicMatrix & { order: number[] } {
-  const { rows: words, cols: topics } = counts;
+  { smoothing = new Float64Array(counts.rows), isSorted = false }: { smoothing?: Float64Array; isSorted?: boolean } =
+    {},
+): WordMatrix & { order: number[] } {
+  const { rows: words, cols: topics, values } = counts;
   const added = sum(smoothing);
   const totals = columnSums(counts).map((total) => total + added);
-  const order = positionsOfLargest(totals, topics);
-  const topicWord = zeros(topics, words);
-  const fill = (row: number, topic: number, first: number, end: number): void => {
-    for (let word = first; word < end; word++) {
-      topicWord.values[row * words + word] = (counts.values[word * topics + topic] + smoothing[word]) /
-        (totals[topic] || 1);
-    }
-  };
-  // A band of words at a time, so that both sides stay in the cache.
-  for (let first = 0; first < words; first += 128) {
-    order.forEach((topic, row) => fill(row, topic, first, Math.min(first + 128, words)));
-  }
+  const order = isSorted ? positionsOfLargest(totals, topics) : [...totals.keys()];
   const prevalence = Float64Array.from(order, (topic) => totals[topic]);
+  const [sources, divisors, row] = [
+    Int32Array.from(order),
+    prevalence.map((total) => total || 1),
+    new Float64Array(topics),
+  ];
+  const divide = (word: number): void => {
+    for (let topic = 0; topic < topics; topic++) {
+      row[topic] = (values[word * topics + sources[topic]] + smoothing[word]) / divisors[topic];
+    }
+    values.set(row, word * topics);
+  };
+  for (let word = 0; word < words; word++) divide(word);
   normalize(prevalence);
-  return { topicWord, prevalence, order };
+  return { wordTopic: counts, prevalence, order };
 }

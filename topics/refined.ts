@@ -1,4 +1,13 @@
-import { type DenseMatrix, discard, normalize, scaleRows, selectRows, sum, zeros } from "../solvers/dense.ts";
+import {
+  columnSums,
+  type DenseMatrix,
+  discard,
+  normalize,
+  rowOf,
+  scaleRows,
+  selectRows,
+  sum,
+} from "../solvers/dense.ts";
 import { findAnchors } from "./anchors.ts";
 import type { Dataset } from "./dataset.ts";
 import { documentEvidence } from "./document_evidence.ts";
@@ -9,7 +18,7 @@ import type { Plan } from "./model.ts";
 import type { FitOptions } from "./options.ts";
 import type { Phases } from "./phases.ts";
 import { DOCUMENT_RECIPE, MATRIX_RECIPE, type Recipe } from "./recipe.ts";
-import { topicsByPrevalence } from "./recovery.ts";
+import { topicsFromCounts } from "./recovery.ts";
 import { refine } from "./refinement.ts";
 import type { Guide } from "./seeds.ts";
 import type { TopicCount } from "./topic_count.ts";
@@ -40,25 +49,27 @@ export function planRefined(
 
       const onAnchors = phases.start("anchors");
       const trust = trustIn(embedding, recipe);
-      const trusted = scaleRows(points, trust);
+      const words = wordsToSolve(trust, embedding, recipe);
       const corners = guideCorners(points, trust, guides);
-      const cornerScores = pivotOnCorners(trusted, corners, guides);
-      const { pivots, scores } = await findAnchors(backend, trusted, { ...options, guided: guides.length }, onAnchors);
+      // The first rows are for the guides' corners, which no word may be picked in place of.
+      const places = [...guides.map(() => 0), ...words];
+      const isSeed = new Set(guides.flatMap(({ words }) => words));
+      const scales = Float64Array.from(
+        places,
+        (word, row) => row < guides.length || isSeed.has(word) ? 0 : trust[word],
+      );
+      const selected = scaleRows(selectRows(points, places), scales);
+      const cornerScores = pivotOnCorners(selected, corners);
+      const { pivots, scores } = await findAnchors(backend, selected, { ...options, guided: guides.length }, onAnchors);
       backend.release();
-      discard(trusted.values);
 
       const onWeights = phases.start("weights");
-      const words = wordsToSolve(pivots, trust, embedding.frequencies, embedding.rows ? recipe.leastTrust : 0);
-      // The first rows stand in for the guides' corners.
-      const selected = selectRows(points, [...guides.map(() => 0), ...words]);
-      selected.values.set(corners.values);
-      discard(points.values);
+      selectRows(points, places, selected).values.set(corners.values);
       const placed = backend.loadPoints(selected);
-      const vertices = [...Array(guides.length + pivots.length).keys()];
-      const { weights, report } = await findWeights(backend, placed, vertices, options, onWeights);
-      const ofWords = { ...weights, values: weights.values.subarray(guides.length * weights.cols) };
+      const { weights, report } = await findWeights(backend, placed, [...guides.keys(), ...pivots], options, onWeights);
       const { rows, frequencies } = emphasizeSeeds(embedding, guides);
-      const start = startingCounts(ofWords, words, frequencies);
+      const ofWords = { ...weights, values: weights.values.subarray(guides.length * weights.cols) };
+      const start = startingCounts(ofWords, words, frequencies, points.values);
       const pins = startOnSeeds(start, frequencies, guides);
       backend.release();
       discard(selected.values);
@@ -66,9 +77,14 @@ export function planRefined(
       const refined = rows &&
         await refine(backend, { ...rows, start, pins, frequencies }, misfit, recipe, phases.start("refinement"));
       phases.start("topics");
-      const { order, ...topics } = topicsByPrevalence(refined?.counts ?? start, refined?.smoothing);
-      for (const { values } of new Set([start, refined?.counts ?? start])) discard(values);
-      const anchors = [...guides.map(({ words }) => words.reduce((a, b) => trust[b] > trust[a] ? b : a)), ...pivots];
+      const { order, ...topics } = topicsFromCounts(refined?.counts ?? start, {
+        smoothing: refined?.smoothing,
+        isSorted: true,
+      });
+      const anchors = [
+        ...guides.map(({ words }) => words.reduce((a, b) => trust[b] > trust[a] ? b : a)),
+        ...pivots.map((row) => places[row]),
+      ];
       const anchorScores = [...cornerScores, ...scores];
       return {
         ...topics,
@@ -90,31 +106,34 @@ function trustIn({ points, frequencies, misfit }: Embedding, { halfTrust }: Reci
   return frequencies.map((frequency) => frequency && frequency / (frequency + half));
 }
 
-/** The anchors, and then the other words that are worth a simplex problem. */
-function wordsToSolve(anchors: number[], trust: Float64Array, frequencies: Float64Array, leastTrust: number): number[] {
+/** The words that may be anchors, and are worth a simplex problem. */
+function wordsToSolve(trust: Float64Array, { frequencies, rows }: Embedding, { leastTrust }: Recipe): number[] {
   const skipped = sum(frequencies.filter((_, word) => trust[word] <= leastTrust));
-  const bar = skipped <= MAX_SKIPPED_SHARE * sum(frequencies) ? leastTrust : 0;
-  const isAnchor = new Set(anchors);
-  return [...anchors, ...[...trust.keys()].filter((word) => !isAnchor.has(word) && trust[word] > bar)];
+  const bar = rows && skipped <= MAX_SKIPPED_SHARE * sum(frequencies) ? leastTrust : 0;
+  return [...trust.keys()].filter((word) => trust[word] > bar);
 }
 
-/** Words by topics: each word's frequency, shared by its row of `weights`, or as the topics' sizes if it has none. */
-function startingCounts(weights: DenseMatrix, words: number[], frequencies: Float64Array): DenseMatrix {
+/**
+ * Words by topics: each word's frequency, shared by its row of `weights`, or as the topics' sizes if it has none. It is
+ * written over `room`.
+ */
+function startingCounts(
+  weights: DenseMatrix,
+  words: number[],
+  frequencies: Float64Array,
+  room: Float64Array,
+): DenseMatrix {
   const { cols } = weights;
-  const counts = zeros(frequencies.length, cols);
-  const sizes = new Float64Array(cols);
-  const unsolved = frequencies.slice();
-  const share = (word: number, shares: Float64Array, start: number): void => {
-    for (let topic = 0; topic < cols; topic++) {
-      counts.values[word * cols + topic] = shares[start + topic] * frequencies[word];
-    }
-  };
-  words.forEach((word, row) => {
-    share(word, weights.values, row * cols);
-    for (let topic = 0; topic < cols; topic++) sizes[topic] += counts.values[word * cols + topic];
-    unsolved[word] = 0;
-  });
+  const counts = { rows: frequencies.length, cols, values: room.subarray(0, frequencies.length * cols) };
+  const sizes = columnSums(
+    scaleRows({ ...weights, rows: words.length }, Float64Array.from(words, (word) => frequencies[word])),
+  );
   normalize(sizes);
-  unsolved.forEach((frequency, word) => frequency > 0 && share(word, sizes, 0));
-  return counts;
+  const unsolved = frequencies.slice();
+  for (let word = 0, row = 0; word < counts.rows; word++) {
+    const isSolved = words[row] === word;
+    counts.values.set(isSolved ? rowOf(weights, row++) : sizes, word * cols);
+    if (isSolved) unsolved[word] = 1;
+  }
+  return scaleRows(counts, unsolved);
 }

@@ -11,8 +11,6 @@ import type { Spectrum } from "./selection.ts";
 const HELD_OUT = 0.2;
 /** With fewer documents, those held out would say too little. */
 const FEWEST_DOCUMENTS = 40;
-/** The eigenvectors need only be good enough to tell signal from noise. */
-const PRODUCTS = 8;
 
 /** By a hash, since every fifth document could fall in step with the input's order. */
 function isHeldOut(row: number): boolean {
@@ -27,17 +25,23 @@ export async function survey(
   onProgress: OnProgress,
 ): Promise<Spectrum> {
   if (!dataset.counts) {
-    const evidence = matrixEvidence(dataset.cooccurrence, 2, { ...MATRIX_RECIPE, products: PRODUCTS });
+    const evidence = matrixEvidence(dataset.cooccurrence, 2, MATRIX_RECIPE);
     return { values: (await evidence.embed(backend, count, onProgress)).eigenvalues };
   }
   const evidence = documentEvidence(dataset.counts, dataset.statistics.tf, DOCUMENT_RECIPE);
   const holdsOut = dataset.counts.rows >= FEWEST_DOCUMENTS;
   const [kept, held] = [false, true].map((side) => evidence.part((row) => (holdsOut && isHeldOut(row)) === side));
-  const { values, vectors } = await leadingEigenpairs(backend, kept.matrix, count, PRODUCTS, onProgress);
+  const { values, vectors } = await leadingEigenpairs(
+    backend,
+    kept.matrix,
+    count,
+    DOCUMENT_RECIPE.products,
+    onProgress,
+  );
   if (held.size === 0 || values.length === 0) return { values };
   const width = basisWidth(values.length);
-  const basis = backend.loadBasis(held.matrix, padRows(vectors, width, new Float32Array(vectors.rows * width)));
-  basis.multiply();
+  const basis = backend.loadBasis(held.matrix, { width, fill: (values) => padRows(vectors, width, values) });
+  basis.multiply(0);
   const quotients = diagonalOf(await basis.gram("across"));
   return { values, heldOut: values.map((_, rank) => quotients[rank] * kept.size / held.size) };
 }

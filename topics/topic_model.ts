@@ -21,12 +21,14 @@ export interface TopicModel {
 
 /** Rounds a fit as its file will, so that a model gives the same bits whether or not it has been saved. */
 export function toTopicModel(
-  { topicWord: { rows, cols, values }, prevalence }: Model,
+  { wordTopic, prevalence }: Model,
   rest: Pick<TopicModel, "method" | "labels" | "vocabulary" | "text">,
 ): TopicModel {
-  const weights = new Float32Array(values.length);
-  for (let topic = 0; topic < rows; topic++) {
-    for (let word = 0; word < cols; word++) weights[word * rows + topic] = values[topic * cols + word];
-  }
-  return { ...rest, prevalence: [...prevalence], prior: rest.labels.map(() => PRIOR_STRENGTH / rows), weights };
+  const weights = new Float32Array(wordTopic.values);
+  return {
+    ...rest,
+    prevalence: [...prevalence],
+    prior: rest.labels.map(() => PRIOR_STRENGTH / wordTopic.cols),
+    weights,
+  };
 }

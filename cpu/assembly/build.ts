@@ -13,7 +13,7 @@ const { error, stderr, binary } = await asc.compileString(sources, {
   optimizeLevel: 3,
   noAssert: true,
   runtime: "stub",
-  enable: ["simd", "threads"],
+  enable: ["simd", "relaxed-simd", "threads"],
   importMemory: true,
   noExportMemory: true,
   sharedMemory: true,

@@ -41,7 +41,8 @@ export function transposeRows(
 }
 
 /**
- * Regroups the stripes of rows from `from` up to `to` into the blocks of a square grid, and sets each block's end in
+ * Regroups the stripes of rows from `from` up to `to` into the blocks of a grid with `stripes` of columns,
+ * and sets each block's end in
  * `ends`. `rows` and `cols` get byte offsets into rows of topics.
  */
 export function cutStripes(

@@ -162,7 +162,7 @@ function weigh(row: usize, col: usize, stride: usize, weights: usize): v128 {
 
 /** row ∘ col, with `vote` taken out of both. */
 function without(vote: v128, row: v128, col: v128, scale: v128, rowFloor: v128, colFloor: v128): v128 {
-  const inRow = f32x4.pmax(rowFloor, f32x4.sub(row, f32x4.mul(vote, scale)));
+  const inRow = f32x4.pmax(rowFloor, f32x4.relaxed_nmadd(vote, scale, row));
   return f32x4.mul(inRow, f32x4.pmax(colFloor, f32x4.sub(col, vote)));
 }
 
@@ -201,10 +201,10 @@ function sumFour(row: usize, cols: v128, stride: usize): v128 {
   let sum0 = f32x4.splat(0), sum1 = sum0, sum2 = sum0, sum3 = sum0;
   for (let byte: usize = 0; byte < stride; byte += 16) {
     const own = v128.load(row + byte);
-    sum0 = f32x4.add(sum0, f32x4.mul(own, v128.load(col0 + byte)));
-    sum1 = f32x4.add(sum1, f32x4.mul(own, v128.load(col1 + byte)));
-    sum2 = f32x4.add(sum2, f32x4.mul(own, v128.load(col2 + byte)));
-    sum3 = f32x4.add(sum3, f32x4.mul(own, v128.load(col3 + byte)));
+    sum0 = f32x4.relaxed_madd(v128.load(col0 + byte), own, sum0);
+    sum1 = f32x4.relaxed_madd(v128.load(col1 + byte), own, sum1);
+    sum2 = f32x4.relaxed_madd(v128.load(col2 + byte), own, sum2);
+    sum3 = f32x4.relaxed_madd(v128.load(col3 + byte), own, sum3);
   }
   return sumEach(sum0, sum1, sum2, sum3);
 }

@@ -44,15 +44,17 @@ export const addSegments = defineKernel({
     out[thread] += total;`,
 });
 
-/** out[row] = sign · factors[firstRow + row] · source[row]. With `sign` 0 it zeroes `out`, and reads nothing. */
+/** out[row] = sign · (factors[firstRow + row] + shift) · source[row]. With `sign` 0 it zeroes `out`, and reads nothing. */
 export const scaleQuads = defineKernel({
   name: "scaleQuads",
-  params: { rows: "u32", quads: "u32", firstRow: "u32", sign: "f32" },
+  params: { rows: "u32", quads: "u32", firstRow: "u32", sign: "f32", shift: "f32" },
   buffers: { factors: FLOATS, source: QUADS, out: QUADS_OUT },
   lanes: WIDE,
   body: `
     if (thread >= params.rows * params.quads) { return; }
     var value = vec4f();
-    if (params.sign != 0.0) { value = params.sign * factors[params.firstRow + thread / params.quads] * source[thread]; }
+    if (params.sign != 0.0) {
+      value = params.sign * (factors[params.firstRow + thread / params.quads] + params.shift) * source[thread];
+    }
     out[thread] = value;`,
 });
