@@ -1,10 +1,11 @@
 // One fit in a process of its own, so that the time is a cold one and the peak memory is this fit's alone.
 // Usage: fit.ts JOB_JSON, with any fit options in it. With "warm": true, it reports a second fit, as a service would.
-import { Disk } from "../cli/disk.ts";
+import { Disk, isLargeFile } from "../cli/disk.ts";
 import { openScratchFile as scratch } from "../cli/scratch.ts";
 import { readFiles } from "../corpus/input.ts";
 import { transposeDense } from "../solvers/dense.ts";
 import { bytesOf } from "../solvers/scratch.ts";
+import { prepareBackend } from "../topics/backends.ts";
 import { fit } from "../topics/mine.ts";
 import type { Measurement } from "./contenders.ts";
 import { peakBytes } from "./memory.ts";
@@ -16,6 +17,8 @@ const indexOf = (word: string): number => Number(word) - 1;
 
 async function measure(): Promise<Omit<Measurement, "processMs">> {
   const startedAt = performance.now();
+  // As the command does.
+  using _ = isLargeFile(docword) ? prepareBackend({ backend: options.backend, threads }) : undefined;
   const { request } = await readFiles([new Disk().open(docword)], {}, { scratch });
   const { result: { topics, diagnostics }, model } = await fit({ ...request, ...options }, {
     startedAt,

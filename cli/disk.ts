@@ -13,6 +13,11 @@ function infoOf(path: string): Deno.FileInfo | undefined {
   }
 }
 
+/** Whether a path is a file whose fit would keep a second thread busy. */
+export function isLargeFile(path: string): boolean {
+  return (infoOf(path)?.size ?? 0) > 150_000;
+}
+
 /** Hands out files and folders for reading, and keeps a list of those that were read. */
 export class Disk {
   readonly pathsRead: string[] = [];

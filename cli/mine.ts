@@ -1,8 +1,10 @@
 import { basename } from "node:path";
+import { prepareBackend } from "../topics/backends.ts";
 import { type Fit, fit } from "../topics/mine.ts";
 import { saveModel } from "../topics/model_file.ts";
 import type { FitOptions } from "../topics/options.ts";
 import { formatSummary } from "../topics/summary.ts";
+import { isLargeFile } from "./disk.ts";
 import { formatCollectionCsv } from "./document_views.ts";
 import { UsageError } from "./errors.ts";
 import { type Output, print, wantsJson, writeWhole } from "./files.ts";
@@ -53,6 +55,9 @@ async function readAndFit(flags: MineFlags, inputs: string[], bar?: ProgressBar)
   const startedAt = performance.now();
   const options = await optionsFrom(flags);
   const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
+  using _ = flags.example || inputs.some(isLargeFile)
+    ? prepareBackend({ backend: options.fit.backend, threads })
+    : undefined;
   const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report];
   const paths = { inputs, others: [flags.stopwords, flags.seeds], outputs };
   const { request, source, warnings } = await readInput(flags, options.read, paths, bar?.follow("read"));

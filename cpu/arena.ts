@@ -84,9 +84,8 @@ export class Arena implements Disposable {
     return { ...matrix, offsets, indices, values: this.copyValues(matrix.values) };
   }
 
-  #reserve(bytes: number): number {
-    const start = this.#used;
-    const end = start + Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
+  /** Makes the memory at least this large. */
+  growTo(end: number): void {
     const missingPages = Math.ceil((end - this.memory.buffer.byteLength) / PAGE_BYTES);
     try {
       if (missingPages > 0) this.memory.grow(missingPages);
@@ -94,6 +93,12 @@ export class Arena implements Disposable {
       const wanted = (end / 2 ** 30).toFixed(1);
       throw new BackendFailure(`could not get ${wanted} GiB of WebAssembly memory, whose limit is 4 GiB`, { cause });
     }
+  }
+
+  #reserve(bytes: number): number {
+    const start = this.#used;
+    const end = start + Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
+    this.growTo(end);
     new Uint8Array(this.memory.buffer).fill(0, start, Math.min(end, this.#dirty));
     this.#used = end;
     return start;

@@ -49,7 +49,7 @@ export interface CpuSettings {
 export function openCpuBackend(
   { threads = navigator.hardwareConcurrency, scratch, cost = 0 }: CpuSettings = {},
 ): Backend {
-  const host = new Host(threads, scratch);
+  const host = Host.open(threads, scratch);
   const { arena, pool } = host;
   pool.expect(cost);
   return {

@@ -116,8 +116,10 @@ function loadFactors(host: Host, { factor, isGram }: SymmetricMatrix): Factor[] 
       host.pool.call("startsByKey", [arrays.indices, indices.length, cols, arrays.colOffsets]);
       next.set(arrays.colOffsets);
       const operands = [arrays.offsets, arrays.indices, arrays.values, next, arrays.colIndices, arrays.colValues];
-      // At no cost, the rows run in their order on this thread.
-      host.pool.runKernel("transposeRows", operands, rows, 0);
+      // In short runs, since V8 swaps in its optimised code only between calls.
+      for (let row = 0; row < rows; row += 64) {
+        host.pool.call("transposeRows", [...operands, row, Math.min(row + 64, rows)]);
+      }
     }
     parcel.save(...BY_ROW, ...BY_COL);
     return parcel;

@@ -3,16 +3,46 @@ import { Arena } from "./arena.ts";
 import { Pool } from "./pool.ts";
 import { Shelf } from "./shelf.ts";
 
+/** About what the smallest fit that is worth a Worker writes to. */
+const EARLY_BYTES = 20 * 2 ** 20;
+
+let early: Host | undefined;
+
 /** One fit's memory, threads and scratch files. */
 export class Host implements Disposable {
   readonly arena: Arena = Arena.open();
   readonly pool: Pool;
-  readonly #scratch?: Scratch;
+  #scratch?: Scratch;
   readonly #shelves: Shelf[] = [];
 
-  constructor(threads: number, scratch?: Scratch) {
+  private constructor(threads: number) {
     this.pool = new Pool(this.arena.memory, threads);
-    this.#scratch = scratch;
+  }
+
+  static open(threads: number, scratch?: Scratch): Host {
+    const host = early?.pool.maxThreads === threads ? early : new Host(threads);
+    if (host === early) early = undefined;
+    host.#scratch = scratch;
+    return host;
+  }
+
+  /**
+   * Gets the next fit's first Worker going, and has it fetch pages from the system, while this thread still reads. It
+   * is stopped on disposal, unless a fit has taken it.
+   */
+  static openEarly(threads: number): Disposable {
+    const host = early ??= new Host(threads);
+    if (threads > 1) {
+      host.arena.growTo(EARLY_BYTES);
+      host.pool.addWorker(EARLY_BYTES);
+    }
+    return {
+      [Symbol.dispose]() {
+        if (early !== host) return;
+        early = undefined;
+        host[Symbol.dispose]();
+      },
+    };
   }
 
   /** For shards that take about `bytes` together. */

@@ -13,7 +13,7 @@ export interface Job {
 }
 
 /** A Worker is sent one greeting, and then jobs. */
-export type WorkerMessage = { memory: WebAssembly.Memory; thread: number } | Job;
+export type WorkerMessage = { memory: WebAssembly.Memory; thread: number; touchedBytes: number } | Job;
 
 const CLAIMED = 0;
 const FINISHED = 1;

@@ -9,7 +9,7 @@ const COST_PER_WORKER = 6e7;
 /** Posting a job to a Worker pays only if there is this much of the job for it. */
 const COST_PER_SHARE = 5e5;
 /** Enough chunks to even out rows of unequal cost, and to report progress by. */
-const CHUNKS_PER_THREAD = 64;
+const CHUNKS_PER_THREAD = { fewest: 8, most: 64 };
 
 /** A kernel's arguments: numbers, and views of the shared memory. */
 type Operands = (ArrayBufferView | number)[];
@@ -25,13 +25,13 @@ function toArguments(operands: Operands): number[] {
 export class Pool implements Disposable {
   readonly kernels: Kernels;
   readonly #memory: WebAssembly.Memory;
-  readonly #maxThreads: number;
+  readonly maxThreads: number;
   readonly #workers: Worker[] = [];
 
   constructor(memory: WebAssembly.Memory, maxThreads: number) {
     this.kernels = new Kernels(memory);
     this.#memory = memory;
-    this.#maxThreads = maxThreads;
+    this.maxThreads = maxThreads;
   }
 
   get threads(): number {
@@ -40,19 +40,23 @@ export class Pool implements Disposable {
 
   /** Starts as many Workers as `cost` multiply-adds can keep busy. */
   expect(cost: number): void {
-    while (this.threads < Math.min(this.#maxThreads, Math.floor(cost / COST_PER_WORKER))) {
-      const worker = new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
-      // Unhandled, a Worker's failure to start would end the process.
-      worker.onerror = (event) => event.preventDefault();
-      worker.postMessage({ memory: this.#memory, thread: this.threads } satisfies WorkerMessage);
-      this.#workers.push(worker);
-    }
+    while (this.threads < Math.min(this.maxThreads, Math.floor(cost / COST_PER_WORKER))) this.addWorker();
+  }
+
+  /** The Worker starts by touching each page in the first `touchedBytes` of the memory. */
+  addWorker(touchedBytes = 0): void {
+    const worker = new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
+    // Unhandled, a Worker's failure to start would end the process.
+    worker.onerror = (event) => event.preventDefault();
+    worker.postMessage({ memory: this.#memory, thread: this.threads, touchedBytes } satisfies WorkerMessage);
+    this.#workers.push(worker);
   }
 
   run(task: Task, rows: number, cost: number, onProgress?: OnProgress): void {
     const helpers = this.#workers.slice(0, Math.max(Math.floor(cost / COST_PER_SHARE) - 1, 0));
+    const each = Math.min(Math.max(cost / COST_PER_SHARE, CHUNKS_PER_THREAD.fewest), CHUNKS_PER_THREAD.most);
+    const chunks = cost < COST_PER_SHARE ? 1 : each * (helpers.length + 1);
     // A run of a grid's stripes would keep the other threads waiting.
-    const chunks = cost < COST_PER_SHARE ? 1 : CHUNKS_PER_THREAD * (helpers.length + 1);
     const chunkRows = task.kind === "grid" ? 1 : Math.ceil(rows / chunks);
     const job = createJob(task, rows, chunkRows);
     for (const helper of helpers) helper.postMessage(job satisfies WorkerMessage);

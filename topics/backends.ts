@@ -1,5 +1,6 @@
 import { KedgeError, type Warning } from "../corpus/errors.ts";
 import { classicCost, openCpuBackend, refinedCost } from "../cpu/backend.ts";
+import { Host } from "../cpu/host.ts";
 import { findGpu, forgetGpu, type Gpu } from "../gpu/device.ts";
 import { type Backend, BackendFailure } from "../solvers/backend.ts";
 import type { Scratch } from "../solvers/scratch.ts";
@@ -59,6 +60,13 @@ export async function runOnBackend<Result>(
     const message = `The CPU backend failed (${error.message}); trim the vocabulary, or ask for fewer topics`;
     throw new KedgeError("backend-failed", message, { cause: error });
   }
+}
+
+/** For a caller that is about to read a large input: gets the CPU's threads ready meanwhile. */
+export function prepareBackend(
+  { backend, threads = navigator.hardwareConcurrency }: Placement,
+): Disposable | undefined {
+  return backend === "gpu" ? undefined : Host.openEarly(threads);
 }
 
 /** In multiply-adds. */

@@ -47,7 +47,7 @@ export const DOCUMENT_RECIPE: Recipe = {
   leastTrust: 0.03,
   openingPasses: 3,
   rounds: 16,
-  tolerance: 0.015,
+  tolerance: 0.02,
   momentum: 0.85,
   leavesOut: true,
   discount: 0.5,
@@ -62,7 +62,6 @@ export const MATRIX_RECIPE: Recipe = {
   ...DOCUMENT_RECIPE,
   halfTrust: 0.4,
   leastTrust: 0,
-  tolerance: 0.02,
   leavesOut: false,
   generalShare: 0.1,
 };

@@ -1,4 +1,4 @@
-import { Gunzip } from "fflate";
+import { Gunzip } from "fflate/browser";
 import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
 import { KedgeError } from "../errors.ts";

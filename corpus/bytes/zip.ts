@@ -1,4 +1,4 @@
-import { Inflate } from "fflate";
+import { Inflate } from "fflate/browser";
 import { KedgeError } from "../errors.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import { type Allowance, Inflated, slices } from "./inflating.ts";
