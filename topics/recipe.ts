@@ -9,7 +9,7 @@ export interface Recipe {
   weighsTokens: boolean;
   /** Whether Q is scaled to even out frequent and rare words. */
   scalesWords: boolean;
-  /** Steps of subspace iteration. */
+  /** Steps of subspace iteration, where they can be shifted. */
   products: number;
   /** As an anchor, a word counts half when it has this share of an average topic's tokens. */
   halfTrust: number;
@@ -19,7 +19,7 @@ export interface Recipe {
   openingPasses: number;
   /** The most rounds of passes after those. */
   rounds: number;
-  /** Refining stops once a pass moves less than this share of the tokens to other topics. */
+  /** Refining stops once a pass moves less than this share of the tokens, or half of it where the model fits. */
   tolerance: number;
   momentum: number;
   /** Whether a token is kept from voting for its own topic. */
@@ -47,13 +47,13 @@ export const DOCUMENT_RECIPE: Recipe = {
   leastTrust: 0.03,
   openingPasses: 3,
   rounds: 16,
-  tolerance: 0.02,
+  tolerance: 0.03,
   momentum: 0.85,
   leavesOut: true,
   discount: 0.5,
   learnsPrior: true,
-  wordPrior: 0.3,
-  generalShare: 0.03,
+  wordPrior: 0.35,
+  generalShare: 0.05,
   endsOnCounts: true,
 };
 
@@ -62,6 +62,8 @@ export const MATRIX_RECIPE: Recipe = {
   ...DOCUMENT_RECIPE,
   halfTrust: 0.4,
   leastTrust: 0,
+  tolerance: 0.02,
   leavesOut: false,
+  wordPrior: 0.3,
   generalShare: 0.1,
 };

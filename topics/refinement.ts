@@ -7,7 +7,7 @@ import type { Recipe } from "./recipe.ts";
 /** The priors change slowly, and setting them costs a GPU a round trip. */
 const PASSES_PER_ROUND = 4;
 /** About how many follow the opening passes. */
-const USUAL_PASSES = 13;
+const USUAL_PASSES = 9;
 /** Where the model fits, there are this many times as many opening passes. */
 const MAX_OPENING_FACTOR = 8;
 /** The word prior of the last pass. It is weaker, since that pass measures topics and no longer shapes them. */
@@ -51,6 +51,7 @@ export async function refine(
   const wordPrior = (most: number): Float64Array =>
     totals.map((total) => 1 / (1 / most + words / (MAX_PRIOR_RATIO * Math.max(total, 1))));
   const plenty = tokens / (tokens + SCARCE_TOKENS * topics);
+  const tolerance = recipe.tolerance * (1 + misfit) / 2;
   const leaveOut = recipe.leavesOut ? plenty : 0;
   const meanLength = tokens / used;
   const generalShare = recipe.generalShare * misfit * Math.max(1 - SHORT_LENGTH / meanLength, 0);
@@ -83,7 +84,7 @@ export async function refine(
   for (let round = 0; round < recipe.rounds; round++) {
     const tallies = await sharing.tally();
     const moved = sum(tallies.moved) / (2 * tokens);
-    if (round > 0 && moved < recipe.tolerance) break;
+    if (round > 0 && moved < tolerance) break;
     totals = tallies.totals;
     pass = {
       values: "damped",
@@ -96,7 +97,7 @@ export async function refine(
       colPrior: wordPrior(recipe.wordPrior * plenty),
     };
     // Movement falls about as 1 / passes.
-    const rounds = Math.min(Math.ceil(round * moved / recipe.tolerance), recipe.rounds);
+    const rounds = Math.min(Math.ceil(round * moved / tolerance), recipe.rounds);
     repeat(PASSES_PER_ROUND, opening + (round === 0 ? USUAL_PASSES : PASSES_PER_ROUND * rounds + 1));
   }
   if (recipe.endsOnCounts) {
