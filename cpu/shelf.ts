@@ -2,7 +2,7 @@ import { type Scratch, Spool } from "../solvers/scratch.ts";
 import type { Arena } from "./arena.ts";
 
 /** Arrays of up to this many bytes in all stay in the arena. */
-const RESIDENT_BYTES = 2 ** 27;
+export const RESIDENT = { bytes: 2 ** 27 };
 
 type Numbers = Uint32Array | Float32Array;
 
@@ -27,7 +27,7 @@ export class Shelf implements Disposable {
   /** `bytes` is about what the shards will take together. */
   constructor(arena: Arena, bytes: number, scratch?: Scratch) {
     this.#arena = arena;
-    if (bytes > RESIDENT_BYTES) this.#spool = new Spool(scratch);
+    if (bytes > RESIDENT.bytes) this.#spool = new Spool(scratch);
   }
 
   /** Arrays of the given lengths, with any numbers in them. `isOnly` says that there will be no other parcel. */

@@ -92,6 +92,23 @@ backendTest(
     ),
 );
 
+backendTest(
+  "subspace iteration finds the top of a Gram matrix whose spectrum is flat or falls slowly",
+  async (open) => {
+    for (const spectrum of [range(90, (i) => i < 40 ? 1 : 0), range(90, (i) => 0.93 ** i)]) {
+      using backend = await open();
+      const factor = oneShard(fromEntries(90, 90, entriesOf(withSpectrum(seeded(4), spectrum.map(Math.sqrt)))));
+      const { values } = await leadingEigenpairs(
+        backend,
+        { factor, isGram: true, diagonal: new Float64Array(90) },
+        5,
+        8,
+      );
+      assertClose(values, spectrum.slice(0, 5), 1e-4);
+    }
+  },
+);
+
 gpuTest("subspace iteration is right when every array is cut into tiles", async () => {
   await assertFindsLeading(() => openGpu(2048), seeded(3), [1, 0.5, 0.3], range(60, (i) => 0.05 - i / 600));
 });

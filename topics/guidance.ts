@@ -8,8 +8,34 @@ import type { Guide } from "./seeds.ts";
 
 /** While refining, a seed counts for its topic as if the topic held this many times all of its uses. */
 const PIN_STRENGTH = 10;
-/** One use of a seed weighs at most this share of an average document, and all of them this share of an average topic. */
-const EMPHASIS = { ofDocument: 0.15, ofTopic: 0.3 };
+/**
+ * One use of a seed weighs at most a share of an average document, and all of them a share of an average topic. The
+ * first is larger as more topics are free, since a guided one then need not cover all that lies near it.
+ */
+const EMPHASIS = { ofDocument: 0.15, ifFree: 0.5, ofTopic: 0.3 };
+
+/** This many of a topic's most frequent seeds show where it lies. */
+const TELLING_SEEDS = 8;
+/** A word that lies just where a seed does can still be an anchor, if nothing else is left. */
+const LEAST_UNLIKE = 0.01;
+
+/** Seeds whose points are at a smaller cosine than this are of different subjects. */
+const APART = 0.3;
+
+/** The directions of a guide's most frequent seeds. */
+function directionsOf(points: DenseMatrix, frequencies: Float64Array, { words }: Guide): Float64Array[] {
+  return words.toSorted((a, b) => frequencies[b] - frequencies[a]).slice(0, TELLING_SEEDS).map((seed) => {
+    const point = rowOf(points, seed);
+    const length = Math.sqrt(dot(point, point)) || 1;
+    return point.map((value) => value / length);
+  });
+}
+
+/** How many guides join different subjects. Each takes up a dimension more than its topic is given. */
+export function countMerges({ points, frequencies }: Embedding, guides: Guide[]): number {
+  return guides.map((guide) => directionsOf(points, frequencies, guide))
+    .filter((directions) => directions.some((a) => directions.some((b) => dot(a, b) < APART))).length;
+}
 
 /** A corner of the simplex for each guide: the mean of its seeds' points, by how far each can be trusted. */
 export function guideCorners(points: DenseMatrix, trust: Float64Array, guides: Guide[]): DenseMatrix {
@@ -20,6 +46,21 @@ export function guideCorners(points: DenseMatrix, trust: Float64Array, guides: G
     for (const word of words) rowOf(points, word).forEach((value, axis) => corner[axis] += value * trust[word] / total);
   });
   return corners;
+}
+
+/**
+ * From 0 to 1, how unlike every seed each of `words` is. A corner between two subjects leaves much of both unexplained,
+ * and either would get a second topic if its words were free to be anchors.
+ */
+export function unlikeSeeds({ points, frequencies }: Embedding, words: number[], guides: Guide[]): Float64Array {
+  const isSeed = new Set(guides.flatMap(({ words }) => words));
+  const directions = guides.flatMap((guide) => directionsOf(points, frequencies, guide));
+  return Float64Array.from(words, (word) => {
+    if (isSeed.has(word)) return 0;
+    const point = rowOf(points, word);
+    const nearest = directions.reduce((most, direction) => Math.max(most, dot(direction, point)), 0);
+    return nearest === 0 ? 1 : Math.max(1 - nearest ** 2 / dot(point, point), LEAST_UNLIKE);
+  });
 }
 
 /** Takes the corners as the first pivots: projects each out of `points`, in place, and returns what was new in it. */
@@ -45,15 +86,17 @@ export function pivotOnCorners(points: DenseMatrix, corners: DenseMatrix): numbe
  * topic, which would otherwise drift to whatever large subject has no topic yet.
  */
 export function emphasizeSeeds(
-  { points, frequencies, rows }: Embedding,
+  { frequencies, rows }: Embedding,
+  topics: number,
   guides: Guide[],
 ): Pick<Embedding, "frequencies" | "rows"> {
   if (!rows || guides.length === 0) return { frequencies, rows };
+  const ofDocument = EMPHASIS.ofDocument + EMPHASIS.ifFree * (1 - guides.length / topics);
   const emphasis = new Float64Array(frequencies.length).fill(1);
   const tokens = sum(frequencies);
   for (const { words } of guides) {
     const uses = words.reduce((total, word) => total + frequencies[word], 0);
-    const factor = tokens * Math.min(EMPHASIS.ofDocument / rows.used, EMPHASIS.ofTopic / points.cols / uses);
+    const factor = tokens * Math.min(ofDocument / rows.used, EMPHASIS.ofTopic / topics / uses);
     for (const word of words) emphasis[word] = Math.max(emphasis[word], factor);
   }
   const shards = mapShards(rows.shards, (shard) => {

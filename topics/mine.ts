@@ -161,7 +161,8 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
       { vocabulary, topicWord: topics.map(({ id }) => columnOf(model.wordTopic, id)) },
     ...documents && { documents },
     ...file && { model: toBase64(file) },
-    ...selection && { selection },
+    // All the documents can support fewer topics than most of them did.
+    ...selection && { selection: { ...selection, topics: topics.length } },
     ...groups && { groups },
     diagnostics: {
       method,

@@ -12,7 +12,7 @@ import { findAnchors } from "./anchors.ts";
 import type { Dataset } from "./dataset.ts";
 import { documentEvidence } from "./document_evidence.ts";
 import type { Embedding } from "./embedding.ts";
-import { emphasizeSeeds, guideCorners, pivotOnCorners, startOnSeeds } from "./guidance.ts";
+import { countMerges, emphasizeSeeds, guideCorners, pivotOnCorners, startOnSeeds, unlikeSeeds } from "./guidance.ts";
 import { matrixEvidence } from "./matrix_evidence.ts";
 import type { Plan } from "./model.ts";
 import type { FitOptions } from "./options.ts";
@@ -44,7 +44,10 @@ export function planRefined(
       const evidence = dataset.counts
         ? documentEvidence(dataset.counts, dataset.statistics.tf, recipe)
         : matrixEvidence(dataset.cooccurrence, Math.max(needed, 1), recipe);
-      const embedding = await evidence.embed(backend, wanted, phases.start("embedding"));
+      const onEmbedding = phases.start("embedding");
+      let embedding = await evidence.embed(backend, wanted, onEmbedding);
+      const spare = Math.min(countMerges(embedding, guides), wanted - guides.length);
+      if (spare > 0) embedding = await evidence.embed(backend, wanted + spare, onEmbedding);
       const { points, misfit } = embedding;
 
       const onAnchors = phases.start("anchors");
@@ -53,11 +56,11 @@ export function planRefined(
       const corners = guideCorners(points, trust, guides);
       // The first rows are for the guides' corners, which no word may be picked in place of.
       const places = [...guides.map(() => 0), ...words];
-      const isSeed = new Set(guides.flatMap(({ words }) => words));
-      const scales = Float64Array.from(
-        places,
-        (word, row) => row < guides.length || isSeed.has(word) ? 0 : trust[word],
-      );
+      const scales = new Float64Array(places.length);
+      scales.set(Float64Array.from(words, (word) => trust[word]), guides.length);
+      if (guides.length > 0) {
+        unlikeSeeds(embedding, words, guides).forEach((part, at) => scales[guides.length + at] *= part);
+      }
       const selected = scaleRows(selectRows(points, places), scales);
       const cornerScores = pivotOnCorners(selected, corners);
       const { pivots, scores } = await findAnchors(backend, selected, { ...options, guided: guides.length }, onAnchors);
@@ -67,7 +70,7 @@ export function planRefined(
       selectRows(points, places, selected).values.set(corners.values);
       const placed = backend.loadPoints(selected);
       const { weights, report } = await findWeights(backend, placed, [...guides.keys(), ...pivots], options, onWeights);
-      const { rows, frequencies } = emphasizeSeeds(embedding, guides);
+      const { rows, frequencies } = emphasizeSeeds(embedding, weights.cols, guides);
       const ofWords = { ...weights, values: weights.values.subarray(guides.length * weights.cols) };
       const start = startingCounts(ofWords, words, frequencies, points.values);
       const pins = startOnSeeds(start, frequencies, guides);

@@ -7,8 +7,10 @@ export const MOST_TOPICS = 100;
 /** The eigenpairs beyond those show what noise looks like. */
 export const SURVEYED = 122;
 
-/** An eigenvalue this many times the next ends the topics. It takes less where nothing else can be had. */
-const CLIFF = { besideHeldOut: 3, alone: 1.5 };
+/** By how many times the eigenvalues must drop: to end the topics whatever follows, if little does, or if all else fails. */
+const CLIFF = { sheer: 6, steep: 3, slight: 1.5 };
+/** Under this share of the second eigenvalue, the spectrum is running out, and its drops mean nothing. */
+const FAINT = 0.02;
 /** The bounds on the share of an eigenvalue that must be found again. */
 const BAR = { lowest: 0.08, highest: 0.75 };
 
@@ -18,12 +20,21 @@ export interface Spectrum {
   values: Float64Array;
   /** For each eigenvector, its eigenvalue in held-out documents, on the same scale. */
   heldOut?: Float64Array;
+  /** Whether the data is a matrix of just this rank. */
+  isExact?: boolean;
 }
 
 /** Chooses from `fewest` to `most` topics, out of a survey of `surveyed`. */
-export function selectTopics({ values, heldOut }: Spectrum, surveyed: number, fewest: number, most: number): Selection {
+export function selectTopics(
+  { values, heldOut, isExact }: Spectrum,
+  surveyed: number,
+  fewest: number,
+  most: number,
+): Selection {
   const shares = heldOut?.map((value, rank) => value / values[rank]);
-  const [found, reason] = choose(values, shares, surveyed);
+  const [found, reason] = isExact
+    ? [values.length, `The matrix has rank ${values.length}`]
+    : choose(values, shares?.map((share) => Math.max(Math.min(share, 1), -1)), surveyed);
   const topics = Math.max(Math.min(found, most), Math.min(fewest, values.length), 1);
   const bound = topics < found
     ? `, but no more than ${topics} are chosen`
@@ -42,12 +53,17 @@ export function selectTopics({ values, heldOut }: Spectrum, surveyed: number, fe
 }
 
 function choose(values: Float64Array, shares: Float64Array | undefined, surveyed: number): [number, string] {
-  const cliff = lastCliff(values, shares ? CLIFF.besideHeldOut : CLIFF.alone);
-  if (cliff) return [cliff, `The eigenvalues drop sharply after ${cliff}`];
+  const atCliff = (count: number): [number, string] => [count, `The eigenvalues drop sharply after ${count}`];
+  const [sheer, steep, slight] = [CLIFF.sheer, CLIFF.steep, CLIFF.slight].map((ratio) => lastCliff(values, ratio));
   if (shares) {
+    if (steep && (steep === sheer || sum(shares.subarray(steep, steep + 3)) < 1.5)) return atCliff(steep);
     const count = lastFoundAgain(shares, values.length < surveyed);
-    return [count, `Held-out documents bear out the first ${count} far better than the rest`];
+    if (count < values.length - 3) {
+      return [count, `Held-out documents bear out the first ${count} better than the rest`];
+    }
+    return slight ? atCliff(slight) : [count, `Held-out documents bear out ${count}, with no end in sight`];
   }
+  if (slight) return atCliff(slight);
   if (values.length < surveyed && values.at(-1)! > values[1] / 4) {
     return [values.length, `The data holds no more than ${values.length}`];
   }
@@ -57,9 +73,13 @@ function choose(values: Float64Array, shares: Float64Array | undefined, surveyed
 
 /** The last drop by `ratio` that the eigenvalues level off after. The first is the corpus's mean, and always large. */
 function lastCliff(values: Float64Array, ratio: number): number | undefined {
-  for (let count = values.length - 4; count >= 2; count--) {
+  for (let count = values.length - 1; count >= 2; count--) {
     const drop = values[count - 1] / values[count];
-    if (drop >= ratio && drop >= (values[count] / values[count + 3]) ** 3) return count;
+    const isEnd = drop >= CLIFF.sheer || drop >= (values[count] / values[count + 3]) ** 2;
+    if (
+      drop >= ratio && isEnd && values[count - 1] >= FAINT * values[1] &&
+      (count < values.length - 3 || values[count - 1] > values[1] / 4)
+    ) return count;
   }
 }
 
@@ -75,11 +95,11 @@ function lastFoundAgain(shares: Float64Array, isWhole: boolean): number {
   const floor = isWhole ? 0 : Math.max(mean - 2 * error, 0);
   const keptAbove = (bar: number): number => {
     let total = 0;
-    return 1 + positionsOfLargest(shares.map((share) => total += Math.min(share, 1) - bar), 1)[0];
+    return 1 + positionsOfLargest(shares.map((share) => total += share - bar), 1)[0];
   };
   const bar = Math.min(Math.max(Math.sqrt(floor), BAR.lowest), BAR.highest);
   const count = keptAbove(bar);
-  const last = shares.subarray(Math.max(count - 5, 1), count).map((share) => Math.min(share, 1));
+  const last = shares.subarray(Math.max(count - 5, 1), count);
   return keptAbove(Math.max(bar, sum(last) / last.length / 2 || 0));
 }
 

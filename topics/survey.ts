@@ -26,7 +26,8 @@ export async function survey(
 ): Promise<Spectrum> {
   if (!dataset.counts) {
     const evidence = matrixEvidence(dataset.cooccurrence, 2, MATRIX_RECIPE);
-    return { values: (await evidence.embed(backend, count, onProgress)).eigenvalues };
+    const { eigenvalues, rows } = await evidence.embed(backend, count, onProgress);
+    return { values: eigenvalues, isExact: !rows && eigenvalues.length < count };
   }
   const evidence = documentEvidence(dataset.counts, dataset.statistics.tf, DOCUMENT_RECIPE);
   const holdsOut = dataset.counts.rows >= FEWEST_DOCUMENTS;
