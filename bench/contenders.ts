@@ -10,17 +10,19 @@ export interface Measurement {
   prevalence: number[];
   /** From Kedge only: each topic's distinctive words. */
   distinctive?: number[][];
-  /** From those that only count words. */
+  /** From Kedge, and those that only count words. */
   nonZeros?: number;
 }
 
 export interface Job {
   docword: string;
-  topics: number;
+  topics: number | "auto";
   /** For contenders that draw random numbers. */
   seed: number;
   /** Where to write the topics: rows of doubles, with a column for each word. */
   out?: string;
+  /** For MALLET. Default 1,000. */
+  iterations?: number;
 }
 
 export interface Contender<Task = Job> {

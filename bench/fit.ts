@@ -33,6 +33,7 @@ async function measure(): Promise<Omit<Measurement, "processMs">> {
   return {
     timingsMs: diagnostics.timingsMs,
     peakBytes: peak,
+    nonZeros: diagnostics.nonZeros,
     anchors: topics.map(({ anchor }) => indexOf(anchor)),
     prevalence: topics.map(({ prevalence }) => prevalence),
     distinctive: topics.map(({ distinctiveWords }) => distinctiveWords.map(({ word }) => indexOf(word))),

@@ -6,14 +6,18 @@ import { describe } from "../corpus/errors.ts";
 import { LIMITS } from "../corpus/limits.ts";
 import { findGpu } from "../gpu/device.ts";
 import { ablate } from "./ablation.ts";
+import { timeAuto } from "./auto.ts";
 import { timeClassic } from "./classic.ts";
 import { findPeers } from "./contenders.ts";
 import { listCorpora, writeExample } from "./corpora.ts";
+import { profileKernels } from "./kernels.ts";
 import { compareOnMatrices } from "./matrix.ts";
 import { compareQuality } from "./quality.ts";
 import { timeReading } from "./reading.ts";
+import { timeScale, timeThreads } from "./scale.ts";
 import type { Setting } from "./section.ts";
 import { timeService } from "./service.ts";
+import { timeStartup } from "./startup.ts";
 
 const USAGE = `Usage: deno task bench [FOLDER] [flags]
 
@@ -21,6 +25,11 @@ Scores and times Kedge beside other topic tools, on the UCI corpora in FOLDER or
 
 const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   quality: compareQuality,
+  kernels: profileKernels,
+  threads: timeThreads,
+  scale: timeScale,
+  startup: timeStartup,
+  auto: timeAuto,
   ablation: ablate,
   matrix: compareOnMatrices,
   classic: timeClassic,

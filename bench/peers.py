@@ -33,7 +33,8 @@ def fit_mallet(counts, job):
         load = "import-file --input text --output corpus --keep-sequence --token-regex [0-9]+"
         subprocess.run(["mallet", *load.split()], cwd=folder, check=True, capture_output=True)
         train = (
-            f"train-topics --input corpus --num-topics {job['topics']} --num-iterations 1000 --optimize-interval 10 "
+            f"train-topics --input corpus --num-topics {job['topics']} --optimize-interval 10 "
+            f"--num-iterations {job.get('iterations', 1000)} "
             f"--num-threads {job['threads']} --random-seed {job['seed']} --topic-word-weights-file weights"
         )
         # Its log marks where sampling starts and ends, apart from Java's start-up.

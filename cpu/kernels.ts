@@ -16,7 +16,8 @@ export type KernelName =
   | "startsByKey"
   | "transposeRows"
   | "cutStripes"
-  | "mixPoints";
+  | "mixPoints"
+  | "spin";
 
 type Exports = Record<
   "multiplyDense" | "multiplySparse" | "subtractRows" | "denseNorms" | "factoredNorms" | KernelName,

@@ -11,6 +11,6 @@ rmSync(dist, { recursive: true, force: true });
 await bundle(dist);
 await declare(join(dist, "types"));
 
-const permissions = Object.entries(config.tasks).filter(([name, task]) => task.endsWith(`cli/main.ts ${name}`))
+const permissions = Object.entries(config.tasks).filter(([, task]) => task.includes(" cli/"))
   .map(([name, task]) => [name, task.match(/--allow-\S+/g)]);
 writeFile(join(dist, "permissions.json"), JSON.stringify(permissions));

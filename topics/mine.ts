@@ -10,8 +10,6 @@ import { MatchedCollection } from "./collection.ts";
 import { prepareDataset } from "./dataset.ts";
 import { type Admit, checkMemory, checkWork, fitBytes, inferenceWork } from "./demand.ts";
 import { describeTopics } from "./describe.ts";
-import { findGrouping } from "./grouping.ts";
-import { sharesByGroup } from "./groups.ts";
 import { checkShares, listDocuments } from "./infer.ts";
 import { saveModel, toBase64 } from "./model_file.ts";
 import { DEFAULT_WORDS } from "./options.ts";
@@ -88,7 +86,9 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
     column: settings.input?.source.textColumn,
     scratch: settings.scratch,
   });
-  const grouping = request.by !== undefined && findGrouping(dataset.collection!.documents!, request.by, warnings);
+  // Few fits need the code for groups and dates, and loading it would slow the start of all.
+  const grouping = request.by !== undefined &&
+    (await import("./grouping.ts")).findGrouping(dataset.collection!.documents!, request.by, warnings);
   const { words } = dataset.size;
   const guides = request.seeds?.length ? findGuides(request.seeds, dataset, warnings) : [];
   const placement = { ...settings, backend: request.backend };
@@ -153,7 +153,7 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
       topics[id].typicalDocuments = documents
     );
     if (include.has("documents")) documents = listDocuments(collection, onProgress);
-    if (grouping) groups = sharesByGroup(grouping, collection, documents, onProgress);
+    if (grouping) groups = (await import("./groups.ts")).sharesByGroup(grouping, collection, documents, onProgress);
   }
   const result: MineResult = {
     topics,

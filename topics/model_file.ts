@@ -1,7 +1,7 @@
 // The format is set out in docs/models.md. Every release must go on opening the files of every earlier one.
 import { Buffer } from "node:buffer";
-import { crc32 } from "node:zlib";
 import * as z from "zod/mini";
+import { crc32 } from "../corpus/bytes/checksum.ts";
 import { describe, KedgeError } from "../corpus/errors.ts";
 import { parseJson } from "../corpus/formats/json_text.ts";
 import { LIMITS } from "../corpus/limits.ts";

@@ -1,8 +1,8 @@
 import { Gunzip } from "fflate/browser";
 import { Buffer } from "node:buffer";
-import { crc32 } from "node:zlib";
 import { KedgeError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { crc32 } from "./checksum.ts";
 
 /** Deflate expands at most 1,032 times, so a slice of this size inflates to 17 MB at most. */
 const SLICE_BYTES = 16384;

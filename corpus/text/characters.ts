@@ -16,10 +16,16 @@ const KINDS = new Uint8Array(0x110000);
 
 function classify(code: number): number {
   const character = String.fromCodePoint(code);
+  // Unicode properties are slow to set up, which ASCII can do without.
+  if (code < 0x80) return /[a-z]/i.test(character) ? LETTER : /\d/.test(character) ? DIGIT : kindOfSign(character);
   if (/[\p{L}\p{M}\p{Nl}]/u.test(character) && UNSPACED.test(character)) return UNSPACED_LETTER;
   if (/\p{L}/u.test(character)) return LETTER;
   if (/\p{N}/u.test(character)) return DIGIT;
   if (/\p{M}/u.test(character)) return MARK;
+  return kindOfSign(character);
+}
+
+function kindOfSign(character: string): number {
   if (/['_\u200c]/.test(character)) return INNER;
   return /[\s\u2010-]/.test(character) ? GAP : OTHER;
 }

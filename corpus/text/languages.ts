@@ -33,7 +33,7 @@ export function detectLanguages(counts: Map<string, number>, tokens: number): st
     const needed = found.length === 0 ? EVIDENCE.first : EVIDENCE.further;
     let best = { language: "", covered: needed.share * tokens, words: [] as string[] };
     for (const language of LANGUAGES) {
-      const words = LISTS[language].filter((word) => counts.has(word) && isTelling(word));
+      const words = LISTS[language].filter(counts.has, counts).filter(isTelling);
       const covered = words.reduce((total, word) => total + counts.get(word)!, 0);
       // One word is enough to keep a rival from English, which is the default, or to show a language in another script.
       const isPlain = language === "en" || words.some((word) => !/\p{sc=Latn}/u.test(word));
