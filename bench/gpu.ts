@@ -1,0 +1,120 @@
+import { Disk } from "../cli/disk.ts";
+import { openCpuBackend } from "../cpu/backend.ts";
+import { readFiles } from "../corpus/input.ts";
+import { openGpuBackend } from "../gpu/backend.ts";
+import { findGpu } from "../gpu/device.ts";
+import { prepareDataset } from "../topics/dataset.ts";
+import { Phases } from "../topics/phases.ts";
+import { planRefined } from "../topics/refined.ts";
+import { parseRequest } from "../topics/request.ts";
+import { countTopics } from "../topics/topic_count.ts";
+import { kedge, type Measurement, takeTurns } from "./contenders.ts";
+import { type UciFile, usualTopics } from "./corpora.ts";
+import { timeKernels } from "./gpu_clock.ts";
+import { countTraffic, noTraffic, openOwnDevice, type Traffic } from "./gpu_meter.ts";
+import { plantTopics, type Shape, writePlanted } from "./planted.ts";
+import type { Setting } from "./section.ts";
+import { median, printTable } from "./table.ts";
+
+const PLANTED: Shape[] = [[1_000, 5_000], [10_000, 20_000], [30_000, 50_000], [100_000, 100_000]]
+  .map(([documents, words]) => ({ documents, words, topics: 100, length: 300 }));
+/** Few, since a software adapter is slow. */
+const SOFTWARE_TOPICS = 10;
+const PHASES = ["backend", "cooccurrence", "embedding", "anchors", "weights", "refinement", "topics", "fit"];
+
+/** A first fit pays for opening the card and compiling its shaders. A warm one is a process's second. */
+const CONTENDERS = [false, true].flatMap((warm) =>
+  ["cpu", "gpu"].map((backend) => kedge(warm ? `${backend}, warm` : backend, { backend, warm }))
+);
+
+/** What a fit asks of the GPU and, on a card, how long it takes beside the CPU. */
+export async function timeGpu({ corpora, topics, rounds, hasCard, scratch }: Setting): Promise<void> {
+  const gpu = await findGpu();
+  if (!gpu) return console.log("\nThere is no WebGPU adapter, so there is nothing to measure on gpu.");
+  if (!hasCard) {
+    console.log("%s", `\n${gpu.description} is a software adapter. Its times would mean nothing, so these are counts.`);
+    return await profile(corpora[0], topics ?? SOFTWARE_TOPICS, false);
+  }
+  console.log("%s", `\nThe adapter is ${gpu.description}.`);
+  for (const file of corpora) await compare(file, topics ?? usualTopics(file), rounds);
+  await findCrossing(PLANTED.map((shape) => ({ ...shape, topics: topics ?? shape.topics })), rounds, scratch);
+}
+
+/** Fits planted corpora of rising size, to show where gpu overtakes cpu. */
+export async function findCrossing(shapes: Shape[], rounds: number, scratch: string): Promise<void> {
+  const rows: string[][] = [];
+  for (const shape of shapes) {
+    const file = writePlanted(scratch, shape, plantTopics(shape));
+    const name = `${shape.documents} × ${shape.words}`;
+    const runs = await compare({ ...file, name: `planted ${name}` }, shape.topics, rounds);
+    const times = runs.map((own) => medianMs(own, "fit"));
+    const speeds = [times[0] / times[1], times[2] / times[3]].map((speed) => `${speed.toFixed(2)}×`);
+    rows.push([name, String(file.tokens), ...times.map((ms) => ms.toFixed(0)), ...speeds]);
+  }
+  const header = ["documents × words", "tokens", ...CONTENDERS.map(({ name }) => name), "gpu's speed", "warm"];
+  printTable("Milliseconds to fit a planted corpus, and gpu's speed against cpu", header, rows);
+}
+
+function medianMs(runs: Measurement[], phase: string): number {
+  return median(runs.map(({ timingsMs }) => timingsMs[phase]));
+}
+
+async function compare(file: UciFile, topics: number, rounds: number): Promise<Measurement[][]> {
+  const runs = await takeTurns(CONTENDERS, rounds, ({ run }, seed) => run({ docword: file.path, topics, seed }));
+  const rows = runs.map((own, row) => [
+    CONTENDERS[row].name,
+    ...PHASES.map((phase) => medianMs(own, phase).toFixed(0)),
+    `${(medianMs(runs[0], "fit") / medianMs(own, "fit")).toFixed(2)}×`,
+  ]);
+  printTable(`Milliseconds on ${file.name}, ${topics} topics`, ["", ...PHASES, "speed"], rows);
+  await profile(file, topics, true);
+  return runs;
+}
+
+/** Prints a fit's traffic by phase, and its dispatches by kernel. */
+async function profile(file: UciFile, topics: number, isTimed: boolean): Promise<void> {
+  const request = parseRequest({ ...(await readFiles([new Disk().open(file.path)], {})).request, topics });
+  const dataset = prepareDataset(request, new Phases(), []);
+  const byPhase = new Map<string, Traffic>();
+  let current = noTraffic();
+  const phases = new Phases(({ phase }) => byPhase.set(phase, current = byPhase.get(phase) ?? noTraffic()));
+  const device = await openOwnDevice();
+  const fit = async (): Promise<void> => {
+    using backend = openGpuBackend(device, openCpuBackend({}));
+    await planRefined(dataset, { ...request, ...countTopics(request, dataset, 0) }, phases).fit(backend);
+  };
+  try {
+    const hasClock = isTimed && device.features.has("timestamp-query");
+    if (isTimed && !hasClock) console.log("\nThis adapter has no timestamps, so kernels are counted and not timed.");
+    const times = hasClock ? await timeKernels(device, fit) : undefined;
+    countTraffic(device, () => current);
+    await fit();
+    printTraffic(`${file.name}, ${topics} topics`, byPhase, times);
+  } finally {
+    device.destroy();
+  }
+}
+
+function printTraffic(title: string, byPhase: Map<string, Traffic>, times?: Map<string, number>): void {
+  const all = [...byPhase.values()];
+  const total = (traffic: Traffic[], count: (one: Traffic) => number): number =>
+    traffic.reduce((sum, one) => sum + count(one), 0);
+  const cells = (traffic: Traffic[]): string[] => [
+    String(total(traffic, ({ dispatches }) => dispatches.values().reduce((a, b) => a + b, 0))),
+    ...(["submits", "roundTrips"] as const).map((name) => String(total(traffic, (one) => one[name]))),
+    ...(["bytesUploaded", "bytesRead"] as const).map((name) => (total(traffic, (one) => one[name]) / 1e6).toFixed(2)),
+  ];
+  printTable(`Traffic with the GPU on ${title}`, ["", "dispatches", "submits", "round trips", "MB up", "MB back"], [
+    ...[...byPhase].filter(([, { submits }]) => submits > 0).map(([phase, traffic]) => [phase, ...cells([traffic])]),
+    ["fit", ...cells(all)],
+  ]);
+
+  const kernels = [...new Set(all.flatMap(({ dispatches }) => [...dispatches.keys()]))];
+  if (times) kernels.sort((a, b) => times.get(b)! - times.get(a)!);
+  const rows = kernels.map((kernel) => [
+    kernel,
+    String(total(all, ({ dispatches }) => dispatches.get(kernel) ?? 0)),
+    ...times ? [times.get(kernel)!.toFixed(2)] : [],
+  ]);
+  printTable(`Kernels on ${title}`, ["", "dispatches", ...times ? ["ms"] : []], rows);
+}
