@@ -7,7 +7,7 @@ import { mixOnDevice } from "./mixtures.ts";
 import { pivotOnDevice } from "./partial_qr.ts";
 import { uploadRows } from "./rows.ts";
 import { deviceSharing } from "./sharing.ts";
-import { createTiles, rowsPerTile, runs, type Tile } from "./tiles.ts";
+import { createTiles, heightOf, rowsPerTile, runs, type Tile } from "./tiles.ts";
 import { Workspace } from "./workspace.ts";
 
 /**
@@ -20,12 +20,22 @@ export function openGpuBackend(device: GPUDevice, host: Backend, tileBytes?: num
     name: "gpu",
     async pivotRows(matrix, count, onProgress) {
       const pivoting = await pivotOnDevice(workspace, uploadRows(workspace, matrix), count, onProgress);
-      return { ...pivoting, coordinates: devicePoints(workspace, host, pivoting.coordinates) };
+      const tiles = pivoting.coordinates;
+      const select: Select = (points) => readColumns(workspace, tiles, points);
+      return { ...pivoting, coordinates: devicePoints(workspace, host, tiles, select) };
     },
     loadPoints({ rows, cols, values }) {
       const transposed = new Float32Array(values.length);
       values.forEach((value, entry) => transposed[entry % cols * rows + Math.floor(entry / cols)] = value);
-      return devicePoints(workspace, host, createTiles(workspace, cols, rows, transposed));
+      // The host's copy spares a round trip.
+      const select: Select = (points) => {
+        const selected = zeros(points.length, cols);
+        points.forEach((point, row) => {
+          for (let col = 0; col < cols; col++) selected.values[row * cols + col] = transposed[col * rows + point];
+        });
+        return Promise.resolve(selected);
+      };
+      return devicePoints(workspace, host, createTiles(workspace, cols, rows, transposed), select);
     },
     loadBasis: (matrix, columns) => deviceBasis(workspace, matrix, columns),
     loadSharing: (problem) => deviceSharing(workspace, problem),
@@ -40,15 +50,18 @@ export function openGpuBackend(device: GPUDevice, host: Backend, tileBytes?: num
   };
 }
 
+/** Gives some of the points, as rows. */
+type Select = (points: readonly number[]) => Promise<DenseMatrix>;
+
 /** The points are the columns of `coordinates`. */
-function devicePoints(workspace: Workspace, host: Backend, coordinates: Tile[]): Points {
-  const read = (): Promise<DenseMatrix> => readColumns(workspace, coordinates, [...Array(coordinates[0].cols).keys()]);
+function devicePoints(workspace: Workspace, host: Backend, coordinates: Tile[], select: Select): Points {
+  const read = (): Promise<DenseMatrix> => select([...Array(coordinates[0].cols).keys()]);
   return {
     async mix(vertices, settings, onProgress) {
       if (settings.solver === "active-set") {
         return await host.loadPoints(await read()).mix(vertices, settings, onProgress);
       }
-      const simplex = describeSimplex(await readColumns(workspace, coordinates, vertices));
+      const simplex = describeSimplex(await select(vertices));
       return await mixOnDevice(workspace, coordinates, simplex, settings.maxIterations, onProgress);
     },
     read,
@@ -57,7 +70,7 @@ function devicePoints(workspace: Workspace, host: Backend, coordinates: Tile[]):
 
 /** Some columns of a matrix on the device, as rows. */
 async function readColumns(workspace: Workspace, tiles: Tile[], columns: readonly number[]): Promise<DenseMatrix> {
-  const height = tiles.reduce((total, { rows }) => total + rows, 0);
+  const height = heightOf(tiles);
   const result = zeros(columns.length, height);
   for (const { first, length: count } of runs(columns.length, rowsPerTile(workspace, height))) {
     const list = workspace.upload(Uint32Array.from(columns.slice(first, first + count)));

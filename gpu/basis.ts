@@ -2,18 +2,9 @@ import type { Basis, Columns } from "../solvers/backend.ts";
 import { leadingColumns, mirrorUpper } from "../solvers/dense.ts";
 import type { SymmetricMatrix } from "../solvers/row_matrix.ts";
 import { identity } from "../solvers/sparse.ts";
-import {
-  addParts,
-  allocateParts,
-  type Block,
-  denseCuts,
-  readTiles,
-  tilesBetween,
-  uploadBlocks,
-  uploadSharded,
-} from "./blocks.ts";
+import { addParts, allocateParts, type Block, denseCuts, uploadBlocks, uploadSharded } from "./blocks.ts";
 import { multiplySegments, scaleQuads } from "./kernels/blocks.ts";
-import { multiplyMatrices, type Tile } from "./tiles.ts";
+import { multiplyMatrices, readTiles, type Tile, tilesBetween } from "./tiles.ts";
 import type { Workspace } from "./workspace.ts";
 
 export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { width, fill }: Columns): Basis {
@@ -29,10 +20,10 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
     matrix.isGram,
   );
   // The identity only moves rows from the middle's tiles to the block's.
-  const left = matrix.isGram ? byCol : uploadBlocks(workspace, identity(matrix.factor.rows), cuts, middleCuts);
+  const left = matrix.isGram ? byCol : uploadBlocks(workspace, identity(matrix.factor.rows), cuts, middleCuts).byRow;
   const parts = allocateParts(workspace, [...left, ...right], width);
   const factors = workspace.upload(matrix.diagonal);
-  const square = workspace.allocate(width * width);
+  const mixes = workspace.allocate(width * width);
   const middle = tilesBetween(workspace, middleCuts, width);
   let current = tilesBetween(workspace, cuts, width, columns);
   let previous = tilesBetween(workspace, cuts, width);
@@ -54,6 +45,18 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
     }
   }
 
+  const unread: GPUBuffer[] = [];
+  let trip: Promise<ArrayBuffer[]>;
+
+  /** Reads a buffer and frees it. Those that are asked for in one turn share a round trip. */
+  async function collect(square: GPUBuffer): Promise<ArrayBuffer> {
+    const place = unread.push(square) - 1;
+    if (place === 0) trip = Promise.resolve().then(() => workspace.read(...unread.splice(0)));
+    const bytes = (await trip)[place];
+    workspace.release(square);
+    return bytes;
+  }
+
   return {
     multiply(shift) {
       [previous, current] = [current, previous];
@@ -62,6 +65,7 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
     },
     async gram(block) {
       const [first, second] = [block === "current" ? current : previous, block === "previous" ? previous : current];
+      const square = workspace.allocate(width * width);
       first.forEach(({ buffer, rows }, tile) =>
         multiplyMatrices(workspace, {
           rows: width,
@@ -73,19 +77,18 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
           keep: tile > 0,
         })
       );
-      const [bytes] = await workspace.read(square);
-      return mirrorUpper(leadingColumns(new Float32Array(bytes), width, width));
+      return mirrorUpper(leadingColumns(new Float32Array(await collect(square)), width, width));
     },
     combine({ values }) {
       [previous, current] = [current, previous];
-      workspace.write(square, new Float32Array(values));
+      workspace.write(mixes, new Float32Array(values));
       previous.forEach(({ buffer, rows }, tile) =>
         multiplyMatrices(workspace, {
           rows,
           cols: width,
           depth: width,
           a: { buffer, rowStep: width },
-          b: { buffer: square, rowStep: width },
+          b: { buffer: mixes, rowStep: width },
           out: { buffer: current[tile].buffer, rowStep: width },
         })
       );

@@ -1,16 +1,24 @@
-import { type DenseMatrix, leadingColumns } from "../solvers/dense.ts";
 import { cutIntoGrid } from "../solvers/grid.ts";
-import { type SparseMatrix, transpose } from "../solvers/sparse.ts";
-import { addSegments } from "./kernels/blocks.ts";
-import { rowsPerTile, runs, type Tile } from "./tiles.ts";
+import type { SparseMatrix } from "../solvers/sparse.ts";
+import { addSegments, markRows } from "./kernels/blocks.ts";
+import { gatherRows } from "./kernels/dense.ts";
+import { cutsEvery, rowsPerTile, type Tile } from "./tiles.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The entries of a sparse matrix that join one tile of its rows to one tile of its columns. */
-export interface Block {
+export interface Block extends Segments {
   rowTile: number;
   colTile: number;
+  /** How many cells it has. They are in the order of their rows. */
   count: number;
-  cells: GPUBuffer;
+  cellRows: GPUBuffer;
+  cellCols: GPUBuffer;
+  values: GPUBuffer;
+  /** Other values for the same cells, or else the same buffer. */
+  damped: GPUBuffer;
+}
+
+interface Segments {
   segments: number;
   /** Where each segment starts among the cells. A segment lies within one row. */
   segmentStarts: GPUBuffer;
@@ -19,7 +27,8 @@ export interface Block {
 }
 
 const SEGMENT_LENGTH = 64;
-const CELL_BYTES = 16;
+/** The most that any one buffer holds for a cell: the two factors of a refinement pass. */
+const CELL_BYTES = 8;
 // These keep every loop over segments or bands under the loop limit.
 const MAX_BLOCK_CELLS = 2 ** 21;
 const MAX_TILE_ROWS = 2 ** 20;
@@ -31,7 +40,7 @@ function tileRows(workspace: Workspace, width: number): number {
 
 /** Where to cut `count` rows of `width` numbers into tiles. */
 export function denseCuts(workspace: Workspace, count: number, width: number): number[] {
-  return [...runs(count, tileRows(workspace, width)).map(({ first }) => first), count];
+  return cutsEvery(count, tileRows(workspace, width));
 }
 
 /** Where to cut the rows of `matrix` into tiles, so that its blocks, and those of its transpose, fit too. */
@@ -45,28 +54,7 @@ function sparseCuts(workspace: Workspace, { rows, offsets }: SparseMatrix, width
   return [...cuts, rows];
 }
 
-/** Rows of `width` numbers between the cuts: zeros, or `values`. */
-export function tilesBetween(workspace: Workspace, cuts: number[], width: number, values?: Float32Array): Tile[] {
-  return cuts.slice(1).map((end, tile) => {
-    const [firstRow, rows] = [cuts[tile], end - cuts[tile]];
-    const buffer = values
-      ? workspace.upload(values.subarray(firstRow * width, end * width))
-      : workspace.allocate(rows * width);
-    return { buffer, firstRow, rows, cols: width };
-  });
-}
-
-/** The first `count` columns of a tiled matrix. */
-export async function readTiles(workspace: Workspace, tiles: Tile[], count: number): Promise<DenseMatrix> {
-  const { firstRow, rows, cols } = tiles.at(-1)!;
-  const values = new Float32Array((firstRow + rows) * cols);
-  // One at a time, since a staging buffer has a limit too.
-  for (const tile of tiles) {
-    const [bytes] = await workspace.read(tile.buffer);
-    values.set(new Float32Array(bytes, 0, tile.rows * cols), tile.firstRow * cols);
-  }
-  return leadingColumns(values, cols, count);
-}
+type Shard = SparseMatrix & { damped?: Float64Array };
 
 /** A sharded matrix on the device, by rows and, where that was asked for, by columns. */
 export interface Uploaded {
@@ -75,10 +63,10 @@ export interface Uploaded {
   byCol: Block[];
 }
 
-/** Uploads one shard at a time, so that the host never holds more. A shard's `damped` values are its cells' second. */
+/** Uploads one shard at a time, so that the host never holds more. */
 export function uploadSharded(
   workspace: Workspace,
-  shards: Iterable<SparseMatrix & { damped?: Float64Array }>,
+  shards: Iterable<Shard>,
   colCuts: number[],
   width: number,
   withColumns: boolean,
@@ -88,57 +76,114 @@ export function uploadSharded(
     const cuts = sparseCuts(workspace, shard, width);
     const [firstTile, firstRow] = [rowCuts.length - 1, rowCuts.at(-1)!];
     for (const cut of cuts.slice(1)) rowCuts.push(firstRow + cut);
-    for (const block of uploadBlocks(workspace, shard, cuts, colCuts, shard.damped)) {
-      byRow.push({ ...block, rowTile: firstTile + block.rowTile });
-    }
-    if (!withColumns) continue;
-    const damped = shard.damped && transpose({ ...shard, values: shard.damped }).values;
-    for (const block of uploadBlocks(workspace, transpose(shard), colCuts, cuts, damped)) {
-      byCol.push({ ...block, colTile: firstTile + block.colTile });
-    }
+    const blocks = uploadBlocks(workspace, shard, cuts, colCuts, withColumns);
+    for (const block of blocks.byRow) byRow.push({ ...block, rowTile: firstTile + block.rowTile });
+    for (const block of blocks.byCol) byCol.push({ ...block, colTile: firstTile + block.colTile });
   }
   return { rowCuts, byRow, byCol };
 }
 
-/** The blocks that hold any entry. A cell's second value is from `alternative`, in the order of the matrix's own. */
+/** The blocks that hold any entry. */
 export function uploadBlocks(
   workspace: Workspace,
-  matrix: SparseMatrix,
+  matrix: Shard,
   rowCuts: number[],
   colCuts: number[],
-  alternative: Float64Array = matrix.values,
-): Block[] {
-  const { starts, rows, sources } = cutIntoGrid(matrix, rowCuts, colCuts);
+  withColumns = false,
+): Omit<Uploaded, "rowCuts"> {
+  const grid = cutIntoGrid(matrix, rowCuts, colCuts);
   const across = colCuts.length - 1;
-  return Array.from(starts.subarray(1)).flatMap((end, block) => {
-    const [start, rowTile, colTile] = [starts[block], Math.floor(block / across), block % across];
-    const count = end - start;
-    if (count === 0) return [];
-    const cells = new Uint32Array(4 * count);
-    const values = new Float32Array(cells.buffer);
-    const rowStarts = new Uint32Array(rowCuts[rowTile + 1] - rowCuts[rowTile] + 1);
-    const segmentStarts: number[] = [];
-    for (let cell = 0, opened = 0; cell < count; cell++) {
-      const source = sources[start + cell];
-      const row = cells[4 * cell] = rows[start + cell] - rowCuts[rowTile];
-      cells[4 * cell + 1] = matrix.indices[source] - colCuts[colTile];
-      values[4 * cell + 2] = matrix.values[source];
-      values[4 * cell + 3] = alternative[source];
-      if (cell > 0 && row === cells[4 * opened] && cell - opened < SEGMENT_LENGTH) continue;
-      segmentStarts.push(opened = cell);
-      rowStarts[row + 1]++;
-    }
-    for (let row = 1; row < rowStarts.length; row++) rowStarts[row] += rowStarts[row - 1];
-    return {
+  const [byRow, byCol]: Block[][] = [[], []];
+  for (let place = 0; place + 1 < grid.starts.length; place++) {
+    const [start, end] = grid.starts.subarray(place);
+    if (start === end) continue;
+    const [rowTile, colTile, count] = [Math.floor(place / across), place % across, end - start];
+    const [firstRow, firstCol] = [rowCuts[rowTile], colCuts[colTile]];
+    const sources = grid.sources.subarray(start, end);
+    const cols = sources.map((source) => matrix.indices[source] - firstCol);
+    const rows = rowCuts[rowTile + 1] - firstRow;
+    const values = workspace.upload(pick(matrix.values, sources));
+    const block = {
       rowTile,
       colTile,
       count,
-      cells: workspace.upload(cells),
-      segments: segmentStarts.push(count) - 1,
-      segmentStarts: workspace.upload(Uint32Array.from(segmentStarts)),
-      rowStarts: workspace.upload(rowStarts),
+      cellRows: workspace.allocate(count),
+      cellCols: workspace.upload(cols),
+      values,
+      damped: matrix.damped ? workspace.upload(pick(matrix.damped, sources)) : values,
+      ...uploadSegments(workspace, offsetsOf(grid.rows.subarray(start, end), firstRow, rows)),
     };
-  });
+    workspace.run(markRows, block.segments, { ...block, rows });
+    byRow.push(block);
+    if (withColumns) byCol.push(transposeBlock(workspace, block, cols, colCuts[colTile + 1] - firstCol));
+  }
+  return { byRow, byCol };
+}
+
+/** The device has the cells already, so it is sent only their new order. `cols` is the host's copy of their columns. */
+function transposeBlock(workspace: Workspace, block: Block, cols: Uint32Array, colCount: number): Block {
+  const { count } = block;
+  const offsets = offsetsOf(cols, 0, colCount);
+  const next = offsets.slice();
+  const order = new Uint32Array(count);
+  for (let cell = 0; cell < count; cell++) order[next[cols[cell]]++] = cell;
+  const list = workspace.upload(order);
+  const reorder = (tile: GPUBuffer): GPUBuffer => {
+    const out = workspace.allocate(count);
+    workspace.run(gatherRows, count, {
+      count,
+      list,
+      listStart: 0,
+      tile,
+      firstRow: 0,
+      rows: count,
+      cols: 1,
+      block: out,
+    });
+    return out;
+  };
+  const values = reorder(block.values);
+  const transposed = {
+    rowTile: block.colTile,
+    colTile: block.rowTile,
+    count,
+    cellRows: reorder(block.cellCols),
+    cellCols: reorder(block.cellRows),
+    values,
+    damped: block.damped === block.values ? values : reorder(block.damped),
+    ...uploadSegments(workspace, offsets),
+  };
+  workspace.release(list);
+  return transposed;
+}
+
+function pick(values: Float64Array, sources: Uint32Array): Float32Array {
+  const picked = new Float32Array(sources.length);
+  for (let cell = 0; cell < sources.length; cell++) picked[cell] = values[sources[cell]];
+  return picked;
+}
+
+/** Where each of the `count` keys from `first` on would start, if `keys` were sorted. */
+function offsetsOf(keys: Uint32Array, first: number, count: number): Uint32Array {
+  const offsets = new Uint32Array(count + 1);
+  for (let cell = 0; cell < keys.length; cell++) offsets[keys[cell] - first + 1]++;
+  for (let key = 0; key < count; key++) offsets[key + 1] += offsets[key];
+  return offsets;
+}
+
+/** Cuts the rows that start at `offsets` into segments. */
+function uploadSegments(workspace: Workspace, offsets: Uint32Array): Segments {
+  const rowStarts = new Uint32Array(offsets.length);
+  const starts: number[] = [];
+  for (let row = 1; row < offsets.length; row++) {
+    for (let cell = offsets[row - 1]; cell < offsets[row]; cell += SEGMENT_LENGTH) starts.push(cell);
+    rowStarts[row] = starts.length;
+  }
+  return {
+    segments: starts.push(offsets.at(-1)!) - 1,
+    segmentStarts: workspace.upload(Uint32Array.from(starts)),
+    rowStarts: workspace.upload(rowStarts),
+  };
 }
 
 /** Room for a row of `width` numbers for each segment of any one of `blocks`. */

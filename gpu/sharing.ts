@@ -1,9 +1,9 @@
 import { padRows } from "../solvers/dense.ts";
 import { mapShards } from "../solvers/shards.ts";
 import type { Pass, Sharing, SharingProblem } from "../solvers/sharing.ts";
-import { addParts, allocateParts, type Block, denseCuts, readTiles, tilesBetween, uploadSharded } from "./blocks.ts";
+import { addParts, allocateParts, type Block, denseCuts, uploadSharded } from "./blocks.ts";
 import * as kernels from "./kernels/sharing.ts";
-import type { Tile } from "./tiles.ts";
+import { readTiles, type Tile, tilesBetween } from "./tiles.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The rows or the columns of the counts, with the entries in their order. */
@@ -26,15 +26,13 @@ export function deviceSharing(workspace: Workspace, { shards, start, pins }: Sha
     return shard;
   });
   const { rowCuts, byRow, byCol } = uploadSharded(workspace, noted, colCuts, width, true);
-  const evenRows = new Float32Array(shards.rows * width);
-  lengths.forEach((length, row) => evenRows.fill(length / topics, row * width, row * width + topics));
   const startingCols = padRows(start, width, new Float32Array(shards.cols * width));
 
   const rows: Side = {
     ownSide: kernels.SIDES.rows,
     blocks: byRow,
     inputs: tilesBetween(workspace, rowCuts, width),
-    sums: tilesBetween(workspace, rowCuts, width, evenRows),
+    sums: tilesBetween(workspace, rowCuts, width),
   };
   const cols: Side = {
     ownSide: kernels.SIDES.cols,
@@ -42,8 +40,12 @@ export function deviceSharing(workspace: Workspace, { shards, start, pins }: Sha
     inputs: tilesBetween(workspace, colCuts, width),
     sums: tilesBetween(workspace, colCuts, width, startingCols),
   };
-  const before = tilesBetween(workspace, colCuts, width, startingCols);
-  const rowLengths = tilesBetween(workspace, rowCuts, 1, new Float32Array(lengths));
+  const before = tilesBetween(workspace, colCuts, width);
+  before.forEach(({ buffer }, i) => workspace.copy(cols.sums[i].buffer, buffer));
+  const rowLengths = tilesBetween(workspace, rowCuts, 1, lengths);
+  rows.sums.forEach(({ buffer: sums, rows }, i) =>
+    workspace.run(kernels.startRows, rows * topics, { rows, width, topics, lengths: rowLengths[i].buffer, sums })
+  );
   const blocks = [...rows.blocks, ...cols.blocks];
   const parts = allocateParts(workspace, blocks, width);
   const factors = workspace.allocate(2 * blocks.reduce((most, { count }) => Math.max(most, count), 0));
@@ -76,7 +78,8 @@ export function deviceSharing(workspace: Workspace, { shards, start, pins }: Sha
     for (const block of blocks) {
       const [own, other] = [inputs[block.rowTile].buffer, opposite.inputs[block.colTile].buffer];
       const common = { ...block, quads, ownSide, own, other, sides, factors };
-      workspace.run(kernels.weighCells, block.count, { ...common, choice: Number(values === "damped"), leaveOut });
+      const chosen = values === "damped" ? block.damped : block.values;
+      workspace.run(kernels.weighCells, block.count, { ...common, values: chosen, leaveOut });
       workspace.run(kernels.shareSegments, block.segments * quads, { ...common, parts });
       addParts(workspace, block, parts, sums);
     }

@@ -1,4 +1,5 @@
-import { BLOCK, matrixProduct, rowProducts } from "./kernels/dense.ts";
+import { type DenseMatrix, zeros } from "../solvers/dense.ts";
+import { BLOCK, keepLeadingColumns, matrixProduct, rowProducts } from "./kernels/dense.ts";
 import { WIDE } from "./kernels/shared.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -18,6 +19,11 @@ export function runs(count: number, size: number): { first: number; length: numb
   }));
 }
 
+/** Where those runs start, and then `count`. */
+export function cutsEvery(count: number, size: number): number[] {
+  return [...runs(count, size).map(({ first }) => first), count];
+}
+
 /** How many rows of `cols` numbers fit in one buffer. */
 export function rowsPerTile(workspace: Workspace, cols: number): number {
   return Math.max(Math.floor(workspace.tileBytes / (4 * cols)), 1);
@@ -30,14 +36,41 @@ export function createTiles(
   cols: number,
   values?: Float64Array | Float32Array,
 ): Tile[] {
-  return runs(rows, rowsPerTile(workspace, cols)).map(({ first, length }) => ({
-    buffer: values
-      ? workspace.upload(values.subarray(first * cols, (first + length) * cols))
-      : workspace.allocate(length * cols),
-    firstRow: first,
-    rows: length,
-    cols,
-  }));
+  return tilesBetween(workspace, cutsEvery(rows, rowsPerTile(workspace, cols)), cols, values);
+}
+
+/** The same, cut where the caller says. */
+export function tilesBetween(
+  workspace: Workspace,
+  cuts: number[],
+  cols: number,
+  values?: Float64Array | Float32Array,
+): Tile[] {
+  return cuts.slice(1).map((end, tile) => {
+    const [firstRow, rows] = [cuts[tile], end - cuts[tile]];
+    const buffer = values
+      ? workspace.upload(values.subarray(firstRow * cols, end * cols))
+      : workspace.allocate(rows * cols);
+    return { buffer, firstRow, rows, cols };
+  });
+}
+
+/** The first `count` columns of a tiled matrix. The rest stay on the device. */
+export async function readTiles(workspace: Workspace, tiles: Tile[], count: number): Promise<DenseMatrix> {
+  const result = zeros(heightOf(tiles), count);
+  // One at a time, since a staging buffer has a limit too.
+  for (const { buffer: tile, firstRow, rows, cols } of tiles) {
+    const out = workspace.allocate(rows * count);
+    workspace.run(keepLeadingColumns, rows * count, { tile, rows, cols, count, out });
+    const [bytes] = await workspace.read(out);
+    result.values.set(new Float32Array(bytes, 0, rows * count), firstRow * count);
+    workspace.release(out);
+  }
+  return result;
+}
+
+export function heightOf(tiles: Tile[]): number {
+  return tiles.reduce((total, { rows }) => total + rows, 0);
 }
 
 /** The tiles of a matrix's first `rows` rows. */

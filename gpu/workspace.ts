@@ -1,8 +1,10 @@
 import { BackendFailure } from "../solvers/backend.ts";
 import { compile, type Kernel, type KernelArguments } from "./kernel.ts";
 
-const PARAMS_BYTES = 256;
-const DISPATCHES_PER_SUBMIT = 512;
+/** The inbox has a slot for each dispatch's parameters, and some for each small write. */
+const SLOT_BYTES = 256;
+const INBOX_BYTES = 512 * SLOT_BYTES;
+const MAX_SMALL_WRITE_BYTES = INBOX_BYTES / 2;
 const MAX_GROUPS_ACROSS = 65535;
 /** The binding size that every adapter allows. Larger tiles would save few dispatches, and cost scratch memory. */
 const MAX_TILE_BYTES = 128 * 2 ** 20;
@@ -11,10 +13,19 @@ interface Dispatch {
   kernel: Kernel;
   buffers: GPUBuffer[];
   groups: number;
+  paramsStart: number;
+}
+
+interface Copy {
+  from: GPUBuffer;
+  fromStart: number;
+  to: GPUBuffer;
+  toStart: number;
+  bytes: number;
 }
 
 /**
- * One fit's buffers and commands on a device. Dispatches queue up, and only `read` waits for the device. WebGPU
+ * One fit's buffers and commands on a device. Commands queue up, and only `read` waits for the device. WebGPU
  * reports errors late and silently, so `read` is also where they are thrown.
  */
 export class Workspace implements Disposable {
@@ -23,16 +34,18 @@ export class Workspace implements Disposable {
   readonly #device: GPUDevice;
   readonly #ids = new Map<GPUBuffer, number>();
   readonly #bindGroups = new Map<string, GPUBindGroup>();
-  readonly #params = new DataView(new ArrayBuffer(PARAMS_BYTES * DISPATCHES_PER_SUBMIT));
-  readonly #paramsBuffer: GPUBuffer;
-  #queued: Dispatch[] = [];
+  readonly #inbox = new DataView(new ArrayBuffer(INBOX_BYTES));
+  readonly #inboxBuffer: GPUBuffer;
+  #inboxUsed = 0;
+  #queued: (Dispatch | Copy)[] = [];
   #errors: Promise<GPUError | null>[] = [];
   #nextId = 0;
 
   constructor(device: GPUDevice, tileBytes: number = MAX_TILE_BYTES) {
     this.#device = device;
     this.tileBytes = Math.min(tileBytes, device.limits.maxStorageBufferBindingSize);
-    this.#paramsBuffer = this.#createBuffer(this.#params.byteLength, GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST);
+    const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+    this.#inboxBuffer = this.#createBuffer(INBOX_BYTES, usage);
   }
 
   /** A buffer of `length` 32-bit zeros. */
@@ -48,18 +61,29 @@ export class Workspace implements Disposable {
   /** A buffer that holds `data`, with doubles rounded to singles. */
   upload(data: Float64Array | Float32Array | Uint32Array): GPUBuffer {
     const buffer = this.allocate(data.length);
-    this.write(buffer, data instanceof Float64Array ? new Float32Array(data) : data);
+    // Nothing queued can use a new buffer, so this write may overtake it all.
+    this.#writeNow(buffer, 0, data instanceof Float64Array ? new Float32Array(data) : data);
     return buffer;
   }
 
+  /** Writes after the commands queued so far. A small write joins the queue, and so needs no submit of its own. */
   write(buffer: GPUBuffer, data: Float32Array | Uint32Array, byteOffset = 0): void {
-    // Deno panics on an empty array.
-    if (data.length === 0) return;
-    this.#submit();
-    this.#guard(() => this.#device.queue.writeBuffer(buffer, byteOffset, data as Uint32Array<ArrayBuffer>));
+    const bytes = data.byteLength;
+    if (bytes > MAX_SMALL_WRITE_BYTES) {
+      this.#submit();
+      return this.#writeNow(buffer, byteOffset, data);
+    }
+    const fromStart = this.#reserve(bytes);
+    new Uint8Array(this.#inbox.buffer).set(new Uint8Array(data.buffer, data.byteOffset, bytes), fromStart);
+    this.#queued.push({ from: this.#inboxBuffer, fromStart, to: buffer, toStart: byteOffset, bytes });
   }
 
-  /** Frees buffers as soon as the dispatches queued so far have run. */
+  /** Queues a copy of all of `from`. */
+  copy(from: GPUBuffer, to: GPUBuffer, byteOffset = 0): void {
+    this.#queued.push({ from, fromStart: 0, to, toStart: byteOffset, bytes: from.size });
+  }
+
+  /** Frees buffers as soon as the commands queued so far have run. */
   release(...buffers: GPUBuffer[]): void {
     this.#submit();
     for (const buffer of buffers) {
@@ -75,27 +99,22 @@ export class Workspace implements Disposable {
   /** Queues `kernel` on at least `threads` threads. */
   run<K extends Kernel>(kernel: K, threads: number, args: KernelArguments<K["params"], K["buffers"]>): void {
     if (threads === 0) return;
-    const start = this.#queued.length * PARAMS_BYTES;
+    const start = this.#reserve(SLOT_BYTES);
     Object.entries(kernel.params).forEach(([name, type], index) => {
-      if (type === "f32") this.#params.setFloat32(start + 4 * index, args[name], true);
-      else this.#params.setUint32(start + 4 * index, args[name], true);
+      if (type === "f32") this.#inbox.setFloat32(start + 4 * index, args[name], true);
+      else this.#inbox.setUint32(start + 4 * index, args[name], true);
     });
     const buffers: GPUBuffer[] = Object.keys(kernel.buffers).map((name) => args[name]);
-    this.#queued.push({ kernel, buffers, groups: Math.ceil(threads / kernel.lanes) });
-    if (this.#queued.length === DISPATCHES_PER_SUBMIT) this.#submit();
+    this.#queued.push({ kernel, buffers, groups: Math.ceil(threads / kernel.lanes), paramsStart: start });
   }
 
   /** The buffers' bytes, once everything queued has run. One round trip, however many buffers. */
   async read(...buffers: GPUBuffer[]): Promise<ArrayBuffer[]> {
-    this.#submit();
     let bytes = 0;
     const starts = buffers.map(({ size }) => (bytes += size) - size);
     const staging = this.#createBuffer(bytes, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
-    this.#guard(() => {
-      const encoder = this.#device.createCommandEncoder();
-      buffers.forEach((buffer, i) => encoder.copyBufferToBuffer(buffer, 0, staging, starts[i], buffer.size));
-      this.#device.queue.submit([encoder.finish()]);
-    });
+    buffers.forEach((buffer, i) => this.copy(buffer, staging, starts[i]));
+    this.#submit();
     try {
       const error = (await Promise.all(this.#errors.splice(0))).find((error) => error !== null);
       if (error) throw new Error(error.message || "out of memory");
@@ -112,13 +131,14 @@ export class Workspace implements Disposable {
   /** Frees every buffer that `allocate` gave out, and drops the work that is still queued. */
   clear(): void {
     this.#queued = [];
+    this.#inboxUsed = 0;
     this.#bindGroups.clear();
-    this.release(...[...this.#ids.keys()].filter((buffer) => buffer !== this.#paramsBuffer));
+    this.release(...[...this.#ids.keys()].filter((buffer) => buffer !== this.#inboxBuffer));
   }
 
   [Symbol.dispose](): void {
     this.clear();
-    this.release(this.#paramsBuffer);
+    this.release(this.#inboxBuffer);
   }
 
   #createBuffer(size: number, usage: number): GPUBuffer {
@@ -127,29 +147,53 @@ export class Workspace implements Disposable {
     return buffer;
   }
 
+  /** Where `bytes` may go in the inbox. */
+  #reserve(bytes: number): number {
+    if (this.#inboxUsed + bytes > INBOX_BYTES) this.#submit();
+    const start = this.#inboxUsed;
+    this.#inboxUsed += Math.ceil(bytes / SLOT_BYTES) * SLOT_BYTES;
+    return start;
+  }
+
+  #writeNow(buffer: GPUBuffer, byteOffset: number, data: Float32Array | Uint32Array): void {
+    // Deno panics on an empty array.
+    if (data.length === 0) return;
+    this.#guard(() => this.#device.queue.writeBuffer(buffer, byteOffset, data as Uint32Array<ArrayBuffer>));
+  }
+
   #submit(): void {
-    const dispatches = this.#queued.splice(0);
-    if (dispatches.length === 0) return;
+    const commands = this.#queued.splice(0);
+    if (commands.length === 0) return;
+    this.#writeNow(this.#inboxBuffer, 0, new Uint32Array(this.#inbox.buffer, 0, this.#inboxUsed / 4));
+    this.#inboxUsed = 0;
     this.#guard(() => {
-      const { queue } = this.#device;
-      queue.writeBuffer(this.#paramsBuffer, 0, this.#params.buffer, 0, dispatches.length * PARAMS_BYTES);
       const encoder = this.#device.createCommandEncoder();
-      const pass = encoder.beginComputePass();
-      dispatches.forEach(({ kernel, buffers, groups }, index) => {
-        const down = Math.ceil(groups / MAX_GROUPS_ACROSS);
-        pass.setPipeline(compile(this.#device, kernel).pipeline);
-        pass.setBindGroup(0, this.#bindGroup(kernel, buffers), [index * PARAMS_BYTES]);
-        pass.dispatchWorkgroups(Math.ceil(groups / down), down);
-      });
-      pass.end();
-      queue.submit([encoder.finish()]);
+      let pass: GPUComputePassEncoder | undefined;
+      for (const command of commands) {
+        if ("kernel" in command) {
+          this.#dispatch(pass ??= encoder.beginComputePass(), command);
+          continue;
+        }
+        pass?.end();
+        pass = undefined;
+        encoder.copyBufferToBuffer(command.from, command.fromStart, command.to, command.toStart, command.bytes);
+      }
+      pass?.end();
+      this.#device.queue.submit([encoder.finish()]);
     });
+  }
+
+  #dispatch(pass: GPUComputePassEncoder, { kernel, buffers, groups, paramsStart }: Dispatch): void {
+    const down = Math.ceil(groups / MAX_GROUPS_ACROSS);
+    pass.setPipeline(compile(this.#device, kernel).pipeline);
+    pass.setBindGroup(0, this.#bindGroup(kernel, buffers), [paramsStart]);
+    pass.dispatchWorkgroups(Math.ceil(groups / down), down);
   }
 
   #bindGroup(kernel: Kernel, buffers: GPUBuffer[]): GPUBindGroup {
     const key = `${kernel.name} ${buffers.map((buffer) => this.#ids.get(buffer))}`;
     if (!this.#bindGroups.has(key)) {
-      const resources = [{ buffer: this.#paramsBuffer, size: PARAMS_BYTES }, ...buffers.map((buffer) => ({ buffer }))];
+      const resources = [{ buffer: this.#inboxBuffer, size: SLOT_BYTES }, ...buffers.map((buffer) => ({ buffer }))];
       const entries = resources.map((resource, binding) => ({ binding, resource }));
       const { layout } = compile(this.#device, kernel);
       this.#bindGroups.set(key, this.#device.createBindGroup({ layout, entries }));

@@ -2,28 +2,39 @@
 // segment by segment and then over its segments, so that a long row keeps many threads busy and the order is still
 // fixed.
 import { defineKernel } from "../kernel.ts";
-import { FLOATS, INDICES, WIDE } from "./shared.ts";
+import { FLOATS, INDICES, INDICES_OUT, WIDE } from "./shared.ts";
 
 export const QUADS = ["read", "array<vec4f>"] as const;
 export const QUADS_OUT = ["read_write", "array<vec4f>"] as const;
-export const CELLS = ["read", "array<Cell>"] as const;
-/** An entry of a block, with a choice of two values. */
-export const CELL = "struct Cell { row: u32, col: u32, values: vec2f }";
+
+/** Gives every cell the number of its row, which each segment finds by bisection. */
+export const markRows = defineKernel({
+  name: "markRows",
+  params: { segments: "u32", rows: "u32" },
+  buffers: { rowStarts: INDICES, segmentStarts: INDICES, cellRows: INDICES_OUT },
+  lanes: WIDE,
+  body: `
+    if (thread >= params.segments) { return; }
+    var row = 0u;
+    for (var end = params.rows; row + 1u < end;) {
+      let middle = (row + end) / 2u;
+      if (rowStarts[middle] <= thread) { row = middle; } else { end = middle; }
+    }
+    for (var i = segmentStarts[thread]; i < segmentStarts[thread + 1u]; i++) { cellRows[i] = row; }`,
+});
 
 /** parts[segment] = Σ value · other[col] */
 export const multiplySegments = defineKernel({
   name: "multiplySegments",
   params: { segments: "u32", quads: "u32" },
-  buffers: { segmentStarts: INDICES, cells: CELLS, other: QUADS, parts: QUADS_OUT },
+  buffers: { segmentStarts: INDICES, cellCols: INDICES, values: FLOATS, other: QUADS, parts: QUADS_OUT },
   lanes: WIDE,
-  declarations: CELL,
   body: `
     let segment = thread / params.quads;
     if (segment >= params.segments) { return; }
     var total = vec4f();
     for (var i = segmentStarts[segment]; i < segmentStarts[segment + 1u]; i++) {
-      let cell = cells[i];
-      total += cell.values.x * other[cell.col * params.quads + thread % params.quads];
+      total += values[i] * other[cellCols[i] * params.quads + thread % params.quads];
     }
     parts[thread] = total;`,
 });

@@ -1,5 +1,5 @@
 import { defineKernel } from "../kernel.ts";
-import { FLOATS, FLOATS_OUT, INDICES, SUM_LANES, WIDE } from "./shared.ts";
+import { FLOATS, FLOATS_OUT, INDICES, INDICES_OUT, SUM_LANES, WIDE } from "./shared.ts";
 
 /** A group of `matrixProduct` computes a square block of this many rows and columns. */
 export const BLOCK = 64;
@@ -117,11 +117,25 @@ export const subtractRows = defineKernel({
     vector[thread] -= total;`,
 });
 
-/** block[i] = row `list[listStart + i]` of a tiled matrix, for the listed rows that this tile holds. */
+/** out = the first `count` columns of a tile. */
+export const keepLeadingColumns = defineKernel({
+  name: "keepLeadingColumns",
+  params: { rows: "u32", cols: "u32", count: "u32" },
+  buffers: { tile: FLOATS, out: FLOATS_OUT },
+  lanes: WIDE,
+  body: `
+    if (thread >= params.rows * params.count) { return; }
+    out[thread] = tile[thread / params.count * params.cols + thread % params.count];`,
+});
+
+/**
+ * block[i] = row `list[listStart + i]` of a tiled matrix, for the listed rows that this tile holds. It copies bits, so
+ * it serves floats and indices alike.
+ */
 export const gatherRows = defineKernel({
   name: "gatherRows",
   params: { count: "u32", listStart: "u32", firstRow: "u32", rows: "u32", cols: "u32" },
-  buffers: { list: INDICES, tile: FLOATS, block: FLOATS_OUT },
+  buffers: { list: INDICES, tile: INDICES, block: INDICES_OUT },
   lanes: WIDE,
   body: `
     if (thread >= params.count * params.cols) { return; }

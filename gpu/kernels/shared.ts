@@ -1,6 +1,7 @@
 export const FLOATS = ["read", "array<f32>"] as const;
 export const FLOATS_OUT = ["read_write", "array<f32>"] as const;
 export const INDICES = ["read", "array<u32>"] as const;
+export const INDICES_OUT = ["read_write", "array<u32>"] as const;
 
 /** The lanes in a group that reduces through `reduction`. */
 export const WIDE = 256;

@@ -1,7 +1,7 @@
 // The passes that `solvers/sharing.ts` defines. Rows of topics are `quads` vec4s long, padded with zeros.
 import { defineKernel } from "../kernel.ts";
-import { CELL, CELLS, QUADS, QUADS_OUT } from "./blocks.ts";
-import { FLOATS, INDICES, WIDE } from "./shared.ts";
+import { QUADS, QUADS_OUT } from "./blocks.ts";
+import { FLOATS, FLOATS_OUT, INDICES, WIDE } from "./shared.ts";
 
 /** A thread sums this many rows, and `addBands` adds up the threads. */
 export const BAND_ROWS = 64;
@@ -20,6 +20,17 @@ const EACH_BAND = `
     let first = band * ${BAND_ROWS}u;
     if (first >= params.rows) { return; }
     let last = min(first + ${BAND_ROWS}u, params.rows);`;
+
+/** Shares each row's length evenly among the topics, in M. */
+export const startRows = defineKernel({
+  name: "startRows",
+  params: { rows: "u32", width: "u32", topics: "u32" },
+  buffers: { lengths: FLOATS, sums: FLOATS_OUT },
+  lanes: WIDE,
+  body: `
+    let row = thread / params.topics;
+    if (row < params.rows) { sums[row * params.width + thread % params.topics] = lengths[row] / f32(params.topics); }`,
+});
 
 /**
  * Sets `inputs` to N′ + prior, copies N from `sums` to `before`, and multiplies `sums` by `keep`. A band sums `inputs`,
@@ -51,7 +62,7 @@ export const prepareColumns = defineKernel({
 export const addPins = defineKernel({
   name: "addPins",
   params: { count: "u32" },
-  buffers: { places: INDICES, values: FLOATS, inputs: ["read_write", "array<f32>"] },
+  buffers: { places: INDICES, values: FLOATS, inputs: FLOATS_OUT },
   lanes: 64,
   body: "if (thread < params.count) { inputs[places[thread]] += values[thread]; }",
 });
@@ -122,7 +133,7 @@ export const prepareRows = defineKernel({
 });
 
 /** An entry's weights for four topics, with `factor` times its first weights taken out of both sides. */
-const WEIGH = `${CELL}
+const WEIGH = `
     fn weigh(mine: vec4f, theirs: vec4f, quad: u32, factor: f32) -> vec4f {
       let vote = factor * (mine * theirs);
       let here = params.ownSide * params.quads + quad;
@@ -134,15 +145,22 @@ const WEIGH = `${CELL}
 /** For each entry, the factor for `weigh`, and the one that turns those weights into shares of its value. */
 export const weighCells = defineKernel({
   name: "weighCells",
-  params: { count: "u32", quads: "u32", ownSide: "u32", choice: "u32", leaveOut: "f32" },
-  buffers: { cells: CELLS, own: QUADS, other: QUADS, sides: QUADS, factors: ["read_write", "array<vec2f>"] },
+  params: { count: "u32", quads: "u32", ownSide: "u32", leaveOut: "f32" },
+  buffers: {
+    cellRows: INDICES,
+    cellCols: INDICES,
+    values: FLOATS,
+    own: QUADS,
+    other: QUADS,
+    sides: QUADS,
+    factors: ["read_write", "array<vec2f>"],
+  },
   lanes: WIDE,
   declarations: WEIGH,
   body: `
     if (thread >= params.count) { return; }
-    let cell = cells[thread];
-    let mine = cell.row * params.quads;
-    let theirs = cell.col * params.quads;
+    let mine = cellRows[thread] * params.quads;
+    let theirs = cellCols[thread] * params.quads;
     var total = 0.0;
     for (var quad = 0u; quad < params.quads; quad++) { total += dot(own[mine + quad], other[theirs + quad]); }
     let factor = params.leaveOut / total;
@@ -153,7 +171,7 @@ export const weighCells = defineKernel({
       }
       total = dot(rest, vec4f(1.0));
     }
-    factors[thread] = vec2f(factor, select(cell.values.x, cell.values.y, params.choice == 1u) / total);`,
+    factors[thread] = vec2f(factor, values[thread] / total);`,
 });
 
 /** parts[segment] = the shares of its entries. */
@@ -162,7 +180,8 @@ export const shareSegments = defineKernel({
   params: { segments: "u32", quads: "u32", ownSide: "u32" },
   buffers: {
     segmentStarts: INDICES,
-    cells: CELLS,
+    cellRows: INDICES,
+    cellCols: INDICES,
     own: QUADS,
     other: QUADS,
     sides: QUADS,
@@ -175,11 +194,11 @@ export const shareSegments = defineKernel({
     let segment = thread / params.quads;
     if (segment >= params.segments) { return; }
     let quad = thread % params.quads;
-    let mine = own[cells[segmentStarts[segment]].row * params.quads + quad];
+    let mine = own[cellRows[segmentStarts[segment]] * params.quads + quad];
     var total = vec4f();
     for (var i = segmentStarts[segment]; i < segmentStarts[segment + 1u]; i++) {
       let factor = factors[i];
-      total += factor.y * weigh(mine, other[cells[i].col * params.quads + quad], quad, factor.x);
+      total += factor.y * weigh(mine, other[cellCols[i] * params.quads + quad], quad, factor.x);
     }
     parts[thread] = total;`,
 });

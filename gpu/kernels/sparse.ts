@@ -1,5 +1,5 @@
 import { defineKernel } from "../kernel.ts";
-import { FLOATS, FLOATS_OUT, INDICES, WIDE } from "./shared.ts";
+import { FLOATS, FLOATS_OUT, INDICES, INDICES_OUT, WIDE } from "./shared.ts";
 
 const ENTRIES = ["read", "array<Entry>"] as const;
 const ENTRY = "struct Entry { index: u32, value: f32 }";
@@ -92,7 +92,7 @@ export const scatterRows = defineKernel({
 export const finishRows = defineKernel({
   name: "finishRows",
   params: { count: "u32", listStart: "u32", cols: "u32" },
-  buffers: { list: INDICES, scales: FLOATS, diagonal: FLOATS, sums: ["read_write", "array<u32>"], block: FLOATS_OUT },
+  buffers: { list: INDICES, scales: FLOATS, diagonal: FLOATS, sums: INDICES_OUT, block: FLOATS_OUT },
   lanes: WIDE,
   body: `
     if (thread >= params.count * params.cols) { return; }
