@@ -15,11 +15,14 @@ const WORK: Partial<Record<KernelName, Work>> = {
     const [operations, numbers] = leaveOut > 0 ? [14, 7.75] : colSums ? [6, 5] : [5, 3];
     return [operations * width * (to - from), 4 * numbers * width * (to - from)];
   },
-  multiplyBlock([offsets, , , rows, ...rest], words) {
-    const before = (item: number): number =>
-      Math.floor(item / rows) * words[offsets / 4 + rows] + words[offsets / 4 + item % rows];
-    const entries = before(rest.at(-1)!) - before(rest.at(-2)!);
-    return [32 * entries, 72 * entries];
+  multiplyBlock([offsets, , , rows, panels, ...rest], words) {
+    /** Entries times panels, in the range's items up to `end`. */
+    const before = (end: number): number => {
+      const done = Math.min(2 * Math.floor(end / rows), panels);
+      return done * words[offsets / 4 + rows] + Math.min(2, panels - done) * words[offsets / 4 + end % rows];
+    };
+    const lines = before(rest.at(-1)!) - before(rest.at(-2)!);
+    return [32 * lines, 68 * lines];
   },
   gramOfRows: ([, , , width, , from, to]) => inPatches((to - from) * width * (width + 8) / 2),
   combineRows: ([, , , isUpper, width, , , from, to]) =>

@@ -10,6 +10,7 @@ import { timeAuto } from "./auto.ts";
 import { timeClassic } from "./classic.ts";
 import { findPeers } from "./contenders.ts";
 import { listCorpora, writeExample } from "./corpora.ts";
+import { timeGpu } from "./gpu.ts";
 import { profileKernels } from "./kernels.ts";
 import { compareOnMatrices } from "./matrix.ts";
 import { compareQuality } from "./quality.ts";
@@ -30,6 +31,7 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   scale: timeScale,
   startup: timeStartup,
   auto: timeAuto,
+  gpu: timeGpu,
   ablation: ablate,
   matrix: compareOnMatrices,
   classic: timeClassic,

@@ -52,13 +52,19 @@ export function pooledBasis(host: Host, matrix: SymmetricMatrix, { width, fill }
       indices,
       values,
       rows,
+      panels,
       block,
       block.byteLength / panels,
       ...own,
       out,
       out.byteLength / panels,
     ];
-    pool.runKernel("multiplyBlock", operands, rows * panels, (indices.length + rows) * width / SINGLE_SPEED);
+    pool.runKernel(
+      "multiplyBlock",
+      operands,
+      rows * Math.ceil(panels / 2),
+      (indices.length + rows) * width / SINGLE_SPEED,
+    );
   }
 
   return {

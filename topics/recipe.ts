@@ -44,7 +44,7 @@ export const DOCUMENT_RECIPE: Recipe = {
   scalesWords: true,
   products: 8,
   halfTrust: 0.04,
-  leastTrust: 0.03,
+  leastTrust: 0.07,
   openingPasses: 3,
   rounds: 16,
   tolerance: 0.03,

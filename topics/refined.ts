@@ -24,8 +24,8 @@ import type { Guide } from "./seeds.ts";
 import type { TopicCount } from "./topic_count.ts";
 import { findWeights } from "./weights.ts";
 
-/** Where rare words hold more than this share of the tokens, the start cannot do without them. */
-const MAX_SKIPPED_SHARE = 0.25;
+/** The start can do without rare words that hold up to this share of the tokens. */
+const MAX_SKIPPED_SHARE = 0.2;
 
 /** The refined method: anchors among the words in k dimensions, and then passes over the counts. */
 export function planRefined(
@@ -111,9 +111,11 @@ function trustIn({ points, frequencies, misfit }: Embedding, { halfTrust }: Reci
 
 /** The words that may be anchors, and are worth a simplex problem. */
 function wordsToSolve(trust: Float64Array, { frequencies, rows }: Embedding, { leastTrust }: Recipe): number[] {
-  const skipped = sum(frequencies.filter((_, word) => trust[word] <= leastTrust));
-  const bar = rows && skipped <= MAX_SKIPPED_SHARE * sum(frequencies) ? leastTrust : 0;
-  return [...trust.keys()].filter((word) => trust[word] > bar);
+  const rising = frequencies.toSorted();
+  let cut = 0;
+  for (let left = MAX_SKIPPED_SHARE * sum(frequencies); (left -= rising[cut]) > 0;) cut++;
+  const isSkipped = (word: number): boolean => trust[word] <= leastTrust && frequencies[word] < rising[cut];
+  return [...trust.keys()].filter((word) => trust[word] > 0 && !(rows && isSkipped(word)));
 }
 
 /**

@@ -6,7 +6,7 @@
 const LINE: usize = 64;
 
 function addProduct(total: v128, a: v128, b: v128): v128 {
-  return f32x4.relaxed_madd(a, b, total);
+  return f32x4.relaxed_madd(b, a, total);
 }
 
 /** Copies the rows from `from` up to `to` between whole rows and panels, in either direction. */
@@ -28,16 +28,25 @@ export function copyPanels(
   }
 }
 
+function setLine(target: usize, a: v128, b: v128, c: v128, d: v128): void {
+  v128.store(target, a);
+  v128.store(target, b, 16);
+  v128.store(target, c, 32);
+  v128.store(target, d, 48);
+}
+
 /**
  * out[row] = matrix[row] · block + (factors[row] + shift) · own[row], for compressed sparse rows. With `own` 0, the
- * second term is left out, and with `factors` 0 so are they. `from` and `to` count through the `rows` of one panel
- * after another. `own` and `out` have panels of one size.
+ * second term is left out, and with `factors` 0 so are they. `own` and `out` have panels of one size.
+ *
+ * Two panels share each load of an entry. `from` and `to` count through the `rows` for one such pair after another.
  */
 export function multiplyBlock(
   offsets: usize,
   indices: usize,
   values: usize,
   rows: usize,
+  panels: usize,
   block: usize,
   blockPanelBytes: usize,
   factors: usize,
@@ -48,31 +57,49 @@ export function multiplyBlock(
   from: usize,
   to: usize,
 ): void {
-  for (let left = to - from, panel = from / rows, row = from % rows; left > 0; left--) {
-    const place = panel * outPanelBytes + row * LINE, lines = block + panel * blockPanelBytes;
-    let sum0 = f32x4.splat(0), sum1 = sum0, sum2 = sum0, sum3 = sum0;
+  for (let left = to - from, panel = (from / rows) << 1, row = from % rows; left > 0; left--) {
+    const place = panel * outPanelBytes + row * LINE,
+      lines = block + panel * blockPanelBytes,
+      isPair = panel + 1 < panels;
+    let sum0 = f32x4.splat(0),
+      sum1 = sum0,
+      sum2 = sum0,
+      sum3 = sum0,
+      sum4 = sum0,
+      sum5 = sum0,
+      sum6 = sum0,
+      sum7 = sum0;
     if (own != 0) {
       const factor = f32x4.splat(factors != 0 ? load<f32>(factors + (row << 2)) + shift : shift);
-      sum0 = f32x4.mul(factor, v128.load(own + place));
-      sum1 = f32x4.mul(factor, v128.load(own + place, 16));
-      sum2 = f32x4.mul(factor, v128.load(own + place, 32));
-      sum3 = f32x4.mul(factor, v128.load(own + place, 48));
+      const first = own + place, second = isPair ? first + outPanelBytes : first;
+      sum0 = f32x4.mul(factor, v128.load(first));
+      sum1 = f32x4.mul(factor, v128.load(first, 16));
+      sum2 = f32x4.mul(factor, v128.load(first, 32));
+      sum3 = f32x4.mul(factor, v128.load(first, 48));
+      sum4 = f32x4.mul(factor, v128.load(second));
+      sum5 = f32x4.mul(factor, v128.load(second, 16));
+      sum6 = f32x4.mul(factor, v128.load(second, 32));
+      sum7 = f32x4.mul(factor, v128.load(second, 48));
     }
     const last = <usize> load<u32>(offsets + (row << 2), 4) << 2;
     for (let entry = <usize> load<u32>(offsets + (row << 2)) << 2; entry < last; entry += 4) {
-      const value = v128.load32_splat(values + entry), source = lines + load<u32>(indices + entry) * LINE;
-      sum0 = addProduct(sum0, value, v128.load(source));
-      sum1 = addProduct(sum1, value, v128.load(source, 16));
-      sum2 = addProduct(sum2, value, v128.load(source, 32));
-      sum3 = addProduct(sum3, value, v128.load(source, 48));
+      const value = v128.load32_splat(values + entry), first = lines + load<u32>(indices + entry) * LINE;
+      sum0 = addProduct(sum0, value, v128.load(first));
+      sum1 = addProduct(sum1, value, v128.load(first, 16));
+      sum2 = addProduct(sum2, value, v128.load(first, 32));
+      sum3 = addProduct(sum3, value, v128.load(first, 48));
+      if (!isPair) continue;
+      const second = first + blockPanelBytes;
+      sum4 = addProduct(sum4, value, v128.load(second));
+      sum5 = addProduct(sum5, value, v128.load(second, 16));
+      sum6 = addProduct(sum6, value, v128.load(second, 32));
+      sum7 = addProduct(sum7, value, v128.load(second, 48));
     }
-    v128.store(out + place, sum0);
-    v128.store(out + place, sum1, 16);
-    v128.store(out + place, sum2, 32);
-    v128.store(out + place, sum3, 48);
+    setLine(out + place, sum0, sum1, sum2, sum3);
+    if (isPair) setLine(out + place + outPanelBytes, sum4, sum5, sum6, sum7);
     if (++row < rows) continue;
     row = 0;
-    panel++;
+    panel += 2;
   }
 }
 
