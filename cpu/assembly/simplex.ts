@@ -6,7 +6,9 @@ import { multiplyDense } from "./rows";
 
 const MAX_STEPS = 40;
 /** After this many steps, one coordinate is released at a time, as in the method that cannot cycle. */
-const BOLD_STEPS = 8;
+const BOLD_STEPS = 16;
+/** Before that, all are released whose multiplier is at least this share of the lowest. */
+const BOLD_SHARE = 0.3;
 const RELEASE_TOLERANCE = 100 * f64.EPSILON;
 const GAP_TOLERANCE = 1e-12;
 
@@ -142,7 +144,10 @@ function solveOnFaces(
     let lowest: usize = 0;
     for (let j: usize = 0; j < size; j++) {
       if (get(slopes, j) < get(slopes, lowest)) lowest = j;
-      if (step <= BOLD_STEPS && get(slopes, j) < bar && get(weights, j) == 0) store<u32>(members + (count++ << 2), j);
+    }
+    const boldBar = bar + BOLD_SHARE * min(get(slopes, lowest) - bar, 0);
+    for (let j: usize = 0; j < size && step <= BOLD_STEPS; j++) {
+      if (get(slopes, j) < boldBar && get(weights, j) == 0) store<u32>(members + (count++ << 2), j);
     }
     const gap = max(2 * (level - get(slopes, lowest)), 0);
     if (count == kept && get(slopes, lowest) < bar && get(weights, lowest) == 0) {
