@@ -41,7 +41,7 @@ export async function timeGpu({ corpora, topics, rounds, hasCard, scratch }: Set
 }
 
 /** Fits planted corpora of rising size, to show where gpu overtakes cpu. */
-export async function findCrossing(shapes: Shape[], rounds: number, scratch: string): Promise<void> {
+async function findCrossing(shapes: Shape[], rounds: number, scratch: string): Promise<void> {
   const rows: string[][] = [];
   for (const shape of shapes) {
     const file = writePlanted(scratch, shape, plantTopics(shape));

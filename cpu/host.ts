@@ -45,6 +45,11 @@ export class Host implements Disposable {
     };
   }
 
+  /** An array of zeros for each thread. */
+  scratchForThreads(length: number): Float64Array[] {
+    return Array.from({ length: this.pool.threads }, () => this.arena.float64(length));
+  }
+
   /** For shards that take about `bytes` together. */
   openShelf(bytes: number): Shelf {
     const shelf = new Shelf(this.arena, bytes, this.#scratch);

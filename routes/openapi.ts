@@ -33,6 +33,9 @@ function problems(statuses: Status[]): Record<string, object> {
 
 function queryOptions(shape: Record<string, z.ZodMiniOptional>): object[] {
   return Object.entries(shape).map(([name, { def }]) => {
+    if (name === "seeds") {
+      return { name, in: "query", schema: { type: "string" }, description: "A topic a line, as `name: word, word`" };
+    }
     const schema = toJsonSchema(def.innerType, "output");
     return { name, in: "query", schema, ...schema.type === "array" && { explode: false } };
   });
@@ -85,7 +88,7 @@ export function describeApi({ token, limits }: Settings): object {
             required: true,
             content: {
               "application/json": reference("TopicsRequest"),
-              ...form({ stopwords: FILE }),
+              ...form({ stopwords: FILE, seeds: FILE }),
               ...Object.fromEntries(RAW_TYPES.map((type) => [type, {}])),
             },
           },

@@ -5,7 +5,7 @@ import { flagName } from "../cli/flags.ts";
 import { mine, readInput } from "../mod.ts";
 import { STATUSES } from "../routes/problem.ts";
 import { readSettings } from "../routes/settings.ts";
-import { postJson, ROOT, runDeno, startService, tempFolder } from "./support/commands.ts";
+import { postJson, ROOT, runDeno, runProgram, startService, tempFolder } from "./support/commands.ts";
 import { sentences } from "./support/inputs.ts";
 import { seeded } from "./support/random.ts";
 import { localService, serviceTest } from "./support/service.ts";
@@ -24,14 +24,28 @@ Deno.test("the docs' programs run", async () => {
 
 serviceTest("the docs' request bodies are served", async () => {
   using service = localService();
-  const bodies = ["README.md", "docs/http.md"].flatMap((name) =>
+  const bodies = ["README.md", "docs/http.md", "docs/steering.md"].flatMap((name) =>
     matches(name, /(?<=```json\n|-d ')([^]*?)(?=```|'\n)/g)
   );
-  assert.equal(bodies.length, 5);
+  assert.equal(bodies.length, 6);
   for (const body of bodies) {
     const response = await service.request("/v1/topics", postJson({ ...JSON.parse(body), backend: "cpu" }));
     assert.equal(response.status, 200, await response.text());
   }
+});
+
+Deno.test("the commands for steering run as they are written", async () => {
+  const [guided, chosen] = await Promise.all(
+    matches("docs/steering.md", /```sh\n([^]*?)\n```/g).map(async (command) => {
+      const args = ["-c", `${command.replace("deno task", `"${Deno.execPath()}" task`)} --json --backend cpu`];
+      const { stdout, stderr } = await runProgram("sh", args);
+      return JSON.parse(stdout || assert.fail(stderr));
+    }),
+  );
+  for (const [name, word] of [["navy", "naval"], ["schools", "education"]]) {
+    assert.ok(guided.topics.find(({ label }) => label === name).words.some((found) => found.word === word), name);
+  }
+  assert.equal(chosen.selection.topics, chosen.topics.length);
 });
 
 Deno.test("the manual has every flag", () => {

@@ -1,5 +1,6 @@
 import { KedgeError, type Warning } from "../corpus/errors.ts";
-import { classicCost, openCpuBackend, refinedCost } from "../cpu/backend.ts";
+import { openCpuBackend } from "../cpu/backend.ts";
+import { classicCost, refinedCost } from "../cpu/costs.ts";
 import { Host } from "../cpu/host.ts";
 import { findGpu, forgetGpu, type Gpu } from "../gpu/device.ts";
 import { type Backend, BackendFailure } from "../solvers/backend.ts";

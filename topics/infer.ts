@@ -1,9 +1,8 @@
 import type { Warning } from "../corpus/errors.ts";
-import { checkLimit, LIMITS } from "../corpus/limits.ts";
 import { Documents } from "../corpus/text/documents.ts";
 import type { OnProgress } from "../solvers/backend.ts";
 import { collectCounts, idWarnings, MatchedCollection } from "./collection.ts";
-import { type Admit, checkMemory, checkWork, inferenceWork, sharesBytes } from "./demand.ts";
+import { type Admit, checkMemory, checkShares, checkWork, inferenceWork, sharesBytes } from "./demand.ts";
 import { Lookup } from "./lookup.ts";
 import { loadModel } from "./model_file.ts";
 import type { Progress } from "./phases.ts";
@@ -51,15 +50,6 @@ export function matchRequest(value: unknown): { collection: MatchedCollection; w
     collection,
     warnings: [...idWarnings(collection), ...known < FAMILIAR ? [{ code: "unknown-words", message }] : []],
   };
-}
-
-export function checkShares(documents: number, topics: number): void {
-  checkLimit(
-    documents * topics,
-    LIMITS.documentShares,
-    "documents × topics to list",
-    "; write them as CSV, or in batches",
-  );
 }
 
 export function listDocuments(collection: MatchedCollection, onProgress?: OnProgress): DocumentTopics[] {

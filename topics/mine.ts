@@ -8,9 +8,9 @@ import { cpuCost, runOnBackend } from "./backends.ts";
 import { planClassic } from "./classic.ts";
 import { MatchedCollection } from "./collection.ts";
 import { prepareDataset } from "./dataset.ts";
-import { type Admit, checkMemory, checkWork, fitBytes, inferenceWork } from "./demand.ts";
+import { type Admit, admitFit, checkFitWork } from "./demand.ts";
 import { describeTopics } from "./describe.ts";
-import { checkShares, listDocuments } from "./infer.ts";
+import { listDocuments } from "./infer.ts";
 import { saveModel, toBase64 } from "./model_file.ts";
 import { DEFAULT_WORDS } from "./options.ts";
 import { Phases, type Progress } from "./phases.ts";
@@ -23,7 +23,8 @@ import { chooseTopicCount, countTopics } from "./topic_count.ts";
 import { type TopicModel, toTopicModel } from "./topic_model.ts";
 import { typicalDocuments } from "./typical.ts";
 
-export type { Scratch, ScratchFile } from "../solvers/scratch.ts";
+// For the command line, which knows nothing of `solvers`.
+export type { ScratchFile } from "../solvers/scratch.ts";
 
 /** How to run a fit. None of it changes the topics. */
 export interface MineSettings {
@@ -89,34 +90,19 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   // Few fits need the code for groups and dates, and loading it would slow the start of all.
   const grouping = request.by !== undefined &&
     (await import("./grouping.ts")).findGrouping(dataset.collection!.documents!, request.by, warnings);
-  const { words } = dataset.size;
   const guides = request.seeds?.length ? findGuides(request.seeds, dataset, warnings) : [];
   const placement = { ...settings, backend: request.backend };
   const topicCount = request.topics === "auto"
     ? await chooseTopicCount(dataset, guides.length, placement, phases, warnings)
     : countTopics(request, dataset, guides.length);
   const { wanted: count, selection } = topicCount;
-  checkLimit(words * count, LIMITS.wordsTimesTopics, "words × topics", "; lower `maxVocab` or `topics`");
-  if (include.has("documents")) checkShares(dataset.size.documents!, count);
-  const isClassic = request.method === "classic";
-  if (isClassic && request.anchorQr === "full") {
-    const advice =
-      " for the full QR, which holds words × words numbers; set `anchorQr` to partial for the same anchors";
-    checkLimit(words, LIMITS.fullQrWords, "words", advice);
-  }
+  await admitFit(dataset.size, count, request, settings.admit);
 
-  const advice = "; lower `topics` or `maxVocab`, include less, or use the command line";
-  const bytes = fitBytes(dataset.size, count, request);
-  checkMemory(bytes, advice);
-  await settings.admit?.(bytes);
-
-  const plan = isClassic
+  const plan = request.method === "classic"
     ? planClassic(dataset, { ...request, ...topicCount }, phases)
     : planRefined(dataset, { ...request, ...topicCount, guides }, phases, settings.recipe);
-  const listing = include.has("documents") || grouping ? inferenceWork(dataset.size.nonZeros, count) : 0;
-  const fullQr = isClassic && request.anchorQr === "full" ? words ** 2 * count : 0;
   const cost = cpuCost(plan, count);
-  checkWork(cost + fullQr + listing, advice);
+  checkFitWork(cost, dataset.size, count, request);
   phases.start("backend");
   const { model, ranOn } = await runOnBackend(
     placement,

@@ -1,36 +1,18 @@
-import {
-  columnSums,
-  type DenseMatrix,
-  discard,
-  normalize,
-  rowOf,
-  scaleRows,
-  selectRows,
-  sum,
-} from "../solvers/dense.ts";
-import { findAnchors } from "./anchors.ts";
 import type { Dataset } from "./dataset.ts";
 import { documentEvidence } from "./document_evidence.ts";
-import type { Embedding } from "./embedding.ts";
-import { countMerges, emphasizeSeeds, guideCorners, pivotOnCorners, startOnSeeds, unlikeSeeds } from "./guidance.ts";
+import { countMerges } from "./guidance.ts";
 import { matrixEvidence } from "./matrix_evidence.ts";
 import type { Plan } from "./model.ts";
-import type { FitOptions } from "./options.ts";
 import type { Phases } from "./phases.ts";
 import { DOCUMENT_RECIPE, MATRIX_RECIPE, type Recipe } from "./recipe.ts";
 import { topicsFromCounts } from "./recovery.ts";
 import { refine } from "./refinement.ts";
-import type { Guide } from "./seeds.ts";
-import type { TopicCount } from "./topic_count.ts";
-import { findWeights } from "./weights.ts";
-
-/** The start can do without rare words that hold up to this share of the tokens. */
-const MAX_SKIPPED_SHARE = 0.2;
+import { findStart, type RefinedOptions } from "./start.ts";
 
 /** The refined method: anchors among the words in k dimensions, and then passes over the counts. */
 export function planRefined(
   dataset: Dataset,
-  options: FitOptions & TopicCount & { guides?: Guide[] },
+  options: RefinedOptions,
   phases: Phases,
   changes?: Partial<Recipe>,
 ): Plan {
@@ -48,47 +30,20 @@ export function planRefined(
       let embedding = await evidence.embed(backend, wanted, onEmbedding);
       const spare = Math.min(countMerges(embedding, guides), wanted - guides.length);
       if (spare > 0) embedding = await evidence.embed(backend, wanted + spare, onEmbedding);
-      const { points, misfit } = embedding;
-
-      const onAnchors = phases.start("anchors");
-      const trust = trustIn(embedding, recipe);
-      const words = wordsToSolve(trust, embedding, recipe);
-      const corners = guideCorners(points, trust, guides);
-      // The first rows are for the guides' corners, which no word may be picked in place of.
-      const places = [...guides.map(() => 0), ...words];
-      const scales = new Float64Array(places.length);
-      scales.set(Float64Array.from(words, (word) => trust[word]), guides.length);
-      if (guides.length > 0) {
-        unlikeSeeds(embedding, words, guides).forEach((part, at) => scales[guides.length + at] *= part);
-      }
-      const selected = scaleRows(selectRows(points, places), scales);
-      const cornerScores = pivotOnCorners(selected, corners);
-      const { pivots, scores } = await findAnchors(backend, selected, { ...options, guided: guides.length }, onAnchors);
-      backend.release();
-
-      const onWeights = phases.start("weights");
-      selectRows(points, places, selected).values.set(corners.values);
-      const placed = backend.loadPoints(selected);
-      const { weights, report } = await findWeights(backend, placed, [...guides.keys(), ...pivots], options, onWeights);
-      const { rows, frequencies } = emphasizeSeeds(embedding, weights.cols, guides);
-      const ofWords = { ...weights, values: weights.values.subarray(guides.length * weights.cols) };
-      const start = startingCounts(ofWords, words, frequencies, points.values);
-      const pins = startOnSeeds(start, frequencies, guides);
-      backend.release();
-      discard(selected.values);
-
+      const { rows, anchors, anchorScores, report, ...problem } = await findStart(
+        backend,
+        embedding,
+        options,
+        recipe,
+        phases,
+      );
       const refined = rows &&
-        await refine(backend, { ...rows, start, pins, frequencies }, misfit, recipe, phases.start("refinement"));
+        await refine(backend, { ...rows, ...problem }, embedding.misfit, recipe, phases.start("refinement"));
       phases.start("topics");
-      const { order, ...topics } = topicsFromCounts(refined?.counts ?? start, {
+      const { order, ...topics } = topicsFromCounts(refined?.counts ?? problem.start, {
         smoothing: refined?.smoothing,
         isSorted: true,
       });
-      const anchors = [
-        ...guides.map(({ words }) => words.reduce((a, b) => trust[b] > trust[a] ? b : a)),
-        ...pivots.map((row) => places[row]),
-      ];
-      const anchorScores = [...cornerScores, ...scores];
       return {
         ...topics,
         anchors: order.map((topic) => anchors[topic]),
@@ -98,47 +53,4 @@ export function planRefined(
       };
     },
   };
-}
-
-/**
- * From 0 to 1, how far to trust each word's point as a corner. A rare word's is mostly noise, which makes it stick out.
- */
-function trustIn({ points, frequencies, misfit }: Embedding, { halfTrust }: Recipe): Float64Array {
-  // Even in an exact matrix, frequency should settle ties.
-  const half = Math.max(halfTrust * misfit, 1e-7) * sum(frequencies) / points.cols;
-  return frequencies.map((frequency) => frequency && frequency / (frequency + half));
-}
-
-/** The words that may be anchors, and are worth a simplex problem. */
-function wordsToSolve(trust: Float64Array, { frequencies, rows }: Embedding, { leastTrust }: Recipe): number[] {
-  const rising = frequencies.toSorted();
-  let cut = 0;
-  for (let left = MAX_SKIPPED_SHARE * sum(frequencies); (left -= rising[cut]) > 0;) cut++;
-  const isSkipped = (word: number): boolean => trust[word] <= leastTrust && frequencies[word] < rising[cut];
-  return [...trust.keys()].filter((word) => trust[word] > 0 && !(rows && isSkipped(word)));
-}
-
-/**
- * Words by topics: each word's frequency, shared by its row of `weights`, or as the topics' sizes if it has none. It is
- * written over `room`.
- */
-function startingCounts(
-  weights: DenseMatrix,
-  words: number[],
-  frequencies: Float64Array,
-  room: Float64Array,
-): DenseMatrix {
-  const { cols } = weights;
-  const counts = { rows: frequencies.length, cols, values: room.subarray(0, frequencies.length * cols) };
-  const sizes = columnSums(
-    scaleRows({ ...weights, rows: words.length }, Float64Array.from(words, (word) => frequencies[word])),
-  );
-  normalize(sizes);
-  const unsolved = frequencies.slice();
-  for (let word = 0, row = 0; word < counts.rows; word++) {
-    const isSolved = words[row] === word;
-    counts.values.set(isSolved ? rowOf(weights, row++) : sizes, word * cols);
-    if (isSolved) unsolved[word] = 1;
-  }
-  return scaleRows(counts, unsolved);
 }

@@ -17,7 +17,7 @@ export interface WordStream {
 }
 
 /** Numbers words in the order in which they are met. */
-export class WordList {
+class WordList {
   readonly spellings: string[] = [];
   /** The words that were given as tokens, and are in no text. */
   readonly given: Set<string> = new Set();
