@@ -57,10 +57,10 @@ Deno.test("the interval is Jeffreys's for shares of 0 and 1, and the normal one 
 Deno.test("intervals hold the planted truth at about their level, in small groups and for rare topics too", async () => {
   const sizes = [...range(100, () => 1), ...range(100, () => 5), ...range(60, () => 20), ...range(20, () => 100)];
   const cells = [];
-  for (const seed of [11, 12, 13]) cells.push(...await plantedCells({ seed, sizes, length: 40 }));
+  for (const seed of [11, 12, 13, 14, 15, 16]) cells.push(...await plantedCells({ seed, sizes, length: 40 }));
   for (const size of [1, 5, 20, 100]) {
     const own = cells.filter(({ documents }) => documents === size), rare = own.filter(({ topic }) => topic === 4);
-    // Three standard errors of a rate of 95%: in 300 cells that is 4 points, and in 60 it is 8.
+    // Three standard errors of a rate of 95%, taking 600 cells as 300 and 120 as 60, since a corpus's cells err alike.
     assertClose(coverage(own), 0.95, 0.04, `coverage in groups of ${size}`);
     assertClose(coverage(rare), 0.95, 0.08, `coverage of the rare topic in groups of ${size}`);
   }

@@ -18,6 +18,9 @@ function problemOf({ shape, ...entries }, start) {
   };
 }
 
+/** Reading may write over the start. */
+const copyOf = (problem) => ({ ...problem, start: structuredClone(problem.start) });
+
 const passOf = (topics, changes) => ({
   values: "damped",
   holdsColumns: false,
@@ -45,7 +48,7 @@ backendTest("one pass gives the shares worked out by hand", async (open) => {
     ]
   ) {
     using backend = await open();
-    const sharing = backend.loadSharing(problem);
+    const sharing = backend.loadSharing(copyOf(problem));
     sharing.run(passOf(2, changes));
     assertClose(nested(await sharing.read()), [wanted, [0, 0]], 1e-6, JSON.stringify(changes));
     const { totals, reach, purity } = await sharing.tally();
@@ -73,7 +76,7 @@ async function assertMatchesReference(open, random, counts, topics) {
   ].map((changes) => passOf(topics, { ...priors(), ...changes }));
   const outcomeOn = async (open) => {
     using backend = await open();
-    const sharing = backend.loadSharing(problem);
+    const sharing = backend.loadSharing(copyOf(problem));
     passes.forEach((pass) => sharing.run(pass));
     return { ...await sharing.tally(), columns: (await sharing.read()).values };
   };

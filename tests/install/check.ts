@@ -13,7 +13,7 @@ import { serviceTest, until } from "../support/service.ts";
 
 const CPU_WORKER_RAN = /^Worker ran: .*cpu.worker\.[jt]s$/m;
 /** Enough work for a second thread. */
-const LARGE = JSON.stringify({ counts: entriesOf(randomCounts(seeded(1), 1500, 600, 60)), topics: 40, backend: "cpu" });
+const LARGE = JSON.stringify({ counts: entriesOf(randomCounts(seeded(1), 3000, 600, 60)), topics: 40, backend: "cpu" });
 
 const scratch = tempFolder({
   // Ahead of any other on the PATH, this Deno notes its arguments and loads the probe.
