@@ -118,10 +118,10 @@ async function peersOn(python: string): Promise<Peers | null> {
 }
 
 /** Each contender's runs. Taking turns spreads any slow spell of the machine over all of them. */
-export async function takeTurns<Task, Run>(
-  contenders: Contender<Task>[],
+export async function takeTurns<Entrant extends Pick<Contender, "name" | "runsOnce">, Run>(
+  contenders: Entrant[],
   rounds: number,
-  run: (contender: Contender<Task>, seed: number) => Promise<Run>,
+  run: (contender: Entrant, seed: number) => Promise<Run>,
 ): Promise<Run[][]> {
   const runs = contenders.map((): Run[] => []);
   for (let round = 1; round <= rounds; round++) {

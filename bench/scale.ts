@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import { plural } from "../corpus/errors.ts";
 import { kedge, type Measurement, takeTurns } from "./contenders.ts";
 import { plantTopics, type Shape, topicErrors, writePlanted } from "./planted.ts";
+import { mean } from "./scores.ts";
 import type { Setting } from "./section.ts";
 import { median, printTable } from "./table.ts";
 
@@ -39,21 +41,29 @@ export async function timeScale({ scratch }: Setting): Promise<void> {
   printTable(`${WIDE.topics} planted topics over ${WIDE.words} words`, [...header, "median error", "worst"], rows);
 }
 
-/** One fit on one thread, on two, and on every core. */
+/**
+ * One fit on one thread, on two, and on every core. Two separate fits at once show the most that a second core can give
+ * just then, which on a shared machine may be little.
+ */
 export async function timeThreads({ scratch, rounds }: Setting): Promise<void> {
   const shape: Shape = FOR_THREADS;
   const { path } = writePlanted(scratch, shape, plantTopics(shape));
-  const counts = [...new Set([1, 2, navigator.hardwareConcurrency])];
-  const contenders = counts.map((threads) => kedge(String(threads), { backend: "cpu", threads }));
-  const runs = await takeTurns(
-    contenders,
-    rounds,
-    ({ run }, seed) => run({ docword: path, topics: shape.topics, seed }),
-  );
-  const times = runs.map((own) => median(own.map((run) => seconds(run, "fit"))));
+  const fitOn = async (threads: number): Promise<number> =>
+    seconds(
+      await kedge("Kedge", { backend: "cpu", threads }).run({ docword: path, topics: shape.topics, seed: 1 }),
+      "fit",
+    );
+  const trials = [
+    ...[...new Set([1, 2, navigator.hardwareConcurrency])].map((threads) => ({
+      name: plural(threads, "thread"),
+      run: () => fitOn(threads),
+    })),
+    { name: "two fits at once, on a thread each", run: async () => mean(await Promise.all([fitOn(1), fitOn(1)])) / 2 },
+  ];
+  const times = (await takeTurns(trials, rounds, ({ run }) => run())).map(median);
   printTable(
     `${shape.documents} planted documents, ${shape.words} words, ${shape.topics} topics`,
-    ["threads", "seconds", "speed"],
-    times.map((time, row) => [contenders[row].name, time.toFixed(2), `${(times[0] / time).toFixed(2)}×`]),
+    ["", "seconds a fit", "speed"],
+    times.map((time, row) => [trials[row].name, time.toFixed(2), `${(times[0] / time).toFixed(2)}×`]),
   );
 }
