@@ -2,13 +2,11 @@
 import { describe, type Warning } from "../errors.ts";
 import { type Column, isPlaceholder } from "./column.ts";
 import { MAX_GROUPS, type Partition, tooManyGroups } from "./partition.ts";
+import { MONTHS } from "./month_names.ts";
 
 /** A comma before three digits may part thousands, so that is no decimal. */
 const NUMBER = /^[+-]?(?:\d+(?:\.\d*|,(?!\d{3}$)\d+)?|\.\d+)(?:e[+-]?\d+)?$/i;
-const CYCLES = [
-  "january february march april may june july august september october november december",
-  "monday tuesday wednesday thursday friday saturday sunday",
-];
+const CYCLES = [MONTHS, "monday tuesday wednesday thursday friday saturday sunday"];
 
 /** 4.0 is 4, but 1.10 is not 1.1, nor 007 7: those may be versions and codes. */
 function tidy(value: string): string {

@@ -1,4 +1,5 @@
-const ENGLISH = "january february march april may june july august september october november december".split(" ");
+export const MONTHS = "january february march april may june july august september october november december";
+const ENGLISH = MONTHS.split(" ");
 const OTHER_LANGUAGES = ["de", "de-AT", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "ru", "tr"];
 
 /** Names, and their first three letters or more. 0 where those could start two months. */
