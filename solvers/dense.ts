@@ -84,9 +84,11 @@ export function leadingColumns(
 ): DenseMatrix {
   const result = { rows: values.length / width, cols, values: out };
   if (cols === width) result.values.set(values);
-  else {for (let row = 0; row < result.rows; row++) {
+  else {
+    for (let row = 0; row < result.rows; row++) {
       result.values.set(values.subarray(row * width, row * width + cols), row * cols);
-    }}
+    }
+  }
   return result;
 }
 
