@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { UsageError } from "../cli/errors.ts";
-import { readExample } from "../cli/example.ts";
+import { readExample } from "../cli/io/example.ts";
 import type { MatrixInput } from "../corpus/corpus.ts";
+import { readUci } from "../corpus/formats/counts/uci.ts";
 import { toCorpus } from "../corpus/matrix_input.ts";
-import { readUci } from "../corpus/formats/uci.ts";
-import { fromEntries, mapEntries, type SparseMatrix, toEntries } from "../solvers/sparse.ts";
-import { prepareDataset } from "../topics/dataset.ts";
+import { fromEntries, mapEntries, type SparseMatrix, toEntries } from "../solvers/matrix/sparse.ts";
+import { prepareDataset } from "../topics/dataset/dataset.ts";
 import { Phases } from "../topics/phases.ts";
 import { isHeldOut, type Judged } from "./scores.ts";
 

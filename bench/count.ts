@@ -1,5 +1,5 @@
 // Reads and counts one file in a process of its own, and prints the time and the peak memory. Usage: count.ts JOB_JSON
-import { Disk } from "../cli/disk.ts";
+import { Disk } from "../cli/io/disk.ts";
 import { readFiles } from "../corpus/input.ts";
 import { countText } from "../corpus/text/counting.ts";
 import type { Documents } from "../corpus/text/documents.ts";

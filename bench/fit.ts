@@ -1,10 +1,10 @@
 // One fit in a process of its own, so that the time is a cold one and the peak memory is this fit's alone.
 // Usage: fit.ts JOB_JSON, with any fit options in it. With "warm": true, it reports a second fit, as a service would.
-import { Disk, isLargeFile } from "../cli/disk.ts";
-import { openScratchFile as scratch } from "../cli/scratch.ts";
+import { Disk, isLargeFile } from "../cli/io/disk.ts";
+import { openScratchFile as scratch } from "../cli/io/scratch.ts";
+import { bytesOf } from "../core/scratch.ts";
 import { readFiles } from "../corpus/input.ts";
-import { transposeDense } from "../solvers/dense.ts";
-import { bytesOf } from "../solvers/scratch.ts";
+import { transposeDense } from "../solvers/matrix/dense.ts";
 import { prepareBackend } from "../topics/backends.ts";
 import { fit } from "../topics/mine.ts";
 import type { Measurement } from "./contenders.ts";

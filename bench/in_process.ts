@@ -1,6 +1,6 @@
 import { mineUntyped } from "../topics/mine.ts";
 import type { Recipe } from "../topics/recipe.ts";
-import type { MineRequest } from "../topics/request.ts";
+import type { MineRequest } from "../topics/request/request.ts";
 import { type Judged, score, type Scores } from "./scores.ts";
 
 export interface Trial extends Scores {

@@ -1,6 +1,6 @@
 // Where a fit's time goes on the CPU, and how far each kernel is from what one core can do.
-import { Arena } from "../cpu/arena.ts";
-import { type KernelName, Kernels } from "../cpu/kernels.ts";
+import { type KernelName, Kernels } from "../cpu/kernels/kernels.ts";
+import { Arena } from "../cpu/memory/arena.ts";
 import { mineUntyped } from "../topics/mine.ts";
 import { asInput, readCorpus, usualTopics } from "./corpora.ts";
 import type { Setting } from "./section.ts";

@@ -1,10 +1,10 @@
 import { cpus } from "node:os";
-import { returnToUsersFolder } from "../cli/directory.ts";
 import { UsageError } from "../cli/errors.ts";
-import { formatHelp, parseFlags, parseWhole } from "../cli/flags.ts";
-import { describe } from "../corpus/errors.ts";
-import { LIMITS } from "../corpus/limits.ts";
-import { findGpu } from "../gpu/device.ts";
+import { formatHelp, parseFlags, parseWhole } from "../cli/flags/parsing.ts";
+import { returnToUsersFolder } from "../cli/io/directory.ts";
+import { describe } from "../core/errors.ts";
+import { findGpu } from "../core/gpu_finder.ts";
+import { LIMITS } from "../core/limits.ts";
 import { ablate } from "./ablation.ts";
 import { timeAuto } from "./auto.ts";
 import { timeClassic } from "./classic.ts";

@@ -1,8 +1,8 @@
 import { compact, trim } from "../corpus/trimming.ts";
-import { type DenseMatrix, rowOf } from "../solvers/dense.ts";
-import { toDense } from "../solvers/row_matrix.ts";
-import { fromEntries, type SparseMatrix, toEntries, transpose } from "../solvers/sparse.ts";
-import { cooccurrence } from "../topics/cooccurrence.ts";
+import { type DenseMatrix, rowOf } from "../solvers/matrix/dense.ts";
+import { toDense } from "../solvers/matrix/row_matrix.ts";
+import { fromEntries, type SparseMatrix, toEntries, transpose } from "../solvers/matrix/sparse.ts";
+import { cooccurrence } from "../topics/fit/classic/cooccurrence.ts";
 import type { Recipe } from "../topics/recipe.ts";
 import { UNREFINED } from "./ablation.ts";
 import { readCorpus, trainingPart } from "./corpora.ts";

@@ -1,7 +1,7 @@
 // Corpora of any size that are drawn from known topics, and written straight to a file.
 import { join } from "node:path";
-import { writeAll } from "../cli/files.ts";
-import { type DenseMatrix, normalize, rowOf, zeros } from "../solvers/dense.ts";
+import { writeAll } from "../cli/io/files.ts";
+import { type DenseMatrix, normalize, rowOf, zeros } from "../solvers/matrix/dense.ts";
 import type { UciFile } from "./corpora.ts";
 
 export interface Shape {

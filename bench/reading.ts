@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import Papa from "papaparse";
-import { readExample } from "../cli/example.ts";
+import { readExample } from "../cli/io/example.ts";
 import { EntryList } from "../corpus/entry_list.ts";
-import { fromEntries } from "../solvers/sparse.ts";
+import { fromEntries } from "../solvers/matrix/sparse.ts";
 import { counter, kedge, takeTurns } from "./contenders.ts";
 import { writeCorpus } from "./corpora.ts";
 import type { Setting } from "./section.ts";

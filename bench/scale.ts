@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { plural } from "../corpus/errors.ts";
+import { plural } from "../core/errors.ts";
 import { kedge, type Measurement, takeTurns } from "./contenders.ts";
 import { plantTopics, type Shape, topicErrors, writePlanted } from "./planted.ts";
 import { mean } from "./scores.ts";

@@ -1,8 +1,15 @@
 import { statistics } from "../corpus/statistics.ts";
-import { type DenseMatrix, normalize, positionsOfLargest, rowOf, sum, transposeDense } from "../solvers/dense.ts";
-import { oneShard } from "../solvers/shards.ts";
-import type { SparseMatrix } from "../solvers/sparse.ts";
-import { coherences } from "../topics/coherence.ts";
+import {
+  type DenseMatrix,
+  normalize,
+  positionsOfLargest,
+  rowOf,
+  sum,
+  transposeDense,
+} from "../solvers/matrix/dense.ts";
+import { oneShard } from "../solvers/matrix/shards.ts";
+import type { SparseMatrix } from "../solvers/matrix/sparse.ts";
+import { coherences } from "../topics/describe/coherence.ts";
 
 /** Every document of a corpus, and the class that its makers gave each, if they did. */
 export interface Judged {

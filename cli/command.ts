@@ -1,7 +1,7 @@
-import { KedgeError } from "../corpus/errors.ts";
-import { printable } from "../topics/summary.ts";
-import { returnToUsersFolder } from "./directory.ts";
+import { KedgeError } from "../core/errors.ts";
+import { printable } from "../topics/describe/summary.ts";
 import { ResourceError, UsageError } from "./errors.ts";
+import { returnToUsersFolder } from "./io/directory.ts";
 
 /** `program` is what the user typed ahead of the command, for its usage line. */
 export type Command = (args: string[], program: string) => Promise<void>;
@@ -12,7 +12,7 @@ export async function runAsProgram(command: Command): Promise<void> {
   const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   try {
     const isTask = returnToUsersFolder();
-    if (flags.includes("--version") || flags.includes("-V")) (await import("./about.ts")).printVersion();
+    if (flags.includes("--version") || flags.includes("-V")) (await import("./commands/about.ts")).printVersion();
     else await command(args, isTask ? "deno task" : "kedge");
   } catch (error) {
     if (!(error instanceof UsageError || error instanceof KedgeError || error instanceof ResourceError)) throw error;

@@ -4,10 +4,10 @@ const HELP = ["help", "--help", "-h"];
 
 async function run([command, ...args]: string[], program: string): Promise<void> {
   // Each command loads only what it needs.
-  if (command === "mine") return await (await import("./mine.ts")).run(args, program);
-  if (command === "infer") return await (await import("./infer.ts")).run(args, program);
-  if (command === "serve") return await (await import("./serve.ts")).run(args, program);
-  const { printOverview, unknownCommand } = await import("./about.ts");
+  if (command === "mine") return await (await import("./commands/mine.ts")).run(args, program);
+  if (command === "infer") return await (await import("./commands/infer.ts")).run(args, program);
+  if (command === "serve") return await (await import("./commands/serve.ts")).run(args, program);
+  const { printOverview, unknownCommand } = await import("./commands/about.ts");
   if (!HELP.includes(command)) throw unknownCommand(command, program);
   if (args.length > 0 && !HELP.includes(args[0])) await run([args[0], "--help"], program);
   else printOverview(program);

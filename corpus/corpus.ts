@@ -1,4 +1,4 @@
-import type { SparseMatrix } from "../solvers/sparse.ts";
+import type { SparseMatrix } from "../solvers/matrix/sparse.ts";
 
 /** Documents as bags of words. */
 export interface Corpus {

@@ -1,9 +1,9 @@
-import { type Scratch, Spool } from "../solvers/scratch.ts";
-import { SHARD, Shards } from "../solvers/shards.ts";
-import { fromEntries, type SparseMatrix } from "../solvers/sparse.ts";
+import { LIMITS } from "../core/limits.ts";
+import { type Scratch, Spool } from "../core/scratch.ts";
+import { SHARD, Shards } from "../solvers/matrix/shards.ts";
+import { fromEntries, type SparseMatrix } from "../solvers/matrix/sparse.ts";
 import type { SparseInput } from "./corpus.ts";
 import { EntryList } from "./entry_list.ts";
-import { LIMITS } from "./limits.ts";
 
 /** Entries that were set aside together, sorted by row. */
 interface Run {

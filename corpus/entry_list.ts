@@ -1,4 +1,4 @@
-import { checkLimit, LIMITS } from "./limits.ts";
+import { checkLimit, LIMITS } from "../core/limits.ts";
 
 /** A sparse matrix's entries, gathered one at a time. */
 export class EntryList {

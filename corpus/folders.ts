@@ -1,4 +1,4 @@
-import { KedgeError, listSome, plural, type Warning } from "./errors.ts";
+import { KedgeError, listSome, plural, type Warning } from "../core/errors.ts";
 import { bareName, formatByName } from "./formats/detect.ts";
 import { NEEDS_WORDS, type ReadOptions } from "./formats/parser.ts";
 

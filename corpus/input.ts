@@ -1,14 +1,16 @@
-import type { Scratch } from "../solvers/scratch.ts";
+import { describe, KedgeError, type Warning } from "../core/errors.ts";
+import { ValueTally } from "../core/limits.ts";
+import type { Scratch } from "../core/scratch.ts";
 import { TextReader, WholeText } from "./bytes/decoding.ts";
 import { Allowance } from "./bytes/inflating.ts";
-import { describe, KedgeError, type Warning } from "./errors.ts";
 import { type InputFile, type InputFolder, vocabularyPaths } from "./folders.ts";
-import { csvParser } from "./formats/csv.ts";
+import { ldacParser } from "./formats/counts/ldac.ts";
+import { matrixMarketParser } from "./formats/counts/matrix_market.ts";
+import { uciParser } from "./formats/counts/uci.ts";
+import { csvParser } from "./formats/csv/csv.ts";
 import { detectFormat, formatByName } from "./formats/detect.ts";
 import { jsonLinesParser, jsonParser } from "./formats/json.ts";
-import { ldacParser } from "./formats/ldac.ts";
 import { malletParser, plainLinesParser } from "./formats/lines.ts";
-import { matrixMarketParser } from "./formats/matrix_market.ts";
 import {
   type Content,
   type Format,
@@ -20,8 +22,6 @@ import {
   START_LENGTH,
 } from "./formats/parser.ts";
 import { textFileParser } from "./formats/text_file.ts";
-import { uciParser } from "./formats/uci.ts";
-import { ValueTally } from "./limits.ts";
 import { type FindFile, type Item, listItems, metered } from "./listing.ts";
 import { Documents } from "./text/documents.ts";
 import { parseWordFile, type WordFile } from "./vocabulary.ts";

@@ -1,8 +1,9 @@
 // From what the user gave, which may be folders and zips, to the files to read.
 import { Buffer } from "node:buffer";
+import { KedgeError, type Warning } from "../core/errors.ts";
+import { checkLimit, LIMITS } from "../core/limits.ts";
 import type { Allowance } from "./bytes/inflating.ts";
 import { isZip, openZip } from "./bytes/zip.ts";
-import { KedgeError, type Warning } from "./errors.ts";
 import {
   chooseFiles,
   type InputFile,
@@ -13,7 +14,6 @@ import {
 } from "./folders.ts";
 import { refuseUnreadable } from "./formats/detect.ts";
 import type { ReadOptions } from "./formats/parser.ts";
-import { checkLimit, LIMITS } from "./limits.ts";
 
 export type FindFile = (path: string) => InputFile | undefined;
 

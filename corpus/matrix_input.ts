@@ -1,9 +1,9 @@
-import { type DenseMatrix, zeros } from "../solvers/dense.ts";
-import { fromEntries, type SparseMatrix } from "../solvers/sparse.ts";
+import { describe, type ErrorCode, KedgeError } from "../core/errors.ts";
+import { checkLimit, LIMITS } from "../core/limits.ts";
+import { type DenseMatrix, zeros } from "../solvers/matrix/dense.ts";
+import { fromEntries, type SparseMatrix } from "../solvers/matrix/sparse.ts";
 import type { Corpus, MatrixInput, Numbers, SparseInput } from "./corpus.ts";
 import { EntryList } from "./entry_list.ts";
-import { describe, type ErrorCode, KedgeError } from "./errors.ts";
-import { checkLimit, LIMITS } from "./limits.ts";
 import { givenVocabulary } from "./vocabulary.ts";
 
 /** What a matrix's entries must be. */

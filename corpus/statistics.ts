@@ -1,5 +1,5 @@
-import { oneShard, type Sharded } from "../solvers/shards.ts";
-import { mapEntries, type SparseMatrix } from "../solvers/sparse.ts";
+import { oneShard, type Sharded } from "../solvers/matrix/shards.ts";
+import { mapEntries, type SparseMatrix } from "../solvers/matrix/sparse.ts";
 
 /** The statistics of a documents-by-words matrix. */
 export interface Statistics {

@@ -1,7 +1,7 @@
-import { type DenseMatrix, largestMagnitude } from "../solvers/dense.ts";
-import { fromEntries, type SparseMatrix, transpose } from "../solvers/sparse.ts";
+import { KedgeError, type Warning } from "../core/errors.ts";
+import { type DenseMatrix, largestMagnitude } from "../solvers/matrix/dense.ts";
+import { fromEntries, type SparseMatrix, transpose } from "../solvers/matrix/sparse.ts";
 import { EntryList } from "./entry_list.ts";
-import { KedgeError, type Warning } from "./errors.ts";
 
 /** Entries that face each other may differ by this share of the largest entry. */
 const TOLERANCE = 1e-6;

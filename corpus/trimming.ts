@@ -1,6 +1,6 @@
-import { type DenseMatrix, positionsOfLargest, rowOf, sum } from "../solvers/dense.ts";
-import type { Scratch } from "../solvers/scratch.ts";
-import { mapShards, Shards } from "../solvers/shards.ts";
+import type { Scratch } from "../core/scratch.ts";
+import { type DenseMatrix, positionsOfLargest, rowOf, sum } from "../solvers/matrix/dense.ts";
+import { mapShards, Shards } from "../solvers/matrix/shards.ts";
 import {
   fromEntries,
   mapEntries,
@@ -9,7 +9,7 @@ import {
   type SparseMatrix,
   toEntries,
   withoutEmptyRows,
-} from "../solvers/sparse.ts";
+} from "../solvers/matrix/sparse.ts";
 import type { Corpus } from "./corpus.ts";
 import { type Statistics, statistics } from "./statistics.ts";
 

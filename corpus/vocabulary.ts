@@ -1,5 +1,5 @@
-import { describe, errorAt, KedgeError, plural } from "./errors.ts";
-import { checkLimit, LIMITS } from "./limits.ts";
+import { describe, errorAt, KedgeError, plural } from "../core/errors.ts";
+import { checkLimit, LIMITS } from "../core/limits.ts";
 
 /** The words of a matrix, from a file of their own. */
 export interface WordFile {

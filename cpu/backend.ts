@@ -1,11 +1,11 @@
+import type { Scratch } from "../core/scratch.ts";
 import type { Backend } from "../solvers/backend.ts";
-import { partialPivotedQr } from "../solvers/partial_qr.ts";
-import type { Scratch } from "../solvers/scratch.ts";
-import { pooledAlgebra } from "./algebra.ts";
-import { pooledBasis } from "./basis.ts";
+import { partialPivotedQr } from "../solvers/qr/partial_qr.ts";
 import { Host } from "./host.ts";
-import { pooledPoints } from "./points.ts";
-import { pooledSharing } from "./sharing.ts";
+import { pooledAlgebra } from "./operations/algebra.ts";
+import { pooledBasis } from "./operations/basis.ts";
+import { pooledPoints } from "./operations/points.ts";
+import { pooledRefinement } from "./operations/refinement.ts";
 
 export interface CpuSettings {
   /** Default: one for each core. */
@@ -31,7 +31,7 @@ export function openCpuBackend(
     },
     loadPoints: (points) => pooledPoints(host, { ...points, values: arena.copyValues(points.values) }),
     loadBasis: (matrix, columns) => pooledBasis(host, matrix, columns),
-    loadSharing: (problem) => pooledSharing(host, problem),
+    loadRefinement: (problem) => pooledRefinement(host, problem),
     release: () => host.release(),
     [Symbol.dispose]: () => host[Symbol.dispose](),
   };

@@ -1,5 +1,5 @@
-import type { SolverName } from "../solvers/mixtures.ts";
-import { normsCost, productCost, type RowMatrix } from "../solvers/row_matrix.ts";
+import { normsCost, productCost, type RowMatrix } from "../solvers/matrix/row_matrix.ts";
+import type { SolverName } from "../solvers/simplex/mixtures.ts";
 
 /** Roughly how many multiply-adds the partial QR takes. */
 function pivotingCost(matrix: RowMatrix, count: number): number {

@@ -1,7 +1,7 @@
-import type { Scratch } from "../solvers/scratch.ts";
-import { Arena } from "./arena.ts";
-import { Pool } from "./pool.ts";
-import { Shelf } from "./shelf.ts";
+import type { Scratch } from "../core/scratch.ts";
+import { Arena } from "./memory/arena.ts";
+import { ShardCache } from "./memory/shard_cache.ts";
+import { ThreadPool } from "./threads/pool.ts";
 
 /** About what the smallest fit that is worth a Worker writes to. */
 const EARLY_BYTES = 20 * 2 ** 20;
@@ -11,12 +11,12 @@ let early: Host | undefined;
 /** One fit's memory, threads and scratch files. */
 export class Host implements Disposable {
   readonly arena: Arena = Arena.open();
-  readonly pool: Pool;
+  readonly pool: ThreadPool;
   #scratch?: Scratch;
-  readonly #shelves: Shelf[] = [];
+  readonly #shelves: ShardCache[] = [];
 
   private constructor(threads: number) {
-    this.pool = new Pool(this.arena.memory, threads);
+    this.pool = new ThreadPool(this.arena.memory, threads);
   }
 
   static open(threads: number, scratch?: Scratch): Host {
@@ -51,15 +51,15 @@ export class Host implements Disposable {
   }
 
   /** For shards that take about `bytes` together. */
-  openShelf(bytes: number): Shelf {
-    const shelf = new Shelf(this.arena, bytes, this.#scratch);
-    this.#shelves.push(shelf);
-    return shelf;
+  openShardCache(bytes: number): ShardCache {
+    const cache = new ShardCache(this.arena, bytes, this.#scratch);
+    this.#shelves.push(cache);
+    return cache;
   }
 
-  /** Frees every array and shelf. */
+  /** Frees every array and cache. */
   release(): void {
-    for (const shelf of this.#shelves.splice(0)) shelf[Symbol.dispose]();
+    for (const cache of this.#shelves.splice(0)) cache[Symbol.dispose]();
     this.arena.clear();
   }
 

@@ -1,14 +1,14 @@
 import type { Backend, Points } from "../solvers/backend.ts";
-import { type DenseMatrix, zeros } from "../solvers/dense.ts";
-import { describeSimplex } from "../solvers/mixtures.ts";
-import { deviceBasis } from "./basis.ts";
+import { type DenseMatrix, zeros } from "../solvers/matrix/dense.ts";
+import { describeSimplex } from "../solvers/simplex/mixtures.ts";
+import { Workspace } from "./device/workspace.ts";
 import { gatherColumns } from "./kernels/dense.ts";
-import { mixOnDevice } from "./mixtures.ts";
-import { pivotOnDevice } from "./partial_qr.ts";
-import { uploadRows } from "./rows.ts";
-import { deviceSharing } from "./sharing.ts";
-import { createTiles, heightOf, rowsPerTile, runs, type Tile } from "./tiles.ts";
-import { Workspace } from "./workspace.ts";
+import { uploadRows } from "./matrices/rows.ts";
+import { createTiles, heightOf, rowsPerTile, runs, type Tile } from "./matrices/tiles.ts";
+import { deviceBasis } from "./operations/basis.ts";
+import { mixOnDevice } from "./operations/mixtures.ts";
+import { pivotOnDevice } from "./operations/partial_qr.ts";
+import { deviceRefinement } from "./operations/refinement.ts";
 
 /**
  * WGSL kernels in single precision. The active-set solver needs double precision, so it runs on `host`, which this
@@ -38,7 +38,7 @@ export function openGpuBackend(device: GPUDevice, host: Backend, tileBytes?: num
       return devicePoints(workspace, host, createTiles(workspace, cols, rows, transposed), select);
     },
     loadBasis: (matrix, columns) => deviceBasis(workspace, matrix, columns),
-    loadSharing: (problem) => deviceSharing(workspace, problem),
+    loadRefinement: (problem) => deviceRefinement(workspace, problem),
     release() {
       host.release();
       workspace.clear();

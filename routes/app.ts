@@ -5,15 +5,15 @@ import { requestId } from "hono/request-id";
 import { secureHeaders } from "hono/secure-headers";
 import { timing } from "hono/timing";
 import process from "node:process";
-import { describe } from "../corpus/errors.ts";
+import { describe } from "../core/errors.ts";
 import { PAGE_POLICY, pageHtml } from "../web/html.ts";
 import { discardBody, Intake } from "./intake.ts";
-import { jobHandler } from "./jobs.ts";
+import { jobHandler } from "./job_handler.ts";
 import { describeApi } from "./openapi.ts";
 import { type Spawn, WorkerPool } from "./pool.ts";
 import { internalProblem, Problem } from "./problem.ts";
-import { type Env, Records } from "./records.ts";
 import type { Settings } from "./settings.ts";
+import { type Env, Telemetry } from "./telemetry.ts";
 
 const READ_ROUTES = ["/", "/health", "/metrics", "/openapi.json"];
 const JOB_ROUTES = ["/v1/topics", "/v1/infer"];
@@ -32,15 +32,15 @@ export function createService(settings: Settings, log: (line: string) => void, s
   const { limits, token, corsOrigins } = settings;
   const pool = new WorkerPool(settings, spawn);
   const intake = new Intake(limits);
-  const records = new Records();
-  records.watch("kedge_jobs_running", "Jobs in a Worker", () => pool.running);
-  records.watch("kedge_jobs_queued", "Jobs that wait for a Worker", () => pool.queued);
-  records.watch("kedge_held_bytes", "Bytes of the requests in hand", () => intake.held);
-  records.watch("kedge_workers_replaced_total", "Workers that failed, stuck or had grown large", () => pool.replaced);
-  records.watch("process_resident_memory_bytes", "Resident memory", () => process.memoryUsage().rss);
+  const telemetry = new Telemetry();
+  telemetry.watch("kedge_jobs_running", "Jobs in a Worker", () => pool.running);
+  telemetry.watch("kedge_jobs_queued", "Jobs that wait for a Worker", () => pool.queued);
+  telemetry.watch("kedge_held_bytes", "Bytes of the requests in hand", () => intake.held);
+  telemetry.watch("kedge_workers_replaced_total", "Workers that failed, stuck or had grown large", () => pool.replaced);
+  telemetry.watch("process_resident_memory_bytes", "Resident memory", () => process.memoryUsage().rss);
 
   const app = new Hono<Env>();
-  app.use(requestId({ limitLength: 64 }), records.middleware([...READ_ROUTES, ...JOB_ROUTES], log), timing());
+  app.use(requestId({ limitLength: 64 }), telemetry.middleware([...READ_ROUTES, ...JOB_ROUTES], log), timing());
   // HSTS binds a whole domain, so it is left to whatever ends TLS.
   app.use(secureHeaders({ strictTransportSecurity: false, xFrameOptions: "DENY" }));
   if (corsOrigins.length > 0) {
@@ -75,7 +75,7 @@ export function createService(settings: Settings, log: (line: string) => void, s
   app.get("/health", async (context) => context.json({ status: "ok", backend: await pool.backend, limits }));
   app.get("/openapi.json", (context) => context.json(api ??= describeApi(settings)));
   app.get("/metrics", async (context) => {
-    return context.body(await records.registry.metrics(), 200, { "Content-Type": records.registry.contentType });
+    return context.body(await telemetry.registry.metrics(), 200, { "Content-Type": telemetry.registry.contentType });
   });
   app.post("/v1/topics", jobHandler("topics", pool, intake, limits.deadlineMs));
   app.post("/v1/infer", jobHandler("infer", pool, intake, limits.deadlineMs));

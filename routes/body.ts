@@ -1,14 +1,14 @@
 import { Buffer } from "node:buffer";
+import { KedgeError } from "../core/errors.ts";
+import { checkLimit } from "../core/limits.ts";
 import { readText } from "../corpus/bytes/decoding.ts";
 import { Allowance, GzipReader, isGzip } from "../corpus/bytes/inflating.ts";
 import { isZip } from "../corpus/bytes/zip.ts";
-import { KedgeError } from "../corpus/errors.ts";
 import { type Input, readFiles } from "../corpus/input.ts";
-import { checkLimit } from "../corpus/limits.ts";
 import { parseStopList } from "../corpus/text/languages.ts";
-import { optionsFromText, parseSeeds } from "../topics/option_text.ts";
-import type { Job } from "./job.ts";
+import { optionsFromText, parseSeeds } from "../topics/request/option_text.ts";
 import { bareType, formatOfType, MULTIPART } from "./media.ts";
+import type { Job } from "./protocol.ts";
 
 /** Reading takes up to about this many times a body's size, for short rows of rare words. */
 const READING_FACTOR = 16;

@@ -1,4 +1,4 @@
-import { describe } from "../corpus/errors.ts";
+import { describe } from "../core/errors.ts";
 import type { Format } from "../corpus/formats/parser.ts";
 import { Problem } from "./problem.ts";
 

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { fitOptionsSchema, readOptionsSchema } from "../topics/options.ts";
-import { inferSchema, requestSchema } from "../topics/request.ts";
+import { fitOptionsSchema, readOptionsSchema } from "../topics/request/options.ts";
+import { inferSchema, requestSchema } from "../topics/request/request.ts";
 import { type Status, TITLES } from "./problem.ts";
 import { healthSchema, inferResultSchema, mineResultSchema, problemSchema } from "./schemas.ts";
 import type { Settings } from "./settings.ts";

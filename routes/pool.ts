@@ -1,7 +1,7 @@
 import process from "node:process";
 import type { Progress } from "../topics/phases.ts";
-import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./job.ts";
 import { Problem } from "./problem.ts";
+import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./protocol.ts";
 import type { Settings } from "./settings.ts";
 
 /** A Worker that has not heeded a stop by now is stuck or dead, and is replaced. */
@@ -17,7 +17,7 @@ export type Spawn = () => Worker;
 
 export const spawnWorker: Spawn = () => new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
 
-interface Task {
+interface Ticket {
   job: Job;
   queuedAt: number;
   onProgress?: (progress: Progress) => void;
@@ -31,7 +31,7 @@ interface Slot {
   /** Whether its Worker is still looking for an adapter. */
   isStarting?: boolean;
   stop: Int32Array;
-  task?: Task;
+  ticket?: Ticket;
   waitedMs: number;
   /** The memory that its job has been granted, and what it waits for in all. A job asks to read, and again to fit. */
   bytes: number;
@@ -48,7 +48,7 @@ export class WorkerPool {
   readonly #settings: Settings;
   readonly #spawn: Spawn;
   readonly #slots: Slot[];
-  readonly #queue: Task[] = [];
+  readonly #queue: Ticket[] = [];
   /** The slots that wait for memory, first come first. */
   #waiting: Slot[] = [];
   readonly #ready = Promise.withResolvers<string>();
@@ -73,7 +73,7 @@ export class WorkerPool {
   }
 
   get running(): number {
-    return this.#slots.filter(({ task }) => task).length;
+    return this.#slots.filter(({ ticket }) => ticket).length;
   }
 
   /** Throws if a job would be turned away now. */
@@ -98,9 +98,9 @@ export class WorkerPool {
     signal.throwIfAborted();
     this.checkRoom();
     const { promise, resolve, reject } = Promise.withResolvers<Answer>();
-    const task = { job, queuedAt: performance.now(), onProgress, resolve, reject };
-    signal.addEventListener("abort", () => this.#cancel(task, signal.reason), { once: true });
-    this.#queue.push(task);
+    const ticket = { job, queuedAt: performance.now(), onProgress, resolve, reject };
+    signal.addEventListener("abort", () => this.#cancel(ticket, signal.reason), { once: true });
+    this.#queue.push(ticket);
     this.#dispatch();
     return promise;
   }
@@ -108,7 +108,7 @@ export class WorkerPool {
   /** Takes no more jobs, and turns away those that have not started. */
   close(): void {
     this.#closed = true;
-    for (const task of this.#queue.splice(0)) task.reject(shuttingDown());
+    for (const ticket of this.#queue.splice(0)) ticket.reject(shuttingDown());
   }
 
   /**
@@ -118,12 +118,12 @@ export class WorkerPool {
    */
   async stop(): Promise<void> {
     this.close();
-    for (const { task, stop } of this.#slots) {
-      task?.reject(shuttingDown());
+    for (const { ticket, stop } of this.#slots) {
+      ticket?.reject(shuttingDown());
       Atomics.store(stop, 0, 1);
     }
     const isBusy = (): boolean =>
-      this.#slots.some(({ task, isStarting }) => task || isStarting) ||
+      this.#slots.some(({ ticket, isStarting }) => ticket || isStarting) ||
       performance.now() < this.#lastRetiredAt + TEARDOWN_MS;
     while (isBusy()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
@@ -153,10 +153,10 @@ export class WorkerPool {
   }
 
   #dispatch(): void {
-    const idle = this.#slots.filter(({ task }) => !task).sort((a, b) => Number(!a.worker) - Number(!b.worker));
+    const idle = this.#slots.filter(({ ticket }) => !ticket).sort((a, b) => Number(!a.worker) - Number(!b.worker));
     for (const slot of idle.slice(0, this.#queue.length)) {
       const worker = slot.worker ?? this.#startWorker(slot);
-      const { job, queuedAt } = slot.task = this.#queue.shift()!;
+      const { job, queuedAt } = slot.ticket = this.#queue.shift()!;
       slot.waitedMs = performance.now() - queuedAt;
       Atomics.store(slot.stop, 0, 0);
       worker.postMessage({ kind: "job", job } satisfies ToWorker, [job.body.buffer]);
@@ -168,8 +168,8 @@ export class WorkerPool {
       slot.isStarting = false;
       return this.#ready.resolve(message.backend);
     }
-    const task = slot.task!;
-    if (message.kind === "progress") return task.onProgress?.(message.progress);
+    const ticket = slot.ticket!;
+    if (message.kind === "progress") return ticket.onProgress?.(message.progress);
     if (message.kind === "need") {
       slot.wantedBytes = message.bytes;
       // One that holds memory already goes first, since only by finishing does it give that back.
@@ -177,9 +177,9 @@ export class WorkerPool {
       else this.#waiting.push(slot);
       return this.#grant();
     }
-    this.#typicalMs += (performance.now() - task.queuedAt - slot.waitedMs - this.#typicalMs) / 4;
-    if (message.kind === "problem") task.reject(new Problem(message.code, message.detail));
-    else task.resolve({ ...message.answer, timingsMs: { queue: slot.waitedMs, ...message.answer.timingsMs } });
+    this.#typicalMs += (performance.now() - ticket.queuedAt - slot.waitedMs - this.#typicalMs) / 4;
+    if (message.kind === "problem") ticket.reject(new Problem(message.code, message.detail));
+    else ticket.resolve({ ...message.answer, timingsMs: { queue: slot.waitedMs, ...message.answer.timingsMs } });
     // A Worker keeps much of what it has once used, so it makes way for a new one after more than its share,
     // or where memory is tight.
     const { memoryBytes, instanceBytes, workers } = this.#settings.limits;
@@ -200,10 +200,10 @@ export class WorkerPool {
     }
   }
 
-  #cancel(task: Task, reason: Problem): void {
-    task.reject(reason);
-    if (this.#queue.includes(task)) this.#queue.splice(this.#queue.indexOf(task), 1);
-    const slot = this.#slots.find((slot) => slot.task === task);
+  #cancel(ticket: Ticket, reason: Problem): void {
+    ticket.reject(reason);
+    if (this.#queue.includes(ticket)) this.#queue.splice(this.#queue.indexOf(ticket), 1);
+    const slot = this.#slots.find((slot) => slot.ticket === ticket);
     if (!slot) return;
     Atomics.store(slot.stop, 0, 1);
     slot.graceTimer = setTimeout(() => this.#closed || this.#replace(slot), STOP_GRACE_MS);
@@ -216,7 +216,7 @@ export class WorkerPool {
   }
 
   #retire(slot: Slot, reason?: Problem): void {
-    if (reason) slot.task?.reject(reason);
+    if (reason) slot.ticket?.reject(reason);
     Atomics.store(slot.stop, 0, 1);
     slot.worker?.terminate();
     slot.worker = undefined;
@@ -227,7 +227,7 @@ export class WorkerPool {
 
   #free(slot: Slot): void {
     clearTimeout(slot.graceTimer);
-    slot.task = undefined;
+    slot.ticket = undefined;
     slot.bytes = 0;
     this.#waiting = this.#waiting.filter((other) => other !== slot);
     this.#grant();

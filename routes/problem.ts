@@ -1,4 +1,4 @@
-import type { ErrorCode } from "../corpus/errors.ts";
+import type { ErrorCode } from "../core/errors.ts";
 
 export const TITLES = {
   400: "Bad Request",

@@ -1,5 +1,5 @@
-import { describe } from "../corpus/errors.ts";
-import { LIMITS, type Limits } from "../corpus/limits.ts";
+import { describe } from "../core/errors.ts";
+import { LIMITS, type Limits } from "../core/limits.ts";
 
 /** What `/health` shows. */
 export interface ServiceLimits extends Limits {

@@ -1,14 +1,14 @@
 // Serves one job at a time, under the service's limits.
-import { KedgeError } from "../corpus/errors.ts";
-import { lowerLimits } from "../corpus/limits.ts";
+import { KedgeError } from "../core/errors.ts";
+import { lowerLimits } from "../core/limits.ts";
 import { automaticBackend } from "../topics/backends.ts";
 import { inferUntyped } from "../topics/infer.ts";
 import { mineUntyped } from "../topics/mine.ts";
 import type { Progress } from "../topics/phases.ts";
 import { readBody, readingBytes } from "./body.ts";
 import { collectAll } from "./garbage.ts";
-import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./job.ts";
 import { internalProblem, Problem } from "./problem.ts";
+import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./protocol.ts";
 
 /** More often than this, progress is only traffic. */
 const PROGRESS_INTERVAL_MS = 100;

@@ -1,8 +1,8 @@
-import type { DenseMatrix } from "./dense.ts";
-import type { Mixtures, SolverSettings } from "./mixtures.ts";
-import type { Pivoting } from "./pivoting.ts";
-import type { RowMatrix, SymmetricMatrix } from "./row_matrix.ts";
-import type { Sharing, SharingProblem } from "./sharing.ts";
+import type { DenseMatrix } from "./matrix/dense.ts";
+import type { RowMatrix, SymmetricMatrix } from "./matrix/row_matrix.ts";
+import type { Pivoting } from "./qr/pivoting.ts";
+import type { Refinement, RefinementProblem } from "./refinement/pass.ts";
+import type { Mixtures, SolverSettings } from "./simplex/mixtures.ts";
 
 export type BackendName = "reference" | "cpu" | "gpu";
 
@@ -22,7 +22,7 @@ export interface Backend extends Disposable {
   /** Takes in a symmetric matrix, and columns to multiply by it. */
   loadBasis(matrix: SymmetricMatrix, columns: Columns): Basis;
   /** Takes in counts to share out among topics. */
-  loadSharing(problem: SharingProblem): Sharing;
+  loadRefinement(problem: RefinementProblem): Refinement;
   /** Frees every handle given out so far, and every result of `Points`, to make room for the next phase. */
   release(): void;
 }

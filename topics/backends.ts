@@ -1,12 +1,12 @@
-import { KedgeError, type Warning } from "../corpus/errors.ts";
+import { KedgeError, type Warning } from "../core/errors.ts";
+import { findGpu, forgetGpu, type Gpu } from "../core/gpu_finder.ts";
+import type { Scratch } from "../core/scratch.ts";
 import { openCpuBackend } from "../cpu/backend.ts";
 import { classicCost, refinedCost } from "../cpu/costs.ts";
 import { Host } from "../cpu/host.ts";
-import { findGpu, forgetGpu, type Gpu } from "../gpu/device.ts";
 import { type Backend, BackendFailure } from "../solvers/backend.ts";
-import type { Scratch } from "../solvers/scratch.ts";
-import type { Workload } from "./model.ts";
-import type { FitOptions } from "./options.ts";
+import type { Workload } from "./fit/state.ts";
+import type { FitOptions } from "./request/options.ts";
 
 /** In multiply-adds, about what one thread gets done in the 150 ms that it takes to open a card. */
 const GPU_OPENING_COST = 1e8;

@@ -1,14 +1,14 @@
-import type { Warning } from "../corpus/errors.ts";
+import type { Warning } from "../core/errors.ts";
 import { Documents } from "../corpus/text/documents.ts";
 import type { OnProgress } from "../solvers/backend.ts";
-import { collectCounts, idWarnings, MatchedCollection } from "./collection.ts";
-import { type Admit, checkMemory, checkShares, checkWork, inferenceWork, sharesBytes } from "./demand.ts";
-import { Lookup } from "./lookup.ts";
-import { loadModel } from "./model_file.ts";
+import { collectCounts, idWarnings, MatchedCollection } from "./dataset/collection.ts";
+import { Lookup } from "./dataset/lookup.ts";
+import { loadModel } from "./model/model_file.ts";
+import type { TopicModel } from "./model/topic_model.ts";
 import type { Progress } from "./phases.ts";
-import { type InferRequest, parseInferRequest } from "./request.ts";
+import { type InferRequest, parseInferRequest } from "./request/request.ts";
+import { type Admit, checkMemory, checkShares, checkWork, inferenceWork, sharesBytes } from "./resource_estimates.ts";
 import type { DocumentTopics, InferResult } from "./result.ts";
-import type { TopicModel } from "./topic_model.ts";
 
 /** Below this share of known words, the documents are likely in another language or about other things. */
 const FAMILIAR = 0.25;

@@ -1,30 +1,30 @@
-import type { Warning } from "../corpus/errors.ts";
+import type { Warning } from "../core/errors.ts";
+import { checkLimit, LIMITS } from "../core/limits.ts";
+import type { Scratch } from "../core/scratch.ts";
 import type { Input } from "../corpus/input.ts";
-import { checkLimit, LIMITS } from "../corpus/limits.ts";
-import { type DenseMatrix, sum } from "../solvers/dense.ts";
-import type { Scratch } from "../solvers/scratch.ts";
-import { anchorWarnings } from "./anchors.ts";
+import { type DenseMatrix, sum } from "../solvers/matrix/dense.ts";
 import { cpuCost, runOnBackend } from "./backends.ts";
-import { planClassic } from "./classic.ts";
-import { MatchedCollection } from "./collection.ts";
-import { prepareDataset } from "./dataset.ts";
-import { type Admit, admitFit, checkFitWork } from "./demand.ts";
-import { describeTopics } from "./describe.ts";
+import { MatchedCollection } from "./dataset/collection.ts";
+import { prepareDataset } from "./dataset/dataset.ts";
+import { describeTopics } from "./describe/topics.ts";
+import { typicalDocuments } from "./describe/typical.ts";
+import { anchorWarnings } from "./fit/anchors.ts";
+import { planClassic } from "./fit/classic/classic.ts";
+import { planRefined } from "./fit/refined/refined.ts";
+import { matchSeeds } from "./fit/seeds/matching.ts";
+import { chooseTopicCount, countTopics } from "./fit/topic_count.ts";
 import { listDocuments } from "./infer.ts";
-import { saveModel, toBase64 } from "./model_file.ts";
-import { DEFAULT_WORDS } from "./options.ts";
+import { saveModel, toBase64 } from "./model/model_file.ts";
+import { type TopicModel, toTopicModel } from "./model/topic_model.ts";
 import { Phases, type Progress } from "./phases.ts";
 import type { Recipe } from "./recipe.ts";
-import { planRefined } from "./refined.ts";
-import { type MineRequest, parseRequest } from "./request.ts";
+import { DEFAULT_WORDS } from "./request/options.ts";
+import { type MineRequest, parseRequest } from "./request/request.ts";
+import { type Admit, admitFit, checkFitWork } from "./resource_estimates.ts";
 import type { MineResult } from "./result.ts";
-import { findGuides } from "./seeds.ts";
-import { chooseTopicCount, countTopics } from "./topic_count.ts";
-import { type TopicModel, toTopicModel } from "./topic_model.ts";
-import { typicalDocuments } from "./typical.ts";
 
 // For the command line, which knows nothing of `solvers`.
-export type { ScratchFile } from "../solvers/scratch.ts";
+export type { ScratchFile } from "../core/scratch.ts";
 
 /** How to run a fit. None of it changes the topics. */
 export interface MineSettings {
@@ -89,18 +89,18 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
   });
   // Few fits need the code for groups and dates, and loading it would slow the start of all.
   const grouping = request.by !== undefined &&
-    (await import("./grouping.ts")).findGrouping(dataset.collection!.documents!, request.by, warnings);
-  const guides = request.seeds?.length ? findGuides(request.seeds, dataset, warnings) : [];
+    (await import("./groups/grouping.ts")).findGrouping(dataset.collection!.documents!, request.by, warnings);
+  const seeded = request.seeds?.length ? matchSeeds(request.seeds, dataset, warnings) : [];
   const placement = { ...settings, backend: request.backend };
   const topicCount = request.topics === "auto"
-    ? await chooseTopicCount(dataset, guides.length, placement, phases, warnings)
-    : countTopics(request, dataset, guides.length);
+    ? await chooseTopicCount(dataset, seeded.length, placement, phases, warnings)
+    : countTopics(request, dataset, seeded.length);
   const { wanted: count, selection } = topicCount;
   await admitFit(dataset.size, count, request, settings.admit);
 
   const plan = request.method === "classic"
     ? planClassic(dataset, { ...request, ...topicCount }, phases)
-    : planRefined(dataset, { ...request, ...topicCount, guides }, phases, settings.recipe);
+    : planRefined(dataset, { ...request, ...topicCount, seeded }, phases, settings.recipe);
   const cost = cpuCost(plan, count);
   checkFitWork(cost, dataset.size, count, request);
   phases.start("backend");
@@ -139,7 +139,9 @@ export async function fit(value: unknown, settings: CallerSettings): Promise<Fit
       topics[id].typicalDocuments = documents
     );
     if (include.has("documents")) documents = listDocuments(collection, onProgress);
-    if (grouping) groups = (await import("./groups.ts")).sharesByGroup(grouping, collection, documents, onProgress);
+    if (grouping) {
+      groups = (await import("./groups/groups.ts")).sharesByGroup(grouping, collection, documents, onProgress);
+    }
   }
   const result: MineResult = {
     topics,

@@ -1,8 +1,8 @@
+import type { Scratch } from "../core/scratch.ts";
 import type { InputFile, InputFolder } from "../corpus/folders.ts";
 import type { ReadOptions } from "../corpus/formats/parser.ts";
 import { type Input, readFiles } from "../corpus/input.ts";
-import type { Scratch } from "../solvers/scratch.ts";
-import { type MineRequest, parseReadOptions, parseRequest } from "./request.ts";
+import { type MineRequest, parseReadOptions, parseRequest } from "./request/request.ts";
 
 /**
  * Reads files, folders and zips, as streams, into a request for `mine` or `infer`. `vocab` has the words of a matrix.

@@ -1,7 +1,7 @@
+import type { Warning } from "../core/errors.ts";
 import type { Metadata } from "../corpus/corpus.ts";
-import type { Warning } from "../corpus/errors.ts";
 import type { Source } from "../corpus/formats/parser.ts";
-import type { Groups } from "./groups.ts";
+import type { Groups } from "./groups/groups.ts";
 
 /** A word, with P(word | topic). */
 export interface WeightedWord {

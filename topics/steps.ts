@@ -4,23 +4,23 @@
  *
  * @module
  */
-import { ActiveSetSolver } from "../solvers/active_set.ts";
-import type { DenseMatrix } from "../solvers/dense.ts";
-import { ExponentiatedGradientSolver } from "../solvers/exponentiated_gradient.ts";
-import { fullPivotedQr } from "../solvers/full_qr.ts";
-import { partialPivotedQr } from "../solvers/partial_qr.ts";
-import type { Pivoting } from "../solvers/pivoting.ts";
-import { type Outcome, projectOntoSimplex as projectInto } from "../solvers/simplex.ts";
-import { rowsFromMatrix, type WordRows } from "./cooccurrence.ts";
+import type { DenseMatrix } from "../solvers/matrix/dense.ts";
+import { fullPivotedQr } from "../solvers/qr/full_qr.ts";
+import { partialPivotedQr } from "../solvers/qr/partial_qr.ts";
+import type { Pivoting } from "../solvers/qr/pivoting.ts";
+import { ActiveSetSolver } from "../solvers/simplex/active_set.ts";
+import { ExponentiatedGradientSolver } from "../solvers/simplex/exponentiated_gradient.ts";
+import { type Outcome, projectOntoSimplex as projectInto } from "../solvers/simplex/problem.ts";
+import { rowsFromMatrix, type WordRows } from "./fit/classic/cooccurrence.ts";
 
 export type { Corpus } from "../corpus/corpus.ts";
 export { toCorpus } from "../corpus/matrix_input.ts";
 export { statistics, weighByIdf } from "../corpus/statistics.ts";
 export { compact, trim } from "../corpus/trimming.ts";
-export type { DenseMatrix } from "../solvers/dense.ts";
-export type { SparseMatrix } from "../solvers/sparse.ts";
-export { cooccurrence } from "./cooccurrence.ts";
-export { recoverTopics } from "./recovery.ts";
+export type { DenseMatrix } from "../solvers/matrix/dense.ts";
+export type { SparseMatrix } from "../solvers/matrix/sparse.ts";
+export { cooccurrence } from "./fit/classic/cooccurrence.ts";
+export { recoverTopics } from "./fit/recovery.ts";
 
 /** Splits Q into its row sums and its rows scaled to sum to 1. */
 export function normalizeRows(matrix: DenseMatrix): WordRows<DenseMatrix> {

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { errorAt, KedgeError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
+import { errorAt, KedgeError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { Allowance, GzipReader, isGzip, slices } from "./inflating.ts";
 
 /** V8 takes fresh pages from the system for each longer string. */

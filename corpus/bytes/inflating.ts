@@ -1,7 +1,7 @@
 import { Gunzip } from "fflate/browser";
 import { Buffer } from "node:buffer";
-import { KedgeError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
+import { KedgeError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { crc32 } from "./checksum.ts";
 
 /** Deflate expands at most 1,032 times, so a slice of this size inflates to 17 MB at most. */

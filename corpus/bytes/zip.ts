@@ -1,6 +1,6 @@
 import { Inflate } from "fflate/browser";
-import { KedgeError } from "../errors.ts";
-import { checkLimit, LIMITS } from "../limits.ts";
+import { KedgeError } from "../../core/errors.ts";
+import { checkLimit, LIMITS } from "../../core/limits.ts";
 import { type Allowance, Inflated, slices } from "./inflating.ts";
 
 // Offsets and signatures are those of PKWARE's APPNOTE.TXT, section 4.3.

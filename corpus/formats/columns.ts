@@ -1,4 +1,4 @@
-import { describe, KedgeError, listSome } from "../errors.ts";
+import { describe, KedgeError, listSome } from "../../core/errors.ts";
 import { UNSPACED } from "../text/folding.ts";
 import type { ReadOptions } from "./parser.ts";
 

@@ -1,6 +1,6 @@
-import { KedgeError } from "../errors.ts";
-import { chooseDialect } from "./csv_dialect.ts";
-import { isPlainHeader, TITLE_ROWS } from "./csv_header.ts";
+import { KedgeError } from "../../core/errors.ts";
+import { chooseDialect } from "./csv/dialect.ts";
+import { isPlainHeader, TITLE_ROWS } from "./csv/header.ts";
 import type { Format, ReadOptions } from "./parser.ts";
 
 const BY_NAME: [RegExp, Format][] = [

@@ -1,5 +1,5 @@
+import { describe, KedgeError } from "../../core/errors.ts";
 import { WholeText } from "../bytes/decoding.ts";
-import { describe, KedgeError } from "../errors.ts";
 import { chooseColumns, SAMPLE } from "./columns.ts";
 import { isObject, parseJson } from "./json_text.ts";
 import { lineParser } from "./lines.ts";

@@ -1,5 +1,5 @@
-import { KedgeError } from "../errors.ts";
-import { LIMITS, ValueTally } from "../limits.ts";
+import { KedgeError } from "../../core/errors.ts";
+import { LIMITS, ValueTally } from "../../core/limits.ts";
 
 /** A field with a whole number that a double may not hold, as the ids of tweets are. */
 const LONG_INTEGER = /:\s*-?\d{16,}\s*[,}]/y;

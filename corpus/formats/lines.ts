@@ -1,5 +1,5 @@
-import { describe, errorAt } from "../errors.ts";
-import { checkLimit, LIMITS } from "../limits.ts";
+import { describe, errorAt } from "../../core/errors.ts";
+import { checkLimit, LIMITS } from "../../core/limits.ts";
 import { detach } from "../text/folding.ts";
 import type { Content, Parser, Reading } from "./parser.ts";
 

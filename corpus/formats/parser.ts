@@ -1,6 +1,6 @@
-import type { Scratch } from "../../solvers/scratch.ts";
-import type { Warning } from "../errors.ts";
-import type { ValueTally } from "../limits.ts";
+import type { Warning } from "../../core/errors.ts";
+import type { ValueTally } from "../../core/limits.ts";
+import type { Scratch } from "../../core/scratch.ts";
 import type { Documents } from "../text/documents.ts";
 import type { WordFile } from "../vocabulary.ts";
 

@@ -1,4 +1,4 @@
-import { describe, errorAt } from "../errors.ts";
+import { describe, errorAt } from "../../core/errors.ts";
 import { parseJson } from "./json_text.ts";
 
 /**

@@ -1,5 +1,5 @@
+import { LIMITS } from "../../core/limits.ts";
 import { WholeText } from "../bytes/decoding.ts";
-import { LIMITS } from "../limits.ts";
 import type { Parser, Reading } from "./parser.ts";
 
 /** The settings that site generators keep at the top of a Markdown file. */

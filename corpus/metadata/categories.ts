@@ -1,8 +1,8 @@
 // A column in which each value is a group.
-import { describe, type Warning } from "../errors.ts";
+import { describe, type Warning } from "../../core/errors.ts";
 import { type Column, isPlaceholder } from "./column.ts";
-import { MAX_GROUPS, type Partition, tooManyGroups } from "./partition.ts";
 import { MONTHS } from "./month_names.ts";
+import { MAX_GROUPS, type Partition, tooManyGroups } from "./partition.ts";
 
 /** A comma before three digits may part thousands, so that is no decimal. */
 const NUMBER = /^[+-]?(?:\d+(?:\.\d*|,(?!\d{3}$)\d+)?|\.\d+)(?:e[+-]?\d+)?$/i;

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { describe, KedgeError, listSome } from "../errors.ts";
+import { describe, KedgeError, listSome } from "../../core/errors.ts";
 import { plainName } from "../formats/columns.ts";
 import { isObject } from "../formats/json_text.ts";
 import type { Documents } from "../text/documents.ts";

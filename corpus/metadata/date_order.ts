@@ -1,4 +1,4 @@
-import { describe, KedgeError } from "../errors.ts";
+import { describe, KedgeError } from "../../core/errors.ts";
 import { isoDate } from "./calendar.ts";
 import type { Column } from "./column.ts";
 import { type Order, ORDERS, type WrittenDate } from "./dates.ts";

@@ -1,4 +1,4 @@
-import { describe, KedgeError } from "../errors.ts";
+import { describe, KedgeError } from "../../core/errors.ts";
 import type { Period } from "./calendar.ts";
 import type { Column } from "./column.ts";
 

@@ -1,5 +1,5 @@
 // A column of dates, cut into periods.
-import { describe, KedgeError, plural, type Warning } from "../errors.ts";
+import { describe, KedgeError, plural, type Warning } from "../../core/errors.ts";
 import { plainName } from "../formats/columns.ts";
 import { firstDay, isLonger, isoDate, type Period, periodName, periodOf, PERIODS } from "./calendar.ts";
 import { type Column, isPlaceholder } from "./column.ts";
@@ -37,7 +37,7 @@ export function findTimeline(column: Column, asked: DateOptions, warnings: Warni
   const isAsked = Boolean(asked.period ?? asked.order);
   if (!isAsked && CODE_NAME.test(name)) return undefined;
   const read = dateReader({ years: isAsked || YEAR_NAME.test(name), counts: isAsked || DATE_NAME.test(name) });
-  const { dates, strays } = survey(column, read);
+  const { dates, strays } = gatherDates(column, read);
   const subject = `The column ${describe(column.name)}`;
   const share = countOf(dates) / (countOf(dates) + strays.count);
 
@@ -122,7 +122,7 @@ function dateReader(hints: NumberHints): (value: string) => WrittenDate | undefi
 }
 
 /** A column's distinct dates, and the values that are neither dates nor placeholders. */
-function survey(
+function gatherDates(
   column: Column,
   read: (value: string) => WrittenDate | undefined,
 ): { dates: SeenDate[]; strays: { count: number; first?: string } } {

@@ -1,6 +1,6 @@
-import { discard, positionsOfLargest, sum } from "../../solvers/dense.ts";
-import type { Scratch } from "../../solvers/scratch.ts";
-import type { Shards } from "../../solvers/shards.ts";
+import type { Scratch } from "../../core/scratch.ts";
+import { discard, positionsOfLargest, sum } from "../../solvers/matrix/dense.ts";
+import type { Shards } from "../../solvers/matrix/shards.ts";
 import type { Documents } from "./documents.ts";
 import { detectLanguages, stopList } from "./languages.ts";
 import { countPassages, cutIntoPassages, type Passages } from "./passages.ts";

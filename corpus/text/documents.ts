@@ -1,5 +1,5 @@
+import { checkLimit, LIMITS } from "../../core/limits.ts";
 import type { DocumentInput, Metadata } from "../corpus.ts";
-import { checkLimit, LIMITS } from "../limits.ts";
 import { detach } from "./folding.ts";
 import { Scanner } from "./scanner.ts";
 

@@ -1,7 +1,7 @@
-import type { Scratch } from "../../solvers/scratch.ts";
-import { SHARD, Shards } from "../../solvers/shards.ts";
-import type { SparseMatrix } from "../../solvers/sparse.ts";
-import { checkLimit, LIMITS } from "../limits.ts";
+import { checkLimit, LIMITS } from "../../core/limits.ts";
+import type { Scratch } from "../../core/scratch.ts";
+import { SHARD, Shards } from "../../solvers/matrix/shards.ts";
+import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import type { WordStream } from "./words.ts";
 
 /** About a page, in words that are kept. */

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { checkLimit, LIMITS } from "../limits.ts";
+import { checkLimit, LIMITS } from "../../core/limits.ts";
 import { BYTE_KINDS, DIGIT, GAP, INNER, kindOf, LETTER, MARK, UNSPACED_LETTER } from "./characters.ts";
 import { detach, fold, withoutNoise } from "./folding.ts";
 import { RunTable } from "./run_table.ts";

@@ -1,5 +1,5 @@
-import { caseKey, fold } from "./folding.ts";
 import type { Documents } from "./documents.ts";
+import { caseKey, fold } from "./folding.ts";
 
 /** Digits with the ending of an ordinal, a decade, a time or an amount. "5g" and "3d" are words. */
 const NUMBER = /^\p{N}+(?:st|nd|rd|th|s|k|m|bn|tn|am|pm|p|h|x|e|er|ème|[oa])$/u;

@@ -1,13 +1,13 @@
-// Compiles the kernels beside it into ../kernels_wasm.ts. With --check, fails if that file is out of date.
+// Compiles the kernels beside it into ../kernels/wasm.ts. With --check, fails if that file is out of date.
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download the compiler.
 import asc from "npm:assemblyscript@0.28.20/asc";
 
 const sources = Object.fromEntries(
-  ["rows.ts", "basis.ts", "sharing.ts", "layout.ts", "simplex.ts", "peak.ts"].map((
+  ["rows.ts", "basis.ts", "refinement.ts", "layout.ts", "simplex.ts", "peak.ts"].map((
     name,
   ) => [name, Deno.readTextFileSync(new URL(name, import.meta.url))]),
 );
-const target = new URL("../kernels_wasm.ts", import.meta.url);
+const target = new URL("../kernels/wasm.ts", import.meta.url);
 
 const { error, stderr, binary } = await asc.compileString(sources, {
   optimizeLevel: 3,
@@ -32,6 +32,6 @@ const module = "// Generated from assembly/ by `deno task build`.\n" +
 if (!Deno.args.includes("--check")) {
   await Deno.writeTextFile(target, module);
 } else if (await Deno.readTextFile(target) !== module) {
-  console.error("cpu/kernels_wasm.ts does not match cpu/assembly/: run `deno task build`");
+  console.error("cpu/kernels/wasm.ts does not match cpu/assembly/: run `deno task build`");
   Deno.exit(1);
 }

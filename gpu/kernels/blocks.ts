@@ -1,8 +1,8 @@
 // Kernels on a block of a sparse matrix and on rows of `quads` vec4s. A row of the block is summed in two steps,
 // segment by segment and then over its segments, so that a long row keeps many threads busy and the order is still
 // fixed.
-import { defineKernel } from "../kernel.ts";
-import { FLOATS, INDICES, INDICES_OUT, WIDE } from "./shared.ts";
+import { defineKernel } from "../device/kernel.ts";
+import { FLOATS, INDICES, INDICES_OUT, WIDE } from "./common.ts";
 
 export const QUADS = ["read", "array<vec4f>"] as const;
 export const QUADS_OUT = ["read_write", "array<vec4f>"] as const;

@@ -1,5 +1,5 @@
-import { defineKernel } from "../kernel.ts";
-import { FLOATS, FLOATS_OUT, INDICES, INDICES_OUT, SUM_LANES, WIDE } from "./shared.ts";
+import { defineKernel } from "../device/kernel.ts";
+import { FLOATS, FLOATS_OUT, INDICES, INDICES_OUT, SUM_LANES, WIDE } from "./common.ts";
 
 /** A group of `matrixProduct` computes a square block of this many rows and columns. */
 export const BLOCK = 64;

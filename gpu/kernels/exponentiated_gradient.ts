@@ -1,10 +1,10 @@
 // The iteration of solvers/exponentiated_gradient.ts, which explains it, for a batch of points. A thread owns a point.
 // Every matrix has a column for each point, so neighbouring threads touch neighbouring memory, and the two products with
 // G are whole matrix products between these kernels.
-import { EG } from "../../solvers/exponentiated_gradient.ts";
-import { defineKernel } from "../kernel.ts";
+import { EG } from "../../solvers/simplex/exponentiated_gradient.ts";
+import { defineKernel } from "../device/kernel.ts";
+import { FLOATS, FLOATS_OUT } from "./common.ts";
 import { BLOCK } from "./dense.ts";
-import { FLOATS, FLOATS_OUT } from "./shared.ts";
 
 export const Status = { running: 0, converged: 1, gaveUp: 2 } as const;
 

@@ -1,7 +1,7 @@
 // The rules of solvers/pivoting.ts, on the device, so that many steps run without a round trip.
-import { SINGLE_ROUNDING, STALE_SHARE } from "../../solvers/pivoting.ts";
-import { defineKernel } from "../kernel.ts";
-import { FLOATS, FLOATS_OUT, MAX_LANES, SUM_LANES, WIDE } from "./shared.ts";
+import { SINGLE_ROUNDING, STALE_SHARE } from "../../solvers/qr/pivoting.ts";
+import { defineKernel } from "../device/kernel.ts";
+import { FLOATS, FLOATS_OUT, MAX_LANES, SUM_LANES, WIDE } from "./common.ts";
 
 /** Why the device stopped taking steps. Once halted, the steps still queued change nothing. */
 export const Halt = { running: 0, onlyNoiseLeft: 1, staleNorms: 2, pivotWasNoise: 3 } as const;

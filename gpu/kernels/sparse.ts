@@ -1,5 +1,5 @@
-import { defineKernel } from "../kernel.ts";
-import { FLOATS, FLOATS_OUT, INDICES, INDICES_OUT, WIDE } from "./shared.ts";
+import { defineKernel } from "../device/kernel.ts";
+import { FLOATS, FLOATS_OUT, INDICES, INDICES_OUT, WIDE } from "./common.ts";
 
 const ENTRIES = ["read", "array<Entry>"] as const;
 const ENTRY = "struct Entry { index: u32, value: f32 }";

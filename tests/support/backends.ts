@@ -1,7 +1,7 @@
+import { findGpu } from "../../core/gpu_finder.ts";
 import { openCpuBackend } from "../../cpu/backend.ts";
 import { openGpuBackend } from "../../gpu/backend.ts";
-import { findGpu } from "../../gpu/device.ts";
-import { openReferenceBackend } from "../../solvers/reference.ts";
+import { openReferenceBackend } from "../../solvers/reference/backend.ts";
 
 const hasGpu = await findGpu() !== null;
 if (!hasGpu && Deno.env.get("KEDGE_REQUIRE_GPU")) {

@@ -1,6 +1,6 @@
 // A run that only a signal can end, at the stage that its argument names. It says "ready" once it is there.
-import { writeWhole } from "../../cli/files.ts";
-import { startProgress } from "../../cli/progress.ts";
+import { writeWhole } from "../../cli/io/files.ts";
+import { startProgress } from "../../cli/progress/start.ts";
 
 const [stage] = Deno.args;
 const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);

@@ -1,4 +1,4 @@
-import { formatDocumentsCsv } from "../../topics/documents_csv.ts";
+import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
 import { button, html } from "./dom.ts";
 import { formatSeedFile } from "./seeds.ts";
 import type { State } from "./state.ts";

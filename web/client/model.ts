@@ -1,5 +1,5 @@
 // The model's file, as docs/models.md sets it out. It comes from the same release as this code.
-import { hidesLoneHan, isLoneHan, isPresent } from "../../topics/shown_words.ts";
+import { hidesLoneHan, isLoneHan, isPresent } from "../../topics/describe/shown_words.ts";
 
 export interface RankedWord {
   word: number;

@@ -40,12 +40,12 @@ export async function refit(
     const reasons = state.result.warnings.filter(({ code }) => code === "unknown-seeds").map(({ message }) => message);
     throw new Refusal({ code: "unknown-seeds", detail: reasons.join(". ") });
   }
-  const unguided = topics.map(({ id }) => id)
+  const unseeded = topics.map(({ id }) => id)
     .filter((id) => replaced.includes(id) ? !own : !kept.some(({ name }) => name === before.labels[id]));
-  const named = unguided.filter((topic) => before.isNamed(topic));
+  const named = unseeded.filter((topic) => before.isNamed(topic));
   const successors = findSuccessors(
     before,
-    unguided.filter((topic) => named.includes(topic) || replaced.includes(topic)),
+    unseeded.filter((topic) => named.includes(topic) || replaced.includes(topic)),
     state,
   );
   for (const topic of named) if (successors.has(topic)) state.rename(before.labels[topic], successors.get(topic));
@@ -53,7 +53,7 @@ export async function refit(
   return { state, lostNames: named.filter((topic) => !successors.has(topic)).map((topic) => before.labels[topic]) };
 }
 
-/** Pairs old topics with new unguided ones, the most alike first. */
+/** Pairs old topics with new unseeded ones, the most alike first. */
 function findSuccessors(before: State, topics: number[], after: State): Map<number, number> {
   const profile = ({ model }: State, topic: number): Map<string, number> => {
     const words = model.likeliest(topic).slice(0, COMPARED_WORDS);

@@ -64,7 +64,7 @@ export function openSeedDialog(state: State, action: Action, apply: (edit: Edit,
       error.textContent = explainFailure(thrown as Error);
     }
   }
-  const isGuided = action === "seeds" && state.result.topics[topic].seeds !== undefined;
+  const isSeeded = action === "seeds" && state.result.topics[topic].seeds !== undefined;
   const form = html(
     "form",
     {},
@@ -81,7 +81,7 @@ export function openSeedDialog(state: State, action: Action, apply: (edit: Edit,
     html(
       "div",
       { class: "buttons" },
-      isGuided && button("Remove seeds", () => run({ replaced: [topic] }), { class: "quiet" }),
+      isSeeded && button("Remove seeds", () => run({ replaced: [topic] }), { class: "quiet" }),
       button("Close", () => dialog.close()),
       html("button", { class: "primary" }, "Refit"),
     ),

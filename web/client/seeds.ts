@@ -19,14 +19,14 @@ export function seedsOf(state: State, topic: number): string[] {
   return state.result.topics[topic].seeds ?? leadingWords(state, topic, PROPOSED);
 }
 
-/** For `--seeds`. Where some topics are guided, the others are in comments, so that the file gives this fit again. */
+/** For `--seeds`. Where some topics are seeded, the others are in comments, so that the file gives this fit again. */
 export function formatSeedFile(state: State): string {
   const { labels, result: { topics } } = state;
-  const isAnyGuided = topics.some(({ seeds }) => seeds);
+  const isAnySeeded = topics.some(({ seeds }) => seeds);
   const entries = topics.map(({ id, seeds }) => ({
     name: labels.indexOf(labels[id]) === id ? labels[id] : `${labels[id]} ${id}`,
     words: seedsOf(state, id),
-    isUsed: Boolean(seeds) || !isAnyGuided,
+    isUsed: Boolean(seeds) || !isAnySeeded,
   }));
   const lines = entries.map(({ name, words, isUsed }) =>
     `${isUsed ? "" : "# "}${name}: ${words.join(", ")}`.replace(/\s/g, " ")

@@ -1,0 +1,31 @@
+import { createService } from "../../routes/app.ts";
+import { readSettings } from "../../routes/settings.ts";
+
+/** Deno Deploy kills an instance five seconds after its SIGINT. */
+const SHUTDOWN_MS = { jobs: 3500, connections: 4300 };
+
+export type Handler = (request: Request) => Response | Promise<Response>;
+
+export interface Listener {
+  /** Takes no more connections, and settles once those that are open have had their answers. */
+  shutdown(): Promise<void>;
+}
+
+/** Serves, by the settings of the environment, until a signal. Jobs that are running then get a moment to finish. */
+export async function listen(start: (handler: Handler) => Listener | Promise<Listener>): Promise<never> {
+  const settings = readSettings((name) => Deno.env.get(name), navigator.hardwareConcurrency);
+  // The listeners stay, since `deno task` passes on the terminal's own signal, and one Ctrl-C can arrive twice.
+  const signal = new Promise<void>((resolve) => {
+    Deno.addSignalListener("SIGINT", resolve);
+    if (Deno.build.os !== "windows") Deno.addSignalListener("SIGTERM", resolve);
+  });
+  // In this order, a failure to listen leaves no Workers to stop. No request can come in between.
+  const listener = await start((request) => service.app.fetch(request));
+  const service = createService(settings, (line) => console.log("%s", line));
+  await signal;
+  service.close();
+  setTimeout(service.stop, SHUTDOWN_MS.jobs);
+  const tooLate = new Promise((resolve) => setTimeout(resolve, SHUTDOWN_MS.connections));
+  await Promise.race([listener.shutdown().then(service.stop), tooLate]);
+  Deno.exit();
+}

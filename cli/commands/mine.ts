@@ -1,0 +1,121 @@
+import { basename } from "node:path";
+import { prepareBackend } from "../../topics/backends.ts";
+import { formatSummary } from "../../topics/describe/summary.ts";
+import { type Fit, fit } from "../../topics/mine.ts";
+import { saveModel } from "../../topics/model/model_file.ts";
+import type { FitOptions } from "../../topics/request/options.ts";
+import { UsageError } from "../errors.ts";
+import { formatHelp, parseFlags, parseWhole } from "../flags/parsing.ts";
+import { inCommandTerms, MINE_FLAGS, type MineFlags, optionsFrom } from "../flags/tables.ts";
+import { isLargeFile } from "../io/disk.ts";
+import { type Output, print, wantsJson, writeWhole } from "../io/files.ts";
+import { readArguments } from "../io/input.ts";
+import { openScratchFile } from "../io/scratch.ts";
+import { formatCollectionCsv } from "../output/documents.ts";
+import { formatGroups } from "../output/groups.ts";
+import { formatDiagnostics, printNotes } from "../output/notes.ts";
+import { formatJson, formatTable } from "../output/topic_table.ts";
+import type { ProgressBar } from "../progress/bar.ts";
+import { type OnProgress, startProgress } from "../progress/start.ts";
+import type { Work } from "../progress/time_left.ts";
+
+const USAGE = `mine INPUT... [flags]
+
+Finds the topics in files, folders or standard input (-): CSV, JSON, text or counts, plain, gzip or in a zip.`;
+
+export async function run(args: string[], program: string): Promise<void> {
+  const { flags, positionals } = parseFlags(args, MINE_FLAGS);
+  if (flags.help) return print([formatHelp(`Usage: ${program} ${USAGE}`, MINE_FLAGS)]);
+  const { out } = flags;
+  const { result, outputs } = await fitAndWrite(flags, positionals);
+  if (!out && flags.json) print(formatJson(result));
+  else if (!out) {
+    print(
+      Deno.stdout.isTerminal()
+        ? [formatTable(result.topics, Deno.consoleSize().columns || 80)]
+        : [formatSummary(result.topics)],
+    );
+    if (result.groups) {
+      print([formatGroups(result, Deno.stdout.isTerminal() ? Deno.consoleSize().columns || 80 : Infinity)]);
+    }
+  }
+  printNotes(formatDiagnostics(result), result.warnings, outputs);
+}
+
+/** All that the progress bar covers. */
+async function fitAndWrite(flags: MineFlags, inputs: string[]): Promise<Fit & { outputs: Output[] }> {
+  using bar = await startProgress(workOf(flags, {}));
+  const fitted = await inCommandTerms(flags, () => readAndFit(flags, inputs, bar));
+  const outputs = await outputsOf(flags, inputs, fitted, bar?.follow("write"));
+  await writeWhole(outputs);
+  return { ...fitted, outputs };
+}
+
+async function readAndFit(flags: MineFlags, inputs: string[], bar?: ProgressBar): Promise<Fit> {
+  const startedAt = performance.now();
+  const options = await optionsFrom(flags);
+  const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
+  using _ = flags.example || inputs.some(isLargeFile)
+    ? prepareBackend({ backend: options.fit.backend, threads })
+    : undefined;
+  const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report];
+  const paths = { inputs, others: [flags.stopwords, flags.seeds], outputs };
+  const { request, source, warnings } = await readArguments(flags, options.read, paths, bar?.follow("read"));
+  if (flags.docTopics && "cooccurrence" in request) {
+    throw new UsageError("--doc-topics needs documents or counts, and the input is cooccurrence");
+  }
+  bar?.expect(workOf(flags, { ...request, ...options.fit }));
+  return await fit({ ...request, ...options.fit }, {
+    threads,
+    startedAt,
+    scratch: openScratchFile,
+    isOnlyFit: true,
+    input: source && { source, warnings },
+    onProgress: bar && ((progress) => bar.show(progress)),
+  });
+}
+
+async function outputsOf(flags: MineFlags, inputs: string[], fitted: Fit, onProgress?: OnProgress): Promise<Output[]> {
+  const { save, docTopics, report } = flags;
+  const { result, model, collection } = fitted;
+  const path = resultPath(flags);
+  const reports = report ? await import("../output/report.ts") : undefined;
+  // Each of these serves two outputs.
+  const modelFile = save || report ? saveModel(model) : undefined;
+  const reported = reports?.reportedDocuments(fitted, onProgress);
+
+  const outputs: Output[] = [];
+  if (path) outputs.push({ path, content: wantsJson(flags) ? formatJson(result) : [formatSummary(result.topics)] });
+  if (save) outputs.push({ path: save, content: [modelFile!] });
+  if (docTopics) {
+    const content = formatCollectionCsv(collection!, reported ?? result.documents, reported ? undefined : onProgress);
+    outputs.push({ path: docTopics, content });
+  }
+  if (report) {
+    outputs.push({
+      path: report,
+      content: reports!.formatReport(fitted, titleOf(flags, inputs), modelFile!, reported),
+    });
+  }
+  return outputs;
+}
+
+function resultPath({ out, uci }: MineFlags): string | undefined {
+  return out ?? (uci && `topics_${uci}.txt`);
+}
+
+/** The options have not been checked yet, where they come from a file. */
+function workOf({ docTopics, report }: MineFlags, options: { [Name in keyof FitOptions]?: unknown }): Work {
+  const { method, topics, include, by } = options;
+  const listsInFit = by !== undefined || (Array.isArray(include) && include.includes("documents"));
+  return {
+    method: method === "classic" ? "classic" : "refined",
+    choosesTopicCount: topics === "auto",
+    listsIn: listsInFit ? "documents" : docTopics || report ? "write" : undefined,
+  };
+}
+
+function titleOf({ example, uci }: MineFlags, inputs: string[]): string {
+  if (example) return "State of the Union addresses";
+  return uci ?? (inputs.length === 1 && inputs[0] !== "-" ? basename(inputs[0]) : "Topics");
+}

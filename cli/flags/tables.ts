@@ -1,0 +1,101 @@
+import { KedgeError } from "../../core/errors.ts";
+import { readText } from "../../corpus/bytes/decoding.ts";
+import { FORMATS, type ReadOptions } from "../../corpus/formats/parser.ts";
+import { parseStopList } from "../../corpus/text/languages.ts";
+import { isOption, optionsFromText, parseSeeds } from "../../topics/request/option_text.ts";
+import type { FitOptions } from "../../topics/request/options.ts";
+import { UsageError } from "../errors.ts";
+import { readFile } from "../io/files.ts";
+import { flagName, type FlagTable, type FlagValues } from "./parsing.ts";
+
+/** The type makes sure that every fit option has its flag. */
+const OPTION_FLAGS = {
+  topics: ["N|auto", "Topics to find; default 20, or as many as the data supports"],
+  seeds: ["FILE", "SeedCredit topics to your words: one a line, as name: word, word"],
+  by: ["COLUMN", "Give the topics' shares for each value of a column, or over its dates"],
+  words: ["N", "Words listed for each topic; default 20"],
+  method: ["refined|classic", "Default refined; classic is the anchor-word method as published"],
+  backend: ["auto|gpu|cpu", "Default auto: gpu where there is a graphics card"],
+  solver: ["auto|eg|active-set", "Default auto: eg on gpu, active-set on cpu"],
+  maxIterations: ["N", "Iterations of eg on a word before the active set takes it; default 500"],
+  anchorQr: ["partial|full", "Default partial; full is slower, and picks the same anchors"],
+  tfidf: [null, "For classic: multiply each count by its word's idf, ahead of trimming"],
+  minTf: ["X", "Keep words whose count is above X"],
+  minTfidf: ["X", "Keep words whose count times idf is above X"],
+  minDf: ["N", "Keep words that are in at least N documents"],
+  maxDf: ["SHARE", "Keep words that are in at most this share of the documents"],
+  maxVocab: ["N", "Keep the N most frequent words"],
+  stopwords: ["FILE|none", "Words to leave out of text; they add to the language's only with --language"],
+  language: ["CODE", "The stop list, such as de, or en,fr; default auto: chosen from the text"],
+  noPhrases: [null, "Do not keep frequent phrases, such as new york, as one word"],
+  include: ["LIST", "Add to the JSON any of matrix,documents,model"],
+} as const satisfies Record<keyof FitOptions, FlagTable[string]>;
+
+const READ_FLAGS = {
+  inputFormat: ["FORMAT", `${FORMATS.join(", ")}; default by name and first lines`],
+  textColumn: ["COLUMN", "A name or a number from 1, or several with commas; default the one with prose"],
+  idColumn: ["COLUMN", "A name or a number from 1; default one that is named as an id"],
+  delimiter: ["CHARACTER|tab", "Default: the one that gives a table's rows one width"],
+  quote: ["CHARACTER|none", "Default: double or single quotes, as the table shows"],
+  noHeader: [null, "A table's first row is data"],
+  encoding: ["NAME", "Such as windows-1252 or utf-16; default utf-8"],
+  matrix: ["counts|cooccurrence", "What a table of numbers or a Matrix Market file holds"],
+  vocab: ["FILE", "The words of a matrix; default the file beside it"],
+} as const satisfies Record<keyof ReadOptions | "vocab", FlagTable[string]>;
+
+export const MINE_FLAGS = {
+  example: [null, "Mine the State of the Union addresses, fetched on first use"],
+  uci: ["NAME", "Mine uci/docword.NAME.txt.gz for 100 topics, into topics_NAME.txt"],
+  dir: ["FOLDER", "Where --uci finds its uci folder; default the current one"],
+  ...READ_FLAGS,
+  ...OPTION_FLAGS,
+  threads: ["N", "The most threads to use; default one for each core"],
+  json: [null, "Give the result as JSON"],
+  out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else the summary"],
+  docTopics: ["FILE.csv", "Write each document's topics"],
+  report: ["FILE.html", "Write a page for exploring the topics, which works offline"],
+  save: ["MODEL", "Write the model, for infer"],
+  help: [null, "Show this"],
+} as const satisfies FlagTable;
+
+export const INFER_FLAGS = {
+  model: ["MODEL", "The file that mine --save has written"],
+  ...READ_FLAGS,
+  json: [null, "Give the result as JSON"],
+  out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else CSV"],
+  docTopics: MINE_FLAGS.docTopics,
+  help: MINE_FLAGS.help,
+} as const satisfies FlagTable;
+
+export type MineFlags = FlagValues<typeof MINE_FLAGS>;
+
+/** The options among the flags, checked by the schemas that every caller shares. */
+export async function optionsFrom(flags: MineFlags): Promise<{ fit: FitOptions; read: ReadOptions }> {
+  const pairs = Object.entries(flags).filter(([name]) => isOption(name) && name !== "seeds");
+  const { fit, read } = optionsFromText(pairs.map(([name, value]) => [name, String(value)]));
+  const path = flags.stopwords;
+  if (path && path !== "none") fit.stopwords = parseStopList(readText(await readFile(path), path, read.encoding));
+  if (flags.seeds) {
+    fit.seeds = parseSeeds(readText(await readFile(flags.seeds), flags.seeds, read.encoding), flags.seeds);
+  }
+  return { fit, read };
+}
+
+/** Rewords a message for the command line: `minDf` becomes --min-df. */
+export function inFlagTerms(message: string): string {
+  return message.replace(/`(\w+)`/g, (quoted, name) => Object.hasOwn(MINE_FLAGS, name) ? flagName(name) : quoted);
+}
+
+/** Runs `action`, with flags named in place of options in its errors. A flag that does not suit is a wrong call. */
+export async function inCommandTerms<Result>(flags: object, action: () => Promise<Result>): Promise<Result> {
+  try {
+    return await action();
+  } catch (error) {
+    if (!(error instanceof KedgeError)) throw error;
+    if (error.code !== "invalid-option" && error.code !== "gpu-unavailable") {
+      throw new KedgeError(error.code, inFlagTerms(error.message));
+    }
+    const isFromFlag = Object.keys(flags).some((option) => error.message.startsWith(`\`${option}\``));
+    throw isFromFlag ? new UsageError(inFlagTerms(error.message)) : error;
+  }
+}

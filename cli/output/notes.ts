@@ -1,0 +1,70 @@
+// What the commands say on standard error.
+import { describe, plural, type Warning } from "../../core/errors.ts";
+import type { Format, Source } from "../../corpus/formats/parser.ts";
+import { printable } from "../../topics/describe/summary.ts";
+import type { MineResult, Size, TextReport } from "../../topics/result.ts";
+import { inFlagTerms } from "../flags/tables.ts";
+import type { Output } from "../io/files.ts";
+
+const FORMAT_NAMES: Record<Format, string> = {
+  csv: "a table",
+  json: "JSON",
+  jsonl: "JSON Lines",
+  lines: "a document a line",
+  mallet: "MALLET's lines",
+  text: "a document a file",
+  uci: "UCI counts",
+  ldac: "LDA-C counts",
+  mm: "Matrix Market",
+};
+
+export function printNotes(lines: string[], warnings: Warning[], outputs: Output[]): void {
+  const warned = warnings.map(({ message }) => `Warning: ${inFlagTerms(message)}`);
+  console.error("%s", [...lines, ...warned, ...outputs.map(({ path }) => `Wrote ${path}`)].map(printable).join("\n"));
+}
+
+export function formatSource(source?: Source): string[] {
+  if (!source) return [];
+  const { format, files, textColumn, idColumn, vocabulary } = source;
+  const parts = [
+    `Read ${plural(files, "file")} as ${FORMAT_NAMES[format]}`,
+    textColumn && `text from the column ${describe(textColumn)}`,
+    textColumn && `ids ${idColumn === undefined ? "by position" : `from ${describe(idColumn)}`}`,
+    vocabulary && `words from ${vocabulary}`,
+  ];
+  return [parts.filter(Boolean).join(", ")];
+}
+
+function formatText(report?: TextReport): string[] {
+  if (!report) return [];
+  const { language, stopwords, phrases, cutDocuments } = report;
+  const lists = {
+    language: `the list for ${language}`,
+    own: "yours alone (add --language auto to keep the language's too)",
+    both: `yours and the list for ${language}`,
+    none: "none",
+  };
+  const cut = cutDocuments > 0 ? `; cut ${plural(cutDocuments, "long document")} into passages` : "";
+  return [`Stop words: ${lists[stopwords]}; joined ${plural(phrases, "phrase")}${cut}`];
+}
+
+/** A few lines on what ran, for standard error. */
+export function formatDiagnostics({ topics, selection, diagnostics }: MineResult): string[] {
+  const { method, backend, adapter, solver, beforeTrimming, iterations, maxGap, maxSimplexError } = diagnostics;
+  const { total, fit: _, ...phases } = diagnostics.timingsMs;
+  const sizeOf = ({ documents, words, nonZeros }: Size): string =>
+    `${documents === null ? "" : `${plural(documents, "document")}, `}${plural(words, "word")}, ${nonZeros} non-zeros`;
+  const finished = diagnostics.finishedByActiveSet;
+  return [
+    ...formatSource(diagnostics.input),
+    ...formatText(diagnostics.text),
+    beforeTrimming ? `Trimmed ${sizeOf(beforeTrimming)} to ${sizeOf(diagnostics)}` : `Counted ${sizeOf(diagnostics)}`,
+    ...selection ? [`Chose ${plural(selection.topics, "topic")}. ${selection.reason}`] : [],
+    `Found ${plural(topics.length, "topic")} in ${(total / 1000).toFixed(2)} s: ${method} on ${backend}` +
+    `${adapter ? ` (${adapter})` : ""}, solver ${solver}`,
+    `  ${Object.entries(phases).map(([phase, ms]) => `${phase} ${Math.round(ms)} ms`).join(", ")}`,
+    `  ${plural(iterations, "iteration")}, largest gap ${maxGap.toExponential(1)}, largest simplex error ` +
+    `${maxSimplexError.toExponential(1)}${finished > 0 ? `, ${finished} finished by the active set` : ""}`,
+    ...diagnostics.passes ? [`  ${diagnostics.passes} refining passes`] : [],
+  ];
+}

@@ -1,0 +1,71 @@
+import { isPresent } from "../../topics/describe/shown_words.ts";
+import { printable } from "../../topics/describe/summary.ts";
+import type { InferResult, MineResult, Topic, WeightedWord } from "../../topics/result.ts";
+import { shorten, style, widthOf } from "./terminal_text.ts";
+
+const MAX_LABEL_WIDTH = 20;
+const DISTINCTIVE = "distinctive: ";
+const TYPICAL = "typical: ";
+
+/**
+ * Topics for a terminal `width` columns wide. The last column wraps their words, and has a line of distinctive ones and
+ * one for the most typical document.
+ */
+export function formatTable(topics: Topic[], width: number): string {
+  const labels = topics.map(({ label }) => printable(label));
+  const labelWidth = Math.min(Math.max("topic".length, ...labels.map(widthOf)), MAX_LABEL_WIDTH);
+  const idWidth = String(topics.length - 1).length;
+  const hasCoherence = topics[0].coherence !== null;
+  const header = `${"#".padStart(idWidth)}  ${"topic".padEnd(labelWidth)}  share  ${hasCoherence ? " NPMI  " : ""}`;
+  const room = width - header.length;
+
+  const rows = topics.map(({ id, prevalence, coherence, words, distinctiveWords, typicalDocuments = [] }) => {
+    const spell = (list: WeightedWord[]): string[] =>
+      list.filter(({ weight }) => isPresent(weight, words[0].weight)).map(({ word }) => printable(word));
+    const distinctive = wrap(spell(distinctiveWords), room - DISTINCTIVE.length).slice(0, 1)
+      .map((line) => style("dim", DISTINCTIVE + line.replace(/,$/, "")));
+    const typical = typicalDocuments.slice(0, 1).filter(({ excerpt }) => excerpt)
+      .map(({ id, excerpt }) => style("dim", shorten(printable(`${TYPICAL}[${id}] ${excerpt}`), room)));
+    const cells = [
+      style("dim", String(id).padStart(idWidth)),
+      style("bold", labels[id] + " ".repeat(Math.max(labelWidth - widthOf(labels[id]), 0))),
+      `${(100 * prevalence).toFixed(prevalence < 0.9995 ? 1 : 0)}%`.padStart(5),
+      ...coherence === null ? [] : [coherence.toFixed(2).padStart(5)],
+      [...wrap(spell(words), room), ...distinctive, ...typical].join(`\n${" ".repeat(header.length)}`),
+    ];
+    return `${cells.join("  ")}\n`;
+  });
+  return `${style("dim", `${header}words`)}\n${rows.join("")}`;
+}
+
+function wrap(words: string[], width: number): string[] {
+  const lines: string[] = [];
+  words.forEach((word, position) => {
+    const item = position < words.length - 1 ? `${word},` : word;
+    const last = lines.length - 1;
+    if (last >= 0 && widthOf(lines[last]) + 1 + widthOf(item) <= width) lines[last] += ` ${item}`;
+    else lines.push(item);
+  });
+  return lines;
+}
+
+/** A result as JSON, in small pieces: the whole can be longer than a string may be. */
+export function* formatJson(result: MineResult | InferResult): Generator<string> {
+  for (const [position, [key, value]] of Object.entries(result).entries()) {
+    yield `${position === 0 ? "{" : ","}"${key}":`;
+    if (Array.isArray(value)) yield* formatList(value);
+    else yield JSON.stringify(value);
+  }
+  yield "}\n";
+}
+
+function* formatList(list: unknown[]): Generator<string> {
+  const step = Array.isArray(list[0]) ? 1 : 1000;
+  yield "[";
+  for (let start = 0; start < list.length; start += step) {
+    if (start > 0) yield ",";
+    if (step === 1) yield* formatList(list[start] as unknown[]);
+    else yield JSON.stringify(list.slice(start, start + step)).slice(1, -1);
+  }
+  yield "]";
+}

@@ -1,0 +1,86 @@
+import { errorAt, KedgeError, plural } from "../../../core/errors.ts";
+import { LIMITS } from "../../../core/limits.ts";
+import { decode, readText } from "../../bytes/decoding.ts";
+import type { SparseInput } from "../../corpus.ts";
+import { CountList } from "../../count_list.ts";
+import { COUNTS } from "../../matrix_input.ts";
+import { nameColumns, parseWordFile } from "../../vocabulary.ts";
+import type { Parser, Reading } from "../parser.ts";
+import { NumberLines } from "./number_lines.ts";
+
+const HEADER = ["documents", "words", "entries"];
+
+/** What messages call the two files. */
+export interface UciNames {
+  docword?: string;
+  vocab?: string;
+}
+
+export interface UciRequest {
+  counts: SparseInput;
+  vocabulary: string[];
+}
+
+/**
+ * Reads UCI's Bag of Words format into the input of `mine`. Either file may be gzip.
+ *
+ * `docword` has three lines with the numbers of documents, words and entries, then a line `document word count` for
+ * each entry, with ids from 1. `vocab` has one word a line; without it, a word is its id.
+ */
+export function readUci(
+  docword: Uint8Array,
+  vocab?: Uint8Array,
+  { docword: name = "docword", vocab: vocabName = "vocab" }: UciNames = {},
+): UciRequest {
+  const parser = uciParser({ name, words: vocab && parseWordFile(readText(vocab, vocabName), vocabName) });
+  for (const text of decode(docword, name)) parser.push(text);
+  return parser.end().request as UciRequest;
+}
+
+export function uciParser({ name, words, scratch }: Pick<Reading, "name" | "words" | "scratch">): Parser {
+  const header: number[] = [];
+  const entries = new CountList(scratch);
+  let promiseLine = 0;
+  const lines = new NumberLines(name, "invalid-uci", (fieldCount) => {
+    if (header.length < HEADER.length) readHeaderLine(fieldCount);
+    else readEntry(fieldCount);
+  });
+  const { fields } = lines;
+
+  function readHeaderLine(fieldCount: number): void {
+    const what = HEADER[header.length];
+    if (fieldCount !== 1 || !Number.isInteger(fields[0]) || fields[0] < 0) {
+      const found = fieldCount === 1 ? fields[0] : plural(fieldCount, "number");
+      throw lines.error(`found ${found}, wanted the header's number of ${what}, alone on its line`);
+    }
+    lines.checkLimit(fields[0], [LIMITS.documents, LIMITS.words, entries.limit][header.length], what);
+    header.push(fields[0]);
+    promiseLine = lines.line;
+  }
+
+  function readEntry(fieldCount: number): void {
+    if (fieldCount !== 3) throw lines.error(`found ${plural(fieldCount, "number")}, wanted 3: document, word, count`);
+    if (entries.length === header[2]) {
+      throw lines.error(`found more entries than the ${header[2]} that the header gives on line ${promiseLine}`);
+    }
+    const count = fields[2];
+    if (!COUNTS.accepts(count)) throw lines.error(`found the count ${count}, wanted ${COUNTS.wanted}`, COUNTS.code);
+    entries.push(lines.index(0, header[0], "document"), lines.index(1, header[1], "word"), count);
+  }
+
+  return {
+    push: (text) => lines.push(text),
+    end() {
+      lines.end();
+      if (header.length < HEADER.length) {
+        throw new KedgeError("invalid-uci", `${name} ends before its header's number of ${HEADER[header.length]}`);
+      }
+      if (entries.length < header[2]) {
+        const found = `the header gives ${header[2]} entries, but the file ends after ${entries.length}`;
+        throw errorAt("invalid-uci", name, promiseLine, `${found}; is it cut off?`);
+      }
+      const shape = header.slice(0, 2);
+      return { request: { counts: entries.finish(shape), vocabulary: nameColumns(shape, words, 1) } };
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { isIdName, isTextName, plainName, wordiness, wordsIn } from "../columns.ts";
+import type { ReadOptions } from "../parser.ts";
+
+/** A header is among this many first rows. */
+export const TITLE_ROWS = 20;
+const MAX_NAME_WORDS = 3;
+
+export function isBlank(cells: readonly string[]): boolean {
+  return !cells.some((cell) => /\S/.test(cell));
+}
+
+/** How many cells a row has, up to its last one that holds anything. */
+export function usedWidth(cells: readonly string[]): number {
+  return cells.findLastIndex((cell) => /\S/.test(cell)) + 1;
+}
+
+/** The greatest of the values that occur most often, or 0. */
+export function mostCommon(values: number[]): number {
+  const groups = [...Map.groupBy(values, Number)].sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || b - a);
+  return groups[0]?.[0] ?? 0;
+}
+
+/**
+ * Whether a row is surely a header: it names a column that was asked for, or has only short names, and a familiar one.
+ */
+export function isNamingRow(cells: readonly string[], options: ReadOptions): boolean {
+  return hasAskedName(cells, options) || (cells.some(isFamiliar) && cells.every(isName));
+}
+
+function hasAskedName(cells: readonly string[], { textColumn = "", idColumn = "" }: ReadOptions): boolean {
+  const asked = [textColumn, ...textColumn.split(","), idColumn].map(plainName).filter((name) => /\D/.test(name));
+  return asked.length > 0 && cells.some((cell) => asked.includes(plainName(cell)));
+}
+
+function isName(cell: string): boolean {
+  return wordsIn(cell) <= MAX_NAME_WORDS && (/\p{L}/u.test(cell) || !/\d/.test(cell));
+}
+
+function isFamiliar(cell: string): boolean {
+  return isTextName(cell) || isIdName(cell);
+}
+
+/** A header that no line of prose with a comma could be taken for: one of its familiar names is a single word. */
+export function isPlainHeader(cells: readonly string[], options: ReadOptions): boolean {
+  return cells.length > 1 && cells.some((cell) => !/\s/.test(cell.trim()) && isFamiliar(cell)) &&
+    isNamingRow(cells, options);
+}
+
+/** The position of the header among rows that are not blank. What is above it is a title. */
+export function findHeader(rows: string[][], options: ReadOptions): number {
+  const width = mostCommon(rows.map(usedWidth));
+  const filled = (cells: string[]): number => cells.filter((cell) => /\S/.test(cell)).length;
+  // pandas leaves the name of its index empty, so a header may fill half of its cells, but then it reaches the last.
+  const isFull = (cells: string[]): boolean => 2 * filled(cells) > width || usedWidth(cells) >= width;
+  const top = rows.slice(0, TITLE_ROWS);
+  const first = Math.max(top.findIndex(isFull), 0);
+  const isSure = (cells: string[]): boolean => isFull(cells) && isNamingRow(cells, options);
+  if (isSure(top[first])) return first;
+  const named = top.findIndex(isSure);
+  if (named < 0 || resemblesData(top[named], rows.slice(named + 1))) return first;
+  // A row of data can hold a word such as "comment" too, so one familiar name does not unseat a likely header.
+  const isLikely = top[first].every((cell) => isName(cell) && !/\d/.test(cell)) &&
+    filled(top[first]) >= filled(top[named]);
+  const isPlain = hasAskedName(top[named], options) || top[named].filter(isFamiliar).length >= Math.min(width, 2);
+  return isLikely && !isPlain ? first : named;
+}
+
+/**
+ * Whether a first row is like the rows below it: it has prose, a value of theirs, or a number or code of their shape.
+ */
+export function resemblesData(first: string[], rows: string[][]): boolean {
+  const shape = (cell: string): string => cell.replace(/\d+/g, "0");
+  const others = rows.filter((cells) => String(cells) !== String(first));
+  return first.some((untrimmed, column) => {
+    const cell = untrimmed.trim();
+    if (cell === "") return false;
+    const below = others.map((cells) => cells[column]?.trim() ?? "");
+    const words = wordsIn(cell);
+    const isProse = words >= MAX_NAME_WORDS && !/[?:]$/.test(cell) && !isTextName(cell) &&
+      (words > 30 || words >= 0.5 * wordiness(others, column).whereFilled);
+    const alike = /\d/.test(cell) ? below.filter((other) => shape(other) === shape(cell)).length : 0;
+    return isProse || below.includes(cell) || 2 * alike > below.length;
+  });
+}

@@ -1,0 +1,103 @@
+import Papa from "papaparse";
+import { errorAt } from "../../../core/errors.ts";
+import { LIMITS } from "../../../core/limits.ts";
+import { countLines } from "../../bytes/decoding.ts";
+import type { Content } from "../parser.ts";
+
+export interface Dialect {
+  delimiter: string;
+  /** Empty where nothing is quoted. */
+  quote: string;
+}
+
+export interface Row {
+  cells: string[];
+  /** Where it starts, from 1. */
+  line: number;
+  /** What is wrong with its quotes. */
+  flaw?: "unclosed" | "stray";
+}
+
+/** Takes the rows below the header. */
+export interface Table {
+  add(row: Row): void;
+  end(): Content;
+}
+
+/** Text never holds this, so as a delimiter or a quote it stands for none. */
+export const NEVER = "\0";
+
+interface Step {
+  data: string[];
+  errors: { code: string }[];
+  meta: { cursor: number };
+}
+
+/** Hands over each row of `text`, and where it ends, until `onRow` returns false. */
+export function parseRows(
+  text: string,
+  { delimiter, quote }: Dialect,
+  onRow: (row: Row, end: number) => boolean,
+): void {
+  let start = 0;
+  let line = 1;
+  Papa.parse(text, {
+    delimiter,
+    quoteChar: quote || NEVER,
+    newline: "\n",
+    // The fast mode splits the whole text before it gives a row.
+    fastMode: false,
+    step({ data: cells, errors, meta: { cursor } }: Step, parser: { abort(): void }) {
+      const flaw = errors.length === 0 ? undefined : errors[0].code === "MissingQuotes" ? "unclosed" : "stray";
+      if (!onRow({ cells, line, flaw }, cursor)) return parser.abort();
+      line += countLines(text, start, cursor);
+      start = cursor;
+    },
+  });
+}
+
+/** Splits pieces of text into rows. */
+export class CsvRows {
+  readonly #name: string;
+  readonly #dialect: Dialect;
+  readonly #onRow: (row: Row) => void;
+  #line: number;
+  #held = "";
+  /** An unfinished row is parsed again only once it has doubled, which keeps the time linear. */
+  #nextTry = 0;
+
+  constructor(name: string, dialect: Dialect, firstLine: number, onRow: (row: Row) => void) {
+    this.#name = name;
+    this.#dialect = dialect;
+    this.#line = firstLine;
+    this.#onRow = onRow;
+  }
+
+  push(text: string): void {
+    this.#held += text;
+    if (this.#held.length >= this.#nextTry) this.#parse(false);
+    if (this.#held.length <= LIMITS.lineLength) return;
+    const problem = `found a row of more than the limit of ${LIMITS.lineLength} characters; is a quote left open?`;
+    throw errorAt("too-large", this.#name, this.#line, problem);
+  }
+
+  end(): void {
+    this.#parse(true);
+  }
+
+  #parse(isLast: boolean): void {
+    const text = this.#held;
+    const linesBefore = this.#line - 1;
+    let done = 0;
+    parseRows(text, this.#dialect, (row, end) => {
+      this.#line = row.line += linesBefore;
+      // The row that reaches the end may go on in the next piece. At the very end, it may be nothing at all.
+      if (end === text.length && (!isLast || done === end)) return false;
+      this.#onRow(row);
+      done = end;
+      return true;
+    });
+    this.#held = text.slice(done);
+    this.#nextTry = Math.min(2 * this.#held.length, LIMITS.lineLength + 1);
+  }
+}

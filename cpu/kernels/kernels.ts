@@ -1,0 +1,69 @@
+import type { DenseMatrix } from "../../solvers/matrix/dense.ts";
+import type { FactoredMatrix } from "../../solvers/matrix/row_matrix.ts";
+import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
+import { KERNELS_BASE64 } from "./wasm.ts";
+
+/** The kernels that are called by name. */
+export type KernelName =
+  | "multiplyBlock"
+  | "copyPanels"
+  | "gramOfRows"
+  | "combineRows"
+  | "prepareColumns"
+  | "prepareRows"
+  | "tallyRows"
+  | "shareEntries"
+  | "startsByKey"
+  | "transposeRows"
+  | "cutStripes"
+  | "mixPoints"
+  | "spin";
+
+type Exports = Record<
+  "multiplyDense" | "multiplySparse" | "subtractRows" | "denseNorms" | "factoredNorms" | KernelName,
+  (...pointersAndSizes: number[]) => void
+>;
+
+let compiled: WebAssembly.Module | undefined;
+
+/**
+ * The SIMD kernels of `assembly/`, which documents them. Every array must be a view of `memory`, so that its
+ * byte offset is its pointer. `from` and `to` bound the rows to compute.
+ */
+export class Kernels {
+  readonly #exports: Exports;
+
+  constructor(memory: WebAssembly.Memory) {
+    compiled ??= new WebAssembly.Module(Uint8Array.from(atob(KERNELS_BASE64), (byte) => byte.charCodeAt(0)));
+    this.#exports = new WebAssembly.Instance(compiled, { env: { memory } }).exports as Exports;
+  }
+
+  call(name: KernelName, ...pointersAndSizes: number[]): void {
+    this.#exports[name](...pointersAndSizes);
+  }
+
+  multiplyDense(matrix: DenseMatrix, vector: Float64Array, out: Float64Array, from: number, to: number): void {
+    this.#exports.multiplyDense(matrix.values.byteOffset, matrix.cols, vector.byteOffset, out.byteOffset, from, to);
+  }
+
+  multiplySparse(matrix: SparseMatrix, vector: Float64Array, out: Float64Array, from: number, to: number): void {
+    this.#exports.multiplySparse(...pointersOf(matrix), vector.byteOffset, out.byteOffset, from, to);
+  }
+
+  subtractRows({ values, rows, cols }: DenseMatrix, factors: Float64Array, vector: Float64Array): void {
+    this.#exports.subtractRows(values.byteOffset, rows, cols, factors.byteOffset, vector.byteOffset);
+  }
+
+  denseNorms(matrix: DenseMatrix, out: Float64Array, from: number, to: number): void {
+    this.#exports.denseNorms(matrix.values.byteOffset, matrix.cols, out.byteOffset, from, to);
+  }
+
+  factoredNorms(matrix: FactoredMatrix, scratch: Float64Array, out: Float64Array, from: number, to: number): void {
+    const factors = [...pointersOf(matrix.left), ...pointersOf(matrix.right), matrix.diagonal.byteOffset];
+    this.#exports.factoredNorms(...factors, matrix.cols, scratch.byteOffset, out.byteOffset, from, to);
+  }
+}
+
+function pointersOf({ offsets, indices, values }: SparseMatrix): number[] {
+  return [offsets.byteOffset, indices.byteOffset, values.byteOffset];
+}

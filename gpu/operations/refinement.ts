@@ -1,0 +1,130 @@
+import { padRows } from "../../solvers/matrix/dense.ts";
+import { mapShards } from "../../solvers/matrix/shards.ts";
+import type { Pass, Refinement, RefinementProblem } from "../../solvers/refinement/pass.ts";
+import type { Workspace } from "../device/workspace.ts";
+import { addParts, allocateParts, type Block, denseCuts, uploadSharded } from "../matrices/blocks.ts";
+import { readTiles, type Tile, tilesBetween } from "../matrices/tiles.ts";
+import * as kernels from "../kernels/refinement.ts";
+
+/** The rows or the columns of the counts, with the entries in their order. */
+interface Side {
+  ownSide: number;
+  blocks: Block[];
+  inputs: Tile[];
+  sums: Tile[];
+}
+
+/** WGSL has no atomics on floats, so a pass goes over the entries twice: by row for M, and by column for N. */
+export function deviceRefinement(workspace: Workspace, { shards, start, seedCredits }: RefinementProblem): Refinement {
+  const topics = start.cols;
+  const quads = Math.ceil(topics / 4);
+  const width = 4 * quads;
+  const colCuts = denseCuts(workspace, shards.cols, width);
+  const lengths = new Float64Array(shards.rows);
+  const noted = mapShards(shards, (shard, firstRow) => {
+    lengths.set(shard.lengths, firstRow);
+    return shard;
+  });
+  const { rowCuts, byRow, byCol } = uploadSharded(workspace, noted, colCuts, width, true);
+  const startingCols = padRows(start, width, new Float32Array(shards.cols * width));
+
+  const rows: Side = {
+    ownSide: kernels.SIDES.rows,
+    blocks: byRow,
+    inputs: tilesBetween(workspace, rowCuts, width),
+    sums: tilesBetween(workspace, rowCuts, width),
+  };
+  const cols: Side = {
+    ownSide: kernels.SIDES.cols,
+    blocks: byCol,
+    inputs: tilesBetween(workspace, colCuts, width),
+    sums: tilesBetween(workspace, colCuts, width, startingCols),
+  };
+  const before = tilesBetween(workspace, colCuts, width);
+  before.forEach(({ buffer }, i) => workspace.copy(cols.sums[i].buffer, buffer));
+  const rowLengths = tilesBetween(workspace, rowCuts, 1, lengths);
+  rows.sums.forEach(({ buffer: sums, rows }, i) =>
+    workspace.run(kernels.startRows, rows * topics, { rows, width, topics, lengths: rowLengths[i].buffer, sums })
+  );
+  const blocks = [...rows.blocks, ...cols.blocks];
+  const parts = allocateParts(workspace, blocks, width);
+  const factors = workspace.allocate(2 * blocks.reduce((most, { count }) => Math.max(most, count), 0));
+  const bandsIn = ({ rows }: Tile): number => Math.ceil(rows / kernels.BAND_ROWS);
+  const bands = workspace.allocate(3 * width * Math.max(...[...rows.sums, ...cols.sums].map(bandsIn)));
+  const [priors, sides, colTotals, rowTotals] = [3, 4, 2, 3].map((count) => workspace.allocate(count * width));
+
+  const tileCredits = cols.inputs.map(({ firstRow, rows }) => {
+    const own = seedCredits.filter(({ col }) => col >= firstRow && col < firstRow + rows);
+    return {
+      count: own.length,
+      places: workspace.upload(Uint32Array.from(own, ({ col, topic }) => (col - firstRow) * width + topic)),
+      values: workspace.upload(Float32Array.from(own, ({ value }) => value)),
+    };
+  });
+
+  /** Adds up the `count` rows that each band of a tile has written. */
+  function addBands(tile: Tile, count: number, out: GPUBuffer): void {
+    const length = count * quads;
+    workspace.run(kernels.addBands, length, {
+      count: bandsIn(tile),
+      length,
+      keep: Number(tile.firstRow > 0),
+      bands,
+      out,
+    });
+  }
+
+  function share({ ownSide, blocks, inputs, sums }: Side, opposite: Side, { values, leaveOut }: Pass): void {
+    for (const block of blocks) {
+      const [own, other] = [inputs[block.rowTile].buffer, opposite.inputs[block.colTile].buffer];
+      const common = { ...block, quads, ownSide, own, other, sides, factors };
+      const chosen = values === "damped" ? block.damped : block.values;
+      workspace.run(kernels.weighCells, block.count, { ...common, values: chosen, leaveOut });
+      workspace.run(kernels.shareSegments, block.segments * quads, { ...common, parts });
+      addParts(workspace, block, parts, sums);
+    }
+  }
+
+  function run(pass: Pass): void {
+    const given = new Float32Array(3 * width);
+    given.set(pass.colPrior, kernels.PRIORS.col * width);
+    given.set(pass.rowPrior, kernels.PRIORS.row * width);
+    given.set(pass.rowBonus, kernels.PRIORS.bonus * width);
+    workspace.write(priors, given);
+    cols.sums.forEach((tile, i) => {
+      const arrays = { sums: tile.buffer, before: before[i].buffer, inputs: cols.inputs[i].buffer, priors, bands };
+      const sizes = { rows: tile.rows, quads, momentum: pass.momentum, keep: Number(pass.holdsColumns) };
+      workspace.run(kernels.prepareColumns, bandsIn(tile) * quads, { ...arrays, ...sizes });
+      addBands(tile, 2, colTotals);
+      workspace.run(kernels.addSeedCredits, tileCredits[i].count, { ...tileCredits[i], inputs: arrays.inputs });
+    });
+    workspace.run(kernels.prepareSides, quads, { quads, priors, totals: colTotals, sides });
+    rows.sums.forEach((tile, i) => {
+      const arrays = { sums: tile.buffer, lengths: rowLengths[i].buffer, inputs: rows.inputs[i].buffer, priors, sides };
+      workspace.run(kernels.prepareRows, tile.rows * quads, {
+        ...arrays,
+        rows: tile.rows,
+        quads,
+        discount: pass.rowDiscount,
+      });
+    });
+    share(rows, cols, pass);
+    if (!pass.holdsColumns) share(cols, rows, pass);
+  }
+
+  return {
+    run,
+    async tally() {
+      rows.sums.forEach((tile, i) => {
+        const arrays = { sums: tile.buffer, lengths: rowLengths[i].buffer, bands };
+        workspace.run(kernels.tallyRows, bandsIn(tile) * quads, { ...arrays, rows: tile.rows, quads, topics });
+        addBands(tile, 3, rowTotals);
+      });
+      const [ofRows, ofCols] = await workspace.read(rowTotals, colTotals);
+      const rowAt = (bytes: ArrayBuffer, row: number): Float64Array =>
+        new Float64Array(new Float32Array(bytes, 4 * row * width, topics));
+      return { totals: rowAt(ofRows, 0), reach: rowAt(ofRows, 1), purity: rowAt(ofRows, 2), moved: rowAt(ofCols, 1) };
+    },
+    read: () => readTiles(workspace, cols.sums, topics),
+  };
+}

@@ -1,0 +1,161 @@
+import { type Scratch, Spool } from "../../core/scratch.ts";
+import { sliceRows, type SparseMatrix, stackRows } from "./sparse.ts";
+
+/** The most in one shard, unless it is a single row. The cuts set the order of sums, so nothing else may move them. */
+export const SHARD = { entries: 2 ** 21, rows: 2 ** 16 };
+
+/**
+ * A sparse matrix as runs of its rows, or something worked out from each run. It can be gone over many times. A shard's
+ * arrays may be written over once the next is asked for.
+ */
+export interface Sharded<Shard> extends Iterable<Shard> {
+  readonly rows: number;
+  readonly cols: number;
+  /** Or more. */
+  readonly nonZeros: number;
+}
+
+/** Works each shard out again on every pass, unless there is only one. */
+export function mapShards<From extends { rows: number }, To extends object>(
+  source: Sharded<From>,
+  change: (shard: From, firstRow: number) => To,
+): Sharded<To> {
+  const { rows, cols, nonZeros } = source;
+  let only: To | undefined;
+  return {
+    rows,
+    cols,
+    nonZeros,
+    *[Symbol.iterator]() {
+      if (only) return yield only;
+      let firstRow = 0;
+      for (const shard of source) {
+        const changed = change(shard, firstRow);
+        if (shard.rows === rows) only = changed;
+        firstRow += shard.rows;
+        yield changed;
+      }
+    },
+  };
+}
+
+/** A matrix that is all in memory, as one shard of any size. */
+export function oneShard<Shard extends SparseMatrix>(shard: Shard): Sharded<Shard> {
+  const { rows, cols, indices } = shard;
+  return { rows, cols, nonZeros: indices.length, [Symbol.iterator]: () => [shard].values() };
+}
+
+type Kept = { firstRow: number; rows: number; entries: number } & ({ matrix: SparseMatrix } | { positions: number[] });
+
+/** A sparse matrix in shards. With a `Scratch`, a matrix of several is kept there, and only one is in memory. */
+export class Shards implements Sharded<SparseMatrix>, Disposable {
+  rows = 0;
+  cols = 0;
+  nonZeros = 0;
+  readonly #kept: Kept[] = [];
+  #spool?: Spool;
+  /** The shard that was last read, in arrays that every shard fits. */
+  #loaded?: { kept: Kept; matrix: SparseMatrix };
+  #room?: Pick<SparseMatrix, "offsets" | "indices" | "values">;
+
+  /** Stacks the rows of `pieces`, which are its own from then on, and has as many columns as the widest. */
+  constructor(pieces: Iterable<SparseMatrix>, scratch?: Scratch) {
+    let open: SparseMatrix[] = [];
+    let [rows, entries] = [0, 0];
+    const close = (): void => {
+      this.#keep(open.length === 1 ? open[0] : stackRows(open, rows, entries));
+      [open, rows, entries] = [[], 0, 0];
+    };
+    for (const piece of pieces) {
+      this.cols = Math.max(this.cols, piece.cols);
+      for (let from = 0; from < piece.rows;) {
+        const to = lastFitting(piece, from, SHARD.rows - rows, SHARD.entries - entries, rows === 0);
+        if (to > from) open.push(sliceRows(piece, from, to));
+        rows += to - from;
+        entries += piece.offsets[to] - piece.offsets[from];
+        if ((from = to) === piece.rows) continue;
+        if (scratch) this.#spool ??= new Spool(scratch);
+        close();
+      }
+    }
+    if (rows > 0) close();
+  }
+
+  *[Symbol.iterator](): Generator<SparseMatrix> {
+    for (const kept of this.#kept) yield this.#load(kept);
+  }
+
+  /** The shard that holds a row. Asking for rising rows reads each shard once. */
+  around(row: number): { matrix: SparseMatrix; firstRow: number } {
+    const holds = ({ firstRow, rows }: Kept): boolean => row >= firstRow && row < firstRow + rows;
+    const kept = this.#loaded && holds(this.#loaded.kept) ? this.#loaded.kept : this.#kept.find(holds)!;
+    return { matrix: this.#load(kept), firstRow: kept.firstRow };
+  }
+
+  /** All of it, in memory. */
+  whole(): SparseMatrix {
+    const matrix = this.#kept.length === 1 ? this.#load(this.#kept[0]) : stackRows(this, this.rows, this.nonZeros);
+    return { ...matrix, cols: this.cols };
+  }
+
+  [Symbol.dispose](): void {
+    this.#spool?.[Symbol.dispose]();
+    this.#loaded = this.#room = undefined;
+  }
+
+  #keep(matrix: SparseMatrix): void {
+    const { rows, offsets, indices, values } = matrix;
+    const place = this.#spool ? { positions: this.#spool.append([offsets, indices, values]) } : { matrix };
+    this.#kept.push({ firstRow: this.rows, rows, entries: indices.length, ...place });
+    this.rows += rows;
+    this.nonZeros += indices.length;
+  }
+
+  #load(kept: Kept): SparseMatrix {
+    if (this.#loaded?.kept !== kept) {
+      const arrays = "matrix" in kept ? kept.matrix : this.#read(kept);
+      this.#loaded = {
+        kept,
+        matrix: {
+          rows: kept.rows,
+          cols: this.cols,
+          offsets: arrays.offsets,
+          indices: arrays.indices,
+          values: arrays.values,
+        },
+      };
+    }
+    return this.#loaded.matrix;
+  }
+
+  #read({ rows, entries, positions }: Kept & { positions: number[] }): Omit<SparseMatrix, "rows" | "cols"> {
+    const most = this.#kept.reduce((most, { entries }) => Math.max(most, entries), 0);
+    const room = this.#room ??= {
+      offsets: new Uint32Array(SHARD.rows + 1),
+      indices: new Uint32Array(most),
+      values: new Float64Array(most),
+    };
+    return {
+      offsets: this.#spool!.read(room.offsets.subarray(0, rows + 1), positions[0]),
+      indices: this.#spool!.read(room.indices.subarray(0, entries), positions[1]),
+      values: this.#spool!.read(room.values.subarray(0, entries), positions[2]),
+    };
+  }
+}
+
+/** Where the rows from `from` end that fit in the room that is left. An empty shard takes one row of any length. */
+function lastFitting(
+  { rows, offsets }: SparseMatrix,
+  from: number,
+  rowRoom: number,
+  entryRoom: number,
+  isEmpty: boolean,
+): number {
+  let low = from + Number(isEmpty);
+  for (let high = Math.min(from + rowRoom, rows); low < high;) {
+    const middle = Math.ceil((low + high) / 2);
+    if (offsets[middle] - offsets[from] <= entryRoom) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

@@ -1,0 +1,77 @@
+import { type DenseMatrix, normalize, rowOf, zeros } from "../matrix/dense.ts";
+import { stackRows } from "../matrix/sparse.ts";
+import type { Pass, Refinement, RefinementProblem } from "../refinement/pass.ts";
+
+export function referenceRefinement({ shards, start, seedCredits }: RefinementProblem): Refinement {
+  const counts = stackRows(shards, shards.rows, shards.nonZeros);
+  const [damped, lengths] = (["damped", "lengths"] as const).map((name) =>
+    Array.from(shards, (shard) => [...shard[name]]).flat()
+  );
+  const topics = start.cols;
+  let byRow = mapCells(zeros(counts.rows, topics), (_, row) => lengths[row] / topics);
+  let byCol = start;
+  let before = start;
+  let moved: Float64Array = new Float64Array(topics);
+
+  function run({ values, holdsColumns, momentum, leaveOut, rowPrior, rowBonus, rowDiscount, colPrior }: Pass): void {
+    const change = mapCells(byCol, (count, col, topic) => count - before.values[col * topics + topic]);
+    moved = sumColumns(change, Math.abs);
+    const rows = mapCells(
+      byRow,
+      (count, row, topic) => Math.max(count - rowDiscount, 0) + lengths[row] * rowBonus[topic],
+    );
+    const cols = mapCells(byCol, (count, col, t) => Math.max(count + momentum * change.values[col * topics + t], 0));
+    const totals = sumColumns(cols, (count, _, topic) => count + colPrior[topic]);
+    for (const { col, topic, value } of seedCredits) cols.values[col * topics + topic] += value;
+    [before, byCol, byRow] = [byCol, zeros(counts.cols, topics), zeros(counts.rows, topics)];
+
+    for (let row = 0; row < counts.rows; row++) {
+      for (let entry = counts.offsets[row]; entry < counts.offsets[row + 1]; entry++) {
+        const col = counts.indices[entry];
+        const shares = new Float64Array(topics);
+        for (let round = 0; round < 2; round++) {
+          for (let topic = 0; topic < topics; topic++) {
+            const own = leaveOut * shares[topic];
+            const inRow = Math.max(rows.values[row * topics + topic] - own, 0) + rowPrior[topic];
+            const inCol = Math.max(cols.values[col * topics + topic] - own, 0) + colPrior[topic];
+            shares[topic] = inRow * inCol / totals[topic];
+          }
+          normalize(shares);
+        }
+        const value = values === "damped" ? damped[entry] : counts.values[entry];
+        for (let topic = 0; topic < topics; topic++) {
+          byRow.values[row * topics + topic] += value * shares[topic];
+          byCol.values[col * topics + topic] += value * shares[topic];
+        }
+      }
+    }
+    if (holdsColumns) byCol = before;
+  }
+
+  return {
+    run,
+    tally: () =>
+      Promise.resolve({
+        totals: sumColumns(byRow, (count) => count),
+        reach: sumColumns(byRow, (count, row) => count && lengths[row] * count / (count + lengths[row] / topics)),
+        purity: sumColumns(byRow, (count, row) => count && count * count / lengths[row]),
+        moved,
+      }),
+    read: () => Promise.resolve(byCol),
+  };
+}
+
+type CellFunction = (value: number, row: number, col: number) => number;
+
+function mapCells(matrix: DenseMatrix, change: CellFunction): DenseMatrix {
+  const { cols, values } = matrix;
+  return { ...matrix, values: values.map((value, entry) => change(value, Math.floor(entry / cols), entry % cols)) };
+}
+
+function sumColumns(matrix: DenseMatrix, term: CellFunction): Float64Array {
+  const sums = new Float64Array(matrix.cols);
+  for (let row = 0; row < matrix.rows; row++) {
+    rowOf(matrix, row).forEach((value, col) => sums[col] += term(value, row, col));
+  }
+  return sums;
+}

@@ -1,0 +1,74 @@
+import type { DenseMatrix } from "../matrix/dense.ts";
+import type { Sharded } from "../matrix/shards.ts";
+import type { SparseMatrix } from "../matrix/sparse.ts";
+
+/** Counts that a column is credited with in one topic, whenever its entries are shared out. */
+export interface SeedCredit {
+  col: number;
+  topic: number;
+  value: number;
+}
+
+/** Some rows of counts. */
+export interface DampedShard extends SparseMatrix {
+  /** Other values for the same entries, which a pass may share out in their place. */
+  damped: Float64Array;
+  /** For each row, the sum of its damped values. Each starts evenly shared. */
+  lengths: Float64Array;
+}
+
+/** A matrix of counts, each to be shared out among topics. */
+export interface RefinementProblem {
+  shards: Sharded<DampedShard>;
+  /** Columns by topics: how each column's damped values start out shared. */
+  start: DenseMatrix;
+  /** No two are in one place. */
+  seedCredits: SeedCredit[];
+}
+
+/**
+ * One pass over the entries. With M the rows' and N the columns' counts by topic, the pass first sets
+ *
+ *     M′ = max(M − rowDiscount, 0) + length · rowBonus
+ *     N′ = max(N + momentum · (N − N before the last pass), 0)
+ *
+ * and then gives topic t a share of each entry that is in proportion to
+ *
+ *     (M′[row, t] + rowPrior[t]) · (N′[col, t] + seed credit + colPrior[t]) / Σ over columns (N′[·, t] + colPrior[t]).
+ *
+ * It takes `leaveOut` times those shares out of M′ and N′, never below zero, and works the shares out again. Summed by
+ * row and by column, value · share is the new M and N.
+ */
+export interface Pass {
+  values: "counts" | "damped";
+  /** Leaves N as it is, so that M can catch up with it. */
+  holdsColumns: boolean;
+  momentum: number;
+  leaveOut: number;
+  /** Above zero. */
+  rowPrior: Float64Array;
+  rowBonus: Float64Array;
+  rowDiscount: number;
+  /** Above zero. */
+  colPrior: Float64Array;
+}
+
+/** Sums with a number for each of the k topics. n is a row's length, and rows of no length are left out. */
+export interface Tallies {
+  /** Σ M */
+  totals: Float64Array;
+  /** Σ n · M / (M + n / k): about the total length of the rows in which the topic has its even share or more. */
+  reach: Float64Array;
+  /** Σ M² / n */
+  purity: Float64Array;
+  /** Σ |N − N before|, for the pass before the last. */
+  moved: Float64Array;
+}
+
+/** A handle to counts that are being shared out, in single precision or better. Nothing is kept for each entry. */
+export interface Refinement {
+  run(pass: Pass): void;
+  tally(): Promise<Tallies>;
+  /** N: columns by topics. It may be written over the problem's `start`. */
+  read(): Promise<DenseMatrix>;
+}

@@ -1,0 +1,126 @@
+// The refinement passes, on every backend.
+import assert from "node:assert/strict";
+import { runStripe } from "../../cpu/threads/wavefront.ts";
+import { oneShard } from "../../solvers/matrix/shards.ts";
+import { fromEntries, rowSums } from "../../solvers/matrix/sparse.ts";
+import { openReferenceBackend } from "../../solvers/reference/backend.ts";
+import { backendTest, gpuTest, openGpu } from "../support/backends.ts";
+import { assertClose, dense, entriesOf, nested, range, scaledToOne, total } from "../support/numbers.ts";
+import { randomCounts } from "../support/planted.ts";
+import { between, forAll, randoms, seeded } from "../support/random.ts";
+
+function problemOf({ shape, ...entries }, start) {
+  const counts = fromEntries(...shape, entries), damped = counts.values.map(Math.sqrt);
+  return {
+    shards: oneShard({ ...counts, damped, lengths: rowSums({ ...counts, values: damped }) }),
+    start: dense(start),
+    seedCredits: [],
+  };
+}
+
+/** Reading may write over the start. */
+const copyOf = (problem) => ({ ...problem, start: structuredClone(problem.start) });
+
+const passOf = (topics, changes) => ({
+  values: "damped",
+  holdsColumns: false,
+  momentum: 0,
+  leaveOut: 0,
+  rowPrior: Float64Array.from(range(topics, () => 1)),
+  rowBonus: new Float64Array(topics),
+  rowDiscount: 0,
+  colPrior: Float64Array.from(range(topics, () => 1)),
+  ...changes,
+});
+
+backendTest("one pass gives the shares worked out by hand", async (open) => {
+  // One document, with a count of 4 that is damped to 2, so M is (1, 1). The topics' totals, with priors, are 5 and 10.
+  const problem = problemOf(entriesOf([[4, 0]]), [[1, 1], [2, 7]]);
+  const first = scaledToOne([2 * 2 / 5, 2 * 2 / 10]);
+  const second = scaledToOne([(2 - first[0]) ** 2 / 5, (2 - first[1]) ** 2 / 10]);
+  for (
+    const [changes, wanted] of [
+      [{}, first.map((share) => 2 * share)],
+      [{ values: "counts" }, first.map((share) => 4 * share)],
+      [{ leaveOut: 1 }, second.map((share) => 2 * share)],
+      [{ rowBonus: Float64Array.of(0, 1) }, [1, 1]],
+      [{ rowBonus: Float64Array.of(0, 0.5), rowDiscount: 3 }, [1, 1]],
+    ]
+  ) {
+    using backend = await open();
+    const refinement = backend.loadRefinement(copyOf(problem));
+    refinement.run(passOf(2, changes));
+    assertClose(nested(await refinement.read()), [wanted, [0, 0]], 1e-6, JSON.stringify(changes));
+    const { totals, reach, purity } = await refinement.tally();
+    const byHand = [wanted, wanted.map((count) => 2 * count / (count + 1)), wanted.map((count) => count ** 2 / 2)];
+    assertClose([totals, reach, purity], byHand, 1e-5, "tallies");
+  }
+});
+
+async function assertMatchesReference(open, random, counts, topics) {
+  const problem = problemOf(
+    counts,
+    range(counts.shape[1], () => range(topics, () => random() < 0.3 ? 0 : 3 * random())),
+  );
+  problem.seedCredits = [0, counts.shape[1] - 1].map((col, at) => ({ col, topic: at * (topics - 1), value: 5 })).slice(
+    0,
+    topics,
+  );
+  const drawn = (scale) => Float64Array.from(range(topics, () => scale * (0.1 + random())));
+  const priors = () => ({ rowPrior: drawn(0.1), rowBonus: drawn(0.01), colPrior: drawn(0.3) });
+  const passes = [
+    { holdsColumns: true },
+    { leaveOut: 0.4 },
+    { leaveOut: 1, momentum: 0.7, rowDiscount: 0.3 },
+    { leaveOut: 1, momentum: 0.7, values: "counts" },
+  ].map((changes) => passOf(topics, { ...priors(), ...changes }));
+  const outcomeOn = async (open) => {
+    using backend = await open();
+    const refinement = backend.loadRefinement(copyOf(problem));
+    passes.forEach((pass) => refinement.run(pass));
+    return { ...await refinement.tally(), columns: (await refinement.read()).values };
+  };
+  const [found, wanted] = [await outcomeOn(open), await outcomeOn(openReferenceBackend)];
+  for (const [name, values] of Object.entries(wanted)) {
+    values.forEach((value, i) => assertClose(found[name][i], value, 2e-4 * (1 + value), `${name}[${i}]`));
+  }
+  const tokens = total(counts.values);
+  assertClose([total(found.columns), total(found.totals)], [tokens, tokens], 1e-5 * tokens, "no count is lost");
+}
+
+backendTest(
+  "passes of every kind keep the counts and agree with the reference, at any shape",
+  (open, isSingle) =>
+    forAll([randoms, between(1, 300), between(1, 80), between(1, 21)], (random, documents, words, topics) => {
+      const counts = randomCounts(random, documents, words, 10);
+      counts[0][0]++;
+      return assertMatchesReference(open, random, entriesOf(counts), topics);
+    }, isSingle ? 8 : 25),
+);
+
+backendTest(
+  "passes agree with the reference on a grid of many blocks",
+  (open) => assertMatchesReference(open, seeded(1), entriesOf(randomCounts(seeded(1), 700, 500, 60)), 40),
+);
+
+gpuTest(
+  "passes are the same when every array is cut into tiles",
+  () => assertMatchesReference(() => openGpu(4096), seeded(2), entriesOf(randomCounts(seeded(2), 150, 140)), 14),
+);
+
+gpuTest("a row or a column of 100,000 entries passes the limit on loops", async () => {
+  const [long, short] = [range(100_000), range(100_000, () => 0)], values = long.map(() => 1);
+  await assertMatchesReference(openGpu, seeded(3), { shape: [100_000, 2], rows: long, cols: short, values }, 2);
+  await assertMatchesReference(openGpu, seeded(3), { shape: [2, 100_000], rows: short, cols: long, values }, 2);
+});
+
+Deno.test("a wavefront visits every block of its grid once, from the left, and a failed stripe holds up no other", () => {
+  for (const [stripes, height] of [[1, 1], [2, 5], [7, 3]]) {
+    const finished = new Int32Array(new SharedArrayBuffer(4 * stripes)), blocks = [];
+    for (const stripe of range(stripes)) runStripe(finished, stripe, height, (block) => blocks.push(block));
+    assert.deepEqual(blocks, range(stripes).flatMap((stripe) => range(height, (row) => row * stripes + stripe)));
+  }
+  const finished = new Int32Array(new SharedArrayBuffer(8));
+  assert.throws(() => runStripe(finished, 0, 4, () => assert.fail("broken")), /broken/);
+  assert.equal(finished[0], 4);
+});

@@ -1,0 +1,164 @@
+// The topics' shares in each group, and their intervals.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { formatGroups } from "../../cli/output/groups.ts";
+import { Documents } from "../../corpus/text/documents.ts";
+import { mine } from "../../mod.ts";
+import { mineResultSchema } from "../../routes/schemas.ts";
+import { findGrouping } from "../../topics/groups/grouping.ts";
+import { sharesByGroup } from "../../topics/groups/groups.ts";
+import { peakGroup } from "../../topics/groups/peak.ts";
+import { shareInterval } from "../../topics/groups/share_interval.ts";
+import { fit } from "../../topics/mine.ts";
+import { postJson, ROOT, runMine, tempFolder } from "../support/commands.ts";
+import { sentences } from "../support/inputs.ts";
+import { assertClose, range, total } from "../support/numbers.ts";
+import { coverage, plantedCells } from "../support/planted_groups.ts";
+import { seeded } from "../support/random.ts";
+import { localService, serviceTest } from "../support/service.ts";
+
+/** Documents on three subjects in turn. */
+const described = (count, metadataOf) =>
+  sentences(seeded(1), count).map((text, at) => ({ text, metadata: metadataOf(at) }));
+const OPTIONS = { topics: 3, backend: "cpu" };
+
+Deno.test("a group's shares are the mean of its documents', and those without a value or words are counted", async () => {
+  const documents = [
+    ...described(90, (at) => ({ team: at === 0 ? "alone" : at % 9 === 1 ? "" : at % 3 === 0 ? "pets" : "rest" })),
+    { text: "", metadata: { team: "silent" } },
+  ];
+  const result = await mine({ documents, ...OPTIONS, by: "team", include: ["documents"] });
+  const { values, ...rest } = result.groups;
+  assert.deepEqual(rest, { column: "team", period: null, level: 0.95, leftOut: 11 });
+  assert.deepEqual(values.map(({ value, documents }) => [value, documents]), [["alone", 1], ["pets", 29], [
+    "rest",
+    50,
+  ]]);
+  for (const { value, shares, low, high } of values) {
+    const own = result.documents.filter(({ metadata }) => metadata.team === value);
+    assertClose(shares, range(3, (topic) => total(own.map(({ topics }) => topics[topic])) / own.length), 1e-12);
+    assert.ok(
+      shares.every((share, topic) =>
+        0 <= low[topic] && low[topic] <= share && share <= high[topic] && high[topic] <= 1
+      ),
+    );
+  }
+  assert.ok(values[0].high.every((high, topic) => high - values[0].low[topic] > 0.8), "one document proves little");
+});
+
+Deno.test("the interval is Jeffreys's for shares of 0 and 1, and the normal one for a large group", () => {
+  // The quantiles of Beta(3.5, 7.5) and Beta(10.5, 90.5).
+  assertClose(shareInterval(10, 3, 3), [0.0927, 0.6058], 1e-3);
+  assertClose(shareInterval(100, 10, 10), [0.0526, 0.1701], 1e-3);
+  const half = 1.96 * 0.1 / Math.sqrt(1e5);
+  assertClose(shareInterval(1e5, 0.3e5, (0.3 ** 2 + 0.1 ** 2) * 1e5), [0.3 - half, 0.3 + half], half / 100);
+});
+
+Deno.test("intervals hold the planted truth at about their level, in small groups and for rare topics too", async () => {
+  const sizes = [...range(100, () => 1), ...range(100, () => 5), ...range(60, () => 20), ...range(20, () => 100)];
+  const cells = [];
+  for (const seed of [11, 12, 13, 14, 15, 16]) cells.push(...await plantedCells({ seed, sizes, length: 40 }));
+  for (const size of [1, 5, 20, 100]) {
+    const own = cells.filter(({ documents }) => documents === size), rare = own.filter(({ topic }) => topic === 4);
+    // Three standard errors of a rate of 95%, taking 600 cells as 300 and 120 as 60, since a corpus's cells err alike.
+    assertClose(coverage(own), 0.95, 0.04, `coverage in groups of ${size}`);
+    assertClose(coverage(rare), 0.95, 0.08, `coverage of the rare topic in groups of ${size}`);
+  }
+  const large = cells.filter(({ documents }) => documents === 100);
+  assert.ok(large.every(({ truth, low, high }) => truth !== 0.45 || low > 0.15 && high < 0.75), "the difference shows");
+});
+
+Deno.test("intervals allow for the bias of short documents, which a large group does not average away", async () => {
+  const cells = [];
+  for (const seed of [21, 22, 23]) cells.push(...await plantedCells({ seed, sizes: range(10, () => 500), length: 10 }));
+  const rare = cells.filter(({ topic }) => topic === 4);
+  assert.ok(total(rare.map(({ share, truth }) => share - truth)) / rare.length > 0.01, "there is a bias to allow for");
+  assert.ok(
+    coverage(cells) >= 0.9 && coverage(rare) >= 0.8,
+    `covered ${coverage(cells)}, and ${coverage(rare)} if rare`,
+  );
+});
+
+Deno.test("documents are read once each, in order, and progress can stop the work", async () => {
+  const documents = Documents.from(described(300, (at) => ({ tags: ["all", `t${at % 7}`] })));
+  const { collection } = await fit({ documents, ...OPTIONS }, {});
+  const grouping = findGrouping(documents, "tags", []), asked = [], shares = collection.shares.bind(collection);
+  collection.shares = (document) => (asked.push(document), shares(document));
+  const groups = sharesByGroup(grouping, collection);
+  assert.deepEqual(asked.splice(0), range(300));
+  assert.deepEqual(sharesByGroup(grouping, collection), groups);
+  asked.length = 0;
+  assert.throws(
+    () => sharesByGroup(grouping, collection, undefined, (share) => assert.ok(share < 0.5, "stop")),
+    /stop/,
+  );
+  assert.ok(asked.length < 200);
+});
+
+Deno.test("a terminal gets tables that fit it, with a trend as bars in order of time", async () => {
+  const monthOf = (at) => [1, 2, 4][at % 3];
+  const documents = described(90, (at) => ({ date: `2024-0${monthOf(at)}`, team: `\x1b[2J东京${at % 3}`, many: at }));
+  const shown = async (by, width) => {
+    const result = await mine({ documents, ...OPTIONS, by });
+    // deno-lint-ignore no-control-regex -- colours.
+    const text = formatGroups(result, width).replace(/\x1b\[\d+m/g, "");
+    assert.ok(text.split("\n").every((line) => line.replace(/东|京/g, "  ").length <= width), text);
+    assert.ok(!text.includes("\x1b"));
+    return {
+      text,
+      money: result.topics.find(({ words }) => /tax|bank|loan|credit|debt|rate|bond|cash/.test(words[0].word)),
+    };
+  };
+  const { text, money } = await shown("date", 80);
+  assert.match(text, new RegExp(`${money.label} +▁{4}█{4} {4}▁{4} +2024-02 +99% \\(\\d+–100\\)`));
+  assert.match(text, new RegExp(`^2024-02 +30 +${money.label} 99%`, "m"));
+  assert.equal((await shown("team", 60)).text.match(/% \(/g).length, 9);
+  assert.equal((await shown("many", 60)).text.match(/^\d+ +1 /gm).length, 90);
+});
+
+Deno.test("a stray document makes no peak among large periods", () => {
+  const groups = [[1, 0.9], [40, 0.3], [40, 0.5]].map(([documents, share]) => ({ documents, shares: [share] }));
+  assert.equal(peakGroup(groups, 0), groups[2]);
+  assert.equal(peakGroup([groups[0], { documents: 2, shares: [0] }, groups[2]], 0), groups[0]);
+});
+
+Deno.test("a pipe gets a row for each group and topic after the summary, and a wrong column is a wrong call", async () => {
+  const rows = described(60, (at) => ["a\tb", "c"][at % 2]).map(({ text, metadata }) => `${text},"${metadata}"\n`);
+  using folder = tempFolder({ "a.csv": `text,team\n${rows.join("")}` });
+  const run = (flags) => runMine(`a.csv --topics 3 ${flags}`.split(" "), { cwd: folder.path });
+  const { groups, topics } = JSON.parse((await run("--by team --json")).stdout);
+  const [summary, table] = (await run("--by Team")).stdout.split("# Topics by team, with 95% intervals\n");
+  assert.ok(summary.startsWith(`${topics[0].anchor} (`));
+  const [header, ...cells] = table.trimEnd().split("\n").map((line) => line.split("\t"));
+  assert.deepEqual([header, cells.length], ["group documents topic label share low high".split(" "), 6]);
+  const { shares, low, high } = groups.values[1];
+  assert.deepEqual(cells[4].slice(0, 4), ["c", "30", "1", topics[1].label]);
+  assertClose(cells[4].slice(4).map(Number), [shares[1], low[1], high[1]], 1e-6);
+  const { code, stderr } = await run("--by tema");
+  assert.deepEqual([code, /--by is "tema".*"team"/.test(stderr)], [2, true]);
+});
+
+serviceTest("the service gives the library's groups, as its description has them", async () => {
+  using service = localService();
+  const request = { documents: described(60, (at) => ({ date: `1/${at % 4 + 1}/2024` })), ...OPTIONS, by: "date" };
+  const post = (body) => service.request("/v1/topics", postJson(body));
+  const doubtful = await post(request);
+  assert.deepEqual([doubtful.status, (await doubtful.json()).code], [422, "ambiguous-input"]);
+  request.by = "date:day-first";
+  const result = await (await post(request)).json();
+  assert.deepEqual(result.groups.values.map(({ value }) => value), ["2024-01", "2024-02", "2024-03", "2024-04"]);
+  assert.deepEqual(mineResultSchema.parse(result).groups, (await mine(request)).groups);
+});
+
+Deno.test("the manual's example shows the addresses' topics over the years", async () => {
+  const manual = Deno.readTextFileSync(join(ROOT, "docs/groups.md"));
+  using folder = tempFolder();
+  const [, flags] = /^deno task mine (.*)$/m.exec(manual);
+  const { stdout, stderr } = await runMine(flags.split(" "), { cwd: folder.path });
+  const rows = stdout.match(/^\d{4}s\t.*/gm)?.map((line) => line.split("\t")) ?? assert.fail(stderr);
+  assert.deepEqual([...new Set(rows.map(([decade]) => decade))], range(24, (at) => `${1790 + 10 * at}s`));
+  const topic = stdout.split("\n\n").findIndex((words) => /\tterrorists /.test(words));
+  const shareIn = (decade) => Number(rows.find((row) => row[0] === decade && row[2] === String(topic))[4]);
+  assert.ok(shareIn("2000s") > 5 * shareIn("1880s"));
+  assert.match(folder.read("topics.html"), /"period":"decade"/);
+});

@@ -1,0 +1,182 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { crc32 } from "node:zlib";
+import { infer, KedgeError, loadModel, mine, saveModel } from "../../mod.ts";
+import { fit } from "../../topics/mine.ts";
+import { topicShares } from "../../topics/model/document_topics.ts";
+import { sentences, SUBJECTS } from "../support/inputs.ts";
+import { assertClose, range, scaledToOne, total } from "../support/numbers.ts";
+import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
+import { between, fc, forAll, randoms, seeded } from "../support/random.ts";
+import { dirichlet } from "../support/sampling.ts";
+
+const fitted = (request) => mine({ backend: "cpu", include: ["documents", "model", "matrix"], ...request });
+const topicWith = ({ topics }, wanted) =>
+  topics.findIndex(({ words }) => words.slice(0, 3).some(({ word }) => word === wanted));
+const VERSION_1 = Deno.readFileSync(new URL("../../fixtures/version-1.kedge", import.meta.url));
+
+Deno.test("a document's shares meet the conditions for the optimum", () =>
+  forAll([randoms, between(1, 30), between(1, 200), fc.constantFrom(0.05, 1, 50)], (random, topics, size, evenness) => {
+    const weights = Float32Array.from(range(size, () => dirichlet(random, range(topics, () => evenness))).flat());
+    const prior = range(topics, () => 0.1 / topics), counts = range(size, () => Math.ceil(5 * random() ** 3));
+    const shares = [...topicShares({ weights, prior }, { words: Uint32Array.from(range(size)), counts })];
+    assertClose(total(shares), 1, 1e-12);
+    // On the simplex, the slopes are equal at the optimum, and the largest bounds the distance from it.
+    const chances = range(size, (word) => total(shares.map((share, topic) => share * weights[word * topics + topic])));
+    const slopes = shares.map((share, topic) =>
+      prior[topic] / share + total(counts.map((count, word) => count * weights[word * topics + topic] / chances[word]))
+    );
+    assert.ok(Math.max(...slopes) / (total(counts) + 0.1) < 1 + 1e-3, `${Math.max(...slopes)}`);
+  }, 200));
+
+Deno.test("ids and metadata stay with their documents, whatever is skipped or trimmed", async () => {
+  const texts = [PETS_AND_MONEY[0], "", "zyx qwv", ...PETS_AND_MONEY.slice(1), "the of", null, "loan"];
+  for (const method of ["refined", "classic"]) {
+    const result = await fitted({
+      documents: texts.map((text, at) => ({ id: `d${at}`, text, metadata: { at } })),
+      topics: 2,
+      method,
+    });
+    const kinds = result.documents.map(({ id, topics, skipped, metadata }, at) => {
+      assert.deepEqual([id, metadata], [`d${at}`, { at }]);
+      return skipped ??
+        (topics[topicWith(result, "cat")] > 0.9 ? "pets" : topics[topicWith(result, "tax")] > 0.9 && "money");
+    });
+    assert.equal(kinds.join(), "pets,no text,no known words,pets,pets,money,money,money,no known words,no text,money");
+    assert.match(result.warnings[0].message, /left out 5 of 11 documents/);
+  }
+  const { documents, warnings } = await fitted({ counts: [[2, 0], [0, 0], [0, 2]], ids: ["a", 7, "a"], minTf: 1 });
+  assert.deepEqual(documents.map(({ id, topics }) => [id, topics === null]), [["a", false], ["7", true], ["a", false]]);
+  assert.equal(warnings[0].code, "repeated-ids");
+  await assert.rejects(fitted({ counts: [[2, 0]], ids: [] }), /0 ids, but counts has 1 row/);
+  await assert.rejects(fitted({ cooccurrence: [[1]] }), /a co-occurrence matrix has none/);
+});
+
+Deno.test("a topic's typical documents are its pure, full ones, each text once", async () => {
+  const random = seeded(1);
+  const text = (length, ...subjects) =>
+    range(length, (at) => SUBJECTS[subjects[at % subjects.length]][Math.floor(8 * random())]).join(" ");
+  const pure = range(15, (at) => ({ id: `pure ${at % 3} ${at}`, text: text(30, at % 3) }));
+  const others = range(90, (at) => at % 2 ? text(30, at % 3, at % 3, (at + 1) % 3) : text(2, at % 3));
+  const { topics, documents } = await fitted({
+    documents: [...others, ...pure, ...pure.map(({ text }) => text)],
+    topics: 3,
+  });
+  for (const { id, words, typicalDocuments } of topics) {
+    const subject = SUBJECTS.findIndex((subject) => subject.includes(words[0].word));
+    assert.deepEqual(typicalDocuments.map(({ id }) => id.slice(0, 6)), range(5, () => `pure ${subject}`));
+    assert.deepEqual(typicalDocuments, typicalDocuments.toSorted((a, b) => b.share - a.share));
+    for (const typical of typicalDocuments) {
+      assert.equal(
+        typical.share,
+        documents.find(({ id }) => id === typical.id).topics[id],
+      );
+    }
+  }
+});
+
+Deno.test("new text gets topics from its known words, or a reason", async () => {
+  const result = await fitted({ documents: PETS_AND_MONEY, topics: 2 });
+  const { documents: [mixed, unknown], warnings } = await infer({
+    model: result.model,
+    documents: ["cat unicorn", "unicorn"],
+  });
+  assert.ok(mixed.topics[topicWith(result, "cat")] > 0.9);
+  assert.deepEqual([unknown, warnings], [{ id: "2", topics: null, skipped: "no known words" }, []]);
+  assert.equal((await infer({ model: result.model, documents: ["Einhorn Katze"] })).warnings[0].code, "unknown-words");
+});
+
+Deno.test("a loaded model gives the live one's bits, and the training documents their own again", async () => {
+  const texts = sentences(seeded(1), 120);
+  for (
+    const [input, options] of [
+      [{
+        documents: [...texts, texts.join(" ").repeat(3), "Straße STRASSE", "straße", { tokens: ["new york", "Cat"] }],
+      }, { minDf: 1 }],
+      [{ documents: texts }, { noPhrases: true, stopwords: ["cat"], method: "classic", tfidf: true }],
+      [{ counts: randomCounts(seeded(1), 80, 40) }, { maxVocab: 30 }],
+    ]
+  ) {
+    const { result, model } = await fit({
+      ...input,
+      ...options,
+      topics: 3,
+      backend: "cpu",
+      include: ["documents", "model"],
+    }, {});
+    const bytes = saveModel(model);
+    assert.deepEqual([loadModel(bytes), Buffer.from(bytes).toString("base64")], [model, result.model]);
+    for (const given of [model, bytes, result.model]) {
+      assert.deepEqual((await infer({ model: given, ...input })).documents, result.documents);
+    }
+    // A document's shares owe nothing to the others that come with it.
+    for (const at of input.documents ? [2, input.documents.length - 2] : []) {
+      assert.deepEqual(
+        (await infer({ model, documents: [input.documents[at]] })).documents[0].topics,
+        result.documents[at].topics,
+      );
+    }
+  }
+});
+
+Deno.test("new york stays one word through saving and loading, whether it was found or given", async () => {
+  const tokens = range(6, (at) => ({ tokens: at % 2 ? ["new york", "Mayor"] : ["cat", "york", "new"] }));
+  for (const [documents, topics] of [[sentences(seeded(1), 90), 3], [tokens, 2]]) {
+    const result = await fitted({ documents, topics });
+    assert.deepEqual(loadModel(result.model).vocabulary, result.vocabulary);
+    const column = result.topicWord.map((row) => row[result.vocabulary.indexOf("new york")]);
+    const found = (await infer({
+      model: result.model,
+      documents: ["In NEW  York!", { tokens: ["new york"] }, "mayor", { tokens: ["MAYOR"] }],
+    })).documents;
+    assert.deepEqual([found[0].topics, found[3].topics], [found[1].topics, null]);
+    for (const at of [0, 2]) assert.ok(found[at].topics[column.indexOf(Math.max(...column))] > 0.9);
+  }
+});
+
+Deno.test("a version 1 file opens, whole, and reads text as it did", async () => {
+  const model = loadModel(VERSION_1);
+  assert.deepEqual([model.labels, model.vocabulary.length, model.text.phrases], [["avenue", "tax", "cat"], 25, [[[
+    "new",
+    "york",
+  ]]]]);
+  assertClose(range(3, (topic) => total(model.weights.filter((_, at) => at % 3 === topic))), [1, 1, 1], 1e-6);
+  const { documents } = await infer({ model, documents: ["New York's", "a puppy's leash and the bank", "york"] });
+  // Where each word has one topic, a share is that topic's count, with its prior.
+  const wanted = [[1, 0, 0], [0, 1, 2]].map((counts) => scaledToOne(counts.map((count) => count + 0.1 / 3)));
+  assertClose(documents.slice(0, 2).map(({ topics }) => topics), wanted, 1e-3);
+  assert.equal(documents[2].topics, null);
+});
+
+Deno.test("a file that is cut off or changed anywhere, newer, or no model at all is refused", () => {
+  for (let at = 0; at < VERSION_1.length; at++) {
+    assert.throws(() => loadModel(VERSION_1.subarray(0, at)), { code: "invalid-model" });
+    assert.throws(() => loadModel(VERSION_1.with(at, VERSION_1[at] ^ 1 << at % 8)), {
+      code: /^(invalid|newer)-model$/,
+    });
+  }
+  assert.throws(() => loadModel(VERSION_1.with(12, 50)), { code: "newer-model", message: /version 2.*up to 1/ });
+  assert.throws(() => loadModel(Buffer.from("id,text\n")), /starts with "id,text\\n"; wanted a model/);
+  assert.throws(() => loadModel(Buffer.from("kedge-model 1\r\n{}")), /line ends were changed/);
+});
+
+Deno.test("a file with any header under a right checksum gives sound shares or a clear error", () => {
+  const end = VERSION_1.indexOf(10, 14), header = JSON.parse(Buffer.from(VERSION_1.subarray(14, end)));
+  const keys = fc.constantFrom(...Object.keys(header), ...Object.keys(header.text));
+  return forAll(
+    [keys, fc.oneof(fc.jsonValue(), fc.array(fc.double(), { minLength: 3, maxLength: 3 }))],
+    async (key, value) => {
+      const changed = { ...header, text: { ...header.text, [key]: value }, [key]: value };
+      const body = Buffer.concat([
+        Buffer.from(`kedge-model 1\n${JSON.stringify(changed)}`),
+        VERSION_1.subarray(end, -4),
+      ]);
+      const model = Buffer.concat([body, new Uint8Array(Uint32Array.of(crc32(body)).buffer)]);
+      await infer({ model, documents: ["cat in New York"] }).then(
+        ({ documents }) => assertClose(total(documents[0].topics), 1, 1e-12),
+        (error) => assert.ok(error instanceof KedgeError && error.code === "invalid-model", error),
+      );
+    },
+    500,
+  );
+});

@@ -1,0 +1,183 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { parseSeeds } from "../../topics/request/option_text.ts";
+import { gpuTest } from "../support/backends.ts";
+import { postJson, runMine, tempFolder } from "../support/commands.ts";
+import { assertClose, cooccurrenceByDefinition, inner, range } from "../support/numbers.ts";
+import { PETS_AND_MONEY } from "../support/planted.ts";
+import { between, forAll, randoms, seeded } from "../support/random.ts";
+import { sampleDocuments } from "../support/sampling.ts";
+import { localService, serviceTest } from "../support/service.ts";
+import { ignore, note, SHARED } from "../support/shared.ts";
+import * as kedge from "../../mod.ts";
+
+const mine = (request) => kedge.mine({ backend: "cpu", ...request });
+const named = ({ topics }, name) => topics.find(({ label }) => label === name);
+const wordsOf = (topic, count = 3) => topic.words.slice(0, count).map(({ word }) => word).sort().join(" ");
+
+/** Topic t owns the 20 words from 20t. */
+const blocks = (topics) =>
+  range(topics, (topic) => range(20 * topics, (word) => Number(Math.floor(word / 20) === topic) / 20));
+const shareOfBlock = (row, block) => inner(row, row.map((_, word) => Number(Math.floor(word / 20) === block)));
+
+Deno.test("a guided topic has its name and its subject, and the method finds the rest", () =>
+  forAll([randoms, between(3, 8), between(1, 3)], async (random, topics, guided) => {
+    const seeds = range(
+      guided,
+      (topic) => ({ name: `own ${topic}`, words: [20 * topic + 3, 20 * topic + 7].map(String) }),
+    );
+    const counts = sampleDocuments(random, blocks(topics), 400, 30, 0.1);
+    const result = await mine({ counts, topics, seeds, include: ["matrix", "model"] });
+    seeds.forEach(({ name, words }, block) => {
+      assert.deepEqual(named(result, name).seeds, words);
+      assert.ok(shareOfBlock(result.topicWord[named(result, name).id], block) > 0.9);
+    });
+    for (const block of range(topics)) assert.ok(result.topicWord.some((row) => shareOfBlock(row, block) > 0.9));
+    assert.deepEqual(kedge.loadModel(result.model).labels, result.topics.map(({ label }) => label));
+  }, 15));
+
+Deno.test("seeds from two subjects make one topic of them", () =>
+  forAll([randoms, between(3, 8)], async (random, subjects) => {
+    const counts = sampleDocuments(random, blocks(subjects), 600, 30, 0.1);
+    const seeds = [{ name: "both", words: ["1", "2", "3", "21", "22", "23"] }];
+    const result = await mine({ counts, topics: subjects - 1, seeds, include: ["matrix"] });
+    const shares = [0, 1].map((block) => shareOfBlock(result.topicWord[named(result, "both").id], block));
+    assert.ok(Math.min(...shares) > 0.35, String(shares));
+  }, 20));
+
+Deno.test("seeds guide a co-occurrence matrix too", async () => {
+  const cooccurrence = cooccurrenceByDefinition(range(6, (d) => range(6, (w) => Number(d < 3 === w < 3))));
+  const vocabulary = ["Cat", "dog", "pet", "tax", "bank", "loan"];
+  const result = await mine({ cooccurrence, vocabulary, seeds: [{ name: "pets", words: ["cat"] }] });
+  assert.deepEqual([wordsOf(named(result, "pets")), result.topics.length], ["Cat dog pet", 2]);
+});
+
+gpuTest("guided topics are the same on gpu", async () => {
+  const request = { counts: sampleDocuments(seeded(2), blocks(4), 200, 30, 0.1), topics: 4, include: ["matrix"] };
+  request.seeds = [{ name: "a", words: ["1", "22"] }];
+  assertClose((await mine({ ...request, backend: "gpu" })).topicWord, (await mine(request)).topicWord, 1e-3);
+});
+
+Deno.test("seeds are read as the documents were: in any case, without endings, and as phrases", async () => {
+  const random = seeded(3), pick = (words) => words[Math.floor(random() * words.length)];
+  const fill = (words) => range(4, () => pick(words)).join(" of ");
+  const [city, money] = [["mayor", "subway", "bridge", "café", "park"], ["tax", "bank", "loan", "debt", "rate"]];
+  const documents = range(
+    200,
+    (d) => d % 2 ? `${fill(city)} Las Vegas ${fill(city)}` : `${fill(money)} ${fill(money)}`,
+  );
+  const seeds = [{ name: "City", words: ["LAS  VEGAS", "Mayor's", "CAFE\u0301", "the subway bridge"] }];
+  const result = await mine({ documents, topics: 2, seeds });
+  assert.deepEqual([named(result, "City").seeds, result.warnings], [
+    ["las vegas", "mayor", "café", "subway", "bridge"],
+    [],
+  ]);
+});
+
+Deno.test("an unknown seed gets a warning with the nearest words, and a topic of none is left unguided", async () => {
+  const seeds = [{ name: "money", words: ["tax", "bnak", "the", "zyx"] }, { name: "sky", words: ["cloud"] }];
+  const { topics, warnings } = await mine({ documents: [...PETS_AND_MONEY, "zyx cat"], topics: 2, seeds });
+  const messages = warnings.filter(({ code }) => code === "unknown-seeds").map(({ message }) => message);
+  [
+    /"bnak" of "money" is not among the words; the nearest known are "bank"/,
+    /"the" of "money" is a stop word/,
+    /"zyx" of "money" was trimmed/,
+    /"cloud" of "sky"/,
+    /No topic is guided by "sky"/,
+  ].forEach((pattern, at) => assert.match(messages[at], pattern));
+  assert.deepEqual(topics.map(({ seeds }) => seeds).sort(), [["tax"], undefined]);
+});
+
+Deno.test("no other topic is labelled with a guided topic's name", async () => {
+  const { topics } = await mine({ documents: PETS_AND_MONEY, seeds: [{ name: "cat", words: ["tax"] }] });
+  assert.equal(new Set(topics.map(({ label }) => label)).size, 2);
+});
+
+Deno.test("seeds that cannot work are refused, with the cause", async () => {
+  const [cat, tax, dog] = ["cat", "tax", "dog"].map((word) => ({ name: word, words: [word] }));
+  for (
+    const [options, message] of [
+      [{ seeds: [cat, tax], topics: 1 }, /`seeds` has 2 topics, but `topics` is 1/],
+      [{ seeds: [cat, tax, dog] }, /`seeds` has 3 topics, but the data supports 2/],
+      [{ seeds: [cat], method: "classic" }, /belongs to the refined method/],
+      [{ seeds: [cat, { ...tax, name: "cat" }] }, /the name "cat" twice/],
+      [{ seeds: [cat, { ...cat, name: "b" }] }, /the same seeds, "cat"/],
+      [{ seeds: [{ name: "a", words: [] }] }, /no words for "a"/],
+      [{ seeds: [{ name: "a", word: ["cat"] }] }, /nearest known is "words"/],
+      [{ seeds: [{ name: "a", words: ["cat ".repeat(30_000)] }] }, /characters of seeds, and the limit/],
+    ]
+  ) await assert.rejects(mine({ documents: PETS_AND_MONEY, ...options }), { name: "KedgeError", message });
+});
+
+Deno.test("a list of seeds reads the same however it was typed, or names the line that does not", () => {
+  const wanted = [{ name: "pets", words: ["cat", "guinea pig"] }, { name: "money", words: ["tax"] }];
+  for (
+    const text of [
+      "pets: cat, guinea pig\nmoney: tax",
+      "# mine\r\n\r\npets :cat;guinea pig;\r\n money:\ttax\r\n,,\r\n",
+      '"pets: cat","guinea pig"\n"money: tax",\n',
+      "- pets：cat，guinea pig\n2. money: tax",
+      JSON.stringify(wanted),
+    ]
+  ) assert.deepEqual(parseSeeds(text, "seeds.txt"), wanted, text);
+  assert.throws(
+    () => parseSeeds("pets: cat\ntax, bank", "seeds.txt"),
+    /seeds.txt, line 2: found "tax, bank", wanted name:/,
+  );
+  assert.throws(() => parseSeeds("\n", "seeds.txt"), /holds no seeds/);
+});
+
+serviceTest("the command, a JSON body, a form and a query take the same seeds", async () => {
+  const [list, text] = ["money: bank, loan\n", PETS_AND_MONEY.join("\n")];
+  using folder = tempFolder({ "seeds.txt": list, "notes.txt": text });
+  using service = localService();
+  const form = new FormData();
+  form.append("file", new File([text], "notes.txt"));
+  form.append("seeds", new File([list], "seeds.txt"));
+  const responses = [
+    await service.request(
+      "/v1/topics",
+      postJson({ documents: PETS_AND_MONEY, seeds: [{ name: "money", words: ["bank", "loan"] }] }),
+    ),
+    await service.request("/v1/topics", { method: "POST", body: form }),
+    await service.request(`/v1/topics?${new URLSearchParams({ seeds: list })}`, { method: "POST", body: text }),
+  ];
+  const wanted = JSON.parse(
+    (await runMine(["notes.txt", "--seeds", "seeds.txt", "--json"], { cwd: folder.path })).stdout,
+  );
+  assert.equal(wordsOf(named(wanted, "money")), "bank loan tax");
+  for (const response of responses) assert.deepEqual((await response.json()).topics, wanted.topics);
+});
+
+Deno.test(`on BBC news, seeds name the categories as well as the best matching does${note}`, { ignore }, async () => {
+  const bytes = Deno.readFileSync(join(SHARED, "corpora/bbc/bbc-text.csv.gz"));
+  const { request } = await kedge.readInput(new File([bytes], "bbc.csv.gz"));
+  const seeds = parseSeeds(
+    `business: market, company, economy
+    entertainment: film, music, actor
+    politics: government, election, party
+    sport: match, football, player
+    tech: computer, software, internet`,
+    "seeds",
+  );
+  const orders = (names) =>
+    names.length < 2
+      ? [names]
+      : names.flatMap((name, at) => orders(names.toSpliced(at, 1)).map((rest) => [name, ...rest]));
+  /** At the best matching of the unguided topics to the categories that are left. */
+  async function accuracy(given) {
+    const { topics, documents } = await mine({ ...request, topics: 5, seeds: given, include: ["documents"] });
+    const right = (names) =>
+      documents.filter(({ topics, metadata }) => names[topics.indexOf(Math.max(...topics))] === metadata.category);
+    const allowed = orders(seeds.map(({ name }) => name)).filter((names) =>
+      topics.every(({ id, seeds, label }) => !seeds || names[id] === label)
+    );
+    return Math.max(...allowed.map((names) => right(names).length)) / documents.length;
+  }
+  const [unguided, guided, partly] = [await accuracy([]), await accuracy(seeds), await accuracy(seeds.slice(2, 4))];
+  assert.ok(guided >= Math.max(0.9, unguided) && partly >= 0.9, JSON.stringify({ unguided, guided, partly }));
+
+  // A small subject must not drift to a large one that has no topic of its own.
+  const small = await mine({ ...request, topics: 12, seeds: [{ name: "wave", words: ["tsunami", "disaster"] }] });
+  assert.match(wordsOf(named(small, "wave"), 10), /tsunami/);
+});

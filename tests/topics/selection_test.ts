@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { asInput, readCorpus } from "../../bench/corpora.ts";
+import { selectTopics } from "../../topics/fit/auto/selection.ts";
+import { sampleFile } from "../../web/client/sample.ts";
+import { gpuTest } from "../support/backends.ts";
+import { postJson, runMine, tempFolder } from "../support/commands.ts";
+import { assertClose, range } from "../support/numbers.ts";
+import { PETS_AND_MONEY, plantedModel, randomCounts } from "../support/planted.ts";
+import { between, forAll, randoms, seeded } from "../support/random.ts";
+import { dirichlet, longTailedTopics, sampleDocuments } from "../support/sampling.ts";
+import { localService, serviceTest } from "../support/service.ts";
+import { ignore, note, SHARED } from "../support/shared.ts";
+import * as kedge from "../../mod.ts";
+
+const mine = (request) => kedge.mine({ backend: "cpu", topics: "auto", ...request });
+const sparseTopics = (random, words, topics) => range(topics, () => dirichlet(random, range(words, () => 0.05)));
+
+for (const topics of [5, 20, 50]) {
+  Deno.test(`auto comes within 10% of ${topics} planted topics in nine draws of ten`, async () => {
+    const found = [];
+    for (const draw of range(10)) {
+      const random = seeded(1000 * topics + draw);
+      const planted = draw % 2 ? sparseTopics(random, 1000, topics) : longTailedTopics(random, 2000, topics);
+      found.push((await mine({ counts: sampleDocuments(random, planted, 500 + 70 * topics, 80, 0.1) })).topics.length);
+    }
+    assert.ok(found.filter((count) => Math.abs(count - topics) <= topics / 10).length >= 9, `found ${found}`);
+  });
+}
+
+Deno.test("held-out documents find the end of the topics where the eigenvalues show none", async () => {
+  const random = seeded(1), counts = sampleDocuments(random, longTailedTopics(random, 2000, 20), 700, 60, 0.1);
+  const { selection: { topics, curve } } = await mine({ counts });
+  assert.ok(curve[19].eigenvalue < 1.3 * curve[20].eigenvalue);
+  assertClose(topics, 20, 2);
+});
+
+Deno.test("auto gives just the topics of the number that it chose, by either method, and the curve", async () => {
+  const random = seeded(2), counts = sampleDocuments(random, sparseTopics(random, 300, 7), 600, 50, 0.1);
+  for (const method of ["refined", "classic"]) {
+    const { topics, selection } = await mine({ counts, method });
+    assert.deepEqual(topics, (await mine({ counts, method, topics: 7 })).topics);
+    assert.deepEqual(selection.curve.map((point) => point.topics), range(selection.curve.length, (at) => at + 1));
+    assertClose(selection.curve.slice(0, 7).map(({ heldOut }) => heldOut), range(7, () => 1), 0.5);
+  }
+});
+
+gpuTest("the curve is the same on gpu", async () => {
+  const random = seeded(3), counts = sampleDocuments(random, sparseTopics(random, 60, 4), 200, 30, 0.1);
+  const [gpu, cpu] = [(await mine({ counts, backend: "gpu" })).selection, (await mine({ counts })).selection];
+  assert.equal(gpu.topics, 4);
+  const numbers = ({ curve }) => curve.slice(0, 4).map(({ eigenvalue, heldOut }) => [eigenvalue, heldOut]);
+  assertClose(numbers(gpu), numbers(cpu), 1e-3);
+});
+
+Deno.test("auto finds the rank of an exact matrix", () =>
+  forAll([randoms, between(2, 12)], async (random, topics) => {
+    const { selection } = await mine({ cooccurrence: plantedModel(random, 150, topics).cooccurrence });
+    assert.deepEqual([selection.topics, selection.curve[0].heldOut], [topics, null]);
+  }, 10));
+
+Deno.test("auto gives sound topics or a clear error for any small counts", () =>
+  forAll([randoms, between(1, 90), between(1, 40)], async (random, documents, words) => {
+    const result = await mine({ counts: randomCounts(random, documents, words, 4) })
+      .catch((error) => assert.equal(error.code ?? error.stack, "not-enough-data"));
+    if (!result) return;
+    assert.equal(result.topics.length, result.selection.topics);
+    assert.ok(
+      result.selection.curve.every(({ eigenvalue, heldOut }) => eigenvalue > 0 && Number.isFinite(heldOut ?? 0)),
+    );
+  }, 150));
+
+Deno.test("auto gives no fewer topics than are guided, and no more than its limit", () => {
+  const values = Float64Array.from(range(122, (rank) => rank < 3 ? 1 : 0.1 - rank / 1e4));
+  assert.deepEqual([2, 5].map((fewest) => selectTopics({ values }, 122, fewest, 100).topics), [3, 5]);
+  const even = values.map((_, rank) => 1 - rank / 500);
+  assert.equal(selectTopics({ values: even, heldOut: even }, 122, 2, 100).topics, 100);
+});
+
+Deno.test("where every sentence is borne out, the gap after the subjects decides", async () => {
+  assert.equal((await mine((await kedge.readInput(sampleFile())).request)).topics.length, 6);
+});
+
+serviceTest("the command and the service take auto", async () => {
+  using folder = tempFolder({ "notes.txt": PETS_AND_MONEY.join("\n") });
+  using service = localService();
+  const { stdout, stderr } = await runMine(["notes.txt", "--topics", "auto", "--json"], { cwd: folder.path });
+  assert.match(stderr, /Chose 2 topics/);
+  const response = await service.request("/v1/topics", postJson({ documents: PETS_AND_MONEY, topics: "auto" }));
+  assert.deepEqual((await response.json()).selection, JSON.parse(stdout).selection);
+});
+
+Deno.test(`on real corpora, auto gives from 5 to 100 topics, and more for 152 stories than for 5 sections${note}`, {
+  ignore,
+}, async () => {
+  const found = {};
+  for (const name of ["kos", "bbc", "snippets", "gnews"]) {
+    const { counts } = readCorpus({ name, path: join(SHARED, "corpora/uci", `docword.${name}.txt.gz`) });
+    found[name] = (await mine({ counts: asInput(counts) })).topics.length;
+  }
+  assert.ok(
+    Object.values(found).every((count) => count >= 5 && count <= 100) && found.gnews > 2 * found.bbc,
+    JSON.stringify(found),
+  );
+});

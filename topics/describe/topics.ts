@@ -1,0 +1,62 @@
+import type { Dataset } from "../dataset/dataset.ts";
+import type { Model } from "../fit/state.ts";
+import type { Topic, WeightedWord } from "../result.ts";
+import { coherences } from "./coherence.ts";
+import { chooseLabels } from "./labels.ts";
+import { rankWords } from "./rankings.ts";
+import { hidesLoneHan, isLoneHan, isPresent } from "./shown_words.ts";
+
+const COHERENCE_WORDS = 10;
+const LABEL_CANDIDATES = 20;
+
+/** Turns a model's numbers into topics to read, with `shown` words each. */
+export function describeTopics(model: Model, dataset: Dataset, shown: number): Topic[] {
+  const { vocabulary, counts, size, beforeTrimming = size } = dataset;
+  const { anchors, prevalence, seeded } = model;
+  const weightOf = (topic: number, word: number): number => model.wordTopic.values[word * anchors.length + topic];
+  const hides = dataset.text !== undefined && hidesLoneHan(vocabulary);
+  const isListed = (word: number): boolean => !hides || !isLoneHan(vocabulary[word]);
+  // Counting documents, not tokens, keeps out a name that one document repeats.
+  const { df } = dataset.statistics ?? {};
+  const { probabilities, likeliest, distinctive } = rankWords(model, Math.max(shown, LABEL_CANDIDATES), isListed, df);
+  const belonging = (topic: number, word: number): number =>
+    weightOf(topic, word) * prevalence[topic] / probabilities[word] || 0;
+
+  const present = likeliest.map((words, topic) =>
+    words.filter((word) => isPresent(weightOf(topic, word), weightOf(topic, words[0])))
+  );
+  const scores = counts &&
+    coherences(counts, beforeTrimming.documents!, present.map((words) => words.slice(0, COHERENCE_WORDS)));
+
+  const candidates = present.map((words, topic) =>
+    words.slice(0, LABEL_CANDIDATES).map((word) => ({
+      word,
+      spelling: vocabulary[word],
+      merit: Math.sqrt((df ?? probabilities)[word] * probabilities[word]) * belonging(topic, word) ** 2,
+    }))
+  );
+  const names = anchors.map((_, topic) => seeded?.[topic]?.name);
+  const taken = new Set(names.map((name) => name?.toLowerCase()));
+  const labels = chooseLabels(
+    anchors,
+    candidates.map((rivals, topic) =>
+      names[topic] ? [] : rivals.filter(({ spelling }) => !taken.has(spelling.toLowerCase()))
+    ),
+  );
+
+  return anchors.map((anchor, id) => {
+    const spell = (words: number[]): WeightedWord[] =>
+      words.slice(0, shown).map((word) => ({ word: vocabulary[word], weight: weightOf(id, word) }));
+    return {
+      id,
+      label: names[id] ?? vocabulary[labels[id]],
+      ...seeded?.[id] && { seeds: seeded[id].words.map((word) => vocabulary[word]) },
+      anchor: vocabulary[anchor],
+      anchorScore: model.anchorScores[id],
+      prevalence: prevalence[id],
+      coherence: scores?.[id] ?? null,
+      words: spell(likeliest[id]),
+      distinctiveWords: spell(distinctive[id]),
+    };
+  });
+}

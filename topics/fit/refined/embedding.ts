@@ -1,0 +1,61 @@
+import type { Backend, OnProgress } from "../../../solvers/backend.ts";
+import type { Eigenpairs } from "../../../solvers/eigen/subspace.ts";
+import { type DenseMatrix, sum } from "../../../solvers/matrix/dense.ts";
+import type { Sharded } from "../../../solvers/matrix/shards.ts";
+import type { DampedShard } from "../../../solvers/refinement/pass.ts";
+import type { Recipe } from "../../recipe.ts";
+
+/** What the refined method takes from its input, whether that is documents or a co-occurrence matrix. */
+export interface Evidence {
+  embed(backend: Backend, topics: number, onProgress?: OnProgress): Promise<Embedding>;
+}
+
+/** The words as points, in as many dimensions as there are topics. */
+export interface Embedding {
+  points: DenseMatrix;
+  eigenvalues: Float64Array;
+  /** Each word's weight, in the units of `rows`. */
+  frequencies: Float64Array;
+  /**
+   * From 0 to 1, how much the data holds besides k topics, whether noise or more topics. It is near 1 for real text,
+   * and falls as 1 / documents where the model is true. The remedies for real text fade with it.
+   */
+  misfit: number;
+  /** The rows to refine on. Left out where the points are all that the input has to give. */
+  rows?: Rows;
+}
+
+export interface Rows {
+  shards: Sharded<DampedShard>;
+  /** How many have any counts. */
+  used: number;
+}
+
+/** Whether a word or a document has any counts. A given vocabulary may hold words that have none. */
+export const isUsed = (total: number): boolean => total > 0;
+
+/**
+ * W, from the row sums s of Q: 1 / √(s + mean s). That evens out the noise of frequent and rare words, and the mean
+ * keeps the rarest from forming directions of their own.
+ */
+export function wordScales(sums: Float64Array, { scalesWords }: Recipe): Float64Array {
+  const mean = sum(sums) / sums.filter(isUsed).length;
+  return sums.map((total) => 1 / Math.sqrt((scalesWords ? total : 0) + mean));
+}
+
+/** Turns the eigenvectors of W Q W, in place, into each word's row of Q̄ in k dimensions. */
+export function placeWords(
+  { values, vectors, tail }: Eigenpairs,
+  scales: Float64Array,
+  sums: Float64Array,
+): Pick<Embedding, "points" | "eigenvalues" | "misfit"> {
+  const lengths = values.map(Math.sqrt);
+  const unit = Math.sqrt(sum(sums));
+  const { rows, cols, values: entries } = vectors;
+  const place = (word: number): void => {
+    const factor = sums[word] > 0 ? unit / (scales[word] * sums[word]) : 0;
+    for (let axis = 0; axis < cols; axis++) entries[word * cols + axis] *= lengths[axis] * factor;
+  };
+  for (let word = 0; word < rows; word++) place(word);
+  return { points: vectors, eigenvalues: values, misfit: tail ** 2 };
+}

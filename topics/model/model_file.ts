@@ -1,0 +1,91 @@
+// The format is set out in docs/models.md. Every release must go on opening the files of every earlier one.
+import { Buffer } from "node:buffer";
+import * as z from "zod/mini";
+import { describe, KedgeError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { crc32 } from "../../corpus/bytes/checksum.ts";
+import { parseJson } from "../../corpus/formats/json_text.ts";
+import { checkDistinct } from "../../corpus/vocabulary.ts";
+import { listOf, strings } from "../request/options.ts";
+import type { TopicModel } from "./topic_model.ts";
+
+const VERSION = 1;
+const FIRST_LINE = /^kedge-model (\d{1,9})(\r?\n)/;
+const NEWLINE = 10;
+const CHECKSUM_BYTES = 4;
+
+const word = z.string().check(z.minLength(1));
+const headerSchema = z.object({
+  method: z.string(),
+  labels: strings.check(z.minLength(1), z.maxLength(LIMITS.topics)),
+  prevalence: listOf(z.number().check(z.gte(0), z.lte(1)), "shares"),
+  prior: listOf(z.number().check(z.gte(1e-9), z.lte(1e9)), "counts"),
+  vocabulary: strings.check(z.maxLength(LIMITS.words)),
+  text: z.nullable(z.object({
+    languages: strings,
+    stopwords: strings,
+    phrases: listOf(listOf(z.tuple([word, word]), "pairs"), "rounds").check(z.maxLength(8)),
+  })),
+});
+
+/** The bytes of a model's file. */
+export function saveModel({ method, labels, prevalence, prior, vocabulary, text, weights }: TopicModel): Uint8Array {
+  const header = JSON.stringify({ method, labels, prevalence, prior, text, vocabulary });
+  const start = new TextEncoder().encode(`kedge-model ${VERSION}\n${header}\n`);
+  const end = start.length + weights.byteLength;
+  const bytes = new Uint8Array(end + CHECKSUM_BYTES);
+  bytes.set(start);
+  // Deno runs on little-endian processors only.
+  bytes.set(new Uint8Array(weights.buffer, weights.byteOffset, weights.byteLength), start.length);
+  new DataView(bytes.buffer).setUint32(end, crc32(bytes.subarray(0, end)), true);
+  return bytes;
+}
+
+/** Opens the bytes of a model's file, or the same in base64, as a result's `model` has them. */
+export function loadModel(file: Uint8Array | string, source = "The model"): TopicModel {
+  const bytes = typeof file === "string" ? Buffer.from(file, "base64") : file;
+  const damaged = (reason: string): KedgeError =>
+    new KedgeError("invalid-model", `${source} is cut off or damaged (${reason}); wanted the file as it was saved`);
+
+  const opening = new TextDecoder().decode(bytes.subarray(0, 32));
+  const [firstLine, version, lineEnd] = FIRST_LINE.exec(opening) ?? [];
+  if (!firstLine || Number(version) === 0) {
+    const found = bytes.length === 0
+      ? "is empty"
+      : `starts with ${describe(typeof file === "string" ? file.slice(0, 32) : opening)}`;
+    const wanted = `a model that Kedge saved${typeof file === "string" ? ", in base64" : ""}`;
+    throw new KedgeError("invalid-model", `${source} ${found}; wanted ${wanted}, which starts with "kedge-model"`);
+  }
+  if (Number(version) > VERSION) {
+    const message = `${source} has format version ${version}, and this Kedge reads up to ${VERSION}; use a newer Kedge`;
+    throw new KedgeError("newer-model", message);
+  }
+  if (lineEnd !== "\n") throw damaged("its line ends were changed, as if it were text");
+  const end = bytes.length - CHECKSUM_BYTES;
+  const checksum = new DataView(bytes.buffer, bytes.byteOffset).getUint32(end, true);
+  if (checksum !== crc32(bytes.subarray(0, end))) throw damaged("its checksum does not match");
+
+  const start = bytes.indexOf(NEWLINE, firstLine.length) + 1;
+  if (start === 0 || start > LIMITS.wholeFileLength) throw damaged("its header does not end");
+  let header: z.infer<typeof headerSchema>;
+  try {
+    header = z.parse(headerSchema, parseJson(new TextDecoder().decode(bytes.subarray(firstLine.length, start)), "it"));
+    checkDistinct(header.vocabulary, "its vocabulary", (first, second) => `at ${first} and ${second}`);
+  } catch (error) {
+    const where = error instanceof z.core.$ZodError &&
+      `its header has a wrong ${error.issues[0].path.join(".") || "form"}`;
+    throw damaged(where || (error as Error).message);
+  }
+  const { labels, prevalence, prior, vocabulary } = header;
+  const topics = labels.length;
+  if (prevalence.length !== topics || prior.length !== topics || end - start !== 4 * topics * vocabulary.length) {
+    throw damaged("its parts differ in their numbers of topics or words");
+  }
+  const weights = new Float32Array(new Uint8Array(bytes.subarray(start, end)).buffer);
+  if (!weights.every((weight) => weight >= 0 && weight <= 1)) throw damaged("a weight is no probability");
+  return { ...header, weights };
+}
+
+export function toBase64(bytes: Uint8Array): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
+}

@@ -1,0 +1,139 @@
+import * as z from "zod/mini";
+import { LIMITS } from "../../core/limits.ts";
+import { FORMATS, type ReadOptions } from "../../corpus/formats/parser.ts";
+import { LANGUAGES } from "../../corpus/text/languages.ts";
+
+// A schema's `error` is what was wanted. The message around it says what was found, and where.
+
+/**
+ * An array that is checked only as far as its first wrong item. A complaint takes hundreds of times the memory of the
+ * two bytes that can cause it.
+ */
+export function listOf<Item extends z.ZodMiniType>(
+  item: Item,
+  error: string,
+  isRight: (value: unknown) => boolean = (value) => z.safeParse(item, value).success,
+): z.ZodMiniType<z.output<Item>[]> {
+  const cut = z.transform((value: unknown) => {
+    const wrong = Array.isArray(value) ? value.findIndex((entry) => !isRight(entry)) : -1;
+    return (wrong < 0 ? value : (value as unknown[]).slice(0, wrong + 1)) as z.input<Item>[];
+  });
+  return z.pipe(cut, z.array(item, { error }));
+}
+
+export const strings = listOf(
+  z.string({ error: "a string" }),
+  "an array of strings",
+  (value) => typeof value === "string",
+);
+
+function whole(low: number, high = 1e9, otherwise = ""): z.ZodMiniNumber {
+  const error = high === 1e9 ? `a whole number, ${low} or more` : `a whole number from ${low} to ${high}${otherwise}`;
+  return z.int({ error }).check(z.gte(low, { error }), z.lte(high, { error }));
+}
+
+function threshold(): z.ZodMiniNumber {
+  const error = "a number, 0 or more";
+  return z.number({ error }).check(z.gte(0, { error }));
+}
+
+function share(): z.ZodMiniNumber {
+  const error = "a share of the documents, above 0 and at most 1";
+  return z.number({ error }).check(z.gt(0, { error }), z.lte(1, { error }));
+}
+
+function oneOf<const Choices extends string[]>(
+  ...choices: Choices
+): z.ZodMiniEnum<z.core.util.ToEnum<Choices[number]>> {
+  return z.enum(choices, { error: choices.map((choice) => `"${choice}"`).join(" or ") });
+}
+
+function text(error: string, isValid: (text: string) => boolean): z.ZodMiniString<string> {
+  return z.string({ error }).check(z.refine(isValid, { error }));
+}
+
+function isEncoding(label: string): boolean {
+  try {
+    return Boolean(new TextDecoder(label));
+  } catch {
+    return false;
+  }
+}
+
+const toggle = z.boolean({ error: "true or false" });
+const column = text("a column's name, or its number from 1", (name) => name !== "");
+
+export const seedSchema = z.strictObject({
+  /** The topic's label. Left out, Kedge chooses one. */
+  name: z.optional(text("a name of 1 to 200 characters", (name) => /\S/.test(name) && name.length <= 200)),
+  words: z.readonly(strings),
+}, { error: 'an object with "name" and "words"' });
+
+/** A topic to pin to some words. */
+export type Seed = z.infer<typeof seedSchema>;
+
+/** The options of a fit. The command line's flags are these names in kebab case. */
+export const fitOptionsSchema = z.partial(z.strictObject({
+  /** How many topics to find, or `auto`. Left out: 20, or as many as the data supports if that is fewer. */
+  topics: z.union([whole(1, LIMITS.topics, ', or "auto"'), z.literal("auto")], {
+    error: `a whole number from 1 to ${LIMITS.topics}, or "auto"`,
+  }),
+  /** Topics to pin to words of your own. The method finds the rest. */
+  seeds: z.readonly(listOf(seedSchema, 'an array of { "name", "words" }')),
+  /** A column of the documents' metadata, to give the topics' shares for each of its values. */
+  by: text("the name of a column", (name) => name !== ""),
+  /** How many words to list for each topic. Default 20. */
+  words: whole(1),
+  /** Default `refined`. `classic` is the method as published. */
+  method: oneOf("refined", "classic"),
+  /** Default `auto`: `gpu` where there is a hardware adapter, else `cpu`. */
+  backend: oneOf("auto", "gpu", "cpu"),
+  /** Default `auto`: `eg` on `gpu`, and `active-set` on `cpu`. */
+  solver: oneOf("auto", "eg", "active-set"),
+  /** The most iterations of `eg` on one word, before the active set finishes it. Default 500. */
+  maxIterations: whole(1, 100_000),
+  /** Default `partial`. */
+  anchorQr: oneOf("partial", "full"),
+  /** Multiply each count by its word's idf, ahead of trimming. For `classic` only. */
+  tfidf: toggle,
+  /** Keep words whose count is above this. */
+  minTf: threshold(),
+  /** Keep words whose count times idf is above this. */
+  minTfidf: threshold(),
+  /** Keep words that are in at least this many documents. */
+  minDf: whole(0),
+  /** Keep words that are in at most this share of the documents. */
+  maxDf: share(),
+  /** Keep at most this many words, the most frequent. */
+  maxVocab: whole(1),
+  /** Words to leave out of text. They replace the language's list, unless `language` is given too. */
+  stopwords: z.readonly(strings),
+  /** ISO 639-1 codes with commas between them. Default `auto`: chosen from the text. */
+  language: text(
+    `auto, or any of ${LANGUAGES.join(",")}; for another language, give its \`stopwords\``,
+    (codes) => codes === "auto" || codes.split(",").every((code) => LANGUAGES.includes(code)),
+  ),
+  /** Do not keep frequent phrases, such as "new york", as one word. */
+  noPhrases: toggle,
+  /** What to add to the result. `matrix` adds `vocabulary` and `topicWord`. */
+  include: z.readonly(listOf(oneOf("matrix", "documents", "model"), 'an array, such as ["documents"]')),
+}));
+
+/** The options of a fit. */
+export type FitOptions = z.infer<typeof fitOptionsSchema>;
+
+export const readOptionsSchema = z.partial(z.strictObject(
+  {
+    inputFormat: oneOf(...FORMATS),
+    matrix: oneOf("counts", "cooccurrence"),
+    textColumn: column,
+    idColumn: column,
+    delimiter: text('a character such as ";", or "tab"', (mark) => /^[^\r\n"\0\ufeff]{1,4}$/.test(mark)),
+    quote: text('one character, or "none"', (mark) => /^(?:[^\s,;\0\ufeff]|none)$/.test(mark)),
+    noHeader: toggle,
+    encoding: text("the name of an encoding, such as windows-1252, utf-16 or shift_jis", isEncoding),
+  } satisfies Record<keyof ReadOptions, unknown>,
+));
+
+export const DEFAULT_TOPICS = 20;
+export const DEFAULT_WORDS = 20;
