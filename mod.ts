@@ -14,17 +14,17 @@ export { KedgeError, type Warning } from "./core/errors.ts";
 export type { InputFile, InputFolder } from "./corpus/folders.ts";
 export type { ReadOptions, Source } from "./corpus/formats/parser.ts";
 export { readUci } from "./corpus/formats/counts/uci.ts";
+export type { Progress } from "./core/progress.ts";
 export type { Scratch, ScratchFile } from "./core/scratch.ts";
-export type { Group, Groups } from "./topics/groups/groups.ts";
-export { infer } from "./topics/infer.ts";
-export { mine, type MineSettings } from "./topics/mine.ts";
+export { infer, type InferSettings, mine, type MineSettings, readInput } from "./runtimes/library.ts";
 export { loadModel, saveModel } from "./topics/model/model_file.ts";
 export type { FitOptions, Seed } from "./topics/request/options.ts";
-export { readInput } from "./topics/read.ts";
 export type { InferRequest, MineRequest } from "./topics/request/request.ts";
 export type {
   Diagnostics,
   DocumentTopics,
+  Group,
+  Groups,
   InferResult,
   MineResult,
   Selection,

@@ -4,10 +4,12 @@ import { UsageError } from "../cli/errors.ts";
 import { readExample } from "../cli/io/example.ts";
 import type { MatrixInput } from "../corpus/corpus.ts";
 import { readUci } from "../corpus/formats/counts/uci.ts";
-import { toCorpus } from "../corpus/matrix_input.ts";
+import { createRuntime } from "../runtimes/create.ts";
 import { fromEntries, mapEntries, type SparseMatrix, toEntries } from "../solvers/matrix/sparse.ts";
+import { startJob } from "../topics/context.ts";
+import { countCorpus } from "../topics/dataset/corpus.ts";
 import { prepareDataset } from "../topics/dataset/dataset.ts";
-import { Phases } from "../topics/phases.ts";
+import { toCorpus } from "../topics/steps.ts";
 import { isHeldOut, type Judged } from "./scores.ts";
 
 export interface UciFile {
@@ -71,9 +73,7 @@ export function writeCorpus(folder: string, name: string, counts: SparseMatrix):
 }
 
 export async function writeExample(folder: string): Promise<UciFile> {
-  return writeCorpus(
-    folder,
-    "example",
-    prepareDataset({ documents: await readExample() }, new Phases(), []).counts!.whole(),
-  );
+  const context = startJob(createRuntime());
+  const corpus = await countCorpus({ documents: await readExample() }, context);
+  return writeCorpus(folder, "example", prepareDataset(corpus, {}, context).counts!.whole());
 }

@@ -4,13 +4,18 @@ import { Disk, isLargeFile } from "../cli/io/disk.ts";
 import { openScratchFile as scratch } from "../cli/io/scratch.ts";
 import { bytesOf } from "../core/scratch.ts";
 import { readFiles } from "../corpus/input.ts";
+import { createRuntime } from "../runtimes/create.ts";
 import { transposeDense } from "../solvers/matrix/dense.ts";
-import { prepareBackend } from "../topics/backends.ts";
-import { fit } from "../topics/mine.ts";
+import { warmUpBackend } from "../topics/backends.ts";
+import { startJob } from "../topics/context.ts";
+import { mineTopics } from "../topics/mine.ts";
+import { parseRequest } from "../topics/request/request.ts";
 import type { Measurement } from "./contenders.ts";
 import { peakBytes } from "./memory.ts";
 
 const { docword, out, warm, threads, ...options } = JSON.parse(Deno.args[0]);
+
+const runtime = createRuntime({ threads, scratch });
 
 /** With no vocabulary, a word is its id. */
 const indexOf = (word: string): number => Number(word) - 1;
@@ -18,13 +23,13 @@ const indexOf = (word: string): number => Number(word) - 1;
 async function measure(): Promise<Omit<Measurement, "processMs">> {
   const startedAt = performance.now();
   // As the command does.
-  using _ = isLargeFile(docword) ? prepareBackend({ backend: options.backend, threads }) : undefined;
-  const { request } = await readFiles([new Disk().open(docword)], {}, { scratch });
-  const { result: { topics, diagnostics }, model } = await fit({ ...request, ...options }, {
-    startedAt,
-    threads,
-    scratch,
-  });
+  using _ = isLargeFile(docword) ? warmUpBackend(options, runtime) : undefined;
+  const { request } = await readFiles([new Disk().open(docword)], {}, runtime);
+  const context = startJob(runtime, undefined, startedAt);
+  const { result: { topics, diagnostics }, model } = await mineTopics(
+    parseRequest({ ...request, ...options }, runtime.limits),
+    context,
+  );
   const peak = peakBytes();
   if (out) {
     const byWord = { rows: diagnostics.words, cols: topics.length, values: new Float64Array(model.weights) };

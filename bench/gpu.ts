@@ -1,12 +1,13 @@
 import { Disk } from "../cli/io/disk.ts";
-import { findGpu } from "../core/gpu_finder.ts";
 import { readFiles } from "../corpus/input.ts";
 import { openCpuBackend } from "../cpu/backend.ts";
 import { openGpuBackend } from "../gpu/backend.ts";
+import { createRuntime } from "../runtimes/create.ts";
+import { Phases, startJob } from "../topics/context.ts";
+import { countCorpus } from "../topics/dataset/corpus.ts";
 import { prepareDataset } from "../topics/dataset/dataset.ts";
-import { planRefined } from "../topics/fit/refined/refined.ts";
+import { poseProblem, runMethod } from "../topics/fit/fit.ts";
 import { countTopics } from "../topics/fit/topic_count.ts";
-import { Phases } from "../topics/phases.ts";
 import { parseRequest } from "../topics/request/request.ts";
 import { kedge, type Measurement, takeTurns } from "./contenders.ts";
 import { type UciFile, usualTopics } from "./corpora.ts";
@@ -29,7 +30,7 @@ const CONTENDERS = [false, true].flatMap((warm) =>
 
 /** What a fit asks of the GPU and, on a card, how long it takes beside the CPU. */
 export async function timeGpu({ corpora, topics, rounds, hasCard, scratch }: Setting): Promise<void> {
-  const gpu = await findGpu();
+  const gpu = await createRuntime().gpu.find();
   if (!gpu) return console.log("\nThere is no WebGPU adapter, so there is nothing to measure on gpu.");
   if (!hasCard) {
     console.log("%s", `\n${gpu.description} is a software adapter. Its times would mean nothing, so these are counts.`);
@@ -73,15 +74,18 @@ async function compare(file: UciFile, topics: number, rounds: number): Promise<M
 
 /** Prints a fit's traffic by phase, and its dispatches by kernel. */
 async function profile(file: UciFile, topics: number, isTimed: boolean): Promise<void> {
-  const request = parseRequest({ ...(await readFiles([new Disk().open(file.path)], {})).request, topics });
-  const dataset = prepareDataset(request, new Phases(), []);
+  const runtime = createRuntime();
+  const context = startJob(runtime);
+  const { request } = await readFiles([new Disk().open(file.path)], {}, runtime);
+  const dataset = prepareDataset(await countCorpus(parseRequest(request, runtime.limits), context), {}, context);
   const byPhase = new Map<string, Traffic>();
   let current = noTraffic();
-  const phases = new Phases(({ phase }) => byPhase.set(phase, current = byPhase.get(phase) ?? noTraffic()));
+  const phases = new Phases(runtime, ({ phase }) => byPhase.set(phase, current = byPhase.get(phase) ?? noTraffic()));
   const device = await openOwnDevice();
   const fit = async (): Promise<void> => {
-    using backend = openGpuBackend(device, openCpuBackend({}));
-    await planRefined(dataset, { ...request, ...countTopics(request, dataset, 0) }, phases).fit(backend);
+    using backend = openGpuBackend(device, openCpuBackend(runtime));
+    const count = countTopics(topics, dataset.size, 0, runtime.limits);
+    await runMethod(poseProblem(dataset, {}, runtime), count, backend, phases);
   };
   try {
     const hasClock = isTimed && device.features.has("timestamp-query");

@@ -1,7 +1,9 @@
 // Where a fit's time goes on the CPU, and how far each kernel is from what one core can do.
 import { type KernelName, Kernels } from "../cpu/kernels/kernels.ts";
-import { Arena } from "../cpu/memory/arena.ts";
-import { mineUntyped } from "../topics/mine.ts";
+import { Heap } from "../cpu/memory/heap.ts";
+import { createRuntime } from "../runtimes/create.ts";
+import { startJob } from "../topics/context.ts";
+import { mineTopics } from "../topics/mine.ts";
 import { asInput, readCorpus, usualTopics } from "./corpora.ts";
 import type { Setting } from "./section.ts";
 import { printTable } from "./table.ts";
@@ -45,27 +47,32 @@ function bestRate(amount: number, action: () => void): number {
 
 /** Profiles the second of two fits on one thread, so that compiling is left out. */
 export async function profileKernels({ corpora, topics }: Setting): Promise<void> {
-  const arena = Arena.open();
-  const kernels = new Kernels(arena.memory);
+  const runtime = createRuntime({ threads: 1 });
+  const heap = new Heap(runtime.spares);
+  const kernels = new Kernels(heap.memory);
   const arithmetic = bestRate(96e6, () => kernels.call("spin", 1e6, 0.5));
   const [source, target] = [0, 1].map(() => new Uint8Array(2 ** 27).fill(1));
   const memory = bestRate(2 * source.length, () => target.set(source));
-  // The fits take this arena over.
-  arena[Symbol.dispose]();
+  // The fits take this heap over.
+  heap[Symbol.dispose]();
 
   const tallies = new Map<string, { ms: number; operations: number; bytes: number }>();
   const { call } = Kernels.prototype;
   let fitMs = 0;
   for (const file of corpora) {
-    const request = { counts: asInput(readCorpus(file).counts), topics: topics ?? usualTopics(file), backend: "cpu" };
-    await mineUntyped(request, { threads: 1 });
+    const request = {
+      counts: asInput(readCorpus(file).counts),
+      topics: topics ?? usualTopics(file),
+      backend: "cpu",
+    } as const;
+    await mineTopics(request, startJob(runtime));
     using restoring = new DisposableStack();
     restoring.defer(() => Kernels.prototype.call = call);
     Kernels.prototype.call = function (name, ...args): void {
       const startedAt = performance.now();
       call.call(this, name, ...args);
       const ms = performance.now() - startedAt;
-      const [operations, bytes] = WORK[name]?.(args, new Uint32Array(arena.memory.buffer)) ?? [0, 0];
+      const [operations, bytes] = WORK[name]?.(args, new Uint32Array(heap.memory.buffer)) ?? [0, 0];
       const before = tallies.get(name) ?? { ms: 0, operations: 0, bytes: 0 };
       tallies.set(name, {
         ms: before.ms + ms,
@@ -73,7 +80,7 @@ export async function profileKernels({ corpora, topics }: Setting): Promise<void
         bytes: before.bytes + bytes,
       });
     };
-    fitMs += (await mineUntyped(request, { threads: 1 })).diagnostics.timingsMs.fit;
+    fitMs += (await mineTopics(request, startJob(runtime))).result.diagnostics.timingsMs.fit;
   }
 
   const percent = (share: number): string => `${(100 * share).toFixed(0)}%`;
@@ -90,7 +97,7 @@ export async function profileKernels({ corpora, topics }: Setting): Promise<void
     `Kernels on one thread, which can do ${arithmetic.toFixed(1)} GFLOP/s in WebAssembly and copy ${
       memory.toFixed(1)
     } GB/s in main memory`,
-    ["", "share of the fit", "GFLOP/s", "of the limit", "GB/s", "of main memory's"],
+    ["", "of the time", "GFLOP/s", "of the limit", "GB/s", "of main memory's"],
     [...rows, ["all else", percent(rest), "", "", "", ""]],
   );
 }

@@ -3,8 +3,8 @@ import { UsageError } from "../cli/errors.ts";
 import { formatHelp, parseFlags, parseWhole } from "../cli/flags/parsing.ts";
 import { returnToUsersFolder } from "../cli/io/directory.ts";
 import { describe } from "../core/errors.ts";
-import { findGpu } from "../core/gpu_finder.ts";
-import { LIMITS } from "../core/limits.ts";
+import { HIGHEST_LIMITS } from "../core/limits.ts";
+import { createRuntime } from "../runtimes/create.ts";
 import { ablate } from "./ablation.ts";
 import { timeAuto } from "./auto.ts";
 import { timeClassic } from "./classic.ts";
@@ -56,13 +56,15 @@ async function run(args: string[], scratch: string): Promise<void> {
   if (unknown !== undefined) {
     throw new UsageError(`--only holds ${describe(unknown)}, wanted any of ${Object.keys(SECTIONS).join(", ")}`);
   }
-  const topics = flags.topics === undefined ? undefined : parseWhole(flags.topics, "--topics", 1, LIMITS.topics);
+  const topics = flags.topics === undefined
+    ? undefined
+    : parseWhole(flags.topics, "--topics", 1, HIGHEST_LIMITS.topics);
   const rounds = parseWhole(flags.runs ?? "3", "--runs", 1, 100);
   const corpora = folder ? listCorpora(folder, flags.corpus?.split(",")) : [await writeExample(scratch)];
 
   const wantsPeers = !flags.noBaseline && ["quality", "classic", "reading"].some((name) => names.includes(name));
   const peers = wantsPeers ? await findPeers() : null;
-  const gpu = await findGpu();
+  const gpu = await createRuntime().gpu.find();
   const hasCard = gpu?.isSoftware === false;
   const machine = [
     `${cpus()[0]?.model.trim()}, ${navigator.hardwareConcurrency} cores`,

@@ -48,7 +48,7 @@ export async function timeReading(setting: Setting): Promise<void> {
 async function weighWideVocabulary({ scratch, peers }: Setting): Promise<void> {
   const { words, documents, length, topics } = WIDE;
   // Each document draws on its topic's tenth of the words: half of its tokens on common ones, and half evenly.
-  const entries = new EntryList();
+  const entries = new EntryList(Infinity);
   for (let token = 0, state = 1; token < documents * length; token++) {
     state = state * 48271 % 0x7fffffff;
     const document = Math.floor(token / length);

@@ -1,12 +1,6 @@
 import { statistics } from "../corpus/statistics.ts";
-import {
-  type DenseMatrix,
-  normalize,
-  positionsOfLargest,
-  rowOf,
-  sum,
-  transposeDense,
-} from "../solvers/matrix/dense.ts";
+import { type DenseMatrix, normalize, rowOf, sum, transposeDense } from "../solvers/matrix/dense.ts";
+import { positionsOfLargest } from "../solvers/matrix/leaders.ts";
 import { oneShard } from "../solvers/matrix/shards.ts";
 import type { SparseMatrix } from "../solvers/matrix/sparse.ts";
 import { coherences } from "../topics/describe/coherence.ts";

@@ -133,7 +133,7 @@ async function overload({ url }: Server, { corpora: [file], topics }: Setting): 
       ["Any other answer", String(answers.other)],
       ["/health, median ms", median(healthMs).toFixed(1)],
       ["/health, 99th percentile ms", slowest.toFixed(1)],
-      ["That, as a share of a fit", (slowest / fitMs).toFixed(3)],
+      ["That percentile, as a fraction of one fit", (slowest / fitMs).toFixed(3)],
       [
         `Peak MB in each ${LOAD.seconds / LOAD.windows} s`,
         peaks.map((peak) => peak.toFixed(0)).join(", "),

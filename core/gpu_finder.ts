@@ -1,3 +1,5 @@
+import { lazy } from "./lazy.ts";
+
 /** A WebGPU adapter, and its device once one is asked for. */
 export interface Gpu {
   description: string;
@@ -6,34 +8,45 @@ export interface Gpu {
   device(): Promise<GPUDevice>;
 }
 
-let found: Promise<Gpu | null> | undefined;
+/** Finds the machine's best adapter once, and again only after its device is lost. */
+export class GpuFinder {
+  readonly #api: () => GPU | undefined;
+  #found?: Promise<Gpu | null>;
 
-/** This machine's best adapter, or null. It is looked up once, and again only after its device is lost. */
-export function findGpu(): Promise<Gpu | null> {
-  return found ??= lookUp();
-}
+  /** `api` is called only when an adapter is first wanted, since Deno loads WebGPU on first use. */
+  constructor(api: () => GPU | undefined) {
+    this.#api = api;
+  }
 
-/** Makes the next `findGpu` start afresh, with a new device. */
-export function forgetGpu(): void {
-  found = undefined;
-}
+  /** Null where there is no adapter, or asking for one fails. After a failure, the next call asks again. */
+  find(): Promise<Gpu | null> {
+    return this.#found ??= this.#lookUp().catch(() => {
+      this.forget();
+      return null;
+    });
+  }
 
-async function lookUp(): Promise<Gpu | null> {
-  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
-  if (!adapter) return null;
-  const { description, isFallbackAdapter } = adapter.info;
-  let device: Promise<GPUDevice> | undefined;
-  return {
-    description,
-    // Deno 2.5 does not flag software adapters.
-    isSoftware: isFallbackAdapter || /llvmpipe|swiftshader|basic render/i.test(description),
-    device: () => device ??= openDevice(adapter),
-  };
-}
+  /** Makes the next `find` start afresh, with a new device. */
+  forget(): void {
+    this.#found = undefined;
+  }
 
-async function openDevice(adapter: GPUAdapter): Promise<GPUDevice> {
-  const device = await adapter.requestDevice();
-  // Deno 2.5 has no `lost`. There, the first fit to fail on the device forgets it.
-  device.lost?.then(forgetGpu);
-  return device;
+  async #lookUp(): Promise<Gpu | null> {
+    const adapter = await this.#api()?.requestAdapter({ powerPreference: "high-performance" });
+    if (!adapter) return null;
+    const { vendor, architecture, isFallbackAdapter } = adapter.info;
+    // Browsers keep the description to themselves.
+    const description = adapter.info.description || `${vendor} ${architecture}`.trim();
+    return {
+      description,
+      // Deno 2.5 does not flag software adapters.
+      isSoftware: isFallbackAdapter || /llvmpipe|swiftshader|basic render/i.test(description),
+      device: lazy(async () => {
+        const device = await adapter.requestDevice();
+        // Deno 2.5 has no `lost`. There, the first fit to fail on the device forgets it.
+        device.lost?.then(() => this.forget());
+        return device;
+      }),
+    };
+  }
 }

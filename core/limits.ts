@@ -1,7 +1,7 @@
 import { KedgeError } from "./errors.ts";
 
 /** The most that Kedge takes, from the command line, the library or HTTP. */
-const HIGHEST = {
+export const HIGHEST_LIMITS = Object.freeze({
   words: 1_000_000,
   /** Most of a large text's distinct words are in one document only, and are trimmed. */
   wordsBeforeTrimming: 10_000_000,
@@ -37,17 +37,9 @@ const HIGHEST = {
   /** Estimates for one job, in bytes and in multiply-adds. */
   memoryBytes: Infinity,
   work: Infinity,
-};
+});
 
-export type Limits = typeof HIGHEST;
-
-/** Read a limit where it is used, since a service's Worker lowers them. */
-export const LIMITS: Readonly<Limits> = HIGHEST;
-
-/** For the whole of this thread, for good. */
-export function lowerLimits(limits: Limits): void {
-  for (const name of Object.keys(HIGHEST) as (keyof Limits)[]) HIGHEST[name] = Math.min(HIGHEST[name], limits[name]);
-}
+export type Limits = Readonly<Record<keyof typeof HIGHEST_LIMITS, number>>;
 
 export function checkLimit(found: number, limit: number, what: string, advice = ""): void {
   if (found > limit) throw new KedgeError("too-large", `Found ${found} ${what}, and the limit is ${limit}${advice}`);
@@ -55,11 +47,16 @@ export function checkLimit(found: number, limit: number, what: string, advice = 
 
 /** Counts what takes two bytes in a file, and fifty in memory. */
 export class ValueTally {
+  readonly limits: Limits;
   #count = 0;
 
+  constructor(limits: Limits) {
+    this.limits = limits;
+  }
+
   add(count: number, source: string): void {
-    if ((this.#count += count) <= LIMITS.values) return;
-    const found = `more than the limit of ${LIMITS.values} strings, arrays, objects and cells of metadata`;
+    if ((this.#count += count) <= this.limits.values) return;
+    const found = `more than the limit of ${this.limits.values} strings, arrays, objects and cells of metadata`;
     throw new KedgeError("too-large", `${source} brings the input to ${found}`);
   }
 }

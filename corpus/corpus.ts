@@ -1,7 +1,7 @@
 import type { SparseMatrix } from "../solvers/matrix/sparse.ts";
 
 /** Documents as bags of words. */
-export interface Corpus {
+export interface BagsOfWords {
   /** Documents by words. */
   counts: SparseMatrix;
   vocabulary: string[];

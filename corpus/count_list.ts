@@ -1,6 +1,7 @@
-import { LIMITS } from "../core/limits.ts";
-import { type Scratch, Spool } from "../core/scratch.ts";
-import { SHARD, Shards } from "../solvers/matrix/shards.ts";
+import { resized } from "../core/portable.ts";
+import type { Resources } from "../core/runtime.ts";
+import { Spool } from "../core/scratch.ts";
+import { Shards } from "../solvers/matrix/shards.ts";
 import { fromEntries, type SparseMatrix } from "../solvers/matrix/sparse.ts";
 import type { SparseInput } from "./corpus.ts";
 import { EntryList } from "./entry_list.ts";
@@ -13,27 +14,32 @@ interface Run {
   positions: number[];
 }
 
+/** The most entries in a matrix of counts. */
+export function entryLimit({ limits, scratch }: Resources): number {
+  return scratch ? limits.streamedNonZeros : limits.nonZeros;
+}
+
 /** Checked counts, gathered in any order. With a `Scratch`, a long list is sorted there, a run at a time. */
 export class CountList {
   length = 0;
-  readonly #scratch?: Scratch;
-  readonly #entries = new EntryList();
+  /** The most entries that it takes. */
+  readonly limit: number;
+  readonly #resources: Resources;
+  readonly #entries: EntryList;
   readonly #runs: Run[] = [];
   #spool?: Spool;
   /** How many entries each row has in the runs. */
   #rowSizes = new Uint32Array();
 
-  constructor(scratch?: Scratch) {
-    this.#scratch = scratch;
-  }
-
-  /** The most entries that it takes. */
-  get limit(): number {
-    return this.#scratch ? LIMITS.streamedNonZeros : LIMITS.nonZeros;
+  constructor(resources: Resources) {
+    this.#resources = resources;
+    this.#entries = new EntryList(resources.limits.nonZeros);
+    this.limit = entryLimit(resources);
   }
 
   push(row: number, col: number, count: number): void {
-    if (this.#entries.length === SHARD.entries && this.#scratch) this.#setAside();
+    const { shardSize, scratch } = this.#resources;
+    if (this.#entries.length === shardSize.entries && scratch) this.#setAside();
     this.#entries.push(row, col, count);
     this.length++;
   }
@@ -42,7 +48,7 @@ export class CountList {
     if (!this.#spool) return { shape: [rows, cols], ...this.#entries.entries() };
     this.#setAside();
     using _ = this.#spool;
-    return new Shards(this.#merge(rows, cols), this.#scratch);
+    return new Shards(this.#merge(rows, cols), this.#resources);
   }
 
   #setAside(): void {
@@ -56,10 +62,10 @@ export class CountList {
     for (let entry = 0; entry < entries.rows.length; entry++) entries.rows[entry] -= firstRow;
     const { rows, offsets, indices, values } = fromEntries(lastRow + 1 - firstRow, cols, entries);
     if (this.#rowSizes.length <= lastRow) {
-      this.#rowSizes = new Uint32Array(this.#rowSizes.buffer.transfer(8 * (lastRow + 1)));
+      this.#rowSizes = new Uint32Array(resized(this.#rowSizes.buffer, 8 * (lastRow + 1)));
     }
     for (let row = 0; row < rows; row++) this.#rowSizes[firstRow + row] += offsets[row + 1] - offsets[row];
-    this.#spool ??= new Spool(this.#scratch);
+    this.#spool ??= new Spool(this.#resources.scratch);
     this.#runs.push({ firstRow, lastRow, positions: this.#spool.append([offsets, indices, values]) });
     this.#entries.length = 0;
   }
@@ -69,7 +75,7 @@ export class CountList {
     const spool = this.#spool!;
     for (let from = 0, to = 0; from < rows; from = to) {
       let size = 0;
-      while (to < rows && size < SHARD.entries / 2) size += this.#rowSizes[to++] ?? 0;
+      while (to < rows && size < this.#resources.shardSize.entries / 2) size += this.#rowSizes[to++] ?? 0;
       const entries = { rows: new Uint32Array(size), cols: new Uint32Array(size), values: new Float64Array(size) };
       let filled = 0;
       for (const { firstRow, lastRow, positions } of this.#runs) {

@@ -1,6 +1,7 @@
 import { KedgeError, listSome, plural, type Warning } from "../core/errors.ts";
+import { needsWords } from "./formats/catalog.ts";
 import { bareName, formatByName } from "./formats/detect.ts";
-import { NEEDS_WORDS, type ReadOptions } from "./formats/parser.ts";
+import type { ReadOptions } from "./formats/parser.ts";
 
 /** A file to read. A web `File` is one. */
 export interface InputFile {
@@ -78,5 +79,5 @@ export function isDocumentFile(file: InputFile): boolean {
 
 /** Blei's own LDA-C files end in .dat. */
 export function isMatrixName(path: string): boolean {
-  return NEEDS_WORDS.includes(formatByName(path)!) || bareName(path).endsWith(".dat");
+  return needsWords(formatByName(path)) || bareName(path).endsWith(".dat");
 }

@@ -1,40 +1,17 @@
+import { checkpoints } from "../core/checkpoints.ts";
 import { describe, KedgeError, type Warning } from "../core/errors.ts";
 import { ValueTally } from "../core/limits.ts";
-import type { Scratch } from "../core/scratch.ts";
+import type { Runtime } from "../core/runtime.ts";
 import { TextReader, WholeText } from "./bytes/decoding.ts";
 import { Allowance } from "./bytes/inflating.ts";
 import { type InputFile, type InputFolder, vocabularyPaths } from "./folders.ts";
-import { ldacParser } from "./formats/counts/ldac.ts";
-import { matrixMarketParser } from "./formats/counts/matrix_market.ts";
-import { uciParser } from "./formats/counts/uci.ts";
-import { csvParser } from "./formats/csv/csv.ts";
+import { CATALOG, type Format, FORMAT_OPTIONS, needsWords } from "./formats/catalog.ts";
 import { detectFormat, formatByName } from "./formats/detect.ts";
-import { jsonLinesParser, jsonParser } from "./formats/json.ts";
-import { malletParser, plainLinesParser } from "./formats/lines.ts";
-import {
-  type Content,
-  type Format,
-  NEEDS_WORDS,
-  type Parser,
-  type Reading,
-  type ReadOptions,
-  type Source,
-  START_LENGTH,
-} from "./formats/parser.ts";
-import { textFileParser } from "./formats/text_file.ts";
+import { type Content, type Parser, type ReadOptions, type Source, START_LENGTH } from "./formats/parser.ts";
+import { PARSERS } from "./formats/parsers.ts";
 import { type FindFile, type Item, listItems, metered } from "./listing.ts";
 import { Documents } from "./text/documents.ts";
 import { parseWordFile, type WordFile } from "./vocabulary.ts";
-
-/** The formats that each option means something to. */
-const SUITS: Partial<Record<keyof ReadOptions, Format[]>> = {
-  matrix: ["csv", "mm", "uci", "ldac"],
-  textColumn: ["csv", "json", "jsonl"],
-  idColumn: ["csv", "json", "jsonl"],
-  delimiter: ["csv"],
-  quote: ["csv"],
-  noHeader: ["csv"],
-};
 
 /** What the caller has beside the files themselves. */
 export interface Surroundings {
@@ -45,7 +22,6 @@ export interface Surroundings {
   /** The format of a file whose name does not tell. */
   likelyFormat?: Format;
   allowance?: Allowance;
-  scratch?: Scratch;
 }
 
 export interface Input<Request = object> {
@@ -64,26 +40,34 @@ interface Opened {
 export async function readFiles(
   inputs: readonly (InputFile | InputFolder)[],
   options: ReadOptions,
-  { vocab, find, likelyFormat, scratch, allowance = new Allowance() }: Surroundings = {},
+  runtime: Runtime,
+  { vocab, find, likelyFormat, allowance = new Allowance(runtime.limits) }: Surroundings = {},
 ): Promise<Input> {
-  const documents = new Documents();
-  const values = new ValueTally();
+  const { limits, shardSize, scratch } = runtime;
+  const checkpoint = checkpoints(runtime);
+  const documents = new Documents(limits);
+  const values = new ValueTally(limits);
   const warnings: Warning[] = [];
 
   async function* textOf(file: InputFile, label: string): AsyncGenerator<string> {
-    const reader = new TextReader(label, options.encoding, allowance);
-    for await (const bytes of file.stream()) yield* reader.push(bytes);
+    const reader = new TextReader(label, allowance, options.encoding);
+    for await (const bytes of file.stream()) {
+      for (const text of reader.push(bytes)) {
+        await checkpoint();
+        yield text;
+      }
+    }
     yield* reader.end();
   }
 
   async function wordsFor(item: Item, format: Format): Promise<WordFile | undefined> {
-    const beside = NEEDS_WORDS.includes(format) ? vocabularyPaths(item.name) : [];
+    const beside = needsWords(format) ? vocabularyPaths(item.name) : [];
     const file = vocab ? metered(vocab, allowance) : beside.map(item.find).find(Boolean);
     if (!file) return undefined;
     if (format !== "csv" && beside.length === 0) throw unsuited("vocab", format);
-    const whole = new WholeText(file.name);
+    const whole = new WholeText(file.name, limits.wholeFileLength);
     for await (const text of textOf(file, file.name)) whole.push(text);
-    return parseWordFile(whole.text, file.name);
+    return parseWordFile(whole.text, file.name, limits);
   }
 
   async function open(item: Item, start: string, isWhole: boolean): Promise<Opened> {
@@ -94,8 +78,8 @@ export async function readFiles(
     const known = options.inputFormat ?? (item.isDocument ? "text" : formatByName(name) ? undefined : likelyFormat);
     const format = known ?? detectFormat(name, start.slice(0, START_LENGTH), isWhole, options);
     const words = await wordsFor(item, format);
-    const reading = { name: label, options, isWhole, documents, values, warnings, words, scratch };
-    const parser = parserFor(format, reading, name, isOnlyFile);
+    const ofInput = { limits, shardSize, scratch, options, documents, values, warnings };
+    const parser = PARSERS[format]({ ...ofInput, name: label, path: name, isOnlyFile, isWhole, words });
     parser.push(start);
     return { format, vocabulary: words?.name, parser };
   }
@@ -133,32 +117,17 @@ export async function readFiles(
 
   const { request = { documents }, ...source } = { ...first!, files };
   checkSuits(options, formats, source, request);
-  if (NEEDS_WORDS.includes(source.format) && source.vocabulary === undefined) {
+  if (needsWords(source.format) && source.vocabulary === undefined) {
     const message = "Found no vocabulary, so words are shown by id; name its file as `vocab`";
     warnings.push({ code: "no-vocabulary", message });
   }
   return { request, source, warnings };
 }
 
-function parserFor(format: Format, reading: Reading, path: string, isOnlyFile: boolean): Parser {
-  if (format === "json") return jsonParser(reading, isOnlyFile);
-  if (format === "text") return textFileParser(reading, path);
-  const parsers = {
-    csv: csvParser,
-    jsonl: jsonLinesParser,
-    lines: plainLinesParser,
-    mallet: malletParser,
-    uci: uciParser,
-    ldac: ldacParser,
-    mm: matrixMarketParser,
-  };
-  return parsers[format](reading);
-}
-
 /** An option that is passed over in silence would leave the user believing that it had worked. */
 function checkSuits(options: ReadOptions, formats: Set<Format>, { format, vocabulary }: Source, request: object): void {
-  for (const [option, suited] of Object.entries(SUITS)) {
-    if (options[option as keyof ReadOptions] && !suited.some((one) => formats.has(one))) throw unsuited(option, format);
+  for (const option of FORMAT_OPTIONS.filter((option) => options[option])) {
+    if (![...formats].some((one) => CATALOG[one].options?.includes(option))) throw unsuited(option, format);
   }
   if (options.matrix && !(options.matrix in request)) throw unsuited("matrix", format);
   const takesWords = format !== "csv" || (options.noHeader && "vocabulary" in request);

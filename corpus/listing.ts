@@ -1,8 +1,8 @@
 // From what the user gave, which may be folders and zips, to the files to read.
-import { Buffer } from "node:buffer";
 import { KedgeError, type Warning } from "../core/errors.ts";
-import { checkLimit, LIMITS } from "../core/limits.ts";
+import { checkLimit } from "../core/limits.ts";
 import type { Allowance } from "./bytes/inflating.ts";
+import { joinBytes } from "./bytes/pieces.ts";
 import { isZip, openZip } from "./bytes/zip.ts";
 import {
   chooseFiles,
@@ -99,7 +99,7 @@ async function unzip(file: InputFile, allowance: Allowance): Promise<InputFile |
     return !done;
   };
   while (size < 4 && await more());
-  if (!isZip(Buffer.concat(pieces, 4))) {
+  if (!isZip(joinBytes(pieces.map((piece) => piece.subarray(0, 4))))) {
     return {
       name,
       async *stream() {
@@ -112,8 +112,10 @@ async function unzip(file: InputFile, allowance: Allowance): Promise<InputFile |
       },
     };
   }
-  while (await more()) checkLimit(size, LIMITS.zipBytes, `bytes or more in ${name}`, " for a zip; unpack it first");
-  const files = openZip(Buffer.concat(pieces), name, allowance);
+  while (await more()) {
+    checkLimit(size, allowance.limits.zipBytes, `bytes or more in ${name}`, " for a zip; unpack it first");
+  }
+  const files = await openZip(joinBytes(pieces), name, allowance);
   if (files.some(({ name }) => name === "[Content_Types].xml" || name === "mimetype")) {
     throw new KedgeError(
       "unknown-format",

@@ -1,8 +1,8 @@
 import { describe, type ErrorCode, KedgeError } from "../core/errors.ts";
-import { checkLimit, LIMITS } from "../core/limits.ts";
+import { checkLimit, type Limits } from "../core/limits.ts";
 import { type DenseMatrix, zeros } from "../solvers/matrix/dense.ts";
 import { fromEntries, type SparseMatrix } from "../solvers/matrix/sparse.ts";
-import type { Corpus, MatrixInput, Numbers, SparseInput } from "./corpus.ts";
+import type { BagsOfWords, MatrixInput, Numbers, SparseInput } from "./corpus.ts";
 import { EntryList } from "./entry_list.ts";
 import { givenVocabulary } from "./vocabulary.ts";
 
@@ -32,14 +32,14 @@ export const COOCCURRENCE: Kind = {
 };
 
 /** Checks and compresses a documents-by-words matrix. Without `vocabulary`, a word is its index. */
-export function toCorpus(counts: MatrixInput, vocabulary?: readonly string[]): Corpus {
+export function toBags(counts: MatrixInput, vocabulary: readonly string[] | undefined, limits: Limits): BagsOfWords {
   const [documents, words] = shapeOf(counts, COUNTS);
-  checkLimit(documents, LIMITS.documents, "documents");
-  checkLimit(words, LIMITS.words, "words");
+  checkLimit(documents, limits.documents, "documents");
+  checkLimit(words, limits.words, "words");
   if ("shape" in counts) {
-    return { counts: compress(counts, COUNTS), vocabulary: givenVocabulary(vocabulary, [documents, words]) };
+    return { counts: compress(counts, COUNTS, limits), vocabulary: givenVocabulary(vocabulary, [documents, words]) };
   }
-  const entries = new EntryList();
+  const entries = new EntryList(limits.nonZeros);
   counts.forEach((row, document) => {
     checkValues(row, COUNTS, `counts[${document}]`);
     row.forEach((count, word) => count > 0 && entries.push(document, word, count));
@@ -51,14 +51,14 @@ export function toCorpus(counts: MatrixInput, vocabulary?: readonly string[]): C
 }
 
 /** Checks that a matrix is square, finite and non-negative, and copies it, dense or sparse as it came. */
-export function toSquareMatrix(input: MatrixInput): DenseMatrix | SparseMatrix {
+export function toSquareMatrix(input: MatrixInput, limits: Limits): DenseMatrix | SparseMatrix {
   const [rows, cols] = shapeOf(input, COOCCURRENCE);
   if (rows !== cols) {
     throw new KedgeError("invalid-matrix", `cooccurrence is ${rows} by ${cols}, wanted a square matrix`);
   }
-  checkLimit(rows, LIMITS.words, "words");
-  if ("shape" in input) return compress(input, COOCCURRENCE);
-  checkLimit(rows * cols, LIMITS.nonZeros, "entries");
+  checkLimit(rows, limits.words, "words");
+  if ("shape" in input) return compress(input, COOCCURRENCE, limits);
+  checkLimit(rows * cols, limits.nonZeros, "entries");
   const matrix = zeros(rows, cols);
   input.forEach((row, index) => {
     checkValues(row, COOCCURRENCE, `cooccurrence[${index}]`);
@@ -78,14 +78,14 @@ function shapeOf(input: MatrixInput, { name, code }: Kind): readonly number[] {
   return [input.length, cols];
 }
 
-function compress(input: SparseInput, kind: Kind): SparseMatrix {
+function compress(input: SparseInput, kind: Kind, limits: Limits): SparseMatrix {
   const { name, code } = kind;
   const { shape, rows, cols, values } = input;
   if (rows.length !== values.length || cols.length !== values.length) {
     const found = `${rows.length} rows, ${cols.length} cols and ${values.length} values`;
     throw new KedgeError(code, `${name} has ${found}; wanted three lists of one length`);
   }
-  checkLimit(values.length, LIMITS.nonZeros, "entries");
+  checkLimit(values.length, limits.nonZeros, "entries");
   (["rows", "cols"] as const).forEach((axis, position) => {
     const size = shape[position];
     const wanted = `a whole number under ${size}, the size in the shape: indices start at 0`;

@@ -1,4 +1,5 @@
 import { KedgeError, type Warning } from "../core/errors.ts";
+import type { Limits } from "../core/limits.ts";
 import { type DenseMatrix, largestMagnitude } from "../solvers/matrix/dense.ts";
 import { fromEntries, type SparseMatrix, transpose } from "../solvers/matrix/sparse.ts";
 import { EntryList } from "./entry_list.ts";
@@ -12,7 +13,11 @@ type PairVisitor = (row: number, col: number, upper: number, lower: number) => v
  * Makes a given co-occurrence matrix exactly symmetric, with a largest entry of 1, so that no later sum can overflow or
  * underflow. One triangle alone is mirrored; any other asymmetry is refused. A dense matrix is changed in place.
  */
-export function symmetrize(matrix: DenseMatrix | SparseMatrix, warnings: Warning[]): DenseMatrix | SparseMatrix {
+export function symmetrize(
+  matrix: DenseMatrix | SparseMatrix,
+  limits: Limits,
+  warnings: Warning[],
+): DenseMatrix | SparseMatrix {
   const largest = largestMagnitude(matrix.values);
   if (largest === 0) {
     throw new KedgeError("not-enough-data", "cooccurrence has no entry above zero; wanted at least one");
@@ -45,7 +50,7 @@ export function symmetrize(matrix: DenseMatrix | SparseMatrix, warnings: Warning
   const merge = (upper: number, lower: number): number =>
     isTriangle ? Math.max(upper, lower) / largest : (upper / largest + lower / largest) / 2;
   if ("offsets" in matrix) {
-    const entries = new EntryList();
+    const entries = new EntryList(limits.nonZeros);
     eachPair((row, col, upper, lower) => {
       entries.push(row, col, merge(upper, lower));
       if (row !== col) entries.push(col, row, merge(upper, lower));

@@ -1,5 +1,6 @@
-import type { Scratch } from "../core/scratch.ts";
-import { type DenseMatrix, positionsOfLargest, rowOf, sum } from "../solvers/matrix/dense.ts";
+import type { Resources } from "../core/runtime.ts";
+import { type DenseMatrix, rowOf, sum } from "../solvers/matrix/dense.ts";
+import { positionsOfLargest } from "../solvers/matrix/leaders.ts";
 import { mapShards, Shards } from "../solvers/matrix/shards.ts";
 import {
   fromEntries,
@@ -10,7 +11,7 @@ import {
   toEntries,
   withoutEmptyRows,
 } from "../solvers/matrix/sparse.ts";
-import type { Corpus } from "./corpus.ts";
+import type { BagsOfWords } from "./corpus.ts";
 import { type Statistics, statistics } from "./statistics.ts";
 
 /** Which words to keep. A threshold that is left out keeps them all. */
@@ -53,7 +54,7 @@ function mostFrequent(frequencies: Float64Array, limit: number): number[] {
 }
 
 /** Drops empty documents and unused words, and renumbers the rest in their order. */
-export function compact({ counts, vocabulary }: Corpus): Corpus {
+export function compact({ counts, vocabulary }: BagsOfWords): BagsOfWords {
   const words = mostFrequent(statistics(counts).df, Infinity);
   return {
     counts: withoutEmptyRows(renumberColumns(counts, numberWords(words, counts.cols), words.length)),
@@ -61,7 +62,7 @@ export function compact({ counts, vocabulary }: Corpus): Corpus {
   };
 }
 
-interface ShardedCorpus {
+interface ShardedBags {
   counts: Shards;
   vocabulary: string[];
   /** `lengths` has every document, even one that was dropped as empty. */
@@ -70,11 +71,12 @@ interface ShardedCorpus {
 
 /** `trim` and then `compact`, a shard at a time. */
 export function trimShards(
-  { counts, vocabulary, statistics }: ShardedCorpus,
+  { counts, vocabulary, statistics }: ShardedBags,
   thresholds: Thresholds,
-  scratch?: Scratch,
-): ShardedCorpus {
+  resources: Resources,
+): ShardedBags {
   const words = passingWords(statistics, thresholds);
+  if (words.length === counts.cols && !statistics.lengths.includes(0)) return { counts, vocabulary, statistics };
   const numbers = numberWords(words, counts.cols);
   const lengths = new Float64Array(counts.rows);
   const kept = mapShards(counts, (shard, firstRow) => {
@@ -86,7 +88,7 @@ export function trimShards(
     Float64Array.from(words, (word) => all[word])
   );
   return {
-    counts: new Shards(kept, scratch),
+    counts: new Shards(kept, resources),
     vocabulary: words.map((word) => vocabulary[word]),
     statistics: { lengths, tf, df, idf },
   };
@@ -125,21 +127,4 @@ export function selectWords(matrix: DenseMatrix | SparseMatrix, words: number[])
   );
   const [rows, cols] = [kept.rows, kept.cols].map((axis) => Int32Array.from(axis, (word) => renumbered[word]));
   return fromEntries(size, size, { rows, cols, values: kept.values });
-}
-
-/**
- * The thresholds for raw text that the user did not set. A word must be in about `fewestDocuments`, and in two at
- * least. That bar is lowered as far as it takes to keep `wordsNeeded`.
- */
-export function textThresholds(
-  { lengths, df: all }: Statistics,
-  fewestDocuments: number,
-  wordsNeeded: number,
-): Thresholds {
-  // In a handful of documents, a word that is in most of them can still mark a topic.
-  const maxDf = lengths.length >= 100 ? 0.9 : 1;
-  const df = all.filter((documents) => documents / lengths.length <= maxDf).sort();
-  if (df.length < wordsNeeded) return {};
-  const minDf = Math.max(2, Math.round(fewestDocuments));
-  return { minDf: Math.min(minDf, df[df.length - wordsNeeded]), maxDf };
 }

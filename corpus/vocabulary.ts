@@ -1,5 +1,5 @@
 import { describe, errorAt, KedgeError, plural } from "../core/errors.ts";
-import { checkLimit, LIMITS } from "../core/limits.ts";
+import { checkLimit, type Limits } from "../core/limits.ts";
 
 /** The words of a matrix, from a file of their own. */
 export interface WordFile {
@@ -44,13 +44,13 @@ export function givenVocabulary(words: readonly string[] | undefined, shape: rea
 }
 
 /** Reads one word a line, or the `id word documents` lines of gensim's `Dictionary.save_as_text`. */
-export function parseWordFile(text: string, name: string): WordFile {
+export function parseWordFile(text: string, name: string, limits: Limits): WordFile {
   let lines: { word: string; line: number }[] = [];
   let line = 0;
   for (const [untrimmed] of text.matchAll(/[^\n]*\n?/g)) {
     line++;
     if (/\S/.test(untrimmed)) lines.push({ word: untrimmed.trim(), line });
-    checkLimit(lines.length - 1, LIMITS.words, `words or more in ${name}`);
+    checkLimit(lines.length - 1, limits.words, `words or more in ${name}`);
   }
   const entries = lines.slice(/^\d+$/.test(lines[0]?.word) ? 1 : 0);
   if (entries.length > 0 && entries.every(({ word }) => /^\d+\t[^\t]+\t\d+$/.test(word))) {

@@ -1,38 +1,61 @@
-import type { Scratch } from "../core/scratch.ts";
+import { Disposables } from "../core/portable.ts";
+import { follow } from "../core/progress.ts";
+import type { Runtime } from "../core/runtime.ts";
 import type { Backend } from "../solvers/backend.ts";
 import { partialPivotedQr } from "../solvers/qr/partial_qr.ts";
 import { Host } from "./host.ts";
+import { Heap } from "./memory/heap.ts";
 import { pooledAlgebra } from "./operations/algebra.ts";
 import { pooledBasis } from "./operations/basis.ts";
 import { pooledPoints } from "./operations/points.ts";
 import { pooledRefinement } from "./operations/refinement.ts";
+import type { HelperMessage } from "./threads/helper.ts";
+import { ThreadPool } from "./threads/pool.ts";
 
-export interface CpuSettings {
-  /** Default: one for each core. */
-  threads?: number;
-  /** Where large arrays wait between passes. Without it they wait in memory, outside WebAssembly's. */
-  scratch?: Scratch;
-  /** About how many multiply-adds are coming, so that Workers can start while the first job is being prepared. */
-  cost?: number;
-}
+/** About what the smallest fit that is worth a Worker writes to. */
+const WARM_BYTES = 20 * 2 ** 20;
 
-/** WebAssembly SIMD kernels, on several threads. */
-export function openCpuBackend(
-  { threads = navigator.hardwareConcurrency, scratch, cost = 0 }: CpuSettings = {},
-): Backend {
-  const host = Host.open(threads, scratch);
-  const { arena, pool } = host;
+/**
+ * WebAssembly SIMD kernels, on several threads. `cost` is about how many multiply-adds are coming, so that Workers can
+ * start while the first task is being prepared.
+ */
+export function openCpuBackend(runtime: Runtime, cost = 0): Backend {
+  const owned = new Disposables();
+  const heap = owned.use(new Heap(runtime.spares));
+  const pool = owned.use(new ThreadPool(heap.memory, runtime));
+  const openHost = (): Host => owned.use(new Host(heap, pool, runtime));
   pool.expect(cost);
   return {
     name: "cpu",
-    pivotRows(matrix, count, onProgress) {
-      const pivoting = partialPivotedQr(arena.copy(matrix), count, pooledAlgebra(host), onProgress);
-      return Promise.resolve({ ...pivoting, coordinates: pooledPoints(host, pivoting.coordinates) });
+    precision: "double",
+    defaultSolver: "active-set",
+    async pivotRows(matrix, count, onProgress) {
+      const host = openHost();
+      const pivoting = await follow(partialPivotedQr(host.arena.copy(matrix), count, pooledAlgebra(host)), onProgress);
+      return { ...pivoting, coordinates: pooledPoints(host, pivoting.coordinates) };
     },
-    loadPoints: (points) => pooledPoints(host, { ...points, values: arena.copyValues(points.values) }),
-    loadBasis: (matrix, columns) => pooledBasis(host, matrix, columns),
-    loadRefinement: (problem) => pooledRefinement(host, problem),
-    release: () => host.release(),
-    [Symbol.dispose]: () => host[Symbol.dispose](),
+    loadPoints(points) {
+      const host = openHost();
+      return pooledPoints(host, { ...points, values: host.arena.copyValues(points.values) });
+    },
+    loadBasis: (matrix, columns) => pooledBasis(openHost(), matrix, columns),
+    loadRefinement: (problem) => pooledRefinement(openHost(), problem),
+    [Symbol.dispose]: () => owned[Symbol.dispose](),
   };
+}
+
+/**
+ * Gets the next fit's first Worker going, and has it fetch pages from the system, while this thread still reads. It is
+ * stopped on disposal, unless a fit has taken it.
+ */
+export function warmUpCpu({ threads, startHelper, spares }: Runtime): Disposable | undefined {
+  const helper = threads > 1 ? startHelper() : undefined;
+  if (!helper) return undefined;
+  using heap = new Heap(spares);
+  heap.growTo(WARM_BYTES);
+  helper.post({ memory: heap.memory, touchedBytes: WARM_BYTES } satisfies HelperMessage);
+  spares.helpers.push(helper);
+  // The spares hold a memory only weakly, and this keeps it from being collected meanwhile.
+  const warm = { heap, [Symbol.dispose]: () => spares.helpers.splice(0).forEach((unused) => unused.stop()) };
+  return warm;
 }

@@ -1,86 +1,32 @@
-import type { Backend, Points } from "../solvers/backend.ts";
-import { type DenseMatrix, zeros } from "../solvers/matrix/dense.ts";
-import { describeSimplex } from "../solvers/simplex/mixtures.ts";
+import { Disposables } from "../core/portable.ts";
+import type { Backend } from "../solvers/backend.ts";
 import { Workspace } from "./device/workspace.ts";
-import { gatherColumns } from "./kernels/dense.ts";
-import { uploadRows } from "./matrices/rows.ts";
-import { createTiles, heightOf, rowsPerTile, runs, type Tile } from "./matrices/tiles.ts";
 import { deviceBasis } from "./operations/basis.ts";
-import { mixOnDevice } from "./operations/mixtures.ts";
-import { pivotOnDevice } from "./operations/partial_qr.ts";
+import { pivotedPoints, uploadedPoints } from "./operations/points.ts";
 import { deviceRefinement } from "./operations/refinement.ts";
 
 /**
  * WGSL kernels in single precision. The active-set solver needs double precision, so it runs on `host`, which this
  * backend takes over and disposes of. `tileBytes` lowers the size of the largest buffer.
  */
-export function openGpuBackend(device: GPUDevice, host: Backend, tileBytes?: number): Backend {
-  const workspace = new Workspace(device, tileBytes);
+export function openGpuBackend(
+  device: GPUDevice,
+  host: Backend,
+  { adapter, tileBytes }: { adapter?: string; tileBytes?: number } = {},
+): Backend {
+  const owned = new Disposables();
+  owned.use(host);
+  const openWorkspace = (): Workspace => owned.use(new Workspace(device, tileBytes));
   return {
     name: "gpu",
-    async pivotRows(matrix, count, onProgress) {
-      const pivoting = await pivotOnDevice(workspace, uploadRows(workspace, matrix), count, onProgress);
-      const tiles = pivoting.coordinates;
-      const select: Select = (points) => readColumns(workspace, tiles, points);
-      return { ...pivoting, coordinates: devicePoints(workspace, host, tiles, select) };
-    },
-    loadPoints({ rows, cols, values }) {
-      const transposed = new Float32Array(values.length);
-      values.forEach((value, entry) => transposed[entry % cols * rows + Math.floor(entry / cols)] = value);
-      // The host's copy spares a round trip.
-      const select: Select = (points) => {
-        const selected = zeros(points.length, cols);
-        points.forEach((point, row) => {
-          for (let col = 0; col < cols; col++) selected.values[row * cols + col] = transposed[col * rows + point];
-        });
-        return Promise.resolve(selected);
-      };
-      return devicePoints(workspace, host, createTiles(workspace, cols, rows, transposed), select);
-    },
-    loadBasis: (matrix, columns) => deviceBasis(workspace, matrix, columns),
-    loadRefinement: (problem) => deviceRefinement(workspace, problem),
-    release() {
-      host.release();
-      workspace.clear();
-    },
-    [Symbol.dispose]() {
-      host[Symbol.dispose]();
-      workspace[Symbol.dispose]();
-    },
+    adapter,
+    precision: "single",
+    defaultSolver: "eg",
+    pivotRows: async (matrix, count, onProgress) =>
+      await pivotedPoints(openWorkspace(), host, matrix, count, onProgress),
+    loadPoints: (points) => uploadedPoints(openWorkspace(), host, points),
+    loadBasis: (matrix, columns) => deviceBasis(openWorkspace(), matrix, columns),
+    loadRefinement: (problem) => deviceRefinement(openWorkspace(), problem),
+    [Symbol.dispose]: () => owned[Symbol.dispose](),
   };
-}
-
-/** Gives some of the points, as rows. */
-type Select = (points: readonly number[]) => Promise<DenseMatrix>;
-
-/** The points are the columns of `coordinates`. */
-function devicePoints(workspace: Workspace, host: Backend, coordinates: Tile[], select: Select): Points {
-  const read = (): Promise<DenseMatrix> => select([...Array(coordinates[0].cols).keys()]);
-  return {
-    async mix(vertices, settings, onProgress) {
-      if (settings.solver === "active-set") {
-        return await host.loadPoints(await read()).mix(vertices, settings, onProgress);
-      }
-      const simplex = describeSimplex(await select(vertices));
-      return await mixOnDevice(workspace, coordinates, simplex, settings.maxIterations, onProgress);
-    },
-    read,
-  };
-}
-
-/** Some columns of a matrix on the device, as rows. */
-async function readColumns(workspace: Workspace, tiles: Tile[], columns: readonly number[]): Promise<DenseMatrix> {
-  const height = heightOf(tiles);
-  const result = zeros(columns.length, height);
-  for (const { first, length: count } of runs(columns.length, rowsPerTile(workspace, height))) {
-    const list = workspace.upload(Uint32Array.from(columns.slice(first, first + count)));
-    const out = workspace.allocate(count * height);
-    for (const { buffer: tile, ...span } of tiles) {
-      workspace.run(gatherColumns, count * span.rows, { ...span, tile, list, count, height, out });
-    }
-    const [bytes] = await workspace.read(out);
-    result.values.set(new Float32Array(bytes, 0, count * height), first * height);
-    workspace.release(list, out);
-  }
-  return result;
 }

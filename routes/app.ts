@@ -7,7 +7,7 @@ import { timing } from "hono/timing";
 import process from "node:process";
 import { describe } from "../core/errors.ts";
 import { PAGE_POLICY, pageHtml } from "../web/html.ts";
-import { discardBody, Intake } from "./intake.ts";
+import { Intake } from "./intake.ts";
 import { jobHandler } from "./job_handler.ts";
 import { describeApi } from "./openapi.ts";
 import { type Spawn, WorkerPool } from "./pool.ts";
@@ -92,7 +92,7 @@ export function createService(settings: Settings, log: (line: string) => void, s
   app.onError(async (error, context) => {
     const problem = error instanceof Problem ? error : internalProblem(error);
     context.var.outcome.code = problem.code;
-    await discardBody(context.req.raw, DISCARD_MS);
+    await intake.discard(context.req.raw, DISCARD_MS);
     const response = problem.toResponse();
     return context.newResponse(response.body, response);
   });

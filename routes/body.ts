@@ -1,8 +1,10 @@
 import { Buffer } from "node:buffer";
 import { KedgeError } from "../core/errors.ts";
-import { checkLimit } from "../core/limits.ts";
+import { checkLimit, type Limits } from "../core/limits.ts";
+import type { Runtime } from "../core/runtime.ts";
 import { readText } from "../corpus/bytes/decoding.ts";
 import { Allowance, GzipReader, isGzip } from "../corpus/bytes/inflating.ts";
+import { joinBytes } from "../corpus/bytes/pieces.ts";
 import { isZip } from "../corpus/bytes/zip.ts";
 import { type Input, readFiles } from "../corpus/input.ts";
 import { parseStopList } from "../corpus/text/languages.ts";
@@ -24,24 +26,30 @@ export function readingBytes({ body, contentType, isEncoded }: Job): number {
 }
 
 /** The request in a body, with the options of the query over its own. */
-export async function readBody({ body, query, contentType, isEncoded }: Job): Promise<Input> {
+export async function readBody({ body, query, contentType, isEncoded }: Job, runtime: Runtime): Promise<Input> {
+  const { limits } = runtime;
   const pairs = [...new URLSearchParams(query)];
-  const bytes = isEncoded ? inflate(body) : body;
-  const allowance = new Allowance();
-  if (bareType(contentType) === MULTIPART) return await readForm(await toForm(bytes, contentType), pairs, allowance);
+  const bytes = isEncoded ? inflate(body, limits) : body;
+  const allowance = new Allowance(limits);
+  if (bareType(contentType) === MULTIPART) {
+    return await readForm(await toForm(bytes, contentType), pairs, runtime, allowance);
+  }
 
   const charset = /;\s*charset="?([^";\s]+)/i.exec(contentType)?.[1];
-  const { fit, read } = optionsFromText(charset ? [["encoding", charset], ...pairs] : pairs);
+  const { fit, read } = optionsFromText(charset ? [["encoding", charset], ...pairs] : pairs, limits);
   const likelyFormat = formatOfType(contentType);
-  const input = await readFiles([{ name: "The body", stream: () => [bytes] }], read, { likelyFormat, allowance });
+  const input = await readFiles([{ name: "The body", stream: () => [bytes] }], read, runtime, {
+    likelyFormat,
+    allowance,
+  });
   return { ...input, request: { ...input.request, ...fit } };
 }
 
-function inflate(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
-  const allowance = new Allowance();
+function inflate(bytes: Uint8Array, limits: Limits): Uint8Array<ArrayBuffer> {
+  const allowance = new Allowance(limits);
   allowance.receive(bytes.length);
   const reader = new GzipReader("The body", allowance);
-  return Buffer.concat([...reader.push(bytes), ...reader.end()]);
+  return joinBytes([...reader.push(bytes), ...reader.end()]);
 }
 
 function toForm(bytes: Uint8Array<ArrayBuffer>, contentType: string): Promise<FormData> {
@@ -59,7 +67,12 @@ function toForm(bytes: Uint8Array<ArrayBuffer>, contentType: string): Promise<Fo
 }
 
 /** The files called `vocab`, `stopwords`, `seeds` and `model` are those; any other is input. A field is an option. */
-async function readForm(form: FormData, query: [string, string][], allowance: Allowance): Promise<Input> {
+async function readForm(
+  form: FormData,
+  query: [string, string][],
+  runtime: Runtime,
+  allowance: Allowance,
+): Promise<Input> {
   const files: File[] = [];
   const fields: [string, string][] = [];
   const parts: { vocab?: File; stopwords?: File; seeds?: File; model?: File | string } = {};
@@ -69,13 +82,13 @@ async function readForm(form: FormData, query: [string, string][], allowance: Al
     else if (key === "vocab" || key === "stopwords" || key === "seeds") parts[key] = value;
     else files.push(value);
   }
-  const { fit, read } = optionsFromText([...fields, ...query]);
+  const { fit, read } = optionsFromText([...fields, ...query], runtime.limits);
   const { vocab, stopwords, seeds, model } = parts;
   const textOf = async (file: File): Promise<string> =>
-    readText(await file.bytes(), file.name, read.encoding, allowance);
+    readText(await file.bytes(), file.name, allowance, read.encoding);
   if (stopwords) fit.stopwords = parseStopList(await textOf(stopwords));
-  if (seeds) fit.seeds = parseSeeds(await textOf(seeds), seeds.name);
-  const input = await readFiles(files, read, { vocab, allowance });
+  if (seeds) fit.seeds = parseSeeds(await textOf(seeds), seeds.name, runtime.limits);
+  const input = await readFiles(files, read, runtime, { vocab, allowance });
   const withModel = model !== undefined && { model: typeof model === "string" ? model : await model.bytes() };
   return { ...input, request: { ...input.request, ...fit, ...withModel } };
 }

@@ -5,19 +5,25 @@ import { runInNewContext } from "node:vm";
 
 const PIECES_BYTES = 2 ** 23;
 
-setFlagsFromString("--expose-gc");
-/** Deno 2.5 has none. There, the pool replaces Workers that have grown instead. */
-const collect: ((options?: { type: "minor" }) => void) | undefined = runInNewContext("globalThis.gc");
-let dropped = 0;
+export class GarbageCollector {
+  /** Deno 2.5 has none. There, the pool replaces Workers that have grown instead. */
+  readonly #collect?: (options?: { type: "minor" }) => void;
+  #dropped = 0;
 
-/** Takes tens of milliseconds, and costs the next job its warm memory. */
-export function collectAll(): void {
-  collect?.();
-}
+  constructor() {
+    setFlagsFromString("--expose-gc");
+    this.#collect = runInNewContext("globalThis.gc");
+  }
 
-/** For the pieces of a body. They die young, so a collection that takes a millisecond frees them. */
-export function dropPiece(bytes: number): void {
-  if ((dropped += bytes) < PIECES_BYTES) return;
-  dropped = 0;
-  collect?.({ type: "minor" });
+  /** Takes tens of milliseconds, and costs the next job its warm memory. */
+  collectAll(): void {
+    this.#collect?.call(undefined);
+  }
+
+  /** For the pieces of a body. They die young, so a collection that takes a millisecond frees them. */
+  dropPiece(bytes: number): void {
+    if ((this.#dropped += bytes) < PIECES_BYTES) return;
+    this.#dropped = 0;
+    this.#collect?.call(undefined, { type: "minor" });
+  }
 }

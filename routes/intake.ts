@@ -1,4 +1,5 @@
-import { dropPiece } from "./garbage.ts";
+import { joinBytes } from "../corpus/bytes/pieces.ts";
+import { GarbageCollector } from "./garbage.ts";
 import type { WorkerPool } from "./pool.ts";
 import { Problem } from "./problem.ts";
 import type { ServiceLimits } from "./settings.ts";
@@ -17,6 +18,7 @@ export interface HeldBody extends Disposable {
 export class Intake {
   held = 0;
   readonly #limits: ServiceLimits;
+  readonly #garbage = new GarbageCollector();
 
   constructor(limits: ServiceLimits) {
     this.#limits = limits;
@@ -38,7 +40,7 @@ export class Intake {
     };
     try {
       pool.checkRoom();
-      for await (const piece of piecesOf(request, signal)) {
+      for await (const piece of this.#piecesOf(request, signal)) {
         if ((size += piece.length) > bodyBytes) throw tooLarge();
         if (this.held + piece.length > heldBytes) {
           throw pool.busy(`The service holds its limit of ${heldBytes} bytes of requests and answers`);
@@ -51,9 +53,7 @@ export class Intake {
       release();
       throw error;
     }
-    const bytes = new Uint8Array(size);
-    pieces.splice(0).reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
-    return { bytes, [Symbol.dispose]: release };
+    return { bytes: joinBytes(pieces.splice(0)), [Symbol.dispose]: release };
   }
 
   /** An answer counts as held until it has been taken, or the deadline has passed again: a client may never read. */
@@ -85,42 +85,42 @@ export class Intake {
       cancel: release,
     });
   }
-}
 
-async function* piecesOf({ body }: Request, signal: AbortSignal): AsyncGenerator<Uint8Array> {
-  if (!body) return;
-  const reader = body.getReader();
-  // That fails the read that is waiting.
-  const stop = (): void => reader.releaseLock();
-  signal.addEventListener("abort", stop);
-  try {
-    for (let step = await reader.read(); !step.done; step = await reader.read()) {
-      yield step.value;
-      dropPiece(step.value.length);
+  /**
+   * Reads and drops what is left of a refused body, for a moment. Closing a connection with bytes unread resets it, and a
+   * client that is still sending would get that in place of the answer.
+   */
+  async discard(request: Request, withinMs: number): Promise<void> {
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), withinMs);
+    const until = performance.now() + withinMs;
+    try {
+      for await (const _ of this.#piecesOf(request, patience.signal)) if (performance.now() > until) break;
+    } catch {
+      // It broke off or is too slow, and the answer goes out either way.
+    } finally {
+      clearTimeout(timer);
     }
-  } catch {
-    const isLate = signal.reason?.code === "deadline-passed";
-    if (isLate) throw new Problem("slow-body", "The body did not arrive before the deadline");
-    throw signal.reason ?? new Problem("client-left", "The body broke off");
-  } finally {
-    signal.removeEventListener("abort", stop);
-    stop();
   }
-}
 
-/**
- * Reads and drops what is left of a refused body, for a moment. Closing a connection with bytes unread resets it, and a
- * client that is still sending would get that in place of the answer.
- */
-export async function discardBody(request: Request, withinMs: number): Promise<void> {
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), withinMs);
-  const until = performance.now() + withinMs;
-  try {
-    for await (const _ of piecesOf(request, patience.signal)) if (performance.now() > until) break;
-  } catch {
-    // It broke off or is too slow, and the answer goes out either way.
-  } finally {
-    clearTimeout(timer);
+  async *#piecesOf({ body }: Request, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+    if (!body) return;
+    const reader = body.getReader();
+    // That fails the read that is waiting.
+    const stop = (): void => reader.releaseLock();
+    signal.addEventListener("abort", stop);
+    try {
+      for (let step = await reader.read(); !step.done; step = await reader.read()) {
+        yield step.value;
+        this.#garbage.dropPiece(step.value.length);
+      }
+    } catch {
+      const isLate = signal.reason?.code === "deadline-passed";
+      if (isLate) throw new Problem("slow-body", "The body did not arrive before the deadline");
+      throw signal.reason ?? new Problem("client-left", "The body broke off");
+    } finally {
+      signal.removeEventListener("abort", stop);
+      stop();
+    }
   }
 }

@@ -2,7 +2,7 @@ import type { Context, Handler } from "hono";
 import { accepts } from "hono/accepts";
 import { streamSSE } from "hono/streaming";
 import { setMetric } from "hono/timing";
-import type { Progress } from "../topics/phases.ts";
+import type { Progress } from "../core/progress.ts";
 import type { Intake } from "./intake.ts";
 import { formatOfType, isGzipEncoded } from "./media.ts";
 import type { WorkerPool } from "./pool.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { fitOptionsSchema, readOptionsSchema } from "../topics/request/options.ts";
-import { inferSchema, requestSchema } from "../topics/request/request.ts";
+import { inferSchema, jsonSchemaHints, requestSchema } from "../topics/request/request.ts";
 import { type Status, TITLES } from "./problem.ts";
 import { healthSchema, inferResultSchema, mineResultSchema, problemSchema } from "./schemas.ts";
 import type { Settings } from "./settings.ts";
@@ -17,7 +17,7 @@ const RAW_TYPES = [
 
 /** A request is described as it is once checked. An answer's objects are left open, since fields may be added. */
 function toJsonSchema(schema: z.core.$ZodType, io: "input" | "output"): Record<string, unknown> {
-  const { $schema: _, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: "any" });
+  const { $schema: _, ...rest } = z.toJSONSchema(schema, { io, metadata: jsonSchemaHints, unrepresentable: "any" });
   return rest;
 }
 

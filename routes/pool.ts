@@ -1,5 +1,5 @@
 import process from "node:process";
-import type { Progress } from "../topics/phases.ts";
+import type { Progress } from "../core/progress.ts";
 import { Problem } from "./problem.ts";
 import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./protocol.ts";
 import type { Settings } from "./settings.ts";

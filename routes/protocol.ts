@@ -1,5 +1,5 @@
 // What the service and its Workers say to each other.
-import type { Progress } from "../topics/phases.ts";
+import type { Progress } from "../core/progress.ts";
 import type { ProblemCode } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 

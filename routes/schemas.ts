@@ -1,6 +1,6 @@
 // What the service answers. The type checker holds each to the library's own type.
 import * as z from "zod/mini";
-import { FORMATS } from "../corpus/formats/parser.ts";
+import { FORMATS } from "../corpus/formats/catalog.ts";
 import { PERIODS } from "../corpus/metadata/calendar.ts";
 import type { InferResult, MineResult } from "../topics/result.ts";
 import { STATUSES } from "./problem.ts";

@@ -1,5 +1,5 @@
 import { describe } from "../core/errors.ts";
-import { LIMITS, type Limits } from "../core/limits.ts";
+import { HIGHEST_LIMITS, type Limits } from "../core/limits.ts";
 
 /** What `/health` shows. */
 export interface ServiceLimits extends Limits {
@@ -43,11 +43,11 @@ export function readSettings(variable: (name: string) => string | undefined, cor
   const workers = whole("KEDGE_WORKERS", Math.min(megabytes / 256, Math.max(cores, 2)), 1, 256);
   const scale = megabytes / 256 / workers;
   const bodyBytes = whole("KEDGE_MAX_BODY_BYTES", 12 * MIB * scale, 1024, 256 * MIB);
-  const inflatedBytes = whole("KEDGE_MAX_INFLATED_BYTES", bodyBytes, 1, LIMITS.inflatedBytes);
+  const inflatedBytes = whole("KEDGE_MAX_INFLATED_BYTES", bodyBytes, 1, HIGHEST_LIMITS.inflatedBytes);
   const heldBytes = (workers + 2) * bodyBytes;
   const spare = 1e6 * (megabytes - IDLE_MB.process - workers * IDLE_MB.worker) - heldBytes;
   const lowered = (name: string, limit: keyof Limits, fallback: number): Partial<Limits> => ({
-    [limit]: whole(`KEDGE_MAX_${name}`, fallback, 1, Math.min(LIMITS[limit], Number.MAX_SAFE_INTEGER)),
+    [limit]: whole(`KEDGE_MAX_${name}`, fallback, 1, Math.min(HIGHEST_LIMITS[limit], Number.MAX_SAFE_INTEGER)),
   });
 
   const token = variable("KEDGE_TOKEN") || undefined;
@@ -65,7 +65,7 @@ export function readSettings(variable: (name: string) => string | undefined, cor
   }
 
   const limits: ServiceLimits = {
-    ...LIMITS,
+    ...HIGHEST_LIMITS,
     inflatedBytes,
     ...lowered("NESTING", "nesting", 32),
     ...lowered("VALUES", "values", 1e6 * scale),

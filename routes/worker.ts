@@ -1,29 +1,35 @@
 // Serves one job at a time, under the service's limits.
 import { KedgeError } from "../core/errors.ts";
-import { lowerLimits } from "../core/limits.ts";
+import type { Progress } from "../core/progress.ts";
+import type { Runtime } from "../core/runtime.ts";
+import { createRuntime } from "../runtimes/create.ts";
 import { automaticBackend } from "../topics/backends.ts";
-import { inferUntyped } from "../topics/infer.ts";
-import { mineUntyped } from "../topics/mine.ts";
-import type { Progress } from "../topics/phases.ts";
+import { startJob } from "../topics/context.ts";
+import { inferTopics } from "../topics/infer.ts";
+import { mineTopics } from "../topics/mine.ts";
+import { parseInferRequest, parseRequest } from "../topics/request/request.ts";
 import { readBody, readingBytes } from "./body.ts";
-import { collectAll } from "./garbage.ts";
+import { GarbageCollector } from "./garbage.ts";
 import { internalProblem, Problem } from "./problem.ts";
 import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./protocol.ts";
+import type { ServiceLimits } from "./settings.ts";
 
 /** More often than this, progress is only traffic. */
 const PROGRESS_INTERVAL_MS = 100;
 const LONG_JOB_MS = 150;
 
-let start: Extract<ToWorker, { kind: "start" }>;
-let go: () => void;
-let neededBytes = 0;
-
 function send(message: FromWorker, transfer: Transferable[] = []): void {
   self.postMessage(message, { transfer });
 }
 
-async function answer(job: Job, startedAt: number): Promise<Answer> {
-  const { settings: { limits, threads }, stop } = start;
+/** What a job needs of the Worker that it runs in. */
+interface Station {
+  runtime: Runtime;
+  limits: ServiceLimits;
+  stop: Int32Array;
+}
+
+async function answer(job: Job, { runtime, limits, stop }: Station, startedAt: number): Promise<Answer> {
   let last = { phase: "", at: 0 };
   const onProgress = (progress: Progress): void => {
     if (Atomics.load(stop, 0) === 1) throw new Problem("client-left", "The job was stopped");
@@ -32,49 +38,64 @@ async function answer(job: Job, startedAt: number): Promise<Answer> {
     last = { phase: progress.phase, at };
     send({ kind: "progress", progress });
   };
-  const admit = (bytes: number): Promise<void> =>
-    new Promise((resolve) => {
-      go = resolve;
-      neededBytes = Math.max(neededBytes, bytes);
-      send({ kind: "need", bytes: neededBytes });
-    });
   const encode = (result: object): Answer["body"] => new TextEncoder().encode(JSON.stringify(result));
 
   onProgress({ phase: "read", share: 0 });
   const reading = readingBytes(job);
-  if (reading > LARGE_JOB_BYTES) await admit(Math.min(reading, limits.memoryBytes));
-  const { request, ...input } = await readBody(job);
+  if (reading > LARGE_JOB_BYTES) await runtime.admit!(Math.min(reading, limits.memoryBytes));
+  const { request, source, warnings } = await readBody(job, runtime);
+  const context = { ...startJob(runtime, onProgress, startedAt), warnings };
   if (job.route === "infer") {
-    const { documents, warnings } = await inferUntyped(request, { onProgress, admit });
-    const body = encode({ documents, warnings: [...input.warnings, ...warnings] });
-    return { body, timingsMs: { infer: performance.now() - startedAt }, facts: { documents: documents.length } };
+    const result = await inferTopics(parseInferRequest(request), context);
+    return {
+      body: encode(result),
+      timingsMs: { infer: performance.now() - startedAt },
+      facts: { documents: result.documents.length },
+    };
   }
-  const result = await mineUntyped(request, {
-    startedAt,
-    input,
-    threads,
-    onProgress,
-    admit,
+  const { result } = await mineTopics(parseRequest(request, limits), context, {
+    source,
     modelBytes: limits.modelBytes,
   });
   const { documents, words, timingsMs: { read, fit } } = result.diagnostics;
   return { body: encode(result), timingsMs: { read, fit }, facts: { documents, words, topics: result.topics.length } };
 }
 
-self.onmessage = ({ data }: MessageEvent<ToWorker>): void => {
-  if (data.kind === "go") return go();
-  if (data.kind === "start") {
-    start = data;
-    lowerLimits(data.settings.limits);
-    return void automaticBackend().catch(() => "cpu").then((backend) => send({ kind: "ready", backend }));
-  }
-  const startedAt = performance.now();
-  neededBytes = 0;
-  answer(data.job, startedAt).then((answer) => send({ kind: "answer", answer }, [answer.body.buffer]), (error) => {
-    const { code, message } = error instanceof KedgeError || error instanceof Problem ? error : internalProblem(error);
-    send({ kind: "problem", code, detail: message });
-  }).then(() => {
+/** Returns the function that handles every message after the first. */
+function open(
+  { settings: { limits, threads }, stop }: Extract<ToWorker, { kind: "start" }>,
+): (message: ToWorker) => void {
+  const garbage = new GarbageCollector();
+  let go: () => void;
+  let neededBytes = 0;
+  const admit = (bytes: number): Promise<void> =>
+    new Promise((resolve) => {
+      go = resolve;
+      neededBytes = Math.max(neededBytes, bytes);
+      send({ kind: "need", bytes: neededBytes });
+    });
+  const runtime = createRuntime({ limits, threads, admit });
+  automaticBackend(runtime).then((backend) => send({ kind: "ready", backend }));
+
+  async function serve(job: Job): Promise<void> {
+    const startedAt = performance.now();
+    neededBytes = 0;
+    try {
+      const answered = await answer(job, { runtime, limits, stop }, startedAt);
+      send({ kind: "answer", answer: answered }, [answered.body.buffer]);
+    } catch (error) {
+      const { code, message } = error instanceof KedgeError || error instanceof Problem
+        ? error
+        : internalProblem(error);
+      send({ kind: "problem", code, detail: message });
+    }
     // A request that was refused has asked for nothing, but its time shows that much was read.
-    if (neededBytes > LARGE_JOB_BYTES || performance.now() - startedAt > LONG_JOB_MS) collectAll();
-  });
+    if (neededBytes > LARGE_JOB_BYTES || performance.now() - startedAt > LONG_JOB_MS) garbage.collectAll();
+  }
+  return (message) => void (message.kind === "job" ? serve(message.job) : go());
+}
+
+self.onmessage = ({ data: start }: MessageEvent<Extract<ToWorker, { kind: "start" }>>): void => {
+  const receive = open(start);
+  self.onmessage = ({ data }: MessageEvent<ToWorker>): void => receive(data);
 };

@@ -1,30 +1,32 @@
+import type { OnProgress } from "../core/progress.ts";
 import type { DenseMatrix } from "./matrix/dense.ts";
 import type { RowMatrix, SymmetricMatrix } from "./matrix/row_matrix.ts";
 import type { Pivoting } from "./qr/pivoting.ts";
 import type { Refinement, RefinementProblem } from "./refinement/pass.ts";
-import type { Mixtures, SolverSettings } from "./simplex/mixtures.ts";
-
-export type BackendName = "reference" | "cpu" | "gpu";
-
-/** Told how much of an operation is done, from 0 to 1. */
-export type OnProgress = (share: number) => void;
+import type { Mixtures, SolverName, SolverSettings } from "./simplex/mixtures.ts";
 
 /**
  * Where the heavy arithmetic of one fit runs. Each operation is a whole phase, because a round trip to a GPU costs
- * more than most kernels do. Disposing of a backend frees every handle that it gave out.
+ * more than most kernels do. Dispose of each handle to make room for the next. Disposing of the backend frees those that
+ * are left.
  */
 export interface Backend extends Disposable {
-  readonly name: BackendName;
+  /** For the diagnostics alone. What a caller needs to know about a backend is stated below. */
+  readonly name: string;
+  /** The device that it runs on, if that has a name. */
+  readonly adapter?: string;
+  /** That of its QR and its simplex problems. */
+  readonly precision: "single" | "double";
+  /** The simplex solver that suits it best. */
+  readonly defaultSolver: SolverName;
   /** The partial pivoted QR. It gives fewer than `count` pivots when the rank, at this precision, is lower. */
   pivotRows(matrix: RowMatrix, count: number, onProgress?: OnProgress): Promise<Pivoting<Points>>;
   /** Takes in a matrix with a point in each row. */
   loadPoints(points: DenseMatrix): Points;
   /** Takes in a symmetric matrix, and columns to multiply by it. */
   loadBasis(matrix: SymmetricMatrix, columns: Columns): Basis;
-  /** Takes in counts to share out among topics. */
+  /** Takes in counts to divide among topics. */
   loadRefinement(problem: RefinementProblem): Refinement;
-  /** Frees every handle given out so far, and every result of `Points`, to make room for the next phase. */
-  release(): void;
 }
 
 /** A tall block of columns, which the backend finds room for. */
@@ -36,7 +38,7 @@ export interface Columns {
 }
 
 /** A handle to a tall block of columns, in single precision or better. */
-export interface Basis {
+export interface Basis extends Disposable {
   /** Multiplies the columns by the matrix less `shift` · I. What they were is then the previous block. */
   multiply(shift: number): void;
   /** The inner products within the current block, within the previous one, or across the two. All are symmetric. */
@@ -47,8 +49,8 @@ export interface Basis {
   read(count: number): Promise<DenseMatrix>;
 }
 
-/** A handle to points that stay in the backend's memory. */
-export interface Points {
+/** A handle to points that stay in the backend's memory. What it returns may live there too, and ends with it. */
+export interface Points extends Disposable {
   /** For every point, the convex combination of the points numbered in `vertices` that comes nearest to it. */
   mix(vertices: readonly number[], settings: SolverSettings, onProgress?: OnProgress): Promise<Mixtures>;
   read(): Promise<DenseMatrix>;

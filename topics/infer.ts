@@ -1,66 +1,50 @@
-import type { Warning } from "../core/errors.ts";
-import { Documents } from "../corpus/text/documents.ts";
-import type { OnProgress } from "../solvers/backend.ts";
-import { collectCounts, idWarnings, MatchedCollection } from "./dataset/collection.ts";
+import { follow } from "../core/progress.ts";
+import { scanDocuments } from "../corpus/text/documents.ts";
+import type { Context } from "./context.ts";
+import { collectCounts, idWarnings } from "./dataset/collection.ts";
 import { Lookup } from "./dataset/lookup.ts";
-import { loadModel } from "./model/model_file.ts";
-import type { TopicModel } from "./model/topic_model.ts";
-import type { Progress } from "./phases.ts";
-import { type InferRequest, parseInferRequest } from "./request/request.ts";
-import { type Admit, checkMemory, checkShares, checkWork, inferenceWork, sharesBytes } from "./resource_estimates.ts";
-import type { DocumentTopics, InferResult } from "./result.ts";
+import { MatchedCollection } from "./model/matched_collection.ts";
+import { decodeModel } from "./model/model_file.ts";
+import type { InferRequest } from "./request/request.ts";
+import { checkMemory, checkWork, inferenceWork, sharesBytes } from "./resource_estimates.ts";
+import type { InferResult } from "./result.ts";
 
 /** Below this share of known words, the documents are likely in another language or about other things. */
 const FAMILIAR = 0.25;
+const ADVICE = "; send the documents in batches";
 
-/** Gives new documents their shares of a model's topics. Throws a `KedgeError` for a request that it cannot serve. */
-export function infer(request: InferRequest): Promise<InferResult> {
-  return inferUntyped(request, {});
-}
-
-/** `infer`, for a request of any shape. */
-export async function inferUntyped(
-  value: unknown,
-  { onProgress, admit }: { onProgress?: (progress: Progress) => void; admit?: Admit },
-): Promise<InferResult> {
-  const { collection, warnings } = matchRequest(value);
+/** Gives the documents of a checked request their shares of its model's topics. */
+export async function inferTopics(request: InferRequest, context: Context): Promise<InferResult> {
+  const { runtime: { limits, admit }, phases, warnings } = context;
+  const collection = await matchRequest(request, context);
   const topics = collection.model.labels.length;
-  const advice = "; send the documents in batches";
   const bytes = sharesBytes(collection.length, topics);
-  checkMemory(bytes, advice);
-  checkWork(inferenceWork(collection.nonZeros, topics), advice);
+  checkMemory(bytes, limits, ADVICE);
+  checkWork(inferenceWork(collection.nonZeros, topics), limits, ADVICE);
   await admit?.(bytes);
-  return { documents: listDocuments(collection, (share) => onProgress?.({ phase: "documents", share })), warnings };
+  const documents = await follow(collection.list(limits), phases.start("documents"));
+  return { documents, warnings };
 }
 
 /** A request's documents as its model sees them. */
-export function matchRequest(value: unknown): { collection: MatchedCollection; warnings: Warning[] } {
-  const request = parseInferRequest(value);
+export async function matchRequest(
+  request: InferRequest,
+  { runtime, phases, warnings }: Context,
+): Promise<MatchedCollection> {
   const given = request.model;
-  const model = typeof given === "string" || given instanceof Uint8Array ? loadModel(given) : given;
+  const model = typeof given === "string" || given instanceof Uint8Array ? decodeModel(given, runtime.limits) : given;
   const lookup = new Lookup(model.vocabulary, model.text);
-  const collection = request.documents
-    ? matchText(model, lookup, Documents.from(request.documents))
-    : new MatchedCollection(model, collectCounts(request), lookup.exactly);
+  const documents = request.documents &&
+    await follow(scanDocuments(request.documents, runtime.limits), phases.checkpoint);
+  const { find, ...counted } = documents
+    ? { ...lookup.count(documents, runtime), documents, ids: documents.ids }
+    : { ...collectCounts(request, runtime), find: lookup.exactly };
+  const collection = new MatchedCollection(model, counted, find);
+  warnings.push(...idWarnings(collection));
   const known = collection.knownShare();
-  const message = `The model knows ${
-    Math.floor(100 * known)
-  }% of these documents' words; was it fitted to others like them?`;
-  return {
-    collection,
-    warnings: [...idWarnings(collection), ...known < FAMILIAR ? [{ code: "unknown-words", message }] : []],
-  };
-}
-
-export function listDocuments(collection: MatchedCollection, onProgress?: OnProgress): DocumentTopics[] {
-  checkShares(collection.length, collection.model.labels.length);
-  return Array.from(collection.entries(), (entry, position) => {
-    if (position % 32 === 0) onProgress?.(position / collection.length);
-    return entry;
-  });
-}
-
-function matchText(model: TopicModel, lookup: Lookup, documents: Documents): MatchedCollection {
-  const { find, ...counted } = lookup.count(documents);
-  return new MatchedCollection(model, { ...counted, documents, ids: documents.ids }, find);
+  if (known < FAMILIAR) {
+    const found = `The model knows ${Math.floor(100 * known)}% of these documents' words`;
+    warnings.push({ code: "unknown-words", message: `${found}; was it fitted to others like them?` });
+  }
+  return collection;
 }

@@ -1,60 +1,103 @@
-/**
- * The constants of the refined method. They are no options: one set serves every corpus, and only the benchmark changes
- * them, to show what each step is worth. `docs/method.md` gives the reasons.
- */
-export interface Recipe {
-  /** A count is damped once it passes this many times what the word's frequency predicts. */
-  burstBar: number;
-  /** Whether a document weighs in Q by its length, and not the same as every other. */
-  weighsTokens: boolean;
-  /** Whether Q is scaled to even out frequent and rare words. */
-  scalesWords: boolean;
-  /** Steps of subspace iteration, where they can be shifted. */
-  products: number;
-  /** As an anchor, a word counts half when it has this share of an average topic's tokens. */
-  halfTrust: number;
-  /** A word that is trusted no more than this gets no simplex problem, and refinement alone finds its topics. */
-  leastTrust: number;
-  /** The fewest passes that find the documents' topics before the topics may change. */
-  openingPasses: number;
-  /** The most rounds of passes after those. */
-  rounds: number;
-  /** Refining stops once a pass moves less than this share of the tokens, or half of it where the model fits. */
-  tolerance: number;
-  momentum: number;
-  /** Whether a token is kept from voting for its own topic. */
-  leavesOut: boolean;
-  /**
-   * Taken off each of a document's topics where the model fits, so that traces of absent ones do not pull topics apart.
-   */
-  discount: number;
-  /** Whether the prior over a document's topics follows the corpus. */
-  learnsPrior: boolean;
-  /** The most pseudo-counts that a word gets in each topic while refining. */
-  wordPrior: number;
-  /** The share of each document that is credited to the most widespread topics. */
-  generalShare: number;
-  /** Whether one last pass shares out the real counts. */
-  endsOnCounts: boolean;
-}
+// The constants of the method, each with its reason. They are no options: one set serves every corpus, and only the
+// benchmark changes them, to show what each step is worth. Constants of precision stay beside their solvers.
 
-export const DOCUMENT_RECIPE: Recipe = {
+/** What shapes the topics of a refined fit. A fit's state carries its own. */
+export type Recipe = typeof DOCUMENT_RECIPE;
+
+export const DOCUMENT_RECIPE = {
+  // The embedding.
+  /** A count is damped once it passes this many times what the word's frequency predicts. */
   burstBar: 8,
+  /** Whether a document weighs in Q by its length, and not the same as every other. Short ones are mostly noise. */
   weighsTokens: true,
+  /** Whether Q is scaled to even out the noise of frequent and rare words. */
   scalesWords: true,
+  /** Steps of subspace iteration, where they can be shifted. Refinement makes up for a rough embedding. */
   products: 8,
+
+  // The start.
+  /** As an anchor, a word counts half when it has this share of an average topic's tokens. */
   halfTrust: 0.04,
+  /** That share falls with the misfit, but no lower than this. Even in an exact matrix, frequency should settle ties. */
+  leastHalfTrust: 1e-7,
+  /** A word that is trusted no more than this gets no simplex problem, and refinement alone finds its topics. */
   leastTrust: 0.07,
+  /** The start can do without such rare words only while they hold up to this share of the tokens. */
+  mostSkipped: 0.2,
+
+  // The schedule of passes.
+  /** The fewest passes that find the documents' topics before the topics may change. */
   openingPasses: 3,
+  /** There are this many times as many where the model fits, since rough documents would spoil a good start. */
+  openingFactor: 8,
+  /** The priors change slowly, and setting them costs a GPU a round trip. */
+  passesPerRound: 4,
+  /** The most rounds. Real corpora settle in a few, and a fit that has not by then says so. */
   rounds: 16,
+  /** Refining stops once a pass moves less than this share of the tokens, or half of it where the model fits. */
   tolerance: 0.03,
+  /** How much of its last change a word's counts are given again, which saves passes. */
   momentum: 0.85,
-  leavesOut: true,
-  discount: 0.5,
-  learnsPrior: true,
-  wordPrior: 0.35,
-  generalShare: 0.05,
+  /** Whether one last pass divides the real counts, so that the topics give each word its real frequency. */
   endsOnCounts: true,
+
+  // What a pass believes of words.
+  /** Whether a token is kept from voting for its own topic, which would hold a rare word wherever it started. */
+  leavesOut: true,
+  /** With this many tokens to a topic, priors and leaving out have half their force. Few are all the evidence there is. */
+  scarceTokens: 20,
+  /** The most pseudo-counts that a word gets in each topic while refining. They keep rare words from making topics. */
+  wordPrior: 0.35,
+  /** That of the last pass. It is weaker, since that pass measures topics and no longer shapes them. */
+  lastWordPrior: 0.05,
+  /** A topic's word prior adds up to at most this many times its own counts. More would starve a small topic. */
+  wordPriorRatio: 3,
+  /** What a word is given in every topic at the end, in counts, so that none is impossible. */
+  smoothing: 0.01,
+
+  // What a pass believes of documents.
+  /** Taken off each of a document's topics where the model fits, so that traces of absent ones do not pull topics apart. */
+  discount: 0.5,
+  /** Whether the prior over a document's topics follows the corpus. */
+  learnsPrior: true,
+  /** Estimated shares are less pure than true ones, so that prior gets only this much of the strength that they show. */
+  priorStrengthFactor: 0.5,
+  /** With no strength, a topic that a document has lost could never come back to it. */
+  leastPriorStrength: 0.01,
+  /** This share of that prior is even, so that a rare topic can grow. */
+  evenShare: 0.1,
+  /** The share of each document that is credited to the most widespread topics, where common words then gather. */
+  generalShare: 0.05,
+  /** The higher this is, the fewer topics divide the general share. */
+  generalPower: 4,
+  /** Documents this short have no words to spare for a general topic. */
+  shortLength: 10,
+
+  seeds: {
+    /** While refining, a seed counts for its topic as if the topic held this many times all of its uses. */
+    credit: 10,
+    /** One use of a seed weighs at most this share of an average document, so that it draws the document along. */
+    ofDocument: 0.15,
+    /** It weighs up to this much more as more topics are free, since a seeded one then need not cover all near it. */
+    ifFree: 0.5,
+    /** All uses weigh at most this share of an average topic, so that frequent seeds do not swamp theirs. */
+    ofTopic: 0.3,
+    /** This many of a topic's most frequent seeds show where it lies. The points of rarer ones are noisy. */
+    telling: 8,
+    /** A word that lies just where a seed does can still be an anchor, if nothing else is left. */
+    leastUnlike: 0.01,
+    /** Seeds whose points are at a smaller cosine than this are of different subjects. */
+    apart: 0.3,
+  },
+
+  matrix: {
+    /** Words of one topic among k can meet up to k times as often as chance has it, so the bar rises with k. */
+    burstBarPerTopic: 0.5,
+    /** Q has no scale of its own. It is given this many counts for each word and topic, so that priors weigh little. */
+    countsPerCell: 300,
+    /** Enough steps to tell a matrix's rank, and to find its eigenvectors where that is low. */
+    probingProducts: 3,
+  },
 };
 
 /** The rows of a co-occurrence matrix stand in for documents. They hold no tokens, and each mixes many topics. */
@@ -66,4 +109,104 @@ export const MATRIX_RECIPE: Recipe = {
   leavesOut: false,
   wordPrior: 0.3,
   generalShare: 0.1,
+};
+
+/** Which documents and words are fitted. All but the first apply to raw text alone, unless the user says otherwise. */
+export const TRIMMING = {
+  /** A document needs two tokens to hold a pair. The same bar holds for a length that tf-idf has weighted. */
+  shortestDocument: 2,
+  /**
+   * How many of some documents a word must be in. The classic method takes any word as an anchor, and a rare word's row
+   * is mostly noise. To the refined one, rare words only cost time.
+   */
+  fewestDocuments: {
+    classic: (documents: number): number => Math.sqrt(documents) / 2,
+    refined: (documents: number): number => Math.log2(documents) / 3,
+  },
+  /** A word that is in one document ties it to no other. */
+  leastMinDf: 2,
+  /** Those bars are lowered as far as it takes to keep this many words for each topic. */
+  wordsPerTopic: 2,
+  /** Where no number of topics is given, the fit makes do with what the data supports, down to these. */
+  assumedTopics: 2,
+  /** A word that is in more of the documents than this tells none apart. */
+  maxDf: 0.9,
+  /** In fewer documents than this, a word that is in most of them can still mark a topic. */
+  maxDfFrom: 100,
+};
+
+/** How `topics: "auto"` chooses. `docs/method.md` sets out the rule. */
+export const SELECTION = {
+  /** The most topics that are chosen. Few readers take in more, and the cost of choosing grows with it. */
+  most: 100,
+  /** One topic would only be the corpus's mean. */
+  fewest: 2,
+  /** The eigenpairs that are found. Those beyond `most` show what noise looks like. */
+  eigenpairs: 122,
+  /** The share of the documents on which the eigenvectors of the others are tried. */
+  heldOut: 0.2,
+  /** With fewer documents, those held out would say too little. */
+  fewestDocuments: 40,
+  /** By how many times the eigenvalues must drop: to end the topics whatever follows, if little does, or if all else fails. */
+  cliff: { sheer: 6, steep: 3, slight: 1.5 },
+  /** What follows a drop is judged by this many eigenvalues, since one alone is noisy. */
+  lookAhead: 3,
+  /** Little follows a drop if less than this share of those is found again in the held-out documents. */
+  littleFound: 0.5,
+  /** Under this share of the second eigenvalue, the spectrum is running out, and its drops mean nothing. */
+  faint: 0.02,
+  /** Above this share of the second, an eigenvalue is a topic's even at the spectrum's end. */
+  strong: 0.25,
+  /** The bounds on the share of an eigenvalue that must be found again. */
+  bar: { lowest: 0.08, highest: 0.75 },
+  /** The last of this many equal parts of the spectrum shows how much is found again of mere noise. */
+  tailParts: 6,
+  /** That floor is lowered by this many standard errors, so that chance does not raise the bar. */
+  floorErrors: 2,
+  /** The height of a step down to nothing is the mean of this many shares before it. */
+  stepWidth: 5,
+};
+
+/** The pseudo-count that a document's topics have between them. It makes its shares unique, and barely moves them. */
+export const DOCUMENT_PRIOR = 0.1;
+
+/** How topics are put to a reader. */
+export const DESCRIPTION = {
+  /** Coherence is published for the ten likeliest words. */
+  coherenceWords: 10,
+  /** A label is one of this many likeliest words, so that the reader finds it in the topic's list. */
+  labelCandidates: 20,
+  /** Two forms of a word share at least this many letters, and their endings are no longer. */
+  stemLength: 4,
+  /** A word under this share of a topic's top weight is only a trace that a solver or the smoothing has left. */
+  trace: 2e-3,
+  /** With this many longer words of Han characters, there are enough to describe topics by. */
+  manyHanWords: 500,
+  /** As many typical documents as a reader takes in at once. */
+  typical: 5,
+  /** Working out every document's shares would take as long as the fit, so each topic shortlists this many by a vote. */
+  shortlisted: 6,
+  /** A word votes for the topics that have this much of it, and a typical document has this much of its topic. */
+  leastBelonging: 0.1,
+  /** A few words can be all of one topic by chance, so a document counts as longer by this share of the mean length. */
+  doubt: 0.25,
+};
+
+/** How the groups' shares are judged. */
+export const GROUPS = {
+  /** How often an interval is meant to hold the truth. */
+  level: 0.95,
+  /**
+   * An interval is stretched against the measured bias, by this many times as much. On planted corpora the whole bias is
+   * about twice what is measured: the simulation starts from shares that already lean, and takes the topics as exact.
+   */
+  biasAllowance: 2,
+  /** About this many documents are simulated, which finds a bias to within a tenth of a point or two. */
+  simulated: 1500,
+  /** Longer documents have little bias, and cost more to simulate. */
+  longestSimulated: 500,
+  /** One more document's worth of spread keeps the line of the bias level where the shares have none. */
+  extraSpread: 0.25,
+  /** A group with fewer documents can have almost any share by chance, so it is no topic's peak. */
+  fewestForPeak: 10,
 };

@@ -1,4 +1,5 @@
-import { checkLimit, LIMITS } from "../core/limits.ts";
+import { checkLimit, type Limits } from "../core/limits.ts";
+import type { Runtime } from "../core/runtime.ts";
 import type { FitOptions } from "./request/options.ts";
 import type { Size } from "./result.ts";
 
@@ -6,9 +7,6 @@ import type { Size } from "./result.ts";
 const INFERENCE_COST = 60;
 /** A number in a result: in its array, as JSON, and encoded. */
 const BYTES_PER_NUMBER = 60;
-
-/** Is told how many bytes a job is about to take, and may make it wait for them. */
-export type Admit = (bytes: number) => Promise<void> | void;
 
 /**
  * About the most memory that a fit holds at once. The factors count its arrays, and agree with the benchmark's peaks.
@@ -25,24 +23,36 @@ export function fitBytes({ documents, words, nonZeros }: Size, topics: number, o
 const FIT_ADVICE = "; lower `topics` or `maxVocab`, include less, or use the command line";
 
 /** Refuses a fit that would pass a limit on size or memory, and waits for its memory. */
-export async function admitFit(size: Size, topics: number, options: FitOptions, admit?: Admit): Promise<void> {
-  checkLimit(size.words * topics, LIMITS.wordsTimesTopics, "words × topics", "; lower `maxVocab` or `topics`");
-  if (options.include?.includes("documents")) checkShares(size.documents!, topics);
+export async function admitFit(
+  size: Size,
+  topics: number,
+  options: FitOptions,
+  { limits, admit }: Runtime,
+): Promise<void> {
+  checkLimit(size.words * topics, limits.wordsTimesTopics, "words × topics", "; lower `maxVocab` or `topics`");
+  if (options.include?.includes("documents")) checkShares(size.documents!, topics, limits);
   if (hasFullQr(options)) {
     const advice =
       " for the full QR, which holds words × words numbers; set `anchorQr` to partial for the same anchors";
-    checkLimit(size.words, LIMITS.fullQrWords, "words", advice);
+    checkLimit(size.words, limits.fullQrWords, "words", advice);
   }
   const bytes = fitBytes(size, topics, options);
-  checkMemory(bytes, FIT_ADVICE);
+  checkMemory(bytes, limits, FIT_ADVICE);
   await admit?.(bytes);
 }
 
 /** `cost` is that of the method's usual steps. */
-export function checkFitWork(cost: number, { words, nonZeros }: Size, topics: number, options: FitOptions): void {
+export function checkFitWork(
+  cost: number,
+  { words, nonZeros }: Size,
+  topics: number,
+  options: FitOptions,
+  limits: Limits,
+): void {
   const infersAll = options.include?.includes("documents") || options.by !== undefined;
   checkWork(
     cost + (hasFullQr(options) ? words ** 2 * topics : 0) + (infersAll ? inferenceWork(nonZeros, topics) : 0),
+    limits,
     FIT_ADVICE,
   );
 }
@@ -51,10 +61,10 @@ function hasFullQr({ method, anchorQr }: FitOptions): boolean {
   return method === "classic" && anchorQr === "full";
 }
 
-export function checkShares(documents: number, topics: number): void {
+export function checkShares(documents: number, topics: number, limits: Limits): void {
   checkLimit(
     documents * topics,
-    LIMITS.documentShares,
+    limits.documentShares,
     "documents × topics to list",
     "; write them as CSV, or in batches",
   );
@@ -68,11 +78,11 @@ export function inferenceWork(nonZeros: number, topics: number): number {
   return INFERENCE_COST * nonZeros * topics;
 }
 
-export function checkMemory(bytes: number, advice: string): void {
+export function checkMemory(bytes: number, limits: Limits, advice: string): void {
   const inMegabytes = (bytes: number): number => Math.ceil(bytes / 1e6);
-  checkLimit(inMegabytes(bytes), inMegabytes(LIMITS.memoryBytes), "MB of memory to be needed", advice);
+  checkLimit(inMegabytes(bytes), inMegabytes(limits.memoryBytes), "MB of memory to be needed", advice);
 }
 
-export function checkWork(multiplyAdds: number, advice: string): void {
-  checkLimit(Math.ceil(multiplyAdds), LIMITS.work, "multiply-adds of work to be needed", advice);
+export function checkWork(multiplyAdds: number, limits: Limits, advice: string): void {
+  checkLimit(Math.ceil(multiplyAdds), limits.work, "multiply-adds of work to be needed", advice);
 }

@@ -1,7 +1,8 @@
 import type { Warning } from "../core/errors.ts";
 import type { Metadata } from "../corpus/corpus.ts";
 import type { Source } from "../corpus/formats/parser.ts";
-import type { Groups } from "./groups/groups.ts";
+import type { Period } from "../corpus/metadata/calendar.ts";
+import type { GroupName } from "../corpus/metadata/partition.ts";
 
 /** A word, with P(word | topic). */
 export interface WeightedWord {
@@ -48,7 +49,7 @@ export interface Topic {
   id: number;
   /** A name for readers: a frequent word that belongs mostly to this topic. */
   label: string;
-  /** For a guided topic: its seed words, as the vocabulary has them. */
+  /** For a seeded topic: its seed words, as the vocabulary has them. */
   seeds?: string[];
   /** The word that the QR picked for it, or the seed that is most its own. */
   anchor: string;
@@ -84,6 +85,31 @@ export interface Selection {
   curve: SelectionPoint[];
 }
 
+/** The documents that have one value, or fall in one period. */
+export interface Group extends GroupName {
+  /** How many the shares are the mean of. */
+  documents: number;
+  /** By topic number: the mean of the documents' shares. Sums to 1. */
+  shares: number[];
+  /** By topic number: the lower end of the share's interval. */
+  low: number[];
+  /** By topic number: its upper end. */
+  high: number[];
+}
+
+/** The topics' shares for each value of a column. */
+export interface Groups {
+  column: string;
+  /** The length of a group where the column holds dates or years, and else null. */
+  period: Period | null;
+  /** The intervals' level: 0.95. */
+  level: number;
+  /** In order of time, size or the alphabet. Only those that have documents. */
+  values: Group[];
+  /** How many documents are in no group, for want of a value or of known words. */
+  leftOut: number;
+}
+
 /** The size of a matrix. */
 export interface Size {
   /** Null for a co-occurrence matrix. */
@@ -100,7 +126,7 @@ export interface Diagnostics extends Size {
   /** The adapter's name, on `gpu`. */
   adapter?: string;
   solver: string;
-  /** Whether every word's simplex problem was solved to the solver's tolerance. */
+  /** Whether the simplex problems, the refinement and the documents' shares all settled. A warning says which did not. */
   converged: boolean;
   /** Over all words. */
   iterations: number;

@@ -4,6 +4,10 @@
  *
  * @module
  */
+import { HIGHEST_LIMITS } from "../core/limits.ts";
+import { finish } from "../core/progress.ts";
+import type { BagsOfWords, MatrixInput } from "../corpus/corpus.ts";
+import { toBags } from "../corpus/matrix_input.ts";
 import type { DenseMatrix } from "../solvers/matrix/dense.ts";
 import { fullPivotedQr } from "../solvers/qr/full_qr.ts";
 import { partialPivotedQr } from "../solvers/qr/partial_qr.ts";
@@ -13,14 +17,18 @@ import { ExponentiatedGradientSolver } from "../solvers/simplex/exponentiated_gr
 import { type Outcome, projectOntoSimplex as projectInto } from "../solvers/simplex/problem.ts";
 import { rowsFromMatrix, type WordRows } from "./fit/classic/cooccurrence.ts";
 
-export type { Corpus } from "../corpus/corpus.ts";
-export { toCorpus } from "../corpus/matrix_input.ts";
+export type { BagsOfWords as Corpus } from "../corpus/corpus.ts";
 export { statistics, weighByIdf } from "../corpus/statistics.ts";
 export { compact, trim } from "../corpus/trimming.ts";
 export type { DenseMatrix } from "../solvers/matrix/dense.ts";
 export type { SparseMatrix } from "../solvers/matrix/sparse.ts";
 export { cooccurrence } from "./fit/classic/cooccurrence.ts";
 export { recoverTopics } from "./fit/recovery.ts";
+
+/** Checks and compresses a documents-by-words matrix. Without `vocabulary`, a word is its index. */
+export function toCorpus(counts: MatrixInput, vocabulary?: readonly string[]): BagsOfWords {
+  return toBags(counts, vocabulary, HIGHEST_LIMITS);
+}
 
 /** Splits Q into its row sums and its rows scaled to sum to 1. */
 export function normalizeRows(matrix: DenseMatrix): WordRows<DenseMatrix> {
@@ -29,12 +37,12 @@ export function normalizeRows(matrix: DenseMatrix): WordRows<DenseMatrix> {
 
 /** The first `count` pivots among the rows of `matrix`, or fewer if its rank is lower, by Gram-Schmidt. */
 export function partialQr(matrix: DenseMatrix, count: number): Pivoting<DenseMatrix> {
-  return partialPivotedQr(matrix, count);
+  return finish(partialPivotedQr(matrix, count));
 }
 
 /** Every pivot among the rows of `matrix`, up to its rank, by Householder reflections. */
 export function fullQr(matrix: DenseMatrix): Pivoting<DenseMatrix> {
-  return fullPivotedQr(matrix);
+  return finish(fullPivotedQr(matrix));
 }
 
 /** The probability vector nearest to `point`. */

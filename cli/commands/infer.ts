@@ -1,14 +1,19 @@
-import { listDocuments, matchRequest } from "../../topics/infer.ts";
-import { loadModel } from "../../topics/model/model_file.ts";
+import { follow } from "../../core/progress.ts";
+import { createRuntime } from "../../runtimes/create.ts";
+import { startJob } from "../../topics/context.ts";
+import { matchRequest } from "../../topics/infer.ts";
+import { decodeModel } from "../../topics/model/model_file.ts";
 import { isOption } from "../../topics/request/option_text.ts";
+import { parseInferRequest } from "../../topics/request/request.ts";
 import { UsageError } from "../errors.ts";
 import { formatHelp, parseFlags } from "../flags/parsing.ts";
 import { inCommandTerms, INFER_FLAGS, optionsFrom } from "../flags/tables.ts";
 import { type Output, print, readFile, wantsJson, writeWhole } from "../io/files.ts";
 import { readArguments } from "../io/input.ts";
+import { openScratchFile } from "../io/scratch.ts";
 import { formatCollectionCsv, formatDocumentsTable } from "../output/documents.ts";
+import { formatJson } from "../output/json.ts";
 import { formatSource, printNotes } from "../output/notes.ts";
-import { formatJson } from "../output/topic_table.ts";
 import { startProgress } from "../progress/start.ts";
 
 const USAGE = `infer --model MODEL INPUT... [flags]
@@ -25,14 +30,16 @@ export async function run(args: string[], program: string): Promise<void> {
   const { source, warnings, outputs, rest } = await inCommandTerms(flags, async () => {
     const isListed = flags.json || wantsJson(flags);
     using bar = await startProgress({ listsIn: isListed ? "documents" : "write" });
-    const { read } = await optionsFrom(flags);
-    const model = loadModel(await readFile(modelPath), modelPath);
+    const runtime = createRuntime({ scratch: openScratchFile });
+    const { read } = await optionsFrom(flags, runtime.limits);
+    const model = decodeModel(await readFile(modelPath), runtime.limits, modelPath);
     const paths = { inputs: positionals, others: [modelPath], outputs: [out, docTopics] };
-    const input = await readArguments(flags, read, paths, bar?.follow("read"));
-    const { collection, warnings: found } = matchRequest({ ...withoutFitOptions(input.request), model });
-    const warnings = [...input.warnings, ...found];
+    const input = await readArguments(flags, read, paths, runtime, bar?.follow("read"));
+    const { warnings } = input;
+    const request = parseInferRequest({ ...withoutFitOptions(input.request), model });
+    const collection = await matchRequest(request, { ...startJob(runtime), warnings });
 
-    const documents = isListed ? listDocuments(collection, bar?.follow("documents")) : undefined;
+    const documents = isListed ? await follow(collection.list(runtime.limits), bar?.follow("documents")) : undefined;
     const json = documents && formatJson({ documents, warnings });
     const csv = (): Iterable<string> => formatCollectionCsv(collection, documents, bar?.follow("write"));
     const outputs: Output[] = [];

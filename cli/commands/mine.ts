@@ -1,9 +1,14 @@
 import { basename } from "node:path";
-import { prepareBackend } from "../../topics/backends.ts";
+import type { OnProgress } from "../../core/progress.ts";
+import { createRuntime } from "../../runtimes/create.ts";
+import { warmUpBackend } from "../../topics/backends.ts";
+import { startJob } from "../../topics/context.ts";
+import type { Mined } from "../../topics/describe/describe.ts";
 import { formatSummary } from "../../topics/describe/summary.ts";
-import { type Fit, fit } from "../../topics/mine.ts";
-import { saveModel } from "../../topics/model/model_file.ts";
+import { mineTopics } from "../../topics/mine.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
+import { parseRequest } from "../../topics/request/request.ts";
+import type { MineResult } from "../../topics/result.ts";
 import { UsageError } from "../errors.ts";
 import { formatHelp, parseFlags, parseWhole } from "../flags/parsing.ts";
 import { inCommandTerms, MINE_FLAGS, type MineFlags, optionsFrom } from "../flags/tables.ts";
@@ -11,12 +16,11 @@ import { isLargeFile } from "../io/disk.ts";
 import { type Output, print, wantsJson, writeWhole } from "../io/files.ts";
 import { readArguments } from "../io/input.ts";
 import { openScratchFile } from "../io/scratch.ts";
-import { formatCollectionCsv } from "../output/documents.ts";
-import { formatGroups } from "../output/groups.ts";
+import { terminalWidth } from "../io/terminal.ts";
+import { formatJson } from "../output/json.ts";
 import { formatDiagnostics, printNotes } from "../output/notes.ts";
-import { formatJson, formatTable } from "../output/topic_table.ts";
 import type { ProgressBar } from "../progress/bar.ts";
-import { type OnProgress, startProgress } from "../progress/start.ts";
+import { startProgress } from "../progress/start.ts";
 import type { Work } from "../progress/time_left.ts";
 
 const USAGE = `mine INPUT... [flags]
@@ -29,21 +33,21 @@ export async function run(args: string[], program: string): Promise<void> {
   const { out } = flags;
   const { result, outputs } = await fitAndWrite(flags, positionals);
   if (!out && flags.json) print(formatJson(result));
-  else if (!out) {
-    print(
-      Deno.stdout.isTerminal()
-        ? [formatTable(result.topics, Deno.consoleSize().columns || 80)]
-        : [formatSummary(result.topics)],
-    );
-    if (result.groups) {
-      print([formatGroups(result, Deno.stdout.isTerminal() ? Deno.consoleSize().columns || 80 : Infinity)]);
-    }
-  }
+  else if (!out) print(await formatForReading(result));
   printNotes(formatDiagnostics(result), result.warnings, outputs);
 }
 
+/** Tables for a terminal, and plain rows for a pipe. Each view is loaded only when it is needed, to keep the start quick. */
+async function formatForReading(result: MineResult): Promise<string[]> {
+  const width = Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
+  const topics = width === Infinity
+    ? formatSummary(result.topics)
+    : (await import("../output/topic_table.ts")).formatTable(result.topics, width);
+  return result.groups ? [topics, (await import("../output/groups.ts")).formatGroups(result, width)] : [topics];
+}
+
 /** All that the progress bar covers. */
-async function fitAndWrite(flags: MineFlags, inputs: string[]): Promise<Fit & { outputs: Output[] }> {
+async function fitAndWrite(flags: MineFlags, inputs: string[]): Promise<Mined & { outputs: Output[] }> {
   using bar = await startProgress(workOf(flags, {}));
   const fitted = await inCommandTerms(flags, () => readAndFit(flags, inputs, bar));
   const outputs = await outputsOf(flags, inputs, fitted, bar?.follow("write"));
@@ -51,43 +55,43 @@ async function fitAndWrite(flags: MineFlags, inputs: string[]): Promise<Fit & { 
   return { ...fitted, outputs };
 }
 
-async function readAndFit(flags: MineFlags, inputs: string[], bar?: ProgressBar): Promise<Fit> {
+async function readAndFit(flags: MineFlags, inputs: string[], bar?: ProgressBar): Promise<Mined> {
   const startedAt = performance.now();
-  const options = await optionsFrom(flags);
   const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
-  using _ = flags.example || inputs.some(isLargeFile)
-    ? prepareBackend({ backend: options.fit.backend, threads })
-    : undefined;
+  const runtime = createRuntime({ threads, scratch: openScratchFile, isOnlyFit: true });
+  const options = await optionsFrom(flags, runtime.limits);
+  using _ = flags.example || inputs.some(isLargeFile) ? warmUpBackend(options.fit, runtime) : undefined;
   const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report];
   const paths = { inputs, others: [flags.stopwords, flags.seeds], outputs };
-  const { request, source, warnings } = await readArguments(flags, options.read, paths, bar?.follow("read"));
+  const { request, source, warnings } = await readArguments(flags, options.read, paths, runtime, bar?.follow("read"));
   if (flags.docTopics && "cooccurrence" in request) {
     throw new UsageError("--doc-topics needs documents or counts, and the input is cooccurrence");
   }
   bar?.expect(workOf(flags, { ...request, ...options.fit }));
-  return await fit({ ...request, ...options.fit }, {
-    threads,
-    startedAt,
-    scratch: openScratchFile,
-    isOnlyFit: true,
-    input: source && { source, warnings },
-    onProgress: bar && ((progress) => bar.show(progress)),
-  });
+  const context = startJob(runtime, bar && ((progress) => bar.show(progress)), startedAt);
+  context.warnings.push(...warnings);
+  return await mineTopics(parseRequest({ ...request, ...options.fit }, runtime.limits), context, { source });
 }
 
-async function outputsOf(flags: MineFlags, inputs: string[], fitted: Fit, onProgress?: OnProgress): Promise<Output[]> {
+async function outputsOf(
+  flags: MineFlags,
+  inputs: string[],
+  fitted: Mined,
+  onProgress?: OnProgress,
+): Promise<Output[]> {
   const { save, docTopics, report } = flags;
   const { result, model, collection } = fitted;
   const path = resultPath(flags);
   const reports = report ? await import("../output/report.ts") : undefined;
   // Each of these serves two outputs.
-  const modelFile = save || report ? saveModel(model) : undefined;
-  const reported = reports?.reportedDocuments(fitted, onProgress);
+  const modelFile = save || report ? (await import("../../topics/model/model_file.ts")).saveModel(model) : undefined;
+  const reported = await reports?.reportedDocuments(fitted, onProgress);
 
   const outputs: Output[] = [];
   if (path) outputs.push({ path, content: wantsJson(flags) ? formatJson(result) : [formatSummary(result.topics)] });
   if (save) outputs.push({ path: save, content: [modelFile!] });
   if (docTopics) {
+    const { formatCollectionCsv } = await import("../output/documents.ts");
     const content = formatCollectionCsv(collection!, reported ?? result.documents, reported ? undefined : onProgress);
     outputs.push({ path: docTopics, content });
   }

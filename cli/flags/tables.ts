@@ -1,6 +1,9 @@
 import { KedgeError } from "../../core/errors.ts";
+import type { Limits } from "../../core/limits.ts";
 import { readText } from "../../corpus/bytes/decoding.ts";
-import { FORMATS, type ReadOptions } from "../../corpus/formats/parser.ts";
+import { Allowance } from "../../corpus/bytes/inflating.ts";
+import { FORMATS } from "../../corpus/formats/catalog.ts";
+import type { ReadOptions } from "../../corpus/formats/parser.ts";
 import { parseStopList } from "../../corpus/text/languages.ts";
 import { isOption, optionsFromText, parseSeeds } from "../../topics/request/option_text.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
@@ -11,7 +14,7 @@ import { flagName, type FlagTable, type FlagValues } from "./parsing.ts";
 /** The type makes sure that every fit option has its flag. */
 const OPTION_FLAGS = {
   topics: ["N|auto", "Topics to find; default 20, or as many as the data supports"],
-  seeds: ["FILE", "SeedCredit topics to your words: one a line, as name: word, word"],
+  seeds: ["FILE", "Build topics around your words: one a line, as name: word, word"],
   by: ["COLUMN", "Give the topics' shares for each value of a column, or over its dates"],
   words: ["N", "Words listed for each topic; default 20"],
   method: ["refined|classic", "Default refined; classic is the anchor-word method as published"],
@@ -70,14 +73,14 @@ export const INFER_FLAGS = {
 export type MineFlags = FlagValues<typeof MINE_FLAGS>;
 
 /** The options among the flags, checked by the schemas that every caller shares. */
-export async function optionsFrom(flags: MineFlags): Promise<{ fit: FitOptions; read: ReadOptions }> {
+export async function optionsFrom(flags: MineFlags, limits: Limits): Promise<{ fit: FitOptions; read: ReadOptions }> {
   const pairs = Object.entries(flags).filter(([name]) => isOption(name) && name !== "seeds");
-  const { fit, read } = optionsFromText(pairs.map(([name, value]) => [name, String(value)]));
+  const { fit, read } = optionsFromText(pairs.map(([name, value]) => [name, String(value)]), limits);
+  const textOf = async (path: string): Promise<string> =>
+    readText(await readFile(path), path, new Allowance(limits), read.encoding);
   const path = flags.stopwords;
-  if (path && path !== "none") fit.stopwords = parseStopList(readText(await readFile(path), path, read.encoding));
-  if (flags.seeds) {
-    fit.seeds = parseSeeds(readText(await readFile(flags.seeds), flags.seeds, read.encoding), flags.seeds);
-  }
+  if (path && path !== "none") fit.stopwords = parseStopList(await textOf(path));
+  if (flags.seeds) fit.seeds = parseSeeds(await textOf(flags.seeds), flags.seeds, limits);
   return { fit, read };
 }
 

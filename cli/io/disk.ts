@@ -1,7 +1,7 @@
 import { join, sep } from "node:path";
+import type { OnProgress } from "../../core/progress.ts";
 import { type InputFile, type InputFolder, isClutter } from "../../corpus/folders.ts";
 import { ResourceError } from "../errors.ts";
-import type { OnProgress } from "../progress/start.ts";
 
 const PIECE_BYTES = 2 ** 18;
 

@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import { describe } from "../../core/errors.ts";
+import type { OnProgress } from "../../core/progress.ts";
+import type { Runtime } from "../../core/runtime.ts";
 import { vocabularyPaths } from "../../corpus/folders.ts";
 import type { ReadOptions } from "../../corpus/formats/parser.ts";
 import { type Input, readFiles } from "../../corpus/input.ts";
 import { UsageError } from "../errors.ts";
 import type { MineFlags } from "../flags/tables.ts";
-import type { OnProgress } from "../progress/start.ts";
 import { Disk } from "./disk.ts";
 import { readExample } from "./example.ts";
 import { checkOutputs } from "./files.ts";
-import { openScratchFile } from "./scratch.ts";
 
 export interface Paths {
   inputs: string[];
@@ -23,6 +23,7 @@ export async function readArguments(
   flags: Pick<MineFlags, "example" | "uci" | "dir" | "vocab">,
   options: ReadOptions,
   { inputs, others, outputs }: Paths,
+  runtime: Runtime,
   onProgress?: OnProgress,
 ): Promise<Omit<Input, "source"> & Partial<Input>> {
   const named = [...flags.example ? ["--example"] : [], ...flags.uci ? ["--uci"] : []];
@@ -50,10 +51,9 @@ export async function readArguments(
   // Once before reading, so that a wrong folder is found at once, and once after, when all that was read is known.
   await checkOutputs(outputs, [...paths, ...others]);
   if (flags.example) return { request: { documents: await readExample() }, warnings: [] };
-  const input = await readFiles(paths.map((path) => disk.open(path)), options, {
+  const input = await readFiles(paths.map((path) => disk.open(path)), options, runtime, {
     vocab: vocabPath === undefined ? undefined : disk.file(vocabPath),
     find: (path) => disk.find(path),
-    scratch: openScratchFile,
   });
   await checkOutputs(outputs, disk.pathsRead);
   return flags.uci ? { ...input, request: { ...input.request, method: "classic", topics: 100 } } : input;

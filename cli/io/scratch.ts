@@ -1,4 +1,4 @@
-import type { ScratchFile } from "../../topics/mine.ts";
+import type { ScratchFile } from "../../core/scratch.ts";
 import { ResourceError } from "../errors.ts";
 import { writeAll } from "./files.ts";
 

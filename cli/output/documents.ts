@@ -1,8 +1,8 @@
-import type { MatchedCollection } from "../../topics/dataset/collection.ts";
+import type { OnProgress } from "../../core/progress.ts";
 import { printable } from "../../topics/describe/summary.ts";
 import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
+import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
-import type { OnProgress } from "../progress/start.ts";
 
 /** `listed` saves working the shares out again, where that has been done. */
 export function formatCollectionCsv(

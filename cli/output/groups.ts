@@ -1,8 +1,7 @@
 import { DAY_MS, periodOf } from "../../corpus/metadata/calendar.ts";
 import { printable } from "../../topics/describe/summary.ts";
-import type { Group, Groups } from "../../topics/groups/groups.ts";
 import { peakGroup } from "../../topics/groups/peak.ts";
-import type { MineResult } from "../../topics/result.ts";
+import type { Group, Groups, MineResult } from "../../topics/result.ts";
 import { shorten, style, widthOf } from "./terminal_text.ts";
 
 const MAX_NAME_WIDTH = 20;

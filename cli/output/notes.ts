@@ -1,22 +1,11 @@
 // What the commands say on standard error.
 import { describe, plural, type Warning } from "../../core/errors.ts";
-import type { Format, Source } from "../../corpus/formats/parser.ts";
+import { CATALOG } from "../../corpus/formats/catalog.ts";
+import type { Source } from "../../corpus/formats/parser.ts";
 import { printable } from "../../topics/describe/summary.ts";
 import type { MineResult, Size, TextReport } from "../../topics/result.ts";
 import { inFlagTerms } from "../flags/tables.ts";
 import type { Output } from "../io/files.ts";
-
-const FORMAT_NAMES: Record<Format, string> = {
-  csv: "a table",
-  json: "JSON",
-  jsonl: "JSON Lines",
-  lines: "a document a line",
-  mallet: "MALLET's lines",
-  text: "a document a file",
-  uci: "UCI counts",
-  ldac: "LDA-C counts",
-  mm: "Matrix Market",
-};
 
 export function printNotes(lines: string[], warnings: Warning[], outputs: Output[]): void {
   const warned = warnings.map(({ message }) => `Warning: ${inFlagTerms(message)}`);
@@ -27,7 +16,7 @@ export function formatSource(source?: Source): string[] {
   if (!source) return [];
   const { format, files, textColumn, idColumn, vocabulary } = source;
   const parts = [
-    `Read ${plural(files, "file")} as ${FORMAT_NAMES[format]}`,
+    `Read ${plural(files, "file")} as ${CATALOG[format].title}`,
     textColumn && `text from the column ${describe(textColumn)}`,
     textColumn && `ids ${idColumn === undefined ? "by position" : `from ${describe(idColumn)}`}`,
     vocabulary && `words from ${vocabulary}`,

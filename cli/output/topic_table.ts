@@ -1,6 +1,6 @@
 import { isPresent } from "../../topics/describe/shown_words.ts";
 import { printable } from "../../topics/describe/summary.ts";
-import type { InferResult, MineResult, Topic, WeightedWord } from "../../topics/result.ts";
+import type { Topic, WeightedWord } from "../../topics/result.ts";
 import { shorten, style, widthOf } from "./terminal_text.ts";
 
 const MAX_LABEL_WIDTH = 20;
@@ -47,25 +47,4 @@ function wrap(words: string[], width: number): string[] {
     else lines.push(item);
   });
   return lines;
-}
-
-/** A result as JSON, in small pieces: the whole can be longer than a string may be. */
-export function* formatJson(result: MineResult | InferResult): Generator<string> {
-  for (const [position, [key, value]] of Object.entries(result).entries()) {
-    yield `${position === 0 ? "{" : ","}"${key}":`;
-    if (Array.isArray(value)) yield* formatList(value);
-    else yield JSON.stringify(value);
-  }
-  yield "}\n";
-}
-
-function* formatList(list: unknown[]): Generator<string> {
-  const step = Array.isArray(list[0]) ? 1 : 1000;
-  yield "[";
-  for (let start = 0; start < list.length; start += step) {
-    if (start > 0) yield ",";
-    if (step === 1) yield* formatList(list[start] as unknown[]);
-    else yield JSON.stringify(list.slice(start, start + step)).slice(1, -1);
-  }
-  yield "]";
 }

@@ -1,7 +1,7 @@
-import type { Progress } from "../../topics/phases.ts";
+import type { OnProgress, Progress } from "../../core/progress.ts";
 import { writeAll } from "../io/files.ts";
 import { canSignalItself } from "../io/interrupts.ts";
-import { type OnProgress, WIPE_LINE } from "./start.ts";
+import { terminalWidth, WIPE_LINE } from "../io/terminal.ts";
 import { type Estimate, TimeLeft, type Work } from "./time_left.ts";
 
 /** A run that is over by now shows no bar. */
@@ -96,11 +96,7 @@ class Terminal implements Screen {
   }
 
   columns(): number {
-    try {
-      return Deno.consoleSize().columns || 80;
-    } catch {
-      return 80;
-    }
+    return terminalWidth();
   }
 
   now(): number {

@@ -1,11 +1,6 @@
 import type { ProgressBar } from "./bar.ts";
 import type { Work } from "./time_left.ts";
 
-export const WIPE_LINE = "\r\x1b[K";
-
-/** Is told how much of some work is done, from 0 to 1. */
-export type OnProgress = (share: number) => void;
-
 /** A bar on standard error, if that is a terminal that can redraw a line. Other runs do not load its code. */
 export async function startProgress(work: Work): Promise<ProgressBar | undefined> {
   if (!Deno.stderr.isTerminal() || Deno.env.get("TERM") === "dumb") return undefined;

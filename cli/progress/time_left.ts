@@ -1,4 +1,4 @@
-import type { Progress } from "../../topics/phases.ts";
+import type { Progress } from "../../core/progress.ts";
 
 /** What a run has to do after reading. */
 export interface Work {

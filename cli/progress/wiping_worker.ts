@@ -1,6 +1,6 @@
 // Wipes the progress bar on an interrupt, which the main thread is too busy to notice.
 import { beforeInterrupt } from "../io/interrupts.ts";
-import { WIPE_LINE } from "./start.ts";
+import { WIPE_LINE } from "../io/terminal.ts";
 
 self.onmessage = ({ data: isInterrupted }: MessageEvent<Int32Array>): void => {
   beforeInterrupt(() => {

@@ -1,6 +1,6 @@
-import process from "node:process";
+import CRC32 from "crc-32";
 
-/** Goes on from `before`. Loading node:zlib takes a twentieth of a small run, so it waits until it is needed. */
+/** Goes on from `before`. */
 export function crc32(bytes: Uint8Array, before = 0): number {
-  return process.getBuiltinModule("node:zlib").crc32(bytes, before);
+  return CRC32.buf(bytes, before | 0) >>> 0;
 }

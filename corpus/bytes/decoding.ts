@@ -1,7 +1,6 @@
-import { Buffer } from "node:buffer";
 import { errorAt, KedgeError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { Allowance, GzipReader, isGzip, slices } from "./inflating.ts";
+import { type Allowance, GzipReader, isGzip } from "./inflating.ts";
+import { joinBytes, slices } from "./pieces.ts";
 
 /** V8 takes fresh pages from the system for each longer string. */
 const PIECE_BYTES = 2 ** 15;
@@ -23,7 +22,7 @@ export class TextReader {
   #endsInReturn = false;
   #line = 1;
 
-  constructor(source: string, encoding = "utf-8", allowance: Allowance = new Allowance()) {
+  constructor(source: string, allowance: Allowance, encoding = "utf-8") {
     this.#source = source;
     this.#decoder = new TextDecoder(encoding, { fatal: true });
     this.#allowance = allowance;
@@ -32,7 +31,7 @@ export class TextReader {
   *push(given: Uint8Array): Generator<string> {
     let bytes = given;
     if (this.#start) {
-      if (this.#start.length > 0) bytes = Buffer.concat([this.#start, given]);
+      if (this.#start.length > 0) bytes = joinBytes([this.#start, given]);
       this.#start = bytes.length < 2 ? bytes : undefined;
       if (this.#start) return;
       if (isGzip(bytes)) this.#gzip = new GzipReader(this.#source, this.#allowance);
@@ -86,11 +85,11 @@ export class TextReader {
 export function* decode(
   bytes: Uint8Array,
   source: string,
+  allowance: Allowance,
   encoding?: string,
-  allowance: Allowance = new Allowance(),
 ): Generator<string> {
   allowance.receive(bytes.length);
-  const reader = new TextReader(source, encoding, allowance);
+  const reader = new TextReader(source, allowance, encoding);
   yield* reader.push(bytes);
   yield* reader.end();
 }
@@ -101,7 +100,7 @@ export class WholeText {
   readonly #source: string;
   readonly #limit: number;
 
-  constructor(source: string, limit: number = LIMITS.wholeFileLength) {
+  constructor(source: string, limit: number) {
     this.#source = source;
     this.#limit = limit;
   }
@@ -114,8 +113,8 @@ export class WholeText {
   }
 }
 
-export function readText(bytes: Uint8Array, source: string, encoding?: string, allowance?: Allowance): string {
-  const whole = new WholeText(source);
-  for (const piece of decode(bytes, source, encoding, allowance)) whole.push(piece);
+export function readText(bytes: Uint8Array, source: string, allowance: Allowance, encoding?: string): string {
+  const whole = new WholeText(source, allowance.limits.wholeFileLength);
+  for (const piece of decode(bytes, source, allowance, encoding)) whole.push(piece);
   return whole.text;
 }

@@ -1,11 +1,11 @@
 import { Gunzip } from "fflate/browser";
-import { Buffer } from "node:buffer";
 import { KedgeError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
+import type { Limits } from "../../core/limits.ts";
 import { crc32 } from "./checksum.ts";
+import { joinBytes, slices } from "./pieces.ts";
 
 /** Deflate expands at most 1,032 times, so a slice of this size inflates to 17 MB at most. */
-const SLICE_BYTES = 16384;
+export const SLICE_BYTES = 16384;
 /** fflate copies all that it cannot use yet on every push, so a long run of such bytes would take quadratic time. */
 const MAX_IDLE_BYTES = 2 ** 20;
 const HEADER_BYTES = 10;
@@ -15,26 +15,28 @@ export function isGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
-export function* slices(bytes: Uint8Array, size: number = SLICE_BYTES): Generator<Uint8Array> {
-  for (let start = 0; start < bytes.length; start += size) yield bytes.subarray(start, start + size);
-}
-
 /** How much all the files of one input may inflate to. */
 export class Allowance {
+  readonly limits: Limits;
   #received = 0;
   #inflated = 0;
+
+  constructor(limits: Limits) {
+    this.limits = limits;
+  }
 
   receive(bytes: number): void {
     this.#received += bytes;
   }
 
   spend(bytes: number, source: string): void {
+    const { limits } = this;
     this.#inflated += bytes;
-    if (this.#inflated > LIMITS.inflatedBytes) {
-      throw new KedgeError("too-large", `${source} inflates to more than the limit of ${LIMITS.inflatedBytes} bytes`);
+    if (this.#inflated > limits.inflatedBytes) {
+      throw new KedgeError("too-large", `${source} inflates to more than the limit of ${limits.inflatedBytes} bytes`);
     }
-    if (this.#inflated > Math.max(LIMITS.inflatedFreely, LIMITS.inflationRatio * this.#received)) {
-      const limit = `the limit of ${LIMITS.inflationRatio} times its size`;
+    if (this.#inflated > Math.max(limits.inflatedFreely, limits.inflationRatio * this.#received)) {
+      const limit = `the limit of ${limits.inflationRatio} times its size`;
       throw new KedgeError("too-large", `${source} inflates to more than ${limit}; if that is right, unpack it first`);
     }
   }
@@ -79,8 +81,8 @@ export class GzipReader {
   }
 
   *push(bytes: Uint8Array): Generator<Uint8Array> {
-    for (const slice of slices(bytes)) {
-      this.#recent = Buffer.concat([this.#recent.subarray(-SLICE_BYTES), slice]);
+    for (const slice of slices(bytes, SLICE_BYTES)) {
+      this.#recent = joinBytes([this.#recent.subarray(-SLICE_BYTES), slice]);
       this.#received += slice.length;
       yield* this.#step(slice, false);
     }

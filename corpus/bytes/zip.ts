@@ -1,16 +1,13 @@
 import { Inflate } from "fflate/browser";
 import { KedgeError } from "../../core/errors.ts";
-import { checkLimit, LIMITS } from "../../core/limits.ts";
-import { type Allowance, Inflated, slices } from "./inflating.ts";
+import { checkLimit, type Limits } from "../../core/limits.ts";
+import { type Allowance, Inflated, SLICE_BYTES } from "./inflating.ts";
+import { slices } from "./pieces.ts";
 
 // Offsets and signatures are those of PKWARE's APPNOTE.TXT, section 4.3.
 const LOCAL_HEADER = 0x04034b50;
-const DIRECTORY_HEADER = 0x02014b50;
-const DIRECTORY_END = 0x06054b50;
-const ZIP64_LOCATOR = 0x07064b50;
 const STORED = 0;
 const DEFLATED = 8;
-const SEE_ZIP64 = 0xffffffff;
 
 export interface ZipEntry {
   name: string;
@@ -22,7 +19,7 @@ interface Listing {
   name: string;
   isEncrypted: boolean;
   method: number;
-  checksum: number;
+  checksum?: number;
   size: number;
   packedSize: number;
   offset: number;
@@ -33,8 +30,11 @@ export function isZip(bytes: Uint8Array): boolean {
     ((bytes[2] === 3 && bytes[3] === 4) || (bytes[2] === 5 && bytes[3] === 6));
 }
 
-/** The files of a zip. Its directory is read here, because fflate's own readers do not hand over the checksums. */
-export function openZip(bytes: Uint8Array, source: string, allowance: Allowance): ZipEntry[] {
+/**
+ * The files of a zip. zip.js lists them. It could inflate them too, but it sets up several streams for each, which
+ * triples the time of a zip of many small texts.
+ */
+export async function openZip(bytes: Uint8Array, source: string, allowance: Allowance): Promise<ZipEntry[]> {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const damaged = (cause: unknown, where = source): KedgeError => {
     if (cause instanceof KedgeError) return cause;
@@ -53,7 +53,7 @@ export function openZip(bytes: Uint8Array, source: string, allowance: Allowance)
     try {
       if (view.getUint32(offset, true) !== LOCAL_HEADER) throw new Error("its header is missing");
       const start = offset + 30 + view.getUint16(offset + 26, true) + view.getUint16(offset + 28, true);
-      for (const slice of slices(bytes.subarray(start, start + packedSize))) {
+      for (const slice of slices(bytes.subarray(start, start + packedSize), SLICE_BYTES)) {
         if (method === STORED) inflated.add(slice);
         else inflater.push(slice);
         const pieces = inflated.take(slice.length);
@@ -70,52 +70,29 @@ export function openZip(bytes: Uint8Array, source: string, allowance: Allowance)
   }
 
   try {
-    return listDirectory(bytes, view).filter(({ name }) => !name.endsWith("/"))
+    return (await listDirectory(bytes, allowance.limits)).filter(({ name }) => !name.endsWith("/"))
       .map((listing) => ({ name: listing.name, stream: () => inflate(listing) }));
   } catch (cause) {
     throw damaged(cause);
   }
 }
 
-function listDirectory(bytes: Uint8Array, view: DataView): Listing[] {
-  const short = (at: number): number => view.getUint16(at, true);
-  const long = (at: number): number => view.getUint32(at, true);
-  const wide = (at: number): number => Number(view.getBigUint64(at, true));
-
-  // Only a comment, of 65,535 bytes at most, follows the record that ends the directory.
-  let end = bytes.length - 22;
-  for (const first = Math.max(end - 0xffff, 0); end < first || long(end) !== DIRECTORY_END; end--) {
-    if (end <= first) throw new Error("it has no directory at its end");
-  }
-  const end64 = end >= 20 && long(end - 20) === ZIP64_LOCATOR ? wide(end - 12) : undefined;
-  const [count, size, start] = end64 === undefined
-    ? [short(end + 10), long(end + 12), long(end + 16)]
-    : [wide(end64 + 32), wide(end64 + 40), wide(end64 + 48)];
-
-  const decoder = new TextDecoder();
+async function listDirectory(bytes: Uint8Array, limits: Limits): Promise<Listing[]> {
+  const { Uint8ArrayReader, ZipReader } = await import("@zip.js/zip.js/lib/zip-core-custom.js");
+  // No name is ever used as a path on disk.
+  const reader = new ZipReader(new Uint8ArrayReader(bytes), { filenameValidation: "tolerant" });
   const listings: Listing[] = [];
-  for (let at = start; at < start + size;) {
-    if (long(at) !== DIRECTORY_HEADER) throw new Error("its directory is broken");
-    checkLimit(listings.length + 1, LIMITS.documents, "files or more");
-    const extras = at + 46 + short(at + 28);
-    const extrasEnd = extras + short(at + 30);
-    let field = extras;
-    while (field < extrasEnd && short(field) !== 1) field += 4 + short(field + 2);
-    const [size, packedSize, offset] = [24, 20, 42].map((place) =>
-      long(at + place) === SEE_ZIP64 ? wide((field += 8) - 4) : long(at + place)
-    );
+  for await (const entry of reader.getEntriesGenerator()) {
+    checkLimit(listings.length + 1, limits.documents, "files or more");
     listings.push({
-      name: decoder.decode(bytes.subarray(at + 46, extras)).replaceAll("\\", "/"),
-      isEncrypted: (short(at + 8) & 1) === 1,
-      method: short(at + 10),
-      checksum: long(at + 16),
-      size,
-      packedSize,
-      offset,
+      name: entry.filename.replaceAll("\\", "/"),
+      isEncrypted: entry.encrypted,
+      method: entry.compressionMethod,
+      checksum: entry.crc32,
+      size: entry.uncompressedSize,
+      packedSize: entry.compressedSize,
+      offset: entry.offset,
     });
-    at = extrasEnd + short(at + 32);
   }
-  // Some writers let a count of over 65,535 wrap around.
-  if (listings.length % 0x10000 !== count % 0x10000) throw new Error("its directory is broken");
   return listings;
 }

@@ -1,18 +1,8 @@
 import { KedgeError } from "../../core/errors.ts";
+import { CATALOG, type Format, FORMATS } from "./catalog.ts";
 import { chooseDialect } from "./csv/dialect.ts";
 import { isPlainHeader, TITLE_ROWS } from "./csv/header.ts";
-import type { Format, ReadOptions } from "./parser.ts";
-
-const BY_NAME: [RegExp, Format][] = [
-  [/\.(?:csv|tsv|tab|psv)$/, "csv"],
-  [/\.json$/, "json"],
-  [/\.(?:jsonl|ndjson|jsonlines)$/, "jsonl"],
-  [/\.mallet$/, "mallet"],
-  [/\.(?:md|markdown)$/, "text"],
-  [/^docword\.|\.uci$/, "uci"],
-  [/\.(?:lda-?c|blei)$/, "ldac"],
-  [/\.(?:mm|mtx)$/, "mm"],
-];
+import type { ReadOptions } from "./parser.ts";
 
 const UNREADABLE: [RegExp, advice: string][] = [
   [/\.(?:xls[xmb]?|ods|numbers|parquet|feather)$/, "save it as CSV"],
@@ -26,7 +16,8 @@ export function bareName(path: string): string {
 }
 
 export function formatByName(path: string): Format | undefined {
-  return BY_NAME.find(([pattern]) => pattern.test(bareName(path)))?.[1];
+  const name = bareName(path);
+  return FORMATS.find((format) => CATALOG[format].names?.test(name));
 }
 
 export function refuseUnreadable(path: string): void {

@@ -9,9 +9,9 @@ import type { Content, Parser, Reading } from "./parser.ts";
  * A request, or an array of documents. A request's documents are taken out of it where they must join those of other
  * files, or where the user has named their fields.
  */
-export function jsonParser(reading: Reading, isOnlyFile: boolean): Parser {
-  const { name, options } = reading;
-  const whole = new WholeText(name);
+export function jsonParser(reading: Reading): Parser {
+  const { name, options, isOnlyFile, limits } = reading;
+  const whole = new WholeText(name, limits.wholeFileLength);
   return {
     push: (text) => whole.push(text),
     end() {
@@ -37,7 +37,7 @@ export function jsonParser(reading: Reading, isOnlyFile: boolean): Parser {
 /** A document a line: a string, an array of tokens, or an object. */
 export function jsonLinesParser(reading: Reading): Parser {
   const records = new Records(reading);
-  return lineParser(reading.name, (text, line) => {
+  return lineParser(reading, (text, line) => {
     if (/\S/.test(text)) {
       records.add(parseJson(text, `${reading.name}, line ${line}`, reading.values), `line ${line}`, text.length);
     }

@@ -1,16 +1,18 @@
 import { KedgeError } from "../../core/errors.ts";
-import { LIMITS, ValueTally } from "../../core/limits.ts";
+import type { ValueTally } from "../../core/limits.ts";
 
 /** A field with a whole number that a double may not hold, as the ids of tweets are. */
-const LONG_INTEGER = /:\s*-?\d{16,}\s*[,}]/y;
+const LONG_INTEGER = /:\s*(-?\d{16,})(?=\s*[,}])/y;
 const MARKS = '"[{]}';
 const DEPTH_STEPS = [0, 1, 1, -1, -1];
 
 /** `source` is what messages call the text. `tally` goes on from text to text where their values are kept together. */
-export function parseJson(text: string, source: string, tally: ValueTally = new ValueTally()): unknown {
+export function parseJson(text: string, source: string, tally: ValueTally): unknown {
   checkStructure(text, source, tally);
   try {
-    return hasLongInteger(text) ? JSON.parse(text, keepDigits) : JSON.parse(text);
+    // As it is first, so that an error has the right position.
+    const value = JSON.parse(text);
+    return hasLongInteger(text) ? JSON.parse(quoteLongIntegers(text)) : value;
   } catch (cause) {
     const reason = (cause as Error).message.replace(/\s+/g, " ").replace(/ is not valid JSON$/, "");
     throw new KedgeError("invalid-json", `${source} is not valid JSON: ${reason}`, { cause });
@@ -25,9 +27,20 @@ function hasLongInteger(text: string): boolean {
   return false;
 }
 
-function keepDigits(this: unknown, _key: string, value: unknown, context?: { source?: string }): unknown {
-  const isRounded = typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(context!.source!);
-  return isRounded && !Array.isArray(this) ? context!.source : value;
+/** Valid JSON, with those numbers as strings. A reviver could keep their digits, but not on Node 20. */
+function quoteLongIntegers(text: string): string {
+  const pieces: string[] = [];
+  let copied = 0;
+  for (let end = 0, quote; (quote = text.indexOf('"', end)) >= 0;) {
+    end = endOfString(text, quote + 1);
+    while (text[end] <= " ") end++;
+    LONG_INTEGER.lastIndex = end;
+    const digits = LONG_INTEGER.exec(text)?.[1];
+    if (!digits || Number.isSafeInteger(Number(digits))) continue;
+    pieces.push(text.slice(copied, end), `:"${digits}"`);
+    copied = LONG_INTEGER.lastIndex;
+  }
+  return pieces.join("") + text.slice(copied);
 }
 
 /** Ahead of parsing, which would take some fifty bytes for each open bracket. */
@@ -44,8 +57,8 @@ function checkStructure(text: string, source: string, tally: ValueTally): void {
     from = mark === 0 ? endOfString(text, next[mark] + 1) : next[mark] + 1;
     depth += DEPTH_STEPS[mark];
     if (DEPTH_STEPS[mark] >= 0) tally.add(1, source);
-    if (depth > LIMITS.nesting) {
-      throw new KedgeError("too-large", `${source} is nested deeper than the limit of ${LIMITS.nesting} levels`);
+    if (depth > tally.limits.nesting) {
+      throw new KedgeError("too-large", `${source} is nested deeper than the limit of ${tally.limits.nesting} levels`);
     }
   }
 }

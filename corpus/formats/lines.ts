@@ -1,16 +1,20 @@
 import { describe, errorAt } from "../../core/errors.ts";
-import { checkLimit, LIMITS } from "../../core/limits.ts";
+import { checkLimit } from "../../core/limits.ts";
 import { detach } from "../text/folding.ts";
 import type { Content, Parser, Reading } from "./parser.ts";
 
 /** A parser that hands over each line, with its number from 1. */
-export function lineParser(name: string, onLine: (text: string, line: number) => void, onEnd: () => Content): Parser {
+export function lineParser(
+  { name, limits }: Pick<Reading, "name" | "limits">,
+  onLine: (text: string, line: number) => void,
+  onEnd: () => Content,
+): Parser {
   let unfinished = "";
   let line = 1;
   const extend = (text: string): void => {
     unfinished += text;
-    if (unfinished.length <= LIMITS.lineLength) return;
-    throw errorAt("too-large", name, line, `found more than the limit of ${LIMITS.lineLength} characters on a line`);
+    if (unfinished.length <= limits.lineLength) return;
+    throw errorAt("too-large", name, line, `found more than the limit of ${limits.lineLength} characters on a line`);
   };
   return {
     push(text) {
@@ -30,11 +34,12 @@ export function lineParser(name: string, onLine: (text: string, line: number) =>
 }
 
 /** A document a line. An empty line is one too, unless it is at the end, so that a position is a line's number. */
-export function plainLinesParser({ name, documents, options, warnings }: Reading): Parser {
+export function plainLinesParser(reading: Reading): Parser {
+  const { name, documents, options, warnings, limits } = reading;
   let [added, filled, pageWide] = [0, 0, 0];
-  return lineParser(name, (text, line) => {
+  return lineParser(reading, (text, line) => {
     if (!/\S/.test(text)) return;
-    checkLimit(line, LIMITS.documents, `lines or more in ${name}`);
+    checkLimit(line, limits.documents, `lines or more in ${name}`);
     while (++added < line) documents.add("");
     documents.add(text);
     filled++;
@@ -50,8 +55,9 @@ export function plainLinesParser({ name, documents, options, warnings }: Reading
 }
 
 /** MALLET's `id label text`. As in MALLET, commas part the fields too. With tabs, an id or a label may hold spaces. */
-export function malletParser({ name, documents }: Reading): Parser {
-  return lineParser(name, (text, line) => {
+export function malletParser(reading: Reading): Parser {
+  const { name, documents } = reading;
+  return lineParser(reading, (text, line) => {
     if (!/\S/.test(text)) return;
     const fields = /^([^\t]+)\t([^\t]*)\t/.exec(text) ?? /^\s*([^\s,]+)[\s,]+([^\s,]+)[\s,]*/.exec(text);
     if (!fields) throw errorAt("invalid-mallet", name, line, `found ${describe(text)}, wanted an id, a label and text`);

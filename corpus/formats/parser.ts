@@ -1,13 +1,9 @@
 import type { Warning } from "../../core/errors.ts";
 import type { ValueTally } from "../../core/limits.ts";
-import type { Scratch } from "../../core/scratch.ts";
+import type { Resources } from "../../core/runtime.ts";
 import type { Documents } from "../text/documents.ts";
 import type { WordFile } from "../vocabulary.ts";
-
-export const FORMATS = ["csv", "json", "jsonl", "lines", "mallet", "text", "uci", "ldac", "mm"] as const;
-export type Format = typeof FORMATS[number];
-/** The formats that keep their words in another file. */
-export const NEEDS_WORDS: readonly Format[] = ["uci", "ldac", "mm"];
+import type { Format } from "./catalog.ts";
 
 /** How to read files, where Kedge's own guess is wrong or it cannot tell. */
 export interface ReadOptions {
@@ -43,9 +39,12 @@ export interface Source {
 export const START_LENGTH = 2 ** 17;
 
 /** What a parser is given. */
-export interface Reading {
+export interface Reading extends Resources {
   /** What messages call the file. */
   name: string;
+  /** Its path among the files of the input. */
+  path: string;
+  isOnlyFile: boolean;
   options: ReadOptions;
   /** Whether the first piece is the whole file. If not, it has `START_LENGTH` characters or more. */
   isWhole: boolean;
@@ -55,8 +54,6 @@ export interface Reading {
   warnings: Warning[];
   /** The words of a matrix, if there is a file of them. */
   words?: WordFile;
-  /** Where long lists of counts may be kept. */
-  scratch?: Scratch;
 }
 
 /** What a parser has found, apart from the documents that it has added. */

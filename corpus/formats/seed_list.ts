@@ -1,12 +1,13 @@
 import { describe, errorAt } from "../../core/errors.ts";
+import { type Limits, ValueTally } from "../../core/limits.ts";
 import { parseJson } from "./json_text.ts";
 
 /**
  * Seeds as people type them: a topic a line, as `name: word, word`. Text that starts with [ is the same list in JSON,
  * which is not yet checked.
  */
-export function parseSeedList(text: string, source: string): unknown {
-  if (/^\s*\[/.test(text)) return parseJson(text, source);
+export function parseSeedList(text: string, source: string, limits: Limits): unknown {
+  if (/^\s*\[/.test(text)) return parseJson(text, source, new ValueTally(limits));
   return text.split(/\r\n?|\n/).flatMap((typed, index) => {
     // A spreadsheet quotes cells and pads rows, and a list may have bullets or numbers.
     const line = typed.replace(/["“”]/g, "").replace(/^[\s,;|]*(?:[-*•]\s|\d+[.)]\s)?/, "").trim();

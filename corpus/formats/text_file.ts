@@ -1,4 +1,3 @@
-import { LIMITS } from "../../core/limits.ts";
 import { WholeText } from "../bytes/decoding.ts";
 import type { Parser, Reading } from "./parser.ts";
 
@@ -6,8 +5,8 @@ import type { Parser, Reading } from "./parser.ts";
 const FRONT_MATTER = /^(---|\+\+\+)\n[\w-]+ ?[:=][^]{0,4000}?\n\1(?:\n|$)/;
 
 /** A document a file. Its id is its path, and the folders in that are its `folder`. */
-export function textFileParser({ name, documents }: Reading, path: string): Parser {
-  const whole = new WholeText(name, LIMITS.lineLength);
+export function textFileParser({ name, path, documents, limits }: Reading): Parser {
+  const whole = new WholeText(name, limits.lineLength);
   return {
     push: (text) => whole.push(text),
     end() {

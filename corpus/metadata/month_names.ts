@@ -1,15 +1,17 @@
+import { lazy } from "../../core/lazy.ts";
+
 export const MONTHS = "january february march april may june july august september october november december";
 const ENGLISH = MONTHS.split(" ");
 const OTHER_LANGUAGES = ["de", "de-AT", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "ru", "tr"];
 
 /** Names, and their first three letters or more. 0 where those could start two months. */
-let foreign: Map<string, number> | undefined;
+const foreign = lazy(foreignNames);
 
 /** The month, from 1, that a word in lower case names or abbreviates. */
 export function monthOf(word: string): number | undefined {
   if (word.length < 3) return undefined;
   // Loading other calendars takes some milliseconds, which English need not pay.
-  return ENGLISH.findIndex((name) => name.startsWith(word)) + 1 || (foreign ??= foreignNames()).get(word) || undefined;
+  return ENGLISH.findIndex((name) => name.startsWith(word)) + 1 || foreign().get(word) || undefined;
 }
 
 function foreignNames(): Map<string, number> {

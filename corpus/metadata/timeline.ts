@@ -1,5 +1,6 @@
 // A column of dates, cut into periods.
 import { describe, KedgeError, plural, type Warning } from "../../core/errors.ts";
+import { groupBy } from "../../core/portable.ts";
 import { plainName } from "../formats/columns.ts";
 import { firstDay, isLonger, isoDate, type Period, periodName, periodOf, PERIODS } from "./calendar.ts";
 import { type Column, isPlaceholder } from "./column.ts";
@@ -87,7 +88,7 @@ export function findTimeline(column: Column, asked: DateOptions, warnings: Warni
     [dates.filter((date) => epochs.has(dayIn(date))), "that programs store for no date"],
   ] as const;
   for (const [left, why] of unplaced) if (left.length > 0) leaveOut(countOf(left), why, quoteFirst(left));
-  for (const [assumed, [date]] of Map.groupBy(dates, ({ assumed }) => assumed)) {
+  for (const [assumed, [date]] of groupBy(dates, ({ assumed }) => assumed)) {
     if (assumed === undefined) continue;
     const message = `${subject} was read with ${assumed}: ${quoteFirst([date])} is ${
       periodName(periodOf(dayIn(date), date.precision), date.precision)

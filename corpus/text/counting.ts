@@ -1,5 +1,7 @@
-import type { Scratch } from "../../core/scratch.ts";
-import { discard, positionsOfLargest, sum } from "../../solvers/matrix/dense.ts";
+import type { Pausable } from "../../core/progress.ts";
+import type { Resources } from "../../core/runtime.ts";
+import { discard, sum } from "../../solvers/matrix/dense.ts";
+import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
 import type { Shards } from "../../solvers/matrix/shards.ts";
 import type { Documents } from "./documents.ts";
 import { detectLanguages, stopList } from "./languages.ts";
@@ -36,12 +38,12 @@ export type CountedText = { counts: Shards; vocabulary: string[] } & Omit<Passag
  * Chooses the settings from the text, and counts its words. `fewestRows` gives how many rows a word must be in to
  * outlast trimming: a rarer phrase would be lost, and its words with it.
  */
-export function countText(
+export function* countText(
   documents: Documents,
   { language, stopwords: own, noPhrases }: TextOptions,
   fewestRows: (rows: number) => number,
-  scratch?: Scratch,
-): CountedText & { settings: TextSettings; stopLists: string[] } {
+  resources: Resources,
+): Pausable<CountedText & { settings: TextSettings; stopLists: string[] }> {
   const languages = language && language !== "auto" ? language.split(",") : languagesOf(documents);
   const stopLists = own === undefined || (own.length > 0 && language) ? languages : [];
   const stopwords = [...new Set([...stopLists.flatMap(stopList), ...own ?? []])];
@@ -49,6 +51,7 @@ export function countText(
 
   const phrases: Phrase[][] = [];
   for (let round = 0; round < PHRASE_ROUNDS && documents.hasText && !noPhrases; round++) {
+    yield (round + 1) / (PHRASE_ROUNDS + 2);
     const { ends } = cutIntoPassages(stream, true);
     const fewest = Math.max(FEWEST_PHRASE_DOCUMENTS, Math.log2(ends.length), fewestRows(ends.length));
     const found = findPhrases({ ...stream, ends }, fewest);
@@ -56,19 +59,24 @@ export function countText(
     joinPhrases(stream, found);
     phrases.push(found);
   }
-  return { ...count(stream, documents.hasText, scratch), settings: { languages, stopwords, phrases }, stopLists };
+  yield (PHRASE_ROUNDS + 1) / (PHRASE_ROUNDS + 2);
+  return { ...count(stream, documents.hasText, resources), settings: { languages, stopwords, phrases }, stopLists };
 }
 
 /** Counts words by a model's settings. `given` has the words that came as tokens alone. */
-export function recountText(documents: Documents, settings: TextSettings): CountedText & { given: Set<string> } {
+export function recountText(
+  documents: Documents,
+  settings: TextSettings,
+  resources: Resources,
+): CountedText & { given: Set<string> } {
   const stream = toWords(documents, settings.languages, settings.stopwords);
   for (const phrases of settings.phrases) joinPhrases(stream, phrases);
-  return { ...count(stream, false), given: stream.words.given };
+  return { ...count(stream, false, resources), given: stream.words.given };
 }
 
-function count(stream: WordStream, mayCut: boolean, scratch?: Scratch): CountedText {
+function count(stream: WordStream, mayCut: boolean, resources: Resources): CountedText {
   const passages = cutIntoPassages(stream, mayCut);
-  const corpus = countPassages(stream, passages, scratch);
+  const corpus = countPassages(stream, passages, resources);
   discard(stream.tokens);
   return { ...corpus, firstRows: passages.firstRows, cutDocuments: passages.cutDocuments };
 }

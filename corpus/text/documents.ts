@@ -1,17 +1,19 @@
-import { checkLimit, LIMITS } from "../../core/limits.ts";
+import { checkLimit, type Limits } from "../../core/limits.ts";
+import type { Pausable } from "../../core/progress.ts";
 import type { DocumentInput, Metadata } from "../corpus.ts";
 import { detach } from "./folding.ts";
 import { Scanner } from "./scanner.ts";
 
 /** Excerpts are long enough to read, until there are so many that they would weigh more than the counts. */
 const EXCERPT = { long: 600, longFor: 20_000, short: 240 };
+const DOCUMENTS_PER_PAUSE = 64;
 
 /**
  * Documents that have been read: their tokens, ids, metadata and first words, but not their text. No option of a fit
  * has touched them yet, so they can be fitted again and again.
  */
 export class Documents {
-  readonly scanner: Scanner = new Scanner();
+  readonly scanner: Scanner;
   /** Where each document's tokens end. */
   readonly ends: number[] = [];
   /** Undefined where a document was given none. */
@@ -21,12 +23,11 @@ export class Documents {
   readonly excerpts: string[] = [];
   /** Whether any document came as text, and not as tokens. */
   hasText = false;
+  readonly #limit: number;
 
-  static from(documents: readonly DocumentInput[] | Documents): Documents {
-    if (documents instanceof Documents) return documents;
-    const read = new Documents();
-    for (const document of documents) read.add(document);
-    return read;
+  constructor(limits: Limits) {
+    this.scanner = new Scanner(limits);
+    this.#limit = limits.documents;
   }
 
   get length(): number {
@@ -34,7 +35,7 @@ export class Documents {
   }
 
   add(document: DocumentInput): void {
-    checkLimit(this.length + 1, LIMITS.documents, "documents or more");
+    checkLimit(this.length + 1, this.#limit, "documents or more");
     const { id, text, tokens, metadata } = typeof document === "string" ? { text: document } : document;
     if (tokens) {
       for (const token of tokens) this.scanner.addGiven(token);
@@ -48,6 +49,17 @@ export class Documents {
     this.ids.push(id === undefined || id === null ? undefined : detach(String(id)));
     this.metadata.push(metadata ?? undefined);
   }
+}
+
+/** Reads a list of documents, unless they have been read already. */
+export function* scanDocuments(given: readonly DocumentInput[] | Documents, limits: Limits): Pausable<Documents> {
+  if (given instanceof Documents) return given;
+  const documents = new Documents(limits);
+  for (const document of given) {
+    documents.add(document);
+    if (documents.length % DOCUMENTS_PER_PAUSE === 0) yield documents.length / given.length;
+  }
+  return documents;
 }
 
 function excerptOf(text: string, length: number): string {

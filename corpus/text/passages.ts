@@ -1,7 +1,8 @@
-import { checkLimit, LIMITS } from "../../core/limits.ts";
-import type { Scratch } from "../../core/scratch.ts";
-import { SHARD, Shards } from "../../solvers/matrix/shards.ts";
+import { checkLimit } from "../../core/limits.ts";
+import type { Resources } from "../../core/runtime.ts";
+import { Shards } from "../../solvers/matrix/shards.ts";
 import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
+import { entryLimit } from "../count_list.ts";
 import type { WordStream } from "./words.ts";
 
 /** About a page, in words that are kept. */
@@ -40,7 +41,7 @@ export function cutIntoPassages({ tokens, ends: documentEnds }: WordStream, mayC
 export function countPassages(
   { tokens, words: { spellings } }: WordStream,
   { ends }: Passages,
-  scratch?: Scratch,
+  resources: Resources,
 ): { counts: Shards; vocabulary: string[] } {
   const vocabulary: string[] = [];
   const columns = new Int32Array(spellings.length).fill(-1);
@@ -71,15 +72,15 @@ export function countPassages(
 
   function* pieces(): Generator<SparseMatrix> {
     for (let from = 0, to = 0, entries = 0; from < ends.length; from = to) {
-      do to++; while (to < ends.length && ends[to] - (ends[from - 1] ?? 0) <= SHARD.entries);
+      do to++; while (to < ends.length && ends[to] - (ends[from - 1] ?? 0) <= resources.shardSize.entries);
       const piece = countRows(from, to);
       checkLimit(
         entries += piece.indices.length,
-        scratch ? LIMITS.streamedNonZeros : LIMITS.nonZeros,
+        entryLimit(resources),
         "entries or more",
       );
       yield piece;
     }
   }
-  return { counts: new Shards(pieces(), scratch), vocabulary };
+  return { counts: new Shards(pieces(), resources), vocabulary };
 }

@@ -1,10 +1,9 @@
+import { resized } from "../../core/portable.ts";
+
 const SLOT_BITS = 2;
 /** A slot holds a run's last eight bytes in two numbers, its length, and its number. A length of 0 is an empty slot. */
 const SLOT = 1 << SLOT_BITS;
 const PACKED_BYTES = 8;
-
-/** Nothing that is reported depends on it. It keeps prepared text from making every hash collide. */
-const SEED = crypto.getRandomValues(new Int32Array(1))[0];
 
 function mix(hash: number, value: number): number {
   const mixed = Math.imul(hash ^ value, 0x2c1b3c6d);
@@ -18,6 +17,8 @@ function mix(hash: number, value: number): number {
 export class RunTable {
   #slots: Int32Array = new Int32Array(SLOT * 4096);
   #size = 0;
+  /** Nothing that is reported depends on it. It keeps prepared text from making every hash collide. */
+  readonly #seed = crypto.getRandomValues(new Int32Array(1))[0];
   /** The bytes that the slots have no room for, and for each slot where its own start. */
   #heads: Uint8Array<ArrayBuffer> = new Uint8Array(4096);
   #headsLength = 0;
@@ -29,7 +30,7 @@ export class RunTable {
   get(bytes: Uint8Array, start: number, length: number, high: number, low: number): number {
     const slots = this.#slots;
     const mask = slots.length - SLOT;
-    let slot = hashOf(bytes, start, length, high, low) & mask;
+    let slot = hashOf(this.#seed, bytes, start, length, high, low) & mask;
     for (; slots[slot + 2] !== 0; slot = (slot + SLOT) & mask) {
       if (slots[slot] !== low || slots[slot + 1] !== high || slots[slot + 2] !== length) continue;
       if (length <= PACKED_BYTES || this.#hasHead(slot, bytes, start, length - PACKED_BYTES)) return slots[slot + 3];
@@ -47,7 +48,7 @@ export class RunTable {
     this.#slots[slot + 3] = number;
     this.#headStarts[slot >> SLOT_BITS] = this.#headsLength;
     if (this.#headsLength + length > this.#heads.length) {
-      this.#heads = new Uint8Array(this.#heads.buffer.transfer(2 * this.#heads.length));
+      this.#heads = new Uint8Array(resized(this.#heads.buffer, 2 * this.#heads.length));
     }
     for (let at = 0; at < length - PACKED_BYTES; at++) this.#heads[this.#headsLength++] = bytes[start + at];
     if (2 * ++this.#size > this.#headStarts.length) this.#grow();
@@ -67,7 +68,7 @@ export class RunTable {
     for (let from = 0; from < old.length; from += SLOT) {
       if (old[from + 2] === 0) continue;
       const head = oldStarts[from >> SLOT_BITS];
-      let slot = hashOf(this.#heads, head, old[from + 2], old[from + 1], old[from]) & mask;
+      let slot = hashOf(this.#seed, this.#heads, head, old[from + 2], old[from + 1], old[from]) & mask;
       while (slots[slot + 2] !== 0) slot = (slot + SLOT) & mask;
       for (let part = 0; part < SLOT; part++) slots[slot + part] = old[from + part];
       this.#headStarts[slot >> SLOT_BITS] = head;
@@ -75,8 +76,8 @@ export class RunTable {
   }
 }
 
-function hashOf(bytes: Uint8Array, start: number, length: number, high: number, low: number): number {
-  let hash = SEED;
+function hashOf(seed: number, bytes: Uint8Array, start: number, length: number, high: number, low: number): number {
+  let hash = seed;
   for (let at = 0; at < length - PACKED_BYTES; at++) hash = mix(hash, bytes[start + at]);
   return mix(mix(hash, high), low);
 }

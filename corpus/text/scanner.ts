@@ -1,5 +1,5 @@
-import { Buffer } from "node:buffer";
-import { checkLimit, LIMITS } from "../../core/limits.ts";
+import { lazy } from "../../core/lazy.ts";
+import { checkLimit, type Limits } from "../../core/limits.ts";
 import { BYTE_KINDS, DIGIT, GAP, INNER, kindOf, LETTER, MARK, UNSPACED_LETTER } from "./characters.ts";
 import { detach, fold, withoutNoise } from "./folding.ts";
 import { RunTable } from "./run_table.ts";
@@ -15,7 +15,7 @@ const PIECE_LENGTH = 2048;
 /** The piece that is being scanned. NFKC makes at most 33 bytes of a character. */
 const BYTES = new Uint8Array(33 * PIECE_LENGTH + 1);
 const encoder = new TextEncoder();
-let segmenter: Intl.Segmenter | undefined;
+const segmenter = lazy(() => new Intl.Segmenter("en", { granularity: "word" }));
 
 /** The piece of a text at `start`. It ends between words if it can. */
 function pieceAt(text: string, start: number): string {
@@ -62,6 +62,11 @@ export class Scanner {
   #follows = 0;
   /** The byte at `at` belongs to the character at `at − surplus`. */
   #surplus = 0;
+  readonly #limits: Limits;
+
+  constructor(limits: Limits) {
+    this.#limits = limits;
+  }
 
   /** How many tokens there are. */
   get length(): number {
@@ -161,7 +166,7 @@ export class Scanner {
 
     if (kind === UNSPACED_LETTER) {
       const taken = this.#addUnspaced(text, next);
-      at += Buffer.byteLength(taken);
+      for (const character of taken) at += bytesIn(character.codePointAt(0)!);
       next += taken.length;
     } else {
       if (kind !== GAP) this.#follows = 0;
@@ -179,8 +184,7 @@ export class Scanner {
       end += text.codePointAt(end)! > 0xffff ? 2 : 1;
     }
     const window = text.slice(start, end);
-    segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
-    for (const { segment, index } of segmenter.segment(window)) {
+    for (const { segment, index } of segmenter().segment(window)) {
       // The window may have cut its last word short.
       if (index > 0 && index + segment.length >= SEGMENTER_WINDOW) return window.slice(0, index);
       this.#push(2 * this.#numberIn(this.#unspaced, segment) + this.#follows);
@@ -196,7 +200,7 @@ export class Scanner {
   }
 
   #addRun(run: string): number {
-    checkLimit(this.runs.length + 1, LIMITS.wordsBeforeTrimming, "distinct words or more");
+    checkLimit(this.runs.length + 1, this.#limits.wordsBeforeTrimming, "distinct words or more");
     return this.runs.push(detach(run)) - 1;
   }
 
@@ -206,9 +210,9 @@ export class Scanner {
   }
 
   #startBlock(): void {
-    checkLimit(this.length + 1, LIMITS.tokens, "words of text or more");
+    checkLimit(this.length + 1, this.#limits.tokens, "words of text or more");
     this.#full.push(this.#block);
-    this.#block = new Int32Array(Math.min(this.length, LIMITS.tokens - this.length));
+    this.#block = new Int32Array(Math.min(this.length, this.#limits.tokens - this.length));
     this.#inFull += this.#used;
     this.#used = 0;
   }

@@ -9,25 +9,39 @@ const sources = Object.fromEntries(
 );
 const target = new URL("../kernels/wasm.ts", import.meta.url);
 
-const { error, stderr, binary } = await asc.compileString(sources, {
-  optimizeLevel: 3,
-  noAssert: true,
-  runtime: "stub",
-  enable: ["simd", "relaxed-simd", "threads"],
-  importMemory: true,
-  noExportMemory: true,
-  sharedMemory: true,
-  initialMemory: 1,
-  maximumMemory: 65536,
-});
-if (error || !binary) {
-  console.error(stderr.toString());
-  Deno.exit(1);
+/** Appended to each source in the build for runtimes that have no relaxed SIMD. */
+const UNFUSED = `
+function unfused_madd(a: v128, b: v128, c: v128): v128 { return f32x4.add(c, f32x4.mul(a, b)); }
+function unfused_nmadd(a: v128, b: v128, c: v128): v128 { return f32x4.sub(c, f32x4.mul(a, b)); }
+`;
+
+/** The module, as lines of base64. */
+async function compile(isFused: boolean): Promise<string> {
+  const texts = Object.entries(sources).map(([name, text]) => [
+    name,
+    isFused ? text : text.replaceAll("f32x4.relaxed_", "unfused_") + UNFUSED,
+  ]);
+  const { error, stderr, binary } = await asc.compileString(Object.fromEntries(texts), {
+    optimizeLevel: 3,
+    noAssert: true,
+    runtime: "stub",
+    enable: ["simd", "threads", ...isFused ? ["relaxed-simd"] : []],
+    importMemory: true,
+    noExportMemory: true,
+    sharedMemory: true,
+    initialMemory: 1,
+    maximumMemory: 65536,
+  });
+  if (error || !binary) {
+    console.error(stderr.toString());
+    Deno.exit(1);
+  }
+  return btoa(String.fromCharCode(...binary)).match(/.{1,116}/g)!.join("\n");
 }
 
-const lines = btoa(String.fromCharCode(...binary)).match(/.{1,116}/g)!.join("\n");
 const module = "// Generated from assembly/ by `deno task build`.\n" +
-  `export const KERNELS_BASE64 = \`\n${lines}\n\`;\n`;
+  `export const FUSED_KERNELS = \`\n${await compile(true)}\n\`;\n` +
+  `export const UNFUSED_KERNELS = \`\n${await compile(false)}\n\`;\n`;
 
 if (!Deno.args.includes("--check")) {
   await Deno.writeTextFile(target, module);

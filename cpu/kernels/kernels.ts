@@ -1,7 +1,8 @@
+import { lazy } from "../../core/lazy.ts";
 import type { DenseMatrix } from "../../solvers/matrix/dense.ts";
 import type { FactoredMatrix } from "../../solvers/matrix/row_matrix.ts";
 import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
-import { KERNELS_BASE64 } from "./wasm.ts";
+import { FUSED_KERNELS, UNFUSED_KERNELS } from "./wasm.ts";
 
 /** The kernels that are called by name. */
 export type KernelName =
@@ -24,7 +25,14 @@ type Exports = Record<
   (...pointersAndSizes: number[]) => void
 >;
 
-let compiled: WebAssembly.Module | undefined;
+const bytesIn = (base64: string): Uint8Array<ArrayBuffer> =>
+  Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+
+/** Fused multiply-adds are quicker, but they are part of relaxed SIMD, which Node 20 lacks. */
+const compiled = lazy(() => {
+  const fused = bytesIn(FUSED_KERNELS);
+  return new WebAssembly.Module(WebAssembly.validate(fused) ? fused : bytesIn(UNFUSED_KERNELS));
+});
 
 /**
  * The SIMD kernels of `assembly/`, which documents them. Every array must be a view of `memory`, so that its
@@ -34,8 +42,7 @@ export class Kernels {
   readonly #exports: Exports;
 
   constructor(memory: WebAssembly.Memory) {
-    compiled ??= new WebAssembly.Module(Uint8Array.from(atob(KERNELS_BASE64), (byte) => byte.charCodeAt(0)));
-    this.#exports = new WebAssembly.Instance(compiled, { env: { memory } }).exports as Exports;
+    this.#exports = new WebAssembly.Instance(compiled(), { env: { memory } }).exports as Exports;
   }
 
   call(name: KernelName, ...pointersAndSizes: number[]): void {

@@ -1,12 +1,10 @@
-import { type Scratch, Spool } from "../../core/scratch.ts";
+import type { Runtime } from "../../core/runtime.ts";
+import { Spool } from "../../core/scratch.ts";
 import type { Arena } from "./arena.ts";
-
-/** Arrays of up to this many bytes in all stay in the arena. */
-export const RESIDENT = { bytes: 2 ** 27 };
 
 type Numbers = Uint32Array | Float32Array;
 
-/** One shard's arrays. Only those of the cached that was last made or loaded are sure to hold their own numbers. */
+/** One shard's arrays. Only those of the shard that was last added or loaded are sure to hold their own numbers. */
 export interface CachedShard<Name extends string> {
   arrays: Record<Name, Uint32Array>;
   save(...names: Name[]): void;
@@ -25,12 +23,12 @@ export class ShardCache implements Disposable {
   #slot: Uint32Array = new Uint32Array();
 
   /** `bytes` is about what the shards will take together. */
-  constructor(arena: Arena, bytes: number, scratch?: Scratch) {
+  constructor(arena: Arena, bytes: number, { residentBytes, scratch }: Pick<Runtime, "residentBytes" | "scratch">) {
     this.#arena = arena;
-    if (bytes > RESIDENT.bytes) this.#spool = new Spool(scratch);
+    if (bytes > residentBytes) this.#spool = new Spool(scratch);
   }
 
-  /** Arrays of the given lengths, with any numbers in them. `isOnly` says that there will be no other cached. */
+  /** Arrays of the given lengths, with any numbers in them. `isOnly` says that there will be no other shard. */
   add<Name extends string>(lengths: Record<Name, number>, isOnly: boolean): CachedShard<Name> {
     const spool = isOnly ? undefined : this.#spool;
     const sizes = Object.entries<number>(lengths);

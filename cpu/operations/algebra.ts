@@ -21,7 +21,7 @@ export function pooledAlgebra(host: Host): RowAlgebra {
     subtractRows: (matrix, factors, vector) => pool.kernels.subtractRows(matrix, factors, vector),
     squaredRowNorms(matrix) {
       const out = arena.float64(matrix.rows);
-      const scratch = host.scratchForThreads(matrix.cols + 3);
+      const scratch = host.scratchForThreads("float64", matrix.cols + 3);
       pool.run({ kind: "norms", matrix, scratch, out }, matrix.rows, normsCost(matrix));
       return out;
     },

@@ -25,7 +25,7 @@ export function pooledBasis(host: Host, matrix: SymmetricMatrix, { width, fill }
   const tallest = factors.reduce((most, { arrays }) => Math.max(most, arrays.offsets.length - 1), 0);
   const middle = arena.float32(matrix.isGram ? tallest * width : 0);
   const square = arena.float32(width * width);
-  const scratch = Array.from({ length: pool.threads }, () => arena.float32(4 * width));
+  const scratch = host.scratchForThreads("float32", 4 * width);
   const bandRows = Math.max(Math.ceil(size / GRAM_BANDS), 256);
   const bands = arena.float32(Math.ceil(size / bandRows) * width * width);
   let current = arena.float32(4 * quads * width);
@@ -86,12 +86,13 @@ export function pooledBasis(host: Host, matrix: SymmetricMatrix, { width, fill }
       [previous, current] = [current, previous];
       square.set(values);
       const operands = [previous, panelBytes, square, Number(isUpper(values, width)), width, current];
-      pool.runKernel("combineRows", operands, quads, denseCost, { scratch });
+      pool.runKernel("combineRows", operands, quads, denseCost, scratch);
     },
     read(count) {
       pool.runKernel("copyPanels", [previous, current, panelBytes, width, 0], size, 0);
       return Promise.resolve(leadingColumns(previous.subarray(0, size * width), width, count));
     },
+    [Symbol.dispose]: () => host[Symbol.dispose](),
   };
 }
 

@@ -20,7 +20,7 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
   const colBands = arena.float32(Math.ceil(words / BAND_ROWS) * 2 * width);
   const rowBands = arena.float32(Math.ceil(tallest / BAND_ROWS) * 3 * width);
   const vectors = arena.float32(4 * width);
-  const scratch = Array.from({ length: pool.threads }, () => arena.float32(4 * width));
+  const scratch = host.scratchForThreads("float32", 4 * width);
   before.set(padRows(start, width, colSums));
   let moved: Float64Array = new Float64Array(topics);
 
@@ -73,5 +73,6 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
       return Promise.resolve({ totals, reach, purity, moved });
     },
     read: () => Promise.resolve(leadingColumns(colSums, width, topics, start.values)),
+    [Symbol.dispose]: () => host[Symbol.dispose](),
   };
 }

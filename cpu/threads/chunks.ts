@@ -1,7 +1,7 @@
-import type { OnProgress } from "../../solvers/backend.ts";
+import type { Pausable } from "../../core/progress.ts";
 import type { Kernels } from "../kernels/kernels.ts";
 import { prepareTask, type RowRunner, type Task } from "./tasks.ts";
-import { waitUntil } from "./waiting.ts";
+import { sharedCounters, waitUntil } from "./waiting.ts";
 
 /** A task whose rows are handed out in chunks, each to whichever thread asks first. */
 export interface ChunkedTask {
@@ -12,19 +12,16 @@ export interface ChunkedTask {
   counters: Int32Array;
 }
 
-/** A Worker is sent one greeting, and then tasks. */
-export type WorkerMessage = { memory: WebAssembly.Memory; thread: number; touchedBytes: number } | ChunkedTask;
-
 const CLAIMED = 0;
 const FINISHED = 1;
 const FAILED = 2;
 
 export function cutIntoChunks(task: Task, rows: number, chunkRows: number): ChunkedTask {
-  return { task, rows, chunkRows, counters: new Int32Array(new SharedArrayBuffer(12)) };
+  return { task, rows, chunkRows, counters: sharedCounters(3) };
 }
 
 /** Runs chunks until none is left. A thread that comes too late for any touches nothing. */
-export function workOn(chunked: ChunkedTask, kernels: Kernels, thread: number, onProgress?: OnProgress): void {
+export function* workOn(chunked: ChunkedTask, kernels: Kernels, thread: number): Pausable<void> {
   const { task, rows, chunkRows, counters } = chunked;
   let run: RowRunner | undefined;
   for (let from; (from = Atomics.add(counters, CLAIMED, chunkRows)) < rows;) {
@@ -39,7 +36,7 @@ export function workOn(chunked: ChunkedTask, kernels: Kernels, thread: number, o
       Atomics.add(counters, FINISHED, to - from);
       Atomics.notify(counters, FINISHED);
     }
-    onProgress?.(to / rows);
+    yield to / rows;
   }
 }
 

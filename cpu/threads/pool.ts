@@ -1,13 +1,18 @@
-import { BackendFailure, type OnProgress } from "../../solvers/backend.ts";
+import { finish, type Pausable } from "../../core/progress.ts";
+import type { Runtime } from "../../core/runtime.ts";
+import type { Helper } from "../../core/spares.ts";
+import { BackendFailure } from "../../solvers/backend.ts";
 import { type KernelName, Kernels } from "../kernels/kernels.ts";
-import { closeTask, cutIntoChunks, type WorkerMessage, workOn } from "./chunks.ts";
+import { closeTask, cutIntoChunks, workOn } from "./chunks.ts";
+import type { HelperMessage } from "./helper.ts";
 import type { Task } from "./tasks.ts";
+import { sharedCounters } from "./waiting.ts";
 
 // Costs are in multiply-adds, of which a thread does about a million a millisecond.
 /** Starting a Worker pays only if there is this much work for it. */
 const COST_PER_WORKER = 6e7;
 /** Posting a task to a Worker pays only if there is this much of the task for it. */
-const COST_PER_SHARE = 5e5;
+const COST_PER_HELPER = 5e5;
 /** Enough chunks to even out rows of unequal cost, and to report progress by. */
 const CHUNKS_PER_THREAD = { fewest: 8, most: 64 };
 
@@ -18,6 +23,11 @@ function toArguments(operands: Operands): number[] {
   return operands.map((operand) => typeof operand === "number" ? operand : operand.byteOffset);
 }
 
+/** A kernel whose last arguments are a range of rows, after its thread's `scratch` if there is any. */
+export function rowsTask(name: KernelName, operands: Operands, scratch?: Operands): Task {
+  return { kind: "rows", name, args: toArguments(operands), scratch: scratch && toArguments(scratch) };
+}
+
 /**
  * The calling thread and its Workers. The caller always works on a task itself and never waits for a Worker to start,
  * so one that is slow to start, or cannot, costs only time. Which thread computes a row has no effect on the result.
@@ -25,44 +35,45 @@ function toArguments(operands: Operands): number[] {
 export class ThreadPool implements Disposable {
   readonly kernels: Kernels;
   readonly #memory: WebAssembly.Memory;
-  readonly maxThreads: number;
-  readonly #workers: Worker[] = [];
+  readonly #runtime: Runtime;
+  readonly #helpers: Helper[] = [];
 
-  constructor(memory: WebAssembly.Memory, maxThreads: number) {
+  constructor(memory: WebAssembly.Memory, runtime: Runtime) {
     this.kernels = new Kernels(memory);
     this.#memory = memory;
-    this.maxThreads = maxThreads;
+    this.#runtime = runtime;
+    for (const helper of runtime.spares.helpers.splice(0, runtime.threads - 1)) this.#add(helper);
   }
 
   get threads(): number {
-    return this.#workers.length + 1;
+    return this.#helpers.length + 1;
   }
 
   /** Starts as many Workers as `cost` multiply-adds can keep busy. */
   expect(cost: number): void {
-    while (this.threads < Math.min(this.maxThreads, Math.floor(cost / COST_PER_WORKER))) this.addWorker();
+    while (this.threads < Math.min(this.#runtime.threads, Math.floor(cost / COST_PER_WORKER))) {
+      const helper = this.#runtime.startHelper();
+      if (!helper) return;
+      this.#add(helper);
+    }
   }
 
-  /** The Worker starts by touching each page in the first `touchedBytes` of the memory. */
-  addWorker(touchedBytes = 0): void {
-    const worker = new Worker(new URL("helper.ts", import.meta.url), { type: "module" });
-    // Unhandled, a Worker's failure to start would end the process.
-    worker.onerror = (event) => event.preventDefault();
-    worker.postMessage({ memory: this.#memory, thread: this.threads, touchedBytes } satisfies WorkerMessage);
-    this.#workers.push(worker);
+  run(task: Task, rows: number, cost: number): void {
+    finish(this.start(task, rows, cost));
   }
 
-  run(task: Task, rows: number, cost: number, onProgress?: OnProgress): void {
-    const helpers = this.#workers.slice(0, Math.max(Math.floor(cost / COST_PER_SHARE) - 1, 0));
-    const each = Math.min(Math.max(cost / COST_PER_SHARE, CHUNKS_PER_THREAD.fewest), CHUNKS_PER_THREAD.most);
-    const chunks = cost < COST_PER_SHARE ? 1 : each * (helpers.length + 1);
+  /** The same, with a pause after each of this thread's chunks. The Workers go on meanwhile. */
+  *start(task: Task, rows: number, cost: number): Pausable<void> {
+    const helpers = this.#helpers.slice(0, Math.max(Math.floor(cost / COST_PER_HELPER) - 1, 0));
+    const each = Math.min(Math.max(cost / COST_PER_HELPER, CHUNKS_PER_THREAD.fewest), CHUNKS_PER_THREAD.most);
+    const chunks = cost < COST_PER_HELPER ? 1 : each * (helpers.length + 1);
     // A run of a grid's stripes would keep the other threads waiting.
     const chunkRows = task.kind === "grid" ? 1 : Math.ceil(rows / chunks);
     const chunked = cutIntoChunks(task, rows, chunkRows);
-    for (const helper of helpers) helper.postMessage(chunked satisfies WorkerMessage);
+    for (const helper of helpers) helper.post(chunked satisfies HelperMessage);
     let succeeded: boolean;
     try {
-      workOn(chunked, this.kernels, 0, onProgress);
+      yield* workOn(chunked, this.kernels, 0);
     } finally {
       succeeded = closeTask(chunked);
     }
@@ -74,16 +85,8 @@ export class ThreadPool implements Disposable {
     this.kernels.call(name, ...toArguments(operands));
   }
 
-  /** Runs a kernel whose last arguments are a range of rows, after its thread's `scratch` if there is any. */
-  runKernel(
-    name: KernelName,
-    operands: Operands,
-    rows: number,
-    cost: number,
-    { scratch, onProgress }: { scratch?: Operands; onProgress?: OnProgress } = {},
-  ): void {
-    const task = { kind: "rows", name, args: toArguments(operands), scratch: scratch && toArguments(scratch) } as const;
-    this.run(task, rows, cost, onProgress);
+  runKernel(name: KernelName, operands: Operands, rows: number, cost: number, scratch?: Operands): void {
+    this.run(rowsTask(name, operands, scratch), rows, cost);
   }
 
   /** Runs a kernel whose last arguments are where to write its sums, and a range of rows. Bands share `out` evenly. */
@@ -111,12 +114,17 @@ export class ThreadPool implements Disposable {
     const layout = {
       starts,
       scratch: toArguments(scratch),
-      finished: new Int32Array(new SharedArrayBuffer(4 * stripes)),
+      finished: sharedCounters(stripes),
     };
     this.run({ kind: "grid", name, args: toArguments(operands), ...layout }, stripes, cost);
   }
 
   [Symbol.dispose](): void {
-    for (const worker of this.#workers.splice(0)) worker.terminate();
+    for (const helper of this.#helpers.splice(0)) helper.stop();
+  }
+
+  #add(helper: Helper): void {
+    helper.post({ memory: this.#memory, thread: this.threads } satisfies HelperMessage);
+    this.#helpers.push(helper);
   }
 }

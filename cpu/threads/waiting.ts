@@ -7,3 +7,10 @@ export function waitUntil(counters: Int32Array, index: number, wanted: number): 
     if (spins >= SPINS) Atomics.wait(counters, index, value);
   }
 }
+
+/** Zeros. Where there is no shared memory there are no Workers either, and plain memory does as well. */
+export function sharedCounters(count: number): Int32Array {
+  return typeof SharedArrayBuffer === "undefined"
+    ? new Int32Array(count)
+    : new Int32Array(new SharedArrayBuffer(4 * count));
+}

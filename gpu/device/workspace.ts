@@ -25,7 +25,7 @@ interface Copy {
 }
 
 /**
- * One fit's buffers and commands on a device. Commands queue up, and only `read` waits for the device. WebGPU
+ * One handle's buffers and commands on a device. Commands queue up, and only `read` waits for the device. WebGPU
  * reports errors late and silently, so `read` is also where they are thrown.
  */
 export class Workspace implements Disposable {
@@ -128,17 +128,11 @@ export class Workspace implements Disposable {
     }
   }
 
-  /** Frees every buffer that `allocate` gave out, and drops the work that is still queued. */
-  clear(): void {
-    this.#queued = [];
-    this.#inboxUsed = 0;
-    this.#bindGroups.clear();
-    this.release(...[...this.#ids.keys()].filter((buffer) => buffer !== this.#inboxBuffer));
-  }
-
+  /** Frees every buffer, and drops the work that is still queued. */
   [Symbol.dispose](): void {
-    this.clear();
-    this.release(this.#inboxBuffer);
+    this.#queued = [];
+    this.#bindGroups.clear();
+    this.release(...this.#ids.keys());
   }
 
   #createBuffer(size: number, usage: number): GPUBuffer {

@@ -94,5 +94,6 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
       );
     },
     read: (count) => readTiles(workspace, current, count),
+    [Symbol.dispose]: () => workspace[Symbol.dispose](),
   };
 }

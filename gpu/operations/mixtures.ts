@@ -1,4 +1,4 @@
-import type { OnProgress } from "../../solvers/backend.ts";
+import type { OnProgress } from "../../core/progress.ts";
 import { plainAlgebra } from "../../solvers/matrix/algebra.ts";
 import { diagonalOf } from "../../solvers/matrix/dense.ts";
 import { emptyMixtures, type Mixtures, type Simplex } from "../../solvers/simplex/mixtures.ts";
@@ -53,7 +53,7 @@ export async function mixOnDevice(
       mixtures.iterations[first + point] = outcomes[outcome + OutcomeField.iterations];
       mixtures.gaps[first + point] = outcomes[outcome + OutcomeField.gap] * unit;
     }
-    onProgress?.((first + length) / count);
+    await onProgress?.((first + length) / count);
   }
   return mixtures;
 }

@@ -1,4 +1,4 @@
-import type { OnProgress } from "../../solvers/backend.ts";
+import type { OnProgress } from "../../core/progress.ts";
 import { type Pivoting, STALE_SHARE } from "../../solvers/qr/pivoting.ts";
 import type { Workspace } from "../device/workspace.ts";
 import { WIDE } from "../kernels/common.ts";
@@ -37,7 +37,7 @@ export async function pivotOnDevice(
     const floats = new Float32Array(bytes);
     const halt = words[StateWord.halt];
     steps = words[StateWord.steps];
-    onProgress?.(steps / count);
+    await onProgress?.(steps / count);
 
     if (steps === count || halt === Halt.onlyNoiseLeft) {
       const pivots = Array.from({ length: steps }, (_, step) => words[StateWord.taken + 2 * step]);

@@ -126,5 +126,6 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
       return { totals: rowAt(ofRows, 0), reach: rowAt(ofRows, 1), purity: rowAt(ofRows, 2), moved: rowAt(ofCols, 1) };
     },
     read: () => readTiles(workspace, cols.sums, topics),
+    [Symbol.dispose]: () => workspace[Symbol.dispose](),
   };
 }

@@ -1,4 +1,5 @@
-import type { Backend, Basis, OnProgress } from "../backend.ts";
+import type { OnProgress } from "../../core/progress.ts";
+import type { Backend, Basis } from "../backend.ts";
 import {
   type DenseMatrix,
   diagonalOf,
@@ -10,6 +11,7 @@ import {
   zeros,
 } from "../matrix/dense.ts";
 import type { SymmetricMatrix } from "../matrix/row_matrix.ts";
+import { xorshift } from "../random.ts";
 import { orthonormalizer } from "./orthonormalizer.ts";
 import { symmetricEigen } from "./symmetric_eigen.ts";
 
@@ -50,7 +52,7 @@ export function basisWidth(count: number): number {
 
 /**
  * The `count` algebraically largest eigenpairs of a symmetric matrix, or as many as are positive, by `products` steps
- * of subspace iteration from a fixed start. It releases the backend's handles.
+ * of subspace iteration from a fixed start.
  */
 export async function leadingEigenpairs(
   backend: Backend,
@@ -62,11 +64,9 @@ export async function leadingEigenpairs(
   const [size, width] = [matrix.diagonal.length, basisWidth(count)];
   const attempt = async (lift: number, products: number, lowest = -Infinity): Promise<Attempt> => {
     const diagonal = matrix.diagonal.map((value) => value - lift);
-    const basis = backend.loadBasis({ ...matrix, diagonal }, { width, fill: (values) => fillStart(values, width) });
+    using basis = backend.loadBasis({ ...matrix, diagonal }, { width, fill: (values) => fillStart(values, width) });
     const largestShift = size > width ? await iterate(basis, products, lowest, onProgress) : 0;
-    const outcome = await extract(basis, count, lift);
-    backend.release();
-    return { ...outcome, largestShift };
+    return { ...await extract(basis, count, lift), largestShift };
   };
   let found = await attempt(0, products, matrix.isGram ? -largestMagnitude(matrix.diagonal) : undefined);
   // Where the spectrum is flat, a shift damps what is wanted too.
@@ -90,11 +90,8 @@ function fillStart(values: Float32Array, width: number): void {
     for (let entry = 0; entry < values.length; entry += width + 1) values[entry] = 1;
     return;
   }
-  // Marsaglia's xorshift.
   for (let entry = 0, state = 0x2545f491; entry < values.length; entry++) {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
+    state = xorshift(state);
     values[entry] = state / 2 ** 31;
   }
 }
@@ -110,7 +107,7 @@ async function iterate(basis: Basis, products: number, lowest: number, onProgres
     for (let step = 0; step < stride; step++) {
       basis.multiply(shifts?.[shifted++] ?? 0);
       done++;
-      onProgress?.(done / (wanted + 1));
+      await onProgress?.(done / (wanted + 1));
     }
     const { mixes, lengths } = orthonormalizer(await basis.gram("current"), "keep");
     basis.combine(transposeDense(mixes));

@@ -1,3 +1,5 @@
+import { resized } from "../../core/portable.ts";
+
 /** A matrix stored row after row: entry (i, j) is `values[i * cols + j]`. */
 export interface DenseMatrix {
   rows: number;
@@ -14,7 +16,7 @@ export function zeros(rows: number, cols: number): DenseMatrix {
  * size had been made, which at 300,000 words adds some 80 MB.
  */
 export function discard(values: Float64Array | Float32Array | Int32Array): void {
-  (values.buffer as ArrayBuffer).transfer(0);
+  resized(values.buffer, 0);
 }
 
 /** A view of one row, not a copy. */
@@ -136,17 +138,4 @@ export function normalize(vector: Float64Array): number {
     for (let i = 0; i < vector.length; i++) vector[i] /= total;
   }
   return total;
-}
-
-/** The positions of the `count` largest values, falling, and the earlier first among equals. */
-export function positionsOfLargest(values: Float64Array, count: number): number[] {
-  let kept: number[] = [];
-  let bar = -Infinity;
-  const prune = (): number[] => kept.sort((a, b) => values[b] - values[a] || a - b).slice(0, count);
-  for (let position = 0; position < values.length; position++) {
-    if (values[position] <= bar || kept.push(position) < 2 * count) continue;
-    kept = prune();
-    bar = values[kept[count - 1]];
-  }
-  return prune();
 }

@@ -1,8 +1,6 @@
-import { type Scratch, Spool } from "../../core/scratch.ts";
+import type { Resources } from "../../core/runtime.ts";
+import { Spool } from "../../core/scratch.ts";
 import { sliceRows, type SparseMatrix, stackRows } from "./sparse.ts";
-
-/** The most in one shard, unless it is a single row. The cuts set the order of sums, so nothing else may move them. */
-export const SHARD = { entries: 2 ** 21, rows: 2 ** 16 };
 
 /**
  * A sparse matrix as runs of its rows, or something worked out from each run. It can be gone over many times. A shard's
@@ -59,7 +57,7 @@ export class Shards implements Sharded<SparseMatrix>, Disposable {
   #room?: Pick<SparseMatrix, "offsets" | "indices" | "values">;
 
   /** Stacks the rows of `pieces`, which are its own from then on, and has as many columns as the widest. */
-  constructor(pieces: Iterable<SparseMatrix>, scratch?: Scratch) {
+  constructor(pieces: Iterable<SparseMatrix>, { shardSize, scratch }: Resources) {
     let open: SparseMatrix[] = [];
     let [rows, entries] = [0, 0];
     const close = (): void => {
@@ -69,7 +67,7 @@ export class Shards implements Sharded<SparseMatrix>, Disposable {
     for (const piece of pieces) {
       this.cols = Math.max(this.cols, piece.cols);
       for (let from = 0; from < piece.rows;) {
-        const to = lastFitting(piece, from, SHARD.rows - rows, SHARD.entries - entries, rows === 0);
+        const to = lastFitting(piece, from, shardSize.rows - rows, shardSize.entries - entries, rows === 0);
         if (to > from) open.push(sliceRows(piece, from, to));
         rows += to - from;
         entries += piece.offsets[to] - piece.offsets[from];
@@ -129,16 +127,21 @@ export class Shards implements Sharded<SparseMatrix>, Disposable {
   }
 
   #read({ rows, entries, positions }: Kept & { positions: number[] }): Omit<SparseMatrix, "rows" | "cols"> {
-    const most = this.#kept.reduce((most, { entries }) => Math.max(most, entries), 0);
-    const room = this.#room ??= {
-      offsets: new Uint32Array(SHARD.rows + 1),
-      indices: new Uint32Array(most),
-      values: new Float64Array(most),
-    };
+    const room = this.#room ??= this.#makeRoom();
     return {
       offsets: this.#spool!.read(room.offsets.subarray(0, rows + 1), positions[0]),
       indices: this.#spool!.read(room.indices.subarray(0, entries), positions[1]),
       values: this.#spool!.read(room.values.subarray(0, entries), positions[2]),
+    };
+  }
+
+  #makeRoom(): Omit<SparseMatrix, "rows" | "cols"> {
+    const most = (size: "rows" | "entries"): number => this.#kept.reduce((most, kept) => Math.max(most, kept[size]), 0);
+    const entries = most("entries");
+    return {
+      offsets: new Uint32Array(most("rows") + 1),
+      indices: new Uint32Array(entries),
+      values: new Float64Array(entries),
     };
   }
 }

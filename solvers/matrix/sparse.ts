@@ -131,21 +131,6 @@ export function stackRows(pieces: Iterable<SparseMatrix>, rows: number, entries:
   };
 }
 
-/** A copy in which the rows that `takes` refuses are empty. */
-export function takeRows(matrix: SparseMatrix, takes: (row: number) => boolean): SparseMatrix {
-  const offsets = new Uint32Array(matrix.rows + 1);
-  const indices = new Uint32Array(matrix.indices.length);
-  const values = new Float64Array(matrix.indices.length);
-  let kept = 0;
-  for (let row = 0; row < matrix.rows; offsets[++row] = kept) {
-    for (let entry = matrix.offsets[row], end = takes(row) ? matrix.offsets[row + 1] : 0; entry < end; entry++) {
-      indices[kept] = matrix.indices[entry];
-      values[kept++] = matrix.values[entry];
-    }
-  }
-  return { ...matrix, offsets, indices: indices.subarray(0, kept), values: values.subarray(0, kept) };
-}
-
 /** A copy with `cols` columns. `numbers` has each old column's new number, rising, or −1 to drop it. */
 export function renumberColumns(matrix: SparseMatrix, numbers: Int32Array, cols: number): SparseMatrix {
   const offsets = new Uint32Array(matrix.rows + 1);

@@ -1,4 +1,4 @@
-import type { OnProgress } from "../backend.ts";
+import type { Pausable } from "../../core/progress.ts";
 import { type DenseMatrix, dot, rowOf, zeros } from "../matrix/dense.ts";
 import { type RowMatrix, toDense } from "../matrix/row_matrix.ts";
 import { type Pivoting, Residuals } from "./pivoting.ts";
@@ -10,11 +10,10 @@ import { type Pivoting, Residuals } from "./pivoting.ts";
  *
  * Holds a dense copy of `matrix`, and costs `rows × cols` a step.
  */
-export function fullPivotedQr(
+export function* fullPivotedQr(
   matrix: RowMatrix,
   count: number = Math.min(matrix.rows, matrix.cols),
-  onProgress?: OnProgress,
-): Pivoting<DenseMatrix> {
+): Pausable<Pivoting<DenseMatrix>> {
   const work = toDense(matrix);
   const remaining = new Set(Array(work.rows).keys());
   const residuals = new Residuals(Float64Array.from(remaining, (row) => dot(rowOf(work, row), rowOf(work, row))));
@@ -39,7 +38,7 @@ export function fullPivotedQr(
 
     pivots.push(pivot);
     scores.push(score);
-    onProgress?.(pivots.length / count);
+    yield pivots.length / count;
   }
 
   const coordinates = zeros(work.rows, pivots.length);

@@ -1,4 +1,4 @@
-import type { OnProgress } from "../backend.ts";
+import type { Pausable } from "../../core/progress.ts";
 import { plainAlgebra, type RowAlgebra } from "../matrix/algebra.ts";
 import { type DenseMatrix, dot, rowOf } from "../matrix/dense.ts";
 import { copyRow, type RowMatrix } from "../matrix/row_matrix.ts";
@@ -11,12 +11,11 @@ import { type Pivoting, Residuals } from "./pivoting.ts";
  * Gram-Schmidt with reorthogonalisation. A step costs one product with `matrix`, which is only read, and memory is
  * `count × (rows + cols)`.
  */
-export function partialPivotedQr(
+export function* partialPivotedQr(
   matrix: RowMatrix,
   count: number,
   algebra: RowAlgebra = plainAlgebra,
-  onProgress?: OnProgress,
-): Pivoting<DenseMatrix> {
+): Pausable<Pivoting<DenseMatrix>> {
   const { rows, cols } = matrix;
   const residuals = new Residuals(algebra.squaredRowNorms(matrix));
   const coordinates = { rows, cols: count, values: algebra.allocate(rows * count) };
@@ -56,7 +55,7 @@ export function partialPivotedQr(
     downdate(residuals.squares, coordinates, basis.rows++, product);
     pivots.push(pivot);
     scores.push(score);
-    onProgress?.(pivots.length / count);
+    yield pivots.length / count;
   }
   return { pivots, scores, coordinates };
 }

@@ -1,3 +1,4 @@
+import { follow } from "../../core/progress.ts";
 import type { Backend, Points } from "../backend.ts";
 import { plainAlgebra } from "../matrix/algebra.ts";
 import { type DenseMatrix, selectRows } from "../matrix/dense.ts";
@@ -10,27 +11,29 @@ import { referenceRefinement } from "./refinement.ts";
 export function openReferenceBackend(): Backend {
   return {
     name: "reference",
-    pivotRows(matrix, count, onProgress) {
-      const pivoting = partialPivotedQr(matrix, count, plainAlgebra, onProgress);
-      return Promise.resolve({ ...pivoting, coordinates: loadPoints(pivoting.coordinates) });
+    precision: "double",
+    defaultSolver: "active-set",
+    async pivotRows(matrix, count, onProgress) {
+      const pivoting = await follow(partialPivotedQr(matrix, count), onProgress);
+      return { ...pivoting, coordinates: loadPoints(pivoting.coordinates) };
     },
     loadPoints,
     loadBasis: referenceBasis,
     loadRefinement: referenceRefinement,
-    release() {},
     [Symbol.dispose]() {},
   };
 }
 
 function loadPoints(points: DenseMatrix): Points {
   return {
-    mix(vertices, settings, onProgress) {
+    async mix(vertices, settings, onProgress) {
       const mixtures = emptyMixtures(points.rows, vertices.length);
       const simplex = describeSimplex(selectRows(points, vertices));
       pointMixer(points, simplex, settings, plainAlgebra, mixtures)(0, points.rows);
-      onProgress?.(1);
-      return Promise.resolve(mixtures);
+      await onProgress?.(1);
+      return mixtures;
     },
     read: () => Promise.resolve(points),
+    [Symbol.dispose]() {},
   };
 }

@@ -27,5 +27,6 @@ export function referenceBasis({ factor, isGram, diagonal }: SymmetricMatrix, { 
       [previous, current] = [current, multiplyTransposed(transposeDense(mixes), transposeDense(current))];
     },
     read: (count) => Promise.resolve(leadingColumns(transposeDense(current).values, width, count)),
+    [Symbol.dispose]() {},
   };
 }

@@ -58,6 +58,7 @@ export function referenceRefinement({ shards, start, seedCredits }: RefinementPr
         moved,
       }),
     read: () => Promise.resolve(byCol),
+    [Symbol.dispose]() {},
   };
 }
 

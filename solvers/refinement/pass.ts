@@ -2,7 +2,7 @@ import type { DenseMatrix } from "../matrix/dense.ts";
 import type { Sharded } from "../matrix/shards.ts";
 import type { SparseMatrix } from "../matrix/sparse.ts";
 
-/** Counts that a column is credited with in one topic, whenever its entries are shared out. */
+/** Counts that a column is credited with in one topic, whenever its entries are divided. */
 export interface SeedCredit {
   col: number;
   topic: number;
@@ -11,16 +11,16 @@ export interface SeedCredit {
 
 /** Some rows of counts. */
 export interface DampedShard extends SparseMatrix {
-  /** Other values for the same entries, which a pass may share out in their place. */
+  /** Other values for the same entries, which a pass may divide in their place. */
   damped: Float64Array;
-  /** For each row, the sum of its damped values. Each starts evenly shared. */
+  /** For each row, the sum of its damped values. Each starts evenly divided. */
   lengths: Float64Array;
 }
 
-/** A matrix of counts, each to be shared out among topics. */
+/** A matrix of counts, each to be divided among topics. */
 export interface RefinementProblem {
   shards: Sharded<DampedShard>;
-  /** Columns by topics: how each column's damped values start out shared. */
+  /** Columns by topics: how each column's damped values start out divided. */
   start: DenseMatrix;
   /** No two are in one place. */
   seedCredits: SeedCredit[];
@@ -65,8 +65,8 @@ export interface Tallies {
   moved: Float64Array;
 }
 
-/** A handle to counts that are being shared out, in single precision or better. Nothing is kept for each entry. */
-export interface Refinement {
+/** A handle to counts that are being divided, in single precision or better. Nothing is kept for each entry. */
+export interface Refinement extends Disposable {
   run(pass: Pass): void;
   tally(): Promise<Tallies>;
   /** N: columns by topics. It may be written over the problem's `start`. */

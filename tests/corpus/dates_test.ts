@@ -1,13 +1,13 @@
 // How a column is sorted into groups and periods.
 import assert from "node:assert/strict";
-import { Documents } from "../../corpus/text/documents.ts";
 import { findGrouping } from "../../topics/groups/grouping.ts";
 import { range } from "../support/numbers.ts";
+import { documentsOf } from "../support/runtime.ts";
 
 /** Each document's groups, with + between them, and the rest of what was found. */
 function sorted(records, by) {
   const warnings = [];
-  const documents = Documents.from(records.map((metadata, at) => ({ id: `d${at + 1}`, text: "cat", metadata })));
+  const documents = documentsOf(records.map((metadata, at) => ({ id: `d${at + 1}`, text: "cat", metadata })));
   const { groups, groupsOf, period, column } = findGrouping(documents, by, warnings);
   const each = records.map((_, document) => groupsOf(document).map((group) => groups[group].value).join("+"));
   const codes = warnings.map(({ code }) => code), names = groups.map(({ value }) => value);

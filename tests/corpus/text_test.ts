@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { Scanner } from "../../corpus/text/scanner.ts";
 import { mine } from "../../mod.ts";
 import { counted, sentences, SUBJECTS } from "../support/inputs.ts";
@@ -57,7 +58,7 @@ Deno.test("the scanner finds the runs that a regular expression does", () => {
     "\u0915\u093f",
   );
   return forAll([fc.array(fc.array(pieces, { maxLength: 60, size: "max" }), { maxLength: 40 })], (texts) => {
-    const scanner = new Scanner(), wanted = [];
+    const scanner = new Scanner(HIGHEST_LIMITS), wanted = [];
     for (const text of texts.map((parts) => parts.join(""))) {
       scanner.addText(text);
       const runs = text.normalize("NFKC").toLowerCase().match(/[\p{L}\p{N}](?:[\p{L}\p{N}\p{M}]|['_](?=\p{L}))*/gu) ??

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { Spares } from "../../core/spares.ts";
 import { Arena } from "../../cpu/memory/arena.ts";
+import { Heap } from "../../cpu/memory/heap.ts";
 import { ThreadPool } from "../../cpu/threads/pool.ts";
 import { mine } from "../../mod.ts";
 import { BackendFailure } from "../../solvers/backend.ts";
@@ -7,7 +9,8 @@ import { describeSimplex, emptyMixtures, mixerFootprint } from "../../solvers/si
 import { withoutTimings } from "../support/commands.ts";
 import { assertClose, cooccurrenceByDefinition, dense, range } from "../support/numbers.ts";
 import { randomCounts } from "../support/planted.ts";
-import { seeded } from "../support/random.ts";
+import { forAll, randoms, seeded } from "../support/random.ts";
+import { runtime } from "../support/runtime.ts";
 
 Deno.test("any number of threads gives the same bits", async () => {
   const counts = randomCounts(seeded(1), 1500, 2500, 300);
@@ -33,8 +36,9 @@ Deno.test("any number of threads gives the same bits", async () => {
 
 /** Runs a job in which this thread stalls after its first chunk, until `isDone` says that a Worker did its part. */
 function mixWithStalledCaller(scratchLengths, isDone) {
-  using arena = Arena.open();
-  using pool = new ThreadPool(arena.memory, 2);
+  using heap = new Heap(runtime.spares);
+  using pool = new ThreadPool(heap.memory, { ...runtime, threads: 2 });
+  const arena = new Arena(heap);
   pool.expect(Infinity);
   const simplex = describeSimplex(dense([[1, 0], [0, 1]]));
   const points = { rows: 500, cols: 2, values: arena.copyValues(Float64Array.from(range(1000, () => 0.5))) };
@@ -43,10 +47,10 @@ function mixWithStalledCaller(scratchLengths, isDone) {
   const task = { kind: "mix", points, simplex, settings: { solver: "active-set" }, scratch, out };
   let chunks = 0;
   const deadline = Date.now() + 60_000;
-  pool.run(task, 500, 1e9, () => {
+  for (const _ of pool.start(task, 500, 1e9)) {
     while (chunks === 0 && !isDone(out, scratch) && Date.now() < deadline);
     chunks++;
-  });
+  }
   return { chunks, weights: [...out.weights.values] };
 }
 
@@ -62,12 +66,31 @@ Deno.test("a chunk that throws in a Worker fails the job, and does not hang it",
   assert.throws(() => mixWithStalledCaller((length) => [length, 4], hasStarted), BackendFailure);
 });
 
-Deno.test("an arena hands out zeros after reuse, and refuses more than WebAssembly can hold", () => {
-  const first = Arena.open();
-  first.float64(100_000).fill(1);
+Deno.test("a memory is handed on with zeros, and refuses more than WebAssembly can hold", () => {
+  const spares = new Spares(), first = new Heap(spares);
+  new Arena(first).float64(100_000).fill(1);
   first[Symbol.dispose]();
-  using second = Arena.open();
-  assert.equal(second, first);
-  assert.ok(second.float64(200_000).every((value) => value === 0));
-  assert.throws(() => second.float64(2 ** 30), BackendFailure);
+  using second = new Heap(spares);
+  assert.equal(second.memory, first.memory);
+  assert.ok(new Arena(second).float64(200_000).every((value) => value === 0));
+  assert.throws(() => new Arena(second).float64(2 ** 30), BackendFailure);
 });
+
+Deno.test("arenas are freed in any order, and no array is ever another's or starts other than as zeros", () =>
+  forAll([randoms], (random) => {
+    using heap = new Heap(runtime.spares);
+    const open = range(4, () => ({ arena: new Arena(heap), arrays: [] }));
+    for (let mark = 1; mark <= 60; mark++) {
+      const own = open[Math.floor(4 * random())];
+      if (random() < 0.25) {
+        own.arena[Symbol.dispose]();
+        own.arrays = [];
+      }
+      const array = own.arena.uint32(Math.floor(300 * random() ** 3));
+      assert.ok(array.byteOffset > 0 && !array.some(Boolean));
+      own.arrays.push([array.fill(mark), mark]);
+    }
+    for (const [array, mark] of open.flatMap(({ arrays }) => arrays)) assert.ok(array.every((value) => value === mark));
+    for (const { arena } of open) arena[Symbol.dispose]();
+    assert.equal(new Arena(heap).uint32(1e4).byteOffset, 64, "all the room is free again");
+  }, 30));

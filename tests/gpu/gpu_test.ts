@@ -1,33 +1,32 @@
 import assert from "node:assert/strict";
-import { findGpu, forgetGpu } from "../../core/gpu_finder.ts";
 import { Workspace } from "../../gpu/device/workspace.ts";
 import { multiplyMatrices } from "../../gpu/matrices/tiles.ts";
-import { mine, steps } from "../../mod.ts";
+import { steps } from "../../mod.ts";
 import { BackendFailure } from "../../solvers/backend.ts";
 import { openReferenceBackend } from "../../solvers/reference/backend.ts";
-import { prepareDataset } from "../../topics/dataset/dataset.ts";
-import { planClassic } from "../../topics/fit/classic/classic.ts";
+import { startJob } from "../../topics/context.ts";
 import { rowsFromCounts } from "../../topics/fit/classic/cooccurrence.ts";
-import { countTopics } from "../../topics/fit/topic_count.ts";
-import { Phases } from "../../topics/phases.ts";
+import { mineTopics } from "../../topics/mine.ts";
 import { gpuTest, openGpu } from "../support/backends.ts";
 import { withoutTimings } from "../support/commands.ts";
 import { assertClose, entriesOf, inner, range, total } from "../support/numbers.ts";
 import { plantedModel, randomCounts } from "../support/planted.ts";
 import { between, forAll, randoms, seeded } from "../support/random.ts";
+import { fitOn, runtime } from "../support/runtime.ts";
+
+/** On the runtime whose adapter these tests tamper with. */
+const mine = async (request, onProgress) => (await mineTopics(request, startJob(runtime, onProgress))).result;
 
 async function assertMatchesReference(backend, request) {
-  const dataset = prepareDataset(request, new Phases(), []);
-  const plan = planClassic(dataset, { ...request, ...countTopics(request, dataset, 0) }, new Phases());
-  const found = await plan.fit(backend);
-  const wanted = await plan.fit(openReferenceBackend());
+  const found = await fitOn(backend, { ...request, method: "classic" });
+  const wanted = await fitOn(openReferenceBackend(), { ...request, method: "classic" });
   assert.deepEqual(found.anchors, wanted.anchors);
   assertClose(found.anchorScores, wanted.anchorScores, 1e-6, "scores");
   assertClose(found.wordTopic.values, wanted.wordTopic.values, 2e-5, "topics");
 }
 
 gpuTest("the tiled matrix product is right for ragged blocks and any depth", async () => {
-  const device = await (await findGpu()).device();
+  const device = await (await runtime.gpu.find()).device();
   const check = async (random, rows, cols, depth) => {
     using workspace = new Workspace(device);
     // Small whole numbers, so that single precision is exact.
@@ -102,13 +101,13 @@ gpuTest("a buffer that the device cannot give is a BackendFailure", async () => 
 });
 
 gpuTest("an empty array can be uploaded", async () => {
-  using workspace = new Workspace(await (await findGpu()).device());
+  using workspace = new Workspace(await (await runtime.gpu.find()).device());
   const [bytes] = await workspace.read(workspace.upload(new Uint32Array()));
   assert.ok(new Uint8Array(bytes).every((byte) => byte === 0));
 });
 
 gpuTest("a validation error is thrown, not passed off as zeros", async () => {
-  using workspace = new Workspace(await (await findGpu()).device());
+  using workspace = new Workspace(await (await runtime.gpu.find()).device());
   const buffer = workspace.allocate(16), view = { buffer, rowStep: 4 };
   // One buffer cannot be both read and written.
   multiplyMatrices(workspace, { rows: 4, cols: 4, depth: 4, a: view, b: view, out: view });
@@ -129,22 +128,20 @@ gpuTest("fits that share the device do not disturb each other", async () => {
 gpuTest("auto takes a hardware adapter, and passes over a software one", async () => {
   const request = { cooccurrence: plantedModel(seeded(8), 40, 3).cooccurrence };
   for (const [isSoftware, backend, solver] of [[true, "cpu", "active-set"], [false, "gpu", "eg"]]) {
-    (await findGpu()).isSoftware = isSoftware;
+    (await runtime.gpu.find()).isSoftware = isSoftware;
     const { diagnostics } = await mine(request);
     assert.deepEqual([diagnostics.backend, diagnostics.solver], [backend, solver]);
   }
-  forgetGpu();
+  runtime.gpu.forget();
 });
 
 for (const phase of ["embedding", "anchors", "weights", "refinement"]) {
   gpuTest(`a device lost in the ${phase} phase sends auto to the CPU, and is an error for gpu`, async () => {
     const request = { counts: randomCounts(seeded(8), 60, 40).filter((row) => total(row) >= 2), topics: 3 };
     const mineAndLose = async (backend) => {
-      const gpu = await findGpu(), device = await gpu.device();
+      const gpu = await runtime.gpu.find(), device = await gpu.device();
       gpu.isSoftware = false;
-      return await mine({ ...request, backend }, {
-        onProgress: (progress) => progress.phase === phase && device.destroy(),
-      });
+      return await mine({ ...request, backend }, (progress) => progress.phase === phase && device.destroy());
     };
     const { topics, diagnostics, warnings } = await mineAndLose("auto");
     assert.deepEqual([diagnostics.backend, warnings.map(({ code }) => code)], ["cpu", ["gpu-fallback"]]);

@@ -1,21 +1,22 @@
 // A matrix of several shards, on the GPU.
 import assert from "node:assert/strict";
-import { mapShards, SHARD, Shards } from "../../solvers/matrix/shards.ts";
+import { mapShards, Shards } from "../../solvers/matrix/shards.ts";
 import { fromEntries, rowSums } from "../../solvers/matrix/sparse.ts";
 import { openReferenceBackend } from "../../solvers/reference/backend.ts";
 import { gpuTest, openGpu } from "../support/backends.ts";
 import { assertClose, dense, range } from "../support/numbers.ts";
 import { seeded } from "../support/random.ts";
+import { runtime } from "../support/runtime.ts";
 
-const [ROWS, COLS] = [SHARD.rows + 3000, 40];
+const [ROWS, COLS] = [runtime.shardSize.rows + 3000, 40];
 
 /** Most rows are empty, so that the second shard weighs as much as the first. */
 function twoShards() {
   const random = seeded(1);
-  const cells = range(ROWS).filter((row) => row >= SHARD.rows - 2 || random() < 0.05)
+  const cells = range(ROWS).filter((row) => row >= runtime.shardSize.rows - 2 || random() < 0.05)
     .flatMap((row) => range(COLS).filter(() => random() < 0.1).map((col) => [row, col, Math.ceil(4 * random())]));
   const [rows, cols, values] = range(3, (axis) => cells.map((cell) => cell[axis]));
-  const shards = new Shards([fromEntries(ROWS, COLS, { rows, cols, values })]);
+  const shards = new Shards([fromEntries(ROWS, COLS, { rows, cols, values })], runtime);
   assert.equal([...shards].length, 2);
   return shards;
 }

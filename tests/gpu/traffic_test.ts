@@ -5,15 +5,12 @@ import { openCpuBackend } from "../../cpu/backend.ts";
 import { openGpuBackend } from "../../gpu/backend.ts";
 import { Workspace } from "../../gpu/device/workspace.ts";
 import { basisWidth } from "../../solvers/eigen/subspace.ts";
-import { prepareDataset } from "../../topics/dataset/dataset.ts";
-import { planRefined } from "../../topics/fit/refined/refined.ts";
-import { countTopics } from "../../topics/fit/topic_count.ts";
-import { Phases } from "../../topics/phases.ts";
 import { DOCUMENT_RECIPE } from "../../topics/recipe.ts";
 import { gpuTest } from "../support/backends.ts";
 import { range, total } from "../support/numbers.ts";
 import { randomCounts } from "../support/planted.ts";
 import { seeded } from "../support/random.ts";
+import { fitOn, problemOf, runtime } from "../support/runtime.ts";
 
 async function trafficOf(job) {
   const device = await openOwnDevice(), traffic = noTraffic();
@@ -24,16 +21,16 @@ async function trafficOf(job) {
 
 gpuTest("a refined fit's round trips and bytes follow from its size", async () => {
   const topics = 5, request = { counts: randomCounts(seeded(1), 500, 600, 150), topics };
-  const dataset = prepareDataset(request, new Phases(), []);
+  const { dataset } = await problemOf(request);
   const { result, dispatches, submits, roundTrips, bytesUploaded, bytesRead } = await trafficOf(async (device) => {
-    using backend = openGpuBackend(device, openCpuBackend());
-    return await planRefined(dataset, { ...request, ...countTopics(request, dataset, 0) }, new Phases()).fit(backend);
+    using backend = openGpuBackend(device, openCpuBackend(runtime));
+    return await fitOn(backend, request);
   });
   const { documents, words, nonZeros } = dataset.size, width = basisWidth(topics);
   const assertWithin = (found, least, most) => assert.ok(least <= found && found <= most, `${least} ${found} ${most}`);
 
   // At most a Gram matrix for each product, and a tally for each four passes. Each of the four phases reads a result.
-  const grams = DOCUMENT_RECIPE.products + 1, tallies = Math.ceil(result.report.passes / 4);
+  const grams = DOCUMENT_RECIPE.products + 1, tallies = Math.ceil(result.passes / 4);
   assertWithin(roundTrips, 4, grams - 1 + tallies + 4);
   // Each of the two uploads of the counts frees its scratch.
   assertWithin(submits, roundTrips, roundTrips + 2);
@@ -41,7 +38,7 @@ gpuTest("a refined fit's round trips and bytes follow from its size", async () =
   // The products take an index, a value and a place in the transpose for each entry, and the passes a second value.
   const entries = 7 * nonZeros, segments = 4 * (documents + words) + 4 * nonZeros / 64;
   const dense = words * (width + 1 + 3 * topics + 3) + documents + grams * width ** 2;
-  const commands = 64 * (total([...dispatches.values()]) + 2 * result.report.passes);
+  const commands = 64 * (total([...dispatches.values()]) + 2 * result.passes);
   assertWithin(bytesUploaded / 4, entries, entries + segments + dense + commands);
 
   // The eigenvectors, the weights with five numbers on how each was found, and the topics.

@@ -1,39 +1,88 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { ROOT } from "../support/commands.ts";
 
 const MAY_IMPORT = {
-  cli: ["routes", "web", "topics", "corpus"],
-  routes: ["web", "topics", "corpus"],
-  web: ["topics", "corpus"],
-  topics: ["corpus", "gpu", "cpu", "solvers"],
-  corpus: ["solvers"],
-  gpu: ["solvers"],
-  cpu: ["solvers"],
-  solvers: [],
+  cli: ["routes", "web", "runtimes", "topics", "corpus", "core"],
+  routes: ["web", "runtimes", "topics", "corpus", "core"],
+  web: ["topics", "corpus", "core"],
+  runtimes: ["topics", "corpus", "cpu", "core"],
+  topics: ["corpus", "gpu", "cpu", "solvers", "core"],
+  corpus: ["solvers", "core"],
+  gpu: ["solvers", "core"],
+  cpu: ["solvers", "core"],
+  solvers: ["core"],
+  core: [],
 };
+const ENGINE = ["topics", "corpus", "gpu", "cpu", "solvers", "core"];
+
+/** Imports of types and those that wait until they are needed count too. */
+function importsIn(path, text) {
+  return [...text.matchAll(/(?:from |import\(|^import )"(\.[^"]+\.ts)"/gm)].map(([, to]) => join(dirname(path), to));
+}
 
 const sources = Object.keys(MAY_IMPORT).flatMap((layer) =>
-  readdirSync(join(ROOT, layer), { recursive: true }).filter((name) =>
-    name.endsWith(".ts") && !name.startsWith("assembly") && name !== "build.ts"
-  )
-    .map((name) => ({ layer, path: join(layer, name), text: readFileSync(join(ROOT, layer, name), "utf8") }))
+  readdirSync(join(ROOT, layer), { recursive: true })
+    .filter((name) => name.endsWith(".ts") && !name.startsWith("assembly") && name !== "build.ts")
+    .map((name) => {
+      const path = join(layer, name), text = readFileSync(join(ROOT, path), "utf8");
+      return { layer, path, text, imports: importsIn(path, text) };
+    })
 );
+const engine = sources.filter(({ layer }) => ENGINE.includes(layer));
+const withoutComments = (text) => text.replace(/^\s*(?:\/\/|\/?\*).*/gm, "");
+
+/** The first cycle in a map from each file to those that it imports. */
+function findCycle(graph) {
+  const cleared = new Set();
+  const visit = (trail) => {
+    const file = trail.at(-1);
+    if (trail.indexOf(file) < trail.length - 1) return trail.slice(trail.indexOf(file));
+    if (cleared.has(file)) return undefined;
+    const cycle = (graph.get(file) ?? []).values().map((next) => visit([...trail, next])).find(Boolean);
+    cleared.add(file);
+    return cycle;
+  };
+  return graph.keys().map((file) => visit([file])).find(Boolean);
+}
 
 Deno.test("imports point one way, and one module picks the backend", () => {
   assert.ok(sources.length > 50);
-  for (const { layer, path, text } of sources) {
-    for (const [, specifier] of text.matchAll(/(?:from |import\()"(\.[^"]+)"/g)) {
-      const [target] = relative(ROOT, join(ROOT, path, "..", specifier)).split(sep);
-      assert.ok(target === layer || MAY_IMPORT[layer].includes(target), `${path} imports ${specifier}`);
+  for (const { layer, path, imports } of sources) {
+    for (const imported of imports) {
+      const [target] = imported.split(sep);
+      assert.ok(target === layer || MAY_IMPORT[layer].includes(target), `${path} imports ${imported}`);
       if (layer === "topics" && ["gpu", "cpu"].includes(target)) assert.equal(path, join("topics", "backends.ts"));
     }
   }
 });
 
+Deno.test("no file imports itself, through any number of others", () => {
+  const sample = new Map([["a", ["d", "b"]], ["b", ["c"]], ["c", ["d", "b"]]]);
+  assert.deepEqual(findCycle(sample), ["b", "c", "b"]);
+  assert.equal(findCycle(new Map(sources.map(({ path, imports }) => [path, imports])))?.join(" → "), undefined);
+});
+
 Deno.test("only the command line touches the file system", () => {
   for (const { path, text } of sources.filter(({ layer }) => layer !== "cli")) {
     assert.doesNotMatch(text, /\bDeno\.[a-z]|"node:fs/, path);
+  }
+});
+
+Deno.test("the engine takes all that differs between platforms from its runtime", () => {
+  for (const { path, text } of engine) {
+    assert.doesNotMatch(
+      withoutComments(text),
+      /"node:|\b(?:Deno|process|Buffer|navigator|self|globalThis)\.|new Worker/,
+      path,
+    );
+  }
+});
+
+Deno.test("no module has a variable of its own, and nobody asks a backend for its name to decide by", () => {
+  for (const { path, text } of sources.filter(({ layer }) => layer !== "web")) {
+    assert.doesNotMatch(text, /^(?:export )?(?:let|var) /m, path);
+    assert.doesNotMatch(text, /backend\.name [!=]==/, path);
   }
 });

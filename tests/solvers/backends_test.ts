@@ -2,11 +2,7 @@
 import assert from "node:assert/strict";
 import { steps } from "../../mod.ts";
 import { transposeDense } from "../../solvers/matrix/dense.ts";
-import { prepareDataset } from "../../topics/dataset/dataset.ts";
-import { planClassic } from "../../topics/fit/classic/classic.ts";
 import { rowsFromCounts } from "../../topics/fit/classic/cooccurrence.ts";
-import { countTopics } from "../../topics/fit/topic_count.ts";
-import { Phases } from "../../topics/phases.ts";
 import { backendTest } from "../support/backends.ts";
 import {
   assertClose,
@@ -22,13 +18,13 @@ import {
 } from "../support/numbers.ts";
 import { plantedModel, randomCounts } from "../support/planted.ts";
 import { between, forAll, randoms, seeded } from "../support/random.ts";
+import { fitOn } from "../support/runtime.ts";
 
 const SOLVERS = ["active-set", "eg"];
 
 async function fit(open, request) {
   using backend = await open();
-  const dataset = prepareDataset(request, new Phases(), []);
-  return await planClassic(dataset, { ...request, ...countTopics(request, dataset, 0) }, new Phases()).fit(backend);
+  return await fitOn(backend, { ...request, method: "classic" });
 }
 
 /** The bound is on each topic's summed error, not on each word's. */
@@ -181,6 +177,15 @@ backendTest("a rare topic is not swamped by a common anchor", async (open) => {
     const model = await fit(open, { cooccurrence: [[1, 0], [0, 1e-30]], topics: 2, solver });
     assert.deepEqual(nested(transposeDense(model.wordTopic)), [[1, 0], [0, 1]]);
   }
+});
+
+backendTest("a handle outlasts those that were made before and after it", async (open) => {
+  using backend = await open();
+  const points = range(3, (at) => dense(range(40, (row) => range(6, (col) => (row + col) % 5 + at))));
+  const [before, kept, after] = points.map((own) => backend.loadPoints(own));
+  for (const handle of [before, after, before]) handle[Symbol.dispose]();
+  using _ = backend.loadPoints(dense(range(100, () => range(6, () => 9))));
+  assert.deepEqual(nested(await kept.read()), nested(points[1]));
 });
 
 backendTest("two runs give the same bits", async (open) => {

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { finish } from "../../core/progress.ts";
 import { countText } from "../../corpus/text/counting.ts";
-import { Documents } from "../../corpus/text/documents.ts";
 import { readInput } from "../../mod.ts";
 import { range } from "./numbers.ts";
+import { documentsOf, runtime } from "./runtime.ts";
 
 export const bytesOf = (content) => typeof content === "string" ? new TextEncoder().encode(content) : content;
 
@@ -41,7 +42,7 @@ export function assertRefused(name, content, message, options) {
 
 /** What is counted in some documents, with a list of [word, count] for each row. */
 export function counted(documents, options = {}) {
-  const counted = countText(Documents.from(documents), options, () => 0),
+  const counted = finish(countText(documentsOf(documents), options, () => 0, runtime)),
     result = { ...counted, counts: counted.counts.whole() };
   const { rows, offsets, indices, values } = result.counts;
   const bags = range(

@@ -2,19 +2,19 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { formatGroups } from "../../cli/output/groups.ts";
-import { Documents } from "../../corpus/text/documents.ts";
+import { finish, follow } from "../../core/progress.ts";
 import { mine } from "../../mod.ts";
 import { mineResultSchema } from "../../routes/schemas.ts";
 import { findGrouping } from "../../topics/groups/grouping.ts";
 import { sharesByGroup } from "../../topics/groups/groups.ts";
 import { peakGroup } from "../../topics/groups/peak.ts";
 import { shareInterval } from "../../topics/groups/share_interval.ts";
-import { fit } from "../../topics/mine.ts";
 import { postJson, ROOT, runMine, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
 import { coverage, plantedCells } from "../support/planted_groups.ts";
 import { seeded } from "../support/random.ts";
+import { documentsOf, mineFully } from "../support/runtime.ts";
 import { localService, serviceTest } from "../support/service.ts";
 
 /** Documents on three subjects in turn. */
@@ -80,16 +80,16 @@ Deno.test("intervals allow for the bias of short documents, which a large group 
 });
 
 Deno.test("documents are read once each, in order, and progress can stop the work", async () => {
-  const documents = Documents.from(described(300, (at) => ({ tags: ["all", `t${at % 7}`] })));
-  const { collection } = await fit({ documents, ...OPTIONS }, {});
+  const documents = documentsOf(described(300, (at) => ({ tags: ["all", `t${at % 7}`] })));
+  const { collection } = await mineFully({ documents, ...OPTIONS });
   const grouping = findGrouping(documents, "tags", []), asked = [], shares = collection.shares.bind(collection);
   collection.shares = (document) => (asked.push(document), shares(document));
-  const groups = sharesByGroup(grouping, collection);
+  const groups = finish(sharesByGroup(grouping, collection));
   assert.deepEqual(asked.splice(0), range(300));
-  assert.deepEqual(sharesByGroup(grouping, collection), groups);
+  assert.deepEqual(finish(sharesByGroup(grouping, collection)), groups);
   asked.length = 0;
-  assert.throws(
-    () => sharesByGroup(grouping, collection, undefined, (share) => assert.ok(share < 0.5, "stop")),
+  await assert.rejects(
+    follow(sharesByGroup(grouping, collection), (share) => assert.ok(share < 0.5, "stop")),
     /stop/,
   );
   assert.ok(asked.length < 200);

@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
 import { infer, KedgeError, loadModel, mine, saveModel } from "../../mod.ts";
-import { fit } from "../../topics/mine.ts";
 import { topicShares } from "../../topics/model/document_topics.ts";
 import { sentences, SUBJECTS } from "../support/inputs.ts";
 import { assertClose, range, scaledToOne, total } from "../support/numbers.ts";
 import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
 import { between, fc, forAll, randoms, seeded } from "../support/random.ts";
+import { mineFully } from "../support/runtime.ts";
 import { dirichlet } from "../support/sampling.ts";
 
 const fitted = (request) => mine({ backend: "cpu", include: ["documents", "model", "matrix"], ...request });
@@ -97,13 +97,13 @@ Deno.test("a loaded model gives the live one's bits, and the training documents 
       [{ counts: randomCounts(seeded(1), 80, 40) }, { maxVocab: 30 }],
     ]
   ) {
-    const { result, model } = await fit({
+    const { result, model } = await mineFully({
       ...input,
       ...options,
       topics: 3,
       backend: "cpu",
       include: ["documents", "model"],
-    }, {});
+    });
     const bytes = saveModel(model);
     assert.deepEqual([loadModel(bytes), Buffer.from(bytes).toString("base64")], [model, result.model]);
     for (const given of [model, bytes, result.model]) {

@@ -1,11 +1,7 @@
 import assert from "node:assert/strict";
 import * as kedge from "../../mod.ts";
 import { transposeDense } from "../../solvers/matrix/dense.ts";
-import { prepareDataset } from "../../topics/dataset/dataset.ts";
 import { chooseLabels } from "../../topics/describe/labels.ts";
-import { planRefined } from "../../topics/fit/refined/refined.ts";
-import { countTopics } from "../../topics/fit/topic_count.ts";
-import { Phases } from "../../topics/phases.ts";
 import { backendTest, gpuTest, openGpu } from "../support/backends.ts";
 import { withoutTimings } from "../support/commands.ts";
 import {
@@ -20,6 +16,7 @@ import {
 } from "../support/numbers.ts";
 import { PETS_AND_MONEY, plantedModel, randomCounts } from "../support/planted.ts";
 import { between, fc, forAll, randoms, seeded } from "../support/random.ts";
+import { fitOn } from "../support/runtime.ts";
 import { dirichlet, longTailedTopics, sampleDocuments, topicError } from "../support/sampling.ts";
 
 const mine = (request) => kedge.mine({ backend: "cpu", include: ["matrix"], ...request });
@@ -27,10 +24,7 @@ const wordsOf = (list, count = 3) => list.slice(0, count).map(({ word }) => word
 
 async function fit(open, request) {
   using backend = await open();
-  const dataset = prepareDataset(request, new Phases(), []);
-  const model = await planRefined(dataset, { ...request, ...countTopics(request, dataset, 0) }, new Phases()).fit(
-    backend,
-  );
+  const model = await fitOn(backend, request);
   return { ...model, topicWord: nested(transposeDense(model.wordTopic)) };
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { parseSeeds } from "../../topics/request/option_text.ts";
 import { gpuTest } from "../support/backends.ts";
 import { postJson, runMine, tempFolder } from "../support/commands.ts";
@@ -20,7 +21,7 @@ const blocks = (topics) =>
   range(topics, (topic) => range(20 * topics, (word) => Number(Math.floor(word / 20) === topic) / 20));
 const shareOfBlock = (row, block) => inner(row, row.map((_, word) => Number(Math.floor(word / 20) === block)));
 
-Deno.test("a guided topic has its name and its subject, and the method finds the rest", () =>
+Deno.test("a seeded topic has its name and its subject, and the method finds the rest", () =>
   forAll([randoms, between(3, 8), between(1, 3)], async (random, topics, guided) => {
     const seeds = range(
       guided,
@@ -52,7 +53,7 @@ Deno.test("seeds guide a co-occurrence matrix too", async () => {
   assert.deepEqual([wordsOf(named(result, "pets")), result.topics.length], ["Cat dog pet", 2]);
 });
 
-gpuTest("guided topics are the same on gpu", async () => {
+gpuTest("seeded topics are the same on gpu", async () => {
   const request = { counts: sampleDocuments(seeded(2), blocks(4), 200, 30, 0.1), topics: 4, include: ["matrix"] };
   request.seeds = [{ name: "a", words: ["1", "22"] }];
   assertClose((await mine({ ...request, backend: "gpu" })).topicWord, (await mine(request)).topicWord, 1e-3);
@@ -74,7 +75,7 @@ Deno.test("seeds are read as the documents were: in any case, without endings, a
   ]);
 });
 
-Deno.test("an unknown seed gets a warning with the nearest words, and a topic of none is left unguided", async () => {
+Deno.test("an unknown seed gets a warning with the nearest words, and a topic of none is left unseeded", async () => {
   const seeds = [{ name: "money", words: ["tax", "bnak", "the", "zyx"] }, { name: "sky", words: ["cloud"] }];
   const { topics, warnings } = await mine({ documents: [...PETS_AND_MONEY, "zyx cat"], topics: 2, seeds });
   const messages = warnings.filter(({ code }) => code === "unknown-seeds").map(({ message }) => message);
@@ -88,7 +89,7 @@ Deno.test("an unknown seed gets a warning with the nearest words, and a topic of
   assert.deepEqual(topics.map(({ seeds }) => seeds).sort(), [["tax"], undefined]);
 });
 
-Deno.test("no other topic is labelled with a guided topic's name", async () => {
+Deno.test("no other topic is labelled with a seeded topic's name", async () => {
   const { topics } = await mine({ documents: PETS_AND_MONEY, seeds: [{ name: "cat", words: ["tax"] }] });
   assert.equal(new Set(topics.map(({ label }) => label)).size, 2);
 });
@@ -119,12 +120,12 @@ Deno.test("a list of seeds reads the same however it was typed, or names the lin
       "- pets：cat，guinea pig\n2. money: tax",
       JSON.stringify(wanted),
     ]
-  ) assert.deepEqual(parseSeeds(text, "seeds.txt"), wanted, text);
+  ) assert.deepEqual(parseSeeds(text, "seeds.txt", HIGHEST_LIMITS), wanted, text);
   assert.throws(
-    () => parseSeeds("pets: cat\ntax, bank", "seeds.txt"),
+    () => parseSeeds("pets: cat\ntax, bank", "seeds.txt", HIGHEST_LIMITS),
     /seeds.txt, line 2: found "tax, bank", wanted name:/,
   );
-  assert.throws(() => parseSeeds("\n", "seeds.txt"), /holds no seeds/);
+  assert.throws(() => parseSeeds("\n", "seeds.txt", HIGHEST_LIMITS), /holds no seeds/);
 });
 
 serviceTest("the command, a JSON body, a form and a query take the same seeds", async () => {
@@ -159,12 +160,13 @@ Deno.test(`on BBC news, seeds name the categories as well as the best matching d
     sport: match, football, player
     tech: computer, software, internet`,
     "seeds",
+    HIGHEST_LIMITS,
   );
   const orders = (names) =>
     names.length < 2
       ? [names]
       : names.flatMap((name, at) => orders(names.toSpliced(at, 1)).map((rest) => [name, ...rest]));
-  /** At the best matching of the unguided topics to the categories that are left. */
+  /** At the best matching of the unseeded topics to the categories that are left. */
   async function accuracy(given) {
     const { topics, documents } = await mine({ ...request, topics: 5, seeds: given, include: ["documents"] });
     const right = (names) =>
@@ -174,8 +176,8 @@ Deno.test(`on BBC news, seeds name the categories as well as the best matching d
     );
     return Math.max(...allowed.map((names) => right(names).length)) / documents.length;
   }
-  const [unguided, guided, partly] = [await accuracy([]), await accuracy(seeds), await accuracy(seeds.slice(2, 4))];
-  assert.ok(guided >= Math.max(0.9, unguided) && partly >= 0.9, JSON.stringify({ unguided, guided, partly }));
+  const [unseeded, guided, partly] = [await accuracy([]), await accuracy(seeds), await accuracy(seeds.slice(2, 4))];
+  assert.ok(guided >= Math.max(0.9, unseeded) && partly >= 0.9, JSON.stringify({ unseeded, guided, partly }));
 
   // A small subject must not drift to a large one that has no topic of its own.
   const small = await mine({ ...request, topics: 12, seeds: [{ name: "wave", words: ["tsunami", "disaster"] }] });

@@ -1,4 +1,5 @@
 // How text that a fit has not seen is matched to its words.
+import type { Resources } from "../../core/runtime.ts";
 import { type CountedText, recountText, type TextSettings } from "../../corpus/text/counting.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import { caseKey, fold } from "../../corpus/text/folding.ts";
@@ -21,8 +22,9 @@ export class Lookup {
   readonly exactly = (word: string): number => this.#numbers.get(word) ?? -1;
 
   /** Counts text as the fit's own was counted. `find` gives the fit's number for each word counted, or −1. */
-  count(documents: Documents): CountedText & { find(word: string): number } {
-    const { given, ...counted } = recountText(documents, this.#settings ?? plainSettings(this.#vocabulary));
+  count(documents: Documents, { limits, shardSize }: Resources): CountedText & { find(word: string): number } {
+    const settings = this.#settings ?? plainSettings(this.#vocabulary);
+    const { given, ...counted } = recountText(documents, settings, { limits, shardSize });
     const find = (word: string): number =>
       this.#numbers.has(word) || given.has(word) ? this.exactly(word) : this.#inAnyCase(word);
     return { ...counted, find };

@@ -1,12 +1,11 @@
+import { DESCRIPTION } from "../recipe.ts";
+
 /** A word that could name a topic. */
 export interface Candidate {
   word: number;
   spelling: string;
   merit: number;
 }
-
-/** Two forms of a word share at least this many letters, and their endings are no longer. */
-const STEM_LENGTH = 4;
 
 /**
  * One word to name each topic, and no word twice. The strongest claims are settled first. A topic whose candidates all
@@ -38,6 +37,6 @@ function meritWithKin({ spelling, merit }: Candidate, rivals: Candidate[]): numb
 function areKin(a: string, b: string): boolean {
   let shared = 0;
   while (shared < a.length && a[shared] === b[shared]) shared++;
-  return shared >= STEM_LENGTH && Math.min(a.length, b.length) - shared <= 1 &&
-    Math.max(a.length, b.length) - shared <= STEM_LENGTH;
+  return shared >= DESCRIPTION.stemLength && Math.min(a.length, b.length) - shared <= 1 &&
+    Math.max(a.length, b.length) - shared <= DESCRIPTION.stemLength;
 }

@@ -1,35 +1,5 @@
+import { Leaders } from "../../solvers/matrix/leaders.ts";
 import type { WordMatrix } from "../fit/recovery.ts";
-
-/** For each topic, the words with the highest merits so far. Among equals, the earlier word comes first. */
-class Leaders {
-  /** The merit that a word must pass to be worth offering. */
-  readonly bars: Float64Array;
-  readonly #lists: { word: number; merit: number }[][];
-  readonly #length: number;
-
-  constructor(topics: number, length: number) {
-    this.bars = new Float64Array(topics).fill(-Infinity);
-    this.#lists = Array.from({ length: topics }, () => []);
-    this.#length = length;
-  }
-
-  offer(topic: number, word: number, merit: number): void {
-    if (this.#lists[topic].push({ word, merit }) === 2 * this.#length) {
-      this.bars[topic] = this.#prune(topic).at(-1)!.merit;
-    }
-  }
-
-  words(): number[][] {
-    return this.#lists.map((_, topic) => this.#prune(topic).map(({ word }) => word));
-  }
-
-  #prune(topic: number): { word: number; merit: number }[] {
-    return this.#lists[topic] = this.#lists[topic].sort((a, b) => b.merit - a.merit || a.word - b.word).slice(
-      0,
-      this.#length,
-    );
-  }
-}
 
 export interface Rankings {
   /** P(word). */
@@ -48,8 +18,8 @@ export function rankWords(
   spread?: Float64Array,
 ): Rankings {
   const probabilities = new Float64Array(rows);
-  const [likeliest, distinctive] = [0, 1].map(() => new Leaders(cols, length));
-  const [weightBars, meritBars] = [likeliest.bars, distinctive.bars];
+  const [likeliest, distinctive] = [0, 1].map(() => Array.from({ length: cols }, () => new Leaders(length)));
+  const [weightBars, meritBars] = [0, 1].map(() => new Float64Array(cols).fill(-Infinity));
   const rank = (word: number): void => {
     let probability = 0;
     for (let topic = 0; topic < cols; topic++) probability += values[word * cols + topic] * prevalence[topic];
@@ -59,10 +29,11 @@ export function rankWords(
     for (let topic = 0; topic < cols; topic++) {
       const weight = values[word * cols + topic];
       const merit = weight * prevalence[topic] * scale;
-      if (weight > weightBars[topic]) likeliest.offer(topic, word, weight);
-      if (merit > meritBars[topic]) distinctive.offer(topic, word, merit);
+      if (weight > weightBars[topic]) weightBars[topic] = likeliest[topic].offer(word, weight);
+      if (merit > meritBars[topic]) meritBars[topic] = distinctive[topic].offer(word, merit);
     }
   };
   for (let word = 0; word < rows; word++) rank(word);
-  return { probabilities, likeliest: likeliest.words(), distinctive: distinctive.words() };
+  const wordsOf = (lists: Leaders[]): number[][] => lists.map((leaders) => leaders.positions());
+  return { probabilities, likeliest: wordsOf(likeliest), distinctive: wordsOf(distinctive) };
 }

@@ -1,11 +1,9 @@
 // Which words a topic is shown by, in a result and on the page alike.
-
-/** With this many longer words of Han characters, there are enough to describe topics by. */
-const MANY_HAN_WORDS = 500;
+import { DESCRIPTION } from "../recipe.ts";
 
 /** Whether a word has any real part in a topic. Solvers and smoothing leave traces of every word. */
 export function isPresent(weight: number, topWeight: number): boolean {
-  return weight > 2e-3 * topWeight;
+  return weight > DESCRIPTION.trace * topWeight;
 }
 
 /**
@@ -13,7 +11,7 @@ export function isPresent(weight: number, topWeight: number): boolean {
  * tell a reader little.
  */
 export function hidesLoneHan(vocabulary: readonly string[]): boolean {
-  return vocabulary.filter((word) => /^\p{sc=Han}./u.test(word)).length >= MANY_HAN_WORDS;
+  return vocabulary.filter((word) => /^\p{sc=Han}./u.test(word)).length >= DESCRIPTION.manyHanWords;
 }
 
 export function isLoneHan(word: string): boolean {

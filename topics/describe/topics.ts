@@ -1,24 +1,42 @@
 import type { Dataset } from "../dataset/dataset.ts";
-import type { Model } from "../fit/state.ts";
+import { topicsFromCounts, type WordMatrix } from "../fit/recovery.ts";
+import type { FitState, SeededTopic } from "../fit/state.ts";
+import { DESCRIPTION } from "../recipe.ts";
 import type { Topic, WeightedWord } from "../result.ts";
 import { coherences } from "./coherence.ts";
 import { chooseLabels } from "./labels.ts";
 import { rankWords } from "./rankings.ts";
 import { hidesLoneHan, isLoneHan, isPresent } from "./shown_words.ts";
 
-const COHERENCE_WORDS = 10;
-const LABEL_CANDIDATES = 20;
+/** A fit's topics as probabilities, in the order in which they are shown. */
+export interface RankedTopics extends WordMatrix {
+  anchors: number[];
+  anchorScores: number[];
+  seeded: (SeededTopic | undefined)[];
+}
 
-/** Turns a model's numbers into topics to read, with `shown` words each. */
-export function describeTopics(model: Model, dataset: Dataset, shown: number): Topic[] {
+/** By falling prevalence; or for the classic method, in the order of their anchors. It uses up the state's counts. */
+export function rankTopics({ method, counts, smoothing, anchors, anchorScores, seeded }: FitState): RankedTopics {
+  const { order, ...topics } = topicsFromCounts(counts, { smoothing, isSorted: method === "refined" });
+  const inOrder = <Item>(items: Item[]): Item[] => order.map((topic) => items[topic]);
+  return { ...topics, anchors: inOrder(anchors), anchorScores: inOrder(anchorScores), seeded: inOrder(seeded) };
+}
+
+/** Turns the numbers into topics to read, with `shown` words each. */
+export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: number): Topic[] {
   const { vocabulary, counts, size, beforeTrimming = size } = dataset;
-  const { anchors, prevalence, seeded } = model;
-  const weightOf = (topic: number, word: number): number => model.wordTopic.values[word * anchors.length + topic];
+  const { anchors, prevalence, seeded } = ranked;
+  const weightOf = (topic: number, word: number): number => ranked.wordTopic.values[word * anchors.length + topic];
   const hides = dataset.text !== undefined && hidesLoneHan(vocabulary);
   const isListed = (word: number): boolean => !hides || !isLoneHan(vocabulary[word]);
   // Counting documents, not tokens, keeps out a name that one document repeats.
   const { df } = dataset.statistics ?? {};
-  const { probabilities, likeliest, distinctive } = rankWords(model, Math.max(shown, LABEL_CANDIDATES), isListed, df);
+  const { probabilities, likeliest, distinctive } = rankWords(
+    ranked,
+    Math.max(shown, DESCRIPTION.labelCandidates),
+    isListed,
+    df,
+  );
   const belonging = (topic: number, word: number): number =>
     weightOf(topic, word) * prevalence[topic] / probabilities[word] || 0;
 
@@ -26,16 +44,16 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
     words.filter((word) => isPresent(weightOf(topic, word), weightOf(topic, words[0])))
   );
   const scores = counts &&
-    coherences(counts, beforeTrimming.documents!, present.map((words) => words.slice(0, COHERENCE_WORDS)));
+    coherences(counts, beforeTrimming.documents!, present.map((words) => words.slice(0, DESCRIPTION.coherenceWords)));
 
   const candidates = present.map((words, topic) =>
-    words.slice(0, LABEL_CANDIDATES).map((word) => ({
+    words.slice(0, DESCRIPTION.labelCandidates).map((word) => ({
       word,
       spelling: vocabulary[word],
       merit: Math.sqrt((df ?? probabilities)[word] * probabilities[word]) * belonging(topic, word) ** 2,
     }))
   );
-  const names = anchors.map((_, topic) => seeded?.[topic]?.name);
+  const names = anchors.map((_, topic) => seeded[topic]?.name);
   const taken = new Set(names.map((name) => name?.toLowerCase()));
   const labels = chooseLabels(
     anchors,
@@ -50,9 +68,9 @@ export function describeTopics(model: Model, dataset: Dataset, shown: number): T
     return {
       id,
       label: names[id] ?? vocabulary[labels[id]],
-      ...seeded?.[id] && { seeds: seeded[id].words.map((word) => vocabulary[word]) },
+      ...seeded[id] && { seeds: seeded[id].words.map((word) => vocabulary[word]) },
       anchor: vocabulary[anchor],
-      anchorScore: model.anchorScores[id],
+      anchorScore: ranked.anchorScores[id],
       prevalence: prevalence[id],
       coherence: scores?.[id] ?? null,
       words: spell(likeliest[id]),

@@ -1,12 +1,5 @@
-import {
-  columnSums,
-  type DenseMatrix,
-  normalize,
-  positionsOfLargest,
-  scaleRows,
-  sum,
-  transposeDense,
-} from "../../solvers/matrix/dense.ts";
+import { columnSums, type DenseMatrix, normalize, scaleRows, sum, transposeDense } from "../../solvers/matrix/dense.ts";
+import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
 
 /** Topics as numbers. */
 export interface TopicMatrix {
@@ -23,11 +16,14 @@ export interface WordMatrix {
   prevalence: Float64Array;
 }
 
+/** From P(topic | word) and P(word) to P(word and topic), in a new array. */
+export function countsFromWeights(weights: DenseMatrix, probabilities: Float64Array): DenseMatrix {
+  return scaleRows({ ...weights, values: weights.values.slice() }, probabilities);
+}
+
 /** Bayes' rule: from P(topic | word), words by topics, and P(word), to P(word | topic) and P(topic). */
 export function recoverTopics(weights: DenseMatrix, probabilities: Float64Array): TopicMatrix {
-  const { wordTopic, prevalence } = topicsFromCounts(
-    scaleRows({ ...weights, values: weights.values.slice() }, probabilities),
-  );
+  const { wordTopic, prevalence } = topicsFromCounts(countsFromWeights(weights, probabilities));
   return { topicWord: transposeDense(wordTopic), prevalence };
 }
 

@@ -1,21 +1,54 @@
-import type { Backend } from "../../solvers/backend.ts";
-import type { RowMatrix } from "../../solvers/matrix/row_matrix.ts";
-import type { Diagnostics, Size } from "../result.ts";
-import type { WordMatrix } from "./recovery.ts";
-import type { SeededTopic } from "./seeds/matching.ts";
+import type { DenseMatrix } from "../../solvers/matrix/dense.ts";
+import type { Recipe } from "../recipe.ts";
 import type { SolverReport } from "./weights.ts";
 
-/** A fitted model. It holds nothing of the backend that made it. */
-export interface Model extends WordMatrix {
-  anchors: number[];
-  anchorScores: number[];
-  /** By topic, where any is guided. */
-  seeded?: (SeededTopic | undefined)[];
-  report: SolverReport & Pick<Diagnostics, "passes">;
+/** A topic that is built around some words of the vocabulary. */
+export interface SeededTopic {
+  name?: string;
+  words: number[];
 }
 
-/** What a fit's time follows. */
-export type Workload = { method: "classic"; matrix: RowMatrix } | { method: "refined"; size: Size };
+/** Pseudo-counts, by topic. */
+export interface Priors {
+  /** What each document is given. */
+  document: Float64Array;
+  /** What each word is given. */
+  word: Float64Array;
+}
 
-/** A fit that is ready for a backend. It can start again on another. */
-export type Plan = Workload & { fit(backend: Backend): Promise<Model> };
+/** What turns a co-occurrence matrix into rows of counts. */
+export interface MatrixScaling {
+  /** An entry is damped above this times the sums of its row and its column. */
+  burstBar: number;
+  /** The counts that an entry of 1 stands for. */
+  unit: number;
+  /** The diagonal that the embedding predicts. */
+  diagonal: Float64Array;
+}
+
+export interface Convergence {
+  solver: SolverReport;
+  /** For the refined method: how many times it has gone over the counts. */
+  passes?: number;
+  /** False where refinement was stopped by its cap on rounds. */
+  isSettled: boolean;
+}
+
+/**
+ * A fit, between any two stages. It is plain data, with nothing of the backend that made it, so it can be cloned or
+ * posted. A stage writes over the `counts` that it is given, which can take most of the memory: clone a state to keep it.
+ */
+export interface FitState {
+  method: "refined" | "classic";
+  /** Words by topics: how much of each word belongs to each topic. */
+  counts: DenseMatrix;
+  /** What to add to each word in every topic. */
+  smoothing?: Float64Array;
+  anchors: number[];
+  anchorScores: number[];
+  /** These are the first topics. */
+  seeded: SeededTopic[];
+  /** What refinement goes on from. Absent where there is nothing to refine on. */
+  refinement?: { recipe: Recipe; priors: Priors; misfit: number; scaling?: MatrixScaling };
+  convergence: Convergence;
+}

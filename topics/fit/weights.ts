@@ -1,4 +1,5 @@
-import type { Backend, OnProgress, Points } from "../../solvers/backend.ts";
+import type { OnProgress } from "../../core/progress.ts";
+import type { Backend, Points } from "../../solvers/backend.ts";
 import { type DenseMatrix, largestMagnitude, rowOf, selectRows, sum } from "../../solvers/matrix/dense.ts";
 import { EG } from "../../solvers/simplex/exponentiated_gradient.ts";
 import type { SolverSettings } from "../../solvers/simplex/mixtures.ts";
@@ -12,7 +13,7 @@ export type SolverReport = Pick<
 
 /**
  * Explains every word as a convex mix of the anchors: row i of `weights` is P(topic | word i). The active set finishes
- * any word that exponentiated gradient leaves unconverged.
+ * any word that exponentiated gradient leaves unconverged. The weights last only as long as `points` does.
  */
 export async function findWeights(
   backend: Backend,
@@ -21,12 +22,11 @@ export async function findWeights(
   { solver = "auto", maxIterations = EG.maxIterations }: FitOptions,
   onProgress?: OnProgress,
 ): Promise<{ weights: DenseMatrix; report: SolverReport }> {
-  const usual = backend.name === "gpu" ? "eg" : "active-set";
-  const settings: SolverSettings = { solver: solver === "auto" ? usual : solver, maxIterations };
+  const settings: SolverSettings = { solver: solver === "auto" ? backend.defaultSolver : solver, maxIterations };
   const { weights, gaps, iterations, converged } = await points.mix(anchors, settings, onProgress);
   const unfinished = settings.solver === "eg" ? [...converged.keys()].filter((word) => !converged[word]) : [];
   if (unfinished.length > 0) {
-    const subset = backend.loadPoints(selectRows(await points.read(), [...anchors, ...unfinished]));
+    using subset = backend.loadPoints(selectRows(await points.read(), [...anchors, ...unfinished]));
     const finished = await subset.mix([...anchors.keys()], { ...settings, solver: "active-set" });
     unfinished.forEach((word, position) => {
       const row = anchors.length + position;

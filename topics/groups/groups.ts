@@ -1,50 +1,17 @@
-import type { Period } from "../../corpus/metadata/calendar.ts";
-import type { GroupName } from "../../corpus/metadata/partition.ts";
-import type { OnProgress } from "../../solvers/backend.ts";
-import type { MatchedCollection } from "../dataset/collection.ts";
-import type { DocumentTopics } from "../result.ts";
+import type { Pausable } from "../../core/progress.ts";
+import { DOCUMENTS_PER_REPORT, type MatchedCollection } from "../model/matched_collection.ts";
+import { GROUPS } from "../recipe.ts";
+import type { DocumentTopics, Group, Groups } from "../result.ts";
 import type { Grouping } from "./grouping.ts";
 import { ShareBias } from "./share_bias.ts";
-import { LEVEL, shareInterval } from "./share_interval.ts";
-
-/**
- * An interval is stretched against the measured bias, by this many times as much. On planted corpora the whole bias is
- * about twice what is measured: the simulation starts from shares that already lean, and takes the topics as exact.
- */
-const BIAS_ALLOWANCE = 2;
-
-/** The documents that have one value, or fall in one period. */
-export interface Group extends GroupName {
-  /** How many the shares are the mean of. */
-  documents: number;
-  /** By topic number: the mean of the documents' shares. Sums to 1. */
-  shares: number[];
-  /** By topic number: the lower end of the share's interval. */
-  low: number[];
-  /** By topic number: its upper end. */
-  high: number[];
-}
-
-/** The topics' shares for each value of a column. */
-export interface Groups {
-  column: string;
-  /** The length of a group where the column holds dates or years, and else null. */
-  period: Period | null;
-  /** The intervals' level: 0.95. */
-  level: number;
-  /** In order of time, size or the alphabet. Only those that have documents. */
-  values: Group[];
-  /** How many documents are in no group, for want of a value or of known words. */
-  leftOut: number;
-}
+import { shareInterval } from "./share_interval.ts";
 
 /** Goes over the documents once, in order, and keeps only sums. `listed` has their shares, if those are known. */
-export function sharesByGroup(
+export function* sharesByGroup(
   grouping: Grouping,
   collection: MatchedCollection,
   listed?: DocumentTopics[],
-  onProgress?: OnProgress,
-): Groups {
+): Pausable<Groups> {
   const topics = collection.model.labels.length;
   const tallies = grouping.groups.map((name) => ({
     name,
@@ -55,7 +22,7 @@ export function sharesByGroup(
   const bias = new ShareBias(collection.model, collection.length, collection.nonZeros / collection.length);
   let leftOut = 0;
   for (let document = 0; document < collection.length; document++) {
-    if (document % 32 === 0) onProgress?.(document / collection.length);
+    if (document % DOCUMENTS_PER_REPORT === 0) yield document / collection.length;
     const groups = grouping.groupsOf(document);
     const shares = groups.length > 0 && (listed ? listed[document].topics : collection.shares(document));
     if (!shares) {
@@ -76,7 +43,7 @@ export function sharesByGroup(
   const values = tallies.filter(({ documents }) => documents > 0).map(({ name, documents, sums, squares }): Group => {
     const intervals = Array.from(sums, (sum, topic) => {
       const [low, high] = shareInterval(documents, sum, squares[topic]);
-      const excess = BIAS_ALLOWANCE * bias.at(topic, sum / documents);
+      const excess = GROUPS.biasAllowance * bias.at(topic, sum / documents);
       return [Math.max(low - Math.max(excess, 0), 0), Math.min(high - Math.min(excess, 0), 1)];
     });
     return {
@@ -87,5 +54,5 @@ export function sharesByGroup(
       high: intervals.map(([, high]) => high),
     };
   });
-  return { column: grouping.column, period: grouping.period, level: LEVEL, values, leftOut };
+  return { column: grouping.column, period: grouping.period, level: GROUPS.level, values, leftOut };
 }

@@ -1,12 +1,9 @@
-// The page shows the same peaks, so this must need nothing of Deno's.
-import type { Group } from "./groups.ts";
-
-/** A group with fewer documents can have almost any share by chance. */
-const FEWEST_DOCUMENTS = 10;
+import { GROUPS } from "../recipe.ts";
+import type { Group } from "../result.ts";
 
 /** The groups that are large enough to go by; or all of them, where most are small. */
 export function tellingGroups(groups: Group[]): Group[] {
-  const large = groups.filter(({ documents }) => documents >= FEWEST_DOCUMENTS);
+  const large = groups.filter(({ documents }) => documents >= GROUPS.fewestForPeak);
   return 2 * large.length >= groups.length ? large : groups;
 }
 

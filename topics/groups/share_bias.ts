@@ -1,10 +1,8 @@
+import { xorshift } from "../../solvers/random.ts";
 import { topicShares } from "../model/document_topics.ts";
 import type { TopicModel } from "../model/topic_model.ts";
+import { GROUPS } from "../recipe.ts";
 
-/** About this many documents are simulated, which finds a bias to within a tenth of a point or two. */
-const SIMULATED = 1500;
-/** Longer documents have little bias, and cost more to simulate. */
-const MAX_LENGTH = 500;
 /** A topic's words are drawn from a pool of this many, so that no table of words × topics is needed. */
 const POOL = 4096;
 
@@ -25,11 +23,11 @@ export class ShareBias {
   #count = 0;
   #state = 1;
 
-  /** `length` is a document's usual number of words. */
+  /** `length` is a document's usual number of distinct words. */
   constructor(model: TopicModel, documents: number, length: number) {
     this.#model = model;
-    this.#length = Math.min(Math.max(Math.round(length), 1), MAX_LENGTH);
-    this.#chance = SIMULATED / documents;
+    this.#length = Math.min(Math.max(Math.round(length), 1), GROUPS.longestSimulated);
+    this.#chance = GROUPS.simulated / documents;
     this.#pools = model.labels.map((_, topic) => poolOf(model, topic));
     this.#sums = model.labels.map(() => ({ x: 0, xx: 0, e: 0, xe: 0 }));
   }
@@ -56,16 +54,13 @@ export class ShareBias {
   at(topic: number, share: number): number {
     const [count, { x, xx, e, xe }] = [this.#count, this.#sums[topic]];
     if (count === 0) return 0;
-    // One more document's worth of spread keeps the line level where the shares have none.
-    const slope = (xe - x * e / count) / (xx - x * x / count + 0.25);
+    const slope = (xe - x * e / count) / (xx - x * x / count + GROUPS.extraSpread);
     return e / count + slope * (share - x / count);
   }
 
-  /** Marsaglia's xorshift from a fixed start, so that a result is the same every time. */
+  /** From a fixed start, so that a result is the same every time. */
   #random(): number {
-    this.#state ^= this.#state << 13;
-    this.#state ^= this.#state >>> 17;
-    this.#state ^= this.#state << 5;
+    this.#state = xorshift(this.#state);
     return (this.#state >>> 0) / 2 ** 32;
   }
 }

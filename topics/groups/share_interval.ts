@@ -1,8 +1,7 @@
 import { betaLowQuantile } from "../../solvers/beta.ts";
+import { GROUPS } from "../recipe.ts";
 
-/** How often an interval is meant to hold the truth. */
-export const LEVEL = 0.95;
-const TAIL = (1 - LEVEL) / 2;
+const TAIL = (1 - GROUPS.level) / 2;
 
 /**
  * An interval for the mean of shares, from the `count` of documents, the `sum` of their shares and that of the squares.

@@ -1,4 +1,3 @@
-// The page downloads the same CSV, so this must need nothing of Deno's.
 import Papa from "papaparse";
 import type { Metadata } from "../../corpus/corpus.ts";
 import type { DocumentTopics } from "../result.ts";

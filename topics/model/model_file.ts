@@ -1,8 +1,8 @@
 // The format is set out in docs/models.md. Every release must go on opening the files of every earlier one.
-import { Buffer } from "node:buffer";
+import { fromUint8Array, toUint8Array } from "js-base64";
 import * as z from "zod/mini";
 import { describe, KedgeError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { HIGHEST_LIMITS, type Limits, ValueTally } from "../../core/limits.ts";
 import { crc32 } from "../../corpus/bytes/checksum.ts";
 import { parseJson } from "../../corpus/formats/json_text.ts";
 import { checkDistinct } from "../../corpus/vocabulary.ts";
@@ -17,10 +17,10 @@ const CHECKSUM_BYTES = 4;
 const word = z.string().check(z.minLength(1));
 const headerSchema = z.object({
   method: z.string(),
-  labels: strings.check(z.minLength(1), z.maxLength(LIMITS.topics)),
+  labels: strings.check(z.minLength(1), z.maxLength(HIGHEST_LIMITS.topics)),
   prevalence: listOf(z.number().check(z.gte(0), z.lte(1)), "shares"),
   prior: listOf(z.number().check(z.gte(1e-9), z.lte(1e9)), "counts"),
-  vocabulary: strings.check(z.maxLength(LIMITS.words)),
+  vocabulary: strings.check(z.maxLength(HIGHEST_LIMITS.words)),
   text: z.nullable(z.object({
     languages: strings,
     stopwords: strings,
@@ -35,7 +35,7 @@ export function saveModel({ method, labels, prevalence, prior, vocabulary, text,
   const end = start.length + weights.byteLength;
   const bytes = new Uint8Array(end + CHECKSUM_BYTES);
   bytes.set(start);
-  // Deno runs on little-endian processors only.
+  // WebAssembly, and so Kedge, assumes a little-endian processor.
   bytes.set(new Uint8Array(weights.buffer, weights.byteOffset, weights.byteLength), start.length);
   new DataView(bytes.buffer).setUint32(end, crc32(bytes.subarray(0, end)), true);
   return bytes;
@@ -43,7 +43,12 @@ export function saveModel({ method, labels, prevalence, prior, vocabulary, text,
 
 /** Opens the bytes of a model's file, or the same in base64, as a result's `model` has them. */
 export function loadModel(file: Uint8Array | string, source = "The model"): TopicModel {
-  const bytes = typeof file === "string" ? Buffer.from(file, "base64") : file;
+  return decodeModel(file, HIGHEST_LIMITS, source);
+}
+
+/** The same, within a job's limits. */
+export function decodeModel(file: Uint8Array | string, limits: Limits, source = "The model"): TopicModel {
+  const bytes = typeof file === "string" ? fromBase64(file) : file;
   const damaged = (reason: string): KedgeError =>
     new KedgeError("invalid-model", `${source} is cut off or damaged (${reason}); wanted the file as it was saved`);
 
@@ -66,10 +71,13 @@ export function loadModel(file: Uint8Array | string, source = "The model"): Topi
   if (checksum !== crc32(bytes.subarray(0, end))) throw damaged("its checksum does not match");
 
   const start = bytes.indexOf(NEWLINE, firstLine.length) + 1;
-  if (start === 0 || start > LIMITS.wholeFileLength) throw damaged("its header does not end");
+  if (start === 0 || start > limits.wholeFileLength) throw damaged("its header does not end");
   let header: z.infer<typeof headerSchema>;
   try {
-    header = z.parse(headerSchema, parseJson(new TextDecoder().decode(bytes.subarray(firstLine.length, start)), "it"));
+    header = z.parse(
+      headerSchema,
+      parseJson(new TextDecoder().decode(bytes.subarray(firstLine.length, start)), "it", new ValueTally(limits)),
+    );
     checkDistinct(header.vocabulary, "its vocabulary", (first, second) => `at ${first} and ${second}`);
   } catch (error) {
     const where = error instanceof z.core.$ZodError &&
@@ -87,5 +95,14 @@ export function loadModel(file: Uint8Array | string, source = "The model"): Topi
 }
 
 export function toBase64(bytes: Uint8Array): string {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
+  return fromUint8Array(bytes);
+}
+
+/** What is not base64 gives no bytes, and so is no model. */
+function fromBase64(text: string): Uint8Array {
+  try {
+    return toUint8Array(text);
+  } catch {
+    return new Uint8Array(1);
+  }
 }

@@ -1,8 +1,6 @@
 import type { TextSettings } from "../../corpus/text/counting.ts";
-import type { Model } from "../fit/state.ts";
-
-/** The pseudo-count that a document's topics share. It makes its shares unique, and barely moves them. */
-const PRIOR_STRENGTH = 0.1;
+import type { WordMatrix } from "../fit/recovery.ts";
+import { DOCUMENT_PRIOR } from "../recipe.ts";
 
 /** Topics that can be kept, and applied to new documents. */
 export interface TopicModel {
@@ -21,14 +19,14 @@ export interface TopicModel {
 
 /** Rounds a fit as its file will, so that a model gives the same bits whether or not it has been saved. */
 export function toTopicModel(
-  { wordTopic, prevalence }: Model,
+  { wordTopic, prevalence }: WordMatrix,
   rest: Pick<TopicModel, "method" | "labels" | "vocabulary" | "text">,
 ): TopicModel {
   const weights = new Float32Array(wordTopic.values);
   return {
     ...rest,
     prevalence: [...prevalence],
-    prior: rest.labels.map(() => PRIOR_STRENGTH / wordTopic.cols),
+    prior: rest.labels.map(() => DOCUMENT_PRIOR / wordTopic.cols),
     weights,
   };
 }

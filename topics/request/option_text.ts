@@ -1,7 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import type * as z from "zod/mini";
 import { describe, KedgeError } from "../../core/errors.ts";
-import { checkLimit, LIMITS } from "../../core/limits.ts";
+import { checkLimit, type Limits } from "../../core/limits.ts";
 import { DECIMAL } from "../../corpus/formats/counts/number_lines.ts";
 import type { ReadOptions } from "../../corpus/formats/parser.ts";
 import { parseSeedList } from "../../corpus/formats/seed_list.ts";
@@ -16,15 +16,18 @@ export function isOption(name: string): boolean {
 }
 
 /** The seeds in a file or a field. */
-export function parseSeeds(text: string, source: string): readonly Seed[] {
-  checkLimit(text.length, 10 * LIMITS.seedLength, `characters in ${source}`);
-  const { seeds } = parseOptions({ seeds: parseSeedList(text, source) });
+export function parseSeeds(text: string, source: string, limits: Limits): readonly Seed[] {
+  checkLimit(text.length, 10 * limits.seedLength, `characters in ${source}`);
+  const { seeds } = parseOptions({ seeds: parseSeedList(text, source, limits) });
   if (seeds!.length > 0 || text.includes("[")) return seeds!;
   throw new KedgeError("invalid-request", `${source} holds no seeds; wanted a topic a line, as name: word, word`);
 }
 
 /** Checks options that come as text, from flags or from a query. A list has commas between its items, or is "none". */
-export function optionsFromText(pairs: Iterable<[name: string, text: string]>): { fit: FitOptions; read: ReadOptions } {
+export function optionsFromText(
+  pairs: Iterable<[name: string, text: string]>,
+  limits: Limits,
+): { fit: FitOptions; read: ReadOptions } {
   const [fit, read]: Record<string, unknown>[] = [{}, {}];
   for (const [name, text] of pairs) {
     if (!isOption(name)) {
@@ -36,7 +39,7 @@ export function optionsFromText(pairs: Iterable<[name: string, text: string]>): 
     }
     const options = Object.hasOwn(fitOptionsSchema.shape, name) ? fit : read;
     const { type } = SCHEMAS[name].def.innerType._zod.def;
-    if (name === "seeds") options.seeds = [options.seeds ?? [], parseSeeds(text, "`seeds`")].flat();
+    if (name === "seeds") options.seeds = [options.seeds ?? [], parseSeeds(text, "`seeds`", limits)].flat();
     else if (type === "readonly") {
       options[name] = [...options[name] as string[] ?? [], ...text === "none" ? [] : text.split(",")];
     } else if (type === "boolean") options[name] = Object.hasOwn(SWITCHES, text) ? SWITCHES[text] : text;

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
-import { LIMITS } from "../../core/limits.ts";
-import { FORMATS, type ReadOptions } from "../../corpus/formats/parser.ts";
+import { HIGHEST_LIMITS } from "../../core/limits.ts";
+import { FORMATS } from "../../corpus/formats/catalog.ts";
+import type { ReadOptions } from "../../corpus/formats/parser.ts";
 import { LANGUAGES } from "../../corpus/text/languages.ts";
 
 // A schema's `error` is what was wanted. The message around it says what was found, and where.
@@ -27,8 +28,11 @@ export const strings = listOf(
   (value) => typeof value === "string",
 );
 
-function whole(low: number, high = 1e9, otherwise = ""): z.ZodMiniNumber {
-  const error = high === 1e9 ? `a whole number, ${low} or more` : `a whole number from ${low} to ${high}${otherwise}`;
+function describeRange(low: number, high: number): string {
+  return high === 1e9 ? `a whole number, ${low} or more` : `a whole number from ${low} to ${high}`;
+}
+
+function whole(low: number, high = 1e9, error = describeRange(low, high)): z.ZodMiniNumber {
   return z.int({ error }).check(z.gte(low, { error }), z.lte(high, { error }));
 }
 
@@ -60,6 +64,7 @@ function isEncoding(label: string): boolean {
   }
 }
 
+const TOPIC_COUNT = `${describeRange(1, HIGHEST_LIMITS.topics)}, or "auto"`;
 const toggle = z.boolean({ error: "true or false" });
 const column = text("a column's name, or its number from 1", (name) => name !== "");
 
@@ -69,16 +74,16 @@ export const seedSchema = z.strictObject({
   words: z.readonly(strings),
 }, { error: 'an object with "name" and "words"' });
 
-/** A topic to pin to some words. */
+/** A topic that is built around some words. */
 export type Seed = z.infer<typeof seedSchema>;
 
 /** The options of a fit. The command line's flags are these names in kebab case. */
 export const fitOptionsSchema = z.partial(z.strictObject({
   /** How many topics to find, or `auto`. Left out: 20, or as many as the data supports if that is fewer. */
-  topics: z.union([whole(1, LIMITS.topics, ', or "auto"'), z.literal("auto")], {
-    error: `a whole number from 1 to ${LIMITS.topics}, or "auto"`,
+  topics: z.union([whole(1, HIGHEST_LIMITS.topics, TOPIC_COUNT), z.literal("auto", { error: TOPIC_COUNT })], {
+    error: TOPIC_COUNT,
   }),
-  /** Topics to pin to words of your own. The method finds the rest. */
+  /** Topics to build around words of your own. The method finds the rest. */
   seeds: z.readonly(listOf(seedSchema, 'an array of { "name", "words" }')),
   /** A column of the documents' metadata, to give the topics' shares for each of its values. */
   by: text("the name of a column", (name) => name !== ""),

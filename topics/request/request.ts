@@ -1,7 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import * as z from "zod/mini";
 import { describe, KedgeError } from "../../core/errors.ts";
-import { checkLimit, LIMITS } from "../../core/limits.ts";
+import { checkLimit, type Limits } from "../../core/limits.ts";
 import type { DocumentInput, MatrixInput, Metadata, Numbers } from "../../corpus/corpus.ts";
 import { isObject } from "../../corpus/formats/json_text.ts";
 import type { ReadOptions } from "../../corpus/formats/parser.ts";
@@ -38,11 +38,14 @@ export interface InferRequest extends Pick<MineRequest, "documents" | "counts" |
   model: TopicModel | Uint8Array | string;
 }
 
+/** How the checks that are functions are described in JSON Schema. */
+export const jsonSchemaHints = z.registry<Record<string, unknown>>();
+
 // Each number is checked where the matrix is read, which is many times quicker than a schema for each.
 const numbers = z.custom<Numbers>(
   (value) => Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value),
   { error: "an array of numbers" },
-).register(z.globalRegistry, { type: "array", items: { type: "number", minimum: 0 } });
+).register(jsonSchemaHints, { type: "array", items: { type: "number", minimum: 0 } });
 const size = z.int({ error: "a whole number" }).check(z.gte(0, { error: "a whole number" }));
 const sparse = z.strictObject({
   shape: z.tuple([size, size], { error: "[rows, columns]" }),
@@ -59,7 +62,7 @@ const documentObject = z.strictObject({
   text: z.nullish(z.string({ error: "a string" })),
   tokens: z.optional(strings),
   metadata: z.nullish(
-    z.custom<Metadata>(isObject, { error: "an object" }).register(z.globalRegistry, { type: "object" }),
+    z.custom<Metadata>(isObject, { error: "an object" }).register(jsonSchemaHints, { type: "object" }),
   ),
 });
 const document = z.union([
@@ -70,8 +73,8 @@ const document = z.union([
 ], { error: 'a string, or an object with "text" or "tokens"' });
 
 // No JSON is one of these.
-const alreadyRead = z.instanceof(Documents).register(z.globalRegistry, { not: {} });
-const setAside = z.instanceof(Shards).register(z.globalRegistry, { not: {} });
+const alreadyRead = z.instanceof(Documents).register(jsonSchemaHints, { not: {} });
+const setAside = z.instanceof(Shards).register(jsonSchemaHints, { not: {} });
 
 const collectionShape = {
   counts: z.optional(z.union([...matrix.def.options, setAside], { error: MATRIX })),
@@ -96,7 +99,7 @@ export const inferSchema = z.strictObject({
       typeof value === "string" || value instanceof Uint8Array ||
       (isObject(value) && value.weights instanceof Float32Array),
     { error: "a saved model, in base64" },
-  ).register(z.globalRegistry, { type: "string", contentEncoding: "base64" }),
+  ).register(jsonSchemaHints, { type: "string", contentEncoding: "base64" }),
   ...collectionShape,
 }, { error: "an object with a model and documents" });
 
@@ -129,10 +132,10 @@ export function parseInferRequest(value: unknown): InferRequest {
 }
 
 /** Checks the shape of a request, and that its options suit its input. */
-export function parseRequest(value: unknown): MineRequest {
+export function parseRequest(value: unknown, limits: Limits): MineRequest {
   const request: MineRequest = parseWith(requestSchema, value);
   const input = inputOf(request, INPUTS);
-  if (request.topics !== "auto") checkLimit(request.topics ?? 0, LIMITS.topics, "topics asked for");
+  if (request.topics !== "auto") checkLimit(request.topics ?? 0, limits.topics, "topics asked for");
   if (request.by !== undefined && !request.documents) {
     throw new KedgeError("invalid-option", `\`by\` needs documents with metadata, and the input is ${input}`);
   }
@@ -155,17 +158,17 @@ export function parseRequest(value: unknown): MineRequest {
       "`tfidf` belongs to the classic method; leave it out, or set `method` to classic",
     );
   }
-  if (request.seeds?.length) checkSeeds(request.seeds, request);
+  if (request.seeds?.length) checkSeeds(request.seeds, request, limits);
   return request;
 }
 
-function checkSeeds(seeds: readonly Seed[], { method, topics }: FitOptions): void {
+function checkSeeds(seeds: readonly Seed[], { method, topics }: FitOptions, limits: Limits): void {
   const refuse = (problem: string): KedgeError => new KedgeError("invalid-option", `\`seeds\` ${problem}`);
   if (method === "classic") throw refuse("belongs to the refined method; leave it out, or set `method` to refined");
-  checkLimit(seeds.length, LIMITS.topics, "guided topics");
+  checkLimit(seeds.length, limits.topics, "seeded topics");
   checkLimit(
     seeds.reduce((total, { words }) => total + words.join(" ").length, 0),
-    LIMITS.seedLength,
+    limits.seedLength,
     "characters of seeds",
   );
   if (typeof topics === "number" && topics < seeds.length) {
@@ -200,7 +203,7 @@ function explain(issues: z.core.$ZodIssue[], schema: { shape: object }, parents:
   // A misspelt key often explains the other complaints.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const path = [...parents, ...issue.path];
-  if (issue.code === "invalid_union" && path[0] !== "topics") {
+  if (issue.code === "invalid_union") {
     const rightKind = issue.errors.find(([first]) => first.code !== "invalid_type" || first.path.length > 0);
     if (rightKind) return explain(rightKind, schema, path);
   }

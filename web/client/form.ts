@@ -1,4 +1,4 @@
-import { FORMATS } from "../../corpus/formats/parser.ts";
+import { FORMATS } from "../../corpus/formats/catalog.ts";
 import type { Report } from "../html.ts";
 import { brand, button, field, html } from "./dom.ts";
 import { ProgressBar } from "./progress.ts";

@@ -1,5 +1,5 @@
 // The topics in each group, as tables with the plot inside their cells, so that a screen reader gets the numbers.
-import type { Group, Groups } from "../../topics/groups/groups.ts";
+import type { Group, Groups } from "../../topics/result.ts";
 import { button, counted, html, styled, tinted } from "./dom.ts";
 import { intervalMark, intervalText, shareText } from "./interval.ts";
 import { shareAxis } from "./scales.ts";

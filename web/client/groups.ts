@@ -1,5 +1,5 @@
 // Where the plots of groups and trends go, and what is said about them.
-import type { Groups } from "../../topics/groups/groups.ts";
+import type { Groups } from "../../topics/result.ts";
 import { counted, html } from "./dom.ts";
 import { groupMatrix, groupRows } from "./group_tables.ts";
 import type { State } from "./state.ts";

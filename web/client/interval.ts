@@ -1,4 +1,4 @@
-import type { Group } from "../../topics/groups/groups.ts";
+import type { Group } from "../../topics/result.ts";
 import { html, styled } from "./dom.ts";
 
 /** With one decimal, so that a column of them lines up. */

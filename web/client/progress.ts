@@ -1,4 +1,4 @@
-import type { Progress } from "../../topics/phases.ts";
+import type { Progress } from "../../core/progress.ts";
 import { button, html } from "./dom.ts";
 
 /** For each phase: what it is called, and about how much of the time has passed at its start and its end. */

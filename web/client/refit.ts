@@ -60,11 +60,13 @@ function findSuccessors(before: State, topics: number[], after: State): Map<numb
     const total = words.reduce((sum, word) => sum + model.weight(word, topic), 0);
     return new Map(words.map((word) => [model.vocabulary[word], model.weight(word, topic) / total]));
   };
-  const free = after.result.topics.filter(({ seeds }) => !seeds).map(({ id }) => id);
+  const free = after.result.topics.filter(({ seeds }) => !seeds).map(({ id }) => ({
+    next: id,
+    other: profile(after, id),
+  }));
   const pairs = topics.flatMap((old) => {
     const weights = [...profile(before, old)];
-    return free.map((next) => {
-      const other = profile(after, next);
+    return free.map(({ next, other }) => {
       const overlap = weights.reduce((sum, [word, weight]) => sum + Math.sqrt(weight * (other.get(word) ?? 0)), 0);
       return { old, next, overlap };
     });

@@ -1,4 +1,5 @@
 // The seeds of the topics on show.
+import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { parseSeedList } from "../../corpus/formats/seed_list.ts";
 import type { State } from "./state.ts";
 
@@ -34,7 +35,7 @@ export function formatSeedFile(state: State): string {
   const text = `# For --seeds, with --topics ${topics.length}\n${lines.join("\n")}\n`;
   const used = entries.filter(({ isUsed }) => isUsed).map(({ name, words }) => ({ name, words }));
   try {
-    if (JSON.stringify(parseSeedList(text, "")) === JSON.stringify(used)) return text;
+    if (JSON.stringify(parseSeedList(text, "", HIGHEST_LIMITS)) === JSON.stringify(used)) return text;
   } catch {
     // As below.
   }

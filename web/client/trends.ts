@@ -1,6 +1,6 @@
 // The topics over time.
-import type { Groups } from "../../topics/groups/groups.ts";
 import { peakGroup, tellingGroups } from "../../topics/groups/peak.ts";
+import type { Groups } from "../../topics/result.ts";
 import { button, counted, html, percent, tinted } from "./dom.ts";
 import { intervalText, shareText } from "./interval.ts";
 import { curve, lineChart, type Point } from "./line_chart.ts";

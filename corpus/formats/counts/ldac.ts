@@ -1,5 +1,5 @@
 import { describe, errorAt, type ErrorCode, plural } from "../../../core/errors.ts";
-import { checkLimit, LIMITS } from "../../../core/limits.ts";
+import { checkLimit } from "../../../core/limits.ts";
 import { CountList } from "../../count_list.ts";
 import { COUNTS } from "../../matrix_input.ts";
 import { nameColumns } from "../../vocabulary.ts";
@@ -8,17 +8,18 @@ import type { Parser, Reading } from "../parser.ts";
 import { DECIMAL } from "./number_lines.ts";
 
 /** LDA-C: a line for each document, with its number of distinct words and then `id:count` for each. Ids start at 0. */
-export function ldacParser({ name, words, scratch }: Reading): Parser {
-  const entries = new CountList(scratch);
+export function ldacParser(reading: Reading): Parser {
+  const { name, words, limits } = reading;
+  const entries = new CountList(reading);
   let rows = 0;
   let cols = words?.words.length ?? 0;
 
   function readLine(text: string, line: number): void {
     const refuse = (problem: string, code: ErrorCode = "invalid-ldac"): Error => errorAt(code, name, line, problem);
-    const [promised, ...pairs] = text.trim().split(/\s+/, LIMITS.words + 2);
+    const [promised, ...pairs] = text.trim().split(/\s+/, limits.words + 2);
     if (promised === "" || promised.startsWith("#")) return;
     if (!/^\d+$/.test(promised)) throw refuse(`found ${describe(promised)}, wanted the document's number of words`);
-    checkLimit(rows + 1, LIMITS.documents, "documents or more");
+    checkLimit(rows + 1, limits.documents, "documents or more");
     checkLimit(entries.length + pairs.length, entries.limit, "entries or more");
     for (const pair of pairs) {
       const [, id, number] = /^(\d+):(.+)$/.exec(pair) ?? [];
@@ -31,8 +32,8 @@ export function ldacParser({ name, words, scratch }: Reading): Parser {
       if (words && word >= cols) {
         throw refuse(`found the word id ${word}; ids start at 0, and ${words.name} has ${plural(cols, "word")}`);
       }
-      if (word >= LIMITS.words) {
-        throw refuse(`found the word id ${word}, and the limit is ${LIMITS.words} words`, "too-large");
+      if (word >= limits.words) {
+        throw refuse(`found the word id ${word}, and the limit is ${limits.words} words`, "too-large");
       }
       cols = Math.max(cols, word + 1);
       entries.push(rows, word, count);
@@ -45,7 +46,7 @@ export function ldacParser({ name, words, scratch }: Reading): Parser {
     rows++;
   }
 
-  return lineParser(name, readLine, () => {
+  return lineParser(reading, readLine, () => {
     const shape = [rows, cols];
     return { request: { counts: entries.finish(shape), vocabulary: nameColumns(shape, words, 0) } };
   });

@@ -1,5 +1,4 @@
 import { describe, errorAt, KedgeError, plural } from "../../../core/errors.ts";
-import { LIMITS } from "../../../core/limits.ts";
 import { CountList } from "../../count_list.ts";
 import { COOCCURRENCE, COUNTS, type Kind } from "../../matrix_input.ts";
 import { nameColumns } from "../../vocabulary.ts";
@@ -22,8 +21,9 @@ interface Storage {
 }
 
 /** Matrix Market: counts as documents by words, or a co-occurrence matrix, which symmetric storage implies. */
-export function matrixMarketParser({ name, options, words, scratch }: Reading): Parser {
-  let entries = new CountList();
+export function matrixMarketParser(reading: Reading): Parser {
+  const { name, options, words, limits } = reading;
+  let entries = new CountList({ ...reading, scratch: undefined });
   let storage: Storage | undefined;
   let size: { rows: number; cols: number; promised: number; line: number; kind: Kind } | undefined;
   let found = 0;
@@ -55,10 +55,10 @@ export function matrixMarketParser({ name, options, words, scratch }: Reading): 
       throw lines.error(`found a symmetric matrix of ${rows} by ${cols}, wanted it square`);
     }
     const promised = !isArray ? fields[2] : isSymmetric ? rows * (rows + 1) / 2 : rows * cols;
-    lines.checkLimit(rows, LIMITS.documents, "rows");
-    lines.checkLimit(cols, LIMITS.words, "words");
+    lines.checkLimit(rows, limits.documents, "rows");
+    lines.checkLimit(cols, limits.words, "words");
     const kind = chooseKind(name, [rows, cols], options.matrix ?? (isSymmetric ? COOCCURRENCE.name : undefined));
-    if (kind === COUNTS) entries = new CountList(scratch);
+    if (kind === COUNTS) entries = new CountList(reading);
     lines.checkLimit(promised, entries.limit, "entries");
     size = { rows, cols, promised, line: lines.line, kind };
   }

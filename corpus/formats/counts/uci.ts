@@ -1,6 +1,7 @@
 import { errorAt, KedgeError, plural } from "../../../core/errors.ts";
-import { LIMITS } from "../../../core/limits.ts";
+import { IN_MEMORY, type Resources } from "../../../core/runtime.ts";
 import { decode, readText } from "../../bytes/decoding.ts";
+import { Allowance } from "../../bytes/inflating.ts";
 import type { SparseInput } from "../../corpus.ts";
 import { CountList } from "../../count_list.ts";
 import { COUNTS } from "../../matrix_input.ts";
@@ -32,14 +33,17 @@ export function readUci(
   vocab?: Uint8Array,
   { docword: name = "docword", vocab: vocabName = "vocab" }: UciNames = {},
 ): UciRequest {
-  const parser = uciParser({ name, words: vocab && parseWordFile(readText(vocab, vocabName), vocabName) });
-  for (const text of decode(docword, name)) parser.push(text);
+  const { limits } = IN_MEMORY;
+  const words = vocab && parseWordFile(readText(vocab, vocabName, new Allowance(limits)), vocabName, limits);
+  const parser = uciParser({ ...IN_MEMORY, name, words });
+  for (const text of decode(docword, name, new Allowance(limits))) parser.push(text);
   return parser.end().request as UciRequest;
 }
 
-export function uciParser({ name, words, scratch }: Pick<Reading, "name" | "words" | "scratch">): Parser {
+export function uciParser(reading: Pick<Reading, "name" | "words"> & Resources): Parser {
+  const { name, words, limits } = reading;
   const header: number[] = [];
-  const entries = new CountList(scratch);
+  const entries = new CountList(reading);
   let promiseLine = 0;
   const lines = new NumberLines(name, "invalid-uci", (fieldCount) => {
     if (header.length < HEADER.length) readHeaderLine(fieldCount);
@@ -53,7 +57,7 @@ export function uciParser({ name, words, scratch }: Pick<Reading, "name" | "word
       const found = fieldCount === 1 ? fields[0] : plural(fieldCount, "number");
       throw lines.error(`found ${found}, wanted the header's number of ${what}, alone on its line`);
     }
-    lines.checkLimit(fields[0], [LIMITS.documents, LIMITS.words, entries.limit][header.length], what);
+    lines.checkLimit(fields[0], [limits.documents, limits.words, entries.limit][header.length], what);
     header.push(fields[0]);
     promiseLine = lines.line;
   }

@@ -1,5 +1,5 @@
 import { describe, errorAt, type KedgeError, plural } from "../../../core/errors.ts";
-import { checkLimit, LIMITS } from "../../../core/limits.ts";
+import { checkLimit } from "../../../core/limits.ts";
 import { detach } from "../../text/folding.ts";
 import { chooseColumns, columnName, SAMPLE, type Sample } from "../columns.ts";
 import { type Parser, type Reading, START_LENGTH } from "../parser.ts";
@@ -13,7 +13,7 @@ const SEPARATOR_LINE = /^"?sep=([^\n"])"?\n/i;
 
 /** CSV and TSV: a table of documents, or one of numbers. */
 export function csvParser(reading: Reading): Parser {
-  const { name, options, isWhole } = reading;
+  const { name, options, isWhole, limits } = reading;
   let dialect: Dialect;
   let splitter: CsvRows | undefined;
   let table: Table | undefined;
@@ -28,15 +28,15 @@ export function csvParser(reading: Reading): Parser {
       ...options,
       delimiter: options.delimiter ?? delimiter,
     });
-    const rows = new CsvRows(name, dialect, line ? 2 : 1, addRow);
+    const rows = new CsvRows(reading, dialect, line ? 2 : 1, addRow);
     rows.push(text);
     return rows;
   }
 
   function addRow(row: Row): void {
     if (row.flaw) throw quoteError(name, row, dialect);
-    checkLimit(row.cells.length, LIMITS.columns, "columns");
-    checkLimit(++rowCount, LIMITS.documents, "rows or more");
+    checkLimit(row.cells.length, limits.columns, "columns");
+    checkLimit(++rowCount, limits.documents, "rows or more");
     if (table) return table.add(row);
     if (isBlank(row.cells) && (firstRows.length === 0 || dialect.delimiter !== NEVER)) return;
     firstRows.push(row);

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/portable.ts";
 import { isIdName, isTextName, plainName, wordiness, wordsIn } from "../columns.ts";
 import type { ReadOptions } from "../parser.ts";
 
@@ -16,7 +17,7 @@ export function usedWidth(cells: readonly string[]): number {
 
 /** The greatest of the values that occur most often, or 0. */
 export function mostCommon(values: number[]): number {
-  const groups = [...Map.groupBy(values, Number)].sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || b - a);
+  const groups = [...groupBy(values, Number)].sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || b - a);
   return groups[0]?.[0] ?? 0;
 }
 

@@ -40,7 +40,7 @@ export function holdsNumbers(sample: Sample, { matrix, textColumn }: ReadOptions
 export function numberTable(reading: Reading, sample: Sample, { delimiter }: Dialect, header?: Row): Table {
   const { name, options, warnings } = reading;
   const { width, labelColumn, columns, vocabulary } = layOut(reading, sample, header);
-  const entries = new EntryList();
+  const entries = new EntryList(reading.limits.nonZeros);
   const labels: string[] = [];
   let rows = 0;
   /** Counts must be whole, but only the end shows whether these are counts. */

@@ -1,8 +1,7 @@
 import Papa from "papaparse";
 import { errorAt } from "../../../core/errors.ts";
-import { LIMITS } from "../../../core/limits.ts";
 import { countLines } from "../../bytes/decoding.ts";
-import type { Content } from "../parser.ts";
+import type { Content, Reading } from "../parser.ts";
 
 export interface Dialect {
   delimiter: string;
@@ -59,6 +58,7 @@ export function parseRows(
 /** Splits pieces of text into rows. */
 export class CsvRows {
   readonly #name: string;
+  readonly #longest: number;
   readonly #dialect: Dialect;
   readonly #onRow: (row: Row) => void;
   #line: number;
@@ -66,8 +66,14 @@ export class CsvRows {
   /** An unfinished row is parsed again only once it has doubled, which keeps the time linear. */
   #nextTry = 0;
 
-  constructor(name: string, dialect: Dialect, firstLine: number, onRow: (row: Row) => void) {
+  constructor(
+    { name, limits }: Pick<Reading, "name" | "limits">,
+    dialect: Dialect,
+    firstLine: number,
+    onRow: (row: Row) => void,
+  ) {
     this.#name = name;
+    this.#longest = limits.lineLength;
     this.#dialect = dialect;
     this.#line = firstLine;
     this.#onRow = onRow;
@@ -76,8 +82,8 @@ export class CsvRows {
   push(text: string): void {
     this.#held += text;
     if (this.#held.length >= this.#nextTry) this.#parse(false);
-    if (this.#held.length <= LIMITS.lineLength) return;
-    const problem = `found a row of more than the limit of ${LIMITS.lineLength} characters; is a quote left open?`;
+    if (this.#held.length <= this.#longest) return;
+    const problem = `found a row of more than the limit of ${this.#longest} characters; is a quote left open?`;
     throw errorAt("too-large", this.#name, this.#line, problem);
   }
 
@@ -98,6 +104,6 @@ export class CsvRows {
       return true;
     });
     this.#held = text.slice(done);
-    this.#nextTry = Math.min(2 * this.#held.length, LIMITS.lineLength + 1);
+    this.#nextTry = Math.min(2 * this.#held.length, this.#longest + 1);
   }
 }

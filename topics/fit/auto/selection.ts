@@ -1,18 +1,10 @@
-// The rule by which `topics: "auto"` reads its evidence. `docs/method.md` gives the reasons.
-import { positionsOfLargest, sum } from "../../../solvers/matrix/dense.ts";
+// The rule by which `topics: "auto"` reads its evidence.
+import { sum } from "../../../solvers/matrix/dense.ts";
+import { positionsOfLargest } from "../../../solvers/matrix/leaders.ts";
+import { SELECTION } from "../../recipe.ts";
 import type { Selection } from "../../result.ts";
 
-/** The most topics that are chosen. */
-export const MOST_TOPICS = 100;
-/** The eigenpairs beyond those show what noise looks like. */
-export const SURVEYED = 122;
-
-/** By how many times the eigenvalues must drop: to end the topics whatever follows, if little does, or if all else fails. */
-const CLIFF = { sheer: 6, steep: 3, slight: 1.5 };
-/** Under this share of the second eigenvalue, the spectrum is running out, and its drops mean nothing. */
-const FAINT = 0.02;
-/** The bounds on the share of an eigenvalue that must be found again. */
-const BAR = { lowest: 0.08, highest: 0.75 };
+const { cliff, lookAhead } = SELECTION;
 
 /** What one decomposition shows, for every number of topics at once. */
 export interface Spectrum {
@@ -24,17 +16,17 @@ export interface Spectrum {
   isExact?: boolean;
 }
 
-/** Chooses from `fewest` to `most` topics, out of a survey of `surveyed`. */
+/** Chooses from `fewest` to `most` topics, out of a spectrum for which `sought` values were asked. */
 export function selectTopics(
   { values, heldOut, isExact }: Spectrum,
-  surveyed: number,
+  sought: number,
   fewest: number,
   most: number,
 ): Selection {
   const shares = heldOut?.map((value, rank) => value / values[rank]);
   const [found, reason] = isExact
     ? [values.length, `The matrix has rank ${values.length}`]
-    : choose(values, shares?.map((share) => Math.max(Math.min(share, 1), -1)), surveyed);
+    : choose(values, shares?.map((share) => Math.max(Math.min(share, 1), -1)), sought);
   const topics = Math.max(Math.min(found, most), Math.min(fewest, values.length), 1);
   const bound = topics < found
     ? `, but no more than ${topics} are chosen`
@@ -52,19 +44,21 @@ export function selectTopics(
   };
 }
 
-function choose(values: Float64Array, shares: Float64Array | undefined, surveyed: number): [number, string] {
+function choose(values: Float64Array, shares: Float64Array | undefined, sought: number): [number, string] {
   const atCliff = (count: number): [number, string] => [count, `The eigenvalues drop sharply after ${count}`];
-  const [sheer, steep, slight] = [CLIFF.sheer, CLIFF.steep, CLIFF.slight].map((ratio) => lastCliff(values, ratio));
+  const [sheer, steep, slight] = [cliff.sheer, cliff.steep, cliff.slight].map((ratio) => lastCliff(values, ratio));
   if (shares) {
-    if (steep && (steep === sheer || sum(shares.subarray(steep, steep + 3)) < 1.5)) return atCliff(steep);
-    const count = lastFoundAgain(shares, values.length < surveyed);
-    if (count < values.length - 3) {
+    const littleFollows = (at: number): boolean =>
+      sum(shares.subarray(at, at + lookAhead)) < SELECTION.littleFound * lookAhead;
+    if (steep && (steep === sheer || littleFollows(steep))) return atCliff(steep);
+    const count = lastFoundAgain(shares, values.length < sought);
+    if (count < values.length - lookAhead) {
       return [count, `Held-out documents bear out the first ${count} better than the rest`];
     }
     return slight ? atCliff(slight) : [count, `Held-out documents bear out ${count}, with no end in sight`];
   }
   if (slight) return atCliff(slight);
-  if (values.length < surveyed && values.at(-1)! > values[1] / 4) {
+  if (values.length < sought && values.at(-1)! > SELECTION.strong * values[1]) {
     return [values.length, `The data holds no more than ${values.length}`];
   }
   const count = elbow(values);
@@ -75,10 +69,10 @@ function choose(values: Float64Array, shares: Float64Array | undefined, surveyed
 function lastCliff(values: Float64Array, ratio: number): number | undefined {
   for (let count = values.length - 1; count >= 2; count--) {
     const drop = values[count - 1] / values[count];
-    const isEnd = drop >= CLIFF.sheer || drop >= (values[count] / values[count + 3]) ** 2;
+    const isEnd = drop >= cliff.sheer || drop >= (values[count] / values[count + lookAhead]) ** 2;
     if (
-      drop >= ratio && isEnd && values[count - 1] >= FAINT * values[1] &&
-      (count < values.length - 3 || values[count - 1] > values[1] / 4)
+      drop >= ratio && isEnd && values[count - 1] >= SELECTION.faint * values[1] &&
+      (count < values.length - lookAhead || values[count - 1] > SELECTION.strong * values[1])
     ) return count;
   }
 }
@@ -89,17 +83,17 @@ function lastCliff(values: Float64Array, ratio: number): number | undefined {
  * is half the step.
  */
 function lastFoundAgain(shares: Float64Array, isWhole: boolean): number {
-  const tail = shares.subarray(-Math.ceil(shares.length / 6));
+  const tail = shares.subarray(-Math.ceil(shares.length / SELECTION.tailParts));
   const mean = sum(tail) / tail.length;
   const error = Math.sqrt(sum(tail.map((share) => (share - mean) ** 2))) / tail.length;
-  const floor = isWhole ? 0 : Math.max(mean - 2 * error, 0);
+  const floor = isWhole ? 0 : Math.max(mean - SELECTION.floorErrors * error, 0);
   const keptAbove = (bar: number): number => {
     let total = 0;
     return 1 + positionsOfLargest(shares.map((share) => total += share - bar), 1)[0];
   };
-  const bar = Math.min(Math.max(Math.sqrt(floor), BAR.lowest), BAR.highest);
+  const bar = Math.min(Math.max(Math.sqrt(floor), SELECTION.bar.lowest), SELECTION.bar.highest);
   const count = keptAbove(bar);
-  const last = shares.subarray(Math.max(count - 5, 1), count);
+  const last = shares.subarray(Math.max(count - SELECTION.stepWidth, 1), count);
   return keptAbove(Math.max(bar, sum(last) / last.length / 2 || 0));
 }
 

@@ -1,6 +1,7 @@
 import { type DenseMatrix, normalize, rowOf } from "../../../solvers/matrix/dense.ts";
 import { type RowMatrix, toDense } from "../../../solvers/matrix/row_matrix.ts";
 import { identity, mapEntries, rowSums, type SparseMatrix, transpose } from "../../../solvers/matrix/sparse.ts";
+import { TRIMMING } from "../../recipe.ts";
 
 /** A co-occurrence matrix Q, scaled to sum to 1, as diag(probabilities) · conditionals. */
 export interface WordRows<Matrix = RowMatrix> {
@@ -10,9 +11,6 @@ export interface WordRows<Matrix = RowMatrix> {
   probabilities: Float64Array;
 }
 
-/** A document needs two tokens to hold a pair. The same bar holds for a length that tf-idf has weighted. */
-export const MIN_DOCUMENT_LENGTH = 2;
-
 /**
  * The rows of Q = Σ (hhᵀ − diag h) / (n(n − 1)), summed over documents with counts h and length n. Q is kept as two
  * sparse factors less a diagonal, so memory follows the counts and not words × words.
@@ -21,7 +19,10 @@ export const MIN_DOCUMENT_LENGTH = 2;
  */
 export function rowsFromCounts(counts: SparseMatrix): WordRows {
   const lengths = rowSums(counts);
-  const right = mapEntries(counts, (count, row) => lengths[row] >= MIN_DOCUMENT_LENGTH ? count / lengths[row] : 0);
+  const right = mapEntries(
+    counts,
+    (count, row) => lengths[row] >= TRIMMING.shortestDocument ? count / lengths[row] : 0,
+  );
   const left = transpose(right);
   const diagonal = new Float64Array(counts.cols);
   const sums = new Float64Array(counts.cols);

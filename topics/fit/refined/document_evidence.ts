@@ -2,10 +2,9 @@ import { leadingEigenpairs } from "../../../solvers/eigen/subspace.ts";
 import { sum } from "../../../solvers/matrix/dense.ts";
 import type { SymmetricMatrix } from "../../../solvers/matrix/row_matrix.ts";
 import { mapShards, type Sharded } from "../../../solvers/matrix/shards.ts";
-import { type SparseMatrix, takeRows } from "../../../solvers/matrix/sparse.ts";
+import { mapEntries, type SparseMatrix } from "../../../solvers/matrix/sparse.ts";
 import type { DampedShard } from "../../../solvers/refinement/pass.ts";
-import type { Recipe } from "../../recipe.ts";
-import { MIN_DOCUMENT_LENGTH } from "../classic/cooccurrence.ts";
+import { type Recipe, TRIMMING } from "../../recipe.ts";
 import { dampBursts } from "./bursts.ts";
 import { type Evidence, placeWords, wordScales } from "./embedding.ts";
 
@@ -31,7 +30,8 @@ export interface DocumentEvidence extends Evidence {
 export function documentEvidence(counts: Sharded<SparseMatrix>, tf: Float64Array, recipe: Recipe): DocumentEvidence {
   const tokens = sum(tf);
   const bars = tf.map((count) => recipe.burstBar * count / tokens);
-  const shards = mapShards(counts, (shard) => dampBursts(shard, bars, 1, MIN_DOCUMENT_LENGTH));
+  const damp = (shard: SparseMatrix): DampedShard => dampBursts(shard, bars, 1, TRIMMING.shortestDocument);
+  const shards = mapShards(counts, damp);
   const weightOf = (length: number): number => length > 1 ? 1 / (length - 1) / (recipe.weighsTokens ? 1 : length) : 0;
   const all = addUp(shards, weightOf);
   const { frequencies, sums, documents } = all;
@@ -43,14 +43,16 @@ export function documentEvidence(counts: Sharded<SparseMatrix>, tf: Float64Array
   }
 
   return {
-    async embed(backend, topics, onProgress) {
+    recipe,
+    async embed(backend, topics, _fewest, onProgress) {
       const pairs = await leadingEigenpairs(backend, matrixOf(shards, all), topics, recipe.products, onProgress);
-      return { ...placeWords(pairs, scales, sums), frequencies, rows: { shards, used: documents } };
+      return { ...placeWords(pairs, scales, sums), frequencies, isFinal: false };
     },
+    rows: () => ({ shards, used: documents, frequencies }),
     part(takes) {
-      const taken = mapShards(shards, (shard, firstRow): DampedShard => {
-        const own = takeRows({ ...shard, values: shard.damped }, (row) => takes(firstRow + row));
-        return { ...own, damped: own.values, lengths: shard.lengths };
+      const taken = mapShards(counts, (shard, firstRow) => {
+        const factors = Uint8Array.from({ length: shard.rows }, (_, row) => Number(takes(firstRow + row)));
+        return damp(mapEntries(shard, (count, row) => count * factors[row]));
       });
       const totals = addUp(taken, weightOf);
       return { matrix: matrixOf(taken, totals), size: sum(totals.sums) };

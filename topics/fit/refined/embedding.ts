@@ -1,34 +1,43 @@
-import type { Backend, OnProgress } from "../../../solvers/backend.ts";
+import type { OnProgress } from "../../../core/progress.ts";
+import type { Backend } from "../../../solvers/backend.ts";
 import type { Eigenpairs } from "../../../solvers/eigen/subspace.ts";
 import { type DenseMatrix, sum } from "../../../solvers/matrix/dense.ts";
 import type { Sharded } from "../../../solvers/matrix/shards.ts";
 import type { DampedShard } from "../../../solvers/refinement/pass.ts";
 import type { Recipe } from "../../recipe.ts";
+import type { MatrixScaling } from "../state.ts";
 
 /** What the refined method takes from its input, whether that is documents or a co-occurrence matrix. */
 export interface Evidence {
-  embed(backend: Backend, topics: number, onProgress?: OnProgress): Promise<Embedding>;
+  readonly recipe: Recipe;
+  /** `fewest` is how many dimensions the caller cannot do without. */
+  embed(backend: Backend, topics: number, fewest: number, onProgress?: OnProgress): Promise<Embedding>;
+  /** The rows to refine on. A matrix needs the `scaling` that its embedding gave. */
+  rows(scaling?: MatrixScaling): Rows;
 }
 
 /** The words as points, in as many dimensions as there are topics. */
 export interface Embedding {
   points: DenseMatrix;
   eigenvalues: Float64Array;
-  /** Each word's weight, in the units of `rows`. */
+  /** Each word's weight, in the units of the rows. */
   frequencies: Float64Array;
   /**
    * From 0 to 1, how much the data holds besides k topics, whether noise or more topics. It is near 1 for real text,
-   * and falls as 1 / documents where the model is true. The remedies for real text fade with it.
+   * and falls as 1 / documents where the model is true. The steps that are there for real text weaken as it falls.
    */
   misfit: number;
-  /** The rows to refine on. Left out where the points are all that the input has to give. */
-  rows?: Rows;
+  /** Whether the points are all that the input has to give, so that there is nothing to refine on. */
+  isFinal: boolean;
+  scaling?: MatrixScaling;
 }
 
 export interface Rows {
   shards: Sharded<DampedShard>;
   /** How many have any counts. */
   used: number;
+  /** Each word's damped counts. */
+  frequencies: Float64Array;
 }
 
 /** Whether a word or a document has any counts. A given vocabulary may hold words that have none. */

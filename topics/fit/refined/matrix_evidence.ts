@@ -1,85 +1,86 @@
-import type { Backend, OnProgress } from "../../../solvers/backend.ts";
-import { type Eigenpairs, leadingEigenpairs } from "../../../solvers/eigen/subspace.ts";
+import type { Backend } from "../../../solvers/backend.ts";
+import { leadingEigenpairs } from "../../../solvers/eigen/subspace.ts";
 import { type DenseMatrix, dot, rowOf, sum } from "../../../solvers/matrix/dense.ts";
 import type { SymmetricMatrix } from "../../../solvers/matrix/row_matrix.ts";
 import { oneShard } from "../../../solvers/matrix/shards.ts";
 import { rowSums, type SparseMatrix } from "../../../solvers/matrix/sparse.ts";
 import type { DampedShard } from "../../../solvers/refinement/pass.ts";
 import type { Recipe } from "../../recipe.ts";
+import type { MatrixScaling } from "../state.ts";
 import { dampBursts } from "./bursts.ts";
-import { type Embedding, type Evidence, isUsed, placeWords, wordScales } from "./embedding.ts";
+import { type Embedding, type Evidence, isUsed, placeWords, type Rows, wordScales } from "./embedding.ts";
 
 /** Beside a largest entry of 1, a smaller one than this would underflow in single precision. */
 const NEGLIGIBLE = 1e-20;
-/** Q has no scale of its own. It is given this many counts for each word and topic, so that priors weigh little. */
-const COUNTS_PER_CELL = 300;
-/** Enough to tell a matrix's rank, and to find its eigenvectors where that is low. */
-const PROBING_PRODUCTS = 3;
 
 /**
  * Makers of co-occurrence matrices put all sorts on the diagonal: pairs, squares, frequencies, zeros. So it is left
  * out, except from a matrix that is exactly of low rank with it, or that is too small to give the topics without it.
  */
-export function matrixEvidence(given: DenseMatrix | SparseMatrix, fewestTopics: number, recipe: Recipe): Evidence {
-  return {
-    embed: (backend, topics, onProgress) =>
-      embedMatrix(backend, splitDiagonal(given), topics, fewestTopics, recipe, onProgress),
-  };
-}
-
-async function embedMatrix(
-  backend: Backend,
-  { pairs, diagonal, diagonalSlots }: ReturnType<typeof splitDiagonal>,
-  topics: number,
-  fewestTopics: number,
-  recipe: Recipe,
-  onProgress?: OnProgress,
-): Promise<Embedding> {
+export function matrixEvidence(given: DenseMatrix | SparseMatrix, recipe: Recipe): Evidence {
+  const { pairs, diagonal, diagonalSlots } = splitDiagonal(given);
   const pairSums = rowSums(pairs);
-  // Words of one topic among k can meet up to k times as often as chance has it.
-  const bar = Math.max(recipe.burstBar, topics / 2) / sum(pairSums);
-  const { damped: dampedValues, lengths: sums } = dampBursts(pairs, pairSums.map((total) => bar * total), 0, 0);
-  const damped = { ...pairs, values: dampedValues };
-  const scales = wordScales(sums, recipe);
+  const damp = (bar: number): DampedShard => dampBursts(pairs, pairSums.map((total) => bar * total), 0, 0);
+  /** An embedding needs the rows for its frequencies, and refinement then asks for the same ones. */
+  let latest: { scaling: MatrixScaling; rows: Rows } | undefined;
 
-  async function withDiagonal(products: number): Promise<[Embedding, isExact: boolean]> {
+  async function withDiagonal(
+    backend: Backend,
+    topics: number,
+    products: number,
+  ): Promise<[Embedding, isExact: boolean]> {
     const frequencies = pairSums.map((total, word) => total + diagonal[word]);
     const scales = wordScales(frequencies, recipe);
     const found = await leadingEigenpairs(backend, scaleBothSides(pairs, diagonal, scales), topics, products);
     const isExact = found.rank <= topics && found.rank < frequencies.filter(isUsed).length;
-    return [{ ...placeWords(found, scales, frequencies), frequencies }, isExact];
+    return [{ ...placeWords(found, scales, frequencies), frequencies, isFinal: true }, isExact];
   }
 
-  /** The rows of Q, with the diagonal that k dimensions predict. */
-  function rowsToRefine({ values, vectors }: Eigenpairs): DampedShard {
-    const unit = COUNTS_PER_CELL * sums.filter(isUsed).length * values.length / sum(sums);
-    const predicted = sums.map((total, word) =>
-      total && dot(values, rowOf(vectors, word).map((entry) => entry * entry)) / scales[word] ** 2
-    );
-    const [counts, dampedCounts] = [pairs, damped].map((source) => {
-      const values = new Float64Array(source.values.length);
-      for (let entry = 0; entry < values.length; entry++) values[entry] = source.values[entry] * unit;
-      diagonalSlots.forEach((slot, word) => values[slot] = predicted[word] * unit);
-      return { ...source, values };
+  function scaledRows(scaling: MatrixScaling, dampedValues: Float64Array): Rows {
+    const [values, damped] = [pairs.values, dampedValues].map((source) => {
+      const scaled = new Float64Array(source.length);
+      for (let entry = 0; entry < scaled.length; entry++) scaled[entry] = source[entry] * scaling.unit;
+      diagonalSlots.forEach((slot, word) => scaled[slot] = scaling.diagonal[word] * scaling.unit);
+      return scaled;
     });
-    return { ...counts, damped: dampedCounts.values, lengths: rowSums(dampedCounts) };
+    const lengths = rowSums({ ...pairs, values: damped });
+    const shards = oneShard({ ...pairs, values, damped, lengths });
+    latest = { scaling, rows: { shards, used: lengths.filter(isUsed).length, frequencies: lengths } };
+    return latest.rows;
   }
 
-  if (sum(sums) === 0) return (await withDiagonal(recipe.products))[0];
-  const hasDiagonal = diagonal.some(isUsed);
-  if (hasDiagonal) {
-    const [embedding, isExact] = await withDiagonal(PROBING_PRODUCTS);
-    if (isExact) return embedding;
-  }
-  const matrix = scaleBothSides(damped, new Float64Array(pairs.rows), scales);
-  const found = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
-  if (hasDiagonal && found.values.length < fewestTopics) {
-    const [embedding] = await withDiagonal(recipe.products);
-    if (embedding.points.cols > found.values.length) return embedding;
-  }
-  const shard = rowsToRefine(found);
-  const rows = { shards: oneShard(shard), used: shard.lengths.filter(isUsed).length };
-  return { ...placeWords(found, scales, sums), frequencies: shard.lengths, rows };
+  return {
+    recipe,
+    async embed(backend, topics, fewest, onProgress) {
+      if (!pairSums.some(isUsed)) return (await withDiagonal(backend, topics, recipe.products))[0];
+      const hasDiagonal = diagonal.some(isUsed);
+      if (hasDiagonal) {
+        const [embedding, isExact] = await withDiagonal(backend, topics, recipe.matrix.probingProducts);
+        if (isExact) return embedding;
+      }
+      const burstBar = Math.max(recipe.burstBar, recipe.matrix.burstBarPerTopic * topics) / sum(pairSums);
+      const { damped, lengths: sums } = damp(burstBar);
+      const scales = wordScales(sums, recipe);
+      const matrix = scaleBothSides({ ...pairs, values: damped }, new Float64Array(pairs.rows), scales);
+      const found = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
+      const { values, vectors } = found;
+      if (hasDiagonal && values.length < fewest) {
+        const [embedding] = await withDiagonal(backend, topics, recipe.products);
+        if (embedding.points.cols > values.length) return embedding;
+      }
+      const scaling = {
+        burstBar,
+        unit: recipe.matrix.countsPerCell * sums.filter(isUsed).length * values.length / sum(sums),
+        diagonal: sums.map((total, word) =>
+          total && dot(values, rowOf(vectors, word).map((entry) => entry * entry)) / scales[word] ** 2
+        ),
+      };
+      const { frequencies } = scaledRows(scaling, damped);
+      return { ...placeWords(found, scales, sums), frequencies, isFinal: false, scaling };
+    },
+    rows: (scaling) =>
+      scaling === latest?.scaling ? latest!.rows : scaledRows(scaling!, damp(scaling!.burstBar).damped),
+  };
 }
 
 /** W (pairs + diag(diagonal)) W */

@@ -1,30 +1,33 @@
 // From the user's seed words to words of the vocabulary.
 import { distance } from "fastest-levenshtein";
 import { describe, KedgeError, listSome, plural, type Warning } from "../../../core/errors.ts";
-import { Documents } from "../../../corpus/text/documents.ts";
+import { finish } from "../../../core/progress.ts";
+import type { Resources } from "../../../core/runtime.ts";
+import { scanDocuments } from "../../../corpus/text/documents.ts";
 import { fold } from "../../../corpus/text/folding.ts";
 import { wordSums } from "../../../corpus/trimming.ts";
 import type { Dataset } from "../../dataset/dataset.ts";
 import { Lookup } from "../../dataset/lookup.ts";
 import type { Seed } from "../../request/options.ts";
+import type { SeededTopic } from "../state.ts";
 
 /** Finding the nearest words goes over the whole vocabulary, so only this many seeds get a warning of their own. */
 const MAX_EXPLAINED = 20;
 const SUGGESTIONS = 3;
 
-/** A topic that is pinned to some words of the vocabulary. */
-export interface SeededTopic {
-  name?: string;
-  words: number[];
-}
-
 /** Reads seeds as the documents were read. A topic with no known seed is left to the method, with a warning. */
-export function matchSeeds(seeds: readonly Seed[], dataset: Dataset, warnings: Warning[]): SeededTopic[] {
+export function matchSeeds(
+  seeds: readonly Seed[],
+  dataset: Dataset,
+  resources: Resources,
+  warnings: Warning[],
+): SeededTopic[] {
   const { vocabulary, text } = dataset;
   const frequencies = dataset.counts ? dataset.statistics.tf : wordSums(dataset.cooccurrence);
   const lookup = new Lookup(vocabulary, text?.settings ?? null);
   const { counts, firstRows, vocabulary: read, find } = lookup.count(
-    Documents.from(seeds.flatMap(({ words }) => words)),
+    finish(scanDocuments(seeds.flatMap(({ words }) => words), resources.limits)),
+    resources,
   );
   const { offsets, indices } = counts.whole();
   const missed: { owner: string; word: string; isWord: boolean }[] = [];
@@ -60,7 +63,7 @@ export function matchSeeds(seeds: readonly Seed[], dataset: Dataset, warnings: W
   if (others.length > 0) warn(`Passed over ${plural(others.length, "more unknown seed")}: ${listSome(others)}`);
   const empty = seeded.flatMap(({ name, words }, topic) => words.length > 0 ? [] : name ?? `seeds[${topic}]`);
   if (empty.length > 0) warn(`No topic is guided by ${listSome(empty)}, for want of any known seed`);
-  return checkDistinct(seeded.filter(({ words }) => words.length > 0), vocabulary);
+  return checkSeedsDiffer(seeded.filter(({ words }) => words.length > 0), vocabulary);
 }
 
 /** A phrase that holds the word is nearest of all. Among words that are as near, the more frequent come first. */
@@ -77,7 +80,7 @@ function nearestWords(word: string, vocabulary: readonly string[], frequencies: 
   return nearest.map(({ known }) => known);
 }
 
-function checkDistinct(seeded: SeededTopic[], vocabulary: readonly string[]): SeededTopic[] {
+function checkSeedsDiffer(seeded: SeededTopic[], vocabulary: readonly string[]): SeededTopic[] {
   const seen = new Set<string>();
   for (const { words } of seeded) {
     const key = words.toSorted().join();

@@ -1,0 +1,73 @@
+// The library's functions, which take no runtime from their callers.
+import { lazy } from "../core/lazy.ts";
+import { Disposables } from "../core/portable.ts";
+import type { Progress } from "../core/progress.ts";
+import type { Scratch } from "../core/scratch.ts";
+import type { InputFile, InputFolder } from "../corpus/folders.ts";
+import type { ReadOptions } from "../corpus/formats/parser.ts";
+import { type Input, readFiles } from "../corpus/input.ts";
+import { startJob } from "../topics/context.ts";
+import { inferTopics } from "../topics/infer.ts";
+import { mineTopics } from "../topics/mine.ts";
+import {
+  type InferRequest,
+  type MineRequest,
+  parseInferRequest,
+  parseReadOptions,
+  parseRequest,
+} from "../topics/request/request.ts";
+import type { InferResult, MineResult } from "../topics/result.ts";
+import { createRuntime } from "./create.ts";
+
+/** How to run a job. None of it changes the result. */
+export interface InferSettings {
+  onProgress?: (progress: Progress) => void;
+  /** Stops the job, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** How to run a fit. None of it changes the topics. */
+export interface MineSettings extends InferSettings {
+  /** The most threads to use on the CPU. Default: one for each core. */
+  threads?: number;
+  /** Where a large corpus's counts wait between passes. Without it, they stay in memory. */
+  scratch?: Scratch;
+}
+
+/** One for all calls, so that a program opens its GPU once, and each fit has the memory of the one before. */
+const sharedRuntime = lazy(createRuntime);
+
+/**
+ * Finds the topics in a co-occurrence matrix, a matrix of counts, or documents. Throws a `KedgeError` for a request
+ * that it cannot serve.
+ */
+export async function mine(
+  request: MineRequest,
+  { threads = sharedRuntime().threads, onProgress, scratch, signal }: MineSettings = {},
+): Promise<MineResult> {
+  using files = new Disposables();
+  const runtime = { ...sharedRuntime(), threads, signal, scratch: scratch && (() => files.use(scratch())) };
+  const context = startJob(runtime, onProgress);
+  return (await mineTopics(parseRequest(request, runtime.limits), context)).result;
+}
+
+/** Gives new documents their shares of a model's topics. Throws a `KedgeError` for a request that it cannot serve. */
+export async function infer(request: InferRequest, { onProgress, signal }: InferSettings = {}): Promise<InferResult> {
+  const context = startJob({ ...sharedRuntime(), signal }, onProgress);
+  return await inferTopics(parseInferRequest(request), context);
+}
+
+/**
+ * Reads files, folders and zips, as streams, into a request for `mine` or `infer`. `vocab` has the words of a matrix.
+ * With `scratch`, a large matrix of counts is kept there, and the request needs its files for as long as it is used.
+ * Throws a `KedgeError` for input that it cannot read, or that could be read in two ways.
+ */
+export async function readInput(
+  inputs: InputFile | InputFolder | readonly (InputFile | InputFolder)[],
+  { vocab, scratch, signal, ...options }: ReadOptions & { vocab?: InputFile; scratch?: Scratch; signal?: AbortSignal } =
+    {},
+): Promise<Input<MineRequest>> {
+  const runtime = { ...sharedRuntime(), scratch, signal };
+  const input = await readFiles([inputs].flat(), parseReadOptions(options), runtime, { vocab });
+  return { ...input, request: parseRequest(input.request, runtime.limits) };
+}

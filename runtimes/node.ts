@@ -1,0 +1,27 @@
+import type * as Os from "node:os";
+import type * as WorkerThreads from "node:worker_threads";
+import type { Platform } from "./platform.ts";
+
+interface Process {
+  getBuiltinModule?(name: "node:os"): typeof Os;
+  getBuiltinModule?(name: "node:worker_threads"): typeof WorkerThreads;
+}
+
+/** Node and Bun. Their modules are asked for and not imported, so that the same bundle loads in a browser. */
+export function nodePlatform(): Platform | undefined {
+  if ("Deno" in globalThis) return undefined;
+  const { process } = globalThis as { process?: Process };
+  const threads = process?.getBuiltinModule?.("node:worker_threads");
+  return threads && {
+    cores: () => process!.getBuiltinModule!("node:os").availableParallelism(),
+    startHelper(script) {
+      // The program's own flags, such as --input-type, can keep a Worker from starting.
+      const worker = new threads.Worker(script, { execArgv: [] });
+      // Unhandled, a Worker's failure to start would end the process.
+      worker.on("error", () => {}).unref();
+      return { post: (message) => worker.postMessage(message), stop: () => void worker.terminate() };
+    },
+    helpersNeedPauses: false,
+    listen: (onMessage) => void threads.parentPort!.on("message", onMessage),
+  };
+}

@@ -1,0 +1,11 @@
+import type { Helper } from "../core/spares.ts";
+
+/** What differs from one JavaScript runtime to another. */
+export interface Platform {
+  cores(): number;
+  /** Starts `script` as a Worker that shares memory with this thread. It may throw, or give nothing. */
+  startHelper(script: URL): Helper | undefined;
+  helpersNeedPauses: boolean;
+  /** Inside such a Worker: hands over each message that it is posted. */
+  listen(onMessage: (message: unknown) => void): void;
+}

@@ -1,0 +1,35 @@
+// The engine's stages, on one runtime for all of a file's tests.
+import { finish } from "../../core/progress.ts";
+import { scanDocuments } from "../../corpus/text/documents.ts";
+import { createRuntime } from "../../runtimes/create.ts";
+import { Phases, startJob } from "../../topics/context.ts";
+import { countCorpus } from "../../topics/dataset/corpus.ts";
+import { prepareDataset } from "../../topics/dataset/dataset.ts";
+import { rankTopics } from "../../topics/describe/topics.ts";
+import { poseProblem, runMethod } from "../../topics/fit/fit.ts";
+import { countTopics } from "../../topics/fit/topic_count.ts";
+import { mineTopics } from "../../topics/mine.ts";
+import { parseRequest } from "../../topics/request/request.ts";
+
+export const runtime = createRuntime();
+
+export const documentsOf = (given) => finish(scanDocuments(given, runtime.limits));
+
+/** As `mine`, with the model and the collection beside the result. */
+export const mineFully = (request, changes, circumstances) =>
+  mineTopics(parseRequest(request, runtime.limits), startJob({ ...runtime, ...changes }), circumstances);
+
+export async function problemOf(request, recipe) {
+  const context = startJob(runtime);
+  return poseProblem(prepareDataset(await countCorpus(request, context), request, context), request, runtime, recipe);
+}
+
+export const countOf = ({ topics }, { dataset, seeded }) =>
+  countTopics(topics, dataset.size, seeded.length, runtime.limits);
+
+/** A request's topics as numbers, by any backend. */
+export async function fitOn(backend, request) {
+  const problem = await problemOf(request);
+  const state = await runMethod(problem, { ...request, ...countOf(request, problem) }, backend, new Phases(runtime));
+  return { ...rankTopics(state), report: state.convergence.solver, passes: state.convergence.passes };
+}

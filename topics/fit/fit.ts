@@ -1,0 +1,122 @@
+// From a dataset to a fit's last state: how many topics, by which method, and on which backend.
+import type { Warning } from "../../core/errors.ts";
+import { lazy } from "../../core/lazy.ts";
+import type { Resources } from "../../core/runtime.ts";
+import type { Backend } from "../../solvers/backend.ts";
+import { cpuCost, runOnBackend } from "../backends.ts";
+import type { Context, Phases } from "../context.ts";
+import { type Dataset, isTrimmedFor } from "../dataset/dataset.ts";
+import type { Recipe } from "../recipe.ts";
+import type { FitOptions } from "../request/options.ts";
+import { admitFit, checkFitWork } from "../resource_estimates.ts";
+import type { Diagnostics, Selection } from "../result.ts";
+import { chooseTopicCount } from "./auto/choose.ts";
+import { classicRows, initializeClassic } from "./classic/classic.ts";
+import type { WordRows } from "./classic/cooccurrence.ts";
+import type { DocumentEvidence } from "./refined/document_evidence.ts";
+import type { Evidence } from "./refined/embedding.ts";
+import { gatherEvidence } from "./refined/evidence.ts";
+import { initialize } from "./refined/initialize.ts";
+import { refine } from "./refined/refine.ts";
+import { matchSeeds } from "./seeds/matching.ts";
+import type { FitState, SeededTopic } from "./state.ts";
+import { countTopics, TooManyTopics, type TopicCount } from "./topic_count.ts";
+
+/** A dataset, and what the methods make of it. Each of those is worked out once, however many fits are tried. */
+export interface FitProblem {
+  dataset: Dataset;
+  seeded: SeededTopic[];
+  /** Those of the dataset and of the seeds. */
+  warnings: Warning[];
+  evidence(): Evidence | DocumentEvidence;
+  wordRows(): WordRows;
+}
+
+export interface Fitted {
+  problem: FitProblem;
+  state: FitState;
+  ranOn: Pick<Diagnostics, "backend" | "adapter">;
+  selection?: Selection;
+}
+
+export function poseProblem(
+  dataset: Dataset,
+  { seeds = [] }: FitOptions,
+  resources: Resources,
+  recipe?: Partial<Recipe>,
+): FitProblem {
+  const warnings = [...dataset.warnings];
+  return {
+    dataset,
+    seeded: seeds.length > 0 ? matchSeeds(seeds, dataset, resources, warnings) : [],
+    warnings,
+    evidence: lazy(() => gatherEvidence(dataset, recipe)),
+    wordRows: lazy(() => classicRows(dataset, resources.limits)),
+  };
+}
+
+/** Fits `topics`, or the default number. */
+export async function fitTopics(
+  problem: FitProblem,
+  topics: number | undefined,
+  options: FitOptions,
+  context: Context,
+): Promise<Fitted> {
+  const { runtime, phases } = context;
+  const { dataset: { size }, seeded } = problem;
+  const count = countTopics(topics, size, seeded.length, runtime.limits);
+  await admitFit(size, count.wanted, options, runtime);
+  const isClassic = options.method === "classic";
+  if (isClassic) phases.start("cooccurrence");
+  const cost = cpuCost(isClassic ? problem.wordRows().conditionals : size, count.wanted);
+  checkFitWork(cost, size, count.wanted, options, runtime.limits);
+  phases.start("backend");
+  return await runOnBackend(options, cost, context, async (backend) => ({
+    problem,
+    state: await runMethod(problem, { ...options, ...count }, backend, phases),
+    ranOn: { backend: backend.name, ...backend.adapter !== undefined && { adapter: backend.adapter } },
+  }));
+}
+
+/** The stages of a method, on one backend. */
+export async function runMethod(
+  problem: FitProblem,
+  options: FitOptions & TopicCount,
+  backend: Backend,
+  phases: Phases,
+): Promise<FitState> {
+  if (options.method === "classic") return await initializeClassic(problem.wordRows(), options, backend, phases);
+  phases.start("cooccurrence");
+  const evidence = problem.evidence();
+  const start = await initialize(evidence, { ...options, seeded: problem.seeded }, backend, phases);
+  return await refine(evidence, start, backend, phases);
+}
+
+/**
+ * For `topics: "auto"`: chooses a number on the `first` problem, and then runs the very fit that asking for that number
+ * gives. `poseFor` trims the corpus for a number.
+ */
+export async function fitChosenTopics(
+  first: FitProblem,
+  poseFor: (topics: number) => FitProblem,
+  options: FitOptions,
+  context: Context,
+): Promise<Fitted> {
+  const selection = await chooseTopicCount(first.evidence, first.dataset.size, first.seeded.length, options, context);
+  for (let topics = selection.topics, fewest = 1;;) {
+    const problem = isTrimmedFor(first.dataset, { ...options, topics }) ? first : poseFor(topics);
+    // With more words, more of the seeds may be known.
+    fewest = Math.max(fewest, problem.seeded.length);
+    if (topics < fewest) {
+      topics = fewest;
+      continue;
+    }
+    try {
+      return { ...await fitTopics(problem, topics, options, context), selection: { ...selection, topics } };
+    } catch (error) {
+      // All the documents can support fewer topics than most of them did.
+      if (!(error instanceof TooManyTopics) || topics === fewest) throw error;
+      topics = Math.max(error.supported, fewest);
+    }
+  }
+}
