@@ -1,7 +1,7 @@
 import type { Runtime } from "./runtime.ts";
 
-/** How long a job may keep its thread to itself before it pauses. */
-const SLICE_MS = 20;
+/** How long a job may keep its thread to itself. A pause takes 1 to 4 ms. */
+const SLICE_MS = 50;
 
 /**
  * Returns a function that throws the reason of the runtime's signal, once that is aborted. A timer or a message can
@@ -14,18 +14,10 @@ export function checkpoints(
   return () => {
     signal?.throwIfAborted();
     if (pauseAt === Infinity || performance.now() < pauseAt) return;
-    return nextTurn().then(() => {
+    // A message would come back sooner, but Deno then never gets to its timers.
+    return new Promise((resolve) => setTimeout(resolve)).then(() => {
       pauseAt = performance.now() + SLICE_MS;
       signal?.throwIfAborted();
     });
   };
-}
-
-/** A timer would do, but browsers stretch those to 4 ms, and to a second in a hidden tab. */
-function nextTurn(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
 }

@@ -1,25 +1,9 @@
 import type { GpuFinder } from "./gpu_finder.ts";
-import { HIGHEST_LIMITS, type Limits } from "./limits.ts";
-import type { Scratch } from "./scratch.ts";
+import type { Resources } from "./resources.ts";
 import type { Helper, Spares } from "./spares.ts";
 
 /** Waits until a job may take this many bytes. */
 export type Admit = (bytes: number) => Promise<void> | void;
-
-/** The most in one shard, unless it is a single row. */
-export interface ShardSize {
-  readonly entries: number;
-  readonly rows: number;
-}
-
-/** What it takes to read and hold a corpus. */
-export interface Resources {
-  readonly limits: Limits;
-  /** The cuts set the order of sums, so another size gives other bits. */
-  readonly shardSize: ShardSize;
-  /** Where a large corpus's counts wait between passes. Without it, they stay in memory. */
-  readonly scratch?: Scratch;
-}
 
 /**
  * All that the engine needs from its surroundings. A program makes one and keeps it. A job with settings of its own gets
@@ -41,9 +25,3 @@ export interface Runtime extends Resources {
   readonly admit?: Admit;
   readonly signal?: AbortSignal;
 }
-
-/** The highest limits, with everything held in memory. */
-export const IN_MEMORY: Resources = Object.freeze({
-  limits: HIGHEST_LIMITS,
-  shardSize: Object.freeze({ entries: 2 ** 21, rows: 2 ** 16 }),
-});

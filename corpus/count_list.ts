@@ -1,5 +1,5 @@
 import { resized } from "../core/portable.ts";
-import type { Resources } from "../core/runtime.ts";
+import type { Resources } from "../core/resources.ts";
 import { Spool } from "../core/scratch.ts";
 import { Shards } from "../solvers/matrix/shards.ts";
 import { fromEntries, type SparseMatrix } from "../solvers/matrix/sparse.ts";

@@ -7,7 +7,14 @@ import { Allowance } from "./bytes/inflating.ts";
 import { type InputFile, type InputFolder, vocabularyPaths } from "./folders.ts";
 import { CATALOG, type Format, FORMAT_OPTIONS, needsWords } from "./formats/catalog.ts";
 import { detectFormat, formatByName } from "./formats/detect.ts";
-import { type Content, type Parser, type ReadOptions, type Source, START_LENGTH } from "./formats/parser.ts";
+import {
+  type Content,
+  type Input,
+  type Parser,
+  type ReadOptions,
+  type Source,
+  START_LENGTH,
+} from "./formats/parser.ts";
 import { PARSERS } from "./formats/parsers.ts";
 import { type FindFile, type Item, listItems, metered } from "./listing.ts";
 import { Documents } from "./text/documents.ts";
@@ -22,12 +29,6 @@ export interface Surroundings {
   /** The format of a file whose name does not tell. */
   likelyFormat?: Format;
   allowance?: Allowance;
-}
-
-export interface Input<Request = object> {
-  request: Request;
-  source: Source;
-  warnings: Warning[];
 }
 
 interface Opened {

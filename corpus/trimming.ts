@@ -1,4 +1,4 @@
-import type { Resources } from "../core/runtime.ts";
+import type { Resources } from "../core/resources.ts";
 import { type DenseMatrix, rowOf, sum } from "../solvers/matrix/dense.ts";
 import { positionsOfLargest } from "../solvers/matrix/leaders.ts";
 import { mapShards, Shards } from "../solvers/matrix/shards.ts";

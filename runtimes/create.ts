@@ -1,5 +1,6 @@
 import { GpuFinder } from "../core/gpu_finder.ts";
-import { IN_MEMORY, type Runtime } from "../core/runtime.ts";
+import { IN_MEMORY } from "../core/resources.ts";
+import type { Runtime } from "../core/runtime.ts";
 import { Spares } from "../core/spares.ts";
 import { detectPlatform } from "./detect.ts";
 

@@ -5,6 +5,7 @@ import { collectCounts, idWarnings } from "./dataset/collection.ts";
 import { Lookup } from "./dataset/lookup.ts";
 import { MatchedCollection } from "./model/matched_collection.ts";
 import { decodeModel } from "./model/model_file.ts";
+import { checkModel } from "./model/validation.ts";
 import type { InferRequest } from "./request/request.ts";
 import { checkMemory, checkWork, inferenceWork, sharesBytes } from "./resource_estimates.ts";
 import type { InferResult } from "./result.ts";
@@ -23,6 +24,7 @@ export async function inferTopics(request: InferRequest, context: Context): Prom
   checkWork(inferenceWork(collection.nonZeros, topics), limits, ADVICE);
   await admit?.(bytes);
   const documents = await follow(collection.list(limits), phases.start("documents"));
+  collection.warnOfUnsettled(warnings);
   return { documents, warnings };
 }
 
@@ -32,7 +34,9 @@ export async function matchRequest(
   { runtime, phases, warnings }: Context,
 ): Promise<MatchedCollection> {
   const given = request.model;
-  const model = typeof given === "string" || given instanceof Uint8Array ? decodeModel(given, runtime.limits) : given;
+  const model = typeof given === "string" || given instanceof Uint8Array
+    ? decodeModel(given, runtime.limits)
+    : checkModel(given, runtime.limits);
   const lookup = new Lookup(model.vocabulary, model.text);
   const documents = request.documents &&
     await follow(scanDocuments(request.documents, runtime.limits), phases.checkpoint);

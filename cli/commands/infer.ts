@@ -2,7 +2,7 @@ import { follow } from "../../core/progress.ts";
 import { createRuntime } from "../../runtimes/create.ts";
 import { startJob } from "../../topics/context.ts";
 import { matchRequest } from "../../topics/infer.ts";
-import { decodeModel } from "../../topics/model/model_file.ts";
+import { loadModel } from "../../topics/model/model_file.ts";
 import { isOption } from "../../topics/request/option_text.ts";
 import { parseInferRequest } from "../../topics/request/request.ts";
 import { UsageError } from "../errors.ts";
@@ -27,12 +27,12 @@ export async function run(args: string[], program: string): Promise<void> {
   if (!modelPath) throw new UsageError("Found no --model, wanted the file that mine --save has written");
   if (positionals.length === 0) throw new UsageError("Found no input, wanted files, folders or - for standard input");
 
-  const { source, warnings, outputs, rest } = await inCommandTerms(flags, async () => {
+  const { source, warnings, collection, outputs, rest } = await inCommandTerms(flags, async () => {
     const isListed = flags.json || wantsJson(flags);
     using bar = await startProgress({ listsIn: isListed ? "documents" : "write" });
     const runtime = createRuntime({ scratch: openScratchFile });
     const { read } = await optionsFrom(flags, runtime.limits);
-    const model = decodeModel(await readFile(modelPath), runtime.limits, modelPath);
+    const model = loadModel(await readFile(modelPath), modelPath);
     const paths = { inputs: positionals, others: [modelPath], outputs: [out, docTopics] };
     const input = await readArguments(flags, read, paths, runtime, bar?.follow("read"));
     const { warnings } = input;
@@ -40,6 +40,7 @@ export async function run(args: string[], program: string): Promise<void> {
     const collection = await matchRequest(request, { ...startJob(runtime), warnings });
 
     const documents = isListed ? await follow(collection.list(runtime.limits), bar?.follow("documents")) : undefined;
+    collection.warnOfUnsettled(warnings);
     const json = documents && formatJson({ documents, warnings });
     const csv = (): Iterable<string> => formatCollectionCsv(collection, documents, bar?.follow("write"));
     const outputs: Output[] = [];
@@ -49,10 +50,11 @@ export async function run(args: string[], program: string): Promise<void> {
     const showsRows = !json && outputs.length === 0;
     if (showsRows && !Deno.stdout.isTerminal()) print(csv());
     const table = showsRows && Deno.stdout.isTerminal() ? formatDocumentsTable(collection) : undefined;
-    return { source: input.source, warnings, outputs, rest: out ? undefined : json ?? table };
+    return { source: input.source, warnings, collection, outputs, rest: out ? undefined : json ?? table };
   });
   // What may go to the terminal waits until the bar is wiped.
   if (rest) print(rest);
+  collection.warnOfUnsettled(warnings);
   printNotes(formatSource(source), warnings, outputs);
 }
 

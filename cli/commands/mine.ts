@@ -3,7 +3,7 @@ import type { OnProgress } from "../../core/progress.ts";
 import { createRuntime } from "../../runtimes/create.ts";
 import { warmUpBackend } from "../../topics/backends.ts";
 import { startJob } from "../../topics/context.ts";
-import type { Mined } from "../../topics/describe/describe.ts";
+import { type Mined, noteUnsettledShares } from "../../topics/describe/describe.ts";
 import { formatSummary } from "../../topics/describe/summary.ts";
 import { mineTopics } from "../../topics/mine.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
@@ -52,6 +52,7 @@ async function fitAndWrite(flags: MineFlags, inputs: string[]): Promise<Mined & 
   const fitted = await inCommandTerms(flags, () => readAndFit(flags, inputs, bar));
   const outputs = await outputsOf(flags, inputs, fitted, bar?.follow("write"));
   await writeWhole(outputs);
+  noteUnsettledShares(fitted);
   return { ...fitted, outputs };
 }
 
@@ -84,11 +85,11 @@ async function outputsOf(
   const path = resultPath(flags);
   const reports = report ? await import("../output/report.ts") : undefined;
   // Each of these serves two outputs.
-  const modelFile = save || report ? (await import("../../topics/model/model_file.ts")).saveModel(model) : undefined;
+  const modelFile = save || report ? (await import("../../topics/model/model_file.ts")).encodeModel(model) : undefined;
   const reported = await reports?.reportedDocuments(fitted, onProgress);
+  noteUnsettledShares(fitted);
 
   const outputs: Output[] = [];
-  if (path) outputs.push({ path, content: wantsJson(flags) ? formatJson(result) : [formatSummary(result.topics)] });
   if (save) outputs.push({ path: save, content: [modelFile!] });
   if (docTopics) {
     const { formatCollectionCsv } = await import("../output/documents.ts");
@@ -101,7 +102,14 @@ async function outputsOf(
       content: reports!.formatReport(fitted, titleOf(flags, inputs), modelFile!, reported),
     });
   }
+  // Last, since writing the documents' shares can add a warning to it.
+  if (path) outputs.push({ path, content: formatResult(flags, fitted) });
   return outputs;
+}
+
+function* formatResult(flags: MineFlags, fitted: Mined): Generator<string> {
+  noteUnsettledShares(fitted);
+  yield* wantsJson(flags) ? formatJson(fitted.result) : [formatSummary(fitted.result.topics)];
 }
 
 function resultPath({ out, uci }: MineFlags): string | undefined {

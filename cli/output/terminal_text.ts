@@ -1,17 +1,21 @@
 import { styleText } from "node:util";
+import stringWidth from "string-width";
 
 export function style(format: "bold" | "dim", text: string): string {
   return Deno.noColor ? text : styleText(format, text);
 }
 
-/** In a terminal, East Asian characters take two columns, and combining marks none. */
+/** In a terminal, East Asian characters and emoji take two columns, and combining marks none. */
 export function widthOf(text: string): number {
-  return [...text.replace(/\p{Mn}/gu, "").replace(/[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}！-｠]/gu, "  ")]
-    .length;
+  return stringWidth(text);
 }
 
+/** Cuts between whole characters, as a reader sees them. */
 export function shorten(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
   let used = 0;
-  return `${[...text].filter((character) => (used += widthOf(character)) < width).join("")}…`;
+  const cut = Iterator.from(new Intl.Segmenter().segment(text)).find(({ segment }) =>
+    (used += widthOf(segment)) >= width
+  );
+  return `${text.slice(0, cut?.index)}…`;
 }

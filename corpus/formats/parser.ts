@@ -1,6 +1,6 @@
 import type { Warning } from "../../core/errors.ts";
 import type { ValueTally } from "../../core/limits.ts";
-import type { Resources } from "../../core/runtime.ts";
+import type { Resources } from "../../core/resources.ts";
 import type { Documents } from "../text/documents.ts";
 import type { WordFile } from "../vocabulary.ts";
 import type { Format } from "./catalog.ts";
@@ -33,6 +33,13 @@ export interface Source {
   delimiter?: string;
   /** The file that a matrix's words came from. */
   vocabulary?: string;
+}
+
+/** What files hold, as one request. */
+export interface Input<Request = object> {
+  request: Request;
+  source: Source;
+  warnings: Warning[];
 }
 
 /** A file's format, and a table's dialect, are told from this much of it. */

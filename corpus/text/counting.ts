@@ -1,5 +1,5 @@
 import type { Pausable } from "../../core/progress.ts";
-import type { Resources } from "../../core/runtime.ts";
+import type { Resources } from "../../core/resources.ts";
 import { discard, sum } from "../../solvers/matrix/dense.ts";
 import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
 import type { Shards } from "../../solvers/matrix/shards.ts";

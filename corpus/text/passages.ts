@@ -1,5 +1,5 @@
 import { checkLimit } from "../../core/limits.ts";
-import type { Resources } from "../../core/runtime.ts";
+import type { Resources } from "../../core/resources.ts";
 import { Shards } from "../../solvers/matrix/shards.ts";
 import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import { entryLimit } from "../count_list.ts";

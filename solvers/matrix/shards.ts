@@ -1,4 +1,4 @@
-import type { Resources } from "../../core/runtime.ts";
+import type { Resources } from "../../core/resources.ts";
 import { Spool } from "../../core/scratch.ts";
 import { sliceRows, type SparseMatrix, stackRows } from "./sparse.ts";
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
 import { gzipSync } from "node:zlib";
+import { shorten } from "../../cli/output/terminal_text.ts";
 import { formatTable } from "../../cli/output/topic_table.ts";
 import { formatSummary, mine } from "../../mod.ts";
 import { runMine, tempFolder } from "../support/commands.ts";
@@ -128,6 +129,11 @@ Deno.test("the table wraps to the terminal, hides absent words and disarms contr
       "",
     ].join("\n"),
   );
+});
+
+Deno.test("text is cut to a width between whole characters, wide ones included", () => {
+  const texts = ["abcdefg", "东京东京", "a👩‍🎨👩‍🎨👩‍🎨", "e\u0301".repeat(6)];
+  assert.deepEqual(texts.map((text) => shorten(text, 6)), ["abcde…", "东京…", "a👩‍🎨👩‍🎨…", texts[3]]);
 });
 
 Deno.test("--example gives twenty topics on the CPU, and leaves the checkout as it was", async () => {

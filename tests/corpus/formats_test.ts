@@ -2,10 +2,12 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
+import { HIGHEST_LIMITS, ValueTally } from "../../core/limits.ts";
+import { parseJson } from "../../corpus/formats/json_text.ts";
 import { KedgeError, mine, readInput } from "../../mod.ts";
 import { assertRefused, bytesOf, documentsIn, fileOf, listed, matrixIn } from "../support/inputs.ts";
 import { range } from "../support/numbers.ts";
-import { fc, forAll, randoms } from "../support/random.ts";
+import { fc, forAllOrRefused, randoms } from "../support/random.ts";
 
 const zipOf = (files, level = 6) =>
   zipSync(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, bytesOf(content)])), {
@@ -142,6 +144,18 @@ Deno.test("records may be strings, tokens or objects, and keep a long id's digit
   assert.match(warnings[0].message, /lacks the field "text" in 1 of its records, first on line 2/);
 });
 
+Deno.test("only a field's whole number that a double cannot hold becomes its digits", () => {
+  const long = "1234567890123456789";
+  const text = `{"a" :\n-${long} ,"b":[${long},{"c":${long}}],"d":"\\":${long},","e":${long}.5,"f":9007199254740991}`;
+  assert.deepEqual(parseJson(text, "it", new ValueTally(HIGHEST_LIMITS)), {
+    a: `-${long}`,
+    b: [Number(long), { c: long }],
+    d: `":${long},`,
+    e: Number(long),
+    f: Number.MAX_SAFE_INTEGER,
+  });
+});
+
 Deno.test("a line's position is its number, and prose is not taken for another format", async () => {
   assert.deepEqual(await documentsIn("a.txt", "cat\n\ndog\n\n\n"), [["1", "cat"], ["2", ""], ["3", "dog"]]);
   for (
@@ -190,6 +204,13 @@ Deno.test("several files make one list of documents, but a matrix must be alone"
 Deno.test("a zip in the 64-bit format, as Python writes one to a pipe, reads", async () => {
   const zip = Deno.readFileSync(new URL("../../fixtures/zip64.zip", import.meta.url));
   assert.deepEqual(await documentsIn("a.zip", zip), [["a.txt", "cat dog"], ["b.txt", "tax bank"]]);
+});
+
+Deno.test("a zip's names are read in the encoding that it gives", async () => {
+  const zip = Buffer.from(zipOf({ "M?ller.txt": "cat", "Möller.txt": "dog" }));
+  // In code page 437, which a name with no flag is in.
+  for (let at; (at = zip.indexOf("M?ller")) >= 0;) zip[at + 1] = 0x81;
+  assert.deepEqual(await documentsIn("a.zip", zip), [["Möller.txt", "dog"], ["Müller.txt", "cat"]]);
 });
 
 Deno.test("input past a limit is refused without being read to its end", async () => {
@@ -254,42 +275,59 @@ const SAMPLES = {
 
 for (const [name, content] of Object.entries(SAMPLES)) {
   Deno.test(`${name}, cut off or changed, gives a result or a clear error`, () =>
-    forAll([
-      randoms,
-      fc.constantFrom(name, name, "Standard input"),
-      fc.constantFrom({}, {}, {}, { noHeader: true }, { matrix: "counts" }, { textColumn: "2" }),
-    ], async (random, called, options) => {
-      const bytes = range(1 + Math.floor(3 * random())).reduce((bytes) => mutate(random, bytes), bytesOf(content));
-      try {
-        const { request } = await readInput(fileOf(called, bytes, 7), options);
-        const { topics } = await mine({ ...request, backend: "cpu" });
-        assert.ok(topics.length > 0 && topics.every(({ prevalence }) => prevalence >= 0));
-      } catch (error) {
-        clearError(error);
-      }
-    }, 400));
+    forAllOrRefused(
+      [
+        randoms,
+        fc.constantFrom(name, name, "Standard input"),
+        fc.constantFrom({}, {}, {}, { noHeader: true }, { matrix: "counts" }, { textColumn: "2" }),
+      ],
+      async (random, called, options) => {
+        const bytes = range(1 + Math.floor(3 * random())).reduce((bytes) => mutate(random, bytes), bytesOf(content));
+        try {
+          const { request } = await readInput(fileOf(called, bytes, 7), options);
+          const { topics } = await mine({ ...request, backend: "cpu" });
+          assert.ok(topics.length > 0 && topics.every(({ prevalence }) => prevalence >= 0));
+          return true;
+        } catch (error) {
+          clearError(error);
+        }
+      },
+      400,
+      4,
+    ));
 }
 
 Deno.test("a vocabulary, cut off or changed, gives a result or a clear error", () =>
-  forAll([randoms, fc.constantFrom("cat\ntax\n", "3\n1\ttax\t2\n0\tcat\t1\n")], (random, words) => {
-    const vocab = fileOf("words", mutate(random, bytesOf(words)));
-    return matrixIn("a.uci", COUNTS["a.uci"], { vocab }).then(
-      ({ vocabulary }) => assert.equal(new Set(vocabulary).size, 2),
-      clearError,
-    );
-  }, 400));
+  forAllOrRefused(
+    [randoms, fc.constantFrom("cat\ntax\n", "3\n1\ttax\t2\n0\tcat\t1\n")],
+    (random, words) => {
+      const vocab = fileOf("words", mutate(random, bytesOf(words)));
+      return matrixIn("a.uci", COUNTS["a.uci"], { vocab }).then(
+        ({ vocabulary }) => (assert.equal(new Set(vocabulary).size, 2), true),
+        clearError,
+      );
+    },
+    400,
+    120,
+  ));
 
 Deno.test("a zip with a flipped bit gives the right texts or an error, never other texts", () =>
-  forAll([randoms, fc.constantFrom(0, 6)], async (random, level) => {
-    const texts = ["cat dog pet ".repeat(5), "tax bank loan"];
-    const zip = zipOf({ "a.txt": texts[0], "b.txt": texts[1] }, level);
-    zip[Math.floor(zip.length * random())] ^= 1 << Math.floor(8 * random());
-    const input = await readInput(fileOf("a.zip", zip)).catch(clearError);
-    // A name has no checksum, and a changed one may be passed over with a warning.
-    if (input?.warnings.length === 0) {
-      assert.deepEqual(
-        input.request.documents.excerpts.toSorted(),
-        texts.map((text) => text.trim()),
-      );
-    }
-  }, 1500));
+  forAllOrRefused(
+    [randoms, fc.constantFrom(0, 6)],
+    async (random, level) => {
+      const texts = ["cat dog pet ".repeat(5), "tax bank loan"];
+      const zip = zipOf({ "a.txt": texts[0], "b.txt": texts[1] }, level);
+      zip[Math.floor(zip.length * random())] ^= 1 << Math.floor(8 * random());
+      const input = await readInput(fileOf("a.zip", zip)).catch(clearError);
+      // A name has no checksum, and a changed one may be passed over with a warning.
+      if (input?.warnings.length === 0) {
+        assert.deepEqual(
+          input.request.documents.excerpts.toSorted(),
+          texts.map((text) => text.trim()),
+        );
+      }
+      return input?.warnings.length === 0;
+    },
+    1500,
+    600,
+  ));

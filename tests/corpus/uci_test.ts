@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { KedgeError, readUci } from "../../mod.ts";
 import { entriesOf } from "../support/numbers.ts";
 import { randomCounts, toUci } from "../support/planted.ts";
-import { fc, forAll, randoms, seeded } from "../support/random.ts";
+import { fc, forAllOrRefused, randoms, seeded } from "../support/random.ts";
 
 const bytes = (content) => typeof content === "string" ? new TextEncoder().encode(content) : content;
 
@@ -96,12 +96,18 @@ Deno.test("a gzip that is cut anywhere is refused", () => {
 });
 
 Deno.test("a gzip with a flipped bit gives the right counts or an error, never other counts", () =>
-  forAll([randoms, fc.constantFrom(0, 6)], (random, level) => {
-    const counts = randomCounts(random, 10, 20), damaged = gzipSync(toUci(counts), { level });
-    damaged[Math.floor(damaged.length * random())] ^= 1 << Math.floor(8 * random());
-    try {
-      assert.deepEqual(read(damaged).counts, entriesOf(counts));
-    } catch (error) {
-      if (!(error instanceof KedgeError)) throw error;
-    }
-  }, 1000));
+  forAllOrRefused(
+    [randoms, fc.constantFrom(0, 6)],
+    (random, level) => {
+      const counts = randomCounts(random, 10, 20), damaged = gzipSync(toUci(counts), { level });
+      damaged[Math.floor(damaged.length * random())] ^= 1 << Math.floor(8 * random());
+      try {
+        assert.deepEqual(read(damaged).counts, entriesOf(counts));
+        return true;
+      } catch (error) {
+        if (!(error instanceof KedgeError)) throw error;
+      }
+    },
+    1000,
+    10,
+  ));

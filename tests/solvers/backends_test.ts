@@ -18,6 +18,7 @@ import {
 } from "../support/numbers.ts";
 import { plantedModel, randomCounts } from "../support/planted.ts";
 import { between, forAll, randoms, seeded } from "../support/random.ts";
+import { assertRecovers } from "../support/recovery.ts";
 import { fitOn } from "../support/runtime.ts";
 
 const SOLVERS = ["active-set", "eg"];
@@ -25,21 +26,6 @@ const SOLVERS = ["active-set", "eg"];
 async function fit(open, request) {
   using backend = await open();
   return await fitOn(backend, { ...request, method: "classic" });
-}
-
-/** The bound is on each topic's summed error, not on each word's. */
-function assertRecovers(model, planted, bound) {
-  assert.deepEqual(model.anchors.toSorted(), planted.anchors.toSorted());
-  nested(transposeDense(model.wordTopic)).forEach((found, topic) => {
-    const source = planted.anchors.indexOf(model.anchors[topic]);
-    assertClose(
-      total(found.map((weight, word) => Math.abs(weight - planted.topicWord[source][word]))),
-      0,
-      bound,
-      "topic",
-    );
-    assertClose(model.prevalence[topic], planted.prevalence[source], bound, "prevalence");
-  });
 }
 
 backendTest(
@@ -191,11 +177,4 @@ backendTest("a handle outlasts those that were made before and after it", async 
 backendTest("two runs give the same bits", async (open) => {
   const request = { counts: randomCounts(seeded(9), 300, 200), topics: 20 };
   assert.deepEqual(await fit(open, request), await fit(open, request));
-});
-
-backendTest("520 topics come back", async (open, isSingle) => {
-  const planted = plantedModel(seeded(3), 560, 520);
-  const model = await fit(open, { cooccurrence: planted.cooccurrence, topics: 520 });
-  assertRecovers(model, planted, isSingle ? 1e-3 : 1e-8);
-  assert.equal(model.report.finishedByActiveSet, 0);
 });

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
 import * as fc from "npm:fast-check@5.0.1";
 
@@ -20,4 +21,11 @@ export const between = (min, max) => fc.noBias(fc.integer({ min, max }));
 export function forAll(arbitraries, predicate, numRuns = 100) {
   const property = fc.asyncProperty(...arbitraries, async (...values) => void await predicate(...values));
   return fc.assert(property, { seed: 20261225, numRuns, endOnFailure: true, includeErrorInReport: true });
+}
+
+/** The same, for a predicate that returns whether it got a result. Refusing every draw must not pass. */
+export async function forAllOrRefused(arbitraries, predicate, numRuns, fewestResults) {
+  let results = 0;
+  await forAll(arbitraries, async (...values) => results += Number(Boolean(await predicate(...values))), numRuns);
+  assert.ok(results >= fewestResults, `only ${results} of ${numRuns} draws gave a result, wanted ${fewestResults}`);
 }

@@ -62,3 +62,5 @@ export function topicError(found, planted) {
   }
   return sum / planted.length;
 }
+
+export const sparseTopics = (random, words, topics) => range(topics, () => dirichlet(random, range(words, () => 0.05)));

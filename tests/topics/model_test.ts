@@ -2,13 +2,18 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
 import { infer, KedgeError, loadModel, mine, saveModel } from "../../mod.ts";
+import { startJob } from "../../topics/context.ts";
+import { noteUnsettledShares } from "../../topics/describe/describe.ts";
+import { matchRequest } from "../../topics/infer.ts";
 import { topicShares } from "../../topics/model/document_topics.ts";
+import { postJson, runInfer, tempFolder } from "../support/commands.ts";
 import { sentences, SUBJECTS } from "../support/inputs.ts";
 import { assertClose, range, scaledToOne, total } from "../support/numbers.ts";
 import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
-import { between, fc, forAll, randoms, seeded } from "../support/random.ts";
-import { mineFully } from "../support/runtime.ts";
+import { between, fc, forAll, forAllOrRefused, randoms, seeded } from "../support/random.ts";
+import { mineFully, runtime } from "../support/runtime.ts";
 import { dirichlet } from "../support/sampling.ts";
+import { localService, serviceTest } from "../support/service.ts";
 
 const fitted = (request) => mine({ backend: "cpu", include: ["documents", "model", "matrix"], ...request });
 const topicWith = ({ topics }, wanted) =>
@@ -19,7 +24,7 @@ Deno.test("a document's shares meet the conditions for the optimum", () =>
   forAll([randoms, between(1, 30), between(1, 200), fc.constantFrom(0.05, 1, 50)], (random, topics, size, evenness) => {
     const weights = Float32Array.from(range(size, () => dirichlet(random, range(topics, () => evenness))).flat());
     const prior = range(topics, () => 0.1 / topics), counts = range(size, () => Math.ceil(5 * random() ** 3));
-    const shares = [...topicShares({ weights, prior }, { words: Uint32Array.from(range(size)), counts })];
+    const shares = [...topicShares({ weights, prior }, { words: Uint32Array.from(range(size)), counts }).shares];
     assertClose(total(shares), 1, 1e-12);
     // On the simplex, the slopes are equal at the optimum, and the largest bounds the distance from it.
     const chances = range(size, (word) => total(shares.map((share, topic) => share * weights[word * topics + topic])));
@@ -163,7 +168,7 @@ Deno.test("a file that is cut off or changed anywhere, newer, or no model at all
 Deno.test("a file with any header under a right checksum gives sound shares or a clear error", () => {
   const end = VERSION_1.indexOf(10, 14), header = JSON.parse(Buffer.from(VERSION_1.subarray(14, end)));
   const keys = fc.constantFrom(...Object.keys(header), ...Object.keys(header.text));
-  return forAll(
+  return forAllOrRefused(
     [keys, fc.oneof(fc.jsonValue(), fc.array(fc.double(), { minLength: 3, maxLength: 3 }))],
     async (key, value) => {
       const changed = { ...header, text: { ...header.text, [key]: value }, [key]: value };
@@ -172,11 +177,93 @@ Deno.test("a file with any header under a right checksum gives sound shares or a
         VERSION_1.subarray(end, -4),
       ]);
       const model = Buffer.concat([body, new Uint8Array(Uint32Array.of(crc32(body)).buffer)]);
-      await infer({ model, documents: ["cat in New York"] }).then(
-        ({ documents }) => assertClose(total(documents[0].topics), 1, 1e-12),
+      return await infer({ model, documents: ["cat in New York"] }).then(
+        ({ documents }) => (assertClose(total(documents[0].topics), 1, 1e-12), true),
         (error) => assert.ok(error instanceof KedgeError && error.code === "invalid-model", error),
       );
     },
     500,
+    10,
   );
+});
+
+Deno.test("a model that a program has built or changed is checked, for inference and for saving", async () => {
+  const model = loadModel(VERSION_1), { weights, vocabulary } = model;
+  for (
+    const [changed, message] of [
+      [{ weights }, /a wrong or missing (labels|method)/],
+      [{ ...model, prior: [0.1, 0.1] }, /its prior has 2 numbers for 3 topics/],
+      [{ ...model, prior: [0.1, NaN, 0.1] }, /prior\.1/],
+      [{ ...model, prevalence: [1] }, /its prevalence has 1 number for 3 topics/],
+      [{ ...model, labels: [] }, /labels/],
+      [{ ...model, weights: weights.subarray(3) }, /72 weights for 25 words in 3 topics/],
+      [{ ...model, weights: weights.with(70, NaN) }, /weight 70 is NaN/],
+      [{ ...model, vocabulary: vocabulary.with(1, vocabulary[0]) }, /twice/],
+      [{ ...model, text: {} }, /text\.languages/],
+    ]
+  ) {
+    await assert.rejects(infer({ model: changed, documents: ["cat"] }), { code: "invalid-model", message });
+    assert.throws(() => saveModel(changed), { code: "invalid-model", message });
+  }
+  const bare = { weights, vocabulary, labels: model.labels, prior: model.prior };
+  assert.deepEqual(await infer({ model: bare, documents: ["cat"] }), await infer({ model, documents: ["cat"] }));
+});
+
+serviceTest("a model that passes a service's lowered limits is refused", async () => {
+  const body = postJson({ model: Buffer.from(VERSION_1).toString("base64"), documents: ["cat"] });
+  for (
+    const [env, status, detail] of [
+      [{ KEDGE_MAX_TOPICS: 2 }, 413, "Found 3 topics in the model, and the limit is 2"],
+      [{ KEDGE_MAX_WORDS: 24 }, 413, "Found 25 words in the model, and the limit is 24"],
+      [{ KEDGE_MAX_TOPICS: 3, KEDGE_MAX_WORDS: 25 }, 200, undefined],
+    ]
+  ) {
+    using service = localService({ ...env, KEDGE_WORKERS: 1 });
+    const response = await service.request("/v1/infer", body);
+    assert.deepEqual([response.status, (await response.json()).detail], [status, detail]);
+  }
+});
+
+Deno.test("a model's base64 may be wrapped, unpadded or made safe for a URL, and other text is refused", () => {
+  const text = Buffer.from(VERSION_1).toString("base64");
+  for (const spelling of [`${text.replace(/.{76}/g, "$&\r\n")}\n`, Buffer.from(VERSION_1).toString("base64url")]) {
+    assert.deepEqual(loadModel(spelling), loadModel(VERSION_1));
+  }
+  for (const other of ["", "a", "é!", text.slice(0, 401)]) {
+    assert.throws(() => loadModel(other), { code: "invalid-model" });
+  }
+});
+
+Deno.test("shares that reach their cap on rounds say so, wherever they are worked out", async () => {
+  // Many topics over few words, under huge counts and next to no prior, leave an optimum that is nearly flat.
+  const [topics, words, random] = [150, 20, seeded(9)];
+  const model = {
+    method: "refined",
+    labels: range(topics, String),
+    prevalence: range(topics, () => 1 / topics),
+    prior: range(topics, () => 1e-9),
+    vocabulary: range(words, String),
+    weights: Float32Array.from(range(topics * words, () => random() ** 40 / words + 1e-30)),
+    text: null,
+  };
+  const request = {
+    counts: [range(words, (word) => Number(word === 0)), range(words, () => Math.ceil(1e6 * random() ** 40))],
+  };
+  const { warnings } = await infer({ model, ...request });
+  assert.deepEqual(warnings.map(({ code }) => code), ["not-converged"]);
+  assert.match(warnings[0].message, /shares of 1 document, such as "2", were still changing/);
+
+  using folder = tempFolder({ m: saveModel(model), "a.json": JSON.stringify(request) });
+  for (const flags of [[], ["--json"], ["--doc-topics", "d.csv"]]) {
+    const { stderr } = await runInfer(["--model", "m", "a.json", ...flags], { cwd: folder.path });
+    assert.equal(stderr.match(/Warning: The shares of 1 document/g)?.length, 1, stderr);
+  }
+
+  const collection = await matchRequest({ model, ...request }, startJob(runtime));
+  const mined = { collection, result: { diagnostics: { converged: true }, warnings: [] } };
+  for (const [document, converged] of [[0, true], [1, false], [1, false]]) {
+    collection.shares(document);
+    noteUnsettledShares(mined);
+    assert.deepEqual(mined.result, { diagnostics: { converged }, warnings: converged ? [] : warnings });
+  }
 });

@@ -15,7 +15,7 @@ import {
   total,
 } from "../support/numbers.ts";
 import { PETS_AND_MONEY, plantedModel, randomCounts } from "../support/planted.ts";
-import { between, fc, forAll, randoms, seeded } from "../support/random.ts";
+import { between, fc, forAll, forAllOrRefused, randoms, seeded } from "../support/random.ts";
 import { fitOn } from "../support/runtime.ts";
 import { dirichlet, longTailedTopics, sampleDocuments, topicError } from "../support/sampling.ts";
 
@@ -152,16 +152,23 @@ Deno.test("a matrix too small to do without its diagonal keeps it", async () => 
 });
 
 Deno.test("any small matrix gives sound topics or a clear error, however wide its range", () =>
-  forAll([randoms, between(1, 40), between(0, 6), fc.constantFrom(1, 5, 300)], async (random, words, topics, power) => {
-    const density = random(), half = range(words, () => range(words, () => random() < density ? random() ** power : 0));
-    const cooccurrence = half.map((row, i) => row.map((value, j) => i < j ? value : half[j][i]));
-    const result = await mine({ cooccurrence, topics: topics || undefined })
-      .catch((error) => assert.match(error.code ?? error.stack, /^(not-enough-data|too-many-topics)$/));
-    if (!result) return;
-    assert.equal(new Set(result.topics.map(({ label }) => label)).size, topics || result.topics.length);
-    assert.ok(result.topics.length > 0 && result.topicWord.flat().every((weight) => weight >= 0));
-    assertClose(result.topicWord.map(total), result.topics.map(() => 1), 1e-9);
-  }, 600));
+  forAllOrRefused(
+    [randoms, between(1, 40), between(0, 6), fc.constantFrom(1, 5, 300)],
+    async (random, words, topics, power) => {
+      const density = random(),
+        half = range(words, () => range(words, () => random() < density ? random() ** power : 0));
+      const cooccurrence = half.map((row, i) => row.map((value, j) => i < j ? value : half[j][i]));
+      const result = await mine({ cooccurrence, topics: topics || undefined })
+        .catch((error) => assert.match(error.code ?? error.stack, /^(not-enough-data|too-many-topics)$/));
+      if (!result) return;
+      assert.equal(new Set(result.topics.map(({ label }) => label)).size, topics || result.topics.length);
+      assert.ok(result.topics.length > 0 && result.topicWord.flat().every((weight) => weight >= 0));
+      assertClose(result.topicWord.map(total), result.topics.map(() => 1), 1e-9);
+      return true;
+    },
+    600,
+    400,
+  ));
 
 Deno.test("topics fall in prevalence, and together give each word its real frequency", async () => {
   const counts = randomCounts(seeded(1), 300, 80).filter((row) => total(row) >= 2);

@@ -1,32 +1,16 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { asInput, readCorpus } from "../../bench/corpora.ts";
 import { selectTopics } from "../../topics/fit/auto/selection.ts";
 import { sampleFile } from "../../web/client/sample.ts";
 import { gpuTest } from "../support/backends.ts";
-import { postJson, runMine, tempFolder } from "../support/commands.ts";
-import { assertClose, range } from "../support/numbers.ts";
+import { postJson, runMine, tempFolder, withoutTimings } from "../support/commands.ts";
+import { assertClose, cooccurrenceByDefinition, range, total } from "../support/numbers.ts";
 import { PETS_AND_MONEY, plantedModel, randomCounts } from "../support/planted.ts";
-import { between, forAll, randoms, seeded } from "../support/random.ts";
-import { dirichlet, longTailedTopics, sampleDocuments } from "../support/sampling.ts";
+import { between, forAll, forAllOrRefused, randoms, seeded } from "../support/random.ts";
+import { longTailedTopics, sampleDocuments, sparseTopics } from "../support/sampling.ts";
 import { localService, serviceTest } from "../support/service.ts";
-import { ignore, note, SHARED } from "../support/shared.ts";
 import * as kedge from "../../mod.ts";
 
 const mine = (request) => kedge.mine({ backend: "cpu", topics: "auto", ...request });
-const sparseTopics = (random, words, topics) => range(topics, () => dirichlet(random, range(words, () => 0.05)));
-
-for (const topics of [5, 20, 50]) {
-  Deno.test(`auto comes within 10% of ${topics} planted topics in nine draws of ten`, async () => {
-    const found = [];
-    for (const draw of range(10)) {
-      const random = seeded(1000 * topics + draw);
-      const planted = draw % 2 ? sparseTopics(random, 1000, topics) : longTailedTopics(random, 2000, topics);
-      found.push((await mine({ counts: sampleDocuments(random, planted, 500 + 70 * topics, 80, 0.1) })).topics.length);
-    }
-    assert.ok(found.filter((count) => Math.abs(count - topics) <= topics / 10).length >= 9, `found ${found}`);
-  });
-}
 
 Deno.test("held-out documents find the end of the topics where the eigenvalues show none", async () => {
   const random = seeded(1), counts = sampleDocuments(random, longTailedTopics(random, 2000, 20), 700, 60, 0.1);
@@ -45,6 +29,22 @@ Deno.test("auto gives just the topics of the number that it chose, by either met
   }
 });
 
+Deno.test("on any small text, counts or matrix, auto gives all that asking for its number gives", async () => {
+  let retrimmed = 0;
+  await forAll([randoms, between(4, 50), between(4, 40), between(0, 3)], async (random, documents, words, kind) => {
+    const counts = randomCounts(random, documents, words, 4).filter((row) => total(row) >= 2);
+    if (counts.length < 2) return;
+    const texts = counts.map((row) => row.flatMap((count, word) => range(count, () => `w${word}`)).join(" "));
+    const input = [{ documents: texts }, { documents: texts, method: "classic" }, { counts }, {
+      cooccurrence: cooccurrenceByDefinition(counts),
+    }][kind];
+    const { selection, ...chosen } = withoutTimings(await mine({ ...input, include: ["matrix"] }));
+    assert.deepEqual(chosen, withoutTimings(await mine({ ...input, include: ["matrix"], topics: selection.topics })));
+    if (kind < 2 && chosen.diagnostics.words !== (await mine({ ...input, topics: 1 })).diagnostics.words) retrimmed++;
+  }, 120);
+  assert.ok(retrimmed > 0, "some of the texts keep more words for the number that was chosen");
+});
+
 gpuTest("the curve is the same on gpu", async () => {
   const random = seeded(3), counts = sampleDocuments(random, sparseTopics(random, 60, 4), 200, 30, 0.1);
   const [gpu, cpu] = [(await mine({ counts, backend: "gpu" })).selection, (await mine({ counts })).selection];
@@ -60,15 +60,21 @@ Deno.test("auto finds the rank of an exact matrix", () =>
   }, 10));
 
 Deno.test("auto gives sound topics or a clear error for any small counts", () =>
-  forAll([randoms, between(1, 90), between(1, 40)], async (random, documents, words) => {
-    const result = await mine({ counts: randomCounts(random, documents, words, 4) })
-      .catch((error) => assert.equal(error.code ?? error.stack, "not-enough-data"));
-    if (!result) return;
-    assert.equal(result.topics.length, result.selection.topics);
-    assert.ok(
-      result.selection.curve.every(({ eigenvalue, heldOut }) => eigenvalue > 0 && Number.isFinite(heldOut ?? 0)),
-    );
-  }, 150));
+  forAllOrRefused(
+    [randoms, between(1, 90), between(1, 40)],
+    async (random, documents, words) => {
+      const result = await mine({ counts: randomCounts(random, documents, words, 4) })
+        .catch((error) => assert.equal(error.code ?? error.stack, "not-enough-data"));
+      if (!result) return;
+      assert.equal(result.topics.length, result.selection.topics);
+      assert.ok(
+        result.selection.curve.every(({ eigenvalue, heldOut }) => eigenvalue > 0 && Number.isFinite(heldOut ?? 0)),
+      );
+      return true;
+    },
+    150,
+    135,
+  ));
 
 Deno.test("auto gives no fewer topics than are guided, and no more than its limit", () => {
   const values = Float64Array.from(range(122, (rank) => rank < 3 ? 1 : 0.1 - rank / 1e4));
@@ -88,18 +94,4 @@ serviceTest("the command and the service take auto", async () => {
   assert.match(stderr, /Chose 2 topics/);
   const response = await service.request("/v1/topics", postJson({ documents: PETS_AND_MONEY, topics: "auto" }));
   assert.deepEqual((await response.json()).selection, JSON.parse(stdout).selection);
-});
-
-Deno.test(`on real corpora, auto gives from 5 to 100 topics, and more for 152 stories than for 5 sections${note}`, {
-  ignore,
-}, async () => {
-  const found = {};
-  for (const name of ["kos", "bbc", "snippets", "gnews"]) {
-    const { counts } = readCorpus({ name, path: join(SHARED, "corpora/uci", `docword.${name}.txt.gz`) });
-    found[name] = (await mine({ counts: asInput(counts) })).topics.length;
-  }
-  assert.ok(
-    Object.values(found).every((count) => count >= 5 && count <= 100) && found.gnews > 2 * found.bbc,
-    JSON.stringify(found),
-  );
 });

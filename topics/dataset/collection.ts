@@ -1,5 +1,5 @@
 import { describe, KedgeError, plural, type Warning } from "../../core/errors.ts";
-import type { Resources } from "../../core/runtime.ts";
+import type { Resources } from "../../core/resources.ts";
 import type { BagsOfWords } from "../../corpus/corpus.ts";
 import { toBags } from "../../corpus/matrix_input.ts";
 import type { Documents } from "../../corpus/text/documents.ts";

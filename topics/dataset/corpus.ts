@@ -1,6 +1,6 @@
 // The first stage: from a request to what it holds, checked and counted.
 import { follow, type Pausable } from "../../core/progress.ts";
-import type { Resources } from "../../core/runtime.ts";
+import type { Resources } from "../../core/resources.ts";
 import { toSquareMatrix } from "../../corpus/matrix_input.ts";
 import { symmetrize } from "../../corpus/symmetry.ts";
 import { countText, type TextSettings } from "../../corpus/text/counting.ts";

@@ -1,6 +1,6 @@
 import { describe, KedgeError, plural, type Warning } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
-import type { Resources } from "../../core/runtime.ts";
+import type { Resources } from "../../core/resources.ts";
 import { shardedStatistics, type Statistics, weighByIdf } from "../../corpus/statistics.ts";
 import { mostFrequentRows, selectWords, type Thresholds, trimShards } from "../../corpus/trimming.ts";
 import type { DenseMatrix } from "../../solvers/matrix/dense.ts";

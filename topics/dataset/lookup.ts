@@ -1,5 +1,5 @@
 // How text that a fit has not seen is matched to its words.
-import type { Resources } from "../../core/runtime.ts";
+import type { Resources } from "../../core/resources.ts";
 import { type CountedText, recountText, type TextSettings } from "../../corpus/text/counting.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import { caseKey, fold } from "../../corpus/text/folding.ts";

@@ -38,11 +38,15 @@ export async function describeFit(
 ): Promise<Mined> {
   phases.start("topics");
   const { vocabulary, size, beforeTrimming, text } = dataset;
-  const { method, convergence: { solver, passes } } = state;
+  const { method, convergence: { solver, passes, isSettled } } = state;
   const include = new Set(options.include);
   warnings.push(...anchorWarnings(state, options));
   if (!solver.converged) {
     warnings.push({ code: "not-converged", message: "Some words' weights fall short of the solver's tolerance" });
+  }
+  if (!isSettled) {
+    const message = `The topics were still changing when refinement reached its cap, after ${passes} passes`;
+    warnings.push({ code: "not-converged", message });
   }
 
   const ranked = rankTopics(state);
@@ -74,6 +78,7 @@ export async function describeFit(
       method,
       ...ranOn,
       ...solver,
+      converged: solver.converged && isSettled,
       ...passes !== undefined && { passes },
       ...size,
       ...beforeTrimming && { beforeTrimming },
@@ -83,7 +88,14 @@ export async function describeFit(
     },
     warnings,
   };
-  return { result, model, collection };
+  const mined = { result, model, collection };
+  noteUnsettledShares(mined);
+  return mined;
+}
+
+/** Makes a result say so if any document's shares fell short. A caller that works out more of them calls it again. */
+export function noteUnsettledShares({ result, collection }: Mined): void {
+  if (collection?.warnOfUnsettled(result.warnings)) result.diagnostics.converged = false;
 }
 
 /** By default, the largest whose base64 is no longer than a string may be. */
@@ -92,8 +104,8 @@ async function modelInBase64(
   limits: Limits,
   most = limits.wholeFileLength * 3 / 4,
 ): Promise<string> {
-  const { saveModel, toBase64 } = await import("../model/model_file.ts");
-  const file = saveModel(model);
+  const { encodeModel, toBase64 } = await import("../model/model_file.ts");
+  const file = encodeModel(model);
   checkLimit(
     file.length,
     most,

@@ -1,7 +1,7 @@
 // From a dataset to a fit's last state: how many topics, by which method, and on which backend.
 import type { Warning } from "../../core/errors.ts";
 import { lazy } from "../../core/lazy.ts";
-import type { Resources } from "../../core/runtime.ts";
+import type { Resources } from "../../core/resources.ts";
 import type { Backend } from "../../solvers/backend.ts";
 import { cpuCost, runOnBackend } from "../backends.ts";
 import type { Context, Phases } from "../context.ts";

@@ -39,7 +39,7 @@ export class ShareBias {
       for (let left = this.#random(); topic < shares.length - 1 && (left -= shares[topic]) >= 0;) topic++;
       return this.#pools[topic][Math.floor(POOL * this.#random())];
     }).sort();
-    const again = topicShares(this.#model, { words, counts: new Float64Array(words.length).fill(1) });
+    const { shares: again } = topicShares(this.#model, { words, counts: new Float64Array(words.length).fill(1) });
     this.#count++;
     this.#sums.forEach((sums, topic) => {
       const [share, error] = [shares[topic], again[topic] - shares[topic]];

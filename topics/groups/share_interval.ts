@@ -1,4 +1,4 @@
-import { betaLowQuantile } from "../../solvers/beta.ts";
+import jStat from "jstat";
 import { GROUPS } from "../recipe.ts";
 
 const TAIL = (1 - GROUPS.level) / 2;
@@ -17,5 +17,5 @@ export function shareInterval(count: number, sum: number, squares: number): [low
   const size = centre * (1 - centre) / variance - 1;
   const [a, b] = [centre * size, (1 - centre) * size];
   const mean = sum / count;
-  return [Math.min(betaLowQuantile(a, b, TAIL), mean), Math.max(1 - betaLowQuantile(b, a, TAIL), mean)];
+  return [Math.min(jStat.beta.inv(TAIL, a, b), mean), Math.max(1 - jStat.beta.inv(TAIL, b, a), mean)];
 }

@@ -19,7 +19,7 @@ export interface Bag {
 export function topicShares(
   { weights, prior }: Pick<TopicModel, "weights" | "prior">,
   { words, counts }: Bag,
-): Float64Array {
+): { shares: Float64Array; isSettled: boolean } {
   const topics = prior.length;
   const [shares, once, twice] = [0, 1, 2].map(() => new Float64Array(topics));
   let total = 0;
@@ -51,7 +51,7 @@ export function topicShares(
     step(shares, once);
     let growth = 0;
     for (let topic = 0; topic < topics; topic++) growth = Math.max(growth, once[topic] / shares[topic] - 1);
-    if (growth <= TOLERANCE) break;
+    if (growth <= TOLERANCE) return { shares: once, isSettled: true };
     step(once, twice);
     let speed = 0;
     let bend = 0;
@@ -71,5 +71,5 @@ export function topicShares(
     }
     step(twice, shares);
   }
-  return once;
+  return { shares: once, isSettled: false };
 }

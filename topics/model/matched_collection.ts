@@ -1,3 +1,4 @@
+import { describe, plural, type Warning } from "../../core/errors.ts";
 import type { Limits } from "../../core/limits.ts";
 import type { Pausable } from "../../core/progress.ts";
 import type { Metadata } from "../../corpus/corpus.ts";
@@ -18,6 +19,9 @@ export class MatchedCollection {
   /** For each column, the model's word, or −1. */
   readonly #words: Int32Array;
   readonly #tally: Float64Array;
+  /** The documents whose shares reached the cap on rounds. */
+  readonly #unsettled = new Set<number>();
+  readonly #warning: Warning = { code: "not-converged", message: "" };
 
   /** `find` is given each word of the collection in turn, and returns its number in the model, or −1. */
   constructor(model: TopicModel, collection: Collection, find: (word: string) => number) {
@@ -73,7 +77,23 @@ export class MatchedCollection {
   /** Null for a document with no known words. */
   shares(document: number): Float64Array | null {
     const bag = this.#bag(document);
-    return bag.words.length > 0 ? topicShares(this.model, bag) : null;
+    if (bag.words.length === 0) return null;
+    const { shares, isSettled } = topicShares(this.model, bag);
+    if (!isSettled) this.#unsettled.add(document);
+    return shares;
+  }
+
+  /**
+   * Adds a warning if the shares that were worked out so far have not all settled, or brings that warning up to date.
+   * Returns whether there is one.
+   */
+  warnOfUnsettled(warnings: Warning[]): boolean {
+    const [first] = this.#unsettled;
+    if (first === undefined) return false;
+    const found = `${plural(this.#unsettled.size, "document")}, such as ${describe(this.id(first))}`;
+    if (!warnings.includes(this.#warning)) warnings.push(this.#warning);
+    this.#warning.message = `The shares of ${found}, were still changing at the cap on rounds, so they are less exact`;
+    return true;
   }
 
   get nonZeros(): number {

@@ -5,31 +5,21 @@ import { describe, KedgeError } from "../../core/errors.ts";
 import { HIGHEST_LIMITS, type Limits, ValueTally } from "../../core/limits.ts";
 import { crc32 } from "../../corpus/bytes/checksum.ts";
 import { parseJson } from "../../corpus/formats/json_text.ts";
-import { checkDistinct } from "../../corpus/vocabulary.ts";
-import { listOf, strings } from "../request/options.ts";
 import type { TopicModel } from "./topic_model.ts";
+import { checkModel, checkModelSize, describeIssue, findMismatch, headerSchema } from "./validation.ts";
 
 const VERSION = 1;
 const FIRST_LINE = /^kedge-model (\d{1,9})(\r?\n)/;
 const NEWLINE = 10;
 const CHECKSUM_BYTES = 4;
 
-const word = z.string().check(z.minLength(1));
-const headerSchema = z.object({
-  method: z.string(),
-  labels: strings.check(z.minLength(1), z.maxLength(HIGHEST_LIMITS.topics)),
-  prevalence: listOf(z.number().check(z.gte(0), z.lte(1)), "shares"),
-  prior: listOf(z.number().check(z.gte(1e-9), z.lte(1e9)), "counts"),
-  vocabulary: strings.check(z.maxLength(HIGHEST_LIMITS.words)),
-  text: z.nullable(z.object({
-    languages: strings,
-    stopwords: strings,
-    phrases: listOf(listOf(z.tuple([word, word]), "pairs"), "rounds").check(z.maxLength(8)),
-  })),
-});
+/** The bytes of a model's file. Throws a `KedgeError` for a model whose file could not be opened again. */
+export function saveModel(model: TopicModel): Uint8Array {
+  return encodeModel(checkModel(model, HIGHEST_LIMITS, headerSchema));
+}
 
-/** The bytes of a model's file. */
-export function saveModel({ method, labels, prevalence, prior, vocabulary, text, weights }: TopicModel): Uint8Array {
+/** The same, for a model that a fit has just made. */
+export function encodeModel({ method, labels, prevalence, prior, vocabulary, text, weights }: TopicModel): Uint8Array {
   const header = JSON.stringify({ method, labels, prevalence, prior, text, vocabulary });
   const start = new TextEncoder().encode(`kedge-model ${VERSION}\n${header}\n`);
   const end = start.length + weights.byteLength;
@@ -72,26 +62,20 @@ export function decodeModel(file: Uint8Array | string, limits: Limits, source = 
 
   const start = bytes.indexOf(NEWLINE, firstLine.length) + 1;
   if (start === 0 || start > limits.wholeFileLength) throw damaged("its header does not end");
-  let header: z.infer<typeof headerSchema>;
+  let fields: unknown;
   try {
-    header = z.parse(
-      headerSchema,
-      parseJson(new TextDecoder().decode(bytes.subarray(firstLine.length, start)), "it", new ValueTally(limits)),
-    );
-    checkDistinct(header.vocabulary, "its vocabulary", (first, second) => `at ${first} and ${second}`);
+    fields = parseJson(new TextDecoder().decode(bytes.subarray(firstLine.length, start)), "it", new ValueTally(limits));
   } catch (error) {
-    const where = error instanceof z.core.$ZodError &&
-      `its header has a wrong ${error.issues[0].path.join(".") || "form"}`;
-    throw damaged(where || (error as Error).message);
+    throw damaged((error as Error).message);
   }
-  const { labels, prevalence, prior, vocabulary } = header;
-  const topics = labels.length;
-  if (prevalence.length !== topics || prior.length !== topics || end - start !== 4 * topics * vocabulary.length) {
-    throw damaged("its parts differ in their numbers of topics or words");
-  }
-  const weights = new Float32Array(new Uint8Array(bytes.subarray(start, end)).buffer);
-  if (!weights.every((weight) => weight >= 0 && weight <= 1)) throw damaged("a weight is no probability");
-  return { ...header, weights };
+  const { data: header, error } = z.safeParse(headerSchema, fields);
+  if (error) throw damaged(`its header has ${describeIssue(error)}`);
+  if ((end - start) % Float32Array.BYTES_PER_ELEMENT !== 0) throw damaged("its last weight is not whole");
+  const model = { ...header, weights: new Float32Array(new Uint8Array(bytes.subarray(start, end)).buffer) };
+  const mismatch = findMismatch(model);
+  if (mismatch) throw damaged(mismatch);
+  checkModelSize(model, limits);
+  return model;
 }
 
 export function toBase64(bytes: Uint8Array): string {

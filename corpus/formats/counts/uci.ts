@@ -1,5 +1,5 @@
 import { errorAt, KedgeError, plural } from "../../../core/errors.ts";
-import { IN_MEMORY, type Resources } from "../../../core/runtime.ts";
+import { IN_MEMORY, type Resources } from "../../../core/resources.ts";
 import { decode, readText } from "../../bytes/decoding.ts";
 import { Allowance } from "../../bytes/inflating.ts";
 import type { SparseInput } from "../../corpus.ts";

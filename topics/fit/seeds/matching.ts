@@ -2,7 +2,7 @@
 import { distance } from "fastest-levenshtein";
 import { describe, KedgeError, listSome, plural, type Warning } from "../../../core/errors.ts";
 import { finish } from "../../../core/progress.ts";
-import type { Resources } from "../../../core/runtime.ts";
+import type { Resources } from "../../../core/resources.ts";
 import { scanDocuments } from "../../../corpus/text/documents.ts";
 import { fold } from "../../../corpus/text/folding.ts";
 import { wordSums } from "../../../corpus/trimming.ts";

@@ -1,0 +1,67 @@
+// What makes a model sound, whether it comes from a file or from a program.
+import * as z from "zod/mini";
+import { describe, KedgeError, plural } from "../../core/errors.ts";
+import { checkLimit, HIGHEST_LIMITS, type Limits } from "../../core/limits.ts";
+import { listOf, strings } from "../request/options.ts";
+import type { TopicModel } from "./topic_model.ts";
+
+const word = z.string().check(z.minLength(1));
+export const headerSchema = z.object({
+  method: z.string(),
+  labels: strings.check(z.minLength(1), z.maxLength(HIGHEST_LIMITS.topics)),
+  prevalence: listOf(z.number().check(z.gte(0), z.lte(1)), "shares"),
+  prior: listOf(z.number().check(z.gte(1e-9), z.lte(1e9)), "counts"),
+  vocabulary: strings.check(z.maxLength(HIGHEST_LIMITS.words)),
+  text: z.nullable(z.object({
+    languages: strings,
+    stopwords: strings,
+    phrases: listOf(listOf(z.tuple([word, word]), "pairs"), "rounds").check(z.maxLength(8)),
+  })),
+});
+
+/** Inference can do without these. */
+const partsSchema = z.partial(headerSchema, { method: true, prevalence: true, text: true });
+
+/** The first thing that is wrong with a model's fields, for a message. */
+export function describeIssue({ issues: [{ path }] }: z.core.$ZodError): string {
+  return `a wrong or missing ${path.join(".") || "form"}`;
+}
+
+/** What is wrong between the parts of a model whose fields each have the right form, if anything is. */
+export function findMismatch({ labels, prevalence, prior, vocabulary, weights }: TopicModel): string | undefined {
+  const topics = labels.length;
+  for (const [name, list] of Object.entries({ prevalence, prior })) {
+    if (list && list.length !== topics) {
+      return `its ${name} has ${plural(list.length, "number")} for ${plural(topics, "topic")}`;
+    }
+  }
+  if (weights.length !== topics * vocabulary.length) {
+    return `it has ${plural(weights.length, "weight")} for ${plural(vocabulary.length, "word")} in ${
+      plural(topics, "topic")
+    }`;
+  }
+  for (let at = 0; at < weights.length; at++) {
+    if (!(weights[at] >= 0 && weights[at] <= 1)) return `its weight ${at} is ${weights[at]}, which is no probability`;
+  }
+  const seen = new Set<string>();
+  const repeated = vocabulary.find((word) => seen.size === seen.add(word).size);
+  return repeated === undefined ? undefined : `its vocabulary has ${describe(repeated)} twice`;
+}
+
+export function checkModelSize({ labels, vocabulary }: TopicModel, limits: Limits): void {
+  checkLimit(labels.length, limits.topics, "topics in the model");
+  checkLimit(vocabulary.length, limits.words, "words in the model");
+}
+
+/** For a model that a program has built or changed. */
+export function checkModel(model: TopicModel, limits: Limits, schema: z.ZodMiniType = partsSchema): TopicModel {
+  const { error } = z.safeParse(schema, model);
+  const flaw = error
+    ? `it has ${describeIssue(error)}`
+    : model.weights instanceof Float32Array
+    ? findMismatch(model)
+    : "its weights are no Float32Array";
+  if (flaw) throw new KedgeError("invalid-model", `The model is not sound (${flaw}); wanted one as loadModel gives it`);
+  checkModelSize(model, limits);
+  return model;
+}
