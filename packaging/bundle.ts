@@ -1,5 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+// deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download the compiler.
+import ts from "npm:typescript@5.9.3";
 import { deno, ROOT, writeFile } from "./tools.ts";
 
 const WORKER_URL = /new URL\(\s*"([^"]+\.ts)",\s*import\.meta\.url,?\s*\)/g;
@@ -10,40 +12,63 @@ interface Graph {
 }
 
 /**
- * Bundles the command as kedge.js and the library as mod.js, with the packages that they use and those packages'
- * licences. The bundler does not follow a Worker's URL, so it is given a copy of the source in which each Worker is one
- * more entry point, and is named by the file that it will become.
+ * Bundles the command as command/kedge.js, for Deno, and the library as mod.js, for any runtime. Each has the packages
+ * that it uses, and their licences are written beside them.
  */
 export async function bundle(dist: string): Promise<void> {
   const copy = Deno.makeTempDirSync();
   try {
-    const entries = new Map([["kedge", "cli/main.ts"], ["mod", "mod.ts"]]);
     const licences = new Set<string>();
-    // Workers join the map as they are found.
-    for (const [name, entry] of entries) {
-      const graph: Graph = JSON.parse(await deno(["info", "-q", "--json", "--no-lock", entry]));
-      for (const { specifier, npmPackage } of graph.modules) {
-        if (npmPackage) { for (const licence of licencesOf(npmPackage, graph)) licences.add(licence); }
-        if (!specifier.startsWith("file:")) continue;
-        const path = relative(ROOT, fileURLToPath(specifier));
-        const source = Deno.readTextFileSync(join(ROOT, path)).replace(WORKER_URL, (_, url) => {
-          const worker = join(dirname(path), url).replaceAll("\\", "/");
-          const flatName = worker.replace(/\.ts$/, "").replaceAll("/", "-");
-          entries.set(flatName, worker);
-          return `new URL("${flatName}.js", import.meta.url)`;
-        });
-        writeFile(join(copy, path), source);
-      }
-      // With every entry point in one folder, so is all of the output, and a name means the same from any of it.
-      if (entry !== `${name}.ts`) writeFile(join(copy, `${name}.ts`), `import "./${entry}";\n`);
-    }
     for (const name of ["deno.json", "deno.lock"]) Deno.copyFileSync(join(ROOT, name), join(copy, name));
-    const files = [...entries.keys()].map((name) => `${name}.ts`);
-    await deno(["bundle", "-q", "--code-splitting", "--outdir", dist, ...files], copy);
+    const run = (flags: string[], files: string[]): Promise<string> => deno(["bundle", "-q", ...flags, ...files], copy);
+
+    await run(
+      ["--code-splitting", "--outdir", join(dist, "command")],
+      await stage("kedge", "cli/main.ts", copy, licences),
+    );
+    // A Worker's file stands alone, since an application's bundler copies it without what it imports.
+    for (const file of await stage("mod", "mod.ts", copy, licences)) {
+      await run(["--platform", "browser", ...file === "mod.ts" ? ["--code-splitting"] : [], "--outdir", dist], [file]);
+    }
+    for (const { name, isFile } of Deno.readDirSync(dist)) if (isFile) lowerSyntax(join(dist, name));
     writeFile(join(dist, "LICENSES.txt"), [...licences].sort().join("\n\n"));
   } finally {
     Deno.removeSync(copy, { recursive: true });
   }
+}
+
+/**
+ * Copies the source of an entry point, and returns the files to bundle. The bundler does not follow a Worker's URL, so in
+ * the copy each Worker is one more entry point, and is named by the file that it will become.
+ */
+async function stage(name: string, entry: string, copy: string, licences: Set<string>): Promise<string[]> {
+  const entries = new Map([[name, entry]]);
+  // Workers join the map as they are found.
+  for (const [name, entry] of entries) {
+    const graph: Graph = JSON.parse(await deno(["info", "-q", "--json", "--no-lock", entry]));
+    for (const { specifier, npmPackage } of graph.modules) {
+      if (npmPackage) { for (const licence of licencesOf(npmPackage, graph)) licences.add(licence); }
+      if (!specifier.startsWith("file:")) continue;
+      const path = relative(ROOT, fileURLToPath(specifier));
+      const source = Deno.readTextFileSync(join(ROOT, path)).replace(WORKER_URL, (_, url) => {
+        const worker = join(dirname(path), url).replaceAll("\\", "/");
+        const flatName = worker.replace(/\.ts$/, "").replaceAll("/", "-");
+        entries.set(flatName, worker);
+        return `new URL("./${flatName}.js", import.meta.url)`;
+      });
+      writeFile(join(copy, path), source);
+    }
+    // With every entry point in one folder, so is all of the output, and a name means the same from any of it.
+    if (entry !== `${name}.ts`) writeFile(join(copy, `${name}.ts`), `import "./${entry}";\n`);
+  }
+  return [...entries.keys()].map((name) => `${name}.ts`);
+}
+
+/** Rewrites `using`, which Node 20 cannot parse and Deno's bundler leaves as it is. */
+function lowerSyntax(path: string): void {
+  const compilerOptions = { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.Preserve };
+  const { outputText } = ts.transpileModule(Deno.readTextFileSync(path), { fileName: path, compilerOptions });
+  writeFile(path, `Symbol.dispose ??= Symbol.for("Symbol.dispose");\n${outputText}`);
 }
 
 function* licencesOf(id: string, graph: Graph): Generator<string> {

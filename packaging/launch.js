@@ -21,7 +21,7 @@ const deno = findDeno();
 const passOn = (signal) => process.platform === "win32" || child.kill(signal);
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, passOn);
 
-const child = spawn(deno, ["run", "-q", "--no-prompt", ...isolation, ...granted, inDist("kedge.js"), ...args], {
+const child = spawn(deno, ["run", "-q", "--no-prompt", ...isolation, ...granted, inDist("command/kedge.js"), ...args], {
   env,
   stdio: "inherit",
 });

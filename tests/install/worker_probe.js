@@ -1,11 +1,11 @@
 // A fit gives the same result when its Workers fail to start, so this is preloaded to tell whether they ran. It starts
-// each Worker through itself, and says on standard error when one has got through a greeting and a job.
+// each Worker through itself, and says on standard error when one has got through a job.
 const target = new URL(import.meta.url).searchParams.get("worker");
-const MESSAGES = 2;
+const isJob = (message) => "task" in message || message.kind === "job";
 const PATIENCE_MS = 20_000;
 
 if (target) {
-  let handle, handled, count = 0;
+  let handle, handled;
   let turn = import(target).then(() => {
     handle = self.onmessage;
     self.onmessage = null;
@@ -13,8 +13,11 @@ if (target) {
   self.addEventListener("message", (event) => {
     if (!handled) return void (handled = event.data);
     turn = turn.then(() => {
+      // A handler may put another in its own place.
       handle(event);
-      if (++count !== MESSAGES) return;
+      handle = self.onmessage ?? handle;
+      self.onmessage = null;
+      if (!isJob(event.data) || Atomics.load(handled, 0) === 1) return;
       console.error(`Worker ran: ${target}`);
       Atomics.store(handled, 0, 1);
       Atomics.notify(handled, 0);
@@ -23,7 +26,7 @@ if (target) {
 } else {
   globalThis.Worker = class extends Worker {
     #handled = new Int32Array(new SharedArrayBuffer(4));
-    #sent = 0;
+    #hasJob = false;
 
     constructor(url, options) {
       super(`${import.meta.url}?worker=${encodeURIComponent(url)}`, options);
@@ -31,13 +34,13 @@ if (target) {
     }
 
     postMessage(...args) {
-      this.#sent++;
+      this.#hasJob ||= isJob(args[0]);
       super.postMessage(...args);
     }
 
     /** On a busy machine, a fit can end before its Worker has started. */
     terminate() {
-      if (this.#sent >= MESSAGES) Atomics.wait(this.#handled, 0, 0, PATIENCE_MS);
+      if (this.#hasJob) Atomics.wait(this.#handled, 0, 0, PATIENCE_MS);
       super.terminate();
     }
   };

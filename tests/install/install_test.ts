@@ -1,8 +1,6 @@
-// Installs Kedge in each way that docs/install.md gives, into temporary folders, and uses it there. It needs npm, git
-// and a POSIX shell, so it has a task of its own.
+// Installs Kedge in each way that docs/install.md gives, into temporary folders, and uses it there.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { postJson, ROOT, runProgram, startServer, tempFolder } from "../support/commands.ts";
@@ -10,45 +8,11 @@ import { entriesOf } from "../support/numbers.ts";
 import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
 import { seeded } from "../support/random.ts";
 import { serviceTest, until } from "../support/service.ts";
+import { at, ENV, pack, PROBED, repository, scratch, succeed } from "./setup.ts";
 
 const CPU_WORKER_RAN = /^Worker ran: .*cpu.worker\.[jt]s$/m;
 /** Enough work for a second thread. */
 const LARGE = JSON.stringify({ counts: entriesOf(randomCounts(seeded(1), 3000, 600, 60)), topics: 40, backend: "cpu" });
-
-const scratch = tempFolder({
-  // Ahead of any other on the PATH, this Deno notes its arguments and loads the probe.
-  "bin/deno": `#!/bin/sh
-echo "$@" > "$(dirname "$0")/arguments"
-if [ "$1" = run ] && [ -n "$PROBE" ]; then shift; exec '${Deno.execPath()}' run --preload "$PROBE" "$@"; fi
-exec '${Deno.execPath()}' "$@"
-`,
-});
-addEventListener("unload", () => scratch[Symbol.dispose]());
-const at = (...names) => join(scratch.path, ...names);
-Deno.chmodSync(at("bin/deno"), 0o755);
-const ENV = { PATH: `${at("bin")}:${Deno.env.get("PATH")}` };
-const PROBED = { ...ENV, PROBE: join(ROOT, "tests/install/worker_probe.js") };
-
-async function succeed(program, args, cwd, env = ENV) {
-  const output = await runProgram(program, args, { cwd, env });
-  assert.equal(output.code, 0, `${program} ${args.join(" ")}\n${output.stderr}`);
-  return output;
-}
-
-/** The working tree as a repository of its own, so that what is not yet committed is checked too. */
-const repository = at("repository");
-const listed = await succeed("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], ROOT);
-for (const name of listed.stdout.split("\0").filter((name) => name && existsSync(join(ROOT, name)))) {
-  cpSync(join(ROOT, name), join(repository, name));
-}
-for (const args of ["init -q", "add -A", "-c user.name=Kedge -c user.email=kedge@example.org commit -qm Copy"]) {
-  await succeed("git", args.split(" "), repository);
-}
-
-let packed;
-const pack = () =>
-  packed ??= succeed("npm", ["pack", "--pack-destination", scratch.path], repository)
-    .then(({ stdout }) => at(stdout.trim().split("\n").at(-1)));
 
 /** A folder with data in it, and with settings that would stop any Deno that read them. */
 const usersFolder = () =>

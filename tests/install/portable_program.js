@@ -1,0 +1,50 @@
+// What is asked of the library on every runtime. It is plain JavaScript, and imports nothing.
+
+/**
+ * A fit gives the same result when its Workers fail to start. So after posting each task, this class holds the caller
+ * back for a moment, until a Worker has been seen to claim rows of one.
+ */
+export function watched(Worker, seen) {
+  return class extends Worker {
+    postMessage(message) {
+      super.postMessage(message);
+      const until = Date.now() + 200;
+      while (message.counters && !seen.helped && Date.now() < until) {
+        seen.helped = Atomics.load(message.counters, 0) > 0;
+      }
+    }
+  };
+}
+
+const outline = ({ topics }) =>
+  topics.map(({ label, words }) => [label, ...words.slice(0, 10).map(({ word }) => word)]);
+
+/** `files` has the bytes of each input by its name. */
+export async function exercise({ infer, loadModel, mine, readInput, saveModel }, files) {
+  const read = async (name) => (await readInput({ name, stream: () => [files[name]] })).request;
+  const options = { ...await read("large.csv.gz"), topics: 24, backend: "cpu" };
+  const result = await mine({ ...options, by: "month", include: ["model", "matrix"] }, { threads: 2 });
+  const alone = await mine({ ...options, include: ["model"] }, { threads: 1 });
+  const model = loadModel(saveModel(loadModel(result.model)));
+  const { documents } = await infer({ model, ...await read("new.zip") });
+
+  const controller = new AbortController();
+  const stopped = await mine({ ...options, topics: 100 }, {
+    signal: controller.signal,
+    onProgress: ({ phase }) => phase === "embedding" && setTimeout(() => controller.abort("stopped")),
+  }).then(() => "finished", (reason) => reason);
+  return {
+    exact: {
+      topics: outline(result),
+      classic: outline(await mine({ ...options, method: "classic" })),
+      chinese: outline(await mine({ documents: ["猫和狗是宠物", "银行的贷款和利率"], topics: 2 })),
+      chosen: (await mine({ ...options, topics: "auto", seeds: [{ words: [result.topics[0].label] }] })).topics.length,
+      months: result.groups.values.map(({ value }) => value),
+      ids: documents.map(({ id }) => id),
+      isSameOnOneThread: alone.model === result.model,
+      stopped,
+      refusal: await mine({ documents: [] }).catch(({ code }) => code),
+    },
+    close: [result.topicWord, documents.map(({ topics }) => topics), result.groups.values.map(({ high }) => high)],
+  };
+}
