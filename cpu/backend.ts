@@ -4,6 +4,7 @@ import type { Runtime } from "../core/runtime.ts";
 import type { Backend } from "../solvers/backend.ts";
 import { partialPivotedQr } from "../solvers/qr/partial_qr.ts";
 import { Host } from "./host.ts";
+import { compileKernels } from "./kernels/kernels.ts";
 import { Heap } from "./memory/heap.ts";
 import { pooledAlgebra } from "./operations/algebra.ts";
 import { pooledBasis } from "./operations/basis.ts";
@@ -55,6 +56,7 @@ export function warmUpCpu({ threads, startHelper, spares }: Runtime): Disposable
   heap.growTo(WARM_BYTES);
   helper.post({ memory: heap.memory, touchedBytes: WARM_BYTES } satisfies HelperMessage);
   spares.helpers.push(helper);
+  compileKernels();
   // The spares hold a memory only weakly, and this keeps it from being collected meanwhile.
   const warm = { heap, [Symbol.dispose]: () => spares.helpers.splice(0).forEach((unused) => unused.stop()) };
   return warm;

@@ -25,13 +25,17 @@ type Exports = Record<
   (...pointersAndSizes: number[]) => void
 >;
 
-const bytesIn = (base64: string): Uint8Array<ArrayBuffer> =>
-  Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+function compile(base64: string): WebAssembly.Module {
+  return new WebAssembly.Module(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+}
 
-/** Fused multiply-adds are quicker, but they are part of relaxed SIMD, which Node 20 lacks. */
-const compiled = lazy(() => {
-  const fused = bytesIn(FUSED_KERNELS);
-  return new WebAssembly.Module(WebAssembly.validate(fused) ? fused : bytesIn(UNFUSED_KERNELS));
+/** Fused multiply-adds are quicker, but they are part of relaxed SIMD, which Node 20 cannot compile. */
+export const compileKernels: () => WebAssembly.Module = lazy(() => {
+  try {
+    return compile(FUSED_KERNELS);
+  } catch {
+    return compile(UNFUSED_KERNELS);
+  }
 });
 
 /**
@@ -42,7 +46,7 @@ export class Kernels {
   readonly #exports: Exports;
 
   constructor(memory: WebAssembly.Memory) {
-    this.#exports = new WebAssembly.Instance(compiled(), { env: { memory } }).exports as Exports;
+    this.#exports = new WebAssembly.Instance(compileKernels(), { env: { memory } }).exports as Exports;
   }
 
   call(name: KernelName, ...pointersAndSizes: number[]): void {
