@@ -60,14 +60,14 @@ export function kedge(name: string, options: Record<string, unknown>): Contender
     name,
     isWarm: options.warm === true,
     run: ({ seed: _, ...job }) =>
-      measure(Deno.execPath(), ["run", "-q", "-A", pathOf("fit.ts")], { ...options, ...job }),
+      measure(Deno.execPath(), ["run", "-q", "-A", pathOf("programs/fit.ts")], { ...options, ...job }),
   };
 }
 
 export function counter(name: string, options: Record<string, unknown>): Counter {
   return {
     name,
-    run: (job) => measure(Deno.execPath(), ["run", "-q", "-A", pathOf("count.ts")], { ...options, ...job }),
+    run: (job) => measure(Deno.execPath(), ["run", "-q", "-A", pathOf("programs/count.ts")], { ...options, ...job }),
   };
 }
 
@@ -97,7 +97,7 @@ export async function findPeers(): Promise<Peers | null> {
 }
 
 async function peersOn(python: string): Promise<Peers | null> {
-  const script = (name: string): string[] => ["-B", pathOf(name)];
+  const script = (name: string): string[] => ["-B", pathOf(`programs/${name}`)];
   const versions: Record<string, string> | null = await output(python, script("peers.py")).then(JSON.parse, () => null);
   if (!versions) return null;
   const tool = (name: string, needs: string, options: object, runsOnce = true): Contender<object>[] =>

@@ -5,20 +5,20 @@ import { returnToUsersFolder } from "../cli/io/directory.ts";
 import { describe } from "../core/errors.ts";
 import { HIGHEST_LIMITS } from "../core/limits.ts";
 import { createRuntime } from "../runtimes/create.ts";
-import { ablate } from "./ablation.ts";
-import { timeAuto } from "./auto.ts";
-import { timeClassic } from "./classic.ts";
 import { findPeers } from "./contenders.ts";
 import { listCorpora, writeExample } from "./corpora.ts";
-import { timeGpu } from "./gpu.ts";
-import { profileKernels } from "./kernels.ts";
-import { compareOnMatrices } from "./matrix.ts";
-import { compareQuality } from "./quality.ts";
-import { timeReading } from "./reading.ts";
-import { timeScale, timeThreads } from "./scale.ts";
 import type { Setting } from "./section.ts";
-import { timeService } from "./service.ts";
-import { timeStartup } from "./startup.ts";
+import { ablate } from "./sections/ablation.ts";
+import { timeAuto } from "./sections/auto.ts";
+import { timeClassic } from "./sections/classic.ts";
+import { timeGpu } from "./sections/gpu.ts";
+import { profileKernels } from "./sections/kernels.ts";
+import { compareOnMatrices } from "./sections/matrix.ts";
+import { compareQuality } from "./sections/quality.ts";
+import { timeReading } from "./sections/reading.ts";
+import { timeScale, timeThreads } from "./sections/scale.ts";
+import { timeService } from "./sections/service.ts";
+import { timeStartup } from "./sections/startup.ts";
 
 const USAGE = `Usage: deno task bench [FOLDER] [flags]
 

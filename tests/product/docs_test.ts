@@ -35,7 +35,7 @@ serviceTest("the docs' request bodies are served", async () => {
 });
 
 Deno.test("the commands for steering run as they are written", async () => {
-  const [guided, chosen] = await Promise.all(
+  const [steered, chosen] = await Promise.all(
     matches("docs/steering.md", /```sh\n([^]*?)\n```/g).map(async (command) => {
       const args = ["-c", `${command.replace("deno task", `"${Deno.execPath()}" task`)} --json --backend cpu`];
       const { stdout, stderr } = await runProgram("sh", args);
@@ -43,7 +43,7 @@ Deno.test("the commands for steering run as they are written", async () => {
     }),
   );
   for (const [name, word] of [["navy", "naval"], ["schools", "education"]]) {
-    assert.ok(guided.topics.find(({ label }) => label === name).words.some((found) => found.word === word), name);
+    assert.ok(steered.topics.find(({ label }) => label === name).words.some((found) => found.word === word), name);
   }
   assert.equal(chosen.selection.topics, chosen.topics.length);
 });

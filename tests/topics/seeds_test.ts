@@ -22,9 +22,9 @@ const blocks = (topics) =>
 const shareOfBlock = (row, block) => inner(row, row.map((_, word) => Number(Math.floor(word / 20) === block)));
 
 Deno.test("a seeded topic has its name and its subject, and the method finds the rest", () =>
-  forAll([randoms, between(3, 8), between(1, 3)], async (random, topics, guided) => {
+  forAll([randoms, between(3, 8), between(1, 3)], async (random, topics, steered) => {
     const seeds = range(
-      guided,
+      steered,
       (topic) => ({ name: `own ${topic}`, words: [20 * topic + 3, 20 * topic + 7].map(String) }),
     );
     const counts = sampleDocuments(random, blocks(topics), 400, 30, 0.1);
@@ -46,7 +46,7 @@ Deno.test("seeds from two subjects make one topic of them", () =>
     assert.ok(Math.min(...shares) > 0.35, String(shares));
   }, 20));
 
-Deno.test("seeds guide a co-occurrence matrix too", async () => {
+Deno.test("seeds steer a co-occurrence matrix too", async () => {
   const cooccurrence = cooccurrenceByDefinition(range(6, (d) => range(6, (w) => Number(d < 3 === w < 3))));
   const vocabulary = ["Cat", "dog", "pet", "tax", "bank", "loan"];
   const result = await mine({ cooccurrence, vocabulary, seeds: [{ name: "pets", words: ["cat"] }] });
@@ -176,8 +176,8 @@ Deno.test(`on BBC news, seeds name the categories as well as the best matching d
     );
     return Math.max(...allowed.map((names) => right(names).length)) / documents.length;
   }
-  const [unseeded, guided, partly] = [await accuracy([]), await accuracy(seeds), await accuracy(seeds.slice(2, 4))];
-  assert.ok(guided >= Math.max(0.9, unseeded) && partly >= 0.9, JSON.stringify({ unseeded, guided, partly }));
+  const [unseeded, steered, partly] = [await accuracy([]), await accuracy(seeds), await accuracy(seeds.slice(2, 4))];
+  assert.ok(steered >= Math.max(0.9, unseeded) && partly >= 0.9, JSON.stringify({ unseeded, steered, partly }));
 
   // A small subject must not drift to a large one that has no topic of its own.
   const small = await mine({ ...request, topics: 12, seeds: [{ name: "wave", words: ["tsunami", "disaster"] }] });

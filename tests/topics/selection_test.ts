@@ -76,7 +76,7 @@ Deno.test("auto gives sound topics or a clear error for any small counts", () =>
     135,
   ));
 
-Deno.test("auto gives no fewer topics than are guided, and no more than its limit", () => {
+Deno.test("auto gives no fewer topics than are seeded, and no more than its limit", () => {
   const values = Float64Array.from(range(122, (rank) => rank < 3 ? 1 : 0.1 - rank / 1e4));
   assert.deepEqual([2, 5].map((fewest) => selectTopics({ values }, 122, fewest, 100).topics), [3, 5]);
   const even = values.map((_, rank) => 1 - rank / 500);

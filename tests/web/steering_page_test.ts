@@ -148,10 +148,10 @@ browserTest("a trend is drawn to its axes, and read by keyboard or as a table", 
   assert.equal(await page.getByRole("button", { name: /Edit seeds|Merge|Add a topic/ }).count(), 0);
   await page.getByLabel("Topic name").fill("App: bugs");
   using folder = tempFolder({ "a.csv": TICKETS, "seeds.txt": await download(page, "Seeds") });
-  const guided = JSON.parse(
+  const steered = JSON.parse(
     (await runMine("a.csv --topics 6 --seeds seeds.txt --json".split(" "), { cwd: folder.path })).stdout,
   );
-  assert.deepEqual([having(guided, "android").label, guided.warnings], ["App: bugs", []]);
+  assert.deepEqual([having(steered, "android").label, steered.warnings], ["App: bugs", []]);
 });
 
 browserTest(

@@ -2,9 +2,9 @@
 import { UNSPACED } from "../../corpus/text/folding.ts";
 import type { TypicalDocument } from "../../topics/result.ts";
 import { button, html, percent, styled, tinted } from "./dom.ts";
-import { topicGroups } from "./groups.ts";
-import type { Action } from "./seed_dialog.ts";
+import { topicGroups } from "./plots/groups.ts";
 import type { State } from "./state.ts";
+import type { Action } from "./steering/seed_dialog.ts";
 
 const BARS = 20;
 const HIGHLIGHTED = 80;

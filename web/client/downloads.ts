@@ -1,7 +1,7 @@
 import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
 import { button, html } from "./dom.ts";
-import { formatSeedFile } from "./seeds.ts";
 import type { State } from "./state.ts";
+import { formatSeedFile } from "./steering/seeds.ts";
 
 function save(name: string, content: Blob): void {
   const url = URL.createObjectURL(content);

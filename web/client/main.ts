@@ -1,9 +1,9 @@
 import type { Report } from "../html.ts";
 import { inputForm } from "./form.ts";
-import { type Edit, refit } from "./refit.ts";
-import { openSeedDialog } from "./seed_dialog.ts";
 import type { Order } from "./service.ts";
 import { State } from "./state.ts";
+import { type Edit, refit } from "./steering/refit.ts";
+import { openSeedDialog } from "./steering/seed_dialog.ts";
 import { type Steering, viewer } from "./viewer.ts";
 
 /** Each earlier fit is held whole, so that going back needs no request. */

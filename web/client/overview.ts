@@ -1,6 +1,6 @@
 // All the topics at once: as a map, and as a list that also serves the keyboard.
 import { button, html, percent, styled, svg, tinted } from "./dom.ts";
-import { layOut, MAP } from "./layout.ts";
+import { layOut, MAP } from "./plots/layout.ts";
 import type { State } from "./state.ts";
 
 export function topicMap(state: State, open: (topic: number) => void): HTMLElement {

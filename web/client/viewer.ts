@@ -2,12 +2,12 @@ import type { MineResult } from "../../topics/result.ts";
 import { topicDetail } from "./detail.ts";
 import { brand, button, counted, html } from "./dom.ts";
 import { downloads } from "./downloads.ts";
-import { allGroups } from "./groups.ts";
 import { topicList, topicMap } from "./overview.ts";
+import { allGroups } from "./plots/groups.ts";
+import { selectionCard } from "./plots/selection.ts";
 import { searchBox } from "./search.ts";
-import type { Action } from "./seed_dialog.ts";
-import { selectionCard } from "./selection.ts";
 import type { State } from "./state.ts";
+import type { Action } from "./steering/seed_dialog.ts";
 import { inPageTerms } from "./terms.ts";
 
 /** What the service's page can do, and a report cannot. */

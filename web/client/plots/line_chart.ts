@@ -1,5 +1,5 @@
 // A line with an optional band. Marks are placed by percentages, so text keeps its size at any width.
-import { html, styled, svg } from "./dom.ts";
+import { html, styled, svg } from "../dom.ts";
 import type { Tick } from "./scales.ts";
 
 /** All from 0 to 1, from the lower left. */

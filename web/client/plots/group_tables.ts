@@ -1,9 +1,9 @@
 // The topics in each group, as tables with the plot inside their cells, so that a screen reader gets the numbers.
-import type { Group, Groups } from "../../topics/result.ts";
-import { button, counted, html, styled, tinted } from "./dom.ts";
+import type { Group, Groups } from "../../../topics/result.ts";
+import { button, counted, html, styled, tinted } from "../dom.ts";
+import type { State } from "../state.ts";
 import { intervalMark, intervalText, shareText } from "./interval.ts";
 import { shareAxis } from "./scales.ts";
-import type { State } from "./state.ts";
 
 /** More groups than this do not fit side by side, and more cells make the page slow. */
 const MOST = { columns: 50, cells: 5000 };

@@ -1,5 +1,5 @@
-import type { Group } from "../../topics/result.ts";
-import { html, styled } from "./dom.ts";
+import type { Group } from "../../../topics/result.ts";
+import { html, styled } from "../dom.ts";
 
 /** With one decimal, so that a column of them lines up. */
 export function shareText({ shares }: Group, topic: number): string {

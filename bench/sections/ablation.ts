@@ -1,9 +1,9 @@
-import type { Recipe } from "../topics/recipe.ts";
-import { asInput, readCorpus, trainingPart, usualTopics } from "./corpora.ts";
-import { fitAndScore, type Trial } from "./in_process.ts";
-import { mean, SCORE_NAMES } from "./scores.ts";
-import type { Setting } from "./section.ts";
-import { printTable } from "./table.ts";
+import type { Recipe } from "../../topics/recipe.ts";
+import { asInput, readCorpus, trainingPart, usualTopics } from "../corpora.ts";
+import { fitAndScore, type Trial } from "../in_process.ts";
+import { mean, SCORE_NAMES } from "../scores.ts";
+import type { Setting } from "../section.ts";
+import { printTable } from "../table.ts";
 
 export const UNREFINED: Partial<Recipe> = { leastTrust: 0, openingPasses: 0, rounds: 0, endsOnCounts: false };
 

@@ -1,8 +1,8 @@
 // From an edit of the topics to the next fit, and from that fit back to the names that the person gave.
-import type { Watch } from "./progress.ts";
+import type { Watch } from "../progress.ts";
+import { type Order, Refusal, requestTopics } from "../service.ts";
+import { State } from "../state.ts";
 import { type NamedSeeds, seedsOf } from "./seeds.ts";
-import { type Order, Refusal, requestTopics } from "./service.ts";
-import { State } from "./state.ts";
 
 /** Some topics give way to one: none to add it, one to steer it, or two to merge them. */
 export interface Edit {

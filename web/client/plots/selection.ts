@@ -1,6 +1,6 @@
 // The evidence by which the number of topics was chosen.
-import type { Selection } from "../../topics/result.ts";
-import { counted, html } from "./dom.ts";
+import type { Selection } from "../../../topics/result.ts";
+import { counted, html } from "../dom.ts";
 import { type Chart, lineChart } from "./line_chart.ts";
 import { roundStep, type Tick } from "./scales.ts";
 

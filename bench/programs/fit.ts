@@ -1,17 +1,17 @@
 // One fit in a process of its own, so that the time is a cold one and the peak memory is this fit's alone.
 // Usage: fit.ts JOB_JSON, with any fit options in it. With "warm": true, it reports a second fit, as a service would.
-import { Disk, isLargeFile } from "../cli/io/disk.ts";
-import { openScratchFile as scratch } from "../cli/io/scratch.ts";
-import { bytesOf } from "../core/scratch.ts";
-import { readFiles } from "../corpus/input.ts";
-import { createRuntime } from "../runtimes/create.ts";
-import { transposeDense } from "../solvers/matrix/dense.ts";
-import { warmUpBackend } from "../topics/backends.ts";
-import { startJob } from "../topics/context.ts";
-import { mineTopics } from "../topics/mine.ts";
-import { parseRequest } from "../topics/request/request.ts";
-import type { Measurement } from "./contenders.ts";
-import { peakBytes } from "./memory.ts";
+import { Disk, isLargeFile } from "../../cli/io/disk.ts";
+import { openScratchFile as scratch } from "../../cli/io/scratch.ts";
+import { bytesOf } from "../../core/scratch.ts";
+import { readFiles } from "../../corpus/input.ts";
+import { createRuntime } from "../../runtimes/create.ts";
+import { transposeDense } from "../../solvers/matrix/dense.ts";
+import { warmUpBackend } from "../../topics/backends.ts";
+import { startJob } from "../../topics/context.ts";
+import { mineTopics } from "../../topics/mine.ts";
+import { parseRequest } from "../../topics/request/request.ts";
+import type { Measurement } from "../contenders.ts";
+import { peakBytes } from "../memory.ts";
 
 const { docword, out, warm, threads, ...options } = JSON.parse(Deno.args[0]);
 

@@ -1,15 +1,15 @@
-import { compact, trim } from "../corpus/trimming.ts";
-import { type DenseMatrix, rowOf } from "../solvers/matrix/dense.ts";
-import { toDense } from "../solvers/matrix/row_matrix.ts";
-import { fromEntries, type SparseMatrix, toEntries, transpose } from "../solvers/matrix/sparse.ts";
-import { cooccurrence } from "../topics/fit/classic/cooccurrence.ts";
-import type { Recipe } from "../topics/recipe.ts";
+import { compact, trim } from "../../corpus/trimming.ts";
+import { type DenseMatrix, rowOf } from "../../solvers/matrix/dense.ts";
+import { toDense } from "../../solvers/matrix/row_matrix.ts";
+import { fromEntries, type SparseMatrix, toEntries, transpose } from "../../solvers/matrix/sparse.ts";
+import { cooccurrence } from "../../topics/fit/classic/cooccurrence.ts";
+import type { Recipe } from "../../topics/recipe.ts";
+import { readCorpus, trainingPart } from "../corpora.ts";
+import { fitAndScore } from "../in_process.ts";
+import { formatScores, type Judged, SCORE_NAMES } from "../scores.ts";
+import type { Setting } from "../section.ts";
+import { printTable } from "../table.ts";
 import { UNREFINED } from "./ablation.ts";
-import { readCorpus, trainingPart } from "./corpora.ts";
-import { fitAndScore } from "./in_process.ts";
-import { formatScores, type Judged, SCORE_NAMES } from "./scores.ts";
-import type { Setting } from "./section.ts";
-import { printTable } from "./table.ts";
 
 const WORDS = 2000;
 

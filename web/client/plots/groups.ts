@@ -1,8 +1,8 @@
 // Where the plots of groups and trends go, and what is said about them.
-import type { Groups } from "../../topics/result.ts";
-import { counted, html } from "./dom.ts";
+import type { Groups } from "../../../topics/result.ts";
+import { counted, html } from "../dom.ts";
+import type { State } from "../state.ts";
 import { groupMatrix, groupRows } from "./group_tables.ts";
-import type { State } from "./state.ts";
 import { trendChart, trendGrid } from "./trends.ts";
 
 /** More categories than this are easier to read by share than by name. */

@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
-import type { MineResult } from "../topics/result.ts";
-import { asInput, readCorpus, usualTopics } from "./corpora.ts";
-import type { Setting } from "./section.ts";
-import { median, printTable } from "./table.ts";
+import type { MineResult } from "../../topics/result.ts";
+import { asInput, readCorpus, usualTopics } from "../corpora.ts";
+import type { Setting } from "../section.ts";
+import { median, printTable } from "../table.ts";
 
 const MATRIX = { words: 200, topics: 10, requests: 200, warmUp: 100 };
 const LOAD = { clients: 32, seconds: 60, windows: 6 };
@@ -51,7 +51,7 @@ const percentile = (values: number[], share: number): number =>
 
 /** The service on loopback, with its default limits: one small request at a time, and then more than it can serve. */
 export async function timeService(setting: Setting): Promise<void> {
-  await using service = await start("../cli/main.ts", "serve", "--port", "0");
+  await using service = await start("../../cli/main.ts", "serve", "--port", "0");
   await timeSmallMatrix(service);
   await overload(service, setting);
 }
@@ -69,7 +69,7 @@ function denseMatrix(): number[][] {
 }
 
 async function timeSmallMatrix(service: Server): Promise<void> {
-  await using bare = await start("bare_route.ts");
+  await using bare = await start("../programs/bare_route.ts");
   const body = encode({ cooccurrence: denseMatrix(), topics: MATRIX.topics });
   const times: number[][] = [[], []];
   for (let round = -MATRIX.warmUp; round < MATRIX.requests; round++) {

@@ -1,11 +1,11 @@
 // The topics over time.
-import { peakGroup, tellingGroups } from "../../topics/groups/peak.ts";
-import type { Groups } from "../../topics/result.ts";
-import { button, counted, html, percent, tinted } from "./dom.ts";
+import { peakGroup, tellingGroups } from "../../../topics/groups/peak.ts";
+import type { Groups } from "../../../topics/result.ts";
+import { button, counted, html, percent, tinted } from "../dom.ts";
+import type { State } from "../state.ts";
 import { intervalText, shareText } from "./interval.ts";
 import { curve, lineChart, type Point } from "./line_chart.ts";
 import { shareAxis, type TimeAxis, timeAxis } from "./scales.ts";
-import type { State } from "./state.ts";
 
 /** How high a topic's chart must go. A tiny period's interval would flatten the rest, so it may run off the top. */
 function reach({ values }: Groups, topic: number): number {

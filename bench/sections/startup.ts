@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Setting } from "./section.ts";
-import { median, printTable } from "./table.ts";
+import type { Setting } from "../section.ts";
+import { median, printTable } from "../table.ts";
 
 const DOCUMENTS = "cat dog pet\ndog pet cat\npet cat dog\ntax bank loan\nbank loan tax\nloan tax bank\n";
 const RUNS = 30;
@@ -14,7 +14,12 @@ export async function timeStartup({ scratch }: Setting): Promise<void> {
   await Deno.writeTextFile(join(scratch, "deno.json"), JSON.stringify({ tasks: { empty: "deno run -q empty.ts" } }));
   const tasks = [
     { name: "An empty task", cwd: scratch, args: ["empty"], times: [] as number[] },
-    { name: "Kedge", cwd: fileURLToPath(new URL("..", import.meta.url)), args: ["mine", input], times: [] as number[] },
+    {
+      name: "Kedge",
+      cwd: fileURLToPath(new URL("../..", import.meta.url)),
+      args: ["mine", input],
+      times: [] as number[],
+    },
   ];
   // The first runs fill Deno's caches.
   for (let run = -2; run < RUNS; run++) {

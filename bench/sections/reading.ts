@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import Papa from "papaparse";
-import { readExample } from "../cli/io/example.ts";
-import { EntryList } from "../corpus/entry_list.ts";
-import { fromEntries } from "../solvers/matrix/sparse.ts";
-import { counter, kedge, takeTurns } from "./contenders.ts";
-import { writeCorpus } from "./corpora.ts";
-import type { Setting } from "./section.ts";
-import { median, printTable } from "./table.ts";
+import { readExample } from "../../cli/io/example.ts";
+import { EntryList } from "../../corpus/entry_list.ts";
+import { fromEntries } from "../../solvers/matrix/sparse.ts";
+import { counter, kedge, takeTurns } from "../contenders.ts";
+import { writeCorpus } from "../corpora.ts";
+import type { Setting } from "../section.ts";
+import { median, printTable } from "../table.ts";
 
 const WIDE = { words: 300_000, documents: 4000, length: 300, topics: 10 };
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { type Contender, kedge, type Measurement, takeTurns } from "./contenders.ts";
-import { readCorpus, trainingPart, usualTopics, writeCorpus } from "./corpora.ts";
-import { formatScores, mean, meanCoherence, score, SCORE_NAMES, type Scores } from "./scores.ts";
-import type { Setting } from "./section.ts";
-import { median, printTable } from "./table.ts";
+import { type Contender, kedge, type Measurement, takeTurns } from "../contenders.ts";
+import { readCorpus, trainingPart, usualTopics, writeCorpus } from "../corpora.ts";
+import { formatScores, mean, meanCoherence, score, SCORE_NAMES, type Scores } from "../scores.ts";
+import type { Setting } from "../section.ts";
+import { median, printTable } from "../table.ts";
 
 /** Short of its 1,000 iterations, where MALLET is scored. */
 const CHECKPOINTS = [50, 100, 200, 300, 500, 700];

@@ -1,6 +1,6 @@
-import { type Contender, kedge, type Measurement, takeTurns } from "./contenders.ts";
-import type { Setting } from "./section.ts";
-import { median, printTable } from "./table.ts";
+import { type Contender, kedge, type Measurement, takeTurns } from "../contenders.ts";
+import type { Setting } from "../section.ts";
+import { median, printTable } from "../table.ts";
 
 const PHASES = ["read", "cooccurrence", "backend", "anchors", "weights", "topics", "fit"];
 

@@ -1,7 +1,7 @@
 // The seeds of the topics on show.
-import { HIGHEST_LIMITS } from "../../core/limits.ts";
-import { parseSeedList } from "../../corpus/formats/seed_list.ts";
-import type { State } from "./state.ts";
+import { HIGHEST_LIMITS } from "../../../core/limits.ts";
+import { parseSeedList } from "../../../corpus/formats/seed_list.ts";
+import type { State } from "../state.ts";
 
 export interface NamedSeeds {
   name: string;

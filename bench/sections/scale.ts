@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { plural } from "../core/errors.ts";
-import { kedge, type Measurement, takeTurns } from "./contenders.ts";
-import { plantTopics, type Shape, topicErrors, writePlanted } from "./planted.ts";
-import { mean } from "./scores.ts";
-import type { Setting } from "./section.ts";
-import { median, printTable } from "./table.ts";
+import { plural } from "../../core/errors.ts";
+import { kedge, type Measurement, takeTurns } from "../contenders.ts";
+import { plantTopics, type Shape, topicErrors, writePlanted } from "../planted.ts";
+import { mean } from "../scores.ts";
+import type { Setting } from "../section.ts";
+import { median, printTable } from "../table.ts";
 
 const WIDE = { words: 100_000, topics: 100 };
 /** The size of UCI's NYTimes. */

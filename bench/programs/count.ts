@@ -1,11 +1,11 @@
 // Reads and counts one file in a process of its own, and prints the time and the peak memory. Usage: count.ts JOB_JSON
-import { Disk } from "../cli/io/disk.ts";
-import { finish } from "../core/progress.ts";
-import { readFiles } from "../corpus/input.ts";
-import { countText } from "../corpus/text/counting.ts";
-import type { Documents } from "../corpus/text/documents.ts";
-import { createRuntime } from "../runtimes/create.ts";
-import { peakBytes } from "./memory.ts";
+import { Disk } from "../../cli/io/disk.ts";
+import { finish } from "../../core/progress.ts";
+import { readFiles } from "../../corpus/input.ts";
+import { countText } from "../../corpus/text/counting.ts";
+import type { Documents } from "../../corpus/text/documents.ts";
+import { createRuntime } from "../../runtimes/create.ts";
+import { peakBytes } from "../memory.ts";
 
 const { csv, noPhrases } = JSON.parse(Deno.args[0]);
 const runtime = createRuntime();

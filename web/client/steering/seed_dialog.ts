@@ -1,10 +1,10 @@
 // The dialog in which a topic is steered, merged or added.
-import { button, field, html } from "./dom.ts";
-import { ProgressBar, type Watch } from "./progress.ts";
+import { button, field, html } from "../dom.ts";
+import { ProgressBar, type Watch } from "../progress.ts";
+import type { State } from "../state.ts";
+import { explainFailure } from "../terms.ts";
 import type { Edit } from "./refit.ts";
 import { leadingWords, seedsOf } from "./seeds.ts";
-import type { State } from "./state.ts";
-import { explainFailure } from "./terms.ts";
 
 export type Action = "seeds" | "merge" | "add";
 

@@ -1,5 +1,5 @@
-import { DAY_MS, dayOf, isoDate, type Period, periodOf } from "../../corpus/metadata/calendar.ts";
-import type { Group } from "../../topics/result.ts";
+import { DAY_MS, dayOf, isoDate, type Period, periodOf } from "../../../corpus/metadata/calendar.ts";
+import type { Group } from "../../../topics/result.ts";
 
 /** A place on an axis, from 0 to 1, and what it is called. */
 export type Tick = [place: number, label: string];

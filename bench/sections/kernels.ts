@@ -1,12 +1,12 @@
 // Where a fit's time goes on the CPU, and how far each kernel is from what one core can do.
-import { type KernelName, Kernels } from "../cpu/kernels/kernels.ts";
-import { Heap } from "../cpu/memory/heap.ts";
-import { createRuntime } from "../runtimes/create.ts";
-import { startJob } from "../topics/context.ts";
-import { mineTopics } from "../topics/mine.ts";
-import { asInput, readCorpus, usualTopics } from "./corpora.ts";
-import type { Setting } from "./section.ts";
-import { printTable } from "./table.ts";
+import { type KernelName, Kernels } from "../../cpu/kernels/kernels.ts";
+import { Heap } from "../../cpu/memory/heap.ts";
+import { createRuntime } from "../../runtimes/create.ts";
+import { startJob } from "../../topics/context.ts";
+import { mineTopics } from "../../topics/mine.ts";
+import { asInput, readCorpus, usualTopics } from "../corpora.ts";
+import type { Setting } from "../section.ts";
+import { printTable } from "../table.ts";
 
 /** The operations on numbers that a call does, and the bytes that it loads and stores, whether or not from a cache. */
 type Work = (args: number[], words: Uint32Array) => [operations: number, bytes: number];

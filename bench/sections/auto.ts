@@ -1,6 +1,6 @@
-import { kedge, takeTurns } from "./contenders.ts";
-import type { Setting } from "./section.ts";
-import { median, printTable } from "./table.ts";
+import { kedge, takeTurns } from "../contenders.ts";
+import type { Setting } from "../section.ts";
+import { median, printTable } from "../table.ts";
 
 /** What `topics: "auto"` chooses, and what it costs beside a single fit of that many topics, and of the default. */
 export async function timeAuto({ corpora, rounds }: Setting): Promise<void> {
