@@ -11,12 +11,16 @@ const SHORTEST_BLOB = 32;
 const BLOB = /data:[\w/+.;=-]{1,80};base64,[\w+/=]*|(?<![\w+/-])[\w+/-]{32}[\w+/-]*={0,2}/g;
 const HASH = /^(?:0x)?(?=.*\d)[\da-f-]+$/i;
 
-function decodeBytes(bytes: string, charset: string): string {
-  const codes = Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
+/** Decodes a string of bytes. Where `charset` fails it is read as Latin-1, the usual encoding of mail that names none. */
+function decoderFor(charset: string): (bytes: string) => string {
   try {
-    return new TextDecoder(charset, { fatal: true }).decode(codes);
+    const decoder = new TextDecoder(charset);
+    return (bytes) => {
+      const text = decoder.decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+      return text.includes("\ufffd") ? bytes : text;
+    };
   } catch {
-    return bytes; // Latin-1, the usual encoding of mail that names none.
+    return (bytes) => bytes;
   }
 }
 
@@ -26,12 +30,12 @@ const unescaped = (text: string) => text.replace(/=([\dA-F]{2})/gi, (_, hex) => 
 export function decodeMailText(text: string): string {
   if (!text.includes("=")) return text;
   text = text.replace(ENCODED_WORD, (word, charset, scheme, data) => {
-    if (/q/i.test(scheme)) return decodeBytes(unescaped(data.replaceAll("_", " ")), charset);
-    return /^(?:[a-z\d+/]{4})*(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?$/i.test(data) ? decodeBytes(atob(data), charset) : word;
+    if (/q/i.test(scheme)) return decoderFor(charset)(unescaped(data.replaceAll("_", " ")));
+    return /^(?:[a-z\d+/]{4})*(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?$/i.test(data) ? decoderFor(charset)(atob(data)) : word;
   });
   if (!QUOTED_PRINTABLE.test(text)) return text;
-  const charset = /charset=(?:3D)?"?([\w-]{1,20})/i.exec(text)?.[1] ?? "utf-8";
-  return text.replace(/=\r?\n/g, "").replace(/(?:=[\dA-F]{2})+/g, (run) => decodeBytes(unescaped(run), charset));
+  const decode = decoderFor(/charset=(?:3D)?"?([\w-]{1,20})/i.exec(text)?.[1] ?? "utf-8");
+  return text.replace(/=\r?\n/g, "").replace(/(?:=[\dA-F]{2}){1,60000}/g, (run) => decode(unescaped(run)));
 }
 
 /** Drops whole lines of uuencode, PGP and PEM blocks, and hex dumps. */
@@ -60,7 +64,7 @@ export function withoutArmour(text: string, note: Note): string {
 }
 
 /** Looks at a few characters in each 32, for a run of visible ASCII that is long enough. */
-function hasLongRun(text: string): boolean {
+export function hasLongRun(text: string): boolean {
   for (let start = 0, at = SHORTEST_BLOB - 1; at < text.length;) {
     const code = text.charCodeAt(at);
     if (code <= 32 || code > 126) at = (start = at + 1) + SHORTEST_BLOB - 1;

@@ -4,7 +4,7 @@ const LEVEL = "(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITIC
 const TIME = String.raw`\[?(?:[\d/.-]{5,11}[T ]|[A-Z][a-z]{2} [ \d]?\d )?\d\d:\d\d:\d\d[\d.,:+Z-]{0,16}(?: UTC)?\]?`;
 const PYTHON_FRAME = /File "[^"\n]{1,300}", line \d/;
 const LOG_LINE = new RegExp(
-  String.raw`[ \t]{0,40}(?:${
+  String.raw`[ \t]{0,40}(?![ \t])(?:${
     [
       // Frames: Java, .NET in any language, JavaScript, Python, Ruby, Go, then PHP and gdb.
       /at [\w$/@<>`+[\]-]{1,200}\.[\w$./@<>`+[\],|-]{1,300}\(|(?<=[ \t])\S{1,3} [A-Z]\w{0,60}\.[A-Z][\w.<>`+]{1,300}\(/
@@ -28,7 +28,10 @@ const LOG_LINE = new RegExp(
 );
 // Alone, such a line may be a warning to the reader, or the error that the writer is asking about.
 const LEVELLED = /[ \t]{0,40}(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL):? [^\n]{0,40}[a-z]/y;
-const LOG_SIGN = new RegExp(`${LOG_LINE.source}|${LEVELLED.source}`, "y");
+// Most lines of prose open with a plain word, and are spared the long list.
+const PLAIN_START =
+  /(?!at |from \S{1,300}:|created |goroutine |npm |Traceback |File "|... [ \d]?\d \d)[A-Z]?[^\0-`]{1,40}[ ,]/;
+const LOG_SIGN = new RegExp(`(?!${PLAIN_START.source})(?:${LOG_LINE.source}|${LEVELLED.source})`, "y");
 
 const indentOf = (line: string) => line.length - line.trimStart().length;
 
@@ -47,7 +50,6 @@ export function withoutLogs(text: string, note: Note): string {
     frameIndent = isLog && PYTHON_FRAME.test(line) ? indentOf(line) : Infinity;
     return isLog || (levelled[index] && (levelled[index - 1] || levelled[index + 1]));
   });
-  // Beside nothing but its exception a trace still goes, since the message says what it is about.
   return withoutLines(lines, marks, "logs", note);
 }
 

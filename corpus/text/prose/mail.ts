@@ -18,7 +18,7 @@ const RULE = /^\s{0,40}(?:[-_=]{2}.{0,160}[-_=]{2}|-{5}.{0,160}|.{0,60} message:
 const REPLY_RULE =
   /[ \t]{0,40}[-_]{2,40} ?(?:original message|forwarded (?:message|by)|ursprüngliche nachricht|message d'origine|mensaje original)/iy;
 const BOUNDARY = /^--[\w=+.'/-]{1,80}\s*$/;
-const HEADER_SIGN = /[^\n:：]{1,60}[:：][^\n]*\n(?:[ \t]|[^\n:：]{1,60}[:：])|content-type:/iy;
+const HEADER_SIGN = /[:：](?:(?<=(?:^|\n)[^\n:：]{1,60}.)[^\n]*\n(?:[ \t]|[^\n:：]{1,60}[:：])|(?<=content-type:))/i;
 
 const isKnown = ({ name }: Field) => SENDER.test(name) || SUBJECT.test(name) || ROUTINE.test(name);
 
@@ -91,7 +91,7 @@ function withoutQuotes(lines: string[], note: Note): string {
 /** Drops headers but for the subject, and the earlier messages that a reply carries. */
 export function withoutMail(text: string, note: Note): string {
   const mayBeMail = (text.includes(">") || text.includes("&gt;")) && someLineStarts(text, QUOTE) ||
-    (text.includes(":") || text.includes("：")) && someLineStarts(text, HEADER_SIGN) ||
+    (text.includes(":") || text.includes("：")) && HEADER_SIGN.test(text) ||
     (text.includes("--") || text.includes("__")) && someLineStarts(text, REPLY_RULE);
   if (!mayBeMail) return text;
   const lines = text.split("\n");

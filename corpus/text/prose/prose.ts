@@ -1,5 +1,5 @@
 import { withoutCode, withoutFences } from "./code.ts";
-import { decodeMailText, withoutArmour, withoutBlobs } from "./encoded.ts";
+import { decodeMailText, hasLongRun, withoutArmour, withoutBlobs } from "./encoded.ts";
 import { withoutJson, withoutLogs } from "./logs.ts";
 import { withoutMail } from "./mail.ts";
 import { type MachineText, type Note, without } from "./removal.ts";
@@ -9,6 +9,9 @@ export type { MachineText };
 /** Returns a document's prose, and tells `note` the first passage of each kind that it set aside. */
 export type ProseReader = (text: string, note?: (kind: MachineText, passage: string) => void) => string;
 
+// Every step needs one of these characters, or a long run. On a short row one search beats a search for each.
+const SIGN = /[\n=<&{[@]/;
+const SHORT_ROW = 200;
 const TAG = /<(?:\/?[a-z][\w:-]{0,80}[\s/>]|[!?][-[a-z])/i;
 const ENTITY = /&#?\w{1,32};/;
 // A name starts with a letter, unlike "@5pm", and follows nothing that could be part of an address.
@@ -25,6 +28,7 @@ export function mayHoldMarkup(text: string): boolean {
 export async function loadProseReader(withMarkup: boolean): Promise<ProseReader> {
   const withoutHtml = withMarkup ? (await import("./markup.ts")).withoutHtml : undefined;
   return (text, listener) => {
+    if (text.length < SHORT_ROW && !SIGN.test(text) && !hasLongRun(text)) return text;
     const note = listener && oncePerKind(listener);
     const wrapped = text.includes("\n");
     let prose = decodeMailText(text);
