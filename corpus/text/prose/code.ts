@@ -6,7 +6,8 @@ const FENCE = /^ {0,8}(```|~~~|\{code|\{noformat)[`~]{0,8}[^`~\n]{0,60}$/;
 const BBCODE =
   /\[(img|code)\][^[]{0,4000}\[\/\1\]|\[\/?(?:[bius*]|url|img|quote|code|color|size|font|list|center|spoiler)(?:[=:][^[\]\n]{0,400})?\]/gi;
 const JIRA_MACRO = /\{(?:color|quote|panel)(?::[^{}\n]{0,200})?\}/g;
-const CSS_BODY = /\{\s*(?:[a-z-]{3,40} ?:[^{};:\n]{1,200}(?:;\s*|(?=[\r\n}])\s*)){1,60}\}/g;
+const MEDIA_QUERY = /@media (?:only |screen|print|all|\()[^{}\n]{0,200}\{/g;
+const CSS_BODY = /\{\s*(?:[a-z-]{3,40} ?:[^{};:\n]{1,200}(?:;\s*|(?=[\r\n}])\s*)){1,60}\}(?:\s{0,9}\})?/g;
 const CSS_SIGN =
   /[{;\s](?:font|margin|padding|border|background|color|display|width|height|text|mso)[a-z-]{0,30} ?:|\d(?:px|pt|em)\b/;
 // Prose may run up to a rule, so a bare word belongs to the selector only if it names an element.
@@ -35,7 +36,9 @@ export function withoutFences(text: string, note: Note): string {
 export function withoutCode(text: string, note: Note): string {
   if (text.includes("[") && text.includes("[/")) text = without(text, BBCODE, "markup", note);
   if (!text.includes("{")) return text;
-  text = without(text, JIRA_MACRO, "markup", note);
+  // Without its closing macro, "{color:red}" is CSS.
+  if (/\{(?:color|quote|panel)\}/.test(text)) text = without(text, JIRA_MACRO, "markup", note);
+  text = without(text, MEDIA_QUERY, "markup", note);
   let prose = "";
   let copied = 0;
   for (const { 0: body, index } of text.matchAll(CSS_BODY)) {

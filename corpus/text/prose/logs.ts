@@ -9,13 +9,16 @@ const LOG_LINE = new RegExp(
       // Frames: Java, .NET in any language, JavaScript, Python, Ruby, Go, then PHP and gdb.
       /at [\w$/@<>`+[\]-]{1,200}\.[\w$./@<>`+[\],|-]{1,300}\(|(?<=[ \t])\S{1,3} [A-Z]\w{0,60}\.[A-Z][\w.<>`+]{1,300}\(/
         .source,
-      /at (?:\S{1,200} ){0,4}\(?(?:\S{0,300}[/.:][a-z]\S{0,80}:\d+:\d+|<anonymous>|native(?=\)))\)?\r?(?:\n|$)/.source,
+      /at (?:\S{1,200} ){0,4}\(?(?:\S{0,300}[/.:][a-z]\S{0,80}:\d+:\d+|\S{1,300}\.[jt]s:\d+|<anonymous>|native(?=\)))\)?\r?(?:\n|$)/
+        .source,
       /\.\.\. \d+ (?:more|common frames omitted)\r?(?:\n|$)|Traceback \(most recent call last\)/.source,
       PYTHON_FRAME.source,
       /(?:from )?\S{1,300}\.rb:\d+:in /.source,
       /goroutine \d+ \[|\S{1,300}\.go:\d+(?: \+0x|\r?(?:\n|$))|(?:created by )?[\w/.-]{1,200}\.\S{1,200}[^\n]{0,200}\n\t\S{1,300}\.go:\d/
         .source,
       /#\d{1,3} {1,2}(?:0x[\da-f]{6}|\/\S{1,300}\(\d+\))/.source,
+      // Milliseconds, and no speaker's name after them.
+      /\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.,]\d{3}[\d:+Z-]{0,12}\]? (?![^:\n]{1,30}: |<)/.source,
       // A time alone could be a chat's; a level, a process or a field must follow.
       String
         .raw`${TIME}[ \t|-]{1,4}(?:(?:\[[^\]\n]{1,60}\]|\d{1,8}|[a-z_.]{1,60} -)[ |-]{1,4}){0,3}(?:\[?${LEVEL}\b|\[(?:${LEVEL.toLowerCase()})\]|[VDIWEF][ /]\w{1,40} ?:|\S{1,60} (?:\S{1,60}\[\d+\]|kernel):|\w{1,30}=\S)`,

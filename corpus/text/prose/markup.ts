@@ -30,11 +30,22 @@ function shieldProse(html: string): string {
     if (/^\s*\/?>/.test(rest)) return known || rest.includes("/") || /^\w:/.test(name);
     return (closed || name === "hr") && /^\s+[\w-]+\s*>/.test(rest); // One attribute without a value.
   };
+  let rawEnd = 0;
   return html.replace(OPENING, (opening, slash, name, rest, declaration, at) => {
+    name = name?.toLowerCase();
     const real = declaration
       ? (lastEnd[declaration] ?? Infinity) > at
-      : name && (slash ? /^\s*>/.test(rest) : isTag(name.toLowerCase(), rest, at));
-    return real ? opening : `&lt;${opening.slice(1)}`;
+      : name && (slash ? /^\s*>/.test(rest) : isTag(name, rest, at));
+    if (!real || at < rawEnd) return `&lt;${opening.slice(1)}`;
+    // Nothing inside a script or a style sheet is a tag.
+    if (
+      !slash && (name === "script" || name === "style") && (lastClosed.get(name) ?? -1) > at && !rest.endsWith("/>")
+    ) {
+      const closing = new RegExp(`</${name}\\s*>`, "gi");
+      closing.lastIndex = at;
+      rawEnd = closing.exec(html)!.index;
+    }
+    return opening;
   });
 }
 

@@ -1,7 +1,7 @@
 import { withoutCode, withoutFences } from "./code.ts";
 import { decodeMailText, hasLongRun, withoutArmour, withoutBlobs } from "./encoded.ts";
 import { withoutJson, withoutLogs } from "./logs.ts";
-import { withoutMail } from "./mail.ts";
+import { withoutInlineReply, withoutMail } from "./mail.ts";
 import { type MachineText, type Note, without } from "./removal.ts";
 
 export type { MachineText };
@@ -10,7 +10,7 @@ export type { MachineText };
 export type ProseReader = (text: string, note?: (kind: MachineText, passage: string) => void) => string;
 
 // Every step needs one of these characters, or a long run. On a short row one search beats a search for each.
-const SIGN = /[\n=<&{[@]/;
+const SIGN = /[\n=<&{[@:]/;
 const SHORT_ROW = 200;
 const TAG = /<(?:\/?[a-z][\w:-]{0,80}[\s/>]|[!?][-[a-z])/i;
 const ENTITY = /&#?\w{1,32};/;
@@ -39,6 +39,7 @@ export async function loadProseReader(withMarkup: boolean): Promise<ProseReader>
       for (let round = 0; round < 3 && mayHoldMarkup(prose); round++) prose = withoutHtml(prose, note);
     }
     if (wrapped || prose !== text) prose = withoutLogs(withoutMail(prose, note), note);
+    prose = withoutInlineReply(prose, note);
     if (prose.includes("{")) prose = withoutJson(prose, note);
     prose = withoutBlobs(withoutCode(prose, note), note);
     if (prose.includes("@") || prose.includes("[~")) prose = without(prose, HANDLE, "handles", note);
