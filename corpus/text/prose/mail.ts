@@ -22,9 +22,9 @@ const REPLY_RULE =
   /[ \t]{0,40}[-_]{2,40} ?(?:original message|forwarded (?:message|by)|ursprüngliche nachricht|message d'origine|mensaje original)/iy;
 // Exports that drop line breaks leave the rule in the middle of a line.
 const INLINE_RULE = /-{5}(?<![\n-]-{5}) ?[^-\d\n]{4,40}-{5} {0,9}[^\s:]{1,12} ?: /;
-const COLON_QUOTE = /\n: [^\n]*\n:/;
 const BOUNDARY = /^--[\w=+.'/-]{1,80}\s*$/;
-const HEADER_SIGN = /[:：](?:(?<=(?:^|\n)[^\n:：]{1,60}.)[^\n]*\n(?:[ \t]|[^\n:：]{1,60}[:：])|(?<=content-type:))/i;
+// At a colon: a field with another under it, a lone MIME header, or a quote by colons.
+const COLON_SIGN = /.(?:(?<=(?:^|\n)[^\n:：]{0,60}.)[^\n]*\n(?:[ \t]|[^\n:：]{0,60}[:：])|(?<=content-type:))/iy;
 
 const namesSource = (line = "") => line.length < 200 && (ADDRESS.test(line) || TIME.test(line));
 const isKnown = ({ name }: Field) => [SENDER, SUBJECT, ROUTINE, EXTENSION].some((names) => names.test(name));
@@ -97,6 +97,17 @@ function withoutQuotes(lines: string[], note: Note): string {
   return withoutLines(lines, marks, "quoted-replies", note);
 }
 
+function mayBeMail(text: string): boolean {
+  for (const colon of [":", "："]) {
+    for (let at = text.indexOf(colon); at >= 0; at = text.indexOf(colon, at + 1)) {
+      COLON_SIGN.lastIndex = at;
+      if (COLON_SIGN.test(text)) return true;
+    }
+  }
+  return ((text.includes(">") || text.includes("&gt;")) && someLineStarts(text, QUOTE)) ||
+    ((text.includes("--") || text.includes("__")) && someLineStarts(text, REPLY_RULE));
+}
+
 function isOwn(line: string): boolean {
   return !RULE.test(line) && !someLineStarts(line, QUOTE) && !/:\s*$/.test(line.slice(-9)) && hasProse(line);
 }
@@ -117,10 +128,7 @@ export function withoutInlineReply(text: string, note: Note): string {
 
 /** Drops headers but for the subject, and the earlier messages that a reply carries. */
 export function withoutMail(text: string, note: Note): string {
-  const mayBeMail = (text.includes(">") || text.includes("&gt;")) && someLineStarts(text, QUOTE) ||
-    (text.includes(":") || text.includes("：")) && (HEADER_SIGN.test(text) || COLON_QUOTE.test(text)) ||
-    (text.includes("--") || text.includes("__")) && someLineStarts(text, REPLY_RULE);
-  if (!mayBeMail) return text;
+  if (!mayBeMail(text)) return text;
   const lines = text.split("\n");
   const subjects = new Set<string>();
   const body: string[] = [];
