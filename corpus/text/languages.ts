@@ -1,12 +1,7 @@
-import STOP_LISTS from "stopwords-iso/stopwords-iso.json" with { type: "json" };
-import { ENGLISH_STOPWORDS } from "./english.ts";
-import { BORROWED_STOPWORDS, MISSING_STOPWORDS } from "./extra_stopwords.ts";
 import { UNSPACED } from "./folding.ts";
+import { BORROWED_STOPWORDS, functionWords, LANGUAGES } from "./stop_lists/lists.ts";
 
-const LISTS: Record<string, readonly string[]> = { ...STOP_LISTS, en: ENGLISH_STOPWORDS };
-
-/** The ISO 639-1 codes that have a stop list, English first. */
-export const LANGUAGES: readonly string[] = ["en", ...Object.keys(STOP_LISTS).filter((code) => code !== "en").sort()];
+export { LANGUAGES };
 
 /**
  * What it takes to be found: a list must cover this share of the tokens, with this many of its words. A further
@@ -15,7 +10,7 @@ export const LANGUAGES: readonly string[] = ["en", ...Object.keys(STOP_LISTS).fi
 const EVIDENCE = { first: { share: 0.05, words: 4 }, further: { share: 0.03, words: 15 } };
 
 export function stopList(language: string): readonly string[] {
-  return [...LISTS[language], ...MISSING_STOPWORDS[language]?.split(/\s+/) ?? [], ...BORROWED_STOPWORDS];
+  return [...functionWords(language), ...BORROWED_STOPWORDS];
 }
 
 /** Whether a word could be told from an initial or a letter in a formula. */
@@ -33,7 +28,7 @@ export function detectLanguages(counts: Map<string, number>, tokens: number): st
     const needed = found.length === 0 ? EVIDENCE.first : EVIDENCE.further;
     let best = { language: "", covered: needed.share * tokens, words: [] as string[] };
     for (const language of LANGUAGES) {
-      const words = LISTS[language].filter(counts.has, counts).filter(isTelling);
+      const words = functionWords(language).filter(counts.has, counts).filter(isTelling);
       const covered = words.reduce((total, word) => total + counts.get(word)!, 0);
       // One word is enough to keep a rival from English, which is the default, or to show a language in another script.
       const isPlain = language === "en" || words.some((word) => !/\p{sc=Latn}/u.test(word));
