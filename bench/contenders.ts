@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 
 export interface Measurement {
   timingsMs: Record<string, number>;
-  /** From starting the process to its exit. */
+  /** From starting the process to its exit, unless it wraps a tool and reports that tool's time. */
   processMs: number;
   peakBytes: number;
   /** From the anchor-word contenders only. */
@@ -25,17 +25,31 @@ export interface Job {
   iterations?: number;
 }
 
-export interface Contender<Task = Job> {
+export interface Contender<Task = Job, Result = Measurement> {
   name: string;
   /** Its process fits twice, so only its phases mean anything. */
   isWarm?: boolean;
   /** It is slow, and is not the one to beat, so it runs once. */
   runsOnce?: boolean;
-  run(job: Task): Promise<Measurement>;
+  run(job: Task): Promise<Result>;
 }
 
 /** Reads a CSV file, and counts the words of its text. */
 export type Counter = Contender<{ csv: string }>;
+
+export interface TaggingJob {
+  /** A table with the columns `id` and `text`. */
+  csv: string;
+  /** For contenders that cannot tell it from the text. */
+  language: string;
+  topics: number;
+  seed: number;
+  /** Where to write a table with a row for each document, and the column `main_topic`. */
+  out: string;
+}
+
+/** Goes from raw text to each document's main topic. */
+export type Tagger = Contender<TaggingJob, Pick<Measurement, "processMs">>;
 
 const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
@@ -52,7 +66,7 @@ async function output(command: string, args: string[]): Promise<string> {
 async function measure(command: string, args: string[], job: object): Promise<Measurement> {
   const startedAt = performance.now();
   const report = await output(command, [...args, JSON.stringify(job)]);
-  return { ...JSON.parse(report), processMs: performance.now() - startedAt };
+  return { processMs: performance.now() - startedAt, ...JSON.parse(report) };
 }
 
 export function kedge(name: string, options: Record<string, unknown>): Contender {
@@ -71,6 +85,19 @@ export function counter(name: string, options: Record<string, unknown>): Counter
   };
 }
 
+/** The command itself, as a user runs it. */
+export function tagger(name: string, flags: string[]): Tagger {
+  const task = ["task", "-q", "--config", pathOf("../deno.json"), "mine"];
+  return {
+    name,
+    async run({ csv, topics, out }) {
+      const startedAt = performance.now();
+      await output(Deno.execPath(), [...task, csv, "--topics", String(topics), "--doc-topics", out, ...flags]);
+      return { processMs: performance.now() - startedAt };
+    },
+  };
+}
+
 export interface Peers {
   versions: string;
   /** The classic method in NumPy. */
@@ -78,6 +105,7 @@ export interface Peers {
   /** The other topic tools that are installed, the one to beat first. */
   tools: Contender[];
   counters: Counter[];
+  taggers: Tagger[];
 }
 
 const PACKAGES = ["mallet", "gensim", "scikit-learn", "numpy", "scipy"];
@@ -114,6 +142,10 @@ async function peersOn(python: string): Promise<Peers | null> {
       ...tool("NMF", "scikit-learn", { tool: "nmf" }),
     ],
     counters: tool("CountVectorizer", "scikit-learn", { tool: "count" }, false),
+    taggers: [
+      ...tool("MALLET", "MALLET", { tool: "tag-mallet", threads: navigator.hardwareConcurrency }, false),
+      ...tool("NMF", "scikit-learn", { tool: "tag-nmf" }, false),
+    ],
   };
 }
 

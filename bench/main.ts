@@ -19,6 +19,8 @@ import { timeReading } from "./sections/reading.ts";
 import { timeScale, timeThreads } from "./sections/scale.ts";
 import { timeService } from "./sections/service.ts";
 import { timeStartup } from "./sections/startup.ts";
+import { compareOnText } from "./sections/text.ts";
+import { listTexts, TEXT_NAMES } from "./texts.ts";
 
 const USAGE = `Usage: deno task bench [FOLDER] [flags]
 
@@ -26,6 +28,7 @@ Scores and times Kedge beside other topic tools, on the UCI corpora in FOLDER or
 
 const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   quality: compareQuality,
+  text: compareOnText,
   kernels: profileKernels,
   threads: timeThreads,
   scale: timeScale,
@@ -60,9 +63,16 @@ async function run(args: string[], scratch: string): Promise<void> {
     ? undefined
     : parseWhole(flags.topics, "--topics", 1, HIGHEST_LIMITS.topics);
   const rounds = parseWhole(flags.runs ?? "3", "--runs", 1, 100);
-  const corpora = folder ? listCorpora(folder, flags.corpus?.split(",")) : [await writeExample(scratch)];
+  const chosen = flags.corpus?.split(",");
+  const wantsCounts = names.some((name) => name !== "text");
+  const corpora = !wantsCounts ? [] : folder ? listCorpora(folder, chosen) : [await writeExample(scratch)];
+  const texts = folder ? listTexts(folder, chosen) : [];
+  if (!wantsCounts && texts.length === 0) {
+    throw new UsageError(`--only text needs a FOLDER, and any --corpus to be of ${TEXT_NAMES.join(", ")}`);
+  }
 
-  const wantsPeers = !flags.noBaseline && ["quality", "classic", "reading"].some((name) => names.includes(name));
+  const wantsPeers = !flags.noBaseline &&
+    ["quality", "text", "classic", "reading"].some((name) => names.includes(name));
   const peers = wantsPeers ? await findPeers() : null;
   const gpu = await createRuntime().gpu.find();
   const hasCard = gpu?.isSoftware === false;
@@ -73,7 +83,7 @@ async function run(args: string[], scratch: string): Promise<void> {
     peers?.versions ?? (wantsPeers ? "no peers: install micromamba, or set KEDGE_PYTHON" : "no peers"),
   ];
   console.log("%s", `${machine.join("; ")}.\nSpeeds are relative to a table's first row.`);
-  for (const name of names) await SECTIONS[name]({ corpora, topics, rounds, peers, hasCard, scratch });
+  for (const name of names) await SECTIONS[name]({ corpora, texts, topics, rounds, peers, hasCard, scratch });
 }
 
 returnToUsersFolder();

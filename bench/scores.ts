@@ -94,7 +94,7 @@ function foldIn(byWord: DenseMatrix, tokens: number[]): Float64Array {
 }
 
 /** Divided by the mean of the two entropies. */
-function mutualInformation(first: string[], second: string[]): number {
+export function mutualInformation(first: string[], second: string[]): number {
   const entropy = (classes: string[]): number => {
     const shares = Float64Array.from(Map.groupBy(classes, String).values(), ({ length }) => length / classes.length);
     return -sum(shares.map((share) => share * Math.log(share)));
