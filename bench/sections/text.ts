@@ -19,6 +19,7 @@ export async function compareOnText(setting: Setting): Promise<void> {
   const contenders = [
     ...setting.peers?.taggers ?? [],
     tagger("Kedge", []),
+    tagger("Kedge, no cleaning or stemming", ["--no-clean", "--no-stem"]),
   ];
   if (setting.texts.length === 0) console.log("\nSkipping the section text: no corpus of raw text is chosen.");
   for (const corpus of setting.texts) {
