@@ -6,6 +6,8 @@ export const HIGHEST_LIMITS = Object.freeze({
   /** Most of a large text's distinct words are in one document only, and are trimmed. */
   wordsBeforeTrimming: 10_000_000,
   tokens: 500_000_000,
+  /** In all the documents' text. */
+  characters: 8_000_000_000,
   documents: 20_000_000,
   /** In a matrix that is held in memory. */
   nonZeros: 120_000_000,

@@ -40,7 +40,7 @@ export class Spool implements Disposable {
   }
 
   /** Fills `array` from the one at `position`, after skipping some of its numbers. */
-  read<Numbers extends Uint32Array | Float32Array | Float64Array>(
+  read<Numbers extends Uint8Array | Uint32Array | Float32Array | Float64Array>(
     array: Numbers,
     position: number,
     skipped = 0,

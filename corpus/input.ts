@@ -46,7 +46,7 @@ export async function readFiles(
 ): Promise<Input> {
   const { limits, shardSize, scratch } = runtime;
   const checkpoint = checkpoints(runtime);
-  const documents = new Documents(limits);
+  const documents = new Documents(limits, scratch);
   const values = new ValueTally(limits);
   const warnings: Warning[] = [];
 

@@ -35,12 +35,12 @@ export function trim(counts: SparseMatrix, thresholds: Thresholds): SparseMatrix
 }
 
 /** The words that are used and pass every threshold, rising. */
-function passingWords({ lengths, tf, df, idf }: Statistics, thresholds: Thresholds): number[] {
+function passingWords({ lengths, tf, df, idf }: Statistics, thresholds: Thresholds, spread = df): number[] {
   const { minTf = 0, minTfidf = 0, minDf = 0, maxDf = 1, maxVocab = Infinity } = thresholds;
   const isClassic = minTf > 0 || minTfidf > 0;
   const passing = tf.map((count, word) => {
     const passesClassic = !isClassic || (count > minTf && count * idf[word] > minTfidf);
-    return passesClassic && df[word] >= minDf && df[word] / lengths.length <= maxDf ? count : 0;
+    return passesClassic && spread[word] >= minDf && df[word] / lengths.length <= maxDf ? count : 0;
   });
   return mostFrequent(passing, maxVocab);
 }
@@ -69,13 +69,13 @@ interface ShardedBags {
   statistics: Statistics;
 }
 
-/** `trim` and then `compact`, a shard at a time. */
+/** `trim` and then `compact`, a shard at a time. `spread` has the numbers of documents that `minDf` is held against. */
 export function trimShards(
-  { counts, vocabulary, statistics }: ShardedBags,
+  { counts, vocabulary, statistics, spread }: ShardedBags & { spread?: Float64Array },
   thresholds: Thresholds,
   resources: Resources,
 ): ShardedBags {
-  const words = passingWords(statistics, thresholds);
+  const words = passingWords(statistics, thresholds, spread);
   if (words.length === counts.cols && !statistics.lengths.includes(0)) return { counts, vocabulary, statistics };
   const numbers = numberWords(words, counts.cols);
   const lengths = new Float64Array(counts.rows);

@@ -2,12 +2,13 @@
 import * as z from "zod/mini";
 import { FORMATS } from "../corpus/formats/catalog.ts";
 import { PERIODS } from "../corpus/metadata/calendar.ts";
+import { SET_ASIDE_KINDS } from "../corpus/text/set_aside.ts";
 import type { InferResult, MineResult } from "../topics/result.ts";
 import { STATUSES } from "./problem.ts";
 
 const [string, number, whole] = [z.string(), z.number(), z.int()];
 const metadata = z.optional(z.record(string, z.unknown()));
-const words = z.array(z.object({ word: string, weight: number }));
+const words = z.array(z.object({ word: string, weight: number, forms: z.optional(z.array(string)) }));
 const warnings = z.array(z.object({ code: string, message: string }));
 const size = { documents: z.nullable(whole), words: whole, nonZeros: whole };
 const documents = z.array(
@@ -17,6 +18,7 @@ const documents = z.array(
 export const mineResultSchema = z.object({
   topics: z.array(z.object({
     id: whole,
+    name: string,
     label: string,
     seeds: z.optional(z.array(string)),
     anchor: string,
@@ -79,6 +81,7 @@ export const mineResultSchema = z.object({
       stopwords: z.enum(["language", "own", "both", "none"]),
       phrases: whole,
       cutDocuments: whole,
+      setAside: z.array(z.object({ kind: z.enum(SET_ASIDE_KINDS), documents: whole, example: string })),
     })),
     timingsMs: z.record(string, number),
   }),

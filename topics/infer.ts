@@ -1,8 +1,8 @@
 import { follow } from "../core/progress.ts";
-import { scanDocuments } from "../corpus/text/documents.ts";
+import { toDocuments } from "../corpus/text/documents.ts";
 import type { Context } from "./context.ts";
 import { collectCounts, idWarnings } from "./dataset/collection.ts";
-import { Lookup } from "./dataset/lookup.ts";
+import { loadTools, Lookup } from "./dataset/lookup.ts";
 import { MatchedCollection } from "./model/matched_collection.ts";
 import { decodeModel } from "./model/model_file.ts";
 import { checkModel } from "./model/validation.ts";
@@ -37,11 +37,11 @@ export async function matchRequest(
   const model = typeof given === "string" || given instanceof Uint8Array
     ? decodeModel(given, runtime.limits)
     : checkModel(given, runtime.limits);
-  const lookup = new Lookup(model.vocabulary, model.text);
-  const documents = request.documents &&
-    await follow(scanDocuments(request.documents, runtime.limits), phases.checkpoint);
+  const documents = request.documents && toDocuments(request.documents, runtime.limits);
+  const tools = await loadTools(model.text, documents);
+  const lookup = new Lookup(model.vocabulary, model.text, tools);
   const { find, ...counted } = documents
-    ? { ...lookup.count(documents, runtime), documents, ids: documents.ids }
+    ? { ...await follow(lookup.count(documents, runtime), phases.checkpoint), documents, ids: documents.ids }
     : { ...collectCounts(request, runtime), find: lookup.exactly };
   const collection = new MatchedCollection(model, counted, find);
   warnings.push(...idWarnings(collection));

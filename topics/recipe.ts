@@ -176,6 +176,8 @@ export const DESCRIPTION = {
   coherenceWords: 10,
   /** A label is one of this many likeliest words, so that the reader finds it in the topic's list. */
   labelCandidates: 20,
+  /** A reader judges a topic by this many of its first words. */
+  headWords: 3,
   /** Two forms of a word share at least this many letters, and their endings are no longer. */
   stemLength: 4,
   /** A word under this share of a topic's top weight is only a trace that a solver or the smoothing has left. */
@@ -190,6 +192,30 @@ export const DESCRIPTION = {
   leastBelonging: 0.1,
   /** A few words can be all of one topic by chance, so a document counts as longer by this share of the mean length. */
   doubt: 0.25,
+};
+
+/** How a topic is named. */
+export const NAMES = {
+  /** One term is often too wide, and more than three are a list. */
+  fewestTerms: 2,
+  mostTerms: 3,
+  /** A third term must keep the name within this many characters, so that it fits a table or a chart. */
+  length: 36,
+  /** It must also have this share of the first term's merit, or it would only blur the name. */
+  leastMerit: 0.2,
+  /** A phrase says more than a word that is as frequent. */
+  phraseBonus: 2.5,
+};
+
+/** How the passage that is shown of a typical document is chosen. */
+export const PASSAGE = {
+  /** It is judged by so many of the topic's words, each in its commonest forms. */
+  words: 30,
+  forms: 4,
+  /** A reader sees about this many characters of it first. */
+  judged: 240,
+  /** The opening is the easiest to follow, so it is shown if it has this share of the best passage's score. */
+  openingShare: 0.6,
 };
 
 /** How the groups' shares are judged. */

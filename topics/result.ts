@@ -3,11 +3,14 @@ import type { Metadata } from "../corpus/corpus.ts";
 import type { Source } from "../corpus/formats/parser.ts";
 import type { Period } from "../corpus/metadata/calendar.ts";
 import type { GroupName } from "../corpus/metadata/partition.ts";
+import type { SetAside } from "../corpus/text/set_aside.ts";
 
 /** A word, with P(word | topic). */
 export interface WeightedWord {
   word: string;
   weight: number;
+  /** The spellings behind it, the commonest first, where there are several. */
+  forms?: string[];
 }
 
 /** A document that shows what a topic is about. */
@@ -15,7 +18,7 @@ export interface TypicalDocument {
   id: string;
   /** How much of it is this topic. */
   share: number;
-  /** Its first words. */
+  /** The passage of it that is most about the topic. */
   excerpt?: string;
   metadata?: Metadata;
 }
@@ -41,13 +44,17 @@ export interface TextReport {
   phrases: number;
   /** How many documents were cut into passages, which a size then counts as documents. */
   cutDocuments: number;
+  /** What cleaning passed over. */
+  setAside: SetAside[];
 }
 
 /** One topic. */
 export interface Topic {
   /** Its position in the result's list, and its number in every view. */
   id: number;
-  /** A name for readers: a frequent word that belongs mostly to this topic. */
+  /** What a person would call it: two or three telling terms, or the user's own name. */
+  name: string;
+  /** One frequent word or phrase that belongs mostly to it, or the user's own name. */
   label: string;
   /** For a seeded topic: its seed words, as the vocabulary has them. */
   seeds?: string[];

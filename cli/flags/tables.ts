@@ -31,8 +31,10 @@ const OPTION_FLAGS = {
   stopwords: ["FILE|none", "Words to leave out of text; they add to the language's only with --language"],
   language: ["CODE", "The stop list, such as de, or en,fr; default auto: chosen from the text"],
   noPhrases: [null, "Do not keep frequent phrases, such as new york, as one word"],
+  noClean: [null, "Let markup, mail headers, boilerplate and copies shape the topics"],
+  noStem: [null, "Count the forms of a word, such as tax and taxes, apart"],
   include: ["LIST", "Add to the JSON any of matrix,documents,model"],
-} as const satisfies Record<keyof FitOptions, FlagTable[string]>;
+} as const satisfies Record<Exclude<keyof FitOptions, "clean" | "stem"> | "noClean" | "noStem", FlagTable[string]>;
 
 const READ_FLAGS = {
   inputFormat: ["FORMAT", `${FORMATS.join(", ")}; default by name and first lines`],
@@ -78,6 +80,8 @@ export async function optionsFrom(flags: MineFlags, limits: Limits): Promise<{ f
   const { fit, read } = optionsFromText(pairs.map(([name, value]) => [name, String(value)]), limits);
   const textOf = async (path: string): Promise<string> =>
     readText(await readFile(path), path, new Allowance(limits), read.encoding);
+  if (flags.noClean) fit.clean = false;
+  if (flags.noStem) fit.stem = false;
   const path = flags.stopwords;
   if (path && path !== "none") fit.stopwords = parseStopList(await textOf(path));
   if (flags.seeds) fit.seeds = parseSeeds(await textOf(flags.seeds), flags.seeds, limits);

@@ -18,11 +18,12 @@ export function formatCollectionCsv(
       onProgress?.(++done / collection.length);
     }
   }
-  return formatDocumentsCsv(collection.model.labels, documents(), metadata);
+  return formatDocumentsCsv(collection.model, documents(), metadata);
 }
 
 /** For a terminal: each document's id, and up to three topics that have a tenth of it. */
 export function* formatDocumentsTable(collection: MatchedCollection): Generator<string> {
+  const { labels, names = labels } = collection.model;
   let width = 0;
   for (let document = 0; document < collection.length; document++) {
     width = Math.max(width, collection.id(document).length);
@@ -32,7 +33,7 @@ export function* formatDocumentsTable(collection: MatchedCollection): Generator<
       rank === 0 || share >= 0.1
     );
     const cells = largest.slice(0, 3)
-      .map(([topic, share]) => `${(100 * share).toFixed(0).padStart(3)}% ${collection.model.labels[topic]} (${topic})`);
+      .map(([topic, share]) => `${(100 * share).toFixed(0).padStart(3)}% ${names[topic]} (${topic})`);
     yield `${printable(`${id.padEnd(Math.min(width, 40))}  ${skipped ?? cells.join("  ")}`)}\n`;
   }
 }

@@ -1,10 +1,11 @@
 import { DAY_MS, periodOf } from "../../corpus/metadata/calendar.ts";
 import { printable } from "../../topics/describe/summary.ts";
 import { peakGroup } from "../../topics/groups/peak.ts";
-import type { Group, Groups, MineResult } from "../../topics/result.ts";
+import type { Group, Groups, MineResult, Topic } from "../../topics/result.ts";
 import { shorten, style, widthOf } from "./terminal_text.ts";
 
 const MAX_NAME_WIDTH = 20;
+const MAX_TOPIC_WIDTH = 26;
 const BARS = "▁▂▃▄▅▆▇█";
 const LEADING = 3;
 const MAX_TABLES = 3;
@@ -12,15 +13,14 @@ const MAX_TABLES = 3;
 /** The groups for a terminal `width` columns wide; or, for a width of Infinity, as rows with tabs between the cells. */
 export function formatGroups({ topics, groups }: MineResult, width: number): string {
   if (!groups) return "";
-  const labels = topics.map(({ label }) => printable(label));
   const { column, period, level, values } = groups;
   const title = `Topics by ${printable(column)}${
     period && period !== column.toLowerCase() ? `, for each ${period}` : ""
   }`;
   const intervals = `with ${100 * level}% intervals`;
-  if (width === Infinity) return `# ${title}, ${intervals}\n${formatRows(values, labels)}`;
+  if (width === Infinity) return `# ${title}, ${intervals}\n${formatRows(values, topics)}`;
 
-  const names = labels.map((label) => shorten(label, MAX_NAME_WIDTH));
+  const names = topics.map(({ name }) => shorten(printable(name), MAX_TOPIC_WIDTH));
   const tables = period && values.length > 2
     ? [formatTrends(groups, names, width), formatLeading(values, names, width)]
     : formatSideBySide(values, names, width) ?? [formatLeading(values, names, width)];
@@ -28,15 +28,22 @@ export function formatGroups({ topics, groups }: MineResult, width: number): str
   return `\n${style("bold", title)}: mean shares, ${intervals}\n${texts.join("\n")}`;
 }
 
-function formatRows(values: Group[], labels: string[]): string {
+function formatRows(values: Group[], topics: Topic[]): string {
   const rows = values.flatMap(({ value, documents, shares, low, high }) =>
-    labels.map((label, topic) =>
-      [printable(value), documents, topic, label, ...[shares, low, high].map((list) => list[topic].toFixed(6))].join(
+    topics.map(({ label, name }, topic) =>
+      [
+        printable(value),
+        documents,
+        topic,
+        printable(label),
+        ...[shares, low, high].map((list) => list[topic].toFixed(6)),
+        printable(name),
+      ].join(
         "\t",
       )
     )
   );
-  return ["group\tdocuments\ttopic\tlabel\tshare\tlow\thigh", ...rows, ""].join("\n");
+  return ["group\tdocuments\ttopic\tlabel\tshare\tlow\thigh\tname", ...rows, ""].join("\n");
 }
 
 function formatShare({ shares, low, high }: Group, topic: number): string {

@@ -2,6 +2,7 @@
 import { describe, plural, type Warning } from "../../core/errors.ts";
 import { CATALOG } from "../../corpus/formats/catalog.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
+import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
 import { printable } from "../../topics/describe/summary.ts";
 import type { MineResult, Size, TextReport } from "../../topics/result.ts";
 import { inFlagTerms } from "../flags/tables.ts";
@@ -26,7 +27,7 @@ export function formatSource(source?: Source): string[] {
 
 function formatText(report?: TextReport): string[] {
   if (!report) return [];
-  const { language, stopwords, phrases, cutDocuments } = report;
+  const { language, stopwords, phrases, cutDocuments, setAside } = report;
   const lists = {
     language: `the list for ${language}`,
     own: "yours alone (add --language auto to keep the language's too)",
@@ -34,7 +35,12 @@ function formatText(report?: TextReport): string[] {
     none: "none",
   };
   const cut = cutDocuments > 0 ? `; cut ${plural(cutDocuments, "long document")} into passages` : "";
-  return [`Stop words: ${lists[stopwords]}; joined ${plural(phrases, "phrase")}${cut}`];
+  return [
+    `Stop words: ${lists[stopwords]}; joined ${plural(phrases, "phrase")}${cut}`,
+    ...setAside.map((aside, at) =>
+      formatSetAside(aside) + (at === setAside.length - 1 ? " (--no-clean keeps it)" : "")
+    ),
+  ];
 }
 
 /** A few lines on what ran, for standard error. */

@@ -1,89 +1,183 @@
+// From text to counts. A fit chooses its settings step by step, and a model's settings take new text through the same steps.
+import type { Limits } from "../../core/limits.ts";
 import type { Pausable } from "../../core/progress.ts";
 import type { Resources } from "../../core/resources.ts";
-import { discard, sum } from "../../solvers/matrix/dense.ts";
-import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
+import { discard } from "../../solvers/matrix/dense.ts";
 import type { Shards } from "../../solvers/matrix/shards.ts";
 import type { Documents } from "./documents.ts";
-import { detectLanguages, stopList } from "./languages.ts";
+import type { Stemmer } from "./forms/inflections.ts";
+import { type KeyOf, keysFor } from "./forms/keys.ts";
+import { detectLanguages, stopSettings } from "./languages.ts";
 import { countPassages, cutIntoPassages, type Passages } from "./passages.ts";
-import { findPhrases, joinPhrases, type Phrase } from "./phrases.ts";
-import { countRuns, toWords, type WordStream } from "./words.ts";
+import type { ProseReader } from "./prose/prose.ts";
+import { cutRepeats, findRepeats } from "./repeats/repeats.ts";
+import { scan, type ScanRules } from "./scanning/scan.ts";
+import type { Scanned } from "./scanning/tokens.ts";
+import { type SetAside, SetAsideTally } from "./set_aside.ts";
+import type { TextRules, TextSettings } from "./settings.ts";
+import { muteRows, voiceOf } from "./voices.ts";
+import { findCompounds, joinCompounds } from "./words/compounds.ts";
+import { findFalseFriends, findForeignWords, languagesOfDocuments } from "./words/document_languages.ts";
+import { Lexicon } from "./words/lexicon.ts";
+import { findNegations, joinNegations } from "./words/negations.ts";
+import { findPhrases, joinPhrases } from "./words/phrases.ts";
+import { type FormStream, toForms, toWords, type WordStream } from "./words/words.ts";
 
 /** A second round joins phrases to words and to each other, as in "new york times". */
 const PHRASE_ROUNDS = 2;
 const FEWEST_PHRASE_DOCUMENTS = 5;
-/** Stop words are among this many of a text's commonest words. */
-const TELLING_WORDS = 2000;
-
-/** All that it takes to read new text as a model's own was read. */
-export interface TextSettings {
-  /** ISO 639-1 codes. */
-  languages: string[];
-  stopwords: string[];
-  /** The phrases to join, round by round. */
-  phrases: Phrase[][];
-}
 
 export interface TextOptions {
   /** Codes with commas between them, or "auto". */
   language?: string;
   stopwords?: readonly string[];
   noPhrases?: boolean;
+  clean?: boolean;
+  stem?: boolean;
+}
+
+/** The code that reading some text needs. It is loaded only for text that does. */
+export interface TextTools {
+  readProse: ProseReader;
+  stemmers: ReadonlyMap<string, Stemmer>;
 }
 
 /** Counts whose rows are documents or passages of them. */
-export type CountedText = { counts: Shards; vocabulary: string[] } & Omit<Passages, "ends">;
+export type CountedText =
+  & { counts: Shards; vocabulary: string[] }
+  & Omit<Passages, "ends">
+  & Pick<WordStream, "given" | "forms">;
+
+export interface FittedText extends CountedText {
+  settings: TextSettings;
+  /** The languages whose stop lists were used. */
+  stopLists: string[];
+  setAside: SetAside[];
+  /** By row: 1 for those that are to be given topics, but not to shape them. */
+  muted?: Uint8Array;
+}
+
+/** Documents whose languages are known, so that the stemmers can be loaded. */
+export interface ScannedText {
+  documents: Documents;
+  scanned: Scanned;
+  languages: string[];
+  tally: SetAsideTally;
+}
+
+export function* scanText(
+  documents: Documents,
+  { language, clean = true }: TextOptions,
+  readProse: ProseReader,
+  limits: Limits,
+): Pausable<ScannedText> {
+  const tally = new SetAsideTally(documents.length);
+  const prose: ScanRules["prose"] = (text, document) =>
+    clean ? readProse(text, (kind, passage) => tally.note(kind, document, () => passage)) : text;
+  const scanAs = (languages: string[]): Pausable<Scanned> =>
+    scan(documents, { prose, keepsSigns: true, languages }, limits);
+  const named = language && language !== "auto" ? language.split(",") : [];
+  const scanned = yield* scanAs(named);
+  if (named.length > 0) return { documents, scanned, languages: named, tally };
+  const languages = detectLanguages(scanned);
+  // Only now is it known that the capitals are Turkish.
+  return { documents, scanned: languages.includes("tr") ? yield* scanAs(languages) : scanned, languages, tally };
+}
 
 /**
  * Chooses the settings from the text, and counts its words. `fewestRows` gives how many rows a word must be in to
  * outlast trimming: a rarer phrase would be lost, and its words with it.
  */
 export function* countText(
-  documents: Documents,
-  { language, stopwords: own, noPhrases }: TextOptions,
+  { documents, scanned, languages, tally }: ScannedText,
+  { language, stopwords: own, noPhrases, clean = true, stem = true }: TextOptions,
+  stemmers: TextTools["stemmers"],
   fewestRows: (rows: number) => number,
   resources: Resources,
-): Pausable<CountedText & { settings: TextSettings; stopLists: string[] }> {
-  const languages = language && language !== "auto" ? language.split(",") : languagesOf(documents);
+): Pausable<FittedText> {
+  const { hasText } = documents;
   const stopLists = own === undefined || (own.length > 0 && language) ? languages : [];
-  const stopwords = [...new Set([...stopLists.flatMap(stopList), ...own ?? []])];
-  const stream = toWords(documents, languages, stopwords);
+  const { stopwords, ...stopRules } = stopSettings(stopLists, own ?? []);
+  const rules: TextRules = {
+    clean,
+    stem,
+    ...stopRules,
+    boilerplate: [],
+    quotes: [],
+    falseFriends: [],
+    foreignWords: [],
+    compounds: [],
+    negations: [],
+  };
+  const settings: TextSettings = { languages, stopwords, phrases: [], rules };
+  const fewestOf = (rows: number): number => Math.max(FEWEST_PHRASE_DOCUMENTS, Math.log2(rows), fewestRows(rows));
 
-  const phrases: Phrase[][] = [];
-  for (let round = 0; round < PHRASE_ROUNDS && documents.hasText && !noPhrases; round++) {
-    yield (round + 1) / (PHRASE_ROUNDS + 2);
+  const lexicon = new Lexicon(scanned, settings);
+  const copied = clean && hasText ? yield* findRepeats(scanned, lexicon.contentWords(), rules, tally) : undefined;
+  rules.compounds = findCompounds(scanned, lexicon);
+  joinCompounds(scanned, lexicon, rules.compounds);
+  rules.falseFriends = findFalseFriends(scanned, lexicon, settings);
+  const sets = languagesOfDocuments(scanned, lexicon, settings);
+  rules.foreignWords = findForeignWords(scanned, lexicon, sets, settings);
+  const worded = { scanned, lexicon, languages: sets, keyOf: keysFor(settings, stemmers) };
+  yield 1 / (PHRASE_ROUNDS + 2);
+  if (hasText && !noPhrases) rules.negations = findNegations(worded, rules.negators, fewestOf(documents.length));
+  joinNegations(worded, rules);
+  const stream = toForms(worded);
+
+  for (let round = 0; round < PHRASE_ROUNDS && hasText && !noPhrases; round++) {
+    yield (round + 2) / (PHRASE_ROUNDS + 2);
     const { ends } = cutIntoPassages(stream, true);
-    const fewest = Math.max(FEWEST_PHRASE_DOCUMENTS, Math.log2(ends.length), fewestRows(ends.length));
-    const found = findPhrases({ ...stream, ends }, fewest);
+    const found = findPhrases({ ...stream, ends }, fewestOf(ends.length));
     if (found.length === 0) break;
     joinPhrases(stream, found);
-    phrases.push(found);
+    settings.phrases.push(found);
   }
-  yield (PHRASE_ROUNDS + 1) / (PHRASE_ROUNDS + 2);
-  return { ...count(stream, documents.hasText, resources), settings: { languages, stopwords, phrases }, stopLists };
+  yield 1;
+  const voice = copied && voiceOf(stream.ends, copied);
+  const passages = cutIntoPassages(stream, hasText, voice);
+  const muted = copied &&
+    muteRows(
+      stream.ends,
+      passages,
+      copied,
+      voice!,
+      (kind, document) => tally.note(kind, document, () => documents.text(document)),
+    );
+  return { ...count(stream, passages, resources), settings, stopLists, setAside: tally.list(), muted };
 }
 
-/** Counts words by a model's settings. `given` has the words that came as tokens alone. */
-export function recountText(
+/** Counts words by a model's settings. `keyOf` is made from the same. */
+export function* recountText(
   documents: Documents,
   settings: TextSettings,
+  readProse: ProseReader,
+  keyOf: KeyOf,
   resources: Resources,
-): CountedText & { given: Set<string> } {
-  const stream = toWords(documents, settings.languages, settings.stopwords);
+): Pausable<CountedText> {
+  const { rules } = settings;
+  const prose: ScanRules["prose"] = (text) => rules?.clean ? readProse(text) : text;
+  const scanRules = { prose, keepsSigns: rules !== undefined, languages: rules ? settings.languages : [] };
+  const scanned = yield* scan(documents, scanRules, resources.limits);
+  const lexicon = new Lexicon(scanned, settings);
+  if (rules?.clean) cutRepeats(scanned, lexicon.contentWords(), rules);
+  if (rules) joinCompounds(scanned, lexicon, rules.compounds);
+  const worded = { scanned, lexicon, languages: languagesOfDocuments(scanned, lexicon, settings), keyOf };
+  if (rules) joinNegations(worded, rules);
+  const stream = toForms(worded);
   for (const phrases of settings.phrases) joinPhrases(stream, phrases);
-  return { ...count(stream, false, resources), given: stream.words.given };
+  return count(stream, cutIntoPassages(stream, false), resources);
 }
 
-function count(stream: WordStream, mayCut: boolean, resources: Resources): CountedText {
-  const passages = cutIntoPassages(stream, mayCut);
-  const corpus = countPassages(stream, passages, resources);
-  discard(stream.tokens);
-  return { ...corpus, firstRows: passages.firstRows, cutDocuments: passages.cutDocuments };
-}
-
-function languagesOf(documents: Documents): string[] {
-  const { scanner } = documents;
-  const counts = countRuns(documents).map((count, run) => scanner.isGiven(run) ? 0 : count);
-  const commonest = positionsOfLargest(counts, TELLING_WORDS).filter((run) => counts[run] > 0);
-  return detectLanguages(new Map(commonest.map((run) => [scanner.runs[run], counts[run]])), sum(counts));
+function count(stream: FormStream, passages: Passages, resources: Resources): CountedText {
+  const words = toWords(stream);
+  const corpus = countPassages(words, passages, resources);
+  discard(words.tokens);
+  return {
+    ...corpus,
+    firstRows: passages.firstRows,
+    cutDocuments: passages.cutDocuments,
+    given: words.given,
+    forms: words.forms,
+  };
 }

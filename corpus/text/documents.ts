@@ -1,68 +1,87 @@
 import { checkLimit, type Limits } from "../../core/limits.ts";
-import type { Pausable } from "../../core/progress.ts";
+import type { Scratch } from "../../core/scratch.ts";
 import type { DocumentInput, Metadata } from "../corpus.ts";
 import { detach } from "./folding.ts";
-import { Scanner } from "./scanner.ts";
+import { mayHoldMarkup } from "./prose/prose.ts";
+import { TextStore } from "./text_store.ts";
 
 /** Excerpts are long enough to read, until there are so many that they would weigh more than the counts. */
 const EXCERPT = { long: 600, longFor: 20_000, short: 240 };
-const DOCUMENTS_PER_PAUSE = 64;
 
 /**
- * Documents that have been read: their tokens, ids, metadata and first words, but not their text. No option of a fit
- * has touched them yet, so they can be fitted again and again.
+ * Documents that have been read: their text or tokens, ids and metadata. No option of a fit has touched them yet, so
+ * they can be fitted again and again.
  */
 export class Documents {
-  readonly scanner: Scanner;
-  /** Where each document's tokens end. */
-  readonly ends: number[] = [];
   /** Undefined where a document was given none. */
   readonly ids: (string | undefined)[] = [];
   readonly metadata: (Metadata | undefined)[] = [];
-  /** Each document's first words. */
-  readonly excerpts: string[] = [];
   /** Whether any document came as text, and not as tokens. */
   hasText = false;
-  readonly #limit: number;
+  /** Whether any text may hold HTML. */
+  hasMarkup = false;
+  /** Tokens are kept as JSON, in a fraction of the room that a string for each would take. */
+  readonly #texts: TextStore;
+  readonly #isTokens: boolean[] = [];
+  readonly #limits: Limits;
 
-  constructor(limits: Limits) {
-    this.scanner = new Scanner(limits);
-    this.#limit = limits.documents;
+  constructor(limits: Limits, scratch?: Scratch) {
+    this.#texts = new TextStore(scratch);
+    this.#limits = limits;
   }
 
   get length(): number {
-    return this.ends.length;
+    return this.ids.length;
+  }
+
+  /** Each document's first words. */
+  get excerpts(): string[] {
+    return this.ids.map((_, document) =>
+      excerptOf(this.text(document), document < EXCERPT.longFor ? EXCERPT.long : EXCERPT.short)
+    );
   }
 
   add(document: DocumentInput): void {
-    checkLimit(this.length + 1, this.#limit, "documents or more");
+    checkLimit(this.length + 1, this.#limits.documents, "documents or more");
     const { id, text, tokens, metadata } = typeof document === "string" ? { text: document } : document;
-    if (tokens) {
-      for (const token of tokens) this.scanner.addGiven(token);
-    } else if (text) {
-      this.scanner.addText(text);
+    this.#texts.add(tokens ? JSON.stringify(tokens) : text ?? "");
+    checkLimit(this.#texts.characters, this.#limits.characters, "characters of text or more");
+    this.#isTokens.push(Boolean(tokens));
+    if (!tokens && text) {
       this.hasText = true;
+      this.hasMarkup ||= mayHoldMarkup(text);
     }
-    const length = this.length < EXCERPT.longFor ? EXCERPT.long : EXCERPT.short;
-    this.excerpts.push(excerptOf(tokens?.slice(0, length).join(" ") ?? text?.trim() ?? "", length));
-    this.ends.push(this.scanner.length);
     this.ids.push(id === undefined || id === null ? undefined : detach(String(id)));
     this.metadata.push(metadata ?? undefined);
   }
+
+  /** Whether a document came as text. */
+  isText(document: number): boolean {
+    return !this.#isTokens[document];
+  }
+
+  /** For a document that came as tokens. */
+  tokens(document: number): string[] {
+    return JSON.parse(this.#texts.get(document));
+  }
+
+  /** Tokens are given with spaces between them. */
+  text(document: number): string {
+    return this.isText(document) ? this.#texts.get(document) : this.tokens(document).join(" ");
+  }
 }
 
-/** Reads a list of documents, unless they have been read already. */
-export function* scanDocuments(given: readonly DocumentInput[] | Documents, limits: Limits): Pausable<Documents> {
+/** Takes in a list of documents, unless they have been read already. */
+export function toDocuments(given: readonly DocumentInput[] | Documents, limits: Limits): Documents {
   if (given instanceof Documents) return given;
   const documents = new Documents(limits);
-  for (const document of given) {
-    documents.add(document);
-    if (documents.length % DOCUMENTS_PER_PAUSE === 0) yield documents.length / given.length;
-  }
+  for (const document of given) documents.add(document);
   return documents;
 }
 
-function excerptOf(text: string, length: number): string {
+/** The start of a text, cut between words. */
+export function excerptOf(whole: string, length: number = EXCERPT.long): string {
+  const text = whole.trim();
   if (text.length <= length) return detach(text);
   const space = text.lastIndexOf(" ", length);
   const end = space > length - 30 ? space : length - (text.codePointAt(length - 1)! > 0xffff ? 1 : 0);

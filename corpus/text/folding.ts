@@ -22,6 +22,10 @@ const REPLACEMENTS: Record<string, string> = {
   "i\u0307": "i",
 };
 
+/** Anything but the plain letters of English and Russian. */
+const UNUSUAL_SPELLING = /[^a-zа-я]/;
+const LOOK_ALIKES: Record<string, string> = { "ş": "ș", "ţ": "ț", "״": '"', "׳": "'" };
+
 /** What is not prose. Each pattern runs only where its sign is found, which is far quicker to look for. */
 const NOISE: [sign: string, pattern: RegExp][] = [
   ["<", /<\/?[a-z][a-z\d:-]*(?:\s[^<>=]{0,40}=[^<>]{0,1000}|\s?\/)?>/gi],
@@ -50,6 +54,21 @@ export function withoutNoise(text: string): string {
 /** The same for all folded words that are the same in capitals, such as "straße" and "strasse". */
 export function caseKey(word: string): string {
   return NON_ASCII.test(word) ? word.toUpperCase().toLowerCase().normalize("NFC").replaceAll("\u200c", "") : word;
+}
+
+/**
+ * The same for all the ways to type one folded word: in capitals, with or without a hyphen, and with either of two marks
+ * that look alike. Unlike `caseKey`, it keeps the Turkish "ı" from "i".
+ */
+export function spellingKey(word: string): string {
+  if (!UNUSUAL_SPELLING.test(word)) return word;
+  return word.replace(/[^ı]+/g, caseKey).replace(/[-şţ״׳]/g, (mark) => LOOK_ALIKES[mark] ?? "");
+}
+
+/** Two words as a phrase. */
+export function spellPair(first: string, second: string): string {
+  const isUnspaced = NON_ASCII.test(first) && UNSPACED.test([...first].at(-1)!) && UNSPACED.test([...second][0]);
+  return isUnspaced ? first + second : `${first} ${second}`;
 }
 
 /** A copy of a string. A piece that is cut from a longer string keeps all of that one in memory. */

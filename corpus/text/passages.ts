@@ -3,7 +3,8 @@ import type { Resources } from "../../core/resources.ts";
 import { Shards } from "../../solvers/matrix/shards.ts";
 import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import { entryLimit } from "../count_list.ts";
-import type { WordStream } from "./words.ts";
+import { startOf } from "./scanning/tokens.ts";
+import type { Stream, WordStream } from "./words/words.ts";
 
 /** About a page, in words that are kept. */
 const PASSAGE_LENGTH = 150;
@@ -22,24 +23,37 @@ export interface Passages {
   cutDocuments: number;
 }
 
-/** Topics are found from words that appear together, and in a book nearly all words do. So long documents are cut. */
-export function cutIntoPassages({ tokens, ends: documentEnds }: WordStream, mayCut: boolean): Passages {
-  const lengths = documentEnds.map((end, document) => end - (documentEnds[document - 1] ?? 0));
+/**
+ * Topics are found from words that appear together, and in a book nearly all words do. So long documents are cut, and
+ * so are those of more words than a `voice`, which are to be heard in part.
+ */
+export function cutIntoPassages({ tokens, ends: documentEnds }: Stream, mayCut: boolean, voice = Infinity): Passages {
+  const lengths = lengthsOf(documentEnds);
   const length = Math.max(PASSAGE_LENGTH, tokens.length / ENOUGH_PASSAGES);
   const long = mayCut ? Math.max(2 * length, Math.min(LONG_DOCUMENT, 10 * lengths.filter(Boolean).length)) : Infinity;
   const ends: number[] = [];
   const firstRows = new Uint32Array(lengths.length + 1);
+  let cutDocuments = 0;
   lengths.forEach((words, document) => {
-    const parts = words > long ? Math.round(words / length) : Math.min(words, 1);
+    const parts = words > voice
+      ? Math.round(words / Math.min(length, voice / 2))
+      : words > long
+      ? Math.round(words / length)
+      : Math.min(words, 1);
     for (let left = parts - 1; left >= 0; left--) ends.push(documentEnds[document] - Math.round(words * left / parts));
     firstRows[document + 1] = ends.length;
+    if (parts > 1) cutDocuments++;
   });
-  return { ends: Uint32Array.from(ends), firstRows, cutDocuments: lengths.filter((words) => words > long).length };
+  return { ends: Uint32Array.from(ends), firstRows, cutDocuments };
+}
+
+export function lengthsOf(ends: Uint32Array): Uint32Array {
+  return ends.map((end, document) => end - startOf(ends, document));
 }
 
 /** A row of counts for each passage. The vocabulary is in order of first appearance. */
 export function countPassages(
-  { tokens, words: { spellings } }: WordStream,
+  { tokens, spellings }: WordStream,
   { ends }: Passages,
   resources: Resources,
 ): { counts: Shards; vocabulary: string[] } {

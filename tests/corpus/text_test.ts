@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
-import { Scanner } from "../../corpus/text/scanner.ts";
+import { Scanner } from "../../corpus/text/scanning/scanner.ts";
 import { mine } from "../../mod.ts";
 import { counted, sentences, SUBJECTS } from "../support/inputs.ts";
 import { range, total } from "../support/numbers.ts";

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { finish } from "../../core/progress.ts";
-import { countText } from "../../corpus/text/counting.ts";
+import { countText, scanText } from "../../corpus/text/counting.ts";
+import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
+import { loadProseReader } from "../../corpus/text/prose/prose.ts";
+import { LANGUAGES } from "../../corpus/text/stop_lists/lists.ts";
 import { readInput } from "../../mod.ts";
 import { range } from "./numbers.ts";
 import { documentsOf, runtime } from "./runtime.ts";
@@ -40,9 +43,12 @@ export function assertRefused(name, content, message, options) {
   return assert.rejects(readInput(fileOf(name, content), options), { name: "KedgeError", message });
 }
 
+const [readProse, stemmers] = [await loadProseReader(true), await loadStemmers(LANGUAGES)];
+
 /** What is counted in some documents, with a list of [word, count] for each row. */
 export function counted(documents, options = {}) {
-  const counted = finish(countText(documentsOf(documents), options, () => 0, runtime)),
+  const scanned = finish(scanText(documentsOf(documents), options, readProse, runtime.limits));
+  const counted = finish(countText(scanned, options, stemmers, () => 0, runtime)),
     result = { ...counted, counts: counted.counts.whole() };
   const { rows, offsets, indices, values } = result.counts;
   const bags = range(

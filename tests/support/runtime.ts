@@ -1,6 +1,5 @@
 // The engine's stages, on one runtime for all of a file's tests.
-import { finish } from "../../core/progress.ts";
-import { scanDocuments } from "../../corpus/text/documents.ts";
+import { toDocuments } from "../../corpus/text/documents.ts";
 import { createRuntime } from "../../runtimes/create.ts";
 import { Phases, startJob } from "../../topics/context.ts";
 import { countCorpus } from "../../topics/dataset/corpus.ts";
@@ -13,7 +12,7 @@ import { parseRequest } from "../../topics/request/request.ts";
 
 export const runtime = createRuntime();
 
-export const documentsOf = (given) => finish(scanDocuments(given, runtime.limits));
+export const documentsOf = (given) => toDocuments(given, runtime.limits);
 
 /** As `mine`, with the model and the collection beside the result. */
 export const mineFully = (request, changes, circumstances) =>

@@ -4,7 +4,8 @@ import type { BagsOfWords } from "../../corpus/corpus.ts";
 import { toBags } from "../../corpus/matrix_input.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import { givenVocabulary } from "../../corpus/vocabulary.ts";
-import { Shards } from "../../solvers/matrix/shards.ts";
+import { mapShards, Shards } from "../../solvers/matrix/shards.ts";
+import { mapEntries, withoutEmptyRows } from "../../solvers/matrix/sparse.ts";
 import type { MineRequest } from "../request/request.ts";
 
 /** Every document of an input, in its order, with all its words. */
@@ -14,6 +15,8 @@ export interface Collection {
   vocabulary: string[];
   /** Document d has the rows from `firstRows[d]` up to `firstRows[d + 1]`. Without it, a document is a row. */
   firstRows?: Uint32Array;
+  /** By row: 1 for those that get topics but do not shape them, such as copies. */
+  muted?: Uint8Array;
   ids?: readonly (string | number | undefined)[];
   /** What else is known of documents that came as such. */
   documents?: Documents;
@@ -42,4 +45,29 @@ export function idWarnings({ ids = [] }: Pick<Collection, "ids">): Warning[] {
   const repeated = sorted.find((id, at) => id === sorted[at + 1]);
   if (repeated === undefined) return [];
   return [{ code: "repeated-ids", message: `Some documents share an id, such as ${describe(repeated)}` }];
+}
+
+/** The rows that shape the topics, and how many documents have rows but none of those. */
+export function withoutMuted(collection: Collection, resources: Resources): Collection & { mutedDocuments: number } {
+  const { counts, muted, firstRows } = collection;
+  if (!muted || !firstRows) return { ...collection, mutedDocuments: 0 };
+  const heard = mapShards(
+    counts,
+    (shard, firstRow) => withoutEmptyRows(mapEntries(shard, (count, row) => muted[firstRow + row] ? 0 : count)),
+  );
+  const heardRows = new Uint32Array(firstRows.length);
+  let mutedDocuments = 0;
+  for (let document = 0; document + 1 < firstRows.length; document++) {
+    let rows = 0;
+    for (let row = firstRows[document]; row < firstRows[document + 1]; row++) rows += 1 - muted[row];
+    heardRows[document + 1] = heardRows[document] + rows;
+    if (rows === 0 && firstRows[document + 1] > firstRows[document]) mutedDocuments++;
+  }
+  return {
+    ...collection,
+    counts: new Shards(heard, resources),
+    firstRows: heardRows,
+    muted: undefined,
+    mutedDocuments,
+  };
 }

@@ -1,10 +1,12 @@
 // The first stage: from a request to what it holds, checked and counted.
-import { follow, type Pausable } from "../../core/progress.ts";
-import type { Resources } from "../../core/resources.ts";
+import { follow } from "../../core/progress.ts";
 import { toSquareMatrix } from "../../corpus/matrix_input.ts";
 import { symmetrize } from "../../corpus/symmetry.ts";
-import { countText, type TextSettings } from "../../corpus/text/counting.ts";
-import { scanDocuments } from "../../corpus/text/documents.ts";
+import { countText, scanText, type TextTools } from "../../corpus/text/counting.ts";
+import { toDocuments } from "../../corpus/text/documents.ts";
+import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
+import { loadProseReader } from "../../corpus/text/prose/prose.ts";
+import type { TextSettings } from "../../corpus/text/settings.ts";
 import { givenVocabulary } from "../../corpus/vocabulary.ts";
 import type { DenseMatrix } from "../../solvers/matrix/dense.ts";
 import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
@@ -12,12 +14,16 @@ import type { Context } from "../context.ts";
 import type { MineRequest } from "../request/request.ts";
 import type { TextReport } from "../result.ts";
 import { collectCounts, type Collection, idWarnings } from "./collection.ts";
+import { PLAIN_TOOLS } from "./lookup.ts";
 import { fewestDocuments } from "./thresholds.ts";
 
 /** How a corpus's text was read. */
 export interface TextReading {
   settings: TextSettings;
   report: TextReport;
+  tools: TextTools;
+  /** For each word that has several forms: all of them, the commonest first. */
+  forms: ReadonlyMap<string, string[]>;
 }
 
 /** An input with all its words: documents and their counts, or a symmetric co-occurrence matrix. */
@@ -25,33 +31,42 @@ export type Corpus =
   | { collection: Collection; text?: TextReading }
   | { cooccurrence: DenseMatrix | SparseMatrix; vocabulary: string[] };
 
-export async function countCorpus(request: MineRequest, { runtime, phases, warnings }: Context): Promise<Corpus> {
+export async function countCorpus(request: MineRequest, context: Context): Promise<Corpus> {
+  const { runtime, warnings } = context;
   if (request.cooccurrence) {
     const cooccurrence = symmetrize(toSquareMatrix(request.cooccurrence, runtime.limits), runtime.limits, warnings);
     return { cooccurrence, vocabulary: givenVocabulary(request.vocabulary, [cooccurrence.rows, cooccurrence.cols]) };
   }
   const corpus = request.documents
-    ? await follow(readDocuments(request, runtime), phases.checkpoint)
+    ? await readDocuments(request, context)
     : { collection: collectCounts(request, runtime) };
   warnings.push(...idWarnings(corpus.collection));
   return corpus;
 }
 
-function* readDocuments(
+async function readDocuments(
   request: MineRequest,
-  resources: Resources,
-): Pausable<{ collection: Collection; text?: TextReading }> {
-  const documents = yield* scanDocuments(request.documents!, resources.limits);
+  { runtime, phases: { checkpoint } }: Context,
+): Promise<{ collection: Collection; text?: TextReading }> {
+  const documents = toDocuments(request.documents!, runtime.limits);
+  const { hasText, hasMarkup, ids } = documents;
+  const readProse = hasText && request.clean !== false ? await loadProseReader(hasMarkup) : PLAIN_TOOLS.readProse;
+  const scanned = await follow(scanText(documents, request, readProse, runtime.limits), checkpoint);
+  const stemmers = await loadStemmers(hasText && request.stem !== false ? scanned.languages : []);
   const fewestRows = (rows: number): number => request.minDf ?? fewestDocuments(rows, request);
-  const { settings, stopLists, cutDocuments, ...counted } = yield* countText(documents, request, fewestRows, resources);
-  const collection = { ...counted, documents, ids: documents.ids };
-  if (!documents.hasText) return { collection };
+  const { counts, vocabulary, firstRows, settings, stopLists, cutDocuments, setAside, muted, forms } = await follow(
+    countText(scanned, request, stemmers, fewestRows, runtime),
+    checkpoint,
+  );
+  const collection = { counts, vocabulary, firstRows, documents, ids };
+  if (!hasText) return { collection };
   const hasOwn = Boolean(request.stopwords?.length);
   const report: TextReport = {
     language: settings.languages.join(","),
     stopwords: stopLists.length > 0 ? (hasOwn ? "both" : "language") : hasOwn ? "own" : "none",
     phrases: settings.phrases.flat().length,
     cutDocuments,
+    setAside,
   };
-  return { collection, text: { settings, report } };
+  return { collection: { ...collection, muted }, text: { settings, report, tools: { readProse, stemmers }, forms } };
 }

@@ -10,7 +10,7 @@ import type { Context } from "../context.ts";
 import { TRIMMING } from "../recipe.ts";
 import type { FitOptions } from "../request/options.ts";
 import type { Size } from "../result.ts";
-import type { Collection } from "./collection.ts";
+import { type Collection, withoutMuted } from "./collection.ts";
 import type { Corpus, TextReading } from "./corpus.ts";
 import { chooseThresholds } from "./thresholds.ts";
 
@@ -57,23 +57,26 @@ export function isTrimmedFor({ trimming, text }: Dataset, options: FitOptions): 
     JSON.stringify(chooseThresholds(trimming.statistics, true, options)) === JSON.stringify(trimming.thresholds);
 }
 
-function fromCollection(given: Collection, options: FitOptions, resources: Resources, column?: string): Dataset {
+function fromCollection(collection: Collection, options: FitOptions, resources: Resources, column?: string): Dataset {
   const { limits } = resources;
+  const given = withoutMuted(collection, resources);
   if (options.tfidf) checkLimit(given.counts.nonZeros, limits.nonZeros, "entries", " for `tfidf`");
   const ofGiven = shardedStatistics(given.counts);
   const thresholds = chooseThresholds(ofGiven, given.documents?.hasText === true, options);
-  const isTrimmed = Object.keys(thresholds).length > 0;
+  const isTrimmed = Object.keys(thresholds).length > 0 || collection.muted !== undefined;
   const weighted = options.tfidf
     ? new Shards([weighByIdf(given.counts.whole())], { ...resources, scratch: undefined })
     : given.counts;
   const statistics = options.tfidf ? shardedStatistics(weighted) : ofGiven;
-  const untrimmed = { counts: weighted, vocabulary: given.vocabulary, statistics };
+  // A copy still vouches for its words, so that it keeps enough of them to be given its topics.
+  const spread = collection.muted && shardedStatistics(collection.counts).df;
+  const untrimmed = { counts: weighted, vocabulary: given.vocabulary, statistics, spread };
   const { counts, vocabulary, statistics: { tf, df, lengths } } = isTrimmed
     ? trimShards(untrimmed, thresholds, resources)
     : untrimmed;
   checkLimit(counts.cols, limits.words, "words", "; set `maxVocab`, or raise `minDf`");
 
-  const all = given.firstRows ? given.firstRows.length - 1 : lengths.length;
+  const all = given.firstRows ? given.firstRows.length - 1 - given.mutedDocuments : lengths.length;
   const usable = countReaching(lengths, TRIMMING.shortestDocument, given.firstRows);
   const bar = options.tfidf ? "a weighted length of two" : "two words";
   if (usable === 0) {
@@ -94,7 +97,7 @@ function fromCollection(given: Collection, options: FitOptions, resources: Resou
     counts,
     statistics: { tf, df },
     documentsWithWords: usable === all ? all : countReaching(lengths, Number.MIN_VALUE, given.firstRows),
-    collection: given,
+    collection,
     trimming: { thresholds, statistics: ofGiven },
     size: sizeOf(counts),
     beforeTrimming: isTrimmed ? sizeOf(given.counts) : undefined,

@@ -1,20 +1,28 @@
 // How text that a fit has not seen is matched to its words.
+import type { Pausable } from "../../core/progress.ts";
 import type { Resources } from "../../core/resources.ts";
-import { type CountedText, recountText, type TextSettings } from "../../corpus/text/counting.ts";
+import { type CountedText, recountText, type TextTools } from "../../corpus/text/counting.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
-import { caseKey, fold } from "../../corpus/text/folding.ts";
-import type { Phrase } from "../../corpus/text/phrases.ts";
+import { fold } from "../../corpus/text/folding.ts";
+import { type KeyOf, keysFor } from "../../corpus/text/forms/keys.ts";
+import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
+import { loadProseReader, type ProseReader } from "../../corpus/text/prose/prose.ts";
+import type { Phrase, TextSettings } from "../../corpus/text/settings.ts";
 
 export class Lookup {
   readonly #vocabulary: readonly string[];
-  readonly #settings: TextSettings | null;
+  readonly #settings: TextSettings;
+  readonly #readProse: ProseReader;
+  readonly #keyOf: KeyOf;
   readonly #numbers: Map<string, number>;
   #byKey?: Map<string, number>;
 
   /** `settings` is null for words that came of no text. */
-  constructor(vocabulary: readonly string[], settings: TextSettings | null) {
+  constructor(vocabulary: readonly string[], settings: TextSettings | null, { readProse, stemmers }: TextTools) {
     this.#vocabulary = vocabulary;
-    this.#settings = settings;
+    this.#settings = settings ?? plainSettings(vocabulary);
+    this.#readProse = readProse;
+    this.#keyOf = keysFor(this.#settings, stemmers);
     this.#numbers = new Map(vocabulary.map((word, number) => [word, number]));
   }
 
@@ -22,20 +30,35 @@ export class Lookup {
   readonly exactly = (word: string): number => this.#numbers.get(word) ?? -1;
 
   /** Counts text as the fit's own was counted. `find` gives the fit's number for each word counted, or −1. */
-  count(documents: Documents, { limits, shardSize }: Resources): CountedText & { find(word: string): number } {
-    const settings = this.#settings ?? plainSettings(this.#vocabulary);
-    const { given, ...counted } = recountText(documents, settings, { limits, shardSize });
+  *count(
+    documents: Documents,
+    { limits, shardSize }: Resources,
+  ): Pausable<CountedText & { find(word: string): number }> {
+    const counted = yield* recountText(documents, this.#settings, this.#readProse, this.#keyOf, { limits, shardSize });
     const find = (word: string): number =>
-      this.#numbers.has(word) || given.has(word) ? this.exactly(word) : this.#inAnyCase(word);
+      this.#numbers.has(word) || counted.given.has(word) ? this.exactly(word) : this.#inAnyForm(word);
     return { ...counted, find };
   }
 
-  #inAnyCase(word: string): number {
+  #inAnyForm(word: string): number {
     this.#byKey ??= new Map(
-      this.#vocabulary.map((known, number): [string, number] => [caseKey(fold(known)), number]).reverse(),
+      this.#vocabulary.map((known, number): [string, number] => [this.#keyOf(fold(known)), number]).reverse(),
     );
-    return this.#byKey.get(caseKey(word)) ?? -1;
+    return this.#byKey.get(this.#keyOf(word)) ?? -1;
   }
+}
+
+/** For words that came of no text, which need neither cleaning nor stems. */
+export const PLAIN_TOOLS: TextTools = { readProse: (text) => text, stemmers: new Map() };
+
+/** What it takes to read some documents by a model's settings. */
+export async function loadTools(settings: TextSettings | null, documents?: Documents): Promise<TextTools> {
+  if (!documents?.hasText || !settings?.rules) return PLAIN_TOOLS;
+  const [readProse, stemmers] = await Promise.all([
+    settings.rules.clean ? loadProseReader(documents.hasMarkup) : PLAIN_TOOLS.readProse,
+    loadStemmers(settings.rules.stem ? settings.languages : []),
+  ]);
+  return { readProse, stemmers };
 }
 
 /** For counts or tokens: text is matched to their words as they are, and to those of two words as phrases. */

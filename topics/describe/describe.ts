@@ -1,15 +1,20 @@
 // The last stage: from a fit's state to a result.
+import { listSome, type Warning } from "../../core/errors.ts";
 import { checkLimit, type Limits } from "../../core/limits.ts";
 import { follow, type Pausable } from "../../core/progress.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
+import { functionWords } from "../../corpus/text/stop_lists/lists.ts";
 import { type DenseMatrix, sum } from "../../solvers/matrix/dense.ts";
 import type { Context } from "../context.ts";
+import { PLAIN_TOOLS } from "../dataset/lookup.ts";
 import { anchorWarnings } from "../fit/anchors.ts";
 import type { Fitted } from "../fit/fit.ts";
 import { MatchedCollection } from "../model/matched_collection.ts";
 import { type TopicModel, toTopicModel } from "../model/topic_model.ts";
+import { DESCRIPTION } from "../recipe.ts";
 import { DEFAULT_WORDS, type FitOptions } from "../request/options.ts";
-import type { DocumentTopics, Groups, MineResult } from "../result.ts";
+import type { DocumentTopics, Groups, MineResult, TextReport, Topic } from "../result.ts";
+import { cuesOf } from "./passage.ts";
 import { describeTopics, rankTopics } from "./topics.ts";
 import { typicalDocuments } from "./typical.ts";
 
@@ -51,8 +56,9 @@ export async function describeFit(
 
   const ranked = rankTopics(state);
   const topics = describeTopics(ranked, dataset, options.words ?? DEFAULT_WORDS);
-  const labels = topics.map(({ label }) => label);
-  const model = toTopicModel(ranked, { method, labels, vocabulary, text: text?.settings ?? null });
+  const [labels, names] = [topics.map(({ label }) => label), topics.map(({ name }) => name)];
+  warnings.push(...functionWordWarnings(topics, text?.report));
+  const model = toTopicModel(ranked, { method, labels, names, vocabulary, text: text?.settings ?? null });
   const file = include.has("model") && await modelInBase64(model, limits, modelBytes);
 
   let collection: MatchedCollection | undefined;
@@ -62,7 +68,10 @@ export async function describeFit(
     const onProgress = phases.start("documents");
     collection = MatchedCollection.ofOwn(model, dataset.collection);
     const meanLength = sum(dataset.statistics.tf) / dataset.documentsWithWords;
-    const typical = await follow(typicalDocuments(collection, meanLength), phases.checkpoint);
+    const typical = await follow(
+      typicalDocuments(collection, meanLength, topics.map(cuesOf), (text?.tools ?? PLAIN_TOOLS).readProse),
+      phases.checkpoint,
+    );
     for (const topic of topics) topic.typicalDocuments = typical[topic.id];
     if (include.has("documents")) documents = await follow(collection.list(limits), onProgress);
     if (sharesByGroup) groups = await follow(sharesByGroup(collection, documents), onProgress);
@@ -91,6 +100,19 @@ export async function describeFit(
   const mined = { result, model, collection };
   noteUnsettledShares(mined);
   return mined;
+}
+
+/** A user's own list replaces the language's, which is seldom what was meant. */
+function functionWordWarnings(topics: Topic[], report?: TextReport): Warning[] {
+  if (report?.stopwords !== "own") return [];
+  const listed = new Set(report.language.split(",").flatMap(functionWords));
+  const heads = topics.flatMap(({ words }) => words.slice(0, DESCRIPTION.headWords)).map(({ word }) => word);
+  const found = [...new Set(heads.filter((word) => listed.has(word)))];
+  if (found.length === 0) return [];
+  const message =
+    `Function words such as ${listSome(found)} head the topics, since \`stopwords\` replaces the language's ` +
+    "list; set `language` to auto to add your words to that list";
+  return [{ code: "function-words", message }];
 }
 
 /** Makes a result say so if any document's shares fell short. A caller that works out more of them calls it again. */

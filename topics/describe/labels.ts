@@ -28,13 +28,14 @@ export function chooseLabels(anchors: number[], candidates: Candidate[][]): numb
   return anchors.map((_, topic) => labels.get(topic)!);
 }
 
-/** A topic's subject is often split over forms, such as "award" and "awards". The best form stands for the others. */
+/** A topic's subject is often split over forms, such as "economy" and "economic". The best form stands for the others. */
 function meritWithKin({ spelling, merit }: Candidate, rivals: Candidate[]): number {
   const kin = rivals.filter((rival) => rival.merit < merit && areKin(spelling, rival.spelling));
   return kin.reduce((total, rival) => total + rival.merit, merit);
 }
 
-function areKin(a: string, b: string): boolean {
+/** Whether two words differ only in their endings. */
+export function areKin(a: string, b: string): boolean {
   let shared = 0;
   while (shared < a.length && a[shared] === b[shared]) shared++;
   return shared >= DESCRIPTION.stemLength && Math.min(a.length, b.length) - shared <= 1 &&

@@ -5,6 +5,7 @@ import { DESCRIPTION } from "../recipe.ts";
 import type { Topic, WeightedWord } from "../result.ts";
 import { coherences } from "./coherence.ts";
 import { chooseLabels } from "./labels.ts";
+import { chooseNames } from "./names.ts";
 import { rankWords } from "./rankings.ts";
 import { hidesLoneHan, isLoneHan, isPresent } from "./shown_words.ts";
 
@@ -53,21 +54,24 @@ export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: nu
       merit: Math.sqrt((df ?? probabilities)[word] * probabilities[word]) * belonging(topic, word) ** 2,
     }))
   );
-  const names = anchors.map((_, topic) => seeded[topic]?.name);
-  const taken = new Set(names.map((name) => name?.toLowerCase()));
-  const labels = chooseLabels(
-    anchors,
-    candidates.map((rivals, topic) =>
-      names[topic] ? [] : rivals.filter(({ spelling }) => !taken.has(spelling.toLowerCase()))
-    ),
+  const ownNames = anchors.map((_, topic) => seeded[topic]?.name);
+  const taken = new Set(ownNames.map((name) => name?.toLowerCase()));
+  const free = candidates.map((rivals, topic) =>
+    ownNames[topic] ? [] : rivals.filter(({ spelling }) => !taken.has(spelling.toLowerCase()))
   );
+  const labels = chooseLabels(anchors, free).map((word, topic) => ownNames[topic] ?? vocabulary[word]);
+  const names = chooseNames(free, labels, taken);
 
   return anchors.map((anchor, id) => {
     const spell = (words: number[]): WeightedWord[] =>
-      words.slice(0, shown).map((word) => ({ word: vocabulary[word], weight: weightOf(id, word) }));
+      words.slice(0, shown).map((word) => {
+        const forms = dataset.text?.forms.get(vocabulary[word]);
+        return { word: vocabulary[word], weight: weightOf(id, word), ...forms && { forms } };
+      });
     return {
       id,
-      label: names[id] ?? vocabulary[labels[id]],
+      name: names[id],
+      label: labels[id],
       ...seeded[id] && { seeds: seeded[id].words.map((word) => vocabulary[word]) },
       anchor: vocabulary[anchor],
       anchorScore: ranked.anchorScores[id],

@@ -1,19 +1,28 @@
 import type { Pausable } from "../../core/progress.ts";
 import { EntryList } from "../../corpus/entry_list.ts";
+import { excerptOf } from "../../corpus/text/documents.ts";
+import type { ProseReader } from "../../corpus/text/prose/prose.ts";
 import { fromEntries, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import type { MatchedCollection } from "../model/matched_collection.ts";
 import type { TopicModel } from "../model/topic_model.ts";
 import { DESCRIPTION } from "../recipe.ts";
 import type { TypicalDocument } from "../result.ts";
+import { type Cue, typicalPassage } from "./passage.ts";
 
 interface Contender {
   document: number;
   length: number;
   vote: number;
+  opening: string;
 }
 
 /** For each topic, the documents that are most clearly about it, by falling share. No text is listed twice. */
-export function* typicalDocuments(collection: MatchedCollection, meanLength: number): Pausable<TypicalDocument[][]> {
+export function* typicalDocuments(
+  collection: MatchedCollection,
+  meanLength: number,
+  cues: Cue[][],
+  readProse: ProseReader,
+): Pausable<TypicalDocument[][]> {
   const doubt = DESCRIPTION.doubt * meanLength;
   const lists = shortlist(collection, doubt);
   // In their order, so that each shard is read once.
@@ -29,10 +38,29 @@ export function* typicalDocuments(collection: MatchedCollection, meanLength: num
       .filter(({ share }) => share >= DESCRIPTION.leastBelonging)
       .sort((a, b) => b.merit - a.merit).slice(0, DESCRIPTION.typical).sort((a, b) => b.share - a.share)
       .map(({ document, share }) => {
-        const [excerpt, metadata] = [collection.excerpt(document)?.replace(/\s+/g, " "), collection.metadata(document)];
+        const [text, metadata] = [collection.text(document), collection.metadata(document)];
+        const excerpt = text &&
+          typicalPassage(readProse(text), cues[topic], bestPart(collection, document, topic)).replace(/\s+/g, " ");
         return { id: collection.id(document), share, ...excerpt && { excerpt }, ...metadata && { metadata } };
       })
   );
+}
+
+/** Around which passage a long document has most of a topic, as shares of its length. */
+function bestPart(collection: MatchedCollection, document: number, topic: number): [from: number, to: number] {
+  const votes = new Float64Array(collection.passages(document));
+  if (votes.length === 1) return [0, 1];
+  const { weights, prevalence } = collection.model;
+  collection.eachWord(document, (word, count, passage) => {
+    let total = 0;
+    for (let other = 0; other < prevalence.length; other++) {
+      total += weights[word * prevalence.length + other] * prevalence[other];
+    }
+    votes[passage] += count * weights[word * prevalence.length + topic] / total;
+  });
+  const best = votes.reduce((best, vote, passage) => vote > votes[best] ? passage : best, 0);
+  // Passages are equal in words and not in characters, so the neighbours are searched too.
+  return [Math.max(best - 1, 0) / votes.length, Math.min(best + 2, votes.length) / votes.length];
 }
 
 function shortlist(collection: MatchedCollection, doubt: number): Contender[][] {
@@ -47,6 +75,7 @@ function shortlist(collection: MatchedCollection, doubt: number): Contender[][] 
     for (let entry = offsets[word]; entry < offsets[word + 1]; entry++) votes[indices[entry]] += count * values[entry];
   };
   for (let document = 0; document < collection.length; document++) {
+    if (collection.isMuted(document)) continue;
     votes.fill(0);
     tally[0] = 0;
     collection.eachWord(document, addVotes);
@@ -55,9 +84,9 @@ function shortlist(collection: MatchedCollection, doubt: number): Contender[][] 
       const vote = votes[topic] / (length + doubt);
       if (vote <= bars[topic]) continue;
       const list = lists[topic];
-      const excerpt = collection.excerpt(document);
-      if (excerpt && list.some((other) => collection.excerpt(other.document) === excerpt)) continue;
-      list.splice(list.findLastIndex((other) => other.vote >= vote) + 1, 0, { document, length, vote });
+      const opening = excerptOf(collection.text(document) ?? "");
+      if (opening && list.some((other) => other.opening === opening)) continue;
+      list.splice(list.findLastIndex((other) => other.vote >= vote) + 1, 0, { document, length, vote, opening });
       list.length = Math.min(list.length, DESCRIPTION.shortlisted);
       bars[topic] = list[DESCRIPTION.shortlisted - 1]?.vote ?? 0;
     }

@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import type { Metadata } from "../../corpus/corpus.ts";
 import type { DocumentTopics } from "../result.ts";
+import type { TopicModel } from "./topic_model.ts";
 
 /** What a spreadsheet would run as a formula. A signed number is none. */
 const FORMULA = /^(?![+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?$)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/i;
@@ -12,9 +13,9 @@ function mainTopic(shares: number[]): number {
   return shares.reduce((best, share, topic) => share > shares[best] ? topic : best, 0);
 }
 
-/** A row for each document: its id, its shares, its main topic, why it has none, and its metadata. */
+/** A row for each document: its id, its shares, its main topic, why it has none, its metadata, and that topic's name. */
 export function* formatDocumentsCsv(
-  labels: readonly string[],
+  { labels, names = labels }: Pick<TopicModel, "labels" | "names">,
   documents: Iterable<DocumentTopics>,
   allMetadata: Iterable<Metadata | undefined>,
 ): Generator<string> {
@@ -28,13 +29,15 @@ export function* formatDocumentsCsv(
   const quotes = (cell: unknown): boolean => typeof cell === "string" && /[;\t]/.test(cell);
   const quoted = (cells: unknown[]): string => Papa.unparse([cells], { escapeFormulae: FORMULA, quotes });
 
-  const names = keys?.map((key) => own.includes(key) ? `metadata.${key}` : key) ?? ["metadata"];
-  yield `${quoted([...own, ...names])}\n`;
+  const columns = keys?.map((key) => [...own, "main_name"].includes(key) ? `metadata.${key}` : key) ?? ["metadata"];
+  yield `${quoted([...own, ...columns, "main_name"])}\n`;
   for (const { id, topics, skipped, metadata = {} } of documents) {
     const main = topics ? mainTopic(topics) : undefined;
     // Shares are most of the file, and never need quotes.
     const shares = topics?.map((share) => share.toFixed(DECIMALS)) ?? labels.map(() => "");
     const values = keys?.map((key) => Object.hasOwn(metadata, key) ? metadata[key] : undefined) ?? [metadata];
-    yield `${quoted([id])},${shares.join(",")},${quoted([main, labels[main!], skipped, ...values.map(spell)])}\n`;
+    yield `${quoted([id])},${shares.join(",")},${
+      quoted([main, labels[main!], skipped, ...values.map(spell), names[main!]])
+    }\n`;
   }
 }

@@ -50,16 +50,30 @@ export class MatchedCollection {
   }
 
   /** A document's known words, in no order, and perhaps with repeats. Rising documents are quickest. */
-  eachWord(document: number, visit: (word: number, count: number) => void): void {
+  eachWord(document: number, visit: (word: number, count: number, passage: number) => void): void {
     const { counts, firstRows } = this.#collection;
     const words = this.#words;
-    for (let row = firstRows?.[document] ?? document; row < (firstRows?.[document + 1] ?? document + 1); row++) {
+    const first = firstRows?.[document] ?? document;
+    for (let row = first; row < (firstRows?.[document + 1] ?? document + 1); row++) {
       const { matrix: { offsets, indices, values }, firstRow } = counts.around(row);
       for (let entry = offsets[row - firstRow], end = offsets[row - firstRow + 1]; entry < end; entry++) {
         const word = words[indices[entry]];
-        if (word >= 0) visit(word, values[entry]);
+        if (word >= 0) visit(word, values[entry], row - first);
       }
     }
+  }
+
+  /** How many passages a document was cut into. */
+  passages(document: number): number {
+    const { firstRows } = this.#collection;
+    return firstRows ? firstRows[document + 1] - firstRows[document] : 1;
+  }
+
+  /** Whether none of a document shaped the topics, as with a copy. */
+  isMuted(document: number): boolean {
+    const { firstRows, muted } = this.#collection;
+    return muted?.[firstRows![document]] === 1 &&
+      !muted.subarray(firstRows![document], firstRows![document + 1]).includes(0);
   }
 
   /** The share of all tokens that are words of the model; 1 if there are none. */
@@ -112,8 +126,9 @@ export class MatchedCollection {
     return this.#collection.documents?.metadata[document];
   }
 
-  excerpt(document: number): string | undefined {
-    return this.#collection.documents?.excerpts[document];
+  /** Undefined for counts. */
+  text(document: number): string | undefined {
+    return this.#collection.documents?.text(document);
   }
 
   /** Each document's topics, worked out as they are asked for. */
@@ -121,7 +136,7 @@ export class MatchedCollection {
     for (let document = 0; document < this.length; document++) {
       const shares = this.shares(document);
       const metadata = this.metadata(document);
-      const skipped = shares ? undefined : this.excerpt(document) === "" ? "no text" : "no known words";
+      const skipped = shares ? undefined : this.text(document)?.trim() === "" ? "no text" : "no known words";
       yield {
         id: this.id(document),
         topics: shares && Array.from(shares),

@@ -8,7 +8,7 @@ import { parseJson } from "../../corpus/formats/json_text.ts";
 import type { TopicModel } from "./topic_model.ts";
 import { checkModel, checkModelSize, describeIssue, findMismatch, headerSchema } from "./validation.ts";
 
-const VERSION = 1;
+const VERSION = 2;
 const FIRST_LINE = /^kedge-model (\d{1,9})(\r?\n)/;
 const NEWLINE = 10;
 const CHECKSUM_BYTES = 4;
@@ -19,9 +19,13 @@ export function saveModel(model: TopicModel): Uint8Array {
 }
 
 /** The same, for a model that a fit has just made. */
-export function encodeModel({ method, labels, prevalence, prior, vocabulary, text, weights }: TopicModel): Uint8Array {
-  const header = JSON.stringify({ method, labels, prevalence, prior, text, vocabulary });
-  const start = new TextEncoder().encode(`kedge-model ${VERSION}\n${header}\n`);
+export function encodeModel(
+  { method, labels, names, prevalence, prior, vocabulary, text, weights }: TopicModel,
+): Uint8Array {
+  const header = JSON.stringify({ method, labels, names, prevalence, prior, text, vocabulary });
+  // A model that was opened from version 1 stays one that earlier releases can open.
+  const version = names || text?.rules ? VERSION : 1;
+  const start = new TextEncoder().encode(`kedge-model ${version}\n${header}\n`);
   const end = start.length + weights.byteLength;
   const bytes = new Uint8Array(end + CHECKSUM_BYTES);
   bytes.set(start);

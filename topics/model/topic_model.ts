@@ -1,4 +1,4 @@
-import type { TextSettings } from "../../corpus/text/counting.ts";
+import type { TextSettings } from "../../corpus/text/settings.ts";
 import type { WordMatrix } from "../fit/recovery.ts";
 import { DOCUMENT_PRIOR } from "../recipe.ts";
 
@@ -7,6 +7,8 @@ export interface TopicModel {
   method: string;
   /** By topic number. */
   labels: string[];
+  /** Absent in a model of version 1, whose labels serve as its names. */
+  names?: string[];
   prevalence: number[];
   /** What each topic is given in every document, in counts. */
   prior: number[];
@@ -20,7 +22,7 @@ export interface TopicModel {
 /** Rounds a fit as its file will, so that a model gives the same bits whether or not it has been saved. */
 export function toTopicModel(
   { wordTopic, prevalence }: WordMatrix,
-  rest: Pick<TopicModel, "method" | "labels" | "vocabulary" | "text">,
+  rest: Pick<TopicModel, "method" | "labels" | "names" | "vocabulary" | "text">,
 ): TopicModel {
   const weights = new Float32Array(wordTopic.values);
   return {

@@ -2,20 +2,38 @@
 import * as z from "zod/mini";
 import { describe, KedgeError, plural } from "../../core/errors.ts";
 import { checkLimit, HIGHEST_LIMITS, type Limits } from "../../core/limits.ts";
+import { MOST_LANGUAGES } from "../../corpus/text/settings.ts";
 import { listOf, strings } from "../request/options.ts";
 import type { TopicModel } from "./topic_model.ts";
 
 const word = z.string().check(z.minLength(1));
+const pairs = listOf(z.tuple([word, word]), "pairs");
+const byLanguage = listOf(strings, "lists").check(z.maxLength(MOST_LANGUAGES));
+const rulesSchema = z.object({
+  clean: z.boolean(),
+  stem: z.boolean(),
+  boilerplate: listOf(z.int32(), "hashes"),
+  quotes: listOf(z.tuple([z.int32(), z.int32(), z.uint32()]), "quotes"),
+  ownStopwords: byLanguage,
+  falseFriends: strings,
+  foreignWords: byLanguage,
+  compounds: pairs,
+  negators: pairs,
+  negations: pairs,
+});
+
 export const headerSchema = z.object({
   method: z.string(),
   labels: strings.check(z.minLength(1), z.maxLength(HIGHEST_LIMITS.topics)),
+  names: z.optional(strings),
   prevalence: listOf(z.number().check(z.gte(0), z.lte(1)), "shares"),
   prior: listOf(z.number().check(z.gte(1e-9), z.lte(1e9)), "counts"),
   vocabulary: strings.check(z.maxLength(HIGHEST_LIMITS.words)),
   text: z.nullable(z.object({
     languages: strings,
     stopwords: strings,
-    phrases: listOf(listOf(z.tuple([word, word]), "pairs"), "rounds").check(z.maxLength(8)),
+    phrases: listOf(pairs, "rounds").check(z.maxLength(8)),
+    rules: z.optional(rulesSchema),
   })),
 });
 
@@ -28,11 +46,19 @@ export function describeIssue({ issues: [{ path }] }: z.core.$ZodError): string 
 }
 
 /** What is wrong between the parts of a model whose fields each have the right form, if anything is. */
-export function findMismatch({ labels, prevalence, prior, vocabulary, weights }: TopicModel): string | undefined {
+export function findMismatch(
+  { labels, names, prevalence, prior, vocabulary, weights, text }: TopicModel,
+): string | undefined {
   const topics = labels.length;
   for (const [name, list] of Object.entries({ prevalence, prior })) {
     if (list && list.length !== topics) {
       return `its ${name} has ${plural(list.length, "number")} for ${plural(topics, "topic")}`;
+    }
+  }
+  if (names && names.length !== topics) return `it has ${plural(names.length, "name")} for ${plural(topics, "topic")}`;
+  for (const lists of text?.rules ? [text.rules.ownStopwords, text.rules.foreignWords] : []) {
+    if (lists.length > 0 && lists.length !== text!.languages.length) {
+      return "its lists of words are not one for each language";
     }
   }
   if (weights.length !== topics * vocabulary.length) {

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { FORMATS } from "../../corpus/formats/catalog.ts";
 import type { ReadOptions } from "../../corpus/formats/parser.ts";
-import { LANGUAGES } from "../../corpus/text/languages.ts";
+import { LANGUAGES } from "../../corpus/text/stop_lists/lists.ts";
 
 // A schema's `error` is what was wanted. The message around it says what was found, and where.
 
@@ -120,6 +120,10 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   ),
   /** Do not keep frequent phrases, such as "new york", as one word. */
   noPhrases: toggle,
+  /** Default true: markup, machine text and repeated text do not shape the topics. */
+  clean: toggle,
+  /** Default true: the forms of a word count as one, shown in its commonest spelling. */
+  stem: toggle,
   /** What to add to the result. `matrix` adds `vocabulary` and `topicWord`. */
   include: z.readonly(listOf(oneOf("matrix", "documents", "model"), 'an array, such as ["documents"]')),
 }));

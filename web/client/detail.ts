@@ -21,14 +21,14 @@ export function topicDetail(state: State, edit?: (action: Action) => void): HTML
   });
   const facts = html("p", { class: "facts" });
   name.oninput = () => state.rename(name.value);
-  name.onblur = () => name.value = state.labels[state.topic];
+  name.onblur = () => name.value = state.names[state.topic];
   const hint = html("span", { class: "hint", "aria-hidden": "true" }, "Rename");
   const seeds = html("p", { class: "also seeds" });
   const actions = edit && html(
     "div",
     { class: "buttons" },
     button("Edit seeds", () => edit("seeds")),
-    state.labels.length > 1 && button("Merge", () => edit("merge")),
+    state.names.length > 1 && button("Merge", () => edit("merge")),
   );
   const panel = html(
     "section",
@@ -41,7 +41,7 @@ export function topicDetail(state: State, edit?: (action: Action) => void): HTML
     const { id, prevalence, coherence, anchor, seeds: words = [] } = state.result.topics[state.topic];
     tinted(panel, id);
     badge.textContent = String(id);
-    name.value = state.labels[id];
+    name.value = state.names[id];
     const scored = coherence === null ? "" : ` · coherence ${coherence.toFixed(2)}`;
     facts.replaceChildren(`${percent(prevalence)} of the text${scored} · anchor word `, html("bdi", {}, `“${anchor}”`));
     seeds.hidden = words.length === 0;
@@ -133,7 +133,7 @@ function documentCard(
   const others = [...mix.entries()].filter(([topic, share]) => topic !== state.topic && share >= 0.05)
     .map(([topic, share]) =>
       tinted(
-        button(`${state.labels[topic]} ${percent(share)}`, () => state.set("topic", topic), { class: "chip" }),
+        button(`${state.names[topic]} ${percent(share)}`, () => state.set("topic", topic), { class: "chip" }),
         topic,
       )
     );

@@ -11,18 +11,19 @@ function save(name: string, content: Blob): void {
 
 /** Each file has the topics under the names that they have now. */
 export function downloads(state: State, title: string): HTMLElement {
-  const { result, model, labels } = state;
+  const { result, model, names } = state;
   const stem = title.replace(/(?:\.\w+)+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-").toLowerCase() || "kedge";
   const { documents } = result;
   const saveJson = (): void => {
-    const topics = result.topics.map((topic) => ({ ...topic, label: labels[topic.id] }));
+    const { labels } = state;
+    const topics = result.topics.map((topic) => ({ ...topic, name: names[topic.id], label: labels[topic.id] }));
     save(
       `${stem}-topics.json`,
       new Blob([JSON.stringify({ ...result, topics, model: undefined })], { type: "application/json" }),
     );
   };
   const saveCsv = (): void => {
-    const rows = formatDocumentsCsv(labels, documents!, documents!.map(({ metadata }) => metadata));
+    const rows = formatDocumentsCsv(state, documents!, documents!.map(({ metadata }) => metadata));
     save(`${stem}-topics.csv`, new Blob([...rows], { type: "text/csv" }));
   };
   const saveSeeds = (): void => save(`${stem}-seeds.txt`, new Blob([formatSeedFile(state)], { type: "text/plain" }));
@@ -32,7 +33,9 @@ export function downloads(state: State, title: string): HTMLElement {
     html("span", { "aria-hidden": "true" }, "Download"),
     documents && button("CSV", saveCsv, { title: "Each document's topics" }),
     button("JSON", saveJson, { title: "The whole result" }),
-    button("Model", () => save(`${stem}.kedge`, model.toFile(labels)), { title: "For new documents, with infer" }),
+    button("Model", () => save(`${stem}.kedge`, model.toFile(state.labels, names)), {
+      title: "For new documents, with infer",
+    }),
     button("Seeds", saveSeeds, { title: "To steer another fit, with --seeds" }),
   );
 }

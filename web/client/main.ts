@@ -16,8 +16,8 @@ function show(page: HTMLElement, title: string, focused?: string): void {
   if (focused) page.querySelector<HTMLElement>(focused)!.focus({ preventScroll: true });
 }
 
-function describeEdit({ labels }: State, { replaced, seeds }: Edit): string {
-  const [first, second] = replaced.map((topic) => `“${labels[topic]}”`);
+function describeEdit({ names }: State, { replaced, seeds }: Edit): string {
+  const [first, second] = replaced.map((topic) => `“${names[topic]}”`);
   if (!seeds) return `Removed the seeds of ${first}.`;
   const name = `“${seeds.name}”`;
   return second

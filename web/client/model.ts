@@ -82,8 +82,8 @@ export class Model {
   }
 
   /** The file again, under other names for its topics. */
-  toFile(labels: string[]): Blob {
-    const header = new TextEncoder().encode(`${JSON.stringify({ ...this.#header, labels })}\n`);
+  toFile(labels: string[], names: string[]): Blob {
+    const header = new TextEncoder().encode(`${JSON.stringify({ ...this.#header, labels, names })}\n`);
     const parts = [this.#firstLine, header, new Uint8Array(this.#weights.buffer)];
     return new Blob([...parts, Uint32Array.of(crc32(parts))], { type: "application/octet-stream" });
   }

@@ -16,7 +16,7 @@ export function topicMap(state: State, open: (topic: number) => void): HTMLEleme
   });
   state.on(["topic", "label", "word"], () =>
     parts.forEach(({ group, title, label, share, radius }, topic) => {
-      const name = state.labels[topic];
+      const name = state.names[topic];
       const { lines, size } = fitLabel(name, topic, radius);
       label.setAttribute("font-size", String(size));
       label.replaceChildren(...lines.map((line, row) =>
@@ -96,7 +96,7 @@ export function topicList(state: State, open: (topic: number) => void, add?: () 
   state.on(["topic", "label", "word"], () => {
     const stop = shown.find(({ id }) => id === state.topic) ?? shown[0];
     for (const row of rows) {
-      row.name.textContent = state.labels[row.id];
+      row.name.textContent = state.names[row.id];
       row.opener.ariaCurrent = String(row.id === state.topic);
       row.opener.tabIndex = row === stop ? 0 : -1;
     }

@@ -7,7 +7,7 @@ export type Change = "topic" | "label" | "word" | "distinctness";
 export class State {
   readonly result: MineResult;
   readonly model: Model;
-  readonly labels: string[];
+  readonly names: string[];
   topic = 0;
   /** The word that is being followed across the topics. */
   word?: number;
@@ -18,7 +18,7 @@ export class State {
   constructor(result: MineResult) {
     this.result = result;
     this.model = new Model(result.model!);
-    this.labels = result.topics.map(({ label }) => label);
+    this.names = result.topics.map(({ name }) => name);
   }
 
   /** Draws now, and after each of the changes. */
@@ -33,9 +33,9 @@ export class State {
   }
 
   /** An empty name brings back the first one. */
-  rename(label: string, topic: number = this.topic): void {
-    this.labels[topic] = label.trim() || this.result.topics[topic].label;
-    if (label.trim()) this.#renamed.add(topic);
+  rename(name: string, topic: number = this.topic): void {
+    this.names[topic] = name.trim() || this.result.topics[topic].name;
+    if (name.trim()) this.#renamed.add(topic);
     else this.#renamed.delete(topic);
     this.#tell("label");
   }
@@ -43,6 +43,11 @@ export class State {
   /** Whether a person chose the topic's name. */
   isNamed(topic: number): boolean {
     return this.#renamed.has(topic) || this.result.topics[topic].seeds !== undefined;
+  }
+
+  /** What a person has named a topic is its label too. */
+  get labels(): string[] {
+    return this.result.topics.map(({ id, label }) => this.#renamed.has(id) ? this.names[id] : label);
   }
 
   /** Lets go of the parts of a viewer that is no longer shown. */

@@ -1,3 +1,4 @@
+import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
 import type { MineResult } from "../../topics/result.ts";
 import { topicDetail } from "./detail.ts";
 import { brand, button, counted, html } from "./dom.ts";
@@ -38,11 +39,13 @@ export function viewer(title: string, state: State, steering?: Steering): HTMLEl
   const cards = [allGroups(state, openFromBelow), result.selection && selectionCard(result.selection)]
     .filter((card) => card !== undefined);
   const warnings = result.warnings.filter(({ code }) => !PRESSING.includes(code));
-  const notes = warnings.length > 0 && html(
+  const setAside = result.diagnostics.text?.setAside.map(formatSetAside) ?? [];
+  const lines = [...warnings.map(({ message }) => inPageTerms(message)), ...setAside];
+  const notes = lines.length > 0 && html(
     "details",
     { class: "notes" },
-    html("summary", {}, counted(warnings.length, "note")),
-    html("ul", {}, ...warnings.map(({ message }) => html("li", {}, inPageTerms(message)))),
+    html("summary", {}, counted(lines.length, "note") + (setAside.length > 0 ? ", with what was set aside" : "")),
+    html("ul", {}, ...lines.map((line) => html("li", {}, line))),
   );
   return html(
     "div",

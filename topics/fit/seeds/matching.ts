@@ -3,11 +3,11 @@ import { distance } from "fastest-levenshtein";
 import { describe, KedgeError, listSome, plural, type Warning } from "../../../core/errors.ts";
 import { finish } from "../../../core/progress.ts";
 import type { Resources } from "../../../core/resources.ts";
-import { scanDocuments } from "../../../corpus/text/documents.ts";
+import { toDocuments } from "../../../corpus/text/documents.ts";
 import { fold } from "../../../corpus/text/folding.ts";
 import { wordSums } from "../../../corpus/trimming.ts";
 import type { Dataset } from "../../dataset/dataset.ts";
-import { Lookup } from "../../dataset/lookup.ts";
+import { Lookup, PLAIN_TOOLS } from "../../dataset/lookup.ts";
 import type { Seed } from "../../request/options.ts";
 import type { SeededTopic } from "../state.ts";
 
@@ -24,10 +24,9 @@ export function matchSeeds(
 ): SeededTopic[] {
   const { vocabulary, text } = dataset;
   const frequencies = dataset.counts ? dataset.statistics.tf : wordSums(dataset.cooccurrence);
-  const lookup = new Lookup(vocabulary, text?.settings ?? null);
-  const { counts, firstRows, vocabulary: read, find } = lookup.count(
-    finish(scanDocuments(seeds.flatMap(({ words }) => words), resources.limits)),
-    resources,
+  const lookup = new Lookup(vocabulary, text?.settings ?? null, text?.tools ?? PLAIN_TOOLS);
+  const { counts, firstRows, vocabulary: read, find } = finish(
+    lookup.count(toDocuments(seeds.flatMap(({ words }) => words), resources.limits), resources),
   );
   const { offsets, indices } = counts.whole();
   const missed: { owner: string; word: string; isWord: boolean }[] = [];
@@ -49,7 +48,9 @@ export function matchSeeds(
   });
 
   const warn = (message: string): void => void warnings.push({ code: "unknown-seeds", message });
-  const untrimmed = new Set(missed.length > 0 ? dataset.collection?.vocabulary : []);
+  const untrimmed = new Set(
+    missed.length > 0 ? [dataset.collection?.vocabulary ?? [], ...text?.forms.values() ?? []].flat() : [],
+  );
   for (const { owner, word, isWord } of missed.slice(0, MAX_EXPLAINED)) {
     const fault = !isWord
       ? "is a stop word, a number or a single letter"

@@ -43,7 +43,7 @@ export function groupRows({ column, values, level }: Groups, topic: number, isBy
 
 /** Every topic: a row for each, and a column for each group. Returns the table, and a note if some are left out. */
 export function groupMatrix(state: State, { column, values }: Groups, open: (topic: number) => void): HTMLElement[] {
-  const room = Math.min(MOST.columns, Math.ceil(MOST.cells / state.labels.length));
+  const room = Math.min(MOST.columns, Math.ceil(MOST.cells / state.names.length));
   const largest = new Set(values.toSorted((a, b) => b.documents - a.documents).slice(0, room));
   const shown = values.filter((group) => largest.has(group));
   const top = Math.max(...shown.flatMap(({ high }) => high));
@@ -53,13 +53,13 @@ export function groupMatrix(state: State, { column, values }: Groups, open: (top
       { title: `${group.value}: ${intervalText(group, topic)}` },
       html("div", {}, html("span", {}, shareText(group, topic)), intervalMark(group, topic, top)),
     );
-  const openers = state.labels.map((_, topic) => button("", () => open(topic), { dir: "auto" }));
+  const openers = state.names.map((_, topic) => button("", () => open(topic), { dir: "auto" }));
   const rows = openers.map((opener, topic) =>
     tinted(html("tr", {}, html("th", { scope: "row" }, opener), ...shown.map((group) => cell(group, topic))), topic)
   );
   state.on(["topic", "label"], () =>
     openers.forEach((opener, topic) => {
-      opener.textContent = state.labels[topic];
+      opener.textContent = state.names[topic];
       opener.ariaCurrent = String(topic === state.topic);
     }));
   const headings = shown.map(({ value, documents }) =>

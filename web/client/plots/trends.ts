@@ -46,7 +46,7 @@ export function trendGrid(state: State, groups: Groups, open: (topic: number) =>
   const { values } = groups;
   const time = timeAxis(values, groups.period!);
   const isShared = html("input", { type: "checkbox", checked: true });
-  const cells = state.labels.map((_, topic) => {
+  const cells = state.names.map((_, topic) => {
     const peak = peakGroup(values, topic);
     const [name, plot] = [html("b", { dir: "auto" }), html("span", { class: "plot" })];
     const cell = tinted(button(name, () => open(topic)), topic);
@@ -71,7 +71,7 @@ export function trendGrid(state: State, groups: Groups, open: (topic: number) =>
   draw();
   state.on(["topic", "label"], () =>
     cells.forEach(({ cell, name }, topic) => {
-      name.textContent = state.labels[topic];
+      name.textContent = state.names[topic];
       cell.ariaCurrent = String(topic === state.topic);
     }));
   return [

@@ -27,7 +27,7 @@ export async function refit(
   const { topics, documents } = before.result;
   const others = topics.filter(({ id }) => !replaced.includes(id));
   const kept = others.map(({ id, seeds }) => ({
-    name: before.labels[id],
+    name: before.names[id],
     words: seeds ?? (holdsOthers ? seedsOf(before, id).filter((word) => !own?.words.includes(word)) : []),
   })).filter(({ words }) => words.length > 0);
   const seeds = JSON.stringify(own ? [...kept, own] : kept);
@@ -41,16 +41,16 @@ export async function refit(
     throw new Refusal({ code: "unknown-seeds", detail: reasons.join(". ") });
   }
   const unseeded = topics.map(({ id }) => id)
-    .filter((id) => replaced.includes(id) ? !own : !kept.some(({ name }) => name === before.labels[id]));
+    .filter((id) => replaced.includes(id) ? !own : !kept.some(({ name }) => name === before.names[id]));
   const named = unseeded.filter((topic) => before.isNamed(topic));
   const successors = findSuccessors(
     before,
     unseeded.filter((topic) => named.includes(topic) || replaced.includes(topic)),
     state,
   );
-  for (const topic of named) if (successors.has(topic)) state.rename(before.labels[topic], successors.get(topic));
+  for (const topic of named) if (successors.has(topic)) state.rename(before.names[topic], successors.get(topic));
   state.topic = edited?.id ?? successors.get(replaced[0]) ?? 0;
-  return { state, lostNames: named.filter((topic) => !successors.has(topic)).map((topic) => before.labels[topic]) };
+  return { state, lostNames: named.filter((topic) => !successors.has(topic)).map((topic) => before.names[topic]) };
 }
 
 /** Pairs old topics with new unseeded ones, the most alike first. */

@@ -18,11 +18,11 @@ const WORDS = { suggested: 12, merged: 8 };
 
 /** `apply` runs the fit. The dialog stays, with the reason, if that throws. */
 export function openSeedDialog(state: State, action: Action, apply: (edit: Edit, watch: Watch) => Promise<void>): void {
-  const { topic, labels } = state;
+  const { topic, names } = state;
   const [title, help] = TEXTS[action];
   const name = html("input", { required: true, maxlength: 80, dir: "auto", pattern: ".*\\S.*" });
   const words = html("textarea", { required: true, rows: 2, dir: "auto", autocapitalize: "off", spellcheck: "false" });
-  const choices = labels.flatMap((label, id) => id === topic ? [] : html("option", { value: id }, `${id} · ${label}`));
+  const choices = names.flatMap((label, id) => id === topic ? [] : html("option", { value: id }, `${id} · ${label}`));
   const partner = html("select", {}, ...choices);
   const suggestions = html("div", { class: "also", role: "group", "aria-label": "Suggested seeds" });
   const hold = html("input", { type: "checkbox", checked: action === "merge" });
@@ -40,7 +40,7 @@ export function openSeedDialog(state: State, action: Action, apply: (edit: Edit,
   };
   function propose(): void {
     const own = replaced();
-    name.value = own.map((topic) => labels[topic]).join(" & ").slice(0, 80);
+    name.value = own.map((topic) => names[topic]).join(" & ").slice(0, 80);
     const seeds = new Set(
       own.flatMap((
         topic,
@@ -70,7 +70,7 @@ export function openSeedDialog(state: State, action: Action, apply: (edit: Edit,
     {},
     html("h2", { id: "dialog-title" }, title),
     html("p", { class: "facts" }, help),
-    action === "merge" && field(`Merge “${labels[topic]}” with`, partner),
+    action === "merge" && field(`Merge “${names[topic]}” with`, partner),
     field("Name", name),
     field("Seed words, with commas between them", words),
     action !== "add" && suggestions,

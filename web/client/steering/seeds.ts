@@ -22,10 +22,10 @@ export function seedsOf(state: State, topic: number): string[] {
 
 /** For `--seeds`. Where some topics are seeded, the others are in comments, so that the file gives this fit again. */
 export function formatSeedFile(state: State): string {
-  const { labels, result: { topics } } = state;
+  const { names, result: { topics } } = state;
   const isAnySeeded = topics.some(({ seeds }) => seeds);
   const entries = topics.map(({ id, seeds }) => ({
-    name: labels.indexOf(labels[id]) === id ? labels[id] : `${labels[id]} ${id}`,
+    name: names.indexOf(names[id]) === id ? names[id] : `${names[id]} ${id}`,
     words: seedsOf(state, id),
     isUsed: Boolean(seeds) || !isAnySeeded,
   }));

@@ -1,8 +1,22 @@
-import { lazy } from "../../core/lazy.ts";
-import { checkLimit, type Limits } from "../../core/limits.ts";
-import { BYTE_KINDS, DIGIT, GAP, INNER, kindOf, LETTER, MARK, UNSPACED_LETTER } from "./characters.ts";
-import { detach, fold, withoutNoise } from "./folding.ts";
+import { lazy } from "../../../core/lazy.ts";
+import { checkLimit, type Limits } from "../../../core/limits.ts";
+import { discard } from "../../../solvers/matrix/dense.ts";
+import { detach, fold } from "../folding.ts";
+import {
+  ADDED_FLAGS,
+  BYTE_KINDS,
+  DIGIT,
+  flagsAfter,
+  GAP,
+  INNER,
+  KEPT_FLAGS,
+  kindOf,
+  LETTER,
+  MARK,
+  UNSPACED_LETTER,
+} from "./characters.ts";
 import { RunTable } from "./run_table.ts";
+import { FLAG_BITS, FOLLOWS, OPENS_LINE, OPENS_SENTENCE } from "./tokens.ts";
 
 const LOWER_CASE = 0x20;
 /** A longer run is a key, a hash or an attachment. */
@@ -42,24 +56,21 @@ function bytesIn(code: number): number {
   return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
 }
 
-/**
- * Turns texts into one list of tokens. A token is twice the number of its run, plus 1 if it follows the token before it
- * with no punctuation or number between. Which runs are words is settled later, once the language is known.
- */
+/** Turns texts into one list of tokens. Which runs are words is settled later, once the language is known. */
 export class Scanner {
   /** By number. */
   readonly runs: string[] = [];
-  // The numbers of runs in spaced scripts, of words in unspaced ones, and of tokens that were given as such.
+  // The numbers of runs in spaced scripts, of words that were found whole, and of tokens that were given as such.
   readonly #spaced = new RunTable();
-  readonly #unspaced = new Map<string, number>();
+  readonly #whole = new Map<string, number>();
   readonly #given = new Map<string, number>();
-  /** Tokens are kept in blocks, so that none is ever copied. */
+  /** Tokens are kept in blocks, so that growing copies none. */
   readonly #full: Int32Array[] = [];
   #block = new Int32Array(1024);
   #used = 0;
   #inFull = 0;
-  /** 1 if the next token would directly follow one. */
-  #follows = 0;
+  /** Those of the next token. */
+  #flags = 0;
   /** The byte at `at` belongs to the character at `at − surplus`. */
   #surplus = 0;
   readonly #limits: Limits;
@@ -73,22 +84,41 @@ export class Scanner {
     return this.#inFull + this.#used;
   }
 
-  get blocks(): Int32Array[] {
-    return [...this.#full, this.#block.subarray(0, this.#used)];
+  /** All the tokens. The scanner can take no more after this. */
+  finish(): Int32Array {
+    const tokens = new Int32Array(this.length);
+    tokens.set(this.#block.subarray(0, this.#used), this.#inFull);
+    for (let end = this.#inFull, block; (block = this.#full.pop()); discard(block)) {
+      tokens.set(block, end -= block.length);
+    }
+    discard(this.#block);
+    return tokens;
   }
 
   isGiven(run: number): boolean {
     return this.#given.size > 0 && this.#given.get(this.runs[run]) === run;
   }
 
+  isWhole(run: number): boolean {
+    return this.#whole.size > 0 && this.#whole.get(this.runs[run]) === run;
+  }
+
   addGiven(token: string): void {
-    this.#push(2 * this.#numberIn(this.#given, token));
+    this.#flags = 0;
+    this.#push(this.#numberIn(this.#given, token));
+  }
+
+  startDocument(): void {
+    this.#flags = OPENS_SENTENCE | OPENS_LINE;
+  }
+
+  /** Adds a folded word that is not to be split. */
+  addWord(word: string): void {
+    this.#push(this.#numberIn(this.#whole, word));
   }
 
   /** Goes over the text's UTF-8, since V8 reads bytes several times as fast as a string's characters. */
-  addText(raw: string): void {
-    const prose = withoutNoise(raw);
-    this.#follows = 0;
+  addText(prose: string): void {
     for (let start = 0; start < prose.length;) {
       let text = pieceAt(prose, start);
       start += text.length;
@@ -105,7 +135,7 @@ export class Scanner {
    * rare branch in it, V8 compiles it once.
    */
   #addPlainWords(from: number, end: number): number {
-    let follows = this.#follows;
+    let flags = this.#flags;
     let start = from;
     while (start < end) {
       let at = start;
@@ -120,13 +150,13 @@ export class Scanner {
       if (at > start) {
         const run = this.#spaced.get(BYTES, start, at - start, high, low);
         if (run < 0 || this.#used === this.#block.length) break;
-        this.#block[this.#used++] = 2 * run + follows;
-        follows = 1;
+        this.#block[this.#used++] = run << FLAG_BITS | flags;
+        flags = FOLLOWS;
       }
-      if (kind !== GAP) follows = 0;
+      flags = flags & KEPT_FLAGS[BYTES[at]] | ADDED_FLAGS[BYTES[at]];
       start = at + 1;
     }
-    this.#follows = follows;
+    this.#flags = flags;
     return start;
   }
 
@@ -158,10 +188,9 @@ export class Scanner {
         run = this.#addRun(text.slice(first, next).toLowerCase());
         this.#spaced.add(BYTES, start, at - start, high, low, run);
       }
-      this.#push(2 * run + this.#follows);
-      this.#follows = 1;
+      this.#push(run);
     } else if (at > start) {
-      this.#follows = 0;
+      this.#flags &= ~FOLLOWS;
     }
 
     if (kind === UNSPACED_LETTER) {
@@ -169,7 +198,7 @@ export class Scanner {
       for (const character of taken) at += bytesIn(character.codePointAt(0)!);
       next += taken.length;
     } else {
-      if (kind !== GAP) this.#follows = 0;
+      this.#flags = flagsAfter(this.#flags, code);
       at += bytesIn(code);
       next += code > 0xffff ? 2 : 1;
     }
@@ -187,8 +216,7 @@ export class Scanner {
     for (const { segment, index } of segmenter().segment(window)) {
       // The window may have cut its last word short.
       if (index > 0 && index + segment.length >= SEGMENTER_WINDOW) return window.slice(0, index);
-      this.#push(2 * this.#numberIn(this.#unspaced, segment) + this.#follows);
-      this.#follows = 1;
+      this.addWord(segment);
     }
     return window;
   }
@@ -204,9 +232,10 @@ export class Scanner {
     return this.runs.push(detach(run)) - 1;
   }
 
-  #push(token: number): void {
+  #push(run: number): void {
     if (this.#used === this.#block.length) this.#startBlock();
-    this.#block[this.#used++] = token;
+    this.#block[this.#used++] = run << FLAG_BITS | this.#flags;
+    this.#flags = FOLLOWS;
   }
 
   #startBlock(): void {

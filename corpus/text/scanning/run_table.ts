@@ -1,4 +1,4 @@
-import { resized } from "../../core/portable.ts";
+import { resized } from "../../../core/portable.ts";
 
 const SLOT_BITS = 2;
 /** A slot holds a run's last eight bytes in two numbers, its length, and its number. A length of 0 is an empty slot. */

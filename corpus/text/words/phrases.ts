@@ -1,8 +1,7 @@
-import { caseKey, UNSPACED } from "./folding.ts";
-import { tallyTokens, type WordStream } from "./words.ts";
-
-/** Two words that are kept as one wherever the second directly follows the first. */
-export type Phrase = readonly [first: string, second: string];
+import { discard } from "../../../solvers/matrix/dense.ts";
+import { spellPair } from "../folding.ts";
+import type { Phrase } from "../settings.ts";
+import { type FormStream, tallyTokens, wordTokens } from "./words.ts";
 
 /** How much more often than by chance a phrase's words must meet, as NPMI. */
 const MIN_ASSOCIATION = 0.6;
@@ -23,9 +22,11 @@ interface Candidate {
 }
 
 /** The pairs that are phrases in at least `fewestDocuments`. */
-export function findPhrases(stream: WordStream, fewestDocuments: number): Phrase[] {
-  const { tokens, ends, words: { spellings } } = stream;
-  const candidates = associatedPairs(stream, fewestDocuments);
+export function findPhrases(stream: FormStream, fewestDocuments: number): Phrase[] {
+  const { ends, forms } = stream;
+  const tokens = wordTokens(stream);
+  const spellings = forms.firstForms.map((form) => forms.spellings[form]);
+  const candidates = associatedPairs(tokens, spellings.length, fewestDocuments);
   const isInPair = wordsIn(candidates);
   for (let document = 0, start = 0; document < ends.length; start = ends[document++]) {
     for (let at = start + 1, end = ends[document]; at < end; at++) {
@@ -44,6 +45,7 @@ export function findPhrases(stream: WordStream, fewestDocuments: number): Phrase
       candidate.contexts.add(before * (spellings.length + 1) + after);
     }
   }
+  discard(tokens);
   const isPhrase = ({ count, reversed, documents, contexts }: Candidate): boolean =>
     documents >= fewestDocuments && reversed <= MAX_REVERSED_SHARE * count && contexts.size === MIN_CONTEXTS;
   const phrases: Phrase[] = [];
@@ -61,8 +63,8 @@ function wordsIn(pairs: PairTable<unknown>): Uint8Array {
 }
 
 /** Counts every pair of neighbours by sorting them on their first word, which needs no table of all pairs. */
-function associatedPairs({ tokens, words }: WordStream, fewest: number): PairTable<Candidate> {
-  const frequencies = new Float64Array(words.spellings.length);
+function associatedPairs(tokens: Int32Array, words: number, fewest: number): PairTable<Candidate> {
+  const frequencies = new Float64Array(words);
   tallyTokens(tokens, frequencies);
   const { seconds, starts, ends } = groupFollowers(tokens, frequencies);
   const tally = new Uint32Array(frequencies.length);
@@ -102,37 +104,37 @@ function groupFollowers(
   return { seconds, starts, ends };
 }
 
-/** Joins the phrases in place, from left to right. */
-export function joinPhrases(stream: WordStream, phrases: readonly Phrase[]): void {
+/** Joins the phrases in place, from left to right. Each keeps the forms that its words have there. */
+export function joinPhrases(stream: FormStream, phrases: readonly Phrase[]): void {
   if (phrases.length === 0) return;
-  const { tokens, ends, words } = stream;
-  const keys = new Set(phrases.flat().map(caseKey));
-  const byKey = new Map<string, number>();
-  words.spellings.forEach((word, number) => {
-    const key = caseKey(word);
-    if (keys.has(key) && !words.given.has(word)) byKey.set(key, number);
-  });
-  const joined: PairTable<number> = new Array(words.spellings.length).fill(undefined);
+  const { tokens, ends, forms } = stream;
+  /** By the pair of words, and then by the pair of forms: the form of the phrase. */
+  const joined: PairTable<Map<number, number>> = new Array(forms.firstForms.length).fill(undefined);
   for (const phrase of phrases) {
-    const [first, second] = phrase.map((word) => byKey.get(caseKey(word)));
-    if (first === undefined || second === undefined) continue;
-    (joined[first] ??= new Map()).set(second, words.numberOf(spell(phrase)));
+    const [first, second] = phrase.map((word) => forms.wordOf(word));
+    if (first !== undefined && second !== undefined) (joined[first] ??= new Map()).set(second, new Map());
   }
-  const isInPair = wordsIn(joined);
+  const words = Int32Array.from(forms.words);
+  const isWordInPair = wordsIn(joined);
+  const isInPair = new Uint8Array(words.length).map((_, form) => isWordInPair[words[form]]);
+  const join = (first: number, second: number): number | undefined => {
+    const known = joined[words[first]]?.get(words[second]);
+    const pair = first * words.length + second;
+    if (known && !known.has(pair)) {
+      known.set(pair, forms.numberOf(spellPair(forms.spellings[first], forms.spellings[second])));
+    }
+    return known?.get(pair);
+  };
   let kept = 0;
   for (let document = 0, at = 0; document < ends.length; document++) {
     for (const end = ends[document]; at < end; at++) {
       const token = tokens[at];
       const next = at + 1 < end ? tokens[at + 1] : 0;
-      const phrase = next & isInPair[token >> 1] & isInPair[next >> 1] ? joined[token >> 1]?.get(next >> 1) : undefined;
+      const phrase = next & isInPair[token >> 1] & isInPair[next >> 1] ? join(token >> 1, next >> 1) : undefined;
       tokens[kept++] = phrase === undefined ? token : 2 * phrase + (token & 1);
       if (phrase !== undefined) at++;
     }
     ends[document] = kept;
   }
   stream.tokens = tokens.subarray(0, kept);
-}
-
-function spell([first, second]: Phrase): string {
-  return UNSPACED.test([...first].at(-1)!) && UNSPACED.test([...second][0]) ? first + second : `${first} ${second}`;
 }

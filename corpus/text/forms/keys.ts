@@ -1,0 +1,46 @@
+import { caseKey, spellingKey } from "../folding.ts";
+import { scriptOf, scriptOfLanguage } from "../languages.ts";
+import type { TextRules, TextSettings } from "../settings.ts";
+import type { Stemmer } from "./inflections.ts";
+
+/** Gives the same string for all the spellings and forms of one folded word or phrase. */
+export type KeyOf = (word: string) => string;
+
+/** A word with a digit or a sign is a name, which has no forms. */
+const NO_FORMS = /[\d+#&."]/;
+
+/** `stemmers` has those of the settings' languages. */
+export function keysFor({ languages, rules }: KeySettings, stemmers: ReadonlyMap<string, Stemmer>): KeyOf {
+  if (!rules) return caseKey;
+  const ownStemmers = new Map<string, Stemmer | undefined>();
+  rules.foreignWords.forEach((words, at) =>
+    words.forEach((word) => ownStemmers.set(word, stemmers.get(languages[at])))
+  );
+  // A word goes to the first language that is written in its script.
+  const byScript = new Map(languages.map((code) => [scriptOfLanguage(code), stemmers.get(code)] as const).reverse());
+  const first = stemmers.get(languages[0]);
+  const keys = new Map<string, string>();
+
+  function keyOfWord(word: string): string {
+    if (!rules!.stem || NO_FORMS.test(word)) return spellingKey(word);
+    const script = languages.length > 1 ? scriptOf(word) : "";
+    const stem = ownStemmers.has(word) ? ownStemmers.get(word) : byScript.has(script) ? byScript.get(script) : first;
+    return spellingKey(stem ? stem(asStemmersSpell(word, languages)) : word);
+  }
+
+  const keyOf = (word: string): string => {
+    if (word.includes(" ")) return word.replace("per cent", "percent").split(" ").map(keyOf).join(" ");
+    let key = keys.get(word);
+    if (key === undefined) keys.set(word, key = keyOfWord(word));
+    return key;
+  };
+  return keyOf;
+}
+
+type KeySettings = Pick<TextSettings, "languages"> & { rules?: Pick<TextRules, "stem" | "foreignWords"> };
+
+/** The stemmers know no hyphens, no "ё", and Turkish letters with a cedilla but Romanian ones with a comma. */
+function asStemmersSpell(word: string, languages: readonly string[]): string {
+  if (!/[-ёşţ\u200c]/.test(word)) return word;
+  return (languages.includes("tr") ? word.replace(/[-\u200c]/g, "") : spellingKey(word)).replaceAll("ё", "е");
+}

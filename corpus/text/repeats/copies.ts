@@ -1,0 +1,125 @@
+// Documents that repeat another, exactly or nearly.
+import { FLAG_BITS, startOf } from "../scanning/tokens.ts";
+import { type HashedText, hashSpan, leadersByKey, scramble, SHINGLE } from "./hashing.ts";
+
+/** With fewer different documents than this, the copies are all the evidence there is. */
+const FEWEST_ORIGINALS = 30;
+/** Many people can write the same few words, and that is a topic, unless it is a non-answer: this short beside the median. */
+const NON_ANSWER = 0.25;
+/** Only a document of this many different words can be told from a paraphrase. */
+const FEWEST_NEAR_WORDS = 10;
+/** The share of their runs of words that near copies have in common. */
+const RESEMBLANCE = 0.65;
+/** MinHash: near copies are likely to agree on the least hashes in one of these pairs of bins. */
+const BANDS = 4;
+const NO_HASH = 0x7fffffff;
+
+/** For each document, the first that has exactly its words. */
+export function findOriginals(text: HashedText): Int32Array {
+  const { tokens, ends } = text;
+  const keys = new Int32Array(ends.length).map((_, document) => {
+    const start = startOf(ends, document);
+    return start === ends[document] || text.isGiven(tokens[start] >> FLAG_BITS)
+      ? 0
+      : hashSpan(text, start, ends[document]);
+  });
+  return leadersByKey(keys, (a, b) => a < b).map((leader, document) => {
+    const [start, other] = [startOf(ends, document), startOf(ends, leader)];
+    const isSame = leader !== document && ends[document] - start === ends[leader] - other &&
+      sharedLength(tokens, start, other, ends[document] - start) === ends[document] - start;
+    return isSame ? leader : document;
+  });
+}
+
+/** For how many tokens, up to `most`, the text at two places is the same. */
+export function sharedLength(tokens: Int32Array, a: number, b: number, most: number): number {
+  let length = 0;
+  while (length < most && tokens[a + length] >> FLAG_BITS === tokens[b + length] >> FLAG_BITS) length++;
+  return length;
+}
+
+/** For each document, the one that it is a copy of, or −1 if it has a voice of its own. */
+export function findCopies(text: HashedText, originals: Int32Array): Int32Array {
+  const { ends } = text;
+  const lengths = ends.map((end, document) => end - startOf(ends, document));
+  const distinct = lengths.filter((length, document) => length > 0 && originals[document] === document).sort();
+  const copied = new Int32Array(ends.length).fill(-1);
+  const median = distinct[distinct.length >> 1];
+  originals.forEach((original, document) => {
+    const length = lengths[document];
+    if (original !== document && (length >= SHINGLE || length < NON_ANSWER * median)) copied[document] = original;
+  });
+  const near = markNearCopies(text, lengths, copied);
+  return distinct.length - near < FEWEST_ORIGINALS ? copied.fill(-1) : copied;
+}
+
+/** Of near copies, the longest stays, whatever the order of the documents. Returns how many it marked. */
+function markNearCopies(text: HashedText, lengths: Uint32Array, copied: Int32Array): number {
+  const { tokens, ends } = text;
+  const bands = Array.from({ length: BANDS }, () => new Int32Array(ends.length));
+  const hashes = new Int32Array(ends.length);
+  const least = new Int32Array(2 * BANDS);
+  lengths.forEach((length, document) => {
+    const start = ends[document] - length;
+    if (length < FEWEST_NEAR_WORDS || copied[document] >= 0 || text.isGiven(tokens[start] >> FLAG_BITS)) return;
+    hashes[document] = findLeastHashes(text, start, ends[document], least);
+    bands.forEach((keys, band) => {
+      const [a, b] = [least[2 * band], least[2 * band + 1]];
+      if (a !== NO_HASH || b !== NO_HASH) keys[document] = scramble(a) + b;
+    });
+  });
+  const precedes = (a: number, b: number): boolean => (lengths[b] - lengths[a] || hashes[a] - hashes[b] || a - b) < 0;
+  let marked = 0;
+  for (const keys of bands) {
+    leadersByKey(keys, precedes).forEach((leader, document) => {
+      if (leader === document || copied[document] >= 0 || lengths[document] < RESEMBLANCE * lengths[leader]) return;
+      if (!resembles(text, document, leader)) return;
+      copied[document] = leader;
+      marked++;
+    });
+  }
+  return marked;
+}
+
+/** In a long text, short runs of words are shared by chance. */
+function runLength(words: number): number {
+  return words < 40 ? 2 : words < 200 ? 3 : 5;
+}
+
+/** Fills `least` with the least hash of three words in each bin, and returns the sum of all the hashes. */
+function findLeastHashes({ tokens, hashes }: HashedText, start: number, end: number, least: Int32Array): number {
+  least.fill(NO_HASH);
+  let total = 0;
+  let [first, second] = [hashes[tokens[start] >> FLAG_BITS], hashes[tokens[start + 1] >> FLAG_BITS]];
+  for (let at = start + 2; at < end; at++) {
+    const third = hashes[tokens[at] >> FLAG_BITS];
+    const hash = Math.imul(first, 0x2c1b3c6d) + Math.imul(second, 0x297a2d39) + third | 0;
+    const bin = hash >> 4 & 2 * BANDS - 1;
+    if (hash < least[bin]) least[bin] = hash;
+    total = total + hash | 0;
+    first = second;
+    second = third;
+  }
+  return total;
+}
+
+function resembles(text: HashedText, document: number, other: number): boolean {
+  const { ends } = text;
+  const sortedRuns = (of: number, words: number): Int32Array => {
+    const start = startOf(ends, of);
+    const runs = new Int32Array(ends[of] - start - words + 1);
+    for (let at = 0; at < runs.length; at++) runs[at] = hashSpan(text, start + at, start + at + words);
+    return runs.sort();
+  };
+  const words = runLength(ends[document] - startOf(ends, document));
+  const [own, others] = [sortedRuns(document, words), sortedRuns(other, words)];
+  let shared = 0;
+  for (let a = 0, b = 0; a < own.length && b < others.length;) {
+    const difference = own[a] - others[b];
+    if (difference === 0) shared++;
+    if (difference <= 0) a++;
+    if (difference >= 0) b++;
+  }
+  return shared >= RESEMBLANCE * (own.length + others.length - shared) &&
+    new Set(sortedRuns(document, 1)).size >= FEWEST_NEAR_WORDS;
+}

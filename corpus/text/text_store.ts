@@ -1,0 +1,58 @@
+import { type Scratch, Spool } from "../../core/scratch.ts";
+
+/** This many characters stay in memory, and the rest go to a scratch file in blocks. */
+const RESIDENT = 2 ** 25;
+const BLOCK = 2 ** 20;
+
+/** A list of texts. With a `Scratch`, most of a long list is kept there. Asking for rising numbers is quickest. */
+export class TextStore {
+  /** A text, or where it starts in its block. */
+  readonly #entries: (string | number)[] = [];
+  readonly #blocks: { first: number; end: number; position: number; bytes: number }[] = [];
+  readonly #scratch?: Scratch;
+  readonly #resident: number;
+  #spool?: Spool;
+  #characters = 0;
+  /** The texts from this number on are still to be written, and hold this many characters. */
+  #waiting = { first: 0, characters: 0 };
+  #loaded = { first: 0, end: 0, text: "" };
+
+  constructor(scratch?: Scratch, resident = RESIDENT) {
+    this.#scratch = scratch;
+    this.#resident = scratch ? resident : Infinity;
+  }
+
+  get characters(): number {
+    return this.#characters;
+  }
+
+  add(text: string): void {
+    this.#entries.push(text);
+    if ((this.#characters += text.length) <= this.#resident) this.#waiting.first++;
+    else if ((this.#waiting.characters += text.length) >= Math.min(BLOCK, this.#resident)) this.#writeBlock();
+  }
+
+  get(number: number): string {
+    const entry = this.#entries[number];
+    if (typeof entry === "string") return entry;
+    if (number < this.#loaded.first || number >= this.#loaded.end) {
+      const { first, end, position, bytes } = this.#blocks.find(({ end }) => number < end)!;
+      const encoded = this.#spool!.read(new Uint8Array(bytes), position);
+      this.#loaded = { first, end, text: new TextDecoder("utf-8", { ignoreBOM: true }).decode(encoded) };
+    }
+    const { end, text } = this.#loaded;
+    return text.slice(entry, number + 1 < end ? this.#entries[number + 1] as number : undefined);
+  }
+
+  #writeBlock(): void {
+    const [first, end] = [this.#waiting.first, this.#entries.length];
+    const texts = this.#entries.slice(first) as string[];
+    const encoded = new TextEncoder().encode(texts.join(""));
+    const [position] = (this.#spool ??= new Spool(this.#scratch)).append([encoded]);
+    this.#blocks.push({ first, end, position, bytes: encoded.length });
+    for (let number = first, start = 0; number < end; start += texts[number++ - first].length) {
+      this.#entries[number] = start;
+    }
+    this.#waiting = { first: end, characters: 0 };
+  }
+}

@@ -1,0 +1,38 @@
+// Every document gets its topics, but a copy does not shape them, and a very long document shapes them only in part.
+import { lengthsOf, type Passages } from "./passages.ts";
+
+/** A document is heard up to this many times the length that all but the longest twentieth stay within. */
+const LOUDEST = { times: 4, ofQuantile: 0.95 };
+/** It is always heard up to this many words, and up to this share of a corpus of median documents. */
+const LEAST_VOICE = { words: 120, share: 0.01 };
+
+/** The most words of one document that shape the topics. `copied` is 0 or more for a copy. */
+export function voiceOf(ends: Uint32Array, copied: Int32Array): number {
+  const lengths = lengthsOf(ends).filter((length, document) => length > 0 && copied[document] < 0).sort();
+  const quantile = (share: number): number => lengths[Math.floor(share * lengths.length)] ?? 0;
+  return Math.max(
+    LEAST_VOICE.words,
+    LEAST_VOICE.share * lengths.length * quantile(0.5),
+    LOUDEST.times * quantile(LOUDEST.ofQuantile),
+  );
+}
+
+/** By row, 1 for those that the fit leaves out; undefined if it leaves out none. */
+export function muteRows(
+  ends: Uint32Array,
+  { firstRows }: Passages,
+  copied: Int32Array,
+  voice: number,
+  note: (kind: "copies" | "long-documents", document: number) => void,
+): Uint8Array | undefined {
+  const muted = new Uint8Array(firstRows[ends.length]);
+  lengthsOf(ends).forEach((length, document) => {
+    const [first, rows] = [firstRows[document], firstRows[document + 1] - firstRows[document]];
+    if (rows === 0 || (copied[document] < 0 && length <= voice)) return;
+    muted.fill(1, first, first + rows);
+    note(copied[document] < 0 ? "long-documents" : "copies", document);
+    const heard = copied[document] < 0 ? Math.max(Math.floor(rows * voice / length), 1) : 0;
+    for (let part = 0; part < heard; part++) muted[first + Math.floor((part + 0.5) * rows / heard)] = 0;
+  });
+  return muted.includes(1) ? muted : undefined;
+}

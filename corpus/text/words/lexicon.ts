@@ -1,0 +1,66 @@
+import { caseKey, fold, spellingKey } from "../folding.ts";
+import type { KeyOf } from "../forms/keys.ts";
+import type { Scanned } from "../scanning/tokens.ts";
+import { MOST_LANGUAGES, type TextSettings } from "../settings.ts";
+
+/** Digits with the ending of an ordinal, a decade, a time or an amount. "5g" and "3d" are words. */
+const NUMBER = /^\p{N}+(?:st|nd|rd|th|s|k|m|bn|tn|am|pm|p|h|x|e|er|ème|[oa])$/u;
+/** One letter is no word, unless it is a Han character or a Korean syllable. Two hiragana are an ending. */
+const FRAGMENT = /^(?:[^\p{sc=Han}\p{sc=Hang}\p{Extended_Pictographic}]|\p{sc=Hira}{2})$/u;
+/** What French, Italian and Catalan join to the front of a word. */
+const ELISION = /^(?:(?:[cdjlmnst]|\p{L}*qu|(?:a|co|da|de|ne|que|su)ll|un|quest|tutt|senz|anch)')+/u;
+
+/** A set of languages has a bit for each. This one has them all. */
+export const EVERY_LANGUAGE: number = 2 ** MOST_LANGUAGES - 1;
+
+/** What the runs of some scanned text are as words. */
+export class Lexicon {
+  /** By run: the word, without its possessive or its article. */
+  readonly words: string[] = [];
+  /** By run: the set of languages in whose documents it is left out. */
+  readonly stoppedIn: number[] = [];
+  readonly #scanned: Scanned;
+  readonly #stopwords = new Map<string, number>();
+  readonly #keyOf: KeyOf;
+  readonly #bare: (run: string) => string;
+
+  constructor(scanned: Scanned, { languages, stopwords, rules }: TextSettings) {
+    this.#scanned = scanned;
+    this.#keyOf = rules ? spellingKey : caseKey;
+    this.#bare = withoutClitics(languages);
+    for (const word of stopwords) this.#stopwords.set(this.#keyOf(fold(word)), EVERY_LANGUAGE);
+    rules?.ownStopwords.forEach((words, language) => {
+      for (const key of words.map((word) => this.#keyOf(fold(word)))) {
+        this.#stopwords.set(key, (this.#stopwords.get(key) ?? 0) % EVERY_LANGUAGE | 1 << language);
+      }
+    });
+    scanned.runs.forEach((run, number) => this.#describe(run, scanned.isGiven(number), scanned.isWhole(number)));
+  }
+
+  /** Adds a run that is made of others, and returns its number. */
+  add(run: string): number {
+    this.#describe(run, false, true);
+    return this.#scanned.runs.push(run) - 1;
+  }
+
+  /** By run: 1 for a word that no document loses. */
+  contentWords(): Uint8Array {
+    return new Uint8Array(this.stoppedIn.length).map((_, run) => Number(this.stoppedIn[run] === 0));
+  }
+
+  #describe(run: string, isGiven: boolean, isWhole: boolean): void {
+    const word = !isGiven && run.includes("'") ? this.#bare(run) : run;
+    this.words.push(word);
+    if (isGiven) return void this.stoppedIn.push(0);
+    const isNoWord = (word.length <= 2 && FRAGMENT.test(word)) || (!isWhole && NUMBER.test(word));
+    const listing = (form: string): number => this.#stopwords.get(this.#keyOf(form)) ?? 0;
+    this.stoppedIn.push(isNoWord ? EVERY_LANGUAGE : listing(word) | (word === run ? 0 : listing(run)));
+  }
+}
+
+function withoutClitics(languages: readonly string[]): (run: string) => string {
+  const elides = languages.some((language) => ["fr", "it", "ca"].includes(language));
+  // Turkish sets off a name's endings.
+  const ending = languages.includes("tr") ? /'.*/ : /'s$/;
+  return (run) => (elides ? run.replace(ELISION, "") : run).replace(ending, "");
+}

@@ -1,0 +1,21 @@
+import { plural } from "../../core/errors.ts";
+import type { SetAside } from "../../corpus/text/set_aside.ts";
+
+const PHRASINGS: Record<Exclude<SetAside["kind"], "copies">, string> = {
+  "markup": "the markup in",
+  "mail-headers": "the mail headers in",
+  "quoted-replies": "the quoted replies in",
+  "encoded": "the encoded data in",
+  "logs": "the logs and traces in",
+  "handles": "the handles in",
+  "boilerplate": "the boilerplate in",
+  "long-documents": "the excess length of",
+};
+
+/** A line for the terminal and for the page. */
+export function formatSetAside({ kind, documents, example }: SetAside): string {
+  const what = kind === "copies"
+    ? `${plural(documents, "document")} that only repeat${documents === 1 ? "s" : ""} another`
+    : `${PHRASINGS[kind]} ${plural(documents, "document")}`;
+  return `Set aside ${what}, such as "${example}"`;
+}
