@@ -135,6 +135,21 @@ export const TRIMMING = {
   maxDfFrom: 100,
 };
 
+/** The topics that raw text is fitted with beyond those that are wanted. */
+export const SPARES = {
+  /** More would split the real topics further than their words alone can tell how to mend. */
+  topics: 3,
+  /** Among more topics than this, one that is misplaced matters little. */
+  mostTopics: 50,
+  /** With less than this to go on, a spare topic would be a single document or word. */
+  fewestDocuments: 100,
+  fewestWords: 200,
+  /** A smaller count of a word adds next to nothing to what two topics share. */
+  leastCount: 0.05,
+  /** The share of refinement's progress that comes before the merges. */
+  progress: 0.6,
+};
+
 /** How `topics: "auto"` chooses. `docs/method.md` sets out the rule. */
 export const SELECTION = {
   /** The most topics that are chosen. Few readers take in more, and the cost of choosing grows with it. */
@@ -204,7 +219,9 @@ export const NAMES = {
   /** It must also have this share of the first term's merit, or it would only blur the name. */
   leastMerit: 0.2,
   /** A phrase says more than a word that is as frequent. */
-  phraseBonus: 2.5,
+  phraseBonus: 2,
+  /** What is left of the merit of a word such as "year" or "people", for a label too. */
+  vagueness: 0.2,
 };
 
 /** How the passage that is shown of a typical document is chosen. */

@@ -1,6 +1,9 @@
 /** Two words that are kept as one wherever the second directly follows the first. */
 export type Phrase = readonly [first: string, second: string];
 
+/** Gives the same string for the forms of one word. */
+export type Stemmer = (word: string) => string;
+
 /** All that it takes to read new text as a model's own was read. */
 export interface TextSettings {
   /** ISO 639-1 codes. */

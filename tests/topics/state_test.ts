@@ -30,7 +30,7 @@ async function firstGuess(request) {
 async function resume(open, request, state) {
   using backend = await open();
   const evidence = gatherEvidence((await problemOf(request)).dataset, state.refinement.recipe);
-  return await refine(evidence, structuredClone(state), backend, new Phases(runtime));
+  return await refine(evidence, structuredClone(state), backend, () => {});
 }
 
 backendTest("a copy of a first guess is refined to the topics of a whole fit", async (open) => {

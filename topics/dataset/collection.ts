@@ -71,3 +71,25 @@ export function withoutMuted(collection: Collection, resources: Resources): Coll
     mutedDocuments,
   };
 }
+
+/**
+ * For each word, how many rows have it, for trimming. A copy counts, so that it keeps enough words to be given its
+ * topics. A document that is heard only in part counts as one row.
+ */
+export function spreadOf({ counts, muted, firstRows }: Collection): Float64Array {
+  const spread = new Float64Array(counts.cols);
+  const lastVoice = new Int32Array(counts.cols).fill(-1);
+  for (let document = 0; document + 1 < firstRows!.length; document++) {
+    const [first, end] = [firstRows![document], firstRows![document + 1]];
+    const isOneVoice = end - first > 1 && muted!.subarray(first, end).includes(1);
+    for (let row = first; row < end; row++) {
+      const { matrix: { offsets, indices }, firstRow } = counts.around(row);
+      const voice = isOneVoice ? first : row;
+      for (let entry = offsets[row - firstRow], last = offsets[row - firstRow + 1]; entry < last; entry++) {
+        if (lastVoice[indices[entry]] !== voice) spread[indices[entry]]++;
+        lastVoice[indices[entry]] = voice;
+      }
+    }
+  }
+  return spread;
+}

@@ -10,7 +10,7 @@ import type { Context } from "../context.ts";
 import { TRIMMING } from "../recipe.ts";
 import type { FitOptions } from "../request/options.ts";
 import type { Size } from "../result.ts";
-import { type Collection, withoutMuted } from "./collection.ts";
+import { type Collection, spreadOf, withoutMuted } from "./collection.ts";
 import type { Corpus, TextReading } from "./corpus.ts";
 import { chooseThresholds } from "./thresholds.ts";
 
@@ -68,8 +68,7 @@ function fromCollection(collection: Collection, options: FitOptions, resources: 
     ? new Shards([weighByIdf(given.counts.whole())], { ...resources, scratch: undefined })
     : given.counts;
   const statistics = options.tfidf ? shardedStatistics(weighted) : ofGiven;
-  // A copy still vouches for its words, so that it keeps enough of them to be given its topics.
-  const spread = collection.muted && shardedStatistics(collection.counts).df;
+  const spread = collection.muted && spreadOf(collection);
   const untrimmed = { counts: weighted, vocabulary: given.vocabulary, statistics, spread };
   const { counts, vocabulary, statistics: { tf, df, lengths } } = isTrimmed
     ? trimShards(untrimmed, thresholds, resources)

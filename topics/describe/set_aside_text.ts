@@ -4,7 +4,7 @@ import type { SetAside } from "../../corpus/text/set_aside.ts";
 const PHRASINGS: Record<Exclude<SetAside["kind"], "copies">, string> = {
   "markup": "the markup in",
   "mail-headers": "the mail headers in",
-  "quoted-replies": "the quoted replies in",
+  "quoted-replies": "the quoted text in",
   "encoded": "the encoded data in",
   "logs": "the logs and traces in",
   "handles": "the handles in",

@@ -1,13 +1,14 @@
 import type { Dataset } from "../dataset/dataset.ts";
 import { topicsFromCounts, type WordMatrix } from "../fit/recovery.ts";
 import type { FitState, SeededTopic } from "../fit/state.ts";
-import { DESCRIPTION } from "../recipe.ts";
+import { DESCRIPTION, NAMES } from "../recipe.ts";
 import type { Topic, WeightedWord } from "../result.ts";
 import { coherences } from "./coherence.ts";
 import { chooseLabels } from "./labels.ts";
 import { chooseNames } from "./names.ts";
 import { rankWords } from "./rankings.ts";
 import { hidesLoneHan, isLoneHan, isPresent } from "./shown_words.ts";
+import { isVague } from "./vague_words.ts";
 
 /** A fit's topics as probabilities, in the order in which they are shown. */
 export interface RankedTopics extends WordMatrix {
@@ -51,7 +52,8 @@ export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: nu
     words.slice(0, DESCRIPTION.labelCandidates).map((word) => ({
       word,
       spelling: vocabulary[word],
-      merit: Math.sqrt((df ?? probabilities)[word] * probabilities[word]) * belonging(topic, word) ** 2,
+      merit: Math.sqrt((df ?? probabilities)[word] * probabilities[word]) * belonging(topic, word) ** 2 *
+        (isVague(vocabulary[word]) ? NAMES.vagueness : 1),
     }))
   );
   const ownNames = anchors.map((_, topic) => seeded[topic]?.name);

@@ -6,7 +6,7 @@ import type { Backend } from "../../solvers/backend.ts";
 import { cpuCost, runOnBackend } from "../backends.ts";
 import type { Context, Phases } from "../context.ts";
 import { type Dataset, isTrimmedFor } from "../dataset/dataset.ts";
-import type { Recipe } from "../recipe.ts";
+import { type Recipe, SPARES } from "../recipe.ts";
 import type { FitOptions } from "../request/options.ts";
 import { admitFit, checkFitWork } from "../resource_estimates.ts";
 import type { Diagnostics, Selection } from "../result.ts";
@@ -17,6 +17,7 @@ import type { DocumentEvidence } from "./refined/document_evidence.ts";
 import type { Evidence } from "./refined/embedding.ts";
 import { gatherEvidence } from "./refined/evidence.ts";
 import { initialize } from "./refined/initialize.ts";
+import { mergeDown, spareTopics } from "./refined/merging.ts";
 import { refine } from "./refined/refine.ts";
 import { matchSeeds } from "./seeds/matching.ts";
 import type { FitState, SeededTopic } from "./state.ts";
@@ -65,10 +66,11 @@ export async function fitTopics(
   const { runtime, phases } = context;
   const { dataset: { size }, seeded } = problem;
   const count = countTopics(topics, size, seeded.length, runtime.limits);
-  await admitFit(size, count.wanted, options, runtime);
+  const fitted = count.wanted + spareTopics(problem.dataset, options, count.wanted, seeded.length);
+  await admitFit(size, fitted, options, runtime);
   const isClassic = options.method === "classic";
   if (isClassic) phases.start("cooccurrence");
-  const cost = cpuCost(isClassic ? problem.wordRows().conditionals : size, count.wanted);
+  const cost = cpuCost(isClassic ? problem.wordRows().conditionals : size, fitted);
   checkFitWork(cost, size, count.wanted, options, runtime.limits);
   phases.start("backend");
   return await runOnBackend(options, cost, context, async (backend) => ({
@@ -88,8 +90,18 @@ export async function runMethod(
   if (options.method === "classic") return await initializeClassic(problem.wordRows(), options, backend, phases);
   phases.start("cooccurrence");
   const evidence = problem.evidence();
-  const start = await initialize(evidence, { ...options, seeded: problem.seeded }, backend, phases);
-  return await refine(evidence, start, backend, phases);
+  const { dataset, seeded } = problem;
+  const wanted = options.wanted + spareTopics(dataset, options, options.wanted, seeded.length);
+  const start = await initialize(evidence, { ...options, wanted, seeded }, backend, phases);
+  if (!start.refinement) return start;
+  const onProgress = phases.start("refinement");
+  if (start.counts.cols <= options.wanted) return await refine(evidence, start, backend, onProgress);
+  const { progress } = SPARES;
+  const merged = mergeDown(
+    await refine(evidence, start, backend, (share) => onProgress(progress * share)),
+    options.wanted,
+  );
+  return await refine(evidence, merged, backend, (share) => onProgress(progress + (1 - progress) * share));
 }
 
 /**

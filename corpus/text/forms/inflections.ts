@@ -1,7 +1,6 @@
 // A stemmer also strips the endings that make a new word, as in "university" and "universe". Those are put back.
-
-/** Gives the same string for the forms of one word. */
-export type Stemmer = (word: string) => string;
+import type { Stemmer } from "../settings.ts";
+import { englishInflections } from "./english.ts";
 
 /** How the endings start that make new words, without their accents. */
 const ROMANCE =
@@ -15,19 +14,13 @@ const DERIVATIONS: Record<string, RegExp> = {
 /** Indonesian makes nouns of verbs at both ends. */
 const INDONESIAN = /^(?:pe|ke|ber|ter)|(?<!k)an(?=(?:nya|ku|mu)?$)/g;
 
-const ENGLISH_INFLECTION = /(?:e?ings?|ie[sd]|ying|e[sd]|(?<!s)s|[dey])$/;
-/** Words that only look like forms of another. */
-const ENGLISH_ALONE = new Set(
-  "evening evenings goods aids ios united wedding weddings marketing manning herring lightning customs premises".split(
-    " ",
-  ),
-);
 /** A shorter stem is shared by words that have nothing else in common. */
 const SHORTEST_STEM = 3;
 
-export function inflectionsOnly(language: string, stem: Stemmer): Stemmer {
-  if (language === "en") return (word) => englishKey(word, stem);
-  if (language === "ko") return stem;
+export function inflectionsOnly(language: string, stemmer: Stemmer): Stemmer {
+  if (language === "en") return englishInflections(stemmer, SHORTEST_STEM);
+  if (language === "ko") return stemmer;
+  const stem = language === "ru" ? withBareForms(stemmer) : stemmer;
   const derivation = DERIVATIONS[language];
   return (word) => {
     const found = stem(word);
@@ -40,14 +33,14 @@ export function inflectionsOnly(language: string, stem: Stemmer): Stemmer {
   };
 }
 
-function englishKey(word: string, stem: Stemmer): string {
-  if (ENGLISH_ALONE.has(word)) return `${word.replace(/(?<=ing)s$/, "")}+`;
-  const found = stem(word);
-  if (found === word) return found;
-  if (found.length < SHORTEST_STEM) return word;
-  let shared = 0;
-  while (shared < found.length && found[shared] === word[shared]) shared++;
-  const ending = word.slice(shared).replace(ENGLISH_INFLECTION, "");
-  // A consonant is doubled before an ending, as in "stopped".
-  return ending === "" || ending === word[shared - 1] ? found : `${found}+${ending}`;
+/**
+ * A Russian noun with no ending is cut like a verb or a plural, as "россиян" and "Харьков" are. So the stem of its other
+ * cases is cut once more, to match.
+ */
+function withBareForms(stem: Stemmer): Stemmer {
+  return (word) => {
+    const first = stem(word).replace(/(?<=[ая]н)ин$|(?<=...)ыт$/, "");
+    const second = /[аяеи][влмнт]$|о[вм]$/.test(first) ? stem(first) : first;
+    return second.length < SHORTEST_STEM ? first : second;
+  };
 }

@@ -1,7 +1,6 @@
 import { caseKey, spellingKey } from "../folding.ts";
 import { scriptOf, scriptOfLanguage } from "../languages.ts";
-import type { TextRules, TextSettings } from "../settings.ts";
-import type { Stemmer } from "./inflections.ts";
+import type { Stemmer, TextRules, TextSettings } from "../settings.ts";
 
 /** Gives the same string for all the spellings and forms of one folded word or phrase. */
 export type KeyOf = (word: string) => string;

@@ -1,5 +1,6 @@
 // The Snowball stemmers, and a few more. Each is loaded only for text in its language.
-import { inflectionsOnly, type Stemmer } from "./inflections.ts";
+import type { Stemmer } from "../settings.ts";
+import { inflectionsOnly } from "./inflections.ts";
 
 type Loader = () => Promise<Stemmer>;
 

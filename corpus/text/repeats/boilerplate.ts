@@ -6,6 +6,8 @@ import { eachPiece, type VisitPiece } from "./pieces.ts";
 
 /** A piece must be in this many different documents, and in this share of them. Rarer ones can make no topic. */
 const FREQUENT = { documents: 5, share: 0.002 };
+/** Many people end on the same few words, such as "Easy to use", so a closing sentence must be this much more frequent. */
+const CLOSING_FACTOR = 4;
 /** What is so frequent shows in a sample of this many tokens, which bounds the time and the memory. */
 const SAMPLED_TOKENS = 2 ** 21;
 /** A piece surrounds something only if this share of its documents have this many other words of content. */
@@ -71,7 +73,7 @@ function frequentPassages(text: HashedText, sample: number[]): Map<number, Passa
   for (const document of sample) eachPiece(text, document, filter, add);
   filter.least = Math.min(fewest, 255);
 
-  const pieces = new Map<number, { documents: number; last: number; company: number }>();
+  const pieces = new Map<number, { documents: number; fewest: number; last: number; company: number }>();
   for (const document of sample) {
     eachPiece(text, document, filter, (from, to, hash) => {
       let piece = pieces.get(hash);
@@ -79,7 +81,11 @@ function frequentPassages(text: HashedText, sample: number[]): Map<number, Passa
         // A few words over and over meet by chance.
         const words = new Set(tokens.subarray(from, to).map((token) => token >> FLAG_BITS)).size;
         if (words < 0.75 * (to - from)) return;
-        pieces.set(hash, piece = { documents: 0, last: -1, company: 0 });
+        const isClosing = to - from < SHINGLE && (tokens[from] & OPENS_LINE) === 0;
+        pieces.set(
+          hash,
+          piece = { documents: 0, fewest: isClosing ? CLOSING_FACTOR * fewest : fewest, last: -1, company: 0 },
+        );
       }
       if (piece.last === document) return;
       piece.documents++;
@@ -90,7 +96,7 @@ function frequentPassages(text: HashedText, sample: number[]): Map<number, Passa
 
   const byCompany = new Map<number, Passage>();
   const passages = new Map<number, Passage>();
-  for (const [hash, { documents, company }] of pieces) {
+  for (const [hash, { documents, fewest, company }] of pieces) {
     if (documents < fewest) continue;
     const passage = byCompany.get(company) ??
       { hashes: [], documents, withOwnText: 0, asSignature: 0, samples: [], lastDocument: -1 };

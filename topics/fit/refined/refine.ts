@@ -1,5 +1,5 @@
+import type { OnProgress } from "../../../core/progress.ts";
 import type { Backend } from "../../../solvers/backend.ts";
-import type { Phases } from "../../context.ts";
 import { creditSeeds, emphasizeSeeds } from "../seeds/steering.ts";
 import type { FitState } from "../state.ts";
 import { type Evidence, isUsed } from "./embedding.ts";
@@ -9,9 +9,13 @@ import { measureRows, nextStep, openingStep, plentyOf } from "./schedule.ts";
  * Divides the counts among the topics, again and again, until little moves. `state` may be a first guess, or one that
  * has been refined before, on any backend. The evidence must have its words and its recipe.
  */
-export async function refine(evidence: Evidence, state: FitState, backend: Backend, phases: Phases): Promise<FitState> {
+export async function refine(
+  evidence: Evidence,
+  state: FitState,
+  backend: Backend,
+  onProgress: OnProgress,
+): Promise<FitState> {
   if (!state.refinement) return state;
-  const onProgress = phases.start("refinement");
   const { counts: start, seeded, convergence } = state;
   const { recipe, misfit, scaling } = state.refinement;
   const rows = emphasizeSeeds(evidence.rows(scaling), start.cols, seeded, recipe);
