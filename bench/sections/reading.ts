@@ -16,7 +16,7 @@ export async function timeReading(setting: Setting): Promise<void> {
   const contenders = [
     ...peers?.counters ?? [],
     counter("Kedge", {}),
-    counter("Kedge, no phrases", { noPhrases: true }),
+    counter("Kedge, words as typed", { noPhrases: true, clean: false, stem: false }),
   ];
   const rows = (await readExample()).map(({ text, metadata }) => [metadata.year, metadata.president, text]);
   const body = `${Papa.unparse(rows)}\r\n`;

@@ -15,10 +15,10 @@ import type { Scanned } from "./scanning/tokens.ts";
 import { type SetAside, SetAsideTally } from "./set_aside.ts";
 import type { Stemmer, TextRules, TextSettings } from "./settings.ts";
 import { muteRows, voiceOf } from "./voices.ts";
-import { findCompounds, joinCompounds } from "./words/compounds.ts";
+import { findCompounds, findHyphens, joinCompounds } from "./words/compounds.ts";
 import { findFalseFriends, findForeignWords, languagesOfDocuments } from "./words/document_languages.ts";
 import { Lexicon } from "./words/lexicon.ts";
-import { findNegations, joinNegations } from "./words/negations.ts";
+import { findNegated, findNegations, joinNegations } from "./words/negations.ts";
 import { findPhrases, joinPhrases } from "./words/phrases.ts";
 import { type FormStream, toForms, toWords, type WordStream } from "./words/words.ts";
 
@@ -113,15 +113,17 @@ export function* countText(
 
   const lexicon = new Lexicon(scanned, settings);
   const copied = clean && hasText ? yield* findRepeats(scanned, lexicon.contentWords(), rules, tally) : undefined;
-  rules.compounds = findCompounds(scanned, lexicon);
-  joinCompounds(scanned, lexicon, rules.compounds);
+  const hyphens = findHyphens(scanned);
+  rules.compounds = findCompounds(scanned, lexicon, hyphens);
+  joinCompounds(scanned, lexicon, hyphens, rules.compounds);
   rules.falseFriends = findFalseFriends(scanned, lexicon, settings);
   const sets = languagesOfDocuments(scanned, lexicon, settings);
   rules.foreignWords = findForeignWords(scanned, lexicon, sets, settings);
   const worded = { scanned, lexicon, languages: sets, keyOf: keysFor(settings, stemmers) };
   yield 1 / (PHRASE_ROUNDS + 2);
-  if (hasText && !noPhrases) rules.negations = findNegations(worded, rules.negators, fewestOf(documents.length));
-  joinNegations(worded, rules);
+  const negated = hasText && !noPhrases ? findNegated(worded, rules.negators) : [];
+  rules.negations = findNegations(worded, negated, fewestOf(documents.length));
+  joinNegations(worded, negated, rules.negations);
   const stream = toForms(worded);
 
   for (let round = 0; round < PHRASE_ROUNDS && hasText && !noPhrases; round++) {
@@ -160,9 +162,9 @@ export function* recountText(
   const scanned = yield* scan(documents, scanRules, resources.limits);
   const lexicon = new Lexicon(scanned, settings);
   if (rules?.clean) cutRepeats(scanned, lexicon.contentWords(), rules);
-  if (rules) joinCompounds(scanned, lexicon, rules.compounds);
+  if (rules) joinCompounds(scanned, lexicon, findHyphens(scanned), rules.compounds);
   const worded = { scanned, lexicon, languages: languagesOfDocuments(scanned, lexicon, settings), keyOf };
-  if (rules) joinNegations(worded, rules);
+  if (rules?.negations.length) joinNegations(worded, findNegated(worded, rules.negators), rules.negations);
   const stream = toForms(worded);
   for (const phrases of settings.phrases) joinPhrases(stream, phrases);
   return count(stream, cutIntoPassages(stream, false), resources);

@@ -23,7 +23,7 @@ const REPLACEMENTS: Record<string, string> = {
 };
 
 /** Anything but the plain letters of English and Russian. */
-const UNUSUAL_SPELLING = /[^a-zа-я]/;
+export const UNUSUAL_SPELLING = /[^a-zа-я]/;
 const LOOK_ALIKES: Record<string, string> = { "ş": "ș", "ţ": "ț", "״": '"', "׳": "'" };
 
 /** What is not prose. Each pattern runs only where its sign is found, which is far quicker to look for. */

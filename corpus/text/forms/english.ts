@@ -29,12 +29,16 @@ const ADJECTIVES = `big bright broad busy cheap clear cold dark deep early easy 
   tough warm weak wide young`;
 
 export function englishInflections(stem: Stemmer, shortestStem: number): Stemmer {
+  /** What is left of each ending without its inflection. There are few. */
+  const endings = new Map<string, string>();
   const regular = (word: string): string => {
     const found = stem(word);
     if (found === word || found.length < shortestStem) return word;
     let shared = 0;
     while (shared < found.length && found[shared] === word[shared]) shared++;
-    const ending = word.slice(shared).replace(INFLECTION, "");
+    const stripped = word.slice(shared);
+    let ending = endings.get(stripped);
+    if (ending === undefined) endings.set(stripped, ending = stripped.replace(INFLECTION, ""));
     // A consonant is doubled before an ending, as in "stopped".
     return ending === "" || ending === word[shared - 1] ? found : `${found}+${ending}`;
   };

@@ -1,4 +1,4 @@
-import { caseKey, spellingKey } from "../folding.ts";
+import { caseKey, spellingKey, UNUSUAL_SPELLING } from "../folding.ts";
 import { scriptOf, scriptOfLanguage } from "../languages.ts";
 import type { Stemmer, TextRules, TextSettings } from "../settings.ts";
 
@@ -21,9 +21,15 @@ export function keysFor({ languages, rules }: KeySettings, stemmers: ReadonlyMap
   const keys = new Map<string, string>();
 
   function keyOfWord(word: string): string {
-    if (!rules!.stem || NO_FORMS.test(word)) return spellingKey(word);
+    const isPlain = !UNUSUAL_SPELLING.test(word);
+    if (!rules!.stem || (!isPlain && NO_FORMS.test(word))) return spellingKey(word);
     const script = languages.length > 1 ? scriptOf(word) : "";
-    const stem = ownStemmers.has(word) ? ownStemmers.get(word) : byScript.has(script) ? byScript.get(script) : first;
+    const stem = script && ownStemmers.has(word)
+      ? ownStemmers.get(word)
+      : byScript.has(script)
+      ? byScript.get(script)
+      : first;
+    if (isPlain && stem) return stem(word);
     return spellingKey(stem ? stem(asStemmersSpell(word, languages)) : word);
   }
 

@@ -8,8 +8,8 @@ import { eachPiece, type VisitPiece } from "./pieces.ts";
 const FREQUENT = { documents: 5, share: 0.002 };
 /** Many people end on the same few words, such as "Easy to use", so a closing sentence must be this much more frequent. */
 const CLOSING_FACTOR = 4;
-/** What is so frequent shows in a sample of this many tokens, which bounds the time and the memory. */
-const SAMPLED_TOKENS = 2 ** 21;
+/** What is frequent shows in a sample of at least this size, which bounds the time and the memory. */
+const SAMPLE = { tokens: 2 ** 19, documents: 500 };
 /** A piece surrounds something only if this share of its documents have this many other words of content. */
 const OWN_TEXT = { share: 0.5, words: 2 };
 /** A gap of so few words between repeated pieces is a slot for a name. */
@@ -57,7 +57,7 @@ function sampleOf(text: HashedText, originals: Int32Array): number[] {
     original === document && ends[document] > startOf(ends, document)
   );
   const tokens = distinct.reduce((total, document) => total + ends[document] - startOf(ends, document), 0);
-  const bar = 2 ** 32 * Math.max(SAMPLED_TOKENS / tokens, FREQUENT.documents / FREQUENT.share / distinct.length / 10);
+  const bar = 2 ** 32 * Math.max(SAMPLE.tokens / tokens, SAMPLE.documents / distinct.length);
   const ranks = new Uint32Array(ends.length);
   for (const document of distinct) ranks[document] = scramble(hashSpan(text, startOf(ends, document), ends[document]));
   return Array.from(distinct.filter((document) => ranks[document] < bar)).sort((a, b) => ranks[a] - ranks[b]);

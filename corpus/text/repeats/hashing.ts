@@ -4,6 +4,7 @@ import { FLAG_BITS, type Scanned } from "../scanning/tokens.ts";
 /** How many words in a row make a shingle. People who write on their own seldom agree on so many. */
 export const SHINGLE = 8;
 const BASE = 0x01000193;
+const SPREAD = 0x9e3779b1 | 0;
 const BASE_TO_SHINGLE = Array.from({ length: SHINGLE }).reduce<number>((power) => Math.imul(power, BASE), 1);
 
 /** Scanned text, with a hash of each run's spelling. */
@@ -45,15 +46,14 @@ export function eachShingle(
   const { tokens, hashes } = text;
   const { counts, shift, least } = filter;
   if (end - start < SHINGLE) return;
-  for (let at = start, hash = hashSpan(text, start, start + SHINGLE);; at++) {
+  let hash = hashSpan(text, start, start + SHINGLE);
+  for (let at = start; at + SHINGLE < end; at++) {
     if (counts[Math.imul(hash, SPREAD) >>> shift] >= least) visit(at, hash);
-    if (at + SHINGLE === end) return;
-    const [leaving, entering] = [hashes[tokens[at] >> FLAG_BITS], hashes[tokens[at + SHINGLE] >> FLAG_BITS]];
-    hash = Math.imul(hash, BASE) + entering - Math.imul(leaving, BASE_TO_SHINGLE) | 0;
+    const leaving = Math.imul(hashes[tokens[at] >> FLAG_BITS], BASE_TO_SHINGLE);
+    hash = (Math.imul(hash, BASE) - leaving | 0) + hashes[tokens[at + SHINGLE] >> FLAG_BITS] | 0;
   }
+  if (filter.mayHold(hash)) visit(end - SHINGLE, hash);
 }
-
-const SPREAD = 0x9e3779b1 | 0;
 
 /** Counts hashes roughly: never too low, in a few bytes each. It spares most of them a look-up in a Map. */
 export class Filter {
@@ -70,7 +70,7 @@ export class Filter {
   }
 
   static of(hashes: readonly number[]): Filter {
-    const filter = new Filter(64 * hashes.length);
+    const filter = new Filter(32 * hashes.length);
     for (const hash of hashes) filter.add(hash);
     return filter;
   }

@@ -3,9 +3,14 @@ import { lazy } from "../../../core/lazy.ts";
 import { fold } from "../folding.ts";
 import type { Scanner } from "./scanner.ts";
 
-/** What all such words hold. Looking for these first is several times as quick as looking for the words. */
+/**
+ * What such words hold. Looking for these first is many times as quick as looking for the words, and quickest where one
+ * class of characters leads.
+ */
 const SIGN =
-  /-\d|\+\+|[#&״׳]|"[\u05d0-\u05ea]|\.(?:js|net)|\(k\)|\dk|r cent|r ciento|[\u231a-\u23fa\u25aa-\u27bf\u2b05-\u2b55\ud83c-\ud83e]/gi;
+  /[-+#&.\d"״׳\u231a-\u23fa\u25aa-\u27bf\u2b05-\u2b55\ud83c-\ud83e](?:(?<=-)(?=\d)|(?<=\.)(?=js|JS|[nN]et|NET)|(?<=\d)(?=\(?[kK])|(?<=")(?=[\u05d0-\u05ea])|(?<![-.\d"]))/g;
+/** "Per" is a stop word, which would leave "cent" to stand alone. */
+const SIGN_OR_PER_CENT = new RegExp(`${SIGN.source}|er cent`, "g");
 /** A word starts no further before its sign. */
 const LONGEST_HEAD = 16;
 
@@ -18,7 +23,7 @@ const WORDS = [
   /[a-z]{2,12}\.(?:js|net)|\.net/u,
   // 401k, 4K, but no amount of money.
   /(?<![\p{Sc}.,])\d{1,3}(?:k|\(k\))/u,
-  /p(?:er|or|our) c(?:ento?|iento)/u,
+  /per cento?/u,
   /[\u05d0-\u05ea]{1,10}(?:["״][\u05d0-\u05ea]{1,4}|׳[\u05d0-\u05ea]{0,10})/u,
 ].map(({ source }) => source).join("|");
 const EMOJI = /\p{Regional_Indicator}{2}|(?![©®™])\p{Extended_Pictographic}/u.source;
@@ -32,13 +37,14 @@ const patterns = lazy(() => {
 /** Adds a text to a scanner, with each such word, and each emoji, as one token. */
 export function addWithSignedWords(scanner: Scanner, text: string): void {
   let done = 0;
-  SIGN.lastIndex = 0;
-  for (let sign; (sign = SIGN.exec(text));) {
+  const signs = text.includes("er cent") ? SIGN_OR_PER_CENT : SIGN;
+  signs.lastIndex = 0;
+  for (let sign; (sign = signs.exec(text));) {
     const found = wordAround(text, sign.index, done);
     if (!found) continue;
     if (found.start > done) scanner.addText(text.slice(done, found.start));
     scanner.addWord(fold(found.word).replace(/[()]/g, ""));
-    SIGN.lastIndex = done = found.start + found.word.length;
+    signs.lastIndex = done = found.start + found.word.length;
   }
   scanner.addText(text.slice(done));
 }

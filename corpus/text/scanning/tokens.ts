@@ -41,14 +41,19 @@ export const REMOVED = -1;
 /** Closes up the tokens in place. With `isBreak`, what came after a removed one opens a line. */
 export function dropRemoved(scanned: Scanned, isBreak: boolean): void {
   const { tokens, ends } = scanned;
-  let kept = 0;
-  for (let document = 0, at = 0; document < ends.length; document++) {
-    for (let wasRemoved = false, end = ends[document]; at < end; at++) {
-      const token = tokens[at];
-      if (token !== REMOVED) tokens[kept++] = wasRemoved ? token & ~FLAGS | OPENS_SENTENCE | OPENS_LINE : token;
-      wasRemoved = isBreak && token === REMOVED;
+  // Few tokens go, so what lies between them is moved in whole stretches.
+  let [kept, from, document] = [0, 0, 0];
+  while (from < tokens.length) {
+    const found = tokens.indexOf(REMOVED, from);
+    const to = found < 0 ? tokens.length : found;
+    for (; document < ends.length && ends[document] <= to; document++) {
+      ends[document] = kept + Math.max(ends[document] - from, 0);
     }
-    ends[document] = kept;
+    tokens.copyWithin(kept, from, to);
+    kept += to - from;
+    for (from = to; tokens[from] === REMOVED;) from++;
+    if (isBreak && from < tokens.length) tokens[from] = tokens[from] & ~FLAGS | OPENS_SENTENCE | OPENS_LINE;
   }
+  ends.fill(kept, document);
   scanned.tokens = tokens.subarray(0, kept);
 }

@@ -21,20 +21,21 @@ const PREFIX = /^(?:\p{L}|co|non)$/u;
 /** Well within what a Map holds. */
 const MOST_PAIRS = 2 ** 22;
 
-/** Calls `visit` for each token that a hyphen joins to the one before, with the two runs. */
-function eachHyphen({ tokens }: Scanned, visit: (at: number, first: number, second: number) => void): void {
-  for (let at = 1; at < tokens.length; at++) {
-    if ((tokens[at] & (AFTER_HYPHEN | FOLLOWS)) !== (AFTER_HYPHEN | FOLLOWS) || tokens[at - 1] === REMOVED) continue;
-    visit(at, tokens[at - 1] >> FLAG_BITS, tokens[at] >> FLAG_BITS);
-  }
+/** The places of the tokens that a hyphen joins to the one before. */
+export function findHyphens({ tokens }: Scanned): number[] {
+  const places: number[] = [];
+  const joined = AFTER_HYPHEN | FOLLOWS;
+  for (let at = 1; at < tokens.length; at++) if ((tokens[at] & joined) === joined) places.push(at);
+  return places;
 }
 
-export function findCompounds(scanned: Scanned, { words }: Lexicon): Phrase[] {
+export function findCompounds(scanned: Scanned, { words }: Lexicon, hyphens: number[]): Phrase[] {
+  const { tokens } = scanned;
   const pairs = new Map<number, number>();
-  eachHyphen(scanned, (_, first, second) => {
-    const pair = first * words.length + second;
+  for (const at of hyphens) {
+    const pair = (tokens[at - 1] >> FLAG_BITS) * words.length + (tokens[at] >> FLAG_BITS);
     if (pairs.size < MOST_PAIRS || pairs.has(pair)) pairs.set(pair, (pairs.get(pair) ?? 0) + 1);
-  });
+  }
   const spelt = [...pairs].map(([pair, count]) => ({
     first: words[Math.floor(pair / words.length)],
     second: words[pair % words.length],
@@ -51,18 +52,22 @@ export function findCompounds(scanned: Scanned, { words }: Lexicon): Phrase[] {
   }).map(({ first, second }) => [first, second]);
 }
 
-export function joinCompounds(scanned: Scanned, lexicon: Lexicon, compounds: readonly Phrase[]): void {
+export function joinCompounds(
+  scanned: Scanned,
+  lexicon: Lexicon,
+  hyphens: number[],
+  compounds: readonly Phrase[],
+): void {
   if (compounds.length === 0) return;
   const { tokens } = scanned;
   const runs = new Map<string, number | undefined>(compounds.map((pair) => [pair.join("-"), undefined]));
-  const firsts = new Set(compounds.map(([first]) => first));
-  eachHyphen(scanned, (at, first, second) => {
-    if (!firsts.has(lexicon.words[first])) return;
-    const spelling = `${lexicon.words[first]}-${lexicon.words[second]}`;
-    if (!runs.has(spelling)) return;
+  for (const at of hyphens) {
+    if (tokens[at - 1] === REMOVED) continue;
+    const spelling = `${lexicon.words[tokens[at - 1] >> FLAG_BITS]}-${lexicon.words[tokens[at] >> FLAG_BITS]}`;
+    if (!runs.has(spelling)) continue;
     runs.set(spelling, runs.get(spelling) ?? lexicon.add(spelling));
     tokens[at - 1] = runs.get(spelling)! << FLAG_BITS | tokens[at - 1] & FLAGS;
     tokens[at] = REMOVED;
-  });
+  }
   dropRemoved(scanned, false);
 }
