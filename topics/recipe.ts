@@ -24,6 +24,8 @@ export const DOCUMENT_RECIPE = {
   leastTrust: 0.07,
   /** The start can do without such rare words only while they hold up to this share of the tokens. */
   mostSkipped: 0.2,
+  /** For raw text. More would split the real topics further than their words alone can tell how to mend. */
+  spareTopics: 3,
 
   // The schedule of passes.
   /** The fewest passes that find the documents' topics before the topics may change. */
@@ -135,10 +137,8 @@ export const TRIMMING = {
   maxDfFrom: 100,
 };
 
-/** The topics that raw text is fitted with beyond those that are wanted. */
+/** When raw text is fitted with the recipe's spare topics, and how they are merged away. */
 export const SPARES = {
-  /** More would split the real topics further than their words alone can tell how to mend. */
-  topics: 3,
   /** Among more topics than this, one that is misplaced matters little. */
   mostTopics: 50,
   /** With less than this to go on, a spare topic would be a single document or word. */

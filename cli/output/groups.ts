@@ -30,20 +30,19 @@ export function formatGroups({ topics, groups }: MineResult, width: number): str
 
 function formatRows(values: Group[], topics: Topic[]): string {
   const rows = values.flatMap(({ value, documents, shares, low, high }) =>
-    topics.map(({ label, name }, topic) =>
+    topics.map(({ label }, topic) =>
       [
         printable(value),
         documents,
         topic,
         printable(label),
         ...[shares, low, high].map((list) => list[topic].toFixed(6)),
-        printable(name),
       ].join(
         "\t",
       )
     )
   );
-  return ["group\tdocuments\ttopic\tlabel\tshare\tlow\thigh\tname", ...rows, ""].join("\n");
+  return ["group\tdocuments\ttopic\tlabel\tshare\tlow\thigh", ...rows, ""].join("\n");
 }
 
 function formatShare({ shares, low, high }: Group, topic: number): string {

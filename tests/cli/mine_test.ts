@@ -119,7 +119,7 @@ Deno.test("the table wraps to the terminal, hides absent words and disarms contr
   }));
   assert.equal(
     stripVTControlCharacters(
-      formatTable([{ id: 0, label: "cat", prevalence: 0.25, coherence: -0.5, words, distinctiveWords: words }], 47),
+      formatTable([{ id: 0, name: "cat", prevalence: 0.25, coherence: -0.5, words, distinctiveWords: words }], 47),
     ),
     [
       "#  topic  share   NPMI  words",
@@ -143,10 +143,12 @@ Deno.test("--example gives twenty topics on the CPU, and leaves the checkout as 
   const { topics, diagnostics } = JSON.parse(stdout);
   assert.deepEqual([topics.length, diagnostics.backend, diagnostics.converged, lock()], [20, "cpu", true, before]);
   for (
-    const pair of [["silver", "gold"], ["health", "care"], ["army", "war"], ["navy", "naval"], ["indians", "lands"]]
+    const pair of [["silver", "gold"], ["tax", "budget"], ["army", "war"], ["navy", "naval"], ["indians", "lands"]]
   ) {
     assert.ok(
-      topics.some(({ words }) => pair.every((wanted) => words.some(({ word }) => word === wanted))),
+      topics.some(({ words }) =>
+        pair.every((wanted) => words.some(({ word, forms = [word] }) => forms.includes(wanted)))
+      ),
       `no topic has ${pair}`,
     );
   }

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { fold } from "../../corpus/text/folding.ts";
+import { Scanner } from "../../corpus/text/scanning/scanner.ts";
 import { BORROWED_STOPWORDS, functionWords, LANGUAGES, negators } from "../../corpus/text/stop_lists/lists.ts";
 import { counted } from "../support/inputs.ts";
-import { documentsOf } from "../support/runtime.ts";
 
 /** A language, some sentences in it, and their content words. */
 const SAMPLES: [language: string, text: string, content: string][] = [
@@ -241,10 +242,16 @@ Deno.test("no stop list has its language's everyday content words", () => {
   }
 });
 
+function runsIn(text) {
+  const scanner = new Scanner(HIGHEST_LIMITS);
+  scanner.addText(text);
+  return scanner.runs;
+}
+
 Deno.test("every function word is one token, spelled as the scanner spells it", () => {
   for (const language of LANGUAGES) {
     const words = functionWords(language);
-    assert.deepEqual(documentsOf([words.join(" ")]).scanner.runs, words, language);
+    assert.deepEqual(runsIn(words.join(" ")), words, language);
   }
 });
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { Scanner } from "../../corpus/text/scanning/scanner.ts";
+import { FLAG_BITS } from "../../corpus/text/scanning/tokens.ts";
 import { mine } from "../../mod.ts";
 import { counted, sentences, SUBJECTS } from "../support/inputs.ts";
 import { range, total } from "../support/numbers.ts";
@@ -18,14 +19,14 @@ Deno.test("words are found in any script, and noise is left out", () => {
       ["ΟΔΟΣ οδος İstanbul istanbul", "οδος istanbul"],
       ["हिन्दी भाषा مرحبا Привет 한국어 𐐀𐐁", "हिन्दी भाषा مرحبا привет 한국어 𐐨𐐩"],
       ["co\u00adoperate \u200fword\u200e one\u200btwo Windows™", "cooperate word one two windows"],
-      ["42 3.5 1,000 21st 1990s £5.8bn 5g covid-19 mp3 x", "5g covid mp3"],
+      ["42 3.5 1,000 21st 1990s £5.8bn 5g covid-19 mp3 x", "5g covid-19 mp3"],
       ["see HTTPS://a.example/b?c=d, Www.example.org or ann.lee@example.org today", "see or today"],
       [
         '<p class="big">bold<br/>text&nbsp;here</p> [link](docs/page.md) \x1b[32mgreen\x1b[0m',
         "bold text here link green",
       ],
       ["if cats <dogs and mice> rats", "if cats dogs and mice rats"],
-      ["user_id _stress_ o'brien 'quoted' 👩‍🎨art", "user_id stress o'brien quoted art"],
+      ["user_id _stress_ o'brien 'quoted' 👩‍🎨art", "user_id stress o'brien quoted 👩 🎨 art"],
       [`short ${"a".repeat(81)} word`, "short word"],
       ["北京大学的学生用iPhone学习", "北京 大学 的 学生 用 iphone 学习"],
       ["東京の銀行はコンピューターを買う", "東京 銀行 コンピューター 買う"],
@@ -33,7 +34,7 @@ Deno.test("words are found in any script, and noise is left out", () => {
     ]
   ) assert.equal(wordsOf(text), words, text);
   assert.equal(wordsOf("The CAT’s constructor isn't here", {}), "cat constructor");
-  assert.equal(wordsOf("L'état de l'école qu'ils aiment aujourd'hui", { language: "fr" }), "école aiment");
+  assert.equal(wordsOf("L'état de l'école qu'ils aiment aujourd'hui", { language: "fr" }), "état école aiment");
   assert.equal(wordsOf("Ankara'nın Ankara'da", { language: "tr" }), "ankara");
 });
 
@@ -65,7 +66,7 @@ Deno.test("the scanner finds the runs that a regular expression does", () => {
         [];
       wanted.push(...runs.filter((run) => /\p{L}/u.test(run) && run.length <= 80));
     }
-    assert.deepEqual(scanner.blocks.flatMap((block) => [...block]).map((token) => scanner.runs[token >> 1]), wanted);
+    assert.deepEqual([...scanner.finish()].map((token) => scanner.runs[token >> FLAG_BITS]), wanted);
     assert.equal(new Set(scanner.runs).size, scanner.runs.length);
   }, 500);
 });

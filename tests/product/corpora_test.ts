@@ -36,8 +36,9 @@ for (
       lists.flat().filter((word) => functionWords.split(" ").includes(word) || [...word].length < 2),
       [],
     );
+    const spellings = topics.map(({ words }) => words.flatMap(({ word, forms }) => forms ?? word));
     for (const subject of subjects) {
-      assert.ok(lists.some((words) => subject.split(",").every((word) => words.includes(word))), subject);
+      assert.ok(spellings.some((words) => subject.split(",").every((word) => words.includes(word))), subject);
     }
   });
 }

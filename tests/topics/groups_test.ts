@@ -110,8 +110,8 @@ Deno.test("a terminal gets tables that fit it, with a trend as bars in order of 
     };
   };
   const { text, money } = await shown("date", 80);
-  assert.match(text, new RegExp(`${money.label} +▁{4}█{4} {4}▁{4} +2024-02 +99% \\(\\d+–100\\)`));
-  assert.match(text, new RegExp(`^2024-02 +30 +${money.label} 99%`, "m"));
+  assert.match(text, new RegExp(`${money.name} +▁{4}█{4} {4}▁{4} +2024-02 +99% \\(\\d+–100\\)`));
+  assert.match(text, new RegExp(`^2024-02 +30 +${money.name} 99%`, "m"));
   assert.equal((await shown("team", 60)).text.match(/% \(/g).length, 9);
   assert.equal((await shown("many", 60)).text.match(/^\d+ +1 /gm).length, 90);
 });

@@ -160,7 +160,7 @@ Deno.test("a file that is cut off or changed anywhere, newer, or no model at all
       code: /^(invalid|newer)-model$/,
     });
   }
-  assert.throws(() => loadModel(VERSION_1.with(12, 50)), { code: "newer-model", message: /version 2.*up to 1/ });
+  assert.throws(() => loadModel(VERSION_1.with(12, 51)), { code: "newer-model", message: /version 3.*up to 2/ });
   assert.throws(() => loadModel(Buffer.from("id,text\n")), /starts with "id,text\\n"; wanted a model/);
   assert.throws(() => loadModel(Buffer.from("kedge-model 1\r\n{}")), /line ends were changed/);
 });

@@ -7,6 +7,7 @@ import { postJson, runMine, tempFolder } from "../support/commands.ts";
 import { assertClose, cooccurrenceByDefinition, inner, range } from "../support/numbers.ts";
 import { PETS_AND_MONEY } from "../support/planted.ts";
 import { between, forAll, randoms, seeded } from "../support/random.ts";
+import { mineFully } from "../support/runtime.ts";
 import { sampleDocuments } from "../support/sampling.ts";
 import { localService, serviceTest } from "../support/service.ts";
 import { ignore, note, SHARED } from "../support/shared.ts";
@@ -168,7 +169,12 @@ Deno.test(`on BBC news, seeds name the categories as well as the best matching d
       : names.flatMap((name, at) => orders(names.toSpliced(at, 1)).map((rest) => [name, ...rest]));
   /** At the best matching of the unseeded topics to the categories that are left. */
   async function accuracy(given) {
-    const { topics, documents } = await mine({ ...request, topics: 5, seeds: given, include: ["documents"] });
+    // A fit whose topics are all seeded has no spare ones, so the fit that it is held against has none either.
+    const { result: { topics, documents } } = await mineFully(
+      { ...request, topics: 5, seeds: given, include: ["documents"] },
+      {},
+      { recipe: { spareTopics: 0 } },
+    );
     const right = (names) =>
       documents.filter(({ topics, metadata }) => names[topics.indexOf(Math.max(...topics))] === metadata.category);
     const allowed = orders(seeds.map(({ name }) => name)).filter((names) =>

@@ -30,7 +30,7 @@ browserTest(
     await page.getByLabel("Topics", { exact: true }).fill("3");
     await upload(page, "a.csv", TABLE);
     await page.locator(".map").waitFor();
-    assert.deepEqual(await page.locator(".topics b").allTextContents(), expected.topics.map(({ label }) => label));
+    assert.deepEqual(await page.locator(".topics b").allTextContents(), expected.topics.map(({ name }) => name));
 
     const { id, typicalDocuments } = expected.topics.find(({ words }) =>
       words[0].word.match(/tax|bank|loan|credit|debt|rate|bond|cash/)
@@ -57,8 +57,11 @@ browserTest(
       Papa.parse(String(await download(page, "CSV")), { header: true }).data[1].main_label,
       "Money & <debt>",
     );
-    assert.equal(loadModel(await download(page, "Model")).labels[id], "Money & <debt>");
-    assert.equal(JSON.parse(await download(page, "JSON")).topics[id].label, "Money & <debt>");
+    const [{ labels, names }, { topics }] = [
+      loadModel(await download(page, "Model")),
+      JSON.parse(await download(page, "JSON")),
+    ];
+    assert.deepEqual([labels[id], names[id], topics[id].label, topics[id].name], range(4, () => "Money & <debt>"));
   },
 );
 
@@ -90,7 +93,7 @@ browserTest(
     assert.deepEqual([
       await page.locator(".detail .badge").textContent(),
       await page.getByLabel("Topic name").inputValue(),
-    ], ["1", topics[1].label]);
+    ], ["1", topics[1].name]);
     await page.getByRole("slider").press("Home");
     assert.equal((await words())[0], "common");
     await page.getByRole("slider").press("End");

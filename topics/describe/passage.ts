@@ -3,6 +3,7 @@ import { excerptOf } from "../../corpus/text/documents.ts";
 import { UNSPACED } from "../../corpus/text/folding.ts";
 import { PASSAGE } from "../recipe.ts";
 import type { Topic } from "../result.ts";
+import { isPresent } from "./shown_words.ts";
 
 const SENTENCE_END = /[.!?]["'”’)]?\s+|[。！？\n]\s*/g;
 const LETTER = /[\p{L}\p{N}]/u;
@@ -17,9 +18,9 @@ export function cuesOf({ words, distinctiveWords }: Topic): Cue[] {
     ) => [word.word, word]),
   );
   const distinctive = new Set(distinctiveWords.map(({ word }) => word));
-  return [...byWord.values()].flatMap(({ word, forms = [word] }) =>
-    forms.slice(0, PASSAGE.forms).map((form): Cue => [form.toLowerCase(), distinctive.has(word) ? 2 : 1])
-  );
+  return [...byWord.values()].filter(({ weight }) => isPresent(weight, words[0].weight)).flatMap((
+    { word, forms = [word] },
+  ) => forms.slice(0, PASSAGE.forms).map((form): Cue => [form.toLowerCase(), distinctive.has(word) ? 2 : 1]));
 }
 
 /** Starts at the sentence that has the most cues soon after it, between two shares of the text's length. */

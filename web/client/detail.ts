@@ -7,6 +7,7 @@ import type { State } from "./state.ts";
 import type { Action } from "./steering/seed_dialog.ts";
 
 const BARS = 20;
+const SHOWN_FORMS = 6;
 const HIGHLIGHTED = 80;
 
 /** `edit` is absent where there is no service to refit. */
@@ -73,9 +74,9 @@ function wordBars(state: State): HTMLElement {
     );
     buttons = new Map(ranked.map(({ word, inTopic, overall }) => {
       const spelling = model.vocabulary[word];
-      const title = `${spelling}: ${percent(model.weight(word, state.topic))} of this topic, which has ${
-        percent(inTopic / overall)
-      } of its uses`;
+      const title = `${state.forms.get(spelling)?.slice(0, SHOWN_FORMS).join(", ") ?? spelling}: ${
+        percent(model.weight(word, state.topic))
+      } of this topic, which has ${percent(inTopic / overall)} of its uses`;
       const row = button(html("bdi", {}, spelling), () => state.set("word", state.word === word ? undefined : word), {
         title,
         "aria-label": title,
@@ -152,8 +153,10 @@ function documentCard(
 }
 
 /** Finds the topic's own words in a text, in any case, and phrases before their parts. */
-function wordPattern({ model, topic }: State): RegExp {
-  const words = model.rank(topic, 0.4, HIGHLIGHTED).map(({ word }) => model.vocabulary[word]).filter(Boolean);
+function wordPattern({ model, forms, topic }: State): RegExp {
+  const words = model.rank(topic, 0.4, HIGHLIGHTED).map(({ word }) => model.vocabulary[word]).flatMap((word) =>
+    forms.get(word) ?? word
+  ).filter(Boolean);
   const choices = words.sort((a, b) => b.length - a.length)
     .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll(" ", "[\\s-]+").replaceAll("'", "['’]"));
   // Scripts without spaces have no edges to their words.

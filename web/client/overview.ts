@@ -47,13 +47,21 @@ export function topicMap(state: State, open: (topic: number) => void): HTMLEleme
 /** A name on one line or two, whichever can be larger; or else the topic's number, or nothing. */
 function fitLabel(name: string, topic: number, radius: number): { lines: string[]; size: number } {
   const ems = (line: string): number => [...line].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 1 : 0.57), 0);
-  const words = name.split(" ");
-  const half = Math.ceil(words.length / 2);
-  const choices = [[name], ...words.length > 1 ? [[words.slice(0, half).join(" "), words.slice(half).join(" ")]] : []];
-  const [best] = choices.map((lines) => {
-    const fitting = 1.85 * radius / Math.hypot(Math.max(...lines.map(ems)), lines.length);
-    return { lines, size: Math.min(Math.max(15, radius / 3.2), fitting) };
-  }).sort((a, b) => b.size - a.size);
+  const fit = (terms: string[]): { lines: string[]; size: number } => {
+    const words = terms[0].split(" ");
+    const half = Math.ceil(words.length / 2);
+    const halves = terms.length === 1 && words.length > 1
+      ? [[words.slice(0, half).join(" "), words.slice(half).join(" ")]]
+      : [];
+    return [terms, ...halves].map((lines) => {
+      const fitting = 1.85 * radius / Math.hypot(Math.max(...lines.map(ems)), lines.length);
+      return { lines, size: Math.min(Math.max(15, radius / 3.2), fitting) };
+    }).sort((a, b) => b.size - a.size)[0];
+  };
+  // A term to a line, and as many of them as can be read.
+  const terms = name.split(", ");
+  const best = [3, 2].map((count) => fit(terms.slice(0, count))).find(({ size }) => size >= 12) ??
+    fit(terms.slice(0, 1));
   return best.size >= 8 ? best : { lines: radius >= 9 ? [String(topic)] : [], size: 11 };
 }
 

@@ -19,14 +19,18 @@ export function searchBox(state: State): HTMLElement {
   let known: { word: number; key: string }[] | undefined;
 
   input.oninput = () => {
-    known ??= vocabulary.map((spelling, word) => ({ word, key: caseKey(fold(spelling)) }))
+    known ??= vocabulary.flatMap((spelling, word) =>
+      (state.forms.get(spelling) ?? [spelling]).map((form) => ({ word, key: caseKey(fold(form)) }))
+    )
       .filter(({ word }) => overall[word] > 0).sort((a, b) => overall[b.word] - overall[a.word]);
     const wanted = caseKey(fold(input.value.trim()));
     const matches = wanted === ""
       ? []
       : known.filter(({ key }) => key.startsWith(wanted) || key.includes(` ${wanted}`));
     suggestions.replaceChildren(
-      ...matches.slice(0, SUGGESTIONS).map(({ word }) => html("option", { value: vocabulary[word] })),
+      ...[...new Set(matches.map(({ word }) => word))].slice(0, SUGGESTIONS).map((word) =>
+        html("option", { value: vocabulary[word] })
+      ),
     );
     const word = (matches.find(({ key }) => key === wanted) ?? matches[0])?.word;
     state.set("word", word);

@@ -8,6 +8,8 @@ export class State {
   readonly result: MineResult;
   readonly model: Model;
   readonly names: string[];
+  /** The spellings behind each word that the result lists and that has several. */
+  readonly forms: Map<string, string[]>;
   topic = 0;
   /** The word that is being followed across the topics. */
   word?: number;
@@ -18,6 +20,8 @@ export class State {
   constructor(result: MineResult) {
     this.result = result;
     this.model = new Model(result.model!);
+    const listed = result.topics.flatMap(({ words, distinctiveWords }) => [...words, ...distinctiveWords]);
+    this.forms = new Map(listed.flatMap(({ word, forms }) => forms ? [[word, forms]] : []));
     this.names = result.topics.map(({ name }) => name);
   }
 

@@ -14,13 +14,19 @@ const DERIVATIONS: Record<string, RegExp> = {
 /** Indonesian makes nouns of verbs at both ends. */
 const INDONESIAN = /^(?:pe|ke|ber|ter)|(?<!k)an(?=(?:nya|ku|mu)?$)/g;
 
+/** For stemmers that cut the forms of one word at different places. */
+const MENDS: Record<string, (stem: Stemmer) => Stemmer> = {
+  ca: (stem) => (word) => stem(word.replace(/s$/, "")),
+  ru: withBareForms,
+};
+
 /** A shorter stem is shared by words that have nothing else in common. */
 const SHORTEST_STEM = 3;
 
 export function inflectionsOnly(language: string, stemmer: Stemmer): Stemmer {
   if (language === "en") return englishInflections(stemmer, SHORTEST_STEM);
   if (language === "ko") return stemmer;
-  const stem = language === "ru" ? withBareForms(stemmer) : stemmer;
+  const stem = MENDS[language]?.(stemmer) ?? stemmer;
   const derivation = DERIVATIONS[language];
   return (word) => {
     const found = stem(word);

@@ -46,6 +46,6 @@ type KeySettings = Pick<TextSettings, "languages"> & { rules?: Pick<TextRules, "
 
 /** The stemmers know no hyphens, no "ё", and Turkish letters with a cedilla but Romanian ones with a comma. */
 function asStemmersSpell(word: string, languages: readonly string[]): string {
-  if (!/[-ёşţ\u200c]/.test(word)) return word;
-  return (languages.includes("tr") ? word.replace(/[-\u200c]/g, "") : spellingKey(word)).replaceAll("ё", "е");
+  const key = spellingKey(word).replaceAll("ё", "е");
+  return languages.includes("tr") ? key.replaceAll("ș", "ş") : key;
 }

@@ -144,7 +144,8 @@ function tallyUses(
     }
     if (own.length < OWN_TEXT.words) continue;
     // A shingle may start with the last word or two of the document's own.
-    const endsLine = tokens.subarray(ownEnd, Math.min(ownEnd + SLOT, end)).some((token) => token & OPENS_LINE);
+    const endsLine = ownEnd > start &&
+      tokens.subarray(ownEnd, Math.min(ownEnd + SLOT, end)).some((token) => token & OPENS_LINE);
     for (const { passage, from } of found) {
       if (passage.lastDocument === document) continue;
       passage.lastDocument = document;

@@ -7,8 +7,10 @@ import type { Worded } from "./words.ts";
 
 /** So many stop words may come between, as in "not at all clean". */
 const MOST_BETWEEN = 2;
-/** The negation must be this share of the word's uses, or be in this share of the documents. */
-const FREQUENT = { ofUses: 0.15, ofDocuments: 0.01, andOfUses: 0.05 };
+/** A word that is negated in this share of its uses makes a term. */
+const MOSTLY = 0.3;
+/** A smaller share will do if it is so many times that of all words, and a smaller one still in this share of documents. */
+const OFTEN = { timesUsual: 2, ofUses: 0.15, ofDocuments: 0.01, andOfUses: 0.05 };
 
 /** A word that a negator comes before. */
 interface Negated {
@@ -58,14 +60,17 @@ export function findNegations(worded: Worded, negated: Negated[], fewestDocument
   const common = [...found.values()].filter(({ documents }) => documents >= fewestDocuments);
   if (common.length === 0) return [];
   const allUses = new Map(common.map(({ pair }) => [keyOf(pair[1]), 0]));
+  let words = 0;
   countRuns(scanned).forEach((count, run) => {
     if (lexicon.stoppedIn[run] === EVERY_LANGUAGE || scanned.isGiven(run)) return;
+    words += count;
     const key = keyOf(lexicon.words[run]);
     if (allUses.has(key)) allUses.set(key, allUses.get(key)! + count);
   });
   return common.filter(({ pair, uses, documents }) => {
-    const isWidespread = documents >= FREQUENT.ofDocuments * scanned.ends.length;
-    return uses >= (isWidespread ? FREQUENT.andOfUses : FREQUENT.ofUses) * allUses.get(keyOf(pair[1]))!;
+    const isWidespread = documents >= OFTEN.ofDocuments * scanned.ends.length;
+    const bar = Math.max(isWidespread ? OFTEN.andOfUses : OFTEN.ofUses, OFTEN.timesUsual * negated.length / words);
+    return uses >= Math.min(bar, MOSTLY) * allUses.get(keyOf(pair[1]))!;
   }).map(({ pair }) => pair);
 }
 

@@ -40,7 +40,7 @@ export class FormList {
   /** By word: its first form. */
   readonly firstForms: number[] = [];
   /** The forms that were given as tokens, and are in no text. */
-  readonly given: Set<string> = new Set();
+  readonly given: Map<string, number> = new Map();
   readonly #keyOf: KeyOf;
   readonly #inText = new Map<string, number>();
   readonly #wordsByKey = new Map<string, number>();
@@ -53,17 +53,21 @@ export class FormList {
   numberOf(spelling: string): number {
     let form = this.#inText.get(spelling);
     if (form !== undefined) return form;
-    this.given.delete(spelling);
     const key = this.#keyOf(spelling);
-    this.#inText.set(spelling, form = this.#add(spelling, this.#wordsByKey.get(key)));
+    const word = this.#wordsByKey.get(key);
+    // A phrase of the text can turn out to be spelt as a token is.
+    form = this.given.get(spelling) ?? this.#add(spelling, word);
+    this.words[form] = word ?? this.words[form];
+    this.given.delete(spelling);
+    this.#inText.set(spelling, form);
     this.#wordsByKey.set(key, this.words[form]);
     return form;
   }
 
   /** A token is a word of its own, unless the text has it in just that spelling. Add these after the text's. */
   numberOfGiven(token: string): number {
-    if (!this.#inText.has(token)) this.given.add(token);
-    return this.#inText.get(token) ?? this.#add(token);
+    if (!this.#inText.has(token)) this.given.set(token, this.#add(token));
+    return this.#inText.get(token) ?? this.given.get(token)!;
   }
 
   /** The word of the text that a spelling is a form of, if any. */
@@ -146,5 +150,5 @@ export function toWords(stream: FormStream): WordStream {
     spellings[word] = ranked[0];
     if (ranked.length > 1) forms.set(ranked[0], ranked);
   }
-  return { tokens: wordTokens(stream, tokens), ends, spellings, given: list.given, forms };
+  return { tokens: wordTokens(stream, tokens), ends, spellings, given: new Set(list.given.keys()), forms };
 }

@@ -6,16 +6,15 @@ import { SPARES } from "../../recipe.ts";
 import type { FitOptions } from "../../request/options.ts";
 import type { FitState } from "../state.ts";
 
-/** How many topics to fit beyond those that are wanted. */
-export function spareTopics({ text, size }: Dataset, { method }: FitOptions, wanted: number, seeded: number): number {
-  const isSuited = text !== undefined && method !== "classic" && seeded === 0 && wanted > 1 &&
+/** Whether a fit gains by spare topics. Seeded topics are never merged, so some must be free. */
+export function takesSpares({ text, size }: Dataset, { method, seeds = [] }: FitOptions, wanted: number): boolean {
+  return text !== undefined && method !== "classic" && wanted > seeds.length + 1 &&
     wanted <= SPARES.mostTopics && size.documents! >= SPARES.fewestDocuments && size.words >= SPARES.fewestWords;
-  return isSuited ? SPARES.topics : 0;
 }
 
 /** Merges the pair of topics that is least missed, until `wanted` are left. It writes over the state's counts. */
 export function mergeDown(state: FitState, wanted: number): FitState {
-  while (state.counts.cols > wanted) state = merge(state, ...cheapestPair(state.counts));
+  while (state.counts.cols > wanted) state = merge(state, ...cheapestPair(state.counts, state.seeded.length));
   return state;
 }
 
@@ -24,10 +23,10 @@ const entropyTerm = (count: number): number => count > 0 ? count * Math.log(coun
 const pooling = (a: number, b: number): number => entropyTerm(a + b) - entropyTerm(a) - entropyTerm(b);
 
 /**
- * The larger topic first. A merge costs the log-likelihood that the words lose, over the root of the pair's size, so
+ * Among the topics from `first` on, the larger one first. A merge costs the log-likelihood that the words lose, over the root of the pair's size, so
  * that a small odd topic goes into a large one, where it does not show.
  */
-function cheapestPair(counts: DenseMatrix): [kept: number, absorbed: number] {
+function cheapestPair(counts: DenseMatrix, first: number): [kept: number, absorbed: number] {
   const { rows, cols, values } = counts;
   const shared = new Float64Array(cols * cols);
   const present = new Uint32Array(cols);
@@ -41,8 +40,8 @@ function cheapestPair(counts: DenseMatrix): [kept: number, absorbed: number] {
     }
   }
   const sizes = columnSums(counts);
-  let best = { cost: Infinity, a: 0, b: 1 };
-  for (let a = 0; a < cols; a++) {
+  let best = { cost: Infinity, a: first, b: first + 1 };
+  for (let a = first; a < cols; a++) {
     for (let b = a + 1; b < cols; b++) {
       const cost = (pooling(sizes[a], sizes[b]) - shared[a * cols + b]) / Math.sqrt(sizes[a] + sizes[b] || 1);
       if (cost < best.cost) best = { cost, a, b };

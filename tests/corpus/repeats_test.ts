@@ -1,0 +1,164 @@
+// Repeated text counts once, and text that repeats honestly counts in full.
+import assert from "node:assert/strict";
+import { dropRemoved, REMOVED } from "../../corpus/text/scanning/tokens.ts";
+import { TextStore } from "../../corpus/text/text_store.ts";
+import { infer, loadModel, mine } from "../../mod.ts";
+import { counted } from "../support/inputs.ts";
+import { range } from "../support/numbers.ts";
+import { fc, forAll, seeded } from "../support/random.ts";
+
+const random = seeded(1);
+const pick = (items) => items[Math.floor(random() * items.length)];
+const FILLERS = "the and of with for is was to in that".split(" ");
+/** A made-up word of a theme, with no ending that a stemmer would take. */
+const wordOf = (theme) =>
+  `${["bako", "dumi", "felu"][theme]}${pick([..."bdfgklmp"])}${pick([..."aiou"])}${pick([..."kmp"])}`;
+const story = (theme, words = 14) => `${range(words, () => `${pick(FILLERS)} ${wordOf(theme)}`).join(" ")}.`;
+const STORIES = range(300, (at) => story(at % 3));
+
+const fit = (documents, options) =>
+  mine({ documents, topics: 3, backend: "cpu", include: ["documents", "model", "matrix"], ...options });
+const some = (change) => STORIES.map((text, at) => at % 5 < 3 ? change(text, at) : text);
+const kindsOf = ({ diagnostics }) => diagnostics.text.setAside.map(({ kind, documents }) => [kind, documents]);
+const mainTopic = ({ topics }) => topics.indexOf(Math.max(...topics));
+const CLEAN = await fit(STORIES);
+
+const NOTICE =
+  "Diese Nachricht ist vertraulich und nur für den genannten Empfänger bestimmt, bitte löschen Sie jede Kopie.";
+
+Deno.test("text that recurs around the documents changes no topic, and a model knows it again", async () => {
+  assert.deepEqual(kindsOf(CLEAN), []);
+  for (
+    const change of [
+      (text) => `${text} ${NOTICE}`,
+      (text) => `[EXTERNAL] Caution: this mail came from outside the company, so open no attachment. ${text}`,
+      (text, at) => `${text}\nBest wishes\n${["Ann Lee", "Bo Chen", "Cy Diaz"][at % 3]}\nHelp Desk, phone ${at}`,
+      (text) => `${text} Sent from my Pocketphone`,
+      (text) =>
+        `Problem description: ${text}\nPriority: ${pick(["High", "Low"])}\nBrowser version: ${pick(["Fox", "Comet"])}`,
+      (text) => `${text}\n此邮件包含保密信息，仅供指定收件人使用，如果误收请立即删除并通知发件人。`,
+      (text) => `${text}\n${NOTICE.replace(/(.{20,}?) /g, (line, start) => random() < 0.5 ? `${start}\n` : line)}`,
+    ]
+  ) {
+    const documents = some(change);
+    const result = await fit(documents);
+    assert.deepEqual(result.vocabulary.toSorted(), CLEAN.vocabulary.toSorted(), documents[0]);
+    assert.deepEqual(kindsOf(result), [["boilerplate", 180]], documents[0]);
+    const fresh = story(1, 3);
+    const tagged = (await infer({ model: result.model, documents: [...documents, fresh, change(fresh, 0)] })).documents;
+    assert.deepEqual(tagged.slice(0, -2), result.documents);
+    assert.deepEqual(tagged.at(-1).topics, tagged.at(-2).topics);
+  }
+});
+
+Deno.test("a result has an example of what was set aside, a model has none, and clean: false keeps it", async () => {
+  const documents = some((text) => `${text}\n${NOTICE}`);
+  const { diagnostics, model } = await fit(documents);
+  assert.match(diagnostics.text.setAside[0].example, /diese nachricht ist vertraulich/);
+  assert.doesNotMatch(JSON.stringify(loadModel(model).text), /vertraulich/);
+  const kept = await fit(documents, { clean: false });
+  assert.deepEqual([kindsOf(kept), kept.vocabulary.some((word) => word.includes("vertraulich"))], [[], true]);
+});
+
+Deno.test("a reply is about its own words, even where nothing marks what it quotes", async () => {
+  const replies = range(60, (at) => `${story(at % 3, 6)}\n${STORIES[2 * at + (at % 3 === 0)]} ${STORIES[200 + at]}`);
+  const result = await fit([...STORIES, ...replies]);
+  assert.deepEqual(kindsOf(result), [["quoted-replies", 60]]);
+  replies.forEach((_, at) => assert.ok(result.documents[300 + at].topics[mainTopic(result.documents[at % 3])] > 0.9));
+  assert.deepEqual(
+    (await infer({ model: result.model, documents: [...STORIES, ...replies] })).documents,
+    result.documents,
+  );
+});
+
+Deno.test("copies and near copies shape no topic, and still get topics and count in groups", async () => {
+  const post = "Win a dream holiday voucher today, just follow us and share this giveaway with friends before midnight";
+  const copies = range(90, (at) => at % 2 ? `${post} https://example.org/${at}` : post.replace("friends", `pal${at}`));
+  const documents = [...STORIES, ...copies].map((text) => ({ text, metadata: { team: "all" } }));
+  const result = await fit(documents, { by: "team", words: 50 });
+  assert.deepEqual(kindsOf(result), [["copies", 89]]);
+  assert.deepEqual(
+    result.topics.flatMap(({ words }) => words).filter(({ word }) => !CLEAN.vocabulary.includes(word)),
+    [],
+  );
+  assert.deepEqual([result.documents.filter(({ topics }) => topics).length, result.groups.values[0].documents], [
+    390,
+    390,
+  ]);
+});
+
+Deno.test("what many people write on their own is a topic", async () => {
+  const short = range(300, (at) => story(at % 3, 4));
+  for (
+    const complaint of [
+      () => "My card was declined",
+      () =>
+        `${pick(["Hi", "Hello", "Help"])}, my card was declined at the ${pick(["shop", "station", "hotel"])}. ${
+          pick(["Why?", "Please help.", "Call me."])
+        }`,
+    ]
+  ) {
+    const { topics, documents } = await fit([...short, ...range(50, complaint)], { topics: 4 });
+    const topic = topics.find(({ words }) => words.slice(0, 3).some(({ word }) => /declined/.test(word)));
+    assert.deepEqual(documents.slice(300).map(mainTopic), range(50, () => topic.id));
+  }
+});
+
+Deno.test("documents that are made of stock sentences keep them all", async () => {
+  const stock = range(3, (theme) => range(12, () => story(theme, 5)));
+  const documents = range(300, (at) => range(3, (part) => pick(stock[at % 3].slice(4 * part, 4 * part + 4))).join(" "));
+  const result = await fit(documents);
+  assert.ok(!kindsOf(result).some(([kind]) => kind === "boilerplate"));
+  assert.equal(new Set(result.documents.map((document, at) => `${at % 3} ${mainTopic(document)}`)).size, 3);
+});
+
+Deno.test("one long document is one voice, but ten books are all heard", async () => {
+  const manual = range(4, (part) => range(8000, () => `clause${part}${pick([..."abcdefghij"])}`).join(" ")).join("\n");
+  const result = await fit([...STORIES, `${STORIES[0]} ${manual}`]);
+  assert.deepEqual([kindsOf(result), result.vocabulary.toSorted()], [
+    [["long-documents", 1]],
+    CLEAN.vocabulary.toSorted(),
+  ]);
+  const books = await fit(range(10, (at) => story(at % 3, 1000 + 600 * at)));
+  assert.deepEqual(kindsOf(books), []);
+  assert.equal(new Set(books.documents.map((document, at) => `${at % 3} ${mainTopic(document)}`)).size, 3);
+});
+
+Deno.test("what is set aside does not depend on the order of the documents", () => {
+  const documents = [...some((text) => `${text} ${NOTICE}`), ...STORIES.slice(0, 30).map((text) => `Indeed ${text}`)];
+  const heard = (given) => {
+    const { bags, muted, settings } = counted(given);
+    return [
+      settings.rules.boilerplate,
+      bags.filter((_, row) => !muted[row]).map((bag) => bag.toSorted().join()).sort(),
+    ];
+  };
+  const wanted = heard(documents);
+  assert.equal(wanted[1].length, 300);
+  return forAll(
+    [fc.shuffledSubarray(documents, { minLength: documents.length })],
+    (shuffled) => assert.deepEqual(heard(shuffled), wanted),
+    5,
+  );
+});
+
+Deno.test("removed tokens are closed up as a filter would do it", () =>
+  forAll([fc.array(fc.array(fc.constantFrom(REMOVED, 32, 64), { maxLength: 4 }), { maxLength: 8 })], (documents) => {
+    const endsOf = (lists) => lists.map((_, at) => lists.slice(0, at + 1).flat().length);
+    const scanned = { tokens: Int32Array.from(documents.flat()), ends: Uint32Array.from(endsOf(documents)) };
+    dropRemoved(scanned, false);
+    const kept = documents.map((tokens) => tokens.filter((token) => token !== REMOVED));
+    assert.deepEqual([[...scanned.tokens], [...scanned.ends]], [kept.flat(), endsOf(kept)]);
+  }, 500));
+
+Deno.test("texts come back as they were, in any order, from memory and from a scratch file", () =>
+  forAll([fc.array(fc.string({ unit: fc.constantFrom("a", "é", "😀", "\ufeff") }), { maxLength: 30 })], (texts) => {
+    const bytes = new Uint8Array(4096);
+    const file = {
+      write: (given, at) => bytes.set(given, at),
+      read: (wanted, at) => wanted.set(bytes.subarray(at, at + wanted.length)),
+    };
+    const store = new TextStore(() => file, 12);
+    for (const text of texts) store.add(text);
+    for (const at of [...texts.keys(), ...[...texts.keys()].reverse()]) assert.equal(store.get(at), texts[at]);
+  }));
