@@ -2,9 +2,9 @@
 import { lengthsOf, type Passages } from "./passages.ts";
 
 /** A document is heard up to this many times the length that all but the longest twentieth stay within. */
-const LOUDEST = { times: 4, ofQuantile: 0.95 };
+const LOUDEST = { times: 2.5, ofQuantile: 0.95 };
 /** It is always heard up to this many words, and up to this share of a corpus of median documents. */
-const LEAST_VOICE = { words: 120, share: 0.003 };
+const LEAST_VOICE = { words: 60, share: 0.003 };
 
 /** The most words of one document that shape the topics. `copied` is 0 or more for a copy. */
 export function voiceOf(ends: Uint32Array, copied: Int32Array): number {

@@ -34,6 +34,8 @@ Deno.test("text that recurs around the documents changes no topic, and a model k
       (text) => `[EXTERNAL] Caution: this mail came from outside the company, so open no attachment. ${text}`,
       (text, at) => `${text}\nBest wishes\n${["Ann Lee", "Bo Chen", "Cy Diaz"][at % 3]}\nHelp Desk, phone ${at}`,
       (text) => `${text} Sent from my Pocketphone`,
+      (text) => `Subscribe for unlimited access. ${text}`,
+      (text) => `Channel: ${pick(["web", "phone"])} | Mood: ${pick(["calm", "angry"])} | Details: ${text}`,
       (text) =>
         `Problem description: ${text}\nPriority: ${pick(["High", "Low"])}\nBrowser version: ${pick(["Fox", "Comet"])}`,
       (text) => `${text}\n此邮件包含保密信息，仅供指定收件人使用，如果误收请立即删除并通知发件人。`,
@@ -85,6 +87,16 @@ Deno.test("copies and near copies shape no topic, and still get topics and count
     390,
     390,
   ]);
+});
+
+Deno.test("a form letter counts once, however many slots it has", async () => {
+  const name = () => `${pick(["Ann", "Bob", "Cy", "Dina", "Eve"])}${pick([..."bdfgklm"])}`;
+  const letters = range(
+    120,
+    () =>
+      `Dear ${name()}, thank you for contacting ${name()}. Your ticket about ${name()} has been received and ${name()} will reply within three working days. Regards, ${name()}`,
+  );
+  assert.deepEqual(kindsOf(await fit([...STORIES, ...letters])), [["copies", 119]]);
 });
 
 Deno.test("what many people write on their own is a topic", async () => {

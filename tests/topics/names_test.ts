@@ -58,6 +58,7 @@ Deno.test("spare topics are merged into those that are most like them", () => {
     counts: { rows: 5, cols: 4, values },
     anchors: [0, 2, 1, 3],
     anchorScores: [4, 3, 2, 1],
+    seeded: [],
     refinement: { priors },
   };
   const { counts, anchors, refinement } = mergeDown(state, 3);

@@ -1,13 +1,13 @@
 // Finds the text that recurs word for word around what people have to say: signatures, notices, banners and form fields.
 import { sum } from "../../../solvers/matrix/dense.ts";
-import { FLAG_BITS, OPENS_LINE, startOf } from "../scanning/tokens.ts";
+import { AFTER_COLON, FLAG_BITS, OPENS_LINE, startOf } from "../scanning/tokens.ts";
 import { Filter, type HashedText, hashSpan, scramble, SHINGLE } from "./hashing.ts";
 import { eachPiece, type VisitPiece } from "./pieces.ts";
 
 /** A piece must be in this many different documents, and in this share of them. Rarer ones can make no topic. */
 const FREQUENT = { documents: 5, share: 0.002 };
-/** Many people end on the same few words, such as "Easy to use", so a closing sentence must be this much more frequent. */
-const CLOSING_FACTOR = 4;
+/** Many people end on the same few words, such as "Easy to use", so a part of a line must be this much more frequent. */
+const IN_LINE_FACTOR = 4;
 /** What is frequent shows in a sample of at least this size, which bounds the time and the memory. */
 const SAMPLE = { tokens: 2 ** 19, documents: 500 };
 /** A piece surrounds something only if this share of its documents have this many other words of content. */
@@ -81,10 +81,12 @@ function frequentPassages(text: HashedText, sample: number[]): Map<number, Passa
         // A few words over and over meet by chance.
         const words = new Set(tokens.subarray(from, to).map((token) => token >> FLAG_BITS)).size;
         if (words < 0.75 * (to - from)) return;
-        const isClosing = to - from < SHINGLE && (tokens[from] & OPENS_LINE) === 0;
+        const isOwnLine = tokens[from] & OPENS_LINE &&
+          (to === ends[document] || tokens[to] & (OPENS_LINE | AFTER_COLON));
+        const isInLine = to - from < SHINGLE && !isOwnLine;
         pieces.set(
           hash,
-          piece = { documents: 0, fewest: isClosing ? CLOSING_FACTOR * fewest : fewest, last: -1, company: 0 },
+          piece = { documents: 0, fewest: isInLine ? IN_LINE_FACTOR * fewest : fewest, last: -1, company: 0 },
         );
       }
       if (piece.last === document) return;

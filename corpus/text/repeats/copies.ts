@@ -1,5 +1,6 @@
 // Documents that repeat another, exactly or nearly.
 import { FLAG_BITS, startOf } from "../scanning/tokens.ts";
+import { findFormLetters, mayBeLetter } from "./form_letters.ts";
 import { type HashedText, hashSpan, leadersByKey, scramble, SHINGLE } from "./hashing.ts";
 
 /** With fewer different documents than this, the copies are all the evidence there is. */
@@ -53,7 +54,7 @@ export function findCopies(text: HashedText, originals: Int32Array): Int32Array 
   return distinct.length - near < FEWEST_ORIGINALS ? copied.fill(-1) : copied;
 }
 
-/** Of near copies, the longest stays, whatever the order of the documents. Returns how many it marked. */
+/** Of near copies and of form letters, the longest stays, whatever the order of the documents. Returns how many it marked. */
 function markNearCopies(text: HashedText, lengths: Uint32Array, copied: Int32Array): number {
   const { tokens, ends } = text;
   const bands = Array.from({ length: BANDS }, () => new Int32Array(ends.length));
@@ -68,15 +69,30 @@ function markNearCopies(text: HashedText, lengths: Uint32Array, copied: Int32Arr
       if (a !== NO_HASH || b !== NO_HASH) keys[document] = scramble(a) + b;
     });
   });
-  const precedes = (a: number, b: number): boolean => (lengths[b] - lengths[a] || hashes[a] - hashes[b] || a - b) < 0;
+  const order = (a: number, b: number): number => lengths[b] - lengths[a] || hashes[a] - hashes[b] || a - b;
   let marked = 0;
+  const mark = (document: number, original: number): void => {
+    if (copied[document] < 0) marked++;
+    copied[document] = original;
+  };
+  const groups: number[][] = [];
   for (const keys of bands) {
-    leadersByKey(keys, precedes).forEach((leader, document) => {
-      if (leader === document || copied[document] >= 0 || lengths[document] < RESEMBLANCE * lengths[leader]) return;
-      if (!resembles(text, document, leader)) return;
-      copied[document] = leader;
-      marked++;
+    const alike = new Map<number, number[]>();
+    leadersByKey(keys, (a, b) => order(a, b) < 0).forEach((leader, document) => {
+      if (leader === document) return;
+      if (mayBeLetter(lengths[document])) alike.get(leader)?.push(document) ?? alike.set(leader, [document]);
+      if (
+        copied[document] < 0 && lengths[document] >= RESEMBLANCE * lengths[leader] && resembles(text, document, leader)
+      ) mark(document, leader);
     });
+    for (const group of alike.values()) groups.push(group.sort(order));
+  }
+  const candidates = (): number[] =>
+    [...lengths.keys()].filter((document) =>
+      mayBeLetter(lengths[document]) && hashes[document] !== 0 && copied[document] < 0
+    ).sort(order);
+  for (const [first, ...others] of findFormLetters(text, groups.sort((a, b) => order(a[0], b[0])), candidates)) {
+    for (const document of others) mark(document, first);
   }
   return marked;
 }

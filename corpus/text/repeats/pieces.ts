@@ -4,14 +4,17 @@ import { eachShingle, Filter, type HashedText, hashSpan, type NoteSpan, SHINGLE 
 
 /** Keeps the hash of a short line from that of a shingle. */
 const LINE_SALT = 0x5bd1e995;
-/** A closing sentence of fewer words, such as "Works great", is too often an opinion. */
-const FEWEST_CLOSING_WORDS = 3;
+/** A first or last sentence of fewer words, such as "Works great", is too often an opinion. */
+const FEWEST_WORDS = 3;
+
+/** A first sentence that is more of its document than this is the subject. */
+const BANNER_SHARE = 0.2;
 
 export type VisitPiece = (from: number, to: number, hash: number) => void;
 
 /**
- * Visits the pieces whose hashes `filter` may hold. A piece that is shorter than a shingle is a line, the label that
- * opens a line, or the last sentence.
+ * Visits the pieces whose hashes `filter` may hold. A piece that is shorter than a shingle is a line, the label or
+ * the value of a field, or the first or the last sentence.
  */
 export function eachPiece(text: HashedText, document: number, filter: Filter, visit: VisitPiece): void {
   const { tokens, ends } = text;
@@ -27,12 +30,14 @@ export function eachPiece(text: HashedText, document: number, filter: Filter, vi
   for (let at = start + 1; at < end; at++) {
     const token = tokens[at];
     if ((token & OPENS_SENTENCE) === 0) continue;
-    if (token & OPENS_LINE || (token & AFTER_COLON && sentence === line)) offer(line, at);
+    const isBanner = sentence === start && at - start >= FEWEST_WORDS && BANNER_SHARE * (end - start) >= at - start;
+    if (token & OPENS_LINE && at - line < SHINGLE) offer(line, at);
+    else if ((token | tokens[sentence]) & AFTER_COLON || isBanner) offer(sentence, at);
     if (token & OPENS_LINE) line = at;
     sentence = at;
   }
   if (line > start && end - line < SHINGLE) offer(line, end);
-  else if (sentence > start && end - sentence >= FEWEST_CLOSING_WORDS) offer(sentence, end);
+  else if (sentence > start && end - sentence >= FEWEST_WORDS) offer(sentence, end);
 }
 
 /** Marks the pieces with these hashes as removed, unless that would leave a document no word that `isContent`. */
