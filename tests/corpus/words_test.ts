@@ -107,7 +107,7 @@ Deno.test("the forms of a word are one word, in its commonest spelling", () => {
 
 Deno.test("words that only share a stem stay apart, and stem: false keeps all forms apart", () => {
   const words =
-    "news new university universe universal organ organization general generation busy business even evening";
+    "news new university universe universal organ organization general generation busy business even evening final finally";
   assert.deepEqual(wordsIn([words], { stopwords: [] }), sorted(words));
   assert.deepEqual(wordsIn(["love loved loves"], { stem: false }), ["love", "loved", "loves"]);
 });

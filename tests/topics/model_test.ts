@@ -153,6 +153,25 @@ Deno.test("a version 1 file opens, whole, and reads text as it did", async () =>
   assert.equal(documents[2].topics, null);
 });
 
+Deno.test("a version 1 model neither cleans nor stems, and is saved as it was", async () => {
+  const { documents } = await infer({
+    model: VERSION_1,
+    documents: ["puppies loans", "cat-7", "cat", "tax\n> cat", "tax cat"],
+  });
+  assert.deepEqual(documents.map(({ topics }) => topics), [null, ...[2, 2, 4, 4].map((at) => documents[at].topics)]);
+  assert.deepEqual(saveModel(loadModel(VERSION_1)), VERSION_1);
+});
+
+Deno.test("a version 2 file opens, whole, and reads text as it did", async () => {
+  const file = Deno.readFileSync(new URL("../../fixtures/version-2.kedge", import.meta.url));
+  const model = loadModel(file);
+  assert.deepEqual([model.names.length, model.text.rules.boilerplate.length > 0, saveModel(model)], [3, true, file]);
+  const footer = "Our bank is closed on Sundays, and every loan needs the approval of a manager.";
+  const { documents } = await infer({ model, documents: [`Puppies &amp; <b>kittens</b>\n${footer}`, "puppy kitten"] });
+  assert.deepEqual(documents[0].topics, documents[1].topics);
+  assert.ok(documents[0].topics[model.names.findIndex((name) => /cat|dog|vet|pet/.test(name))] > 0.9);
+});
+
 Deno.test("a file that is cut off or changed anywhere, newer, or no model at all is refused", () => {
   for (let at = 0; at < VERSION_1.length; at++) {
     assert.throws(() => loadModel(VERSION_1.subarray(0, at)), { code: "invalid-model" });

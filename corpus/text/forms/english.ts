@@ -39,8 +39,8 @@ export function englishInflections(stem: Stemmer, shortestStem: number): Stemmer
     const stripped = word.slice(shared);
     let ending = endings.get(stripped);
     if (ending === undefined) endings.set(stripped, ending = stripped.replace(INFLECTION, ""));
-    // A consonant is doubled before an ending, as in "stopped".
-    return ending === "" || ending === word[shared - 1] ? found : `${found}+${ending}`;
+    // A consonant is doubled before an ending, as in "stopped". That of "finally" is no inflection.
+    return ending === "" || (ending === word[shared - 1] && !word.endsWith("ly")) ? found : `${found}+${ending}`;
   };
   const exceptions = new Map<string, string>();
   for (const word of ALONE.split(" ")) exceptions.set(word, `${word}+`).set(`${word}s`, `${word}+`);
