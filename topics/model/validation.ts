@@ -12,13 +12,13 @@ const byLanguage = listOf(strings, "lists").check(z.maxLength(MOST_LANGUAGES));
 const rulesSchema = z.object({
   clean: z.boolean(),
   stem: z.boolean(),
+  ownStopwords: byLanguage,
+  negators: pairs,
   boilerplate: listOf(z.int32(), "hashes"),
   quotes: listOf(z.tuple([z.int32(), z.int32(), z.uint32()]), "quotes"),
-  ownStopwords: byLanguage,
   falseFriends: strings,
   foreignWords: byLanguage,
   compounds: pairs,
-  negators: pairs,
   negations: pairs,
 });
 
