@@ -144,6 +144,8 @@ export const SPARES = {
   /** With less than this to go on, a spare topic would be a single document or word. */
   fewestDocuments: 100,
   fewestWords: 200,
+  /** Where the eigenvalues drop by this factor after the topics that are wanted, the data has just those. */
+  cliff: 2,
   /** A smaller count of a word adds next to nothing to what two topics share. */
   leastCount: 0.05,
   /** The share of refinement's progress that comes before the merges. */

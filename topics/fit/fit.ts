@@ -91,8 +91,13 @@ export async function runMethod(
   phases.start("cooccurrence");
   const evidence = problem.evidence();
   const { dataset, seeded } = problem;
-  const wanted = options.wanted + (takesSpares(dataset, options, options.wanted) ? evidence.recipe.spareTopics : 0);
-  const start = await initialize(evidence, { ...options, wanted, seeded }, backend, phases);
+  const spares = takesSpares(dataset, options, options.wanted) ? evidence.recipe.spareTopics : 0;
+  const start = await initialize(
+    evidence,
+    { ...options, wanted: options.wanted + spares, spares, seeded },
+    backend,
+    phases,
+  );
   if (!start.refinement) return start;
   const onProgress = phases.start("refinement");
   if (start.counts.cols <= options.wanted) return await refine(evidence, start, backend, onProgress);

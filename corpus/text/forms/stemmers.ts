@@ -18,7 +18,7 @@ const fromEndings = (endings: string): Loader => () => {
 };
 
 const LOADERS: Record<string, Loader> = {
-  en: async () => (await import("porter2")).stem,
+  en: async () => (await import("porter2")).default.stem,
   ko: async () => (await import("./korean.ts")).koreanStem,
   ar: fromModule(() => import("@orama/stemmers/arabic")),
   bg: fromModule(() => import("@orama/stemmers/bulgarian")),

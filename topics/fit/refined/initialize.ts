@@ -12,7 +12,7 @@ import {
 } from "../../../solvers/matrix/dense.ts";
 import type { Pivoting } from "../../../solvers/qr/pivoting.ts";
 import type { Phases } from "../../context.ts";
-import type { Recipe } from "../../recipe.ts";
+import { type Recipe, SPARES } from "../../recipe.ts";
 import type { FitOptions } from "../../request/options.ts";
 import { checkEnoughTopics, findAnchors } from "../anchors.ts";
 import {
@@ -29,7 +29,11 @@ import { findWeights } from "../weights.ts";
 import type { Embedding, Evidence } from "./embedding.ts";
 import { measureRows, openingPriors } from "./schedule.ts";
 
-export type RefinedOptions = FitOptions & TopicCount & { seeded: SeededTopic[] };
+export type RefinedOptions = FitOptions & TopicCount & {
+  seeded: SeededTopic[];
+  /** How many of those that are wanted are spare. */
+  spares?: number;
+};
 
 /** The refined method's first guess: anchors among the words in k dimensions, and every other word as a mix of them. */
 export async function initialize(
@@ -85,15 +89,20 @@ export async function initialize(
   };
 }
 
-/** With a dimension more for each seeded topic that joins two subjects. */
+/** With a dimension more for each seeded topic that joins two subjects, and with no spare ones that would be noise. */
 async function embed(
   evidence: Evidence,
-  { wanted, needed, seeded }: RefinedOptions,
+  options: RefinedOptions,
   backend: Backend,
   onProgress: OnProgress,
 ): Promise<Embedding> {
+  const { wanted, needed, seeded, spares = 0 } = options;
   const fewest = Math.max(needed, 1);
   const embedding = await evidence.embed(backend, wanted, fewest, onProgress);
+  const [lastWanted, firstSpare] = embedding.eigenvalues.subarray(wanted - spares - 1);
+  if (spares > 0 && lastWanted > SPARES.cliff * firstSpare) {
+    return await embed(evidence, { ...options, wanted: wanted - spares, spares: 0 }, backend, () => onProgress(1));
+  }
   const extra = Math.min(countMerges(embedding, seeded, evidence.recipe), wanted - seeded.length);
   return extra > 0 ? await evidence.embed(backend, wanted + extra, fewest, onProgress) : embedding;
 }
