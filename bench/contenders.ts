@@ -51,6 +51,9 @@ export interface TaggingJob {
 /** Goes from raw text to each document's main topic. */
 export type Tagger = Contender<TaggingJob, Pick<Measurement, "processMs">>;
 
+/** As the task `mine` has it. */
+const MINE_HEAP = "--v8-flags=--min-semi-space-size=16";
+
 const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
 /** Settings that would hold a BLAS to an old instruction set or to fewer threads. */
@@ -81,7 +84,8 @@ export function kedge(name: string, options: Record<string, unknown>): Contender
 export function counter(name: string, options: Record<string, unknown>): Counter {
   return {
     name,
-    run: (job) => measure(Deno.execPath(), ["run", "-q", "-A", pathOf("programs/count.ts")], { ...options, ...job }),
+    run: (job) =>
+      measure(Deno.execPath(), ["run", "-q", "-A", MINE_HEAP, pathOf("programs/count.ts")], { ...options, ...job }),
   };
 }
 

@@ -4,7 +4,7 @@ import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
 import { fold, UNSPACED } from "./folding.ts";
 import { countRuns, FLAG_BITS, type Scanned, startOf } from "./scanning/tokens.ts";
 import { MOST_LANGUAGES, type TextRules, type TextSettings } from "./settings.ts";
-import { BORROWED_STOPWORDS, functionWords, LANGUAGES, negators } from "./stop_lists/lists.ts";
+import { BORROWED_STOPWORDS, functionWords, functionWordsAmong, LANGUAGES, negators } from "./stop_lists/lists.ts";
 
 /** Stop words are among this many of a text's commonest words. */
 const TELLING_WORDS = 2000;
@@ -32,7 +32,7 @@ export function detectLanguages(scanned: Scanned): string[] {
   );
   const listed = new Map(LANGUAGES.map((language) => [
     language,
-    [...new Set(functionWords(language).filter(numbers.has, numbers))].map((word) => numbers.get(word)!),
+    functionWordsAmong(language, numbers).map((word) => numbers.get(word)!),
   ]));
   const found = mainLanguages(listed, counts, scanned.runs);
   for (let language; (language = minorityLanguage(scanned, listed, found));) found.push(language);

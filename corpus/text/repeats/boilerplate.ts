@@ -9,7 +9,7 @@ const FREQUENT = { documents: 5, share: 0.002 };
 /** Many people end on the same few words, such as "Easy to use", so a part of a line must be this much more frequent. */
 const IN_LINE_FACTOR = 4;
 /** What is frequent shows in a sample of at least this size, which bounds the time and the memory. */
-const SAMPLE = { tokens: 2 ** 19, documents: 500 };
+const SAMPLE = { tokens: 2 ** 18, documents: 500 };
 /** A piece surrounds something only if this share of its documents have this many other words of content. */
 const OWN_TEXT = { share: 0.5, words: 2 };
 /** A gap of so few words between repeated pieces is a slot for a name. */

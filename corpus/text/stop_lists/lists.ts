@@ -5,7 +5,7 @@ import { GERMANIC } from "./germanic.ts";
 import { INDO_IRANIAN } from "./indo_iranian.ts";
 import { NEGATORS } from "./negators.ts";
 import { OTHER_FAMILIES } from "./other_families.ts";
-import { PUBLISHED_LANGUAGES, publishedWords } from "./published.ts";
+import { isPublishedAmong, PUBLISHED_LANGUAGES, publishedWords } from "./published.ts";
 import { ROMANCE } from "./romance.ts";
 
 const OWN: Record<string, Record<string, string>> = {
@@ -49,6 +49,12 @@ export function functionWords(language: string): readonly string[] {
     lists.set(language, words);
   }
   return words;
+}
+
+/** Those of a language's function words that are among some `words`. */
+export function functionWordsAmong(language: string, words: { has(word: string): boolean }): string[] {
+  if (!OWN[language] && !isPublishedAmong(language, words)) return [];
+  return functionWords(language).filter((word) => words.has(word));
 }
 
 /**

@@ -80,3 +80,8 @@ export function publishedWords(language: string): string[] {
   const words = fold(`${listed.join(" ")} ${MISSING_WORDS[language] ?? ""}`.normalize("NFKC")).split(/\s+/);
   return words.filter((word) => TOKEN.test(word) && !content.has(word));
 }
+
+/** Whether a language's published list has any of some words. It is several times as quick as making our own of it. */
+export function isPublishedAmong(language: string, words: { has(word: string): boolean }): boolean {
+  return (PUBLISHED as Record<string, string[]>)[language].some((word) => word.length > 1 && words.has(word));
+}

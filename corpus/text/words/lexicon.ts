@@ -34,12 +34,12 @@ export class Lexicon {
         this.#stopwords.set(key, (this.#stopwords.get(key) ?? 0) % EVERY_LANGUAGE | 1 << language);
       }
     });
-    scanned.runs.forEach((run, number) => this.#describe(run, scanned.isGiven(number), scanned.isWhole(number)));
+    scanned.runs.forEach((run, number) => this.#describe(run, scanned.isGiven(number), () => scanned.isWhole(number)));
   }
 
   /** Adds a run that is made of others, and returns its number. */
   add(run: string): number {
-    this.#describe(run, false, true);
+    this.#describe(run, false, () => true);
     return this.#scanned.runs.push(run) - 1;
   }
 
@@ -48,11 +48,11 @@ export class Lexicon {
     return new Uint8Array(this.stoppedIn.length).map((_, run) => Number(this.stoppedIn[run] === 0));
   }
 
-  #describe(run: string, isGiven: boolean, isWhole: boolean): void {
+  #describe(run: string, isGiven: boolean, isWhole: () => boolean): void {
     const word = !isGiven && run.includes("'") ? this.#bare(run) : run;
     this.words.push(word);
     if (isGiven) return void this.stoppedIn.push(0);
-    const isNoWord = (word.length <= 2 && FRAGMENT.test(word)) || (!isWhole && NUMBER.test(word));
+    const isNoWord = (word.length <= 2 && FRAGMENT.test(word)) || (NUMBER.test(word) && !isWhole());
     const listing = (form: string): number => this.#stopwords.get(this.#keyOf(form)) ?? 0;
     this.stoppedIn.push(isNoWord ? EVERY_LANGUAGE : listing(word) | (word === run ? 0 : listing(run)));
   }
