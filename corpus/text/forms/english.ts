@@ -6,7 +6,7 @@ const INFLECTION = /(?:e?ings?|ie[sd]|ying|e[sd]|(?<!s)s|[dey])$/;
 /** Words that only look like forms of another. */
 const ALONE = "evening goods aids ios united wedding marketing manning herring lightning customs premises arms";
 
-/** Each word, and its irregular forms. Those that are also other words, such as "left" and "rose", are not here. */
+/** Each word, and its irregular or short forms. Those that are also other words, such as "left", are not here. */
 const IRREGULAR = `arise arose arisen, awake awoke, beat beaten, begin began begun, bend bent, bite bitten, bleed bled,
   blow blew blown, break broke broken, breed bred, bring brought, build built, burn burnt, buy bought, catch caught,
   choose chose chosen, deal dealt, dig dug, draw drew drawn, dream dreamt, drink drank, drive drove driven,
@@ -22,7 +22,8 @@ const IRREGULAR = `arise arose arisen, awake awoke, beat beaten, begin began beg
   withdraw withdrew withdrawn, write wrote written, analysis analyses, child children, crisis crises,
   criterion criteria, foot feet, half halves, knife knives, mouse mice, phenomenon phenomena, shelf shelves,
   thief thieves, tooth teeth, wife wives, wolf wolves, man men, woman women, bus buses, gas gases, status statuses,
-  virus viruses, bonus bonuses, die dying, lie lying, tie tying, add added adding`;
+  virus viruses, bonus bonuses, die dying, lie lying, tie tying, add added adding, hour hr hrs,
+  minute min mins, year yr yrs, please pls plz, thanks thx`;
 /** The stemmer leaves "-er" and "-est" alone, since most words that end so are no comparatives. */
 const ADJECTIVES = `big bright broad busy cheap clear cold dark deep early easy fast great happy hard heavy high hot
   large long loud low new nice old poor quick quiet rich safe short simple slow small smart soft strong tall thick thin

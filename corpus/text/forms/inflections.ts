@@ -14,6 +14,11 @@ const DERIVATIONS: Record<string, RegExp> = {
 /** Indonesian makes nouns of verbs at both ends. */
 const INDONESIAN = /^(?:pe|ke|ber|ter)|(?<!k)an(?=(?:nya|ku|mu)?$)/g;
 
+/** Frequent forms that have another root, or a vowel that the other forms lack. */
+const RUSSIAN_IRREGULAR = new Map(
+  Object.entries({ лет: "год", денег: "деньги", отец: "отца", рынок: "рынка", ребенок: "ребенка" }),
+);
+
 /** For stemmers that cut the forms of one word at different places. */
 const MENDS: Record<string, (stem: Stemmer) => Stemmer> = {
   ca: (stem) => (word) => stem(word.replace(/s$/, "")),
@@ -45,7 +50,7 @@ export function inflectionsOnly(language: string, stemmer: Stemmer): Stemmer {
  */
 function withBareForms(stem: Stemmer): Stemmer {
   return (word) => {
-    const first = stem(word).replace(/(?<=[ая]н)ин$|(?<=...)ыт$/, "");
+    const first = stem(RUSSIAN_IRREGULAR.get(word) ?? word).replace(/(?<=[ая]н)ин$|(?<=...)ыт$/, "");
     const second = /[аяеи][влмнт]$|о[вм]$/.test(first) ? stem(first) : first;
     return second.length < SHORTEST_STEM ? first : second;
   };
