@@ -139,8 +139,10 @@ export const TRIMMING = {
 
 /** When raw text is fitted with the recipe's spare topics, and how they are merged away. */
 export const SPARES = {
-  /** Among more topics than this, one that is misplaced matters little. */
-  mostTopics: 50,
+  /** Among more topics than this, a misplaced one matters less, and merging costs small, clear topics their place. */
+  mostTopics: 12,
+  /** In documents of up to so many different words, the smallest topics are mostly chance, and are well merged away. */
+  short: { words: 20, mostTopics: 50 },
   /** With less than this to go on, a spare topic would be a single document or word. */
   fewestDocuments: 100,
   fewestWords: 200,

@@ -143,7 +143,7 @@ Deno.test("--example gives twenty topics on the CPU, and leaves the checkout as 
   const { topics, diagnostics } = JSON.parse(stdout);
   assert.deepEqual([topics.length, diagnostics.backend, diagnostics.converged, lock()], [20, "cpu", true, before]);
   for (
-    const pair of [["silver", "gold"], ["tax", "budget"], ["army", "war"], ["navy", "naval"], ["indians", "lands"]]
+    const pair of [["silver", "gold"], ["health", "care"], ["army", "war"], ["navy", "naval"], ["indians", "lands"]]
   ) {
     assert.ok(
       topics.some(({ words }) =>

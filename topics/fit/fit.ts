@@ -100,7 +100,9 @@ export async function runMethod(
   );
   if (!start.refinement) return start;
   const onProgress = phases.start("refinement");
-  if (start.counts.cols <= options.wanted) return await refine(evidence, start, backend, onProgress);
+  // Seeds pull the first guess away from the data, and a second refinement settles it further.
+  const isRefinedOnce = start.counts.cols <= options.wanted && !(dataset.text && seeded.length > 0);
+  if (isRefinedOnce) return await refine(evidence, start, backend, onProgress);
   const { progress } = SPARES;
   const merged = mergeDown(
     await refine(evidence, start, backend, (share) => onProgress(progress * share)),

@@ -8,8 +8,9 @@ import type { FitState } from "../state.ts";
 
 /** Whether a fit gains by spare topics. Seeded topics are never merged, so some must be free. */
 export function takesSpares({ text, size }: Dataset, { method, seeds = [] }: FitOptions, wanted: number): boolean {
+  const { mostTopics } = size.nonZeros <= SPARES.short.words * size.documents! ? SPARES.short : SPARES;
   return text !== undefined && method !== "classic" && wanted > seeds.length + 1 &&
-    wanted <= SPARES.mostTopics && size.documents! >= SPARES.fewestDocuments && size.words >= SPARES.fewestWords;
+    wanted <= mostTopics && size.documents! >= SPARES.fewestDocuments && size.words >= SPARES.fewestWords;
 }
 
 /** Merges the pair of topics that is least missed, until `wanted` are left. It writes over the state's counts. */
