@@ -1,18 +1,21 @@
 // V8 paces its collector by the machine's memory and not the instance's, and would leave a few hundred megabytes lying
 // in each thread. So it is run by hand.
 import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
+import { type Context, createContext, runInContext } from "node:vm";
 
 const PIECES_BYTES = 2 ** 23;
 
 export class GarbageCollector {
   /** Deno 2.5 has none. There, the pool replaces Workers that have grown instead. */
   readonly #collect?: (options?: { type: "minor" }) => void;
+  /** Kept alive, since Deno 2.5 can panic when it collects one. */
+  readonly #context: Context;
   #dropped = 0;
 
   constructor() {
     setFlagsFromString("--expose-gc");
-    this.#collect = runInNewContext("globalThis.gc");
+    this.#context = createContext();
+    this.#collect = runInContext("globalThis.gc", this.#context);
   }
 
   /** Takes tens of milliseconds, and costs the next job its warm memory. */
