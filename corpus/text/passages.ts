@@ -3,7 +3,7 @@ import type { Resources } from "../../core/resources.ts";
 import { Shards } from "../../solvers/matrix/shards.ts";
 import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import { entryLimit } from "../count_list.ts";
-import { startOf } from "./scanning/tokens.ts";
+import { lengthsOf } from "./scanning/tokens.ts";
 import type { Stream, WordStream } from "./words/words.ts";
 
 /** About a page, in words that are kept. */
@@ -45,10 +45,6 @@ export function cutIntoPassages({ tokens, ends: documentEnds }: Stream, mayCut: 
     if (parts > 1) cutDocuments++;
   });
   return { ends: Uint32Array.from(ends), firstRows, cutDocuments };
-}
-
-export function lengthsOf(ends: Uint32Array): Uint32Array {
-  return ends.map((end, document) => end - startOf(ends, document));
 }
 
 /** A row of counts for each passage. The vocabulary is in order of first appearance. */

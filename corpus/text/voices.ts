@@ -1,5 +1,6 @@
 // Every document gets its topics, but a copy does not shape them, and a very long document shapes them only in part.
-import { lengthsOf, type Passages } from "./passages.ts";
+import type { Passages } from "./passages.ts";
+import { lengthsOf } from "./scanning/tokens.ts";
 
 /** A document is heard up to this many times the length that all but the longest twentieth stay within. */
 const LOUDEST = { times: 2.5, ofQuantile: 0.95 };

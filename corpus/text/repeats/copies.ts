@@ -1,5 +1,5 @@
 // Documents that repeat another, exactly or nearly.
-import { FLAG_BITS, startOf } from "../scanning/tokens.ts";
+import { FLAG_BITS, lengthsOf, startOf } from "../scanning/tokens.ts";
 import { findFormLetters, mayBeLetter } from "./form_letters.ts";
 import { type HashedText, hashSpan, leadersByKey, scramble, SHINGLE } from "./hashing.ts";
 
@@ -42,7 +42,7 @@ export function sharedLength(tokens: Int32Array, a: number, b: number, most: num
 /** For each document, the one that it is a copy of, or −1 if it has a voice of its own. */
 export function findCopies(text: HashedText, originals: Int32Array): Int32Array {
   const { ends } = text;
-  const lengths = ends.map((end, document) => end - startOf(ends, document));
+  const lengths = lengthsOf(ends);
   const distinct = lengths.filter((length, document) => length > 0 && originals[document] === document).sort();
   const copied = new Int32Array(ends.length).fill(-1);
   const median = distinct[distinct.length >> 1];

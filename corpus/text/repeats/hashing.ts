@@ -44,11 +44,10 @@ export function eachShingle(
   visit: (at: number, hash: number) => void,
 ): void {
   const { tokens, hashes } = text;
-  const { counts, shift, least } = filter;
   if (end - start < SHINGLE) return;
   let hash = hashSpan(text, start, start + SHINGLE);
   for (let at = start; at + SHINGLE < end; at++) {
-    if (counts[Math.imul(hash, SPREAD) >>> shift] >= least) visit(at, hash);
+    if (filter.mayHold(hash)) visit(at, hash);
     const leaving = Math.imul(hashes[tokens[at] >> FLAG_BITS], BASE_TO_SHINGLE);
     hash = (Math.imul(hash, BASE) - leaving | 0) + hashes[tokens[at + SHINGLE] >> FLAG_BITS] | 0;
   }
@@ -57,15 +56,15 @@ export function eachShingle(
 
 /** Counts hashes roughly: never too low, in a few bytes each. It spares most of them a look-up in a Map. */
 export class Filter {
-  readonly counts: Uint8Array;
-  readonly shift: number;
+  readonly #counts: Uint8Array;
+  readonly #shift: number;
   /** It may hold a hash that was added this many times. */
   least: number;
 
   constructor(slots: number, least = 1) {
     const bits = Math.min(Math.max(Math.ceil(Math.log2(slots)), 10), 26);
-    this.counts = new Uint8Array(2 ** bits);
-    this.shift = 32 - bits;
+    this.#counts = new Uint8Array(2 ** bits);
+    this.#shift = 32 - bits;
     this.least = least;
   }
 
@@ -76,12 +75,12 @@ export class Filter {
   }
 
   add(hash: number): void {
-    const slot = Math.imul(hash, SPREAD) >>> this.shift;
-    if (this.counts[slot] < 255) this.counts[slot]++;
+    const slot = Math.imul(hash, SPREAD) >>> this.#shift;
+    if (this.#counts[slot] < 255) this.#counts[slot]++;
   }
 
   mayHold(hash: number): boolean {
-    return this.counts[Math.imul(hash, SPREAD) >>> this.shift] >= this.least;
+    return this.#counts[Math.imul(hash, SPREAD) >>> this.#shift] >= this.least;
   }
 }
 

@@ -35,6 +35,10 @@ export function startOf(ends: Uint32Array, document: number): number {
   return document === 0 ? 0 : ends[document - 1];
 }
 
+export function lengthsOf(ends: Uint32Array): Uint32Array {
+  return ends.map((end, document) => end - startOf(ends, document));
+}
+
 /** Stands for a token that `dropRemoved` is to take out. */
 export const REMOVED = -1;
 

@@ -60,13 +60,12 @@ export function joinCompounds(
 ): void {
   if (compounds.length === 0) return;
   const { tokens } = scanned;
-  const runs = new Map<string, number | undefined>(compounds.map((pair) => [pair.join("-"), undefined]));
+  const known = new Set(compounds.map((pair) => pair.join("-")));
   for (const at of hyphens) {
     if (tokens[at - 1] === REMOVED) continue;
     const spelling = `${lexicon.words[tokens[at - 1] >> FLAG_BITS]}-${lexicon.words[tokens[at] >> FLAG_BITS]}`;
-    if (!runs.has(spelling)) continue;
-    runs.set(spelling, runs.get(spelling) ?? lexicon.add(spelling));
-    tokens[at - 1] = runs.get(spelling)! << FLAG_BITS | tokens[at - 1] & FLAGS;
+    if (!known.has(spelling)) continue;
+    tokens[at - 1] = lexicon.joined(spelling) << FLAG_BITS | tokens[at - 1] & FLAGS;
     tokens[at] = REMOVED;
   }
   dropRemoved(scanned, false);

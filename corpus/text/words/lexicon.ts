@@ -21,6 +21,7 @@ export class Lexicon {
   readonly stoppedIn: number[] = [];
   readonly #scanned: Scanned;
   readonly #stopwords = new Map<string, number>();
+  readonly #added = new Map<string, number>();
   readonly #keyOf: KeyOf;
   readonly #bare: (run: string) => string;
 
@@ -37,10 +38,14 @@ export class Lexicon {
     scanned.runs.forEach((run, number) => this.#describe(run, scanned.isGiven(number), () => scanned.isWhole(number)));
   }
 
-  /** Adds a run that is made of others, and returns its number. */
-  add(run: string): number {
-    this.#describe(run, false, () => true);
-    return this.#scanned.runs.push(run) - 1;
+  /** The number of a run that is made of others. It is added when first asked for. */
+  joined(run: string): number {
+    let number = this.#added.get(run);
+    if (number === undefined) {
+      this.#describe(run, false, () => true);
+      this.#added.set(run, number = this.#scanned.runs.push(run) - 1);
+    }
+    return number;
   }
 
   /** By run: 1 for a word that no document loses. */

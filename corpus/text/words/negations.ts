@@ -77,12 +77,9 @@ export function findNegations(worded: Worded, negated: Negated[], fewestDocument
 export function joinNegations(worded: Worded, negated: Negated[], negations: Phrase[]): void {
   const { scanned: { tokens }, lexicon, keyOf } = worded;
   const known = new Set(negations.map(([negator, word]) => `${negator} ${keyOf(word)}`));
-  const runs = new Map<string, number>();
   for (const { at, negator } of negated) {
     const word = lexicon.words[tokens[at] >> FLAG_BITS];
     if (!known.has(`${negator} ${keyOf(word)}`)) continue;
-    const spelling = spellPair(negator, word);
-    runs.set(spelling, runs.get(spelling) ?? lexicon.add(spelling));
-    tokens[at] = runs.get(spelling)! << FLAG_BITS | tokens[at] & FLAGS;
+    tokens[at] = lexicon.joined(spellPair(negator, word)) << FLAG_BITS | tokens[at] & FLAGS;
   }
 }
