@@ -25,6 +25,7 @@ export const mineResultSchema = z.object({
     anchorScore: number,
     prevalence: number,
     coherence: z.nullable(number),
+    stability: z.optional(number),
     words,
     distinctiveWords: words,
     typicalDocuments: z.optional(

@@ -66,6 +66,8 @@ export interface Topic {
   prevalence: number;
   /** The mean NPMI over pairs of its ten likeliest words, from −1 to 1; null without documents. */
   coherence: number | null;
+  /** With `include: ["stability"]`: how well it comes back in fits of resampled documents, from 0 to 1. */
+  stability?: number;
   /** Its likeliest words, by falling weight. */
   words: WeightedWord[];
   /** The words that best tell it from the other topics, best first. */

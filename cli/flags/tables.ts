@@ -33,7 +33,7 @@ const OPTION_FLAGS = {
   noPhrases: [null, "Do not keep frequent phrases, such as new york, as one word"],
   noClean: [null, "Let markup, mail headers, boilerplate and copies shape the topics"],
   noStem: [null, "Count the forms of a word, such as tax and taxes, apart"],
-  include: ["LIST", "Add to the JSON any of matrix,documents,model"],
+  include: ["LIST", "Add to the result any of matrix,documents,model,stability"],
 } as const satisfies Record<Exclude<keyof FitOptions, "clean" | "stem"> | "noClean" | "noStem", FlagTable[string]>;
 
 const READ_FLAGS = {

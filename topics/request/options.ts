@@ -124,8 +124,8 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   clean: toggle,
   /** Default true: the forms of a word count as one, shown in its commonest spelling. */
   stem: toggle,
-  /** What to add to the result. `matrix` adds `vocabulary` and `topicWord`. */
-  include: z.readonly(listOf(oneOf("matrix", "documents", "model"), 'an array, such as ["documents"]')),
+  /** What to add to the result. `matrix` adds `vocabulary` and `topicWord`, and `stability` a figure to each topic. */
+  include: z.readonly(listOf(oneOf("matrix", "documents", "model", "stability"), 'an array, such as ["documents"]')),
 }));
 
 /** The options of a fit. */

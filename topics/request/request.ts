@@ -147,6 +147,10 @@ export function parseRequest(value: unknown, limits: Limits): MineRequest {
   if (request.cooccurrence && request.include?.includes("documents")) {
     throw new KedgeError("invalid-option", "`include` asks for documents, and a co-occurrence matrix has none");
   }
+  if (request.cooccurrence && request.include?.includes("stability")) {
+    const message = "`include` asks for stability, which resamples the documents, and a co-occurrence matrix has none";
+    throw new KedgeError("invalid-option", message);
+  }
   for (const option of ["tfidf", "minTf", "minTfidf", "minDf", "maxDf"] as const) {
     if (request.cooccurrence && request[option]) {
       throw new KedgeError("invalid-option", `\`${option}\` needs documents or counts, and the input is cooccurrence`);
