@@ -11,19 +11,74 @@ const metadata = z.optional(z.record(string, z.unknown()));
 const words = z.array(z.object({ word: string, weight: number, forms: z.optional(z.array(string)) }));
 const warnings = z.array(z.object({ code: string, message: string }));
 const size = { documents: z.nullable(whole), words: whole, nonZeros: whole };
-const documents = z.array(
-  z.object({ id: string, topics: z.nullable(z.array(number)), skipped: z.optional(string), metadata }),
-);
+const ids = z.array(whole);
+const documents = z.array(z.object({
+  id: string,
+  topics: z.nullable(z.array(number)),
+  topic: z.optional(z.nullable(whole)),
+  fit: z.optional(number),
+  skipped: z.optional(string),
+  metadata,
+}));
+const noTopic = z.optional(z.object({ documents: whole, share: number }));
+const shifts = z.array(z.object({ topic: whole, name: string, before: number, now: number }));
+const topicNames = { id: whole, name: string, label: string, documents: z.optional(whole) };
+
+const estimate = {
+  topic: whole,
+  value: number,
+  low: number,
+  high: number,
+  direction: z.nullable(z.enum(["higher", "lower"])),
+};
+const groups = z.object({
+  column: string,
+  period: z.nullable(z.enum(PERIODS)),
+  level: number,
+  values: z.array(z.object({
+    value: string,
+    start: z.optional(string),
+    end: z.optional(string),
+    documents: whole,
+    shares: z.array(number),
+    low: z.array(number),
+    high: z.array(number),
+  })),
+  leftOut: whole,
+  trends: z.optional(z.array(z.object(estimate))),
+  rising: z.optional(ids),
+  falling: z.optional(ids),
+  means: z.optional(z.object({ overall: number, topics: z.array(z.object({ ...estimate, documents: whole })) })),
+});
+const analyses = {
+  groups: z.optional(groups),
+  groupings: z.optional(z.array(groups)),
+  effects: z.optional(z.array(z.object({
+    column: string,
+    kind: z.enum(["category", "number", "date"]),
+    value: z.optional(string),
+    documents: whole,
+    topics: z.array(z.object(estimate)),
+  }))),
+  tree: z.optional(z.array(z.object({
+    id: whole,
+    name: string,
+    children: z.tuple([whole, whole]),
+    topics: ids,
+    prevalence: number,
+    distance: number,
+  }))),
+  related: z.optional(z.array(z.object({ topics: z.tuple([whole, whole]), documents: whole, lift: number }))),
+};
 
 export const mineResultSchema = z.object({
   topics: z.array(z.object({
-    id: whole,
-    name: string,
-    label: string,
+    ...topicNames,
     seeds: z.optional(z.array(string)),
     anchor: string,
     anchorScore: number,
     prevalence: number,
+    isNew: z.optional(z.boolean()),
     coherence: z.nullable(number),
     stability: z.optional(number),
     words,
@@ -41,21 +96,9 @@ export const mineResultSchema = z.object({
     reason: string,
     curve: z.array(z.object({ topics: whole, eigenvalue: number, heldOut: z.nullable(number) })),
   })),
-  groups: z.optional(z.object({
-    column: string,
-    period: z.nullable(z.enum(PERIODS)),
-    level: number,
-    values: z.array(z.object({
-      value: string,
-      start: z.optional(string),
-      end: z.optional(string),
-      documents: whole,
-      shares: z.array(number),
-      low: z.array(number),
-      high: z.array(number),
-    })),
-    leftOut: whole,
-  })),
+  ...analyses,
+  noTopic,
+  changes: z.optional(z.object({ newTopics: ids, grew: shifts, faded: shifts, newWords: z.array(string) })),
   diagnostics: z.object({
     method: string,
     backend: string,
@@ -89,7 +132,13 @@ export const mineResultSchema = z.object({
   warnings,
 }) satisfies z.ZodMiniType<MineResult>;
 
-export const inferResultSchema = z.object({ documents, warnings }) satisfies z.ZodMiniType<InferResult>;
+export const inferResultSchema = z.object({
+  topics: z.optional(z.array(z.object(topicNames))),
+  documents,
+  noTopic,
+  ...analyses,
+  warnings,
+}) satisfies z.ZodMiniType<InferResult>;
 
 export const healthSchema = z.object({
   status: z.literal("ok"),

@@ -29,6 +29,10 @@ export interface DocumentTopics {
   id: string;
   /** Its share of each topic, summing to 1; null if it was skipped. */
   topics: number[] | null;
+  /** Its main topic's id, or null where none fits. `topics` has its shares either way. */
+  topic?: number | null;
+  /** From 0 to 1: the share of the model's own documents of its length that the topics explain less well. 0 if skipped. */
+  fit?: number;
   /** Why it has no topics. */
   skipped?: string;
   metadata?: Metadata;
@@ -64,6 +68,10 @@ export interface Topic {
   anchorScore: number;
   /** Its share of the corpus. Sums to 1 over the topics. */
   prevalence: number;
+  /** How many documents have it as their `topic`. Absent without documents, and where very many are not listed. */
+  documents?: number;
+  /** From `update`: whether this update added it. */
+  isNew?: boolean;
   /** The mean NPMI over pairs of its ten likeliest words, from −1 to 1; null without documents. */
   coherence: number | null;
   /** With `include: ["stability"]`: how well it comes back in fits of resampled documents, from 0 to 1. */
@@ -117,6 +125,110 @@ export interface Groups {
   values: Group[];
   /** How many documents are in no group, for want of a value or of known words. */
   leftOut: number;
+  /** For dates, by topic number: how its share changes from the first period to the last, along a straight line. */
+  trends?: Estimate[];
+  /** For dates: the topics that rise by more than chance explains, the steepest first. */
+  rising?: number[];
+  /** For dates: those that fall. */
+  falling?: number[];
+  /** For a column of numbers. */
+  means?: Means;
+}
+
+/** A figure for one topic. Its interval allows for all the comparisons in the result. */
+export interface Estimate {
+  topic: number;
+  value: number;
+  low: number;
+  high: number;
+  /** On which side of no difference the whole interval lies; null where chance could explain the figure. */
+  direction: "higher" | "lower" | null;
+}
+
+/** A number's mean in each topic. */
+export interface Means {
+  /** Over all the documents that have a number. Each topic's `direction` is against this. */
+  overall: number;
+  /** Over the documents that have it as their `topic`. A topic that has none with a number is not listed. */
+  topics: (Estimate & { documents: number })[];
+}
+
+/** What one column, or one of its values, does to the topics' shares while the other columns are held fixed. */
+export interface Effect {
+  column: string;
+  /** A category against the other documents, one unit more of a number, or the last period against the first. */
+  kind: "category" | "number" | "date";
+  /** For a category. */
+  value?: string;
+  /** How many documents it rests on: for a category, those that have the value. */
+  documents: number;
+  /** By topic number: the difference in its share. */
+  topics: Estimate[];
+}
+
+/** Two topics or themes, merged into a broader theme. */
+export interface Theme {
+  /** Numbered on from the last topic. */
+  id: number;
+  name: string;
+  /** The ids of its two parts, the larger first. Each is a topic or an earlier theme. */
+  children: [number, number];
+  /** All the topics under it, with like ones side by side. */
+  topics: number[];
+  /** The sum of theirs. */
+  prevalence: number;
+  /** How unlike its two parts are. It never falls from one theme to the next. */
+  distance: number;
+}
+
+/** Two topics that tend to share documents. */
+export interface RelatedTopics {
+  topics: [number, number];
+  /** How many documents have a good part of each. */
+  documents: number;
+  /** How many times as many those are as chance would give. */
+  lift: number;
+}
+
+/** What `by` and `include: ["tree"]` add to a result. */
+export interface Analyses {
+  /** With `by`: the last of `groupings`. */
+  groups?: Groups;
+  /** With `by`: one for each of its columns. */
+  groupings?: Groups[];
+  /** With several columns in `by`. */
+  effects?: Effect[];
+  /** With `include: ["tree"]`: the topics merged step by step, until the last theme has them all. */
+  tree?: Theme[];
+  /** With `include: ["tree"]`, where there are documents: the most telling pairs first. */
+  related?: RelatedTopics[];
+}
+
+/** The documents that have text, and no `topic`. */
+export interface NoTopic {
+  documents: number;
+  /** Of those that have text. */
+  share: number;
+}
+
+/** A topic's share of the model's earlier documents, and of the new ones. */
+export interface Shift {
+  topic: number;
+  name: string;
+  before: number;
+  now: number;
+}
+
+/** What an update found. */
+export interface Changes {
+  /** The ids of the topics that it added. */
+  newTopics: number[];
+  /** By falling gain. */
+  grew: Shift[];
+  /** By falling loss. */
+  faded: Shift[];
+  /** The words and phrases that the model has taken in, the most frequent first. */
+  newWords: string[];
 }
 
 /** The size of a matrix. */
@@ -158,7 +270,7 @@ export interface Diagnostics extends Size {
 }
 
 /** What `mine` returns, `--json` prints and `POST /v1/topics` answers. */
-export interface MineResult {
+export interface MineResult extends Analyses {
   /** By falling prevalence; for `classic`, in the order in which the anchors were picked. */
   topics: Topic[];
   /** With `include: ["matrix"]`. A given vocabulary keeps its order. */
@@ -171,14 +283,18 @@ export interface MineResult {
   model?: string;
   /** With `topics: "auto"`. */
   selection?: Selection;
-  /** With `by`. */
-  groups?: Groups;
+  noTopic?: NoTopic;
+  /** From `update`. */
+  changes?: Changes;
   diagnostics: Diagnostics;
   warnings: Warning[];
 }
 
 /** What `infer` returns and `POST /v1/infer` answers. */
-export interface InferResult {
+export interface InferResult extends Analyses {
+  /** The model's topics, by id. */
+  topics?: Pick<Topic, "id" | "name" | "label" | "documents">[];
   documents: DocumentTopics[];
+  noTopic?: NoTopic;
   warnings: Warning[];
 }

@@ -1,27 +1,9 @@
-import { basename } from "node:path";
-import type { OnProgress } from "../../core/progress.ts";
-import { createRuntime } from "../../runtimes/create.ts";
-import { warmUpBackend } from "../../topics/backends.ts";
-import { startJob } from "../../topics/context.ts";
-import { type Mined, noteUnsettledShares } from "../../topics/describe/describe.ts";
-import { formatSummary } from "../../topics/describe/summary.ts";
 import { mineTopics } from "../../topics/mine.ts";
-import type { FitOptions } from "../../topics/request/options.ts";
 import { parseRequest } from "../../topics/request/request.ts";
-import type { MineResult } from "../../topics/result.ts";
-import { UsageError } from "../errors.ts";
-import { formatHelp, parseFlags, parseWhole } from "../flags/parsing.ts";
-import { inCommandTerms, MINE_FLAGS, type MineFlags, optionsFrom } from "../flags/tables.ts";
-import { isLargeFile } from "../io/disk.ts";
-import { type Output, print, wantsJson, writeWhole } from "../io/files.ts";
-import { readArguments } from "../io/input.ts";
-import { openScratchFile } from "../io/scratch.ts";
-import { terminalWidth } from "../io/terminal.ts";
-import { formatJson } from "../output/json.ts";
-import { formatDiagnostics, printNotes } from "../output/notes.ts";
-import type { ProgressBar } from "../progress/bar.ts";
-import { startProgress } from "../progress/start.ts";
-import type { Work } from "../progress/time_left.ts";
+import { fitAndShow } from "../fit_run.ts";
+import { formatHelp, parseFlags } from "../flags/parsing.ts";
+import { MINE_FLAGS } from "../flags/tables.ts";
+import { print } from "../io/files.ts";
 
 const USAGE = `mine INPUT... [flags]
 
@@ -30,104 +12,9 @@ Finds the topics in files, folders or standard input (-): CSV, JSON, text or cou
 export async function run(args: string[], program: string): Promise<void> {
   const { flags, positionals } = parseFlags(args, MINE_FLAGS);
   if (flags.help) return print([formatHelp(`Usage: ${program} ${USAGE}`, MINE_FLAGS)]);
-  const { out } = flags;
-  const { result, outputs } = await fitAndWrite(flags, positionals);
-  if (!out && flags.json) print(formatJson(result));
-  else if (!out) print(await formatForReading(result));
-  printNotes(formatDiagnostics(result), result.warnings, outputs);
-}
-
-/** Tables for a terminal, and plain rows for a pipe. Each view is loaded only when it is needed, to keep the start quick. */
-async function formatForReading(result: MineResult): Promise<string[]> {
-  const width = Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
-  const topics = width === Infinity
-    ? formatSummary(result.topics)
-    : (await import("../output/topic_table.ts")).formatTable(result.topics, width);
-  return result.groups ? [topics, (await import("../output/groups.ts")).formatGroups(result, width)] : [topics];
-}
-
-/** All that the progress bar covers. */
-async function fitAndWrite(flags: MineFlags, inputs: string[]): Promise<Mined & { outputs: Output[] }> {
-  using bar = await startProgress(workOf(flags, {}));
-  const fitted = await inCommandTerms(flags, () => readAndFit(flags, inputs, bar));
-  const outputs = await outputsOf(flags, inputs, fitted, bar?.follow("write"));
-  await writeWhole(outputs);
-  noteUnsettledShares(fitted);
-  return { ...fitted, outputs };
-}
-
-async function readAndFit(flags: MineFlags, inputs: string[], bar?: ProgressBar): Promise<Mined> {
-  const startedAt = performance.now();
-  const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
-  const runtime = createRuntime({ threads, scratch: openScratchFile, isOnlyFit: true });
-  const options = await optionsFrom(flags, runtime.limits);
-  using _ = flags.example || inputs.some(isLargeFile) ? warmUpBackend(options.fit, runtime) : undefined;
-  const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report];
-  const paths = { inputs, others: [flags.stopwords, flags.seeds], outputs };
-  const { request, source, warnings } = await readArguments(flags, options.read, paths, runtime, bar?.follow("read"));
-  if (flags.docTopics && "cooccurrence" in request) {
-    throw new UsageError("--doc-topics needs documents or counts, and the input is cooccurrence");
-  }
-  bar?.expect(workOf(flags, { ...request, ...options.fit }));
-  const context = startJob(runtime, bar && ((progress) => bar.show(progress)), startedAt);
-  context.warnings.push(...warnings);
-  return await mineTopics(parseRequest({ ...request, ...options.fit }, runtime.limits), context, { source });
-}
-
-async function outputsOf(
-  flags: MineFlags,
-  inputs: string[],
-  fitted: Mined,
-  onProgress?: OnProgress,
-): Promise<Output[]> {
-  const { save, docTopics, report } = flags;
-  const { result, model, collection } = fitted;
-  const path = resultPath(flags);
-  const reports = report ? await import("../output/report.ts") : undefined;
-  // Each of these serves two outputs.
-  const modelFile = save || report ? (await import("../../topics/model/model_file.ts")).encodeModel(model) : undefined;
-  const reported = await reports?.reportedDocuments(fitted, onProgress);
-  noteUnsettledShares(fitted);
-
-  const outputs: Output[] = [];
-  if (save) outputs.push({ path: save, content: [modelFile!] });
-  if (docTopics) {
-    const { formatCollectionCsv } = await import("../output/documents.ts");
-    const content = formatCollectionCsv(collection!, reported ?? result.documents, reported ? undefined : onProgress);
-    outputs.push({ path: docTopics, content });
-  }
-  if (report) {
-    outputs.push({
-      path: report,
-      content: reports!.formatReport(fitted, titleOf(flags, inputs), modelFile!, reported),
-    });
-  }
-  // Last, since writing the documents' shares can add a warning to it.
-  if (path) outputs.push({ path, content: formatResult(flags, fitted) });
-  return outputs;
-}
-
-function* formatResult(flags: MineFlags, fitted: Mined): Generator<string> {
-  noteUnsettledShares(fitted);
-  yield* wantsJson(flags) ? formatJson(fitted.result) : [formatSummary(fitted.result.topics)];
-}
-
-function resultPath({ out, uci }: MineFlags): string | undefined {
-  return out ?? (uci && `topics_${uci}.txt`);
-}
-
-/** The options have not been checked yet, where they come from a file. */
-function workOf({ docTopics, report }: MineFlags, options: { [Name in keyof FitOptions]?: unknown }): Work {
-  const { method, topics, include, by } = options;
-  const listsInFit = by !== undefined || (Array.isArray(include) && include.includes("documents"));
-  return {
-    method: method === "classic" ? "classic" : "refined",
-    choosesTopicCount: topics === "auto",
-    listsIn: listsInFit ? "documents" : docTopics || report ? "write" : undefined,
-  };
-}
-
-function titleOf({ example, uci }: MineFlags, inputs: string[]): string {
-  if (example) return "State of the Union addresses";
-  return uci ?? (inputs.length === 1 && inputs[0] !== "-" ? basename(inputs[0]) : "Topics");
+  await fitAndShow(
+    flags,
+    positionals,
+    (request, context, extras) => mineTopics(parseRequest(request, context.runtime.limits), context, extras),
+  );
 }

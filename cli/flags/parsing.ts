@@ -3,11 +3,14 @@ import { parseArgs } from "node:util";
 import { describe } from "../../core/errors.ts";
 import { UsageError } from "../errors.ts";
 
-/** For each flag, by its name in camel case: what its value is called (null for a switch), and its line of help. */
-export type FlagTable = Record<string, readonly [value: string | null, help: string]>;
+/**
+ * For each flag, by its name in camel case: what its value is called (null for a switch), its line of help, and whether
+ * it may be given several times.
+ */
+export type FlagTable = Record<string, readonly [value: string | null, help: string, repeats?: "repeats"]>;
 
 export type FlagValues<Table extends FlagTable> = {
-  [Name in keyof Table]?: Table[Name][0] extends null ? true : string;
+  [Name in keyof Table]?: Table[Name][0] extends null ? true : Table[Name][2] extends "repeats" ? string[] : string;
 };
 
 export function flagName(name: string): string {
@@ -26,7 +29,7 @@ export function parseFlags<Table extends FlagTable>(
   );
   // Not strict, since its own messages do not say what was wanted.
   const { tokens, positionals } = parseArgs({ args, options, strict: false, tokens: true });
-  const flags: Record<string, string | true> = {};
+  const flags: Record<string, string | string[] | true> = {};
   for (const token of tokens) {
     if (token.kind !== "option") continue;
     const { rawName, value, inlineValue } = token;
@@ -34,12 +37,12 @@ export function parseFlags<Table extends FlagTable>(
     if (name === undefined) {
       throw new UsageError(`Unknown flag ${describe(rawName)}; the nearest is ${closest(rawName, [...names.keys()])}`);
     }
-    const [wanted] = table[name];
+    const [wanted, , repeats] = table[name];
     if (wanted === null && value !== undefined) throw new UsageError(`${rawName} takes no value`);
     if (wanted !== null && (!value || (!inlineValue && value.startsWith("--")))) {
       throw new UsageError(`${rawName} needs a value: ${wanted}`);
     }
-    flags[name] = value ?? true;
+    flags[name] = repeats ? [...flags[name] as string[] ?? [], value!] : value ?? true;
   }
   return { flags: flags as FlagValues<Table>, positionals };
 }

@@ -36,7 +36,7 @@ const OPTION_FLAGS = {
   include: ["LIST", "Add to the result any of matrix,documents,model,stability"],
 } as const satisfies Record<Exclude<keyof FitOptions, "clean" | "stem"> | "noClean" | "noStem", FlagTable[string]>;
 
-const READ_FLAGS = {
+export const READ_FLAGS = {
   inputFormat: ["FORMAT", `${FORMATS.join(", ")}; default by name and first lines`],
   textColumn: ["COLUMN", "A name or a number from 1, or several with commas; default the one with prose"],
   idColumn: ["COLUMN", "A name or a number from 1; default one that is named as an id"],
