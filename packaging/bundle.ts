@@ -20,7 +20,8 @@ export async function bundle(dist: string): Promise<void> {
   try {
     const licences = new Set<string>();
     for (const name of ["deno.json", "deno.lock"]) Deno.copyFileSync(join(ROOT, name), join(copy, name));
-    const run = (flags: string[], files: string[]): Promise<string> => deno(["bundle", "-q", ...flags, ...files], copy);
+    const run = (flags: string[], files: string[]): Promise<string> =>
+      deno(["bundle", "-q", "--lock=deno.lock", ...flags, ...files], copy);
 
     await run(
       ["--code-splitting", "--outdir", join(dist, "command")],
