@@ -114,7 +114,9 @@ export const mineResultSchema = z.object({
     beforeTrimming: z.optional(z.object(size)),
     input: z.optional(z.object({
       format: z.enum(FORMATS),
+      formats: z.optional(z.array(z.enum(FORMATS))),
       files: whole,
+      sheets: z.optional(z.array(string)),
       textColumn: z.optional(string),
       idColumn: z.optional(string),
       delimiter: z.optional(string),

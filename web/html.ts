@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { FORMATS } from "../corpus/formats/catalog.ts";
 import type { MineResult } from "../topics/result.ts";
 import { SCRIPT, STYLES } from "./assets.ts";
 
@@ -40,7 +41,7 @@ const END = `<script type="module">${SCRIPT}</script>\n</body>\n</html>\n`;
 
 /** The page of the service. It needs `PAGE_POLICY` as a header. */
 export function pageHtml(): string {
-  return start() + END;
+  return start(`<meta name="formats" content="${FORMATS.join(" ")}">\n`) + END;
 }
 
 /** The same viewer with a result inside, as one file. */

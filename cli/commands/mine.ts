@@ -7,7 +7,8 @@ import { print } from "../io/files.ts";
 
 const USAGE = `mine INPUT... [flags]
 
-Finds the topics in files, folders or standard input (-): CSV, JSON, text or counts, plain, gzip or in a zip.`;
+Finds the topics in files, folders or standard input (-): tables (CSV, xlsx, Parquet, JSON),
+documents (PDF, docx, HTML, mail, text) or counts, plain, gzip or in a zip.`;
 
 export async function run(args: string[], program: string): Promise<void> {
   const { flags, positionals } = parseFlags(args, MINE_FLAGS);

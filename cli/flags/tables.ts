@@ -37,9 +37,10 @@ const OPTION_FLAGS = {
 } as const satisfies Record<Exclude<keyof FitOptions, "clean" | "stem"> | "noClean" | "noStem", FlagTable[string]>;
 
 export const READ_FLAGS = {
-  inputFormat: ["FORMAT", `${FORMATS.join(", ")}; default by name and first lines`],
+  inputFormat: ["FORMAT", `${FORMATS.join(", ")}; default by the file`],
   textColumn: ["COLUMN", "A name or a number from 1, or several with commas; default the one with prose"],
   idColumn: ["COLUMN", "A name or a number from 1; default one that is named as an id"],
+  sheet: ["SHEET", "A name or a number from 1, or several with commas; default the one with the text"],
   delimiter: ["CHARACTER|tab", "Default: the one that gives a table's rows one width"],
   quote: ["CHARACTER|none", "Default: double or single quotes, as the table shows"],
   noHeader: [null, "A table's first row is data"],

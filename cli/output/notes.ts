@@ -1,5 +1,5 @@
 // What the commands say on standard error.
-import { describe, plural, type Warning } from "../../core/errors.ts";
+import { describe, listSome, plural, type Warning } from "../../core/errors.ts";
 import { CATALOG } from "../../corpus/formats/catalog.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
 import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
@@ -15,9 +15,10 @@ export function printNotes(lines: string[], warnings: Warning[], outputs: Output
 
 export function formatSource(source?: Source): string[] {
   if (!source) return [];
-  const { format, files, textColumn, idColumn, vocabulary } = source;
+  const { format, formats = [format], files, sheets, textColumn, idColumn, vocabulary } = source;
   const parts = [
-    `Read ${plural(files, "file")} as ${CATALOG[format].title}`,
+    `Read ${plural(files, "file")} as ${formats.map((one) => CATALOG[one].title).join(", ")}`,
+    sheets && `${sheets.length === 1 ? "the sheet" : "the sheets"} ${listSome(sheets)}`,
     textColumn && `text from the column ${describe(textColumn)}`,
     textColumn && `ids ${idColumn === undefined ? "by position" : `from ${describe(idColumn)}`}`,
     vocabulary && `words from ${vocabulary}`,

@@ -15,6 +15,8 @@ export interface ReadOptions {
   textColumn?: string;
   /** A name, or a number from 1. */
   idColumn?: string;
+  /** A workbook's sheet: a name, or a number from 1. Several have commas between them. */
+  sheet?: string;
   delimiter?: string;
   /** One character, or "none". */
   quote?: string;
@@ -26,7 +28,11 @@ export interface ReadOptions {
 /** How the input was read. */
 export interface Source {
   format: Format;
+  /** All of them, where the files are of several. */
+  formats?: Format[];
   files: number;
+  /** The sheets of a workbook that were read. */
+  sheets?: string[];
   /** For tables and records. A column with no name has its number. */
   textColumn?: string;
   idColumn?: string;

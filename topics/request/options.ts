@@ -137,6 +137,7 @@ export const readOptionsSchema = z.partial(z.strictObject(
     matrix: oneOf("counts", "cooccurrence"),
     textColumn: column,
     idColumn: column,
+    sheet: text("a sheet's name, or its number from 1", (name) => name !== ""),
     delimiter: text('a character such as ";", or "tab"', (mark) => /^[^\r\n"\0\ufeff]{1,4}$/.test(mark)),
     quote: text('one character, or "none"', (mark) => /^(?:[^\s,;\0\ufeff]|none)$/.test(mark)),
     noHeader: toggle,

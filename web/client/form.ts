@@ -1,4 +1,3 @@
-import { FORMATS } from "../../corpus/formats/catalog.ts";
 import type { Report } from "../html.ts";
 import { brand, button, field, html } from "./dom.ts";
 import { ProgressBar } from "./progress.ts";
@@ -27,9 +26,9 @@ function moreOptions(token: HTMLInputElement): HTMLDetailsElement {
       ),
     );
   const fields = [
-    ...["textColumn", "idColumn", "language", "delimiter", "quote"].map((name) => text(name)),
+    ...["textColumn", "idColumn", "sheet", "language", "delimiter", "quote"].map((name) => text(name)),
     text("encoding", "utf-8"),
-    choice("inputFormat", FORMATS),
+    choice("inputFormat", document.querySelector<HTMLMetaElement>("meta[name=formats]")!.content.split(" ")),
     choice("matrix", ["counts", "cooccurrence"]),
     option("maxVocab", html("input", { type: "number", min: 1, placeholder: "all" })),
     field("Access token", token),
@@ -53,7 +52,7 @@ export function inputForm(onReport: (report: Report, order: Order) => void): HTM
     { class: "drop" },
     picker,
     chosen,
-    html("span", {}, "CSV, JSON, text, Markdown or counts; zip and gzip too"),
+    html("span", {}, "Workbooks, CSV, Parquet, JSON, PDF, Word, web pages, mail or text; zip too"),
   );
   const pasted = html("textarea", { rows: 4, placeholder: "One document on each line", dir: "auto" });
   const topics = html("input", {

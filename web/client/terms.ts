@@ -7,6 +7,7 @@ export const OPTION_LABELS: Record<string, string> = {
   seeds: "Seeds",
   textColumn: "Text column",
   idColumn: "Id column",
+  sheet: "Sheet",
   language: "Language",
   encoding: "Encoding",
   delimiter: "Delimiter",
