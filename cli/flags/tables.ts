@@ -15,7 +15,7 @@ import { flagName, type FlagTable, type FlagValues } from "./parsing.ts";
 const OPTION_FLAGS = {
   topics: ["N|auto", "Topics to find; default 20, or as many as the data supports"],
   seeds: ["FILE", "Build topics around your words: one a line, as name: word, word"],
-  by: ["COLUMN", "Give the topics' shares for each value of a column, or over its dates"],
+  by: ["COLUMN", "Give the topics' shares for each value of a column, or over its dates; may repeat", "repeats"],
   words: ["N", "Words listed for each topic; default 20"],
   method: ["refined|classic", "Default refined; classic is the anchor-word method as published"],
   backend: ["auto|gpu|cpu", "Default auto: gpu where there is a graphics card"],
@@ -33,7 +33,7 @@ const OPTION_FLAGS = {
   noPhrases: [null, "Do not keep frequent phrases, such as new york, as one word"],
   noClean: [null, "Let markup, mail headers, boilerplate and copies shape the topics"],
   noStem: [null, "Count the forms of a word, such as tax and taxes, apart"],
-  include: ["LIST", "Add to the result any of matrix,documents,model,stability"],
+  include: ["LIST", "Add to the result any of matrix,documents,model,stability,tree", "repeats"],
 } as const satisfies Record<Exclude<keyof FitOptions, "clean" | "stem"> | "noClean" | "noStem", FlagTable[string]>;
 
 export const READ_FLAGS = {
@@ -78,7 +78,10 @@ export type MineFlags = FlagValues<typeof MINE_FLAGS>;
 /** The options among the flags, checked by the schemas that every caller shares. */
 export async function optionsFrom(flags: MineFlags, limits: Limits): Promise<{ fit: FitOptions; read: ReadOptions }> {
   const pairs = Object.entries(flags).filter(([name]) => isOption(name) && name !== "seeds");
-  const { fit, read } = optionsFromText(pairs.map(([name, value]) => [name, String(value)]), limits);
+  const { fit, read } = optionsFromText(
+    pairs.flatMap(([name, value]) => [value].flat().map((one): [string, string] => [name, String(one)])),
+    limits,
+  );
   const textOf = async (path: string): Promise<string> =>
     readText(await readFile(path), path, new Allowance(limits), read.encoding);
   if (flags.noClean) fit.clean = false;

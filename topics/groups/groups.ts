@@ -29,7 +29,7 @@ export function* sharesByGroup(
       leftOut++;
       continue;
     }
-    bias.add(shares);
+    bias.add([...shares]);
     for (const group of groups) {
       const tally = tallies[group];
       tally.documents++;

@@ -32,7 +32,7 @@ export class ShareBias {
     this.#sums = model.labels.map(() => ({ x: 0, xx: 0, e: 0, xe: 0 }));
   }
 
-  add(shares: Float64Array | number[]): void {
+  add(shares: readonly number[]): void {
     if (this.#random() >= this.#chance) return;
     const words = Uint32Array.from({ length: this.#length }, () => {
       let topic = 0;

@@ -40,6 +40,7 @@ export function optionsFromText(
     const options = Object.hasOwn(fitOptionsSchema.shape, name) ? fit : read;
     const { type } = SCHEMAS[name].def.innerType._zod.def;
     if (name === "seeds") options.seeds = [options.seeds ?? [], parseSeeds(text, "`seeds`", limits)].flat();
+    else if (name === "by") options.by = options.by === undefined ? text : [options.by, text].flat();
     else if (type === "readonly") {
       options[name] = [...options[name] as string[] ?? [], ...text === "none" ? [] : text.split(",")];
     } else if (type === "boolean") options[name] = Object.hasOwn(SWITCHES, text) ? SWITCHES[text] : text;

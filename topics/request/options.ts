@@ -67,6 +67,8 @@ function isEncoding(label: string): boolean {
 const TOPIC_COUNT = `${describeRange(1, HIGHEST_LIMITS.topics)}, or "auto"`;
 const toggle = z.boolean({ error: "true or false" });
 const column = text("a column's name, or its number from 1", (name) => name !== "");
+const columnName = text("the name of a column", (name) => name !== "");
+const COLUMNS = "the name of a column, or an array of names";
 
 export const seedSchema = z.strictObject({
   /** The topic's label. Left out, Kedge chooses one. */
@@ -85,8 +87,10 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   }),
   /** Topics to build around words of your own. The method finds the rest. */
   seeds: z.readonly(listOf(seedSchema, 'an array of { "name", "words" }')),
-  /** A column of the documents' metadata, to give the topics' shares for each of its values. */
-  by: text("the name of a column", (name) => name !== ""),
+  /** A column of the documents' metadata, or a list of them, to give the topics' shares for each of its values. */
+  by: z.union([columnName, z.readonly(listOf(columnName, COLUMNS))], {
+    error: COLUMNS,
+  }) as unknown as typeof columnName,
   /** How many words to list for each topic. Default 20. */
   words: whole(1),
   /** Default `refined`. `classic` is the method as published. */
@@ -124,8 +128,13 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   clean: toggle,
   /** Default true: the forms of a word count as one, shown in its commonest spelling. */
   stem: toggle,
-  /** What to add to the result. `matrix` adds `vocabulary` and `topicWord`, and `stability` a figure to each topic. */
-  include: z.readonly(listOf(oneOf("matrix", "documents", "model", "stability"), 'an array, such as ["documents"]')),
+  /**
+   * What to add to the result. `matrix` adds `vocabulary` and `topicWord`, `stability` a figure to each topic, and
+   * `tree` adds `tree` and `related`.
+   */
+  include: z.readonly(
+    listOf(oneOf("matrix", "documents", "model", "stability", "tree"), 'an array, such as ["documents"]'),
+  ),
 }));
 
 /** The options of a fit. */

@@ -30,10 +30,13 @@ export interface MineRequest extends FitOptions {
   vocabulary?: readonly string[];
   /** The ids of the rows of `counts`. */
   ids?: readonly (string | number)[];
+  /** The rows of a table, which are joined to the documents by the field that holds their ids. */
+  metadata?: readonly Metadata[];
 }
 
 /** A model, and either documents or counts. It is also the body of `POST /v1/infer`. */
-export interface InferRequest extends Pick<MineRequest, "documents" | "counts" | "vocabulary" | "ids"> {
+export interface InferRequest
+  extends Pick<MineRequest, "documents" | "counts" | "vocabulary" | "ids" | "metadata" | "by"> {
   /** Loaded, or the bytes of its file, or those in base64. */
   model: TopicModel | Uint8Array | string;
 }
@@ -57,13 +60,12 @@ const MATRIX = "an array of rows, or { shape, rows, cols, values }";
 const matrix = z.union([listOf(numbers, "an array of rows"), sparse], { error: MATRIX });
 
 const id = z.union([z.string(), z.number()], { error: "a string or a number" });
+const fields = z.custom<Metadata>(isObject, { error: "an object" }).register(jsonSchemaHints, { type: "object" });
 const documentObject = z.strictObject({
   id: z.nullish(id),
   text: z.nullish(z.string({ error: "a string" })),
   tokens: z.optional(strings),
-  metadata: z.nullish(
-    z.custom<Metadata>(isObject, { error: "an object" }).register(jsonSchemaHints, { type: "object" }),
-  ),
+  metadata: z.nullish(fields),
 });
 const document = z.union([
   z.string(),
@@ -83,6 +85,7 @@ const collectionShape = {
   ),
   vocabulary: z.optional(strings),
   ids: z.optional(listOf(id, "an array of ids")),
+  metadata: z.optional(listOf(fields, "an array of objects, each with a document's id", isObject)),
 };
 
 const INPUTS = ["cooccurrence", "counts", "documents"] as const;
@@ -101,6 +104,7 @@ export const inferSchema = z.strictObject({
     { error: "a saved model, in base64" },
   ).register(jsonSchemaHints, { type: "string", contentEncoding: "base64" }),
   ...collectionShape,
+  by: fitOptionsSchema.shape.by,
 }, { error: "an object with a model and documents" });
 
 /** The one input that a request has. */
@@ -115,6 +119,12 @@ function inputOf(request: MineRequest, allowed: readonly (typeof INPUTS[number])
   }
   if (request.ids && !request.counts) {
     throw new KedgeError("invalid-request", `Found ids beside ${inputs[0]}; they name the rows of counts only`);
+  }
+  if (request.by?.length && !request.documents) {
+    throw new KedgeError("invalid-option", `\`by\` needs documents with metadata, and the input is ${inputs[0]}`);
+  }
+  if (request.metadata && !request.documents) {
+    throw new KedgeError("invalid-option", `\`metadata\` is joined to documents, and the input is ${inputs[0]}`);
   }
   return inputs[0];
 }
@@ -136,9 +146,6 @@ export function parseRequest(value: unknown, limits: Limits): MineRequest {
   const request: MineRequest = parseWith(requestSchema, value);
   const input = inputOf(request, INPUTS);
   if (request.topics !== "auto") checkLimit(request.topics ?? 0, limits.topics, "topics asked for");
-  if (request.by !== undefined && !request.documents) {
-    throw new KedgeError("invalid-option", `\`by\` needs documents with metadata, and the input is ${input}`);
-  }
   for (const option of ["stopwords", "language"] as const) {
     if (request[option] && !request.documents) {
       throw new KedgeError("invalid-option", `\`${option}\` applies to text, and the input is ${input}`);

@@ -1,0 +1,5 @@
+import type { Subject, Tally } from "./tally.ts";
+
+export function startTree(_: Subject): Tally {
+  return { add() {}, finish: () => ({}) };
+}

@@ -1,0 +1,91 @@
+// All that `by` adds to a result.
+import type { Warning } from "../../core/errors.ts";
+import type { Limits } from "../../core/limits.ts";
+import type { Documents } from "../../corpus/text/documents.ts";
+import type { Subject, Tally } from "../analysis/tally.ts";
+import type { MatchedCollection } from "../model/matched_collection.ts";
+import type { Estimate, Groups } from "../result.ts";
+import { intervalsAmong } from "./comparisons.ts";
+import { findCopies } from "./copies.ts";
+import { EffectTally } from "./effects.ts";
+import { findGroupings, type Grouping } from "./grouping.ts";
+import { GroupShares } from "./group_shares.ts";
+import { TopicMeans } from "./means.ts";
+import { toVariable } from "./variables.ts";
+
+/** The columns share this many features for their values, since the work grows with its cube. */
+const MAX_VALUES = 400;
+
+/** Checks the columns, and returns what starts the tally once there are topics. */
+export function planGroups(
+  documents: Documents,
+  by: readonly string[],
+  limits: Limits,
+  warnings: Warning[],
+): (subject: Subject) => Tally {
+  const groupings = findGroupings(documents, by, warnings);
+  return ({ collection }) => startGroups(groupings, collection!, limits, warnings);
+}
+
+function startGroups(groupings: Grouping[], collection: MatchedCollection, limits: Limits, warnings: Warning[]): Tally {
+  const topics = collection.model.labels.length;
+  let copies: ReturnType<typeof findCopies> | undefined;
+  const copyWeights: ReturnType<typeof findCopies> = () => (copies ??= findCopies(collection))();
+  const effectsOf = (chosen: Grouping[]): EffectTally => {
+    const variables = chosen.map((one) => toVariable(one, collection.length, Math.floor(MAX_VALUES / chosen.length)));
+    return new EffectTally(variables, topics, copyWeights(), limits);
+  };
+  const tallies = groupings.map((grouping) => ({
+    shares: new GroupShares(grouping, collection),
+    trend: grouping.period ? effectsOf([grouping]) : undefined,
+    means: grouping.numbers && new TopicMeans(grouping.numbers, topics, copyWeights()),
+  }));
+  // A column that is asked for by month and by year is still one column.
+  const distinct = [...groupings.keys()].filter((at) =>
+    groupings.findIndex(({ column }) => column === groupings[at].column) === at
+  );
+  const joint = distinct.length > 1 ? effectsOf(distinct.map((at) => groupings[at])) : undefined;
+
+  return {
+    add(tagged) {
+      const groups = groupings.map(({ groupsOf }) => groupsOf(tagged.document));
+      tallies.forEach(({ shares, trend, means }, at) => {
+        shares.add(tagged, groups[at]);
+        trend?.add(tagged, [groups[at]]);
+        means?.add(tagged);
+      });
+      joint?.add(tagged, distinct.map((at) => groups[at]));
+    },
+    finish() {
+      // One period has no trend, which needs no warning.
+      const found = tallies.map(({ shares, trend, means }) => ({
+        groups: shares.finish(),
+        trend: trend && (trend.finish([])[0] ?? { topics: [] }),
+        means: means?.finish(),
+      }));
+      const effects = joint?.finish(warnings);
+      const families = [...found.flatMap(({ trend, means }) => [trend, means]), ...effects ?? []];
+      const toEstimate = intervalsAmong(families.reduce((count, family) => count + (family?.topics.length ?? 0), 0));
+      const groupings = found.map(({ groups, trend, means }): Groups => ({
+        ...groups,
+        ...trend && sortTrends(trend.topics.map(toEstimate)),
+        ...means && {
+          means: { ...means, topics: means.topics.map((mean) => ({ ...toEstimate(mean), documents: mean.documents })) },
+        },
+      }));
+      return {
+        groups: groupings.at(-1),
+        groupings,
+        ...effects && { effects: effects.map((effect) => ({ ...effect, topics: effect.topics.map(toEstimate) })) },
+      };
+    },
+  };
+}
+
+function sortTrends(trends: Estimate[]): Pick<Groups, "trends" | "rising" | "falling"> {
+  const steepestFirst = trends.toSorted((a, b) => Math.abs(b.value) - Math.abs(a.value));
+  const [rising, falling] = ["higher", "lower"].map((side) =>
+    steepestFirst.filter(({ direction }) => direction === side).map(({ topic }) => topic)
+  );
+  return { trends, rising, falling };
+}

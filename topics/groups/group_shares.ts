@@ -1,0 +1,58 @@
+import type { Tagged } from "../analysis/tally.ts";
+import type { MatchedCollection } from "../model/matched_collection.ts";
+import { GROUPS } from "../recipe.ts";
+import type { Group, Groups } from "../result.ts";
+import type { Grouping } from "./grouping.ts";
+import { ShareBias } from "./share_bias.ts";
+import { shareInterval } from "./share_interval.ts";
+
+/** The topics' mean shares in each group. */
+export class GroupShares {
+  readonly #grouping: Grouping;
+  readonly #tallies: { documents: number; sums: Float64Array; squares: Float64Array }[];
+  readonly #bias: ShareBias;
+  #leftOut: number;
+
+  constructor(grouping: Grouping, { model, length, nonZeros }: MatchedCollection) {
+    const zeros = (): Float64Array => new Float64Array(model.labels.length);
+    this.#grouping = grouping;
+    this.#tallies = grouping.groups.map(() => ({ documents: 0, sums: zeros(), squares: zeros() }));
+    this.#bias = new ShareBias(model, length, nonZeros / length);
+    this.#leftOut = length;
+  }
+
+  /** `groups` are the document's. */
+  add({ shares }: Tagged, groups: number[]): void {
+    if (groups.length === 0) return;
+    this.#leftOut--;
+    this.#bias.add(shares);
+    for (const group of groups) {
+      const tally = this.#tallies[group];
+      tally.documents++;
+      for (let topic = 0; topic < shares.length; topic++) {
+        tally.sums[topic] += shares[topic];
+        tally.squares[topic] += shares[topic] ** 2;
+      }
+    }
+  }
+
+  finish(): Groups {
+    const { column, period, groups } = this.#grouping;
+    const values = this.#tallies.flatMap(({ documents, sums, squares }, group): Group[] => {
+      if (documents === 0) return [];
+      const intervals = Array.from(sums, (sum, topic) => {
+        const [low, high] = shareInterval(documents, sum, squares[topic]);
+        const excess = GROUPS.biasAllowance * this.#bias.at(topic, sum / documents);
+        return [Math.max(low - Math.max(excess, 0), 0), Math.min(high - Math.min(excess, 0), 1)];
+      });
+      return [{
+        ...groups[group],
+        documents,
+        shares: Array.from(sums, (sum) => sum / documents),
+        low: intervals.map(([low]) => low),
+        high: intervals.map(([, high]) => high),
+      }];
+    });
+    return { column, period, level: GROUPS.level, values, leftOut: this.#leftOut };
+  }
+}
