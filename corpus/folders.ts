@@ -1,14 +1,10 @@
 import { KedgeError, listSome, plural, type Warning } from "../core/errors.ts";
-import { needsWords } from "./formats/catalog.ts";
+import type { InputFile } from "./bytes/file_bytes.ts";
+import { CATALOG, needsWords } from "./formats/catalog.ts";
 import { bareName, formatByName } from "./formats/detect.ts";
 import type { ReadOptions } from "./formats/parser.ts";
 
-/** A file to read. A web `File` is one. */
-export interface InputFile {
-  /** Its path, with / between the parts. The ending tells the format. */
-  name: string;
-  stream(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
-}
+export type { InputFile };
 
 /** Files that lie together, each named by its path inside the folder. */
 export interface InputFolder {
@@ -16,8 +12,9 @@ export interface InputFolder {
   files: readonly InputFile[];
 }
 
-/** What operating systems and tools leave in folders. */
-const CLUTTER = /(?:^|\/)(?:\.[^/.]|__MACOSX\/|~\$|(?:thumbs\.db|desktop\.ini)$)/i;
+/** What operating systems, Office and Spark leave in folders. */
+const CLUTTER =
+  /(?:^|\/)(?:\.[^/.]|__MACOSX\/|~\$|(?:thumbs\.db|desktop\.ini|_SUCCESS|_(?:common_)?metadata|_(?:committed|started)_\d+)$)/i;
 const ABOUT_THE_DATA = /^(?:readme|licen[cs]e|copying|changelog|sources?|citation)(?:\.|$)/;
 
 export function isClutter(path: string): boolean {
@@ -35,46 +32,65 @@ export function vocabularyPaths(path: string): string[] {
   return names.flatMap((name) => [folder + name, `${folder}${name}.gz`]);
 }
 
-/** Collections such as 20 Newsgroups give their files no ending, or a number. */
-function isTextFile({ name }: InputFile): boolean {
-  return !bareName(name).startsWith("docword.") && /^[^.]*$|\.(?:txt|text|md|markdown|\d+)$/.test(bareName(name));
+/** `document` is a format such as PDF, and `data` a table or a matrix. */
+type Kind = "text" | "document" | "data" | "unknown";
+
+function kindOf(path: string): Kind {
+  const name = bareName(path);
+  // Collections such as 20 Newsgroups give their files no ending, or a number.
+  if (/^(?!docword\.|mbox$)(?:[^.]*|.*\.(?:txt|text|md|markdown|\d+))$/s.test(name)) return "text";
+  const format = formatByName(name);
+  if (format) return CATALOG[format].isDocument ? "document" : "data";
+  return isMatrixName(name) ? "data" : "unknown";
+}
+
+/** Tells the files that are documents from those that are tables or matrices. */
+export function isDocumentFile({ name }: InputFile): boolean {
+  return kindOf(name) !== "data";
 }
 
 /**
- * The files of a folder or a zip that hold its documents, in the order of their paths. They are its text files, unless
- * those only describe its tables or matrices.
+ * The files of a folder or a zip that hold its documents, in the order of their paths. A folder is read either for its
+ * documents or for its tables, since one kind so often only describes the other.
  */
-export function chooseFiles(folder: InputFolder, { inputFormat }: ReadOptions, warnings: Warning[]): InputFile[] {
-  const all = folder.files.filter(({ name }) => !isClutter(name)).sort((a, b) => a.name < b.name ? -1 : 1);
-  const data = all.filter((file) => !isDocumentFile(file));
+export function chooseFiles(
+  folder: InputFolder,
+  { inputFormat, textColumn, sheet }: ReadOptions,
+  warnings: Warning[],
+): { file: InputFile; isDocument: boolean }[] {
+  const all = folder.files.filter(({ name }) => !isClutter(name)).sort((a, b) => a.name < b.name ? -1 : 1)
+    .map((file) => ({ file, name: file.name, kind: kindOf(file.name) }));
+  const data = all.filter(({ kind }) => kind === "data");
   const ofWords = new Set(data.flatMap(({ name }) => vocabularyPaths(name)));
   const others = all.filter(({ name }) => !ofWords.has(name));
-  const texts = others.filter(isTextFile);
-  const ownTexts = texts.filter(({ name }) => !ABOUT_THE_DATA.test(bareName(name)));
-  const ofFormat = data.filter(({ name }) => formatByName(name) === inputFormat);
+  const documents = others.filter(({ kind }) => kind === "text" || kind === "document");
+  const own = documents.filter(({ name }) => !ABOUT_THE_DATA.test(bareName(name)));
+  const isText = ({ kind }: { kind: Kind }): boolean => kind === "text";
+  const wantsTables = (textColumn ?? sheet) !== undefined;
+  const isOfDocuments = !wantsTables && (own.some(isText) || own.length > data.length);
   const choices = inputFormat === "text"
-    ? [texts, others]
+    ? [documents.filter(isText), others]
     : inputFormat
-    ? [ofFormat, ownTexts, others]
-    : [ownTexts.length > 0 ? texts : [], data, texts, others.length === 1 ? others : []];
+    ? [others.filter(({ name }) => formatByName(name) === inputFormat), own.filter(isText), others]
+    : [isOfDocuments ? documents : [], data, documents, others.length === 1 ? others : []];
   const chosen = choices.find(({ length }) => length > 0);
   if (!chosen) {
     const found = all.length === 0 ? "no files" : `only ${listSome(all.map(({ name }) => name), 3)}`;
-    const message = `${folder.name} holds ${found}; wanted .txt or .md files, or \`inputFormat\` to say what these are`;
+    const message =
+      `${folder.name} holds ${found}; wanted documents or tables, or \`inputFormat\` to say what these are`;
     throw new KedgeError("unknown-format", message);
   }
-  const taken = new Set(chosen);
-  const passed = others.filter((file) => !taken.has(file)).map(({ name }) => name);
-  if (passed.length > 0) {
-    const message = `Passed over ${plural(passed.length, "file")} in ${folder.name}: ${listSome(passed, 3)}`;
+  if (chosen.length < others.length) {
+    const taken = new Set(chosen);
+    const passed = others.filter((entry) => !taken.has(entry));
+    const mayBeWanted = !inputFormat && passed.some(({ kind }) => kind === "data" || kind === "document");
+    const message = `Passed over ${plural(passed.length, "file")} in ${folder.name}: ${
+      listSome(passed.map(({ name }) => name), 3)
+    }` +
+      (mayBeWanted ? ". To read both its tables and its documents, give the files themselves as inputs" : "");
     warnings.push({ code: "skipped-files", message });
   }
-  return chosen;
-}
-
-/** Tells the files that are each one document from those that hold many. */
-export function isDocumentFile(file: InputFile): boolean {
-  return isTextFile(file) || (!formatByName(file.name) && !isMatrixName(file.name));
+  return chosen.map(({ file, kind }) => ({ file, isDocument: kind !== "data" }));
 }
 
 /** Blei's own LDA-C files end in .dat. */

@@ -1,24 +1,32 @@
 import { checkpoints } from "../core/checkpoints.ts";
-import { describe, KedgeError, type Warning } from "../core/errors.ts";
+import { describe, type ErrorCode, KedgeError, listSome, plural, type Warning } from "../core/errors.ts";
 import { ValueTally } from "../core/limits.ts";
 import type { Runtime } from "../core/runtime.ts";
-import { TextReader, WholeText } from "./bytes/decoding.ts";
+import { previewText, WholeText } from "./bytes/decoding.ts";
+import { FileBytes, type InputFile } from "./bytes/file_bytes.ts";
 import { Allowance } from "./bytes/inflating.ts";
-import { type InputFile, type InputFolder, vocabularyPaths } from "./folders.ts";
+import type { Metadata } from "./corpus.ts";
+import { type InputFolder, vocabularyPaths } from "./folders.ts";
 import { CATALOG, type Format, FORMAT_OPTIONS, needsWords } from "./formats/catalog.ts";
-import { detectFormat, formatByName } from "./formats/detect.ts";
-import {
-  type Content,
-  type Input,
-  type Parser,
-  type ReadOptions,
-  type Source,
-  START_LENGTH,
-} from "./formats/parser.ts";
-import { PARSERS } from "./formats/parsers.ts";
-import { type FindFile, type Item, listItems, metered } from "./listing.ts";
+import { detectFormat } from "./formats/detect.ts";
+import { foreignByContent } from "./formats/foreign.ts";
+import type { Input, ReadOptions, Source } from "./formats/parser.ts";
+import { type Content, pourText, type Reader, type Reading } from "./formats/reading.ts";
+import { type FindFile, type Item, listItems } from "./listing.ts";
 import { Documents } from "./text/documents.ts";
 import { parseWordFile, type WordFile } from "./vocabulary.ts";
+
+/** What is wrong with one file, and says nothing of the others. */
+const UNREADABLE: readonly ErrorCode[] = [
+  "unknown-format",
+  "invalid-gzip",
+  "invalid-zip",
+  "invalid-encoding",
+  "invalid-json",
+  "invalid-csv",
+];
+/** Of warnings of one kind about different files, this many are given in full. */
+const WARNINGS_OF_A_KIND = 20;
 
 /** What the caller has beside the files themselves. */
 export interface Surroundings {
@@ -29,100 +37,178 @@ export interface Surroundings {
   /** The format of a file whose name does not tell. */
   likelyFormat?: Format;
   allowance?: Allowance;
+  /** Whether the files only describe documents. */
+  isMetadata?: boolean;
 }
 
-interface Opened {
-  format: Format;
-  vocabulary?: string;
-  parser: Parser;
-}
+type Found = Omit<Source, "files"> & Content;
 
 /** Reads files, folders and zips into one request, which is not yet checked. */
 export async function readFiles(
   inputs: readonly (InputFile | InputFolder)[],
   options: ReadOptions,
   runtime: Runtime,
-  { vocab, find, likelyFormat, allowance = new Allowance(runtime.limits) }: Surroundings = {},
+  surroundings: Surroundings = {},
 ): Promise<Input> {
-  const { limits, shardSize, scratch } = runtime;
-  const checkpoint = checkpoints(runtime);
-  const documents = new Documents(limits, scratch);
-  const values = new ValueTally(limits);
+  const { find, allowance = new Allowance(runtime.limits) } = surroundings;
+  const documents = new Documents(runtime.limits, runtime.scratch);
   const warnings: Warning[] = [];
-
-  async function* textOf(file: InputFile, label: string): AsyncGenerator<string> {
-    const reader = new TextReader(label, allowance, options.encoding);
-    for await (const bytes of file.stream()) {
-      for (const text of reader.push(bytes)) {
-        await checkpoint();
-        yield text;
-      }
-    }
-    yield* reader.end();
-  }
-
-  async function wordsFor(item: Item, format: Format): Promise<WordFile | undefined> {
-    const beside = needsWords(format) ? vocabularyPaths(item.name) : [];
-    const file = vocab ? metered(vocab, allowance) : beside.map(item.find).find(Boolean);
-    if (!file) return undefined;
-    if (format !== "csv" && beside.length === 0) throw unsuited("vocab", format);
-    const whole = new WholeText(file.name, limits.wholeFileLength);
-    for await (const text of textOf(file, file.name)) whole.push(text);
-    return parseWordFile(whole.text, file.name, limits);
-  }
-
-  async function open(item: Item, start: string, isWhole: boolean): Promise<Opened> {
-    const { name, label, isOnlyFile } = item;
-    if (isOnlyFile && isWhole && !/\S/.test(start)) {
-      throw new KedgeError("invalid-request", `${label} is empty; wanted documents, counts or a matrix`);
-    }
-    const known = options.inputFormat ?? (item.isDocument ? "text" : formatByName(name) ? undefined : likelyFormat);
-    const format = known ?? detectFormat(name, start.slice(0, START_LENGTH), isWhole, options);
-    const words = await wordsFor(item, format);
-    const ofInput = { limits, shardSize, scratch, options, documents, values, warnings };
-    const parser = PARSERS[format]({ ...ofInput, name: label, path: name, isOnlyFile, isWhole, words });
-    parser.push(start);
-    return { format, vocabulary: words?.name, parser };
-  }
-
-  async function read(item: Item): Promise<Omit<Source, "files"> & Content> {
-    let start = "";
-    let opened: Opened | undefined;
-    for await (const text of textOf(item, item.label)) {
-      if (opened) opened.parser.push(text);
-      else if ((start += text).length >= START_LENGTH) opened = await open(item, start, false);
-    }
-    const { format, vocabulary, parser } = opened ?? await open(item, start, true);
-    return { format, ...parser.end(), ...vocabulary !== undefined && { vocabulary } };
-  }
-
+  const read = itemReader(options, runtime, { ...surroundings, allowance }, documents);
+  const ofFiles = new FileWarnings();
   const formats = new Set<Format>();
-  let first: Awaited<ReturnType<typeof read>> | undefined;
+  const unread: KedgeError[] = [];
+  let first: Found | undefined;
   let files = 0;
-  for await (const item of listItems(inputs, options, { find, allowance, warnings })) {
-    const found = await read(item);
-    if (found.request && !item.isOnlyFile) {
-      throw new KedgeError(
-        "invalid-request",
-        `${item.label} holds a matrix, and is one of several files; wanted it alone`,
-      );
+  for await (const items of listItems(inputs, options, { find, allowance, warnings })) {
+    for (const item of items) {
+      const [before, own]: [number, Warning[]] = [documents.length, []];
+      let found: Found;
+      try {
+        found = await read(item, own);
+      } catch (error) {
+        if (!item.mayBeSkipped || !(error instanceof KedgeError) || !UNREADABLE.includes(error.code)) throw error;
+        documents.truncate(before);
+        unread.push(error);
+        ofFiles.add(item.label, [{ code: "unreadable-file", message: `Passed over a file: ${error.message}` }]);
+        continue;
+      }
+      if (found.request && !item.isOnlyFile) {
+        const message = `${item.label} holds a matrix, and is one of several files; wanted it alone`;
+        throw new KedgeError("invalid-request", message);
+      }
+      // An empty part of a table says nothing of its columns.
+      if (!first || before === 0) first = found;
+      if (found.textColumn !== undefined && found.textColumn !== first.textColumn) {
+        const message = `${item.label} has its text in the column ${describe(found.textColumn)}, unlike the first file`;
+        own.push({ code: "other-column", message });
+      }
+      ofFiles.add(item.label, own);
+      formats.add(found.format);
+      files++;
     }
-    first ??= found;
-    if (found.textColumn !== undefined && found.textColumn !== first.textColumn) {
-      const message = `${item.label} has its text in the column ${describe(found.textColumn)}, unlike the first file`;
-      warnings.push({ code: "other-column", message });
-    }
-    formats.add(found.format);
-    files++;
+  }
+  if (!first) {
+    const { code, message } = unread[0];
+    throw new KedgeError(code, `None of the ${plural(unread.length, "file")} can be read. The first: ${message}`);
   }
 
-  const { request = { documents }, ...source } = { ...first!, files };
+  const { request = { documents }, ...source } = { ...first, files, ...formats.size > 1 && { formats: [...formats] } };
   checkSuits(options, formats, source, request);
   if (needsWords(source.format) && source.vocabulary === undefined) {
     const message = "Found no vocabulary, so words are shown by id; name its file as `vocab`";
     warnings.push({ code: "no-vocabulary", message });
   }
-  return { request, source, warnings };
+  return { request, source, warnings: [...warnings, ...ofFiles.list()] };
+}
+
+/** The rows of any table, each with all its columns, for joining to documents. */
+export async function readRecords(
+  file: InputFile,
+  runtime: Runtime,
+  { encoding }: Pick<ReadOptions, "encoding"> = {},
+  allowance?: Allowance,
+): Promise<{ records: Metadata[]; warnings: Warning[] }> {
+  const { request, source, warnings } = await readFiles([file], { encoding }, runtime, { isMetadata: true, allowance });
+  if (source.textColumn !== "") {
+    const found = `was read as ${CATALOG[source.format].title}, and has no rows with named columns`;
+    throw new KedgeError("invalid-request", `${file.name} ${found}; wanted a table of metadata`);
+  }
+  return { records: (request as { documents: Documents }).documents.metadata.map((row) => row ?? {}), warnings };
+}
+
+/** Returns the function that reads one file into `documents`, and its warnings into a list. */
+function itemReader(
+  options: ReadOptions,
+  runtime: Runtime,
+  { vocab, likelyFormat, allowance, isMetadata = false }: Surroundings & { allowance: Allowance },
+  documents: Documents,
+): (item: Item, warnings: Warning[]) => Promise<Found> {
+  const { limits, shardSize, scratch } = runtime;
+  const [checkpoint, values, chosen] = [checkpoints(runtime), new ValueTally(limits), new Map()];
+  const readers = new Map<Format, Reader>();
+
+  async function wordsFor(item: Item, format: Format): Promise<WordFile | undefined> {
+    if (vocab && !CATALOG[format].options?.includes("matrix")) throw unsuited("vocab", format);
+    const bytes =
+      await (vocab ? FileBytes.open(vocab, vocab.name, allowance) : item.openBeside(vocabularyPaths(item.name)));
+    if (!bytes) return undefined;
+    const whole = new WholeText(bytes.name, limits.wholeFileLength);
+    await pourText(bytes, { options, checkpoint }, (text) => whole.push(text)).finally(() => bytes.close());
+    return parseWordFile(whole.text, bytes.name, limits);
+  }
+
+  return async (item, warnings) => {
+    const { name: path, label: name, isOnlyFile, isDocument } = item;
+    const bytes = await item.open();
+    try {
+      if (isOnlyFile && bytes.isWhole && !/\S/.test(previewText(bytes.head, options.encoding))) {
+        throw new KedgeError("invalid-request", `${name} is empty; wanted documents, counts or a matrix`);
+      }
+      const detected = options.inputFormat ??
+        await detectFormat(bytes, { name: path, isDocument, likelyFormat }, options, allowance);
+      const format = isMetadata && detected === "lines" ? "csv" : detected;
+      const words = vocab || needsWords(format) ? await wordsFor(item, format) : undefined;
+      if (!readers.has(format)) readers.set(format, await loadReader(format, name));
+      const reading: Reading = {
+        name,
+        path,
+        isOnlyFile,
+        isFormatGiven: options.inputFormat !== undefined,
+        isMetadata,
+        options,
+        words,
+        warnings,
+        limits,
+        shardSize,
+        scratch,
+        documents,
+        values,
+        allowance,
+        chosen,
+        checkpoint,
+      };
+      return { format, ...await readers.get(format)!(bytes, reading), ...words && { vocabulary: words.name } };
+    } catch (error) {
+      if (!(error instanceof KedgeError) || /^(?:too-large|invalid-(?:option|gzip|zip))$/.test(error.code)) throw error;
+      const foreign = error.code === "invalid-encoding" ? foreignByContent(name, bytes.head) : undefined;
+      throw await bytes.findDamage() ?? foreign ?? error;
+    } finally {
+      await bytes.close();
+    }
+  };
+}
+
+/** From a clone, a format's library is downloaded when it is first needed. */
+async function loadReader(format: Format, name: string): Promise<Reader> {
+  try {
+    return await CATALOG[format].load();
+  } catch (cause) {
+    const reason = (cause as Error).message.split("\n")[0];
+    throw new KedgeError("backend-failed", `Cannot load the code that reads ${name}: ${reason}`, { cause });
+  }
+}
+
+/** Keeps a folder of ten thousand files with one fault from giving as many warnings. */
+class FileWarnings {
+  readonly #shown: Warning[] = [];
+  readonly #files = new Map<string, string[]>();
+
+  add(file: string, warnings: Warning[]): void {
+    for (const warning of warnings) {
+      if (!this.#files.has(warning.code)) this.#files.set(warning.code, []);
+      if (this.#files.get(warning.code)!.push(file) <= WARNINGS_OF_A_KIND) this.#shown.push(warning);
+    }
+  }
+
+  list(): Warning[] {
+    const rest = [...this.#files].map(([code, files]) => ({ code, files: files.slice(WARNINGS_OF_A_KIND) }));
+    return this.#shown.concat(
+      rest.filter(({ files }) => files.length > 0).map(({ code, files }) => ({
+        code,
+        message: `The warning ${code} also holds for ${plural(files.length, "more file")}: ${listSome(files, 200)}`,
+      })),
+    );
+  }
 }
 
 /** An option that is passed over in silence would leave the user believing that it had worked. */
@@ -131,7 +217,7 @@ function checkSuits(options: ReadOptions, formats: Set<Format>, { format, vocabu
     if (![...formats].some((one) => CATALOG[one].options?.includes(option))) throw unsuited(option, format);
   }
   if (options.matrix && !(options.matrix in request)) throw unsuited("matrix", format);
-  const takesWords = format !== "csv" || (options.noHeader && "vocabulary" in request);
+  const takesWords = needsWords(format) || (options.noHeader && "vocabulary" in request);
   if (vocabulary !== undefined && !takesWords) throw unsuited("vocab", format);
 }
 

@@ -1,126 +1,94 @@
 // From what the user gave, which may be folders and zips, to the files to read.
 import { KedgeError, type Warning } from "../core/errors.ts";
-import { checkLimit } from "../core/limits.ts";
+import { FileBytes, type InputFile } from "./bytes/file_bytes.ts";
 import type { Allowance } from "./bytes/inflating.ts";
-import { joinBytes } from "./bytes/pieces.ts";
 import { isZip, openZip } from "./bytes/zip.ts";
-import {
-  chooseFiles,
-  type InputFile,
-  type InputFolder,
-  isDocumentFile,
-  isMatrixName,
-  vocabularyPaths,
-} from "./folders.ts";
-import { refuseUnreadable } from "./formats/detect.ts";
+import { chooseFiles, type InputFolder, isDocumentFile, isMatrixName, vocabularyPaths } from "./folders.ts";
+import { CATALOG } from "./formats/catalog.ts";
+import { formatByName, formatOfZip } from "./formats/detect.ts";
 import type { ReadOptions } from "./formats/parser.ts";
 
 export type FindFile = (path: string) => InputFile | undefined;
 
-/** A file that is no zip. */
-export interface Item extends InputFile {
+/** A file that is no folder. */
+export interface Item {
+  /** Its path among the files of the input. */
+  name: string;
   /** What messages call it. */
   label: string;
   /** Whether it is one document, unless the user says otherwise. */
   isDocument: boolean;
   isOnlyFile: boolean;
-  /** Looks for another file where this one lies. */
-  find: FindFile;
+  /** Whether the other files go on if this one cannot be read. */
+  mayBeSkipped: boolean;
+  open(): Promise<FileBytes> | FileBytes;
+  /** Opens the first of some other files that lies where this one does. */
+  openBeside(paths: string[]): Promise<FileBytes> | undefined;
 }
 
-/** Tells the allowance of a file's bytes, as ones that come from outside. */
-export function metered(file: InputFile, allowance: Allowance): InputFile {
-  return {
-    name: file.name,
-    async *stream() {
-      for await (const bytes of file.stream()) {
-        allowance.receive(bytes.length);
-        yield bytes;
-      }
-    },
-  };
-}
-
-/** The files in order. Each must be read before the next is asked for. */
+/** The files of each input in turn. They must be read before those of the next are asked for. */
 export async function* listItems(
   inputs: readonly (InputFile | InputFolder)[],
   options: ReadOptions,
   { find, allowance, warnings }: { find?: FindFile; allowance: Allowance; warnings: Warning[] },
-): AsyncGenerator<Item> {
+): AsyncGenerator<Iterable<Item>> {
   // A matrix and its words are often given together.
   const ofWords = new Set(inputs.flatMap(({ name }) => isMatrixName(name) ? vocabularyPaths(name) : []));
   const given = inputs.filter(({ name }) => !ofWords.has(name));
   if (given.length === 0) throw new KedgeError("invalid-request", "Found no file, wanted one or more");
   const isAlone = given.length === 1;
-  const findGiven: FindFile = (path) => {
-    const file = inputs.find((input): input is InputFile => input.name === path && "stream" in input) ?? find?.(path);
-    return file && metered(file, allowance);
+  const findGiven: FindFile = (path) =>
+    inputs.find((input): input is InputFile => input.name === path && "stream" in input) ?? find?.(path);
+  const opener = (find: FindFile, isInZip: boolean): Item["openBeside"] => (paths) => {
+    const file = paths.map(find).find(Boolean);
+    return file && FileBytes.open(file, file.name, allowance, isInZip);
   };
 
-  for (const input of given) {
-    const opened = "files" in input
-      ? { ...input, files: input.files.map((file) => metered(file, allowance)) }
-      : await unzip(metered(input, allowance), allowance);
-    if (!("files" in opened)) {
-      const isDocument = !isAlone && isDocumentFile(opened);
-      yield { ...opened, label: opened.name, isDocument, isOnlyFile: isAlone, find: findGiven };
-      continue;
-    }
-    const chosen = chooseFiles(opened, options, warnings);
+  function* itemsIn(folder: InputFolder, isInZip: boolean): Generator<Item> {
+    const chosen = chooseFiles(folder, options, warnings);
     const isOnlyFile = isAlone && chosen.length === 1;
-    const prefix = `${opened.name.replace(/\/+$/, "")}/`;
-    for (const file of chosen) {
-      refuseUnreadable(prefix + file.name);
+    const prefix = `${folder.name.replace(/\/+$/, "")}/`;
+    const openBeside = opener((path) => folder.files.find(({ name }) => name === path), isInZip);
+    for (const { file, isDocument } of chosen) {
+      const label = prefix + file.name;
       yield {
-        name: isAlone ? file.name : prefix + file.name,
-        stream: file.stream,
-        label: prefix + file.name,
+        name: isAlone ? file.name : label,
+        label,
         // A zip of one file is that file.
-        isDocument: isDocumentFile(file) && (!isOnlyFile || "files" in input),
+        isDocument: isDocument && !(isOnlyFile && isInZip),
         isOnlyFile,
-        find: (path) => opened.files.find(({ name }) => name === path),
+        mayBeSkipped: !isOnlyFile,
+        open: () => FileBytes.open(file, label, allowance, isInZip),
+        openBeside,
       };
     }
   }
+
+  for (const input of given) {
+    if ("files" in input) {
+      yield itemsIn(input, false);
+      continue;
+    }
+    const { name } = input;
+    const bytes = await FileBytes.open(input, name, allowance);
+    const files = await unzip(bytes, allowance);
+    const isDocument = !isAlone && isDocumentFile(input);
+    // A table that the user has named is too much to go on without.
+    const ofFile = { name, label: name, isDocument, isOnlyFile: isAlone, mayBeSkipped: isDocument };
+    yield files
+      ? itemsIn({ name, files }, true)
+      : [{ ...ofFile, open: () => bytes, openBeside: opener(findGiven, false) }];
+  }
 }
 
-/** The folder in a zip, or any other file with its first bytes put back. */
-async function unzip(file: InputFile, allowance: Allowance): Promise<InputFile | InputFolder> {
-  const { name } = file;
-  refuseUnreadable(name);
-  const rest = (async function* () {
-    yield* file.stream();
-  })();
-  const pieces: Uint8Array[] = [];
-  let size = 0;
-  const more = async (): Promise<boolean> => {
-    const { value, done } = await rest.next();
-    if (!done) size += pieces[pieces.push(value) - 1].length;
-    return !done;
-  };
-  while (size < 4 && await more());
-  if (!isZip(joinBytes(pieces.map((piece) => piece.subarray(0, 4))))) {
-    return {
-      name,
-      async *stream() {
-        try {
-          yield* pieces;
-          yield* rest;
-        } finally {
-          await rest.return();
-        }
-      },
-    };
+/** The files of a zip, unless it is a workbook or the like. */
+async function unzip(bytes: FileBytes, allowance: Allowance): Promise<InputFile[] | undefined> {
+  const named = formatByName(bytes.name);
+  if (!isZip(bytes.head) || (named && CATALOG[named].zipPart)) return undefined;
+  try {
+    const files = await openZip(await bytes.whole(), bytes.name, allowance);
+    return formatOfZip(files, bytes.name) ? undefined : files;
+  } finally {
+    await bytes.close();
   }
-  while (await more()) {
-    checkLimit(size, allowance.limits.zipBytes, `bytes or more in ${name}`, " for a zip; unpack it first");
-  }
-  const files = await openZip(joinBytes(pieces), name, allowance);
-  if (files.some(({ name }) => name === "[Content_Types].xml" || name === "mimetype")) {
-    throw new KedgeError(
-      "unknown-format",
-      `${name} is a workbook or another office file; save it as CSV or plain text`,
-    );
-  }
-  return { name, files };
 }

@@ -36,6 +36,11 @@ export function nameColumns([rows, cols]: readonly number[], file: WordFile | un
   throw new KedgeError("invalid-vocabulary", message);
 }
 
+/** gensim gives the highest id that is used as a matrix's number of words, and still writes the whole vocabulary. */
+export function upToLastUsed(file: WordFile | undefined, count: number): WordFile | undefined {
+  return file && { name: file.name, words: file.words.slice(0, count) };
+}
+
 /** The words of a request, checked, or each column's index where it gives none. */
 export function givenVocabulary(words: readonly string[] | undefined, shape: readonly number[]): string[] {
   const named = nameColumns(shape, words && { name: "vocabulary", words: [...words] }, 0);

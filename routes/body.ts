@@ -7,7 +7,7 @@ import { Allowance, GzipReader, isGzip } from "../corpus/bytes/inflating.ts";
 import { joinBytes } from "../corpus/bytes/pieces.ts";
 import { isZip } from "../corpus/bytes/zip.ts";
 import type { Input } from "../corpus/formats/parser.ts";
-import { readFiles } from "../corpus/input.ts";
+import { readFiles, readRecords } from "../corpus/input.ts";
 import { parseStopList } from "../corpus/text/languages.ts";
 import { optionsFromText, parseSeeds } from "../topics/request/option_text.ts";
 import { bareType, formatOfType, MULTIPART } from "./media.ts";
@@ -67,7 +67,7 @@ function toForm(bytes: Uint8Array<ArrayBuffer>, contentType: string): Promise<Fo
   );
 }
 
-/** The files called `vocab`, `stopwords`, `seeds` and `model` are those; any other is input. A field is an option. */
+/** The files called `vocab`, `stopwords`, `seeds`, `metadata` and `model` are those; any other is input. */
 async function readForm(
   form: FormData,
   query: [string, string][],
@@ -76,20 +76,25 @@ async function readForm(
 ): Promise<Input> {
   const files: File[] = [];
   const fields: [string, string][] = [];
-  const parts: { vocab?: File; stopwords?: File; seeds?: File; model?: File | string } = {};
+  const parts: { vocab?: File; stopwords?: File; seeds?: File; metadata?: File; model?: File | string } = {};
   for (const [key, value] of form) {
     if (key === "model") parts.model = value;
     else if (typeof value === "string") fields.push([key, value]);
-    else if (key === "vocab" || key === "stopwords" || key === "seeds") parts[key] = value;
+    else if (key === "vocab" || key === "stopwords" || key === "seeds" || key === "metadata") parts[key] = value;
     else files.push(value);
   }
   const { fit, read } = optionsFromText([...fields, ...query], runtime.limits);
-  const { vocab, stopwords, seeds, model } = parts;
+  const { vocab, stopwords, seeds, metadata, model } = parts;
   const textOf = async (file: File): Promise<string> =>
     readText(await file.bytes(), file.name, allowance, read.encoding);
   if (stopwords) fit.stopwords = parseStopList(await textOf(stopwords));
   if (seeds) fit.seeds = parseSeeds(await textOf(seeds), seeds.name, runtime.limits);
   const input = await readFiles(files, read, runtime, { vocab, allowance });
   const withModel = model !== undefined && { model: typeof model === "string" ? model : await model.bytes() };
-  return { ...input, request: { ...input.request, ...fit, ...withModel } };
+  const table = metadata && await readRecords(metadata, runtime, read, allowance);
+  return {
+    ...input,
+    request: { ...input.request, ...fit, ...withModel, ...table && { metadata: table.records } },
+    warnings: [...input.warnings, ...table?.warnings ?? []],
+  };
 }

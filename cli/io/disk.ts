@@ -1,4 +1,5 @@
 import { join, sep } from "node:path";
+import { KedgeError } from "../../core/errors.ts";
 import type { OnProgress } from "../../core/progress.ts";
 import { type InputFile, type InputFolder, isClutter } from "../../corpus/folders.ts";
 import { ResourceError } from "../errors.ts";
@@ -18,27 +19,43 @@ export function isLargeFile(path: string): boolean {
   return (infoOf(path)?.size ?? 0) > 150_000;
 }
 
+/** Whether a file is a page that `--report` has written, which is no document even where it lies among them. */
+export function isReport(path: string): boolean {
+  if (!/\.html?$/i.test(path) || !infoOf(path)?.isFile) return false;
+  const [start] = new Disk().file(path).stream() as Iterable<Uint8Array>;
+  return /Content-Security-Policy.*\n<title>Kedge<\/title>/.test(new TextDecoder().decode(start?.subarray(0, 1000)));
+}
+
 /** Hands out files and folders for reading, and keeps a list of those that were read. */
 export class Disk {
   readonly pathsRead: string[] = [];
   readonly #onProgress?: OnProgress;
   /** Of all that `open` has handed out. A pipe's size is not known, which keeps the share at 0. */
   readonly #bytes = { read: 0, total: 0 };
+  readonly #watcher: Watcher = {
+    buffer: new Uint8Array(PIECE_BYTES),
+    onOpen: (path) => this.pathsRead.push(path),
+    onBytes: (count) => {
+      this.#bytes.read += count;
+      this.#onProgress?.(Math.min(this.#bytes.read / this.#bytes.total, 1));
+    },
+  };
 
   /** `onProgress` is told how much has been read. It costs a look at each file of a folder. */
   constructor(onProgress?: OnProgress) {
     this.#onProgress = onProgress;
   }
 
-  /** A file, a folder, or standard input for `-`. */
-  open(path: string): InputFile | InputFolder {
+  /** A file, a folder, or standard input for `-`. A folder is listed without the files that are `leftOut`. */
+  open(path: string, leftOut: string[] = []): InputFile | InputFolder {
     const info = path === "-" ? undefined : infoOf(path);
     if (!info?.isDirectory) {
       this.#bytes.total += info?.isFile ? info.size : Infinity;
       return this.file(path);
     }
     try {
-      return { name: path.replaceAll(sep, "/"), files: [...this.#walk(path, "", new Set())] };
+      const seen = new Set(leftOut.filter(infoOf).map((path) => Deno.realPathSync(path)));
+      return { name: path.replaceAll(sep, "/"), files: this.#walk(path, "", seen, []) };
     } catch (cause) {
       throw new ResourceError(`list ${path}`, cause);
     }
@@ -48,44 +65,89 @@ export class Disk {
     return infoOf(path)?.isFile ? this.file(path) : undefined;
   }
 
-  file(path: string, name: string = path === "-" ? "Standard input" : path.replaceAll(sep, "/")): InputFile {
-    return { name, stream: () => this.#read(path) };
-  }
-
-  *#read(path: string): Generator<Uint8Array> {
-    this.pathsRead.push(path);
-    try {
-      using file = path === "-" ? undefined : Deno.openSync(path);
-      const info = file?.statSync();
-      // A folder may hold a million small files.
-      const size = info?.isFile && info.size > 0 ? Math.min(info.size, PIECE_BYTES) : PIECE_BYTES;
-      while (true) {
-        const piece = new Uint8Array(size);
-        const length = (file ?? Deno.stdin).readSync(piece);
-        if (length === null) return;
-        yield length === size ? piece : piece.slice(0, length);
-        this.#bytes.read += length;
-        this.#onProgress?.(Math.min(this.#bytes.read / this.#bytes.total, 1));
-      }
-    } catch (cause) {
-      throw new ResourceError(`read ${path}`, cause);
-    }
+  file(path: string): InputFile {
+    return new DiskFile(path, path === "-" ? "Standard input" : path.replaceAll(sep, "/"), this.#watcher, false);
   }
 
   /** Follows links, but enters no folder twice. */
-  *#walk(folder: string, prefix: string, seen: Set<string>): Generator<InputFile> {
+  #walk(folder: string, prefix: string, seen: Set<string>, files: InputFile[]): InputFile[] {
     const real = Deno.realPathSync(folder);
-    if (seen.has(real)) return;
+    if (seen.has(real)) return files;
     seen.add(real);
+    const start = join(folder, sep);
     for (const entry of [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1)) {
-      if (isClutter(entry.name)) continue;
-      const path = join(folder, entry.name);
+      if (isClutter(entry.name) || seen.has(real + sep + entry.name)) continue;
+      const path = start + entry.name;
       const info = entry.isSymlink ? infoOf(path) : entry;
-      if (info?.isDirectory) yield* this.#walk(path, `${prefix}${entry.name}/`, seen);
+      if (info?.isDirectory) this.#walk(path, `${prefix}${entry.name}/`, seen, files);
       else if (info?.isFile ?? true) {
         if (this.#onProgress) this.#bytes.total += infoOf(path)?.size ?? 0;
-        yield this.file(path, prefix + entry.name);
+        files.push(new DiskFile(path, prefix + entry.name, this.#watcher, true));
       }
     }
+    return files;
+  }
+}
+
+interface Watcher {
+  /** Room for a piece. A folder may hold a million small files, and asking for their sizes costs more than a copy. */
+  buffer: Uint8Array;
+  onOpen(path: string): void;
+  onBytes(count: number): void;
+}
+
+class DiskFile implements InputFile {
+  readonly name: string;
+  readonly #path: string;
+  readonly #watcher: Watcher;
+  readonly #isInFolder: boolean;
+
+  constructor(path: string, name: string, watcher: Watcher, isInFolder: boolean) {
+    this.name = name;
+    this.#path = path;
+    this.#watcher = watcher;
+    this.#isInFolder = isInFolder;
+  }
+
+  /** A pipe has none. */
+  get size(): number | undefined {
+    const info = this.#path === "-" ? undefined : infoOf(this.#path);
+    return info?.isFile ? info.size : undefined;
+  }
+
+  *stream(): Generator<Uint8Array> {
+    const { buffer, onOpen, onBytes } = this.#watcher;
+    onOpen(this.#path);
+    try {
+      using file = this.#path === "-" ? undefined : Deno.openSync(this.#path);
+      for (let length; (length = (file ?? Deno.stdin).readSync(buffer)) !== null;) {
+        yield buffer.slice(0, length);
+        onBytes(length);
+      }
+    } catch (cause) {
+      throw this.#failure(cause);
+    }
+  }
+
+  slice(start: number, end: number): { arrayBuffer(): Promise<ArrayBuffer> } {
+    try {
+      using file = Deno.openSync(this.#path);
+      file.seekSync(start, Deno.SeekMode.Start);
+      const bytes = new Uint8Array(end - start);
+      let filled = 0;
+      for (let length; filled < bytes.length && (length = file.readSync(bytes.subarray(filled)));) filled += length;
+      this.#watcher.onBytes(filled);
+      return {
+        arrayBuffer: () => Promise.resolve(filled < bytes.length ? bytes.buffer.slice(0, filled) : bytes.buffer),
+      };
+    } catch (cause) {
+      throw this.#failure(cause);
+    }
+  }
+
+  /** The rest of a folder goes on without a file that the system will not hand over. */
+  #failure(cause: unknown): Error {
+    const error = new ResourceError(`read ${this.#path}`, cause);
+    return this.#isInFolder ? new KedgeError("unknown-format", error.message, { cause }) : error;
   }
 }

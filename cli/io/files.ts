@@ -31,12 +31,28 @@ export async function checkOutputs(outputs: (string | undefined)[], inputs: (str
     if (info?.isDirectory) throw refuse("it is a folder");
     if (info && !info.isFile) continue;
     const target = info ? await Deno.realPath(path) : join(await Deno.realPath(dirname(path)), basename(path));
+    tryDraft(path, target);
     if (targets.has(target)) throw refuse("another output goes there too");
     targets.add(target);
     for (const input of info ? inputs : []) {
       if (input && await Deno.realPath(input).catch(() => undefined) === target) throw refuse("it is also an input");
     }
   }
+}
+
+function draftFor(target: string): string {
+  return join(dirname(target), `.kedge-${crypto.randomUUID()}.tmp`);
+}
+
+/** Only trying tells whether a folder takes a new file: its mode knows nothing of mounts, quotas or access lists. */
+function tryDraft(path: string, target: string): void {
+  const draft = draftFor(target);
+  try {
+    Deno.openSync(draft, { write: true, createNew: true }).close();
+  } catch (cause) {
+    throw new ResourceError(`write ${path} in the folder ${dirname(target)}`, cause);
+  }
+  removeIfThere(draft);
 }
 
 export interface Output {
@@ -64,7 +80,7 @@ export async function writeWhole(outputs: Output[]): Promise<void> {
       const info = await infoOf(current = path);
       // A device or a pipe must not be replaced, and a link must go on pointing where it did.
       const target = info?.isFile ? await Deno.realPath(path) : path;
-      const draft = !info || info.isFile ? join(dirname(target), `.kedge-${crypto.randomUUID()}.tmp`) : undefined;
+      const draft = !info || info.isFile ? draftFor(target) : undefined;
       if (draft) drafts.push({ path, draft, target });
       const options = { write: true, create: true, mode: info?.mode ?? undefined };
       // An interrupt must not find a draft half made, nor wait for a pipe to get its reader.

@@ -7,7 +7,7 @@ import type { Input, ReadOptions } from "../../corpus/formats/parser.ts";
 import { readFiles } from "../../corpus/input.ts";
 import { UsageError } from "../errors.ts";
 import type { MineFlags } from "../flags/tables.ts";
-import { Disk } from "./disk.ts";
+import { Disk, isReport } from "./disk.ts";
 import { readExample } from "./example.ts";
 import { checkOutputs } from "./files.ts";
 
@@ -51,7 +51,8 @@ export async function readArguments(
   // Once before reading, so that a wrong folder is found at once, and once after, when all that was read is known.
   await checkOutputs(outputs, [...paths, ...others]);
   if (flags.example) return { request: { documents: await readExample() }, warnings: [] };
-  const input = await readFiles(paths.map((path) => disk.open(path)), options, runtime, {
+  const leftOut = [...others, ...outputs.filter((path) => path && isReport(path))].filter((path) => path !== undefined);
+  const input = await readFiles(paths.map((path) => disk.open(path, leftOut)), options, runtime, {
     vocab: vocabPath === undefined ? undefined : disk.file(vocabPath),
     find: (path) => disk.find(path),
   });

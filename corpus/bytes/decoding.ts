@@ -1,6 +1,6 @@
 import { errorAt, KedgeError } from "../../core/errors.ts";
-import { type Allowance, GzipReader, isGzip } from "./inflating.ts";
-import { joinBytes, slices } from "./pieces.ts";
+import { type Allowance, Unpacker } from "./inflating.ts";
+import { slices } from "./pieces.ts";
 
 /** V8 takes fresh pages from the system for each longer string. */
 const PIECE_BYTES = 2 ** 15;
@@ -11,57 +11,53 @@ export function countLines(text: string, start = 0, end: number = text.length): 
   return count;
 }
 
-/** Turns a file's bytes, plain or gzip, into pieces of text. Lines end in \n, and byte-order marks are gone. */
+/** The encoding that a file's byte-order mark names. */
+export function markedEncoding([first, second, third]: Uint8Array): string | undefined {
+  if (first === 0xef && second === 0xbb && third === 0xbf) return "utf-8";
+  return first === 0xff && second === 0xfe ? "utf-16le" : first === 0xfe && second === 0xff ? "utf-16be" : undefined;
+}
+
+/** The start of a file as text, good enough to tell its format by. */
+export function previewText(head: Uint8Array, encoding?: string): string {
+  return new TextDecoder(markedEncoding(head) ?? encoding).decode(head).replace(/\r\n?/g, "\n").replaceAll(
+    "\ufeff",
+    "",
+  );
+}
+
+/** Turns a file's bytes into pieces of text. Lines end in \n, and byte-order marks are gone. */
 export class TextReader {
+  line = 1;
   readonly #source: string;
-  readonly #decoder: TextDecoder;
-  readonly #allowance: Allowance;
-  /** The first byte, while there is no second to tell gzip by. */
-  #start: Uint8Array | undefined = new Uint8Array();
-  #gzip?: GzipReader;
+  readonly #encoding?: string;
+  #decoder?: TextDecoder;
+  #isMidway = false;
   #endsInReturn = false;
-  #line = 1;
 
-  constructor(source: string, allowance: Allowance, encoding = "utf-8") {
+  constructor(source: string, encoding?: string) {
     this.#source = source;
-    this.#decoder = new TextDecoder(encoding, { fatal: true });
-    this.#allowance = allowance;
+    this.#encoding = encoding;
   }
 
-  *push(given: Uint8Array): Generator<string> {
-    let bytes = given;
-    if (this.#start) {
-      if (this.#start.length > 0) bytes = joinBytes([this.#start, given]);
-      this.#start = bytes.length < 2 ? bytes : undefined;
-      if (this.#start) return;
-      if (isGzip(bytes)) this.#gzip = new GzipReader(this.#source, this.#allowance);
-    }
-    yield* this.#decodeAll(() => this.#gzip?.push(bytes) ?? [bytes]);
+  /** The first piece holds all of the byte-order mark, if there is one. */
+  *push(bytes: Uint8Array): Generator<string> {
+    this.#decoder ??= new TextDecoder(markedEncoding(bytes) ?? this.#encoding, { fatal: true });
+    for (const piece of slices(bytes, PIECE_BYTES)) yield this.#decode(this.#decoder, piece);
   }
 
-  *end(): Generator<string> {
-    yield* this.#decodeAll(() => this.#gzip?.end() ?? [this.#start ?? new Uint8Array()]);
-    yield this.#decode();
+  end(): string {
+    return this.#isMidway ? this.#decode(this.#decoder!) : "";
   }
 
-  *#decodeAll(inflate: () => Iterable<Uint8Array>): Generator<string> {
-    try {
-      for (const bytes of inflate()) for (const piece of slices(bytes, PIECE_BYTES)) yield this.#decode(piece);
-    } catch (error) {
-      if (!(error instanceof KedgeError) || error.code !== "invalid-gzip") throw error;
-      throw new KedgeError(error.code, `${error.message}. It reads as far as line ${this.#line}`, { cause: error });
-    }
-  }
-
-  #decode(piece?: Uint8Array): string {
+  #decode(decoder: TextDecoder, piece?: Uint8Array): string {
     let text: string;
     try {
       // UTF-8 that ends in ASCII leaves nothing over for the next piece, and decoding it as a whole is quicker.
-      const isWhole = piece === undefined || (this.#decoder.encoding === "utf-8" && piece[piece.length - 1] < 0x80);
-      text = this.#decoder.decode(piece, { stream: !isWhole });
+      this.#isMidway = piece !== undefined && (decoder.encoding !== "utf-8" || piece[piece.length - 1] >= 0x80);
+      text = decoder.decode(piece, { stream: this.#isMidway });
     } catch (cause) {
-      const found = `is not valid ${this.#decoder.encoding.toUpperCase()}${
-        this.#line > 1 ? ` from line ${this.#line} on` : ""
+      const found = `is not valid ${decoder.encoding.toUpperCase()}${
+        this.line > 1 ? ` from line ${this.line} on` : ""
       }`;
       const message =
         `${this.#source} ${found}; set \`encoding\` to what it was saved in, such as windows-1252 or utf-16`;
@@ -74,11 +70,17 @@ export class TextReader {
     text = text.replaceAll("\ufeff", "");
     if (text.includes("\0")) {
       const problem = "found a zero byte, wanted text; if the file is in UTF-16, set `encoding` to utf-16";
-      throw errorAt("invalid-encoding", this.#source, this.#line + countLines(text, 0, text.indexOf("\0")), problem);
+      throw errorAt("invalid-encoding", this.#source, this.line + countLines(text, 0, text.indexOf("\0")), problem);
     }
-    this.#line += countLines(text);
+    this.line += countLines(text);
     return text;
   }
+}
+
+/** Adds to the error of a damaged gzip how far its text goes. */
+export function withLineReached(error: unknown, { line }: TextReader): unknown {
+  if (!(error instanceof KedgeError) || error.code !== "invalid-gzip") return error;
+  return new KedgeError(error.code, `${error.message}. It reads as far as line ${line}`, { cause: error });
 }
 
 /** The pieces of a file that is all in memory. */
@@ -89,9 +91,14 @@ export function* decode(
   encoding?: string,
 ): Generator<string> {
   allowance.receive(bytes.length);
-  const reader = new TextReader(source, allowance, encoding);
-  yield* reader.push(bytes);
-  yield* reader.end();
+  const [unpacker, reader] = [new Unpacker(source, allowance), new TextReader(source, encoding)];
+  try {
+    for (const piece of unpacker.push(bytes)) yield* reader.push(piece);
+    for (const piece of unpacker.end()) yield* reader.push(piece);
+  } catch (error) {
+    throw withLineReached(error, reader);
+  }
+  yield reader.end();
 }
 
 /** Gathers the pieces of a file that can only be read whole. */

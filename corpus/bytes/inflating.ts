@@ -64,6 +64,40 @@ export class Inflated {
   }
 }
 
+/** Passes on a file's bytes, inflated if they are gzip. */
+export class Unpacker {
+  readonly #source: string;
+  readonly #allowance: Allowance;
+  #isSettled = false;
+  /** The first byte, while there is no second to tell gzip by. */
+  #first?: Uint8Array;
+  #gzip?: GzipReader;
+
+  constructor(source: string, allowance: Allowance) {
+    this.#source = source;
+    this.#allowance = allowance;
+  }
+
+  get isPacked(): boolean {
+    return this.#gzip !== undefined;
+  }
+
+  push(given: Uint8Array): Iterable<Uint8Array> {
+    const bytes = this.#first ? joinBytes([this.#first, given]) : given;
+    if (!this.#isSettled) {
+      this.#first = bytes.length < 2 ? bytes : undefined;
+      if (this.#first) return [];
+      this.#isSettled = true;
+      if (isGzip(bytes)) this.#gzip = new GzipReader(this.#source, this.#allowance);
+    }
+    return this.#gzip?.push(bytes) ?? [bytes];
+  }
+
+  end(): Iterable<Uint8Array> {
+    return this.#gzip?.end() ?? (this.#first ? [this.#first] : []);
+  }
+}
+
 /** Inflates a gzip stream, of one member or several, as its bytes arrive. */
 export class GzipReader {
   readonly #source: string;
@@ -73,6 +107,8 @@ export class GzipReader {
   /** The latest bytes. fflate reports a member's end only once it has the next one's header. */
   #recent: Uint8Array = new Uint8Array();
   #received = 0;
+  /** Tapes and some transfers pad a file with zeros, so zeros wait until something else follows them. */
+  #zeros = 0;
 
   constructor(source: string, allowance: Allowance) {
     this.#source = source;
@@ -81,15 +117,37 @@ export class GzipReader {
   }
 
   *push(bytes: Uint8Array): Generator<Uint8Array> {
+    const end = bytes.findLastIndex(Boolean) + 1;
+    if (end > 0) yield* this.#releaseZeros(this.#zeros);
+    yield* this.#feed(bytes.subarray(0, end));
+    this.#zeros += bytes.length - end;
+  }
+
+  *end(): Generator<Uint8Array> {
+    // All the data is out by now, so the trailer is known, and how many of the zeros are its own.
+    const { checksum, size } = this.#inflated;
+    const trailer = new DataView(new ArrayBuffer(TRAILER_BYTES));
+    trailer.setUint32(0, checksum, true);
+    trailer.setUint32(4, size, true);
+    const ownZeros = TRAILER_BYTES - 1 - new Uint8Array(trailer.buffer).findLastIndex(Boolean);
+    // An empty member's data ends in a zero too.
+    yield* this.#releaseZeros(Math.min(this.#zeros, ownZeros + Number(size === 0 && this.#recent.at(-1) !== 0xff)));
+    yield* this.#step(new Uint8Array(), true);
+  }
+
+  *#releaseZeros(count: number): Generator<Uint8Array> {
+    this.#zeros = 0;
+    for (let left = count; left > 0; left -= SLICE_BYTES) {
+      yield* this.#feed(new Uint8Array(Math.min(left, SLICE_BYTES)));
+    }
+  }
+
+  *#feed(bytes: Uint8Array): Generator<Uint8Array> {
     for (const slice of slices(bytes, SLICE_BYTES)) {
       this.#recent = joinBytes([this.#recent.subarray(-SLICE_BYTES), slice]);
       this.#received += slice.length;
       yield* this.#step(slice, false);
     }
-  }
-
-  end(): Uint8Array[] {
-    return this.#step(new Uint8Array(), true);
   }
 
   #step(slice: Uint8Array, isLast: boolean): Uint8Array[] {

@@ -1,50 +1,89 @@
-// All that the rest of Kedge knows about each format. The page imports this, so the parsers are listed apart.
-
-export const FORMATS = ["csv", "json", "jsonl", "lines", "mallet", "text", "uci", "ldac", "mm"] as const;
-export type Format = typeof FORMATS[number];
+// The registry of formats: all that the rest of Kedge knows about each. Readers that need a library wait to be loaded.
+import { ldacParser } from "./counts/ldac.ts";
+import { matrixMarketParser } from "./counts/matrix_market.ts";
+import { uciParser } from "./counts/uci.ts";
+import { csvParser } from "./csv/csv.ts";
+import { jsonLinesParser, jsonParser } from "./json.ts";
+import { malletParser, plainLinesParser } from "./lines.ts";
+import { type Reader, textReader } from "./reading.ts";
+import { textFileParser } from "./text_file.ts";
 
 /** The options for reading that only some formats take. */
-export const FORMAT_OPTIONS = ["matrix", "textColumn", "idColumn", "delimiter", "quote", "noHeader"] as const;
+export const FORMAT_OPTIONS = ["matrix", "textColumn", "idColumn", "sheet", "delimiter", "quote", "noHeader"] as const;
 
-export interface FormatFacts {
+export interface FormatEntry {
   /** What follows "Read 1 file as". */
   title: string;
+  load(): Promise<Reader> | Reader;
   /** Matches a file's name in lower case, without the ending of gzip. */
   names?: RegExp;
   /** Matches a Content-Type without its parameters. */
   mediaTypes?: RegExp;
+  /** The first bytes, which tell the format whatever the file is called. */
+  signatures?: string[];
+  /** For a format that is a zip: matches the name of a file in it. */
+  zipPart?: RegExp;
+  /** Matches the start of a text whose name does not tell. */
+  looks?: RegExp;
   options?: readonly typeof FORMAT_OPTIONS[number][];
+  /** Whether a folder counts it among its documents, and not its tables. */
+  isDocument?: boolean;
   /** Whether it keeps its words in another file. */
   needsWords?: boolean;
 }
 
-export const CATALOG: Record<Format, FormatFacts> = {
+export type Format = keyof typeof CATALOG;
+
+const COLUMNS = ["textColumn", "idColumn"] as const;
+const TABLE = [...COLUMNS, "matrix", "noHeader"] as const;
+const COUNTS = { options: ["matrix"], needsWords: true } as const;
+
+const registry = <Name extends string>(entries: Record<Name, FormatEntry>): Record<Name, FormatEntry> => entries;
+
+export const CATALOG = registry({
   csv: {
     title: "a table",
+    load: () => textReader(csvParser),
     names: /\.(?:csv|tsv|tab|psv)$/,
     // Windows sends a CSV file as Excel's.
     mediaTypes: /^(?:(?:application|text)\/(?:csv|tab-separated-values)|application\/vnd\.ms-excel)$/,
-    options: FORMAT_OPTIONS,
+    options: [...TABLE, "delimiter", "quote"],
   },
   json: {
     title: "JSON",
+    load: () => textReader(jsonParser),
     names: /\.json$/,
     mediaTypes: /^application\/(?:[\w.-]+\+)?json$/,
-    options: ["textColumn", "idColumn"],
+    options: COLUMNS,
   },
   jsonl: {
     title: "JSON Lines",
+    load: () => textReader(jsonLinesParser),
     names: /\.(?:jsonl|ndjson|jsonlines)$/,
     mediaTypes: /^(?:application|text)\/(?:x-)?(?:ndjson|jsonl|jsonlines|json-lines)$/,
-    options: ["textColumn", "idColumn"],
+    options: COLUMNS,
   },
-  lines: { title: "a document a line" },
-  mallet: { title: "MALLET's lines", names: /\.mallet$/ },
-  text: { title: "a document a file", names: /\.(?:md|markdown)$/, mediaTypes: /^text\/markdown$/ },
-  uci: { title: "UCI counts", names: /^docword\.|\.uci$/, options: ["matrix"], needsWords: true },
-  ldac: { title: "LDA-C counts", names: /\.(?:lda-?c|blei)$/, options: ["matrix"], needsWords: true },
-  mm: { title: "Matrix Market", names: /\.(?:mm|mtx)$/, options: ["matrix"], needsWords: true },
-};
+  lines: { title: "a document a line", load: () => textReader(plainLinesParser) },
+  mallet: { title: "MALLET's lines", load: () => textReader(malletParser), names: /\.mallet$/ },
+  text: {
+    title: "a document a file",
+    load: () => textReader(textFileParser),
+    names: /\.(?:md|markdown)$/,
+    mediaTypes: /^text\/markdown$/,
+    isDocument: true,
+  },
+  uci: { title: "UCI counts", load: () => textReader(uciParser), names: /^docword\.|\.uci$/, ...COUNTS },
+  ldac: { title: "LDA-C counts", load: () => textReader(ldacParser), names: /\.(?:lda-?c|blei)$/, ...COUNTS },
+  mm: {
+    title: "Matrix Market",
+    load: () => textReader(matrixMarketParser),
+    names: /\.(?:mm|mtx)$/,
+    looks: /^%%?MatrixMarket/i,
+    ...COUNTS,
+  },
+});
+
+export const FORMATS = Object.keys(CATALOG) as [Format, ...Format[]];
 
 export function needsWords(format: Format | undefined): boolean {
   return format !== undefined && CATALOG[format].needsWords === true;

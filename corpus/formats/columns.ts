@@ -1,6 +1,6 @@
 import { describe, KedgeError, listSome } from "../../core/errors.ts";
 import { UNSPACED } from "../text/folding.ts";
-import type { ReadOptions } from "./parser.ts";
+import type { FormatOptions } from "./options.ts";
 
 /** Columns are chosen by this many rows, or by as many as hold this many characters. */
 export const SAMPLE = { rows: 200, length: 2 ** 22 };
@@ -47,6 +47,13 @@ export function isIdName(name: string): boolean {
   return ID_NAMES.some((pattern) => pattern.test(plainName(name)));
 }
 
+/** Web of Science names its columns by tags of two letters. AB is the abstract, UT the id, and ID has keywords. */
+export function isTagHeader(names: readonly string[]): boolean {
+  const tags = names.at(-1) === "" ? names.slice(0, -1) : names;
+  return tags.length > 2 && tags.every((name) => /^[A-Z][A-Z\d]$/.test(name)) &&
+    tags.some((tag) => /^(?:AB|TI)$/.test(tag));
+}
+
 /** About how many words a cell has, in its first pages. */
 export function wordsIn(cell: string): number {
   const start = cell.slice(0, 1500);
@@ -65,7 +72,7 @@ export function columnName({ names }: Pick<Sample, "names">, column: number): st
   return names[column] || String(column + 1);
 }
 
-export function chooseColumns(sample: Sample, { textColumn, idColumn }: ReadOptions): Columns {
+export function chooseColumns(sample: Sample, { textColumn, idColumn }: FormatOptions): Columns {
   const isOne = textColumn !== undefined && sample.names.some((name) => plainName(name) === plainName(textColumn));
   const asked = (isOne ? [textColumn] : textColumn?.split(","))?.map((name) => findColumn(sample, name, "textColumn"));
   const id = idColumn === undefined ? guessId(sample) : findColumn(sample, idColumn, "idColumn");
@@ -73,7 +80,7 @@ export function chooseColumns(sample: Sample, { textColumn, idColumn }: ReadOpti
   return { text, id: idColumn === undefined && text.includes(id!) ? undefined : id };
 }
 
-export function findColumn(sample: Sample, wanted: string, option: keyof ReadOptions): number {
+export function findColumn(sample: Sample, wanted: string, option: keyof FormatOptions): number {
   const { source, names } = sample;
   const spellings = [(name: string) => name, plainName];
   const found = spellings.map((spell) => names.map(spell).indexOf(spell(wanted))).find((column) => column >= 0);
@@ -88,6 +95,7 @@ export function findColumn(sample: Sample, wanted: string, option: keyof ReadOpt
 
 function guessId({ names, rows }: Sample): number | undefined {
   if (names.length < 2) return undefined;
+  if (isTagHeader(names)) return names.includes("UT") ? names.indexOf("UT") : undefined;
   const isKey = (column: number): boolean => {
     const cells = rows.map((row) => row[column]?.trim() ?? "").filter(Boolean);
     return 2 * cells.length > rows.length && new Set(cells).size === cells.length &&
@@ -103,6 +111,10 @@ function guessId({ names, rows }: Sample): number | undefined {
 
 function guessText(sample: Sample, id?: number): number {
   const { source, names, rows } = sample;
+  if (isTagHeader(names)) {
+    const filled = ["AB", "TI"].map((tag) => names.indexOf(tag)).find((column) => rows.some((row) => row[column]));
+    if (filled !== undefined) return filled;
+  }
   const columns = [...names.keys()].filter((column) => column !== id);
   const called = columns.filter((column) => plainName(names[column]) === "text");
   if (called.length === 1 || columns.length === 1) return called[0] ?? columns[0];

@@ -1,18 +1,33 @@
 import { KedgeError } from "../../core/errors.ts";
+import { previewText } from "../bytes/decoding.ts";
+import type { FileBytes } from "../bytes/file_bytes.ts";
+import type { Allowance } from "../bytes/inflating.ts";
+import { latin1 } from "../bytes/pieces.ts";
+import { isZip, openZip } from "../bytes/zip.ts";
 import { CATALOG, type Format, FORMATS } from "./catalog.ts";
+import { isTagHeader } from "./columns.ts";
 import { chooseDialect } from "./csv/dialect.ts";
-import { isPlainHeader, TITLE_ROWS } from "./csv/header.ts";
-import type { ReadOptions } from "./parser.ts";
+import { COMPOUND_FILE, foreignByName } from "./foreign.ts";
+import type { FormatOptions } from "./options.ts";
+import { isPlainHeader, TITLE_ROWS } from "./table/header.ts";
 
-const UNREADABLE: [RegExp, advice: string][] = [
-  [/\.(?:xls[xmb]?|ods|numbers|parquet|feather)$/, "save it as CSV"],
-  [/\.(?:pdf|docx?|odt|rtf|pages|pptx?|epub)$/, "save it as plain text"],
-  [/\.(?:tar|tgz|bz2|xz|zst|7z|rar)$/, "unpack it first, or use gzip or zip"],
-];
+/** The stream that holds an Office file with a password, in UTF-16. */
+const ENCRYPTED_PACKAGE = [..."EncryptedPackage"].join("\0");
+
+/** What is known of a file before its content is looked at. */
+export interface Clues {
+  /** Its path. */
+  name: string;
+  /** Whether it is one document, if it is plain text. */
+  isDocument: boolean;
+  /** The format that it was sent as. */
+  likelyFormat?: Format;
+}
 
 /** The last part of a path in lower case, without the ending of gzip. */
 export function bareName(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1).toLowerCase().replace(/\.gz$/, "");
+  const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
+  return name.endsWith(".gz") ? name.slice(0, -3) : name;
 }
 
 export function formatByName(path: string): Format | undefined {
@@ -20,31 +35,71 @@ export function formatByName(path: string): Format | undefined {
   return FORMATS.find((format) => CATALOG[format].names?.test(name));
 }
 
-export function refuseUnreadable(path: string): void {
-  const advice = UNREADABLE.find(([pattern]) => pattern.test(bareName(path)))?.[1];
-  if (advice) throw new KedgeError("unknown-format", `${path} is not a kind of file that Kedge reads; ${advice}`);
+/** The format of a zip that is no folder, by the names in it. Throws if it is one that Kedge does not read. */
+export function formatOfZip(parts: readonly { name: string }[], label: string): Format | undefined {
+  if (!parts.some(({ name }) => name === "[Content_Types].xml" || name === "mimetype")) return undefined;
+  const format = FORMATS.find((format) => parts.some(({ name }) => CATALOG[format].zipPart?.test(name)));
+  if (format) return format;
+  throw foreignByName(label, bareName(label)) ??
+    new KedgeError("unknown-format", `${label} is an office file that Kedge does not read; save it as .xlsx or .docx`);
 }
 
-/** The format of a file that is given alone, by its name and its first lines. */
-export function detectFormat(path: string, start: string, isWhole: boolean, options: ReadOptions): Format {
-  const named = formatByName(path);
+/** A binary format's first bytes go before the file's name, and the name before what its text looks like. */
+export async function detectFormat(
+  bytes: FileBytes,
+  { name, isDocument, likelyFormat }: Clues,
+  options: FormatOptions,
+  allowance: Allowance,
+): Promise<Format> {
+  const { head } = bytes;
+  const signature = latin1(head.subarray(0, 8));
+  const signed = FORMATS.find((format) => CATALOG[format].signatures?.some((mark) => signature.startsWith(mark)));
+  if (signed) return signed;
+  if (signature.startsWith(COMPOUND_FILE) && latin1(await bytes.whole()).includes(ENCRYPTED_PACKAGE)) {
+    throw new KedgeError("unknown-format", `${bytes.name} is locked with a password; save a copy without one`);
+  }
+  const named = formatByName(name) ?? likelyFormat;
+  if (isZip(head) && !(named && CATALOG[named].zipPart)) {
+    const format = formatOfZip(await openZip(await bytes.whole(), bytes.name, allowance), bytes.name);
+    if (format) return format;
+    throw new KedgeError("unknown-format", `${bytes.name} is a zip inside a folder or a zip; unpack it first`);
+  }
+  const foreign = named ? undefined : foreignByName(bytes.name, bareName(name));
+  if (foreign) throw foreign;
+  if (named && named !== "json" && named !== "jsonl") return named;
+  if (!named && isDocument && !head.subarray(0, 64).includes(9)) return "text";
+
+  const start = previewText(head, options.encoding);
   const text = start.trimStart();
   if (named === "json") return isJsonLines(text) ? "jsonl" : "json";
-  if (named === "jsonl" && /^\[\s*[{\n]/.test(text)) return "json";
-  if (named) return named;
-  if (/^%%?MatrixMarket/i.test(text)) return "mm";
+  if (named === "jsonl") return /^\[\s*[{\n]/.test(text) ? "json" : "jsonl";
+  if (isDocument) return hasTabbedHeader(start, options) ? "csv" : "text";
+  return FORMATS.find((format) => CATALOG[format].looks?.test(text)) ??
+    formatOfText(start, bytes.isWhole, bareName(name).endsWith(".txt"), options);
+}
+
+function hasTabbedHeader(start: string, options: FormatOptions): boolean {
+  const [header, row = ""] = start.split("\n", 2).map((line) => line.split("\t"));
+  return row.length >= header.length && (isTagHeader(header) || isPlainHeader(header, options));
+}
+
+/** For a file that is given alone, and has neither a name nor a first line that tells. */
+function formatOfText(start: string, isWhole: boolean, isCalledText: boolean, options: FormatOptions): Format {
+  const text = start.trimStart();
   if (/^(?:\{\s*(?:["}]|$)|\[\s*(?:\[\s*)*(?:["{]|\]\s*$))/.test(text)) return isJsonLines(text) ? "jsonl" : "json";
   const lines = text.split("\n", 200).map((line) => line.trim()).filter((line) => !/^(?:[#%]|$)/.test(line));
   if (lines.length >= 3 && lines.slice(0, 3).every((line) => /^"?\d+"?[\s,;]*$/.test(line))) return "uci";
   if (/^\d+\s+\d+:[\d.]+(?:\s+\d+:|$)/.test(lines.find((line) => line !== "0") ?? "")) return "ldac";
 
   const { textColumn, idColumn, delimiter, quote, noHeader, matrix } = options;
-  if (textColumn ?? idColumn ?? delimiter ?? quote ?? noHeader ?? matrix) return "csv";
+  if ((textColumn ?? idColumn ?? delimiter ?? quote ?? noHeader ?? matrix) || hasTabbedHeader(text, options)) {
+    return "csv";
+  }
   const { rows, regularity } = chooseDialect(start, isWhole, options);
   const hasHeader = rows.slice(0, TITLE_ROWS).some(({ cells }) => isPlainHeader(cells, options));
   // Prose has a space after its commas.
   const isProse = rows.some(({ cells }) => cells.slice(1).some((cell) => cell.startsWith(" ")));
-  const isTable = regularity === 1 && rows.length > 2 && !isProse && !bareName(path).endsWith(".txt");
+  const isTable = regularity === 1 && rows.length > 2 && !isProse && !isCalledText;
   return (hasHeader && regularity > 0.5) || isTable ? "csv" : "lines";
 }
 

@@ -1,35 +1,34 @@
-import { describe, KedgeError } from "../../core/errors.ts";
+import { describe, KedgeError, listSome } from "../../core/errors.ts";
 import { WholeText } from "../bytes/decoding.ts";
-import { chooseColumns, SAMPLE } from "./columns.ts";
+import { isTextName } from "./columns.ts";
 import { isObject, parseJson } from "./json_text.ts";
 import { lineParser } from "./lines.ts";
-import type { Content, Parser, Reading } from "./parser.ts";
+import type { Content, Parser, Reading } from "./reading.ts";
+import { Records } from "./records.ts";
 
-/**
- * A request, or an array of documents. A request's documents are taken out of it where they must join those of other
- * files, or where the user has named their fields.
- */
+/** An object with one of these is a request, even where its input is misspelt. */
+const REQUEST_KEYS =
+  /^(?:documents?|docs|counts|cooccurrence|vocabulary|topics|model|modelId|seeds|include|stopwords)$/;
+const DOCUMENT_KEYS = ["id", "text", "tokens", "metadata"];
+
+/** Records, and what each is called where the file has them by name. */
+interface Listed {
+  records: unknown[];
+  labels?: string[];
+}
+
+/** A request, an array of documents, or a table in one of the shapes that pandas writes. */
 export function jsonParser(reading: Reading): Parser {
-  const { name, options, isOnlyFile, limits } = reading;
+  const { name, limits } = reading;
   const whole = new WholeText(name, limits.wholeFileLength);
   return {
     push: (text) => whole.push(text),
     end() {
       const value = parseJson(whole.text, name, reading.values);
-      const isAsIs = isOnlyFile && options.textColumn === undefined && options.idColumn === undefined;
-      if (isObject(value) && (isAsIs || "counts" in value || "cooccurrence" in value)) return { request: value };
-      const list = !isObject(value) ? value : "documents" in value ? value.documents : [value];
-      if (!Array.isArray(list)) {
-        throw new KedgeError(
-          "invalid-request",
-          `${name} holds ${describe(list)}, wanted an object or an array of documents`,
-        );
-      }
-      const records = new Records(reading);
-      list.forEach((record, index) => records.add(record, `item ${index + 1}`));
-      const content = records.end();
-      const isRequest = isOnlyFile && isObject(value) && "documents" in value;
-      return isRequest ? { ...content, request: { ...value, documents: reading.documents } } : content;
+      if (!isObject(value)) return readList(value, reading);
+      // A table may have a column called model or topics.
+      const listed = hasInput(value) ? undefined : tableIn(value) ?? onlyList(value, reading);
+      return listed ? readList(listed.records, reading, listed.labels) : readRequest(value, reading);
     },
   };
 }
@@ -44,92 +43,74 @@ export function jsonLinesParser(reading: Reading): Parser {
   }, () => records.end());
 }
 
-function isTokens(value: unknown): value is string[] {
-  return Array.isArray(value) && value.every((token) => typeof token === "string");
+function hasInput(value: object): boolean {
+  return "documents" in value || "counts" in value || "cooccurrence" in value;
 }
 
-/** Turns records into documents, once enough have come to show which fields are the text and the id. */
-class Records {
-  readonly #reading: Reading;
-  #waiting: [record: unknown, where: string][] | undefined = [];
-  #waitingLength = 0;
-  #textKeys: string[] = [];
-  #idKey?: string;
-  readonly #withoutText: string[] = [];
+/**
+ * A request's documents are taken out of it where they must join those of other files, where the user has named their
+ * fields, or where they have fields of their own.
+ */
+function readRequest(request: Record<string, unknown>, reading: Reading): Content {
+  const { options, isOnlyFile, isMetadata } = reading;
+  const { documents } = request;
+  const hasOwnFields = Array.isArray(documents) &&
+    documents.some((record) => isObject(record) && Object.keys(record).some((key) => !DOCUMENT_KEYS.includes(key)));
+  const isAsIs = isOnlyFile && !isMetadata && !hasOwnFields && (options.textColumn ?? options.idColumn) === undefined;
+  if (isAsIs || "counts" in request || "cooccurrence" in request) return { request };
+  if (!("documents" in request)) return readList([request], reading);
+  const content = readList(documents, reading);
+  return isOnlyFile ? { ...content, request: { ...request, documents: reading.documents } } : content;
+}
 
-  constructor(reading: Reading) {
-    this.#reading = reading;
+function readList(list: unknown, reading: Reading, labels?: string[]): Content {
+  if (!Array.isArray(list)) {
+    const message = `${reading.name} holds ${describe(list)}, wanted an object or an array of documents`;
+    throw new KedgeError("invalid-request", message);
   }
+  const records = new Records(reading);
+  list.forEach((record, index) => records.add(record, `item ${index + 1}`, 0, labels?.[index]));
+  return records.end();
+}
 
-  add(record: unknown, where: string, length = 0): void {
-    if (!this.#waiting) return this.#convert(record, where);
-    this.#waitingLength += length;
-    if (this.#waiting.push([record, where]) >= SAMPLE.rows || this.#waitingLength > SAMPLE.length) this.#choose();
+/** pandas' orients `columns`, `index` and `split`, and the object of lists that R and Hugging Face write. */
+function tableIn(value: Record<string, unknown>): Listed | undefined {
+  const { columns, data, index } = value;
+  if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
+    const records = data.map((cells) => Object.fromEntries(columns.map((name, column) => [name, cells[column]])));
+    return { records, labels: Array.isArray(index) ? index.map(String) : undefined };
   }
-
-  end(): Content {
-    if (this.#waiting) this.#choose();
-    const { name, warnings } = this.#reading;
-    const textColumn = this.#textKeys.join(",");
-    if (this.#withoutText.length > 0) {
-      const message =
-        `${name} lacks the field ${describe(textColumn)} in ${this.#withoutText.length} of its records, ` +
-        `first on ${this.#withoutText[0]}; they were taken as empty`;
-      warnings.push({ code: "missing-text", message });
-    }
-    return { ...textColumn && { textColumn }, ...this.#idKey !== undefined && { idColumn: this.#idKey } };
+  const [names, parts] = [Object.keys(value), Object.values(value)];
+  const recordAt = (label: string | number): object =>
+    Object.fromEntries(names.map((name, column) => [name, Reflect.get(parts[column] as object, label) ?? null]));
+  const [first] = parts;
+  if (Array.isArray(first)) {
+    const isTable = parts.every((part) => Array.isArray(part) && part.length === first.length) &&
+      (names.some((name) => isTextName(name) && !REQUEST_KEYS.test(name)) ||
+        !names.some((name) => REQUEST_KEYS.test(name)));
+    return isTable && !first.some(isObject) ? { records: first.map((_, row) => recordAt(row)) } : undefined;
   }
+  if (!isObject(first) || !parts.every(isObject)) return undefined;
+  const inner = Object.keys(first);
+  const isCounting = (keys: string[]): boolean => keys.every((key) => /^\d+$/.test(key));
+  const isRagged = parts.some((part) =>
+    Object.keys(part).length !== inner.length || !inner.every((key) => Object.hasOwn(part, key))
+  );
+  const isByRow = isRagged || (!isCounting(inner) &&
+    (isCounting(names) || inner.some(isTextName) || (!names.some(isTextName) && names.length > inner.length)));
+  return isByRow ? { records: parts, labels: names } : { records: inner.map(recordAt), labels: inner };
+}
 
-  #choose(): void {
-    const waiting = this.#waiting!;
-    this.#waiting = undefined;
-    const { name, options } = this.#reading;
-    const objects = waiting.map(([record]) => record).filter(isObject);
-    const names = [...new Set(objects.flatMap(Object.keys))].slice(0, 1000);
-    const spell = (value: unknown): string =>
-      isTokens(value) ? value.join(" ") : typeof value === "object" ? "" : String(value);
-    const rows = objects.map((record) => names.map((key) => Object.hasOwn(record, key) ? spell(record[key]) : ""));
-    if (names.length > 0) {
-      // A field called tokens is as often a number of them.
-      const hasTokens = !names.includes("text") && objects.some(({ tokens }) => isTokens(tokens));
-      const textColumn = options.textColumn ?? (hasTokens ? "tokens" : undefined);
-      const { text, id } = chooseColumns({ source: name, names, rows }, { ...options, textColumn });
-      this.#textKeys = text.map((column) => names[column]);
-      this.#idKey = names[id!];
-    }
-    for (const [record, where] of waiting) this.#convert(record, where);
+/** The records in what an API answers, such as `{ "results": […], "next": null }`. */
+function onlyList(value: Record<string, unknown>, { name, warnings }: Reading): Listed | undefined {
+  const keys = Object.keys(value);
+  const lists = keys.filter((key) => Array.isArray(value[key]) && value[key].length > 0 && value[key].every(isObject));
+  const isRecord = keys.some((key) => isTextName(key) && typeof value[key] === "string");
+  if (lists.length !== 1 || isRecord || keys.some((key) => REQUEST_KEYS.test(key))) return undefined;
+  const others = keys.filter((key) => key !== lists[0]);
+  if (others.length > 0) {
+    const message = `${name}: took the records under ${describe(lists[0])}, and passed over ${listSome(others)}`;
+    warnings.push({ code: "other-keys", message });
   }
-
-  #convert(record: unknown, where: string): void {
-    const { name, documents } = this.#reading;
-    const refuse = (found: string, wanted: string): KedgeError =>
-      new KedgeError("invalid-request", `${name}, ${where}: found ${found}, wanted ${wanted}`);
-    if (typeof record === "string" || record === null) return documents.add(record ?? "");
-    if (isTokens(record)) return documents.add({ tokens: record });
-    if (!isObject(record)) throw refuse(describe(record), "a string, an array of tokens or an object");
-
-    if (this.#textKeys.length === 0) this.#textKeys = ["text"];
-    const fields = new Map(Object.entries(record));
-    const take = (key: string): unknown => {
-      const value = fields.get(key);
-      fields.delete(key);
-      return value;
-    };
-    const idKey = this.#idKey ?? "id";
-    const id = this.#textKeys.includes(idKey) ? undefined : take(idKey) ?? undefined;
-    if (typeof id === "object") throw refuse(`${describe(id)} as the id`, "a string or a number");
-    // As in a request, each record may have either of these.
-    const keys = [this.#textKeys, ["text"], ["tokens"]].find((keys) => keys.some((key) => fields.has(key)));
-    if (!keys) this.#withoutText.push(where);
-    const parts = keys?.map(take).filter((part) => part !== undefined && part !== null) ?? [];
-    const tokens = parts.length === 1 && isTokens(parts[0]) ? parts[0] : undefined;
-    const misfit = tokens ? undefined : parts.find((part) => typeof part === "object");
-    if (misfit) throw refuse(`${describe(misfit)} as the text`, "a string, or an array of tokens");
-    const given = isObject(fields.get("metadata")) ? take("metadata") as object : undefined;
-    documents.add({
-      id: id === undefined ? undefined : String(id),
-      ...tokens ? { tokens } : { text: parts.join("\n. ") },
-      metadata: fields.size > 0 || given ? { ...Object.fromEntries(fields), ...given } : undefined,
-    });
-  }
+  return { records: value[lists[0]] as unknown[] };
 }

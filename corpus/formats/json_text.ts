@@ -3,6 +3,8 @@ import type { ValueTally } from "../../core/limits.ts";
 
 /** A field with a whole number that a double may not hold, as the ids of tweets are. */
 const LONG_INTEGER = /:\s*(-?\d{16,})(?=\s*[,}])/y;
+/** What Python writes for a missing value, and for numbers that JSON lacks. */
+const NOT_FINITE = /NaN|Infinity/;
 const MARKS = '"[{]}';
 const DEPTH_STEPS = [0, 1, 1, -1, -1];
 
@@ -11,12 +13,28 @@ export function parseJson(text: string, source: string, tally: ValueTally): unkn
   checkStructure(text, source, tally);
   try {
     // As it is first, so that an error has the right position.
-    const value = JSON.parse(text);
-    return hasLongInteger(text) ? JSON.parse(quoteLongIntegers(text)) : value;
+    const standard = NOT_FINITE.test(text) ? withNulls(text) : text;
+    const value = JSON.parse(standard);
+    return hasLongInteger(standard) ? JSON.parse(quoteLongIntegers(standard)) : value;
   } catch (cause) {
     const reason = (cause as Error).message.replace(/\s+/g, " ").replace(/ is not valid JSON$/, "");
     throw new KedgeError("invalid-json", `${source} is not valid JSON: ${reason}`, { cause });
   }
+}
+
+function withNulls(text: string): string {
+  const pieces: string[] = [];
+  const next = /"|\bNaN\b|-?\bInfinity\b/g;
+  let copied = 0;
+  for (let match; (match = next.exec(text));) {
+    if (match[0] === '"') {
+      next.lastIndex = endOfString(text, next.lastIndex);
+    } else {
+      pieces.push(text.slice(copied, match.index), "null");
+      copied = next.lastIndex;
+    }
+  }
+  return pieces.join("") + text.slice(copied);
 }
 
 function hasLongInteger(text: string): boolean {

@@ -1,7 +1,7 @@
 import { describe, errorAt } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { detach } from "../text/folding.ts";
-import type { Content, Parser, Reading } from "./parser.ts";
+import type { Content, Parser, Reading } from "./reading.ts";
 
 /** A parser that hands over each line, with its number from 1. */
 export function lineParser(
@@ -35,7 +35,7 @@ export function lineParser(
 
 /** A document a line. An empty line is one too, unless it is at the end, so that a position is a line's number. */
 export function plainLinesParser(reading: Reading): Parser {
-  const { name, documents, options, warnings, limits } = reading;
+  const { name, documents, isFormatGiven, warnings, limits } = reading;
   let [added, filled, pageWide] = [0, 0, 0];
   return lineParser(reading, (text, line) => {
     if (!/\S/.test(text)) return;
@@ -45,7 +45,10 @@ export function plainLinesParser(reading: Reading): Parser {
     filled++;
     if (text.length >= 60 && text.length <= 80) pageWide++;
   }, () => {
-    if (!options.inputFormat && filled >= 100 && pageWide > 0.6 * filled && added > 1.02 * filled) {
+    if (
+      !isFormatGiven && filled >= 100 && pageWide > 0.6 * filled &&
+      added > 1.02 * filled
+    ) {
       const message =
         `${name} looks like one wrapped text, but each line is a document; if so, set \`inputFormat\` to text`;
       warnings.push({ code: "wrapped-text", message });

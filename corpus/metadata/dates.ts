@@ -39,6 +39,9 @@ const ZONE = String
 const TIME = new RegExp(
   String.raw`(?:(?<=\d)[t_]|,? (?:at |um |à |- )?)(?:${CLOCK})${ZONE}|(?<=\d)t\d{2,6}(?:\.\d+)?${ZONE}$`,
 );
+/** 11.35 is a time only after a whole date. */
+const DOTTED_CLOCK =
+  /(?<=(?:\d[-/.] ?\d\d?[-/.] ?\d{1,4}|\p{L}[^\p{L}]*\d{4})(?:t|,? (?:kl\.? |klo |at |um )?))(\d\d?)\.(\d\d)(?:\.\d\d)?(?!\d)/u;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |^[\p{L}-]+\.?, (?=\d\d?\.? )/u;
 const FILLERS = /(?<=\d)(?:st|nd|rd|th|er|º)(?![\p{L}])|\b(?:of|de|del|the)\b| г\.?$/gu;
 
@@ -49,7 +52,10 @@ export function readDate(value: string, hints: NumberHints = {}): WrittenDate | 
     // A spreadsheet's marks for "keep this as text".
     .replace(/^'|^="(.*)"$/, "$1");
   if (/^\d+(?:[.,]\d+)?$/.test(plain)) return fromNumber(plain, hints);
-  const text = plain.replace(TIME, "").replace(/(?<=^\d{4}-\d\d-\d\d)(?:z|[+-]\d\d:\d\d)$/, "");
+  const text = plain.replace(DOTTED_CLOCK, "$1:$2:00").replace(TIME, "").replace(
+    /(?<=^\d{4}-\d\d-\d\d)(?:z|[+-]\d\d:\d\d)$/,
+    "",
+  );
   if (/^\d{8}$/.test(text)) return fromNumber(text, hints);
   return fromDigits(text) ?? fromQuarterOrWeek(text) ?? fromMonthName(text);
 }

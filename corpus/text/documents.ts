@@ -1,6 +1,7 @@
 import { checkLimit, type Limits } from "../../core/limits.ts";
 import type { Scratch } from "../../core/scratch.ts";
 import type { DocumentInput, Metadata } from "../corpus.ts";
+import type { InputRow, RowLayout } from "../input_rows.ts";
 import { detach } from "./folding.ts";
 import { mayHoldMarkup } from "./prose/prose.ts";
 import { TextStore } from "./text_store.ts";
@@ -15,14 +16,19 @@ const EXCERPT = { long: 600, longFor: 20_000, short: 240 };
 export class Documents {
   /** Undefined where a document was given none. */
   readonly ids: (string | undefined)[] = [];
-  readonly metadata: (Metadata | undefined)[] = [];
+  metadata: (Metadata | undefined)[] = [];
   /** Whether any document came as text, and not as tokens. */
   hasText = false;
   /** Whether any text may hold HTML. */
   hasMarkup = false;
   /** Tokens are kept as JSON, in a fraction of the room that a string for each would take. */
-  readonly #texts: TextStore;
-  readonly #isTokens: boolean[] = [];
+  #texts: TextStore;
+  #isTokens: boolean[] = [];
+  /** Each holds from its first document up to the next one's. */
+  readonly #layouts: { first: number; layout?: RowLayout }[] = [];
+  readonly #changedCells: Map<number, unknown>[] = [];
+  /** For a copy that `withFields` has made. */
+  #joined?: { to: Documents; fields: readonly (Metadata | undefined)[]; keys: string[]; names: Map<object, string[]> };
   readonly #limits: Limits;
 
   constructor(limits: Limits, scratch?: Scratch) {
@@ -41,7 +47,8 @@ export class Documents {
     );
   }
 
-  add(document: DocumentInput): void {
+  /** `row` is the one that it was made from, if it came from a table or a list of records. */
+  add(document: DocumentInput, row?: { layout: RowLayout; cells: readonly unknown[] }): void {
     checkLimit(this.length + 1, this.#limits.documents, "documents or more");
     const { id, text, tokens, metadata } = typeof document === "string" ? { text: document } : document;
     this.#texts.add(tokens ? JSON.stringify(tokens) : text ?? "");
@@ -53,6 +60,58 @@ export class Documents {
     }
     this.ids.push(id === undefined || id === null ? undefined : detach(String(id)));
     this.metadata.push(metadata ?? undefined);
+
+    const last = this.length - 1;
+    if (row?.layout !== this.#layouts.at(-1)?.layout) this.#layouts.push({ first: last, layout: row?.layout });
+    if (!row) return;
+    const kept = { id: this.ids[last], text: tokens?.join(" ") ?? text ?? "", metadata: this.metadata[last] };
+    const changed = row.layout.changedCells(row.cells, kept);
+    if (changed) this.#changedCells[last] = changed;
+  }
+
+  /** Forgets all but the first `length` documents. */
+  truncate(length: number): void {
+    this.#texts.truncate(length);
+    for (const list of [this.ids, this.metadata, this.#isTokens, this.#changedCells]) list.splice(length);
+    while (this.#layouts.length > 0 && this.#layouts.at(-1)!.first >= length) this.#layouts.pop();
+  }
+
+  /** Every cell of the row that a document was made from, as it was. The rows of one file share their `names`. */
+  row(document: number): InputRow | undefined {
+    if (this.#joined) {
+      const { to, fields, keys, names } = this.#joined;
+      const row = to.row(document);
+      if (!row) return undefined;
+      if (!names.has(row.names)) names.set(row.names, [...row.names, ...keys]);
+      const own = fields[document] ?? {};
+      const added = keys.map((key) => Object.hasOwn(own, key) ? own[key] : null);
+      return { names: names.get(row.names)!, cells: [...row.cells, ...added] };
+    }
+    const layout = this.#layoutOf(document);
+    if (!layout) return undefined;
+    const kept = { id: this.ids[document], text: this.text(document), metadata: this.metadata[document] };
+    return { names: layout.names, cells: layout.rebuild(kept, this.#changedCells[document]) };
+  }
+
+  #layoutOf(document: number): RowLayout | undefined {
+    let [low, high] = [0, this.#layouts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.#layouts[middle].first <= document) low = middle + 1;
+      else high = middle;
+    }
+    return this.#layouts[low - 1]?.layout;
+  }
+
+  /** A copy, only for reading, in which each document has its `fields` too: in its metadata, and at the end of its row. */
+  withFields(fields: readonly (Metadata | undefined)[]): Documents {
+    const copy = Object.assign(new Documents(this.#limits), this);
+    copy.metadata = this.metadata.map((own, document) => fields[document] ? { ...own, ...fields[document] } : own);
+    [copy.#texts, copy.#isTokens] = [this.#texts, this.#isTokens];
+    const keys = new Set<string>();
+    for (const own of fields) for (const key of Object.keys(own ?? {})) keys.add(key);
+    copy.#joined = { to: this, fields, keys: [...keys], names: new Map() };
+    return copy;
   }
 
   /** Whether a document came as text. */

@@ -44,6 +44,20 @@ export class TextStore {
     return text.slice(entry, number + 1 < end ? this.#entries[number + 1] as number : undefined);
   }
 
+  /** Forgets all but the first `length` texts. They still count in `characters`. */
+  truncate(length: number): void {
+    const cut = this.#blocks.findIndex(({ end }) => end > length);
+    if (cut >= 0) {
+      const { first } = this.#blocks[cut];
+      const kept = Array.from({ length: Math.max(length - first, 0) }, (_, at) => this.get(first + at));
+      kept.forEach((text, at) => this.#entries[first + at] = text);
+      this.#blocks.length = cut;
+      this.#loaded = { first: 0, end: 0, text: "" };
+    }
+    this.#entries.splice(length);
+    if (this.#waiting.first > length) this.#waiting = { first: length, characters: 0 };
+  }
+
   #writeBlock(): void {
     const [first, end] = [this.#waiting.first, this.#entries.length];
     const texts = this.#entries.slice(first) as string[];

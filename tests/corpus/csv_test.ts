@@ -55,9 +55,8 @@ Deno.test("a table reads the same however it was saved", async () => {
 
 Deno.test("another encoding is refused by naming the option, and read with it", async () => {
   for (const [saved, encoding] of [["latin1", "windows-1252"], ["utf16le", "utf-16"]]) {
-    const bytes = Buffer.from(saved === "latin1" ? CLEAN : `\uFEFF${CLEAN}`, saved);
-    await assertRefused("a.csv", bytes, /a.csv is not valid UTF-8.*`encoding`/);
-    assert.deepEqual(await documentsIn("a.csv", bytes, { encoding }), WANTED);
+    await assertRefused("a.csv", Buffer.from(CLEAN, saved), /a.csv is not valid UTF-8.*`encoding`/);
+    assert.deepEqual(await documentsIn("a.csv", Buffer.from(CLEAN, saved), { encoding }), WANTED);
   }
   await assertRefused("a.csv", Buffer.from("id,text\n", "utf16le"), /line 1: found a zero byte.*`encoding`/);
   await assertRefused("a.csv", CLEAN, /`encoding` is "klingon"/, { encoding: "klingon" });
@@ -149,9 +148,10 @@ Deno.test("a broken table is refused, naming the line", async () => {
   await assertRefused("a.csv", `${start}3,tax, bank\n`, /line 5: found 3 cells .* wanted 2.*needs quotes/);
   await assertRefused("a.csv", `${start}3,tax\nbank\n`, /line 6: found 1 cell/);
   await assertRefused("a.csv", `${start}3,"tax bank\n4,loan\n`, /line 5: found a " that is never closed/);
-  const stray = 'id\ttext\n1\t"Tax" is due\n2\tcat dog\n';
-  await assertRefused("a.tsv", stray, /line 2: found text after a cell's closing ".*`quote` to none/);
-  assert.deepEqual(await documentsIn("a.tsv", stray, { quote: "none" }), [["1", '"Tax" is due'], ["2", "cat dog"]]);
+  const stray = 'id,text\n1,"Tax" is due\n2,cat dog\n', wanted = [["1", '"Tax" is due'], ["2", "cat dog"]];
+  await assertRefused("a.csv", stray, /line 2: found text after a cell's closing ".*`quote` to none/);
+  assert.deepEqual(await documentsIn("a.csv", stray, { quote: "none" }), wanted);
+  assert.deepEqual(await documentsIn("a.tsv", stray.replaceAll(",", "\t")), wanted);
 });
 
 Deno.test("any name of a column is plain metadata", async () => {

@@ -1,23 +1,14 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { gzipSync } from "node:zlib";
-import { zipSync } from "fflate";
 import { HIGHEST_LIMITS, ValueTally } from "../../core/limits.ts";
 import { parseJson } from "../../corpus/formats/json_text.ts";
 import { KedgeError, mine, readInput } from "../../mod.ts";
 import { assertRefused, bytesOf, documentsIn, fileOf, listed, matrixIn } from "../support/inputs.ts";
 import { range } from "../support/numbers.ts";
 import { fc, forAllOrRefused, randoms } from "../support/random.ts";
+import { folderOf, zipOf } from "./saving.ts";
 
-const zipOf = (files, level = 6) =>
-  zipSync(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, bytesOf(content)])), {
-    level,
-    mtime: 1e12,
-  });
-const folderOf = (name, files) => ({
-  name,
-  files: Object.entries(files).map(([path, content]) => fileOf(path, content)),
-});
 const BANNER = "%%MatrixMarket matrix";
 
 const TEXTS = {
@@ -129,8 +120,12 @@ Deno.test("a bad file is refused, naming the line", async () => {
   await assertRefused("a.mallet", "a b cat\nlonely\n", /line 2: found "lonely", wanted an id, a label and text/);
   await assertRefused("a.uci", COUNTS["a.uci"], /`delimiter` does not apply .* uci/, { delimiter: ";" });
   await assertRefused("a.txt", "cat dog", /`vocab` does not apply/, { vocab });
-  await assertRefused("a.pdf", "%PDF-1.7", /save it as plain text/);
-  await assertRefused("The body", zipOf({ "[Content_Types].xml": "<x/>" }), /workbook.*save it as CSV/);
+  await assertRefused("a.rtf", "{\\rtf1 cat}", /save it as .docx, PDF or plain text/);
+  await assertRefused(
+    "The body",
+    zipOf({ "[Content_Types].xml": "<x/>" }),
+    /office file that Kedge does not read; save it as .xlsx/,
+  );
 });
 
 Deno.test("records may be strings, tokens or objects, and keep a long id's digits", async () => {

@@ -75,7 +75,7 @@ Deno.test("a bad UCI file is refused, naming the line", () => {
       [CLEAN, "", /ends before its header's number of documents/],
     ]
   ) assert.throws(() => read(CLEAN.replace(from, to)), { name: "KedgeError", message });
-  assert.throws(() => read(Buffer.from(`\uFEFF${CLEAN}`, "utf16le")), /not valid UTF-8.*`encoding`/);
+  assert.throws(() => read(Buffer.from(CLEAN, "utf16le")), /zero byte.*`encoding`/);
 });
 
 Deno.test("a bad vocabulary is refused, naming the lines or both lengths", () => {

@@ -4,7 +4,7 @@ import { CountList } from "../../count_list.ts";
 import { COUNTS } from "../../matrix_input.ts";
 import { nameColumns } from "../../vocabulary.ts";
 import { lineParser } from "../lines.ts";
-import type { Parser, Reading } from "../parser.ts";
+import type { Parser, Reading } from "../reading.ts";
 import { DECIMAL } from "./number_lines.ts";
 
 /** LDA-C: a line for each document, with its number of distinct words and then `id:count` for each. Ids start at 0. */

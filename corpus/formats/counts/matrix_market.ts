@@ -1,8 +1,8 @@
 import { describe, errorAt, KedgeError, plural } from "../../../core/errors.ts";
 import { CountList } from "../../count_list.ts";
 import { COOCCURRENCE, COUNTS, type Kind } from "../../matrix_input.ts";
-import { nameColumns } from "../../vocabulary.ts";
-import type { Parser, Reading } from "../parser.ts";
+import { nameColumns, upToLastUsed } from "../../vocabulary.ts";
+import type { Parser, Reading } from "../reading.ts";
 import { chooseKind } from "./matrix_kind.ts";
 import { NumberLines } from "./number_lines.ts";
 
@@ -22,7 +22,8 @@ interface Storage {
 
 /** Matrix Market: counts as documents by words, or a co-occurrence matrix, which symmetric storage implies. */
 export function matrixMarketParser(reading: Reading): Parser {
-  const { name, options, words, limits } = reading;
+  const { name, options, limits } = reading;
+  let { words } = reading;
   let entries = new CountList({ ...reading, scratch: undefined });
   let storage: Storage | undefined;
   let size: { rows: number; cols: number; promised: number; line: number; kind: Kind } | undefined;
@@ -60,6 +61,7 @@ export function matrixMarketParser(reading: Reading): Parser {
     const kind = chooseKind(name, [rows, cols], options.matrix ?? (isSymmetric ? COOCCURRENCE.name : undefined));
     if (kind === COUNTS) entries = new CountList(reading);
     lines.checkLimit(promised, entries.limit, "entries");
+    if (lines.isPadded && words?.words.length !== rows) words = upToLastUsed(words, cols);
     size = { rows, cols, promised, line: lines.line, kind };
   }
 

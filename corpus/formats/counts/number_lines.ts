@@ -2,6 +2,7 @@ import { describe, errorAt, type ErrorCode, type KedgeError, plural } from "../.
 
 const MAX_LINE_LENGTH = 4096;
 export const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const HEADER_LINES = 3;
 const NEWLINE = 10;
 const SPACE = 32;
 const POINT = 46;
@@ -18,6 +19,8 @@ export class NumberLines {
   line = 1;
   /** The fields of the line being handed over. */
   readonly fields: Float64Array = new Float64Array(MAX_FIELDS);
+  /** Among the first lines, whether this one ends in a run of spaces, as the headers do that gensim fills in last. */
+  isPadded = false;
   /** Is given each line that starts with # or %. */
   onComment?: (text: string) => void;
   readonly #source: string;
@@ -54,6 +57,7 @@ export class NumberLines {
       if (code === NEWLINE) {
         this.#checkLength(at - start);
         if (!isPlain) count = this.#parseText(text.slice(start, at).trim());
+        if (this.line <= HEADER_LINES) this.isPadded = text.endsWith("    ", at);
         if (count > 0) this.#onLine(count);
         this.line++;
         start = at + 1;

@@ -5,8 +5,8 @@ import { Allowance } from "../../bytes/inflating.ts";
 import type { SparseInput } from "../../corpus.ts";
 import { CountList } from "../../count_list.ts";
 import { COUNTS } from "../../matrix_input.ts";
-import { nameColumns, parseWordFile } from "../../vocabulary.ts";
-import type { Parser, Reading } from "../parser.ts";
+import { nameColumns, parseWordFile, upToLastUsed } from "../../vocabulary.ts";
+import type { Parser, Reading } from "../reading.ts";
 import { NumberLines } from "./number_lines.ts";
 
 const HEADER = ["documents", "words", "entries"];
@@ -41,7 +41,8 @@ export function readUci(
 }
 
 export function uciParser(reading: Pick<Reading, "name" | "words"> & Resources): Parser {
-  const { name, words, limits } = reading;
+  const { name, limits } = reading;
+  let { words } = reading;
   const header: number[] = [];
   const entries = new CountList(reading);
   let promiseLine = 0;
@@ -58,6 +59,7 @@ export function uciParser(reading: Pick<Reading, "name" | "words"> & Resources):
       throw lines.error(`found ${found}, wanted the header's number of ${what}, alone on its line`);
     }
     lines.checkLimit(fields[0], [limits.documents, limits.words, entries.limit][header.length], what);
+    if (what === "words" && lines.isPadded) words = upToLastUsed(words, fields[0]);
     header.push(fields[0]);
     promiseLine = lines.line;
   }

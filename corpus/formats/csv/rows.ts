@@ -1,7 +1,8 @@
 import Papa from "papaparse";
 import { errorAt } from "../../../core/errors.ts";
 import { countLines } from "../../bytes/decoding.ts";
-import type { Content, Reading } from "../parser.ts";
+import type { Reading } from "../reading.ts";
+import type { Row } from "../table/rows.ts";
 
 export interface Dialect {
   delimiter: string;
@@ -9,18 +10,10 @@ export interface Dialect {
   quote: string;
 }
 
-export interface Row {
-  cells: string[];
-  /** Where it starts, from 1. */
-  line: number;
+/** An empty line has no cells. */
+export interface CsvRow extends Row {
   /** What is wrong with its quotes. */
   flaw?: "unclosed" | "stray";
-}
-
-/** Takes the rows below the header. */
-export interface Table {
-  add(row: Row): void;
-  end(): Content;
 }
 
 /** Text never holds this, so as a delimiter or a quote it stands for none. */
@@ -36,7 +29,7 @@ interface Step {
 export function parseRows(
   text: string,
   { delimiter, quote }: Dialect,
-  onRow: (row: Row, end: number) => boolean,
+  onRow: (row: CsvRow, end: number) => boolean,
 ): void {
   let start = 0;
   let line = 1;
@@ -48,7 +41,7 @@ export function parseRows(
     fastMode: false,
     step({ data: cells, errors, meta: { cursor } }: Step, parser: { abort(): void }) {
       const flaw = errors.length === 0 ? undefined : errors[0].code === "MissingQuotes" ? "unclosed" : "stray";
-      if (!onRow({ cells, line, flaw }, cursor)) return parser.abort();
+      if (!onRow({ cells: text[start] === "\n" ? [] : cells, line, flaw }, cursor)) return parser.abort();
       line += countLines(text, start, cursor);
       start = cursor;
     },
@@ -60,7 +53,7 @@ export class CsvRows {
   readonly #name: string;
   readonly #longest: number;
   readonly #dialect: Dialect;
-  readonly #onRow: (row: Row) => void;
+  readonly #onRow: (row: CsvRow) => void;
   #line: number;
   #held = "";
   /** An unfinished row is parsed again only once it has doubled, which keeps the time linear. */
@@ -70,7 +63,7 @@ export class CsvRows {
     { name, limits }: Pick<Reading, "name" | "limits">,
     dialect: Dialect,
     firstLine: number,
-    onRow: (row: Row) => void,
+    onRow: (row: CsvRow) => void,
   ) {
     this.#name = name;
     this.#longest = limits.lineLength;

@@ -1,4 +1,4 @@
-import { describe, errorAt, type KedgeError, plural } from "../../../core/errors.ts";
+import { describe, type KedgeError, plural } from "../../../core/errors.ts";
 import { EntryList } from "../../entry_list.ts";
 import { COOCCURRENCE, COUNTS } from "../../matrix_input.ts";
 import { detach, fold } from "../../text/folding.ts";
@@ -6,9 +6,10 @@ import { checkDistinct, nameColumns } from "../../vocabulary.ts";
 import { findColumn, isIdName, isTextName, PROSE_WORDS, type Sample, wordiness } from "../columns.ts";
 import { chooseKind } from "../counts/matrix_kind.ts";
 import { DECIMAL } from "../counts/number_lines.ts";
-import type { Reading, ReadOptions } from "../parser.ts";
+import type { FormatOptions } from "../options.ts";
+import type { Reading } from "../reading.ts";
 import { isBlank, usedWidth } from "./header.ts";
-import type { Dialect, Row, Table } from "./rows.ts";
+import { placeOf, type Row, rowError, type Table, type TableTraits } from "./rows.ts";
 
 /** A number in any spelling, or what programs write for the lack of one. */
 const NUMBER_LIKE = /^(?:[+-]?[\d.,][\d.,\s]*(?:e[+-]?\d+)?|[+-]?inf(?:inity)?|nan?|n\/a|null|#[a-z/]+[0!?]*)$/i;
@@ -26,7 +27,7 @@ function wordColumns({ names, rows }: Sample): number[] {
 }
 
 /** Whether a table is all numbers, but for one column that may name its rows. */
-export function holdsNumbers(sample: Sample, { matrix, textColumn }: ReadOptions): boolean {
+export function holdsNumbers(sample: Sample, { matrix, textColumn }: FormatOptions): boolean {
   if (matrix !== undefined || textColumn !== undefined) return matrix !== undefined;
   const { names, rows } = sample;
   const [labels, other] = wordColumns(sample);
@@ -37,9 +38,9 @@ export function holdsNumbers(sample: Sample, { matrix, textColumn }: ReadOptions
 }
 
 /** Counts or a co-occurrence matrix, with the words as its header. Rows that are named as the columns are say which. */
-export function numberTable(reading: Reading, sample: Sample, { delimiter }: Dialect, header?: Row): Table {
+export function numberTable(reading: Reading, sample: Sample, traits: TableTraits, header?: Row): Table {
   const { name, options, warnings } = reading;
-  const { width, labelColumn, columns, vocabulary } = layOut(reading, sample, header);
+  const { width, labelColumn, columns, vocabulary } = layOut(reading, sample, traits, header);
   const entries = new EntryList(reading.limits.nonZeros);
   const labels: string[] = [];
   let rows = 0;
@@ -50,8 +51,8 @@ export function numberTable(reading: Reading, sample: Sample, { delimiter }: Dia
 
   function toNumber(cell: string, line: number, column: number): number {
     const refuse = (wanted: string, code = COOCCURRENCE.code): KedgeError =>
-      errorAt(code, name, line, `found ${describe(cell)} in column ${column + 1}, wanted ${wanted}`);
-    if (THOUSANDS.test(cell) && (cell.includes(",") || delimiter.startsWith(";"))) {
+      rowError(code, name, line, traits, `found ${describe(cell)} in column ${column + 1}, wanted ${wanted}`);
+    if (THOUSANDS.test(cell) && (cell.includes(",") || traits.dialect?.delimiter.startsWith(";"))) {
       throw refuse("a number without a mark that could be a decimal one or one of thousands", "ambiguous-input");
     }
     const pointed = cell.replace(",", ".");
@@ -62,15 +63,15 @@ export function numberTable(reading: Reading, sample: Sample, { delimiter }: Dia
   }
 
   function addRow({ cells, line }: Row): void {
-    if (cells.length < width || usedWidth(cells) > width) {
+    if ((traits.dialect && cells.length < width) || usedWidth(cells) > width) {
       const found = `${plural(cells.length, "cell")} (${describe(cells.join(" | "))})`;
-      throw errorAt("invalid-csv", name, line, `found ${found}, wanted ${width}`);
+      throw rowError("invalid-csv", name, line, traits, `found ${found}, wanted ${width}`);
     }
     columns.forEach((column, word) => {
-      const cell = cells[column].trim();
+      const cell = cells[column]?.trim() ?? "";
       if (cell !== "" && cell !== "0") entries.push(rows, word, toNumber(cell, line, column));
     });
-    if (labelColumn !== undefined) labels.push(detach(cells[labelColumn].trim()));
+    if (labelColumn !== undefined) labels.push(detach(cells[labelColumn]?.trim() ?? ""));
     rows++;
   }
 
@@ -83,7 +84,9 @@ export function numberTable(reading: Reading, sample: Sample, { delimiter }: Dia
       if (!total) addRow(row);
     },
     end() {
-      if (total) warnings.push({ code: "totals", message: `${name}: passed over the totals on line ${total.line}` });
+      if (total) {
+        warnings.push({ code: "totals", message: `${name}: passed over the totals on ${placeOf(total.line, traits)}` });
+      }
       const shape = [rows, columns.length];
       const places = placesOf(labels, vocabulary);
       const kind = chooseKind(name, shape, options.matrix ?? (places && COOCCURRENCE.name));
@@ -106,7 +109,7 @@ interface Layout {
   vocabulary: string[];
 }
 
-function layOut({ name, options, words, warnings }: Reading, given: Sample, header?: Row): Layout {
+function layOut({ name, options, words, warnings }: Reading, given: Sample, traits: TableTraits, header?: Row): Layout {
   const { rows } = given;
   const [first] = wordColumns(given);
   let names = header ? given.names.slice(0, usedWidth(given.names)) : given.names;
@@ -130,24 +133,25 @@ function layOut({ name, options, words, warnings }: Reading, given: Sample, head
     warnings.push({ code: "totals", message: `${name}: passed over the totals in column ${columns.pop()! + 1}` });
   }
   const vocabulary = columns.map((column) => names[column]);
-  checkHeader(name, header.line, vocabulary, columns);
+  checkHeader(name, header.line, traits, vocabulary, columns);
   return { ...layout, vocabulary };
 }
 
-function checkHeader(name: string, line: number, words: string[], columns: number[]): void {
+function checkHeader(name: string, line: number, traits: TableTraits, words: string[], columns: number[]): void {
   // pandas numbers the columns that have no names.
   const isCounting = words.every((word, at) => word === String(at)) && words.length > 2;
   if (!isCounting && words.every((word) => word === "" || NUMBER_LIKE.test(word))) {
-    throw errorAt(
+    throw rowError(
       "ambiguous-input",
       name,
       line,
+      traits,
       "found numbers, wanted the words as a header; if there is none, set `noHeader`",
     );
   }
   const unnamed = words.indexOf("");
   if (unnamed >= 0) {
-    throw errorAt("invalid-vocabulary", name, line, `found no word above column ${columns[unnamed] + 1}`);
+    throw rowError("invalid-vocabulary", name, line, traits, `found no word above column ${columns[unnamed] + 1}`);
   }
   checkDistinct(words, name, (first, second) => `in columns ${columns[first] + 1} and ${columns[second] + 1}`);
 }

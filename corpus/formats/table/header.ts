@@ -1,6 +1,6 @@
 import { groupBy } from "../../../core/portable.ts";
-import { isIdName, isTextName, plainName, wordiness, wordsIn } from "../columns.ts";
-import type { ReadOptions } from "../parser.ts";
+import { isIdName, isTagHeader, isTextName, plainName, wordiness, wordsIn } from "../columns.ts";
+import type { FormatOptions } from "../options.ts";
 
 /** A header is among this many first rows. */
 export const TITLE_ROWS = 20;
@@ -24,11 +24,11 @@ export function mostCommon(values: number[]): number {
 /**
  * Whether a row is surely a header: it names a column that was asked for, or has only short names, and a familiar one.
  */
-export function isNamingRow(cells: readonly string[], options: ReadOptions): boolean {
-  return hasAskedName(cells, options) || (cells.some(isFamiliar) && cells.every(isName));
+export function isNamingRow(cells: readonly string[], options: FormatOptions): boolean {
+  return hasAskedName(cells, options) || isTagHeader(cells) || (cells.some(isFamiliar) && cells.every(isName));
 }
 
-function hasAskedName(cells: readonly string[], { textColumn = "", idColumn = "" }: ReadOptions): boolean {
+function hasAskedName(cells: readonly string[], { textColumn = "", idColumn = "" }: FormatOptions): boolean {
   const asked = [textColumn, ...textColumn.split(","), idColumn].map(plainName).filter((name) => /\D/.test(name));
   return asked.length > 0 && cells.some((cell) => asked.includes(plainName(cell)));
 }
@@ -42,13 +42,13 @@ function isFamiliar(cell: string): boolean {
 }
 
 /** A header that no line of prose with a comma could be taken for: one of its familiar names is a single word. */
-export function isPlainHeader(cells: readonly string[], options: ReadOptions): boolean {
+export function isPlainHeader(cells: readonly string[], options: FormatOptions): boolean {
   return cells.length > 1 && cells.some((cell) => !/\s/.test(cell.trim()) && isFamiliar(cell)) &&
     isNamingRow(cells, options);
 }
 
 /** The position of the header among rows that are not blank. What is above it is a title. */
-export function findHeader(rows: string[][], options: ReadOptions): number {
+export function findHeader(rows: string[][], options: FormatOptions): number {
   const width = mostCommon(rows.map(usedWidth));
   const filled = (cells: string[]): number => cells.filter((cell) => /\S/.test(cell)).length;
   // pandas leaves the name of its index empty, so a header may fill half of its cells, but then it reaches the last.
@@ -64,6 +64,20 @@ export function findHeader(rows: string[][], options: ReadOptions): number {
     filled(top[first]) >= filled(top[named]);
   const isPlain = hasAskedName(top[named], options) || top[named].filter(isFamiliar).length >= Math.min(width, 2);
   return isLikely && !isPlain ? first : named;
+}
+
+/**
+ * How many of the rows below a header still belong to it. Qualtrics writes the questions there, which repeat the names of
+ * its own columns, and then an `ImportId` for each column.
+ */
+export function countSubheaders(header: string[], rows: string[][]): number {
+  const ofIds = rows.slice(0, 2).findIndex((cells) => cells.some((cell) => /^\{\s*["']ImportId["']\s*:/.test(cell)));
+  if (ofIds >= 0) return ofIds + 1;
+  const [first = []] = rows;
+  const restated = first.filter((cell, column) =>
+    /\p{L}/u.test(cell) && plainName(cell) === plainName(header[column] ?? "")
+  );
+  return Number(restated.length >= 3 && restated.length < usedWidth(header));
 }
 
 /**

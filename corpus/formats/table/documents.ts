@@ -1,0 +1,113 @@
+import { describe, type KedgeError, plural } from "../../../core/errors.ts";
+import { RowLayout, TEXT_JOINT } from "../../input_rows.ts";
+import { detach } from "../../text/folding.ts";
+import { columnName, type Sample } from "../columns.ts";
+import { columnsFor, type Reading } from "../reading.ts";
+import { isBlank, usedWidth } from "./header.ts";
+import { type Row, rowError, type Table, type TableTraits } from "./rows.ts";
+
+/** A column of metadata. */
+interface Field {
+  key: string;
+  column: number;
+  /** It has no name, and nothing in the first rows, so only the documents that fill it get it. */
+  isMargin: boolean;
+}
+
+/** A document a row. */
+export function documentTable(reading: Reading, sample: Sample, traits: TableTraits, header?: Row): Table {
+  const { name, documents, values, warnings } = reading;
+  const { names, rows } = sample;
+  const { text, id } = columnsFor(sample, reading);
+  const needed = Math.max(...text, id ?? 0) + 1;
+  // Delimiters at the end of every line make columns with no name and no content.
+  const width = rows.reduce(
+    (most, cells) => Math.max(most, Math.min(usedWidth(cells), names.length)),
+    Math.max(usedWidth(names), needed),
+  );
+  const layout = new RowLayout(traits.dialect ? "" : null);
+  const fields: Field[] = [];
+  const keys = new Set<string>();
+  const addKey = (heading: string, column: number): string => {
+    const plain = heading.trim() || String(column + 1);
+    const key = keys.has(plain) ? `${plain} (${column + 1})` : plain;
+    keys.add(key);
+    layout.addColumn(heading, { key });
+    return key;
+  };
+  for (let column = 0; column < width; column++) {
+    const heading = header?.cells[column] ?? "";
+    if (text.includes(column)) layout.addColumn(heading, { part: text.indexOf(column) });
+    else if (column === id) layout.addColumn(heading, { id: true });
+    else {
+      const isMargin = !names[column] && !rows.some((cells) => cells[column]?.trim());
+      fields.push({ key: addKey(heading, column), column, isMargin });
+    }
+  }
+  const isSingle = text.length === 1 && id === undefined && fields.every(({ isMargin }) => isMargin);
+  const shared = (traits.fields ?? []).map(([heading, value], at) => [addKey(heading, width + at), value]);
+  const short = { count: 0, line: 0 };
+  let widest = header ? width : Math.max(width, names.length);
+  for (let column = width; column < widest; column++) fields.push({ key: addKey("", column), column, isMargin: true });
+  let emptyLines = 0;
+
+  function checkWidth(row: Row): void {
+    const used = usedWidth(row.cells);
+    if (traits.dialect) {
+      if (row.cells.length < needed || used > widest) throw widthError(name, row, widest, traits);
+      if (row.cells.length < width && short.count++ === 0) short.line = row.line;
+    }
+    for (; widest < used; widest++) fields.push({ key: addKey("", widest), column: widest, isMargin: true });
+  }
+
+  function addDocument({ cells, typed = cells }: Pick<Row, "cells" | "typed">): void {
+    const entries: string[][] = [];
+    for (const { key, column, isMargin } of fields) {
+      if (column >= cells.length && (traits.dialect || column >= width)) break;
+      const value = cells[column]?.trim() ?? "";
+      if (value !== "" || !isMargin) entries.push([key, detach(value)]);
+    }
+    values.add(entries.push(...shared), name);
+    documents.add({
+      id: cells[id!]?.trim() || undefined,
+      text: text.length === 1 ? cells[text[0]] : text.map((column) => cells[column]).join(TEXT_JOINT),
+      metadata: entries.length > 0 ? Object.fromEntries(entries) : undefined,
+    }, { layout, cells: typed.length > width ? typed.slice(0, width) : typed });
+  }
+
+  return {
+    add(row) {
+      const { cells } = row;
+      if (isBlank(cells) && !traits.names) {
+        // In a single column, an empty row is an empty text, unless only empty lines follow it.
+        if (!isSingle) return;
+        if (cells.length !== 1 || !traits.dialect) return void emptyLines++;
+      }
+      // Files that were joined end to end repeat their header.
+      const mayRepeat = header && !traits.names && !isSingle;
+      if (
+        mayRepeat && cells.length >= usedWidth(names) &&
+        cells.every((cell, column) => cell.trim() === (names[column] ?? ""))
+      ) return;
+      checkWidth(row);
+      for (; emptyLines > 0; emptyLines--) addDocument({ cells: [] });
+      addDocument(row);
+    },
+    end() {
+      if (short.count > 0) {
+        const found = `${plural(short.count, "row")} with under ${width} cells, the first on line ${short.line}`;
+        warnings.push({ code: "short-rows", message: `${name} has ${found}; the missing cells were taken as empty` });
+      }
+      const textColumn = text.map((column) => columnName(sample, column)).join(",");
+      return { textColumn, ...id !== undefined && { idColumn: columnName(sample, id) } };
+    },
+  };
+}
+
+function widthError(name: string, { cells, line }: Row, width: number, traits: TableTraits): KedgeError {
+  const cause = cells.length > width ? "the delimiter" : "a line break";
+  const problem =
+    `found ${plural(cells.length, "cell")} (${describe(cells.join(" | "))}), wanted ${width}. A cell that ` +
+    `holds ${cause} needs quotes. It was read with ${traits.dialect!.description}`;
+  return rowError("invalid-csv", name, line, traits, problem);
+}

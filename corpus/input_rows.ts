@@ -1,0 +1,89 @@
+// A row of the input is put together again from its document, so keeping it costs only the cells that reading changed.
+import type { Metadata } from "./corpus.ts";
+import { detach } from "./text/folding.ts";
+
+/** What stands between the cells of several text columns. No phrase spans it. */
+export const TEXT_JOINT = "\n. ";
+
+/** A row as its file has it. */
+export interface InputRow {
+  names: readonly string[];
+  cells: readonly unknown[];
+}
+
+/** What is kept of a row. */
+export interface Kept {
+  id?: string;
+  text?: string;
+  metadata?: Metadata;
+}
+
+/** Where a column's cells go: to the id, to a part of the text, or under a key of the metadata. */
+export type Place = { id: true } | { part: number } | { key: string };
+
+/** A cell as text. A date has no zone, and no time if that is midnight. */
+export function spellCell(cell: unknown): string {
+  if (typeof cell === "string") return cell;
+  if (cell instanceof Date) return cell.toJSON()?.replace(/(?:(?:T00:00:00)?\.000)?Z$/, "") ?? "";
+  return typeof cell === "object" && cell !== null ? JSON.stringify(cell) : String(cell ?? "");
+}
+
+/** The way back from `spellCell`, for cells like this one. */
+function reviverFor(cell: unknown): (text: string) => unknown {
+  if (cell instanceof Date) return (text) => new Date(text.includes("T") ? `${text}Z` : text);
+  return typeof cell === "number" ? Number : typeof cell === "boolean" ? (text) => text === "true" : String;
+}
+
+/** The columns of one table or one list of records. */
+export class RowLayout {
+  readonly names: string[] = [];
+  readonly #places: Place[] = [];
+  /** By each column's first cell that holds anything. */
+  readonly #revivers: ((text: string) => unknown)[] = [];
+  readonly #empty: "" | null;
+  #parts = 0;
+
+  /** `empty` is what the format has in an empty cell. */
+  constructor(empty: "" | null) {
+    this.#empty = empty;
+  }
+
+  addColumn(name: string, place: Place): void {
+    this.names.push(name);
+    this.#places.push(place);
+    if ("part" in place) this.#parts++;
+  }
+
+  /** Those of a row's cells that `rebuild` would get wrong, by their columns. */
+  changedCells(cells: readonly unknown[], kept: Kept): Map<number, unknown> | undefined {
+    let changed: Map<number, unknown> | undefined;
+    const parts = this.#partsOf(kept);
+    for (let column = 0; column < Math.min(cells.length, this.#places.length); column++) {
+      const cell = cells[column] ?? this.#empty;
+      if (cell !== this.#empty) this.#revivers[column] ??= reviverFor(cell);
+      const rebuilt = this.#cell(column, kept, parts);
+      if (rebuilt === cell || (rebuilt instanceof Date && cell instanceof Date && +rebuilt === +cell)) continue;
+      (changed ??= new Map()).set(column, typeof cell === "string" ? detach(cell) : cell);
+    }
+    return changed;
+  }
+
+  rebuild(kept: Kept, changed?: Map<number, unknown>): unknown[] {
+    const parts = this.#partsOf(kept);
+    return this.#places.map((_, column) =>
+      changed?.has(column) ? changed.get(column) : this.#cell(column, kept, parts)
+    );
+  }
+
+  #partsOf({ text = "" }: Kept): string[] {
+    return this.#parts > 1 ? text.split(TEXT_JOINT) : [text];
+  }
+
+  #cell(column: number, { id, metadata = {} }: Kept, parts: string[]): unknown {
+    const place = this.#places[column];
+    const isField = "key" in place && Object.hasOwn(metadata, place.key);
+    const value = isField ? metadata[place.key] : "part" in place ? parts[place.part] : "id" in place ? id : undefined;
+    if (value === undefined || value === "") return this.#empty;
+    return typeof value === "string" ? this.#revivers[column]?.(value) ?? value : value;
+  }
+}
