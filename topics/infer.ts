@@ -1,11 +1,11 @@
-import { follow } from "../core/progress.ts";
+import { finish, follow } from "../core/progress.ts";
 import { toDocuments } from "../corpus/text/documents.ts";
+import { planAnalyses, withMetadata } from "./analysis/analyses.ts";
 import type { Context } from "./context.ts";
 import { collectCounts, idWarnings } from "./dataset/collection.ts";
 import { loadTools, Lookup } from "./dataset/lookup.ts";
 import { MatchedCollection } from "./model/matched_collection.ts";
-import { decodeModel } from "./model/model_file.ts";
-import { checkModel } from "./model/validation.ts";
+import { openModel } from "./model/model_file.ts";
 import type { InferRequest } from "./request/request.ts";
 import { checkMemory, checkWork, inferenceWork, sharesBytes } from "./resource_estimates.ts";
 import type { InferResult } from "./result.ts";
@@ -17,15 +17,26 @@ const ADVICE = "; send the documents in batches";
 /** Gives the documents of a checked request their shares of its model's topics. */
 export async function inferTopics(request: InferRequest, context: Context): Promise<InferResult> {
   const { runtime: { limits, admit }, phases, warnings } = context;
-  const collection = await matchRequest(request, context);
+  const collection = await matchRequest(await withMetadata(request, context), context);
+  const analyse = await planAnalyses(collection.documents, request, context);
   const topics = collection.model.labels.length;
   const bytes = sharesBytes(collection.length, topics);
   checkMemory(bytes, limits, ADVICE);
   checkWork(inferenceWork(collection.nonZeros, topics), limits, ADVICE);
   await admit?.(bytes);
-  const documents = await follow(collection.list(limits), phases.start("documents"));
+  const onProgress = phases.start("documents");
+  const documents = await follow(collection.list(limits), onProgress);
+  const analyses = await analyse({ model: collection.model, collection, listed: documents }, onProgress);
   collection.warnOfUnsettled(warnings);
-  return { documents, warnings };
+  const { topics: named, noTopic } = summarize(collection);
+  return { topics: named, documents, noTopic, ...analyses, warnings };
+}
+
+/** The model's topics with their numbers of documents, and how many have none. */
+export function summarize(collection: MatchedCollection): Required<Pick<InferResult, "topics" | "noTopic">> {
+  const { labels, names = labels } = collection.model;
+  const { documents, noTopic } = finish(collection.countTopics());
+  return { topics: labels.map((label, id) => ({ id, name: names[id], label, documents: documents[id] })), noTopic };
 }
 
 /** A request's documents as its model sees them. */
@@ -33,10 +44,7 @@ export async function matchRequest(
   request: InferRequest,
   { runtime, phases, warnings }: Context,
 ): Promise<MatchedCollection> {
-  const given = request.model;
-  const model = typeof given === "string" || given instanceof Uint8Array
-    ? decodeModel(given, runtime.limits)
-    : checkModel(given, runtime.limits);
+  const model = openModel(request.model, runtime.limits);
   const documents = request.documents && toDocuments(request.documents, runtime.limits);
   const tools = await loadTools(model.text, documents);
   const lookup = new Lookup(model.vocabulary, model.text, tools);

@@ -1,6 +1,5 @@
-import type { Warning } from "../core/errors.ts";
+import { planAnalyses, withMetadata } from "./analysis/analyses.ts";
 import type { Context } from "./context.ts";
-import type { Collection } from "./dataset/collection.ts";
 import { countCorpus } from "./dataset/corpus.ts";
 import { prepareDataset } from "./dataset/dataset.ts";
 import { describeFit, type Extras, type Mined } from "./describe/describe.ts";
@@ -17,11 +16,12 @@ export interface Circumstances extends Pick<Extras, "source" | "modelBytes"> {
 
 /** Runs the stages of a fit on a checked request. */
 export async function mineTopics(
-  request: MineRequest,
+  given: MineRequest,
   context: Context,
   { recipe, ...extras }: Circumstances = {},
 ): Promise<Mined> {
   const { runtime, warnings } = context;
+  const request = await withMetadata(given, context);
   const corpus = await countCorpus(request, context);
   const placeOfWarnings = warnings.length;
   const poseFor = (topics: FitOptions["topics"]): FitProblem => {
@@ -29,28 +29,11 @@ export async function mineTopics(
     return poseProblem(dataset, request, runtime, recipe);
   };
   const problem = poseFor(request.topics);
-  const sharesByGroup = request.by === undefined
-    ? undefined
-    : await planGroups(problem.dataset.collection!, request.by, warnings);
+  const analyse = await planAnalyses(problem.dataset.collection?.documents, request, context);
   const fitted = request.topics === "auto"
     ? await fitChosenTopics(problem, poseFor, request, context)
     : await fitTopics(problem, request.topics, request, context);
   // Only now is it known which trimming they are to be about.
   warnings.splice(placeOfWarnings, 0, ...fitted.problem.warnings);
-  return await describeFit(fitted, request, context, { ...extras, sharesByGroup });
-}
-
-/** Sorts the documents into groups now, so that a wrong column is found before the fit. */
-async function planGroups(
-  { documents }: Collection,
-  by: string,
-  warnings: Warning[],
-): Promise<Extras["sharesByGroup"]> {
-  // Few fits need the code for groups and dates, and loading it would slow the start of all.
-  const [{ findGrouping }, { sharesByGroup }] = await Promise.all([
-    import("./groups/grouping.ts"),
-    import("./groups/groups.ts"),
-  ]);
-  const grouping = findGrouping(documents!, by, warnings);
-  return (collection, listed) => sharesByGroup(grouping, collection, listed);
+  return await describeFit(fitted, request, context, { ...extras, analyse });
 }

@@ -87,7 +87,10 @@ Deno.test("new text gets topics from its known words, or a reason", async () => 
     documents: ["cat unicorn", "unicorn"],
   });
   assert.ok(mixed.topics[topicWith(result, "cat")] > 0.9);
-  assert.deepEqual([unknown, warnings], [{ id: "2", topics: null, skipped: "no known words" }, []]);
+  assert.deepEqual([unknown, warnings], [
+    { id: "2", topics: null, topic: null, fit: 0, skipped: "no known words" },
+    [],
+  ]);
   assert.equal((await infer({ model: result.model, documents: ["Einhorn Katze"] })).warnings[0].code, "unknown-words");
 });
 
@@ -179,7 +182,7 @@ Deno.test("a file that is cut off or changed anywhere, newer, or no model at all
       code: /^(invalid|newer)-model$/,
     });
   }
-  assert.throws(() => loadModel(VERSION_1.with(12, 51)), { code: "newer-model", message: /version 3.*up to 2/ });
+  assert.throws(() => loadModel(VERSION_1.with(12, 52)), { code: "newer-model", message: /version 4.*up to 3/ });
   assert.throws(() => loadModel(Buffer.from("id,text\n")), /starts with "id,text\\n"; wanted a model/);
   assert.throws(() => loadModel(Buffer.from("kedge-model 1\r\n{}")), /line ends were changed/);
 });

@@ -1,19 +1,22 @@
 // The last stage: from a fit's state to a result.
 import { listSome, type Warning } from "../../core/errors.ts";
 import { checkLimit, type Limits } from "../../core/limits.ts";
-import { follow, type Pausable } from "../../core/progress.ts";
+import { finish, follow, type Pausable } from "../../core/progress.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
+import type { ProseReader } from "../../corpus/text/prose/prose.ts";
 import { functionWords } from "../../corpus/text/stop_lists/lists.ts";
 import { type DenseMatrix, sum } from "../../solvers/matrix/dense.ts";
+import type { Analyse } from "../analysis/analyses.ts";
 import type { Context } from "../context.ts";
 import { PLAIN_TOOLS } from "../dataset/lookup.ts";
 import { anchorWarnings } from "../fit/anchors.ts";
 import type { Fitted } from "../fit/fit.ts";
 import { MatchedCollection } from "../model/matched_collection.ts";
-import { type TopicModel, toTopicModel } from "../model/topic_model.ts";
+import { type Scored, toMixture, type TopicModel } from "../model/topic_model.ts";
+import { scoreSample } from "../model/trust/sample.ts";
 import { DESCRIPTION } from "../recipe.ts";
 import { DEFAULT_WORDS, type FitOptions } from "../request/options.ts";
-import type { DocumentTopics, Groups, MineResult, TextReport, Topic } from "../result.ts";
+import type { Diagnostics, MineResult, TextReport, Topic } from "../result.ts";
 import { cuesOf } from "./passage.ts";
 import { describeTopics, rankTopics } from "./topics.ts";
 import { typicalDocuments } from "./typical.ts";
@@ -31,20 +34,34 @@ export interface Extras {
   source?: Source;
   /** The most bytes in a model that the result includes. */
   modelBytes?: number;
-  /** Gives the topics' shares in each group. */
-  sharesByGroup?(collection: MatchedCollection, listed?: DocumentTopics[]): Pausable<Groups>;
+  analyse?: Analyse;
 }
+
+/** A model and its topics, before its documents have been gone over. */
+export interface Draft extends Omit<Mined, "result"> {
+  topics: Topic[];
+  /** The model's weights, before they were rounded. */
+  wordTopic: DenseMatrix;
+  /** Of the documents, in known words. */
+  meanLength?: number;
+  readProse?: ProseReader;
+  fields?: Pick<MineResult, "selection" | "changes">;
+  diagnostics: Omit<Diagnostics, "timingsMs">;
+}
+
+/** Up to these sizes, counting each topic's documents adds little to a fit, or to the reading of its text. */
+const COUNTED = { entriesTimesTopics: 1e6, text: { entries: 3e6, topics: 200 } };
 
 export async function describeFit(
   { problem: { dataset }, state, ranOn, selection }: Fitted,
   options: FitOptions,
-  { runtime: { limits }, phases, warnings }: Context,
-  { source, modelBytes, sharesByGroup }: Extras = {},
+  context: Context,
+  extras: Extras = {},
 ): Promise<Mined> {
+  const { phases, warnings } = context;
   phases.start("topics");
   const { vocabulary, size, beforeTrimming, text } = dataset;
   const { method, convergence: { solver, passes, isSettled } } = state;
-  const include = new Set(options.include);
   warnings.push(...anchorWarnings(state, options));
   if (!solver.converged) {
     warnings.push({ code: "not-converged", message: "Some words' weights fall short of the solver's tolerance" });
@@ -54,47 +71,97 @@ export async function describeFit(
     warnings.push({ code: "not-converged", message });
   }
 
+  const { counts: { cols }, smoothing } = state;
+  const added = smoothing ? sum(smoothing) : 0;
   const ranked = rankTopics(state);
   const topics = describeTopics(ranked, dataset, options.words ?? DEFAULT_WORDS);
-  const [labels, names] = [topics.map(({ label }) => label), topics.map(({ name }) => name)];
   warnings.push(...functionWordWarnings(topics, text?.report));
-  const model = toTopicModel(ranked, { method, labels, names, vocabulary, text: text?.settings ?? null });
-  const file = include.has("model") && await modelInBase64(model, limits, modelBytes);
-
-  let collection: MatchedCollection | undefined;
-  let documents: MineResult["documents"];
-  let groups: MineResult["groups"];
+  const model: TopicModel = {
+    method,
+    labels: topics.map(({ label }) => label),
+    names: topics.map(({ name }) => name),
+    origins: topics.map(({ anchor, anchorScore, seeds }) => ({ anchor, anchorScore, ...seeds && { seeds } })),
+    ...toMixture(ranked),
+    vocabulary,
+    text: text?.settings ?? null,
+  };
+  const collection = dataset.collection && MatchedCollection.ofOwn(model, dataset.collection);
   if (dataset.collection) {
-    const onProgress = phases.start("documents");
-    collection = MatchedCollection.ofOwn(model, dataset.collection);
-    const meanLength = sum(dataset.statistics.tf) / dataset.documentsWithWords;
+    const { statistics: { tf, df }, trimming: { thresholds: { minDf = 1 } } } = dataset;
+    const score = (): Pausable<Scored[]> => scoreSample(collection!, (word) => df[word] <= minDf);
+    let scores: Scored[] | undefined;
+    model.history = {
+      tokens: sum(tf) + added * cols,
+      smoothing: added / tf.filter((count) => count > 0).length,
+      spread: Array.from(df),
+      // A fit that neither lists its documents nor saves its model can do without.
+      get scores() {
+        return scores ??= finish(score());
+      },
+    };
+    phases.start("documents");
+    if (isCheapToCount(collection!) || options.include?.some((part) => part === "documents" || part === "model")) {
+      scores = await follow(score(), phases.checkpoint);
+    }
+  }
+  return await finishResult(
+    {
+      topics,
+      model,
+      collection,
+      wordTopic: ranked.wordTopic,
+      meanLength: dataset.statistics && sum(dataset.statistics.tf) / dataset.documentsWithWords,
+      readProse: text?.tools.readProse,
+      fields: selection && { selection },
+      diagnostics: {
+        method,
+        ...ranOn,
+        ...solver,
+        converged: solver.converged && isSettled,
+        ...passes !== undefined && { passes },
+        ...size,
+        ...beforeTrimming && { beforeTrimming },
+        ...extras.source && { input: extras.source },
+        ...text && { text: text.report },
+      },
+    },
+    options,
+    context,
+    extras,
+  );
+}
+
+/** Adds what takes the documents, and all that `include` asks for. */
+export async function finishResult(
+  { topics, model, collection, wordTopic, meanLength, readProse = PLAIN_TOOLS.readProse, fields, diagnostics }: Draft,
+  options: FitOptions,
+  { runtime: { limits }, phases, warnings }: Context,
+  { modelBytes, analyse }: Extras,
+): Promise<Mined> {
+  const include = new Set(options.include);
+  const file = include.has("model") && await modelInBase64(model, limits, modelBytes);
+  const onProgress = collection && phases.start("documents");
+  const documents = collection && include.has("documents")
+    ? await follow(collection.list(limits), onProgress)
+    : undefined;
+  const analyses = await analyse?.({ model, collection, listed: documents }, onProgress);
+  if (collection) {
     const typical = await follow(
-      typicalDocuments(collection, meanLength, topics.map(cuesOf), (text?.tools ?? PLAIN_TOOLS).readProse),
+      typicalDocuments(collection, meanLength!, topics.map(cuesOf), readProse),
       phases.checkpoint,
     );
     for (const topic of topics) topic.typicalDocuments = typical[topic.id];
-    if (include.has("documents")) documents = await follow(collection.list(limits), onProgress);
-    if (sharesByGroup) groups = await follow(sharesByGroup(collection, documents), onProgress);
+    if (isCheapToCount(collection)) await follow(collection.countTopics(), phases.checkpoint);
   }
   const result: MineResult = {
     topics,
-    ...include.has("matrix") && { vocabulary, topicWord: topics.map(({ id }) => columnOf(ranked.wordTopic, id)) },
+    ...include.has("matrix") &&
+      { vocabulary: model.vocabulary, topicWord: topics.map(({ id }) => columnOf(wordTopic, id)) },
     ...documents && { documents },
     ...file && { model: file },
-    ...selection && { selection },
-    ...groups && { groups },
-    diagnostics: {
-      method,
-      ...ranOn,
-      ...solver,
-      converged: solver.converged && isSettled,
-      ...passes !== undefined && { passes },
-      ...size,
-      ...beforeTrimming && { beforeTrimming },
-      ...source && { input: source },
-      ...text && { text: text.report },
-      timingsMs: phases.timingsMs(),
-    },
+    ...fields,
+    ...analyses,
+    diagnostics: { ...diagnostics, timingsMs: phases.timingsMs() },
     warnings,
   };
   const mined = { result, model, collection };
@@ -115,9 +182,21 @@ function functionWordWarnings(topics: Topic[], report?: TextReport): Warning[] {
   return [{ code: "function-words", message }];
 }
 
-/** Makes a result say so if any document's shares fell short. A caller that works out more of them calls it again. */
+function isCheapToCount({ nonZeros, documents, model: { labels } }: MatchedCollection): boolean {
+  return nonZeros * labels.length <= COUNTED.entriesTimesTopics ||
+    (documents !== undefined && nonZeros <= COUNTED.text.entries && labels.length <= COUNTED.text.topics);
+}
+
+/**
+ * Makes a result say what is known of its documents so far: whether any one's shares fell short, and how many have each
+ * topic. A caller that works out more of them calls it again.
+ */
 export function noteUnsettledShares({ result, collection }: Mined): void {
   if (collection?.warnOfUnsettled(result.warnings)) result.diagnostics.converged = false;
+  if (!collection?.isCounted) return;
+  const { documents, noTopic } = finish(collection.countTopics());
+  for (const topic of result.topics) topic.documents = documents[topic.id];
+  result.noTopic = noTopic;
 }
 
 /** By default, the largest whose base64 is no longer than a string may be. */

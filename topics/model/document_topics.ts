@@ -1,5 +1,5 @@
 import { normalize } from "../../solvers/matrix/dense.ts";
-import type { TopicModel } from "./topic_model.ts";
+import type { Mixture } from "./topic_model.ts";
 
 /** The steps end once no share would grow by more than this part of itself. */
 const TOLERANCE = 1e-4;
@@ -14,11 +14,13 @@ export interface Bag {
 /**
  * The shares θ that maximise Σ count · ln(Σ θ · weight) + Σ prior · ln θ, which is strictly concave. Each round takes
  * two EM steps and leaps along them (Varadhan and Roland's SQUAREM). It uses only arithmetic that IEEE 754 rounds
- * exactly, in one order, so a document gets the same bits on any machine and in any company.
+ * exactly, in one order, so a document gets the same bits on any machine and in any company. A caller that needs
+ * less can end the rounds with `isEnough`, which is told the most that any share would grow by.
  */
 export function topicShares(
-  { weights, prior }: Pick<TopicModel, "weights" | "prior">,
+  { weights, prior }: Pick<Mixture, "weights" | "prior">,
   { words, counts }: Bag,
+  isEnough?: (shares: Float64Array, growth: number) => boolean,
 ): { shares: Float64Array; isSettled: boolean } {
   const topics = prior.length;
   const [shares, once, twice] = [0, 1, 2].map(() => new Float64Array(topics));
@@ -51,7 +53,7 @@ export function topicShares(
     step(shares, once);
     let growth = 0;
     for (let topic = 0; topic < topics; topic++) growth = Math.max(growth, once[topic] / shares[topic] - 1);
-    if (growth <= TOLERANCE) return { shares: once, isSettled: true };
+    if (growth <= TOLERANCE || isEnough?.(once, growth)) return { shares: once, isSettled: true };
     step(once, twice);
     let speed = 0;
     let bend = 0;

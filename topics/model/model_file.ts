@@ -5,26 +5,38 @@ import { describe, KedgeError } from "../../core/errors.ts";
 import { HIGHEST_LIMITS, type Limits, ValueTally } from "../../core/limits.ts";
 import { crc32 } from "../../corpus/bytes/checksum.ts";
 import { parseJson } from "../../corpus/formats/json_text.ts";
-import type { TopicModel } from "./topic_model.ts";
-import { checkModel, checkModelSize, describeIssue, findMismatch, headerSchema } from "./validation.ts";
+import { joinParts, partsOf, type TopicModel } from "./topic_model.ts";
+import { checkModel, checkModelSize, describeIssue, findMismatch, headerSchema, type Needs } from "./validation.ts";
 
-const VERSION = 2;
+const VERSION = 3;
 const FIRST_LINE = /^kedge-model (\d{1,9})(\r?\n)/;
 const NEWLINE = 10;
 const CHECKSUM_BYTES = 4;
 
 /** The bytes of a model's file. Throws a `KedgeError` for a model whose file could not be opened again. */
 export function saveModel(model: TopicModel): Uint8Array {
-  return encodeModel(checkModel(model, HIGHEST_LIMITS, headerSchema));
+  return encodeModel(checkModel(model, HIGHEST_LIMITS, "whole"));
 }
 
 /** The same, for a model that a fit has just made. */
-export function encodeModel(
-  { method, labels, names, prevalence, prior, vocabulary, text, weights }: TopicModel,
-): Uint8Array {
-  const header = JSON.stringify({ method, labels, names, prevalence, prior, text, vocabulary });
-  // A model that was opened from version 1 stays one that earlier releases can open.
-  const version = names || text?.rules ? VERSION : 1;
+export function encodeModel(model: TopicModel): Uint8Array {
+  const { method, labels, names, origins, vocabulary, text, history } = model;
+  const { prevalence, prior, weights } = partsOf(model);
+  const parts = model.parts?.topics;
+  const header = JSON.stringify({
+    method,
+    labels,
+    names,
+    origins,
+    parts,
+    prevalence,
+    prior,
+    text,
+    vocabulary,
+    history,
+  });
+  // A model that has nothing of the later versions stays one that earlier releases can open.
+  const version = origins || history || parts ? VERSION : names || text?.rules ? 2 : 1;
   const start = new TextEncoder().encode(`kedge-model ${version}\n${header}\n`);
   const end = start.length + weights.byteLength;
   const bytes = new Uint8Array(end + CHECKSUM_BYTES);
@@ -40,7 +52,14 @@ export function loadModel(file: Uint8Array | string, source = "The model"): Topi
   return decodeModel(file, HIGHEST_LIMITS, source);
 }
 
-/** The same, within a job's limits. */
+/** A model as a request gives it: loaded, as bytes or in base64. */
+export function openModel(given: TopicModel | Uint8Array | string, limits: Limits, needs?: Needs): TopicModel {
+  return typeof given === "string" || given instanceof Uint8Array
+    ? decodeModel(given, limits)
+    : checkModel(given, limits, needs);
+}
+
+/** Opens a model's file within a job's limits. */
 export function decodeModel(file: Uint8Array | string, limits: Limits, source = "The model"): TopicModel {
   const bytes = typeof file === "string" ? fromBase64(file) : file;
   const damaged = (reason: string): KedgeError =>
@@ -75,11 +94,13 @@ export function decodeModel(file: Uint8Array | string, limits: Limits, source = 
   const { data: header, error } = z.safeParse(headerSchema, fields);
   if (error) throw damaged(`its header has ${describeIssue(error)}`);
   if ((end - start) % Float32Array.BYTES_PER_ELEMENT !== 0) throw damaged("its last weight is not whole");
-  const model = { ...header, weights: new Float32Array(new Uint8Array(bytes.subarray(start, end)).buffer) };
-  const mismatch = findMismatch(model);
+  const { parts: topics, ...rest } = header;
+  const stored = { ...rest, weights: new Float32Array(new Uint8Array(bytes.subarray(start, end)).buffer) };
+  const parts = topics && { ...partsOf(stored), topics };
+  const mismatch = findMismatch({ ...stored, parts });
   if (mismatch) throw damaged(mismatch);
-  checkModelSize(model, limits);
-  return model;
+  checkModelSize({ ...stored, parts }, limits);
+  return parts ? { ...stored, ...joinParts(parts) } : stored;
 }
 
 export function toBase64(bytes: Uint8Array): string {

@@ -2,33 +2,112 @@ import type { TextSettings } from "../../corpus/text/settings.ts";
 import type { WordMatrix } from "../fit/recovery.ts";
 import { DOCUMENT_PRIOR } from "../recipe.ts";
 
+/** Some topics as numbers. */
+export interface Mixture {
+  prevalence: number[];
+  /** What each topic is given in every document, in counts. */
+  prior: number[];
+  /** P(word | topic), word after word: for k topics, word w's weight in topic t is at w · k + t. */
+  weights: Float32Array;
+}
+
+/** The topics as they were before any were merged. Documents are divided among these, so a merge moves no other share. */
+export interface Parts extends Mixture {
+  /** For each part, the topic that it belongs to. */
+  topics: number[];
+}
+
+/** How well the topics explain a document of some length. */
+export type Scored = [length: number, score: number];
+
+/** What a model knows of the documents that it has learned from. */
+export interface History {
+  /** A weight, times its topic's prevalence, times this, is how often the topic has had the word. */
+  tokens: number;
+  /** How much of each such count was only added so that no word is impossible. */
+  smoothing: number;
+  /** By word: how many of the documents had it. */
+  spread: number[];
+  /** For a sample of the documents, each scored as if the model had not seen it. */
+  scores: Scored[];
+}
+
+/** Where a topic came from. */
+export interface Origin {
+  anchor: string;
+  anchorScore: number;
+  seeds?: string[];
+}
+
 /** Topics that can be kept, and applied to new documents. */
-export interface TopicModel {
+export interface TopicModel extends Mixture {
   method: string;
   /** By topic number. */
   labels: string[];
   /** Absent in a model of version 1, whose labels serve as its names. */
   names?: string[];
-  prevalence: number[];
-  /** What each topic is given in every document, in counts. */
-  prior: number[];
+  /** Absent before version 3. */
+  origins?: Origin[];
   vocabulary: string[];
-  /** P(word | topic), word after word: for k topics, word w's weight in topic t is at w · k + t. */
-  weights: Float32Array;
   /** Null for a model that was fitted to no text. */
   text: TextSettings | null;
+  /** Absent before version 3, and for a co-occurrence matrix. */
+  history?: History;
+  /** Only where topics have been merged. The model's own weights, prevalence and prior then follow from these. */
+  parts?: Parts;
 }
 
 /** Rounds a fit as its file will, so that a model gives the same bits whether or not it has been saved. */
-export function toTopicModel(
-  { wordTopic, prevalence }: WordMatrix,
-  rest: Pick<TopicModel, "method" | "labels" | "names" | "vocabulary" | "text">,
-): TopicModel {
-  const weights = new Float32Array(wordTopic.values);
+export function toMixture({ wordTopic, prevalence }: WordMatrix): Mixture {
   return {
-    ...rest,
     prevalence: [...prevalence],
-    prior: rest.labels.map(() => DOCUMENT_PRIOR / wordTopic.cols),
-    weights,
+    prior: Array.from(prevalence, () => DOCUMENT_PRIOR / wordTopic.cols),
+    weights: new Float32Array(wordTopic.values),
   };
+}
+
+/** A model that a program has built may have no prevalence. */
+export function partsOf({ parts, prior, prevalence, weights }: TopicModel): Parts {
+  return parts ??
+    { topics: [...prior.keys()], prevalence: prevalence ?? prior.map(() => 1 / prior.length), prior, weights };
+}
+
+/** By topic, the sum of its parts' values. A topic of one part keeps its bits. */
+export function sumByTopic(topics: readonly number[], values: ArrayLike<number>): Float64Array {
+  const sums = new Float64Array(Math.max(...topics) + 1);
+  topics.forEach((topic, part) => sums[topic] += values[part]);
+  return sums;
+}
+
+/** The topics that some parts make, with the parts themselves if any are merged. */
+export function joinParts(parts: Parts): Mixture & { parts?: Parts } {
+  const { topics: owners, ...mixture } = parts;
+  if (owners.every((topic, part) => topic === part)) return mixture;
+  const prevalence = sumByTopic(owners, parts.prevalence);
+  const sizes = sumByTopic(owners, owners.map(() => 1));
+  const shares = owners.map((topic, part) =>
+    prevalence[topic] > 0 ? parts.prevalence[part] / prevalence[topic] : 1 / sizes[topic]
+  );
+  const words = parts.weights.length / owners.length;
+  const weights = new Float32Array(words * prevalence.length);
+  const row = new Float64Array(prevalence.length);
+  for (let word = 0, at = 0; word < words; word++) {
+    row.fill(0);
+    for (let part = 0; part < owners.length; part++) row[owners[part]] += shares[part] * parts.weights[at++];
+    weights.set(row, word * row.length);
+  }
+  return {
+    // Rounding can take the sum of all just past 1.
+    prevalence: Array.from(prevalence, (share) => Math.min(share, 1)),
+    prior: [...sumByTopic(owners, parts.prior)],
+    weights,
+    parts,
+  };
+}
+
+/** The position of the largest share, the first among equals. */
+export function mainTopic(shares: ArrayLike<number>): number {
+  let best = 0;
+  for (let topic = 1; topic < shares.length; topic++) if (shares[topic] > shares[best]) best = topic;
+  return best;
 }

@@ -6,6 +6,9 @@ import { MOST_LANGUAGES } from "../../corpus/text/settings.ts";
 import { listOf, strings } from "../request/options.ts";
 import type { TopicModel } from "./topic_model.ts";
 
+/** Several times as many as a model is given. */
+const MOST_SCORES = 20_000;
+
 const word = z.string().check(z.minLength(1));
 const pairs = listOf(z.tuple([word, word]), "pairs");
 const byLanguage = listOf(strings, "lists").check(z.maxLength(MOST_LANGUAGES));
@@ -22,12 +25,30 @@ const rulesSchema = z.object({
   negations: pairs,
 });
 
+const isCount = (value: unknown): boolean => typeof value === "number" && value >= 0 && value <= 1e15;
+const count = z.number().check(z.gte(0), z.lte(1e15));
+const historySchema = z.object({
+  tokens: count.check(z.gte(1e-9)),
+  smoothing: count,
+  spread: listOf(count, "counts", isCount),
+  scores: listOf(z.tuple([count.check(z.gt(0)), z.number().check(z.gte(-1e6), z.lte(1e6))]), "pairs")
+    .check(z.maxLength(MOST_SCORES)),
+});
+const mixtureShape = {
+  prevalence: listOf(z.number().check(z.gte(0), z.lte(1)), "shares"),
+  prior: listOf(z.number().check(z.gte(1e-9), z.lte(1e9)), "counts"),
+};
+const owners = listOf(z.int().check(z.gte(0)), "topics").check(z.maxLength(HIGHEST_LIMITS.topics));
+
 export const headerSchema = z.object({
   method: z.string(),
   labels: strings.check(z.minLength(1), z.maxLength(HIGHEST_LIMITS.topics)),
   names: z.optional(strings),
-  prevalence: listOf(z.number().check(z.gte(0), z.lte(1)), "shares"),
-  prior: listOf(z.number().check(z.gte(1e-9), z.lte(1e9)), "counts"),
+  origins: z.optional(
+    listOf(z.object({ anchor: z.string(), anchorScore: z.number(), seeds: z.optional(strings) }), "origins"),
+  ),
+  parts: z.optional(owners),
+  ...mixtureShape,
   vocabulary: strings.check(z.maxLength(HIGHEST_LIMITS.words)),
   text: z.nullable(z.object({
     languages: strings,
@@ -35,10 +56,16 @@ export const headerSchema = z.object({
     phrases: listOf(pairs, "rounds").check(z.maxLength(8)),
     rules: z.optional(rulesSchema),
   })),
+  history: z.optional(historySchema),
 });
 
-/** Inference can do without these. */
-const partsSchema = z.partial(headerSchema, { method: true, prevalence: true, text: true });
+const modelSchema = z.extend(headerSchema, { parts: z.optional(z.object({ topics: owners, ...mixtureShape })) });
+/** Inference can do without some of a model's fields. */
+const SCHEMAS = {
+  whole: modelSchema,
+  inference: z.partial(modelSchema, { method: true, prevalence: true, text: true }),
+};
+export type Needs = keyof typeof SCHEMAS;
 
 /** The first thing that is wrong with a model's fields, for a message. */
 export function describeIssue({ issues: [{ path }] }: z.core.$ZodError): string {
@@ -46,16 +73,26 @@ export function describeIssue({ issues: [{ path }] }: z.core.$ZodError): string 
 }
 
 /** What is wrong between the parts of a model whose fields each have the right form, if anything is. */
-export function findMismatch(
-  { labels, names, prevalence, prior, vocabulary, weights, text }: TopicModel,
-): string | undefined {
-  const topics = labels.length;
+export function findMismatch(model: TopicModel): string | undefined {
+  const { labels, names, origins, vocabulary, text, history, parts } = model;
+  const { prevalence, prior, weights } = parts ?? model;
+  const topics = parts?.topics.length ?? labels.length;
   for (const [name, list] of Object.entries({ prevalence, prior })) {
     if (list && list.length !== topics) {
       return `its ${name} has ${plural(list.length, "number")} for ${plural(topics, "topic")}`;
     }
   }
-  if (names && names.length !== topics) return `it has ${plural(names.length, "name")} for ${plural(topics, "topic")}`;
+  for (const [noun, list] of Object.entries({ name: names, origin: origins })) {
+    if (list && list.length !== labels.length) {
+      return `it has ${plural(list.length, noun)} for ${plural(labels.length, "topic")}`;
+    }
+  }
+  if (parts && (new Set(parts.topics).size !== labels.length || Math.max(...parts.topics) >= labels.length)) {
+    return `its parts do not make ${plural(labels.length, "topic")}`;
+  }
+  if (history && history.spread.length !== vocabulary.length) {
+    return `its history has ${plural(history.spread.length, "count")} for ${plural(vocabulary.length, "word")}`;
+  }
   for (const lists of text?.rules ? [text.rules.ownStopwords, text.rules.foreignWords] : []) {
     if (lists.length > 0 && lists.length !== text!.languages.length) {
       return "its lists of words are not one for each language";
@@ -74,18 +111,18 @@ export function findMismatch(
   return repeated === undefined ? undefined : `its vocabulary has ${describe(repeated)} twice`;
 }
 
-export function checkModelSize({ labels, vocabulary }: TopicModel, limits: Limits): void {
-  checkLimit(labels.length, limits.topics, "topics in the model");
+export function checkModelSize({ labels, parts, vocabulary }: TopicModel, limits: Limits): void {
+  checkLimit((parts?.topics ?? labels).length, limits.topics, "topics in the model");
   checkLimit(vocabulary.length, limits.words, "words in the model");
 }
 
 /** For a model that a program has built or changed. */
-export function checkModel(model: TopicModel, limits: Limits, schema: z.ZodMiniType = partsSchema): TopicModel {
-  const { error } = z.safeParse(schema, model);
+export function checkModel(model: TopicModel, limits: Limits, needs: Needs = "inference"): TopicModel {
+  const { error } = z.safeParse(SCHEMAS[needs], model);
   const flaw = error
     ? `it has ${describeIssue(error)}`
-    : model.weights instanceof Float32Array
-    ? findMismatch(model)
+    : [model, model.parts ?? model].every(({ weights }) => weights instanceof Float32Array)
+    ? findMismatch({ ...model, parts: undefined }) ?? (model.parts && findMismatch(model))
     : "its weights are no Float32Array";
   if (flaw) throw new KedgeError("invalid-model", `The model is not sound (${flaw}); wanted one as loadModel gives it`);
   checkModelSize(model, limits);
