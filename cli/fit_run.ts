@@ -1,5 +1,4 @@
 // What `mine` and `update` have in common: all but the fit itself.
-import { basename } from "node:path";
 import type { OnProgress } from "../core/progress.ts";
 import type { Source } from "../corpus/formats/parser.ts";
 import { createRuntime } from "../runtimes/create.ts";
@@ -17,8 +16,10 @@ import { checkOutputs, type Output, print, wantsJson, writeWhole } from "./io/fi
 import { readArguments } from "./io/input.ts";
 import { openScratchFile } from "./io/scratch.ts";
 import { terminalWidth } from "./io/terminal.ts";
+import { readMetadataFlag } from "./metadata_flag.ts";
+import { checkExports, exportOutputs } from "./output/exports.ts";
 import { formatJson } from "./output/json.ts";
-import { formatDiagnostics, printNotes } from "./output/notes.ts";
+import { formatDiagnostics, formatShaky, printNotes } from "./output/notes.ts";
 import type { ProgressBar } from "./progress/bar.ts";
 import { startProgress } from "./progress/start.ts";
 import type { Work } from "./progress/time_left.ts";
@@ -33,18 +34,23 @@ type FitFlags = MineFlags & { model?: string };
 export async function fitAndShow(flags: FitFlags, inputs: string[], fit: Fit): Promise<Mined> {
   const { outputs, ...fitted } = await fitAndWrite(flags, inputs, fit);
   const { result } = fitted;
-  if (!flags.out) print(flags.json ? formatJson(result) : await formatForReading(result));
-  printNotes(formatDiagnostics(result), result.warnings, outputs);
+  const width = Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
+  // Each view is loaded only when it is needed, to keep the start quick.
+  const views = (result.groupings || result.tree) && await import("./output/analyses.ts");
+  if (!flags.out && flags.json) print(formatJson(result));
+  else if (!flags.out) print([await formatTopics(result, width), ...views?.formatAnalyses(result, width) ?? []]);
+  // Programs read the plain summary, so what it has no place for goes to standard error.
+  const isPlain = flags.out ? !wantsJson(flags) : !flags.json && width === Infinity;
+  const answers = isPlain ? [...views?.formatAnalysisNotes(result) ?? [], ...formatShaky(result.topics)] : [];
+  printNotes([...formatDiagnostics(result), ...answers], result.warnings, outputs);
   return fitted;
 }
 
-/** Tables for a terminal, and plain rows for a pipe. Each view is loaded only when it is needed, to keep the start quick. */
-async function formatForReading(result: MineResult): Promise<string[]> {
-  const width = Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
-  const topics = width === Infinity
-    ? formatSummary(result.topics)
-    : (await import("./output/topic_table.ts")).formatTable(result.topics, width);
-  return result.groups ? [topics, (await import("./output/groups.ts")).formatGroups(result, width)] : [topics];
+/** A table for a terminal, and the classic summary for a pipe. */
+async function formatTopics({ topics }: MineResult, width: number): Promise<string> {
+  return width === Infinity
+    ? formatSummary(topics)
+    : (await import("./output/topic_table.ts")).formatTable(topics, width);
 }
 
 /** All that the progress bar covers. */
@@ -63,18 +69,22 @@ async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: Pro
   const runtime = createRuntime({ threads, scratch: openScratchFile, isOnlyFit: true });
   const options = await optionsFrom(flags, runtime.limits);
   using _ = flags.example || inputs.some(isLargeFile) ? warmUpBackend(options.fit, runtime) : undefined;
-  const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report];
+  const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report, ...flags.export ?? []];
+  checkExports(flags.export);
   // Only --save may replace the model that an update starts from.
   if (flags.model) await checkOutputs(outputs.filter((path) => path !== flags.save), [flags.model]);
-  const paths = { inputs, others: [flags.stopwords, flags.seeds], outputs };
+  const paths = { inputs, others: [flags.stopwords, flags.seeds, flags.metadata], outputs };
   const { request, source, warnings } = await readArguments(flags, options.read, paths, runtime, bar?.follow("read"));
-  if (flags.docTopics && "cooccurrence" in request) {
-    throw new UsageError("--doc-topics needs documents or counts, and the input is cooccurrence");
+  if ((flags.docTopics || flags.export) && "cooccurrence" in request) {
+    const flag = flags.docTopics ? "--doc-topics" : "--export";
+    throw new UsageError(`${flag} needs documents or counts, and the input is cooccurrence`);
   }
+  checkExports(flags.export, request);
+  const joined = await readMetadataFlag(flags.metadata, options.read, runtime, warnings);
   bar?.expect(workOf(flags, { ...request, ...options.fit }));
   const context = startJob(runtime, bar && ((progress) => bar.show(progress)), startedAt);
   context.warnings.push(...warnings);
-  return await fit({ ...request, ...options.fit }, context, { source });
+  return await fit({ ...request, ...joined, ...options.fit }, context, { source });
 }
 
 async function outputsOf(
@@ -89,20 +99,22 @@ async function outputsOf(
   const reports = report ? await import("./output/report.ts") : undefined;
   // Each of these serves two outputs.
   const modelFile = save || report ? (await import("../topics/model/model_file.ts")).encodeModel(model) : undefined;
-  const reported = await reports?.reportedDocuments(fitted, onProgress);
+  const reported = await reports?.reportedDocuments(collection, result.documents, onProgress);
+  const [listed, onListing] = [reported ?? result.documents, reported ? undefined : onProgress];
   noteUnsettledShares(fitted);
 
   const outputs: Output[] = [];
   if (save) outputs.push({ path: save, content: [modelFile!] });
   if (docTopics) {
     const { formatCollectionCsv } = await import("./output/documents.ts");
-    const content = formatCollectionCsv(collection!, reported ?? result.documents, reported ? undefined : onProgress);
+    const content = formatCollectionCsv(collection!, listed, onListing);
     outputs.push({ path: docTopics, content });
   }
+  outputs.push(...await exportOutputs(flags.export, result, collection!, listed, onListing));
   if (report) {
     outputs.push({
       path: report,
-      content: reports!.formatReport(fitted, titleOf(flags, inputs), modelFile!, reported),
+      content: reports!.formatReport(result, reports!.titleOf(flags, inputs), modelFile!, reported),
     });
   }
   // Last, since writing the documents' shares can add a warning to it.
@@ -120,17 +132,16 @@ function resultPath({ out, uci }: MineFlags): string | undefined {
 }
 
 /** The options have not been checked yet, where they come from a file. */
-function workOf({ docTopics, report }: MineFlags, options: { [Name in keyof FitOptions]?: unknown }): Work {
+function workOf(
+  { docTopics, report, export: exports }: MineFlags,
+  options: { [Name in keyof FitOptions]?: unknown },
+): Work {
   const { method, topics, include, by } = options;
-  const listsInFit = by !== undefined || (Array.isArray(include) && include.includes("documents"));
+  const listsInFit = by !== undefined ||
+    (Array.isArray(include) && include.some((part) => part === "documents" || part === "tree"));
   return {
     method: method === "classic" ? "classic" : "refined",
     choosesTopicCount: topics === "auto",
-    listsIn: listsInFit ? "documents" : docTopics || report ? "write" : undefined,
+    listsIn: listsInFit ? "documents" : docTopics || report || exports ? "write" : undefined,
   };
-}
-
-function titleOf({ example, uci }: MineFlags, inputs: string[]): string {
-  if (example) return "State of the Union addresses";
-  return uci ?? (inputs.length === 1 && inputs[0] !== "-" ? basename(inputs[0]) : "Topics");
 }

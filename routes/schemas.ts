@@ -15,12 +15,12 @@ const ids = z.array(whole);
 const documents = z.array(z.object({
   id: string,
   topics: z.nullable(z.array(number)),
-  topic: z.optional(z.nullable(whole)),
-  fit: z.optional(number),
+  topic: z.nullable(whole),
+  fit: number,
   skipped: z.optional(string),
   metadata,
 }));
-const noTopic = z.optional(z.object({ documents: whole, share: number }));
+const noTopic = z.object({ documents: whole, share: number });
 const shifts = z.array(z.object({ topic: whole, name: string, before: number, now: number }));
 const topicNames = { id: whole, name: string, label: string, documents: z.optional(whole) };
 
@@ -97,7 +97,7 @@ export const mineResultSchema = z.object({
     curve: z.array(z.object({ topics: whole, eigenvalue: number, heldOut: z.nullable(number) })),
   })),
   ...analyses,
-  noTopic,
+  noTopic: z.optional(noTopic),
   changes: z.optional(z.object({ newTopics: ids, grew: shifts, faded: shifts, newWords: z.array(string) })),
   diagnostics: z.object({
     method: string,
@@ -135,7 +135,7 @@ export const mineResultSchema = z.object({
 }) satisfies z.ZodMiniType<MineResult>;
 
 export const inferResultSchema = z.object({
-  topics: z.optional(z.array(z.object(topicNames))),
+  topics: z.array(z.object(topicNames)),
   documents,
   noTopic,
   ...analyses,

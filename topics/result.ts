@@ -30,9 +30,9 @@ export interface DocumentTopics {
   /** Its share of each topic, summing to 1; null if it was skipped. */
   topics: number[] | null;
   /** Its main topic's id, or null where none fits. `topics` has its shares either way. */
-  topic?: number | null;
+  topic: number | null;
   /** From 0 to 1: the share of the model's own documents of its length that the topics explain less well. 0 if skipped. */
-  fit?: number;
+  fit: number;
   /** Why it has no topics. */
   skipped?: string;
   metadata?: Metadata;
@@ -127,7 +127,7 @@ export interface Groups {
   leftOut: number;
   /** For dates, by topic number: how its share changes from the first period to the last, along a straight line. */
   trends?: Estimate[];
-  /** For dates: the topics that rise by more than chance explains, the steepest first. */
+  /** For dates: the topics that rise steadily, and by more than chance explains. The steepest is first. */
   rising?: number[];
   /** For dates: those that fall. */
   falling?: number[];
@@ -293,8 +293,8 @@ export interface MineResult extends Analyses {
 /** What `infer` returns and `POST /v1/infer` answers. */
 export interface InferResult extends Analyses {
   /** The model's topics, by id. */
-  topics?: Pick<Topic, "id" | "name" | "label" | "documents">[];
+  topics: Pick<Topic, "id" | "name" | "label" | "documents">[];
   documents: DocumentTopics[];
-  noTopic?: NoTopic;
+  noTopic: NoTopic;
   warnings: Warning[];
 }

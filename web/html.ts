@@ -1,12 +1,15 @@
 import { createHash } from "node:crypto";
 import { FORMATS } from "../corpus/formats/catalog.ts";
-import type { MineResult } from "../topics/result.ts";
+import type { Diagnostics, MineResult } from "../topics/result.ts";
 import { SCRIPT, STYLES } from "./assets.ts";
 
-/** What the viewer shows. The result includes its model. */
+/** A result with its model. That of `infer` has no fit to tell of. */
+export type ShownResult = Omit<MineResult, "diagnostics"> & { diagnostics: Partial<Diagnostics> };
+
+/** What the viewer shows. */
 export interface Report {
   title: string;
-  result: MineResult;
+  result: ShownResult;
 }
 
 const hashOf = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;

@@ -1,61 +1,147 @@
+import type { Warning } from "../../core/errors.ts";
 import { follow } from "../../core/progress.ts";
+import type { Source } from "../../corpus/formats/parser.ts";
 import { createRuntime } from "../../runtimes/create.ts";
+import { planAnalyses, withMetadata } from "../../topics/analysis/analyses.ts";
 import { startJob } from "../../topics/context.ts";
-import { matchRequest } from "../../topics/infer.ts";
-import { loadModel } from "../../topics/model/model_file.ts";
+import { formatNoTopic } from "../../topics/describe/no_topic_text.ts";
+import { matchRequest, summarize } from "../../topics/infer.ts";
+import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
+import { encodeModel, loadModel } from "../../topics/model/model_file.ts";
 import { isOption } from "../../topics/request/option_text.ts";
 import { parseInferRequest } from "../../topics/request/request.ts";
+import type { Analyses, DocumentTopics, InferResult, Topic } from "../../topics/result.ts";
 import { UsageError } from "../errors.ts";
-import { formatHelp, parseFlags } from "../flags/parsing.ts";
+import { type FlagValues, formatHelp, parseFlags } from "../flags/parsing.ts";
 import { inCommandTerms, INFER_FLAGS, optionsFrom } from "../flags/tables.ts";
 import { type Output, print, readFile, wantsJson, writeWhole } from "../io/files.ts";
 import { readArguments } from "../io/input.ts";
 import { openScratchFile } from "../io/scratch.ts";
+import { terminalWidth } from "../io/terminal.ts";
+import { readMetadataFlag } from "../metadata_flag.ts";
 import { formatCollectionCsv, formatDocumentsTable } from "../output/documents.ts";
+import { checkExports, exportOutputs } from "../output/exports.ts";
 import { formatJson } from "../output/json.ts";
 import { formatSource, printNotes } from "../output/notes.ts";
+import type { ProgressBar } from "../progress/bar.ts";
 import { startProgress } from "../progress/start.ts";
 
 const USAGE = `infer --model MODEL INPUT... [flags]
 
 Gives each document of the INPUTs its shares of the topics in MODEL, which mine --save has written.`;
 
+type InferFlags = FlagValues<typeof INFER_FLAGS>;
+
+interface Tagged {
+  source?: Source;
+  collection: MatchedCollection;
+  /** Where an output needs all the documents' topics at once. */
+  listed?: DocumentTopics[];
+  /** Where an output needs the topics' words and typical documents. */
+  described?: Topic[];
+  result: Analyses & { topics: Pick<Topic, "id" | "name" | "label" | "prevalence">[]; warnings: Warning[] };
+}
+
 export async function run(args: string[], program: string): Promise<void> {
   const { flags, positionals } = parseFlags(args, INFER_FLAGS);
   if (flags.help) return print([formatHelp(`Usage: ${program} ${USAGE}`, INFER_FLAGS)]);
-  const { model: modelPath, out, docTopics } = flags;
-  if (!modelPath) throw new UsageError("Found no --model, wanted the file that mine --save has written");
+  if (!flags.model) throw new UsageError("Found no --model, wanted the file that mine --save has written");
   if (positionals.length === 0) throw new UsageError("Found no input, wanted files, folders or - for standard input");
+  checkExports(flags.export);
 
-  const { source, warnings, collection, outputs, rest } = await inCommandTerms(flags, async () => {
-    const isListed = flags.json || wantsJson(flags);
-    using bar = await startProgress({ listsIn: isListed ? "documents" : "write" });
-    const runtime = createRuntime({ scratch: openScratchFile });
-    const { read } = await optionsFrom(flags, runtime.limits);
-    const model = loadModel(await readFile(modelPath), modelPath);
-    const paths = { inputs: positionals, others: [modelPath], outputs: [out, docTopics] };
-    const input = await readArguments(flags, read, paths, runtime, bar?.follow("read"));
-    const { warnings } = input;
-    const request = parseInferRequest({ ...withoutFitOptions(input.request), model });
-    const collection = await matchRequest(request, { ...startJob(runtime), warnings });
+  const { source, collection, result, listed, outputs } = await inCommandTerms(
+    flags,
+    () => tagAndWrite(flags, positionals),
+  );
+  // What may go to the terminal has waited until the bar was wiped.
+  const width = Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
+  const views = result.groupings && await import("../output/analyses.ts");
+  if (flags.json && !flags.out) print(formatJson(toInferResult(result, collection, listed!)));
+  else if (views && !wantsJson(flags)) print(views.formatAnalyses(result, width));
+  else if (width < Infinity && showsRows(flags)) print(formatDocumentsTable(collection));
+  const answers = views && width === Infinity && !isJson(flags) ? views.formatAnalysisNotes(result) : [];
+  collection.warnOfUnsettled(result.warnings);
+  printNotes([...formatSource(source), formatNoTopic(collection.noTopic()), ...answers], result.warnings, outputs);
+}
 
-    const documents = isListed ? await follow(collection.list(runtime.limits), bar?.follow("documents")) : undefined;
-    collection.warnOfUnsettled(warnings);
-    const json = documents && formatJson({ documents, warnings });
-    const csv = (): Iterable<string> => formatCollectionCsv(collection, documents, bar?.follow("write"));
-    const outputs: Output[] = [];
-    if (out) outputs.push({ path: out, content: json ?? csv() });
-    if (docTopics) outputs.push({ path: docTopics, content: csv() });
-    await writeWhole(outputs);
-    const showsRows = !json && outputs.length === 0;
-    if (showsRows && !Deno.stdout.isTerminal()) print(csv());
-    const table = showsRows && Deno.stdout.isTerminal() ? formatDocumentsTable(collection) : undefined;
-    return { source: input.source, warnings, collection, outputs, rest: out ? undefined : json ?? table };
-  });
-  // What may go to the terminal waits until the bar is wiped.
-  if (rest) print(rest);
+const isJson = (flags: InferFlags): boolean => flags.json || wantsJson(flags);
+
+/** Each document's topics are printed unless something else was asked for. */
+function showsRows({ json, out, docTopics, report, export: exports, by }: InferFlags): boolean {
+  return ![json, out, docTopics, report, exports, by].some(Boolean);
+}
+
+/** All that the progress bar covers. */
+async function tagAndWrite(flags: InferFlags, inputs: string[]): Promise<Tagged & { outputs: Output[] }> {
+  using bar = await startProgress({ listsIn: isJson(flags) || flags.by || flags.report ? "documents" : "write" });
+  const tagged = await readAndTag(flags, inputs, bar);
+  const { collection, result, listed } = tagged;
+  const onProgress = bar?.follow("write");
+  const csv = (): Iterable<string> => formatCollectionCsv(collection, listed, onProgress);
+  const outputs = await exportOutputs(flags.export, result, collection, listed, onProgress);
+  if (flags.docTopics) outputs.push({ path: flags.docTopics, content: csv() });
+  if (flags.report) outputs.push({ path: flags.report, content: await formatInferReport(tagged, inputs) });
+  if (flags.out) {
+    outputs.push({
+      path: flags.out,
+      content: isJson(flags) ? formatJson(toInferResult(result, collection, listed!)) : csv(),
+    });
+  }
+  await writeWhole(outputs);
+  if (showsRows(flags) && !Deno.stdout.isTerminal()) print(csv());
+  return { ...tagged, outputs };
+}
+
+async function readAndTag(flags: InferFlags, inputs: string[], bar?: ProgressBar): Promise<Tagged> {
+  const runtime = createRuntime({ scratch: openScratchFile });
+  const { fit: { by }, read } = await optionsFrom(flags, runtime.limits);
+  const model = loadModel(await readFile(flags.model!), flags.model);
+  const outputs = [flags.out, flags.docTopics, flags.report, ...flags.export ?? []];
+  const paths = { inputs, others: [flags.model, flags.metadata], outputs };
+  const { source, warnings, ...input } = await readArguments(flags, read, paths, runtime, bar?.follow("read"));
+  checkExports(flags.export, input.request);
+  const joined = await readMetadataFlag(flags.metadata, read, runtime, warnings);
+  const request = parseInferRequest({ ...withoutFitOptions(input.request), ...joined, by, model });
+  const context = { ...startJob(runtime), warnings };
+  const collection = await matchRequest(await withMetadata(request, context), context);
+  const analyse = await planAnalyses(collection.documents, request, context);
+
+  const onProgress = bar?.follow("documents");
+  const listed = isJson(flags) ? await follow(collection.list(runtime.limits), onProgress) : flags.report &&
+      await (await import("../output/report.ts")).reportedDocuments(collection, undefined, onProgress) ||
+    undefined;
+  const analyses = await analyse({ model, collection, listed }, onProgress);
+  const described = flags.report || flags.export?.some((path) => /\.xlsx$/i.test(path))
+    ? await (await import("../../topics/describe/inferred.ts")).describeInferred(collection, context)
+    : undefined;
   collection.warnOfUnsettled(warnings);
-  printNotes(formatSource(source), warnings, outputs);
+  const { labels, names = labels, prevalence } = model;
+  const topics = described ?? labels.map((label, id) => ({ id, name: names[id], label, prevalence: prevalence[id] }));
+  return { source, collection, listed, described, result: { topics, ...analyses, warnings } };
+}
+
+function toInferResult(
+  { topics: _, ...rest }: Tagged["result"],
+  collection: MatchedCollection,
+  documents: DocumentTopics[],
+): InferResult {
+  const { topics, noTopic } = summarize(collection);
+  return { topics, documents, noTopic, ...rest };
+}
+
+async function formatInferReport(
+  { source, collection, listed, described, result }: Tagged,
+  inputs: string[],
+): Promise<string[]> {
+  const { formatReport, reportedDocuments, titleOf } = await import("../output/report.ts");
+  const diagnostics = { documents: collection.length, input: source };
+  const shown = { ...result, topics: described!, noTopic: collection.noTopic(), diagnostics };
+  return formatReport(
+    shown,
+    titleOf({}, inputs),
+    encodeModel(collection.model),
+    await reportedDocuments(collection, listed),
+  );
 }
 
 /** So that the JSON file that a model was fitted to can be given as it is. */

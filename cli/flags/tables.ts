@@ -54,11 +54,13 @@ export const MINE_FLAGS = {
   uci: ["NAME", "Mine uci/docword.NAME.txt.gz for 100 topics, into topics_NAME.txt"],
   dir: ["FOLDER", "Where --uci finds its uci folder; default the current one"],
   ...READ_FLAGS,
+  metadata: ["FILE", "A table to join to the documents by id, for --by and --export"],
   ...OPTION_FLAGS,
   threads: ["N", "The most threads to use; default one for each core"],
   json: [null, "Give the result as JSON"],
   out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else the summary"],
   docTopics: ["FILE.csv", "Write each document's topics"],
+  export: ["FILE", "Write every input row after its topic's name: .xlsx, .csv or .parquet; may repeat", "repeats"],
   report: ["FILE.html", "Write a page for exploring the topics, which works offline"],
   save: ["MODEL", "Write the model, for infer"],
   help: [null, "Show this"],
@@ -67,9 +69,13 @@ export const MINE_FLAGS = {
 export const INFER_FLAGS = {
   model: ["MODEL", "The file that mine --save has written"],
   ...READ_FLAGS,
+  metadata: MINE_FLAGS.metadata,
+  by: MINE_FLAGS.by,
   json: [null, "Give the result as JSON"],
   out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else CSV"],
   docTopics: MINE_FLAGS.docTopics,
+  export: MINE_FLAGS.export,
+  report: MINE_FLAGS.report,
   help: MINE_FLAGS.help,
 } as const satisfies FlagTable;
 

@@ -11,29 +11,39 @@ export function formatCollectionCsv(
   onProgress?: OnProgress,
 ): Generator<string> {
   const metadata = Array.from({ length: collection.length }, (_, document) => collection.metadata(document));
-  function* documents(): Generator<DocumentTopics> {
-    let done = 0;
-    for (const document of listed ?? collection.entries()) {
-      yield document;
-      onProgress?.(++done / collection.length);
-    }
-  }
-  return formatDocumentsCsv(collection.model, documents(), metadata);
+  return formatDocumentsCsv(collection.model, eachEntry(collection, listed, onProgress), metadata);
 }
 
-/** For a terminal: each document's id, and up to three topics that have a tenth of it. */
+export function* eachEntry(
+  collection: MatchedCollection,
+  listed?: DocumentTopics[],
+  onProgress?: OnProgress,
+): Generator<DocumentTopics> {
+  let done = 0;
+  for (const document of listed ?? collection.entries()) {
+    yield document;
+    onProgress?.(++done / collection.length);
+  }
+}
+
+/** For a terminal: each document's id, its fit, and up to three topics that have a tenth of it. */
 export function* formatDocumentsTable(collection: MatchedCollection): Generator<string> {
   const { labels, names = labels } = collection.model;
-  let width = 0;
+  let width = "id".length;
   for (let document = 0; document < collection.length; document++) {
-    width = Math.max(width, collection.id(document).length);
+    width = Math.min(Math.max(width, collection.id(document).length), 40);
   }
-  for (const { id, topics, skipped } of collection.entries()) {
-    const largest = [...topics?.entries() ?? []].sort(([, a], [, b]) => b - a).filter(([, share], rank) =>
-      rank === 0 || share >= 0.1
-    );
-    const cells = largest.slice(0, 3)
-      .map(([topic, share]) => `${(100 * share).toFixed(0).padStart(3)}% ${names[topic]} (${topic})`);
-    yield `${printable(`${id.padEnd(Math.min(width, 40))}  ${skipped ?? cells.join("  ")}`)}\n`;
+  const percent = (share: number): string => `${(100 * share).toFixed(0).padStart(3)}%`;
+  yield `${"id".padEnd(width)}   fit  topics\n`;
+  for (const { id, topics, topic: main, fit, skipped } of collection.entries()) {
+    const largest = [...topics?.entries() ?? []].sort(([, a], [, b]) => b - a)
+      .filter(([, share], rank) => rank === 0 || share >= 0.1).slice(0, 3);
+    const named = (topic: number): string => `${names[topic]} (${topic})`;
+    // The shares of a document that fits no topic would only look like an answer.
+    const told = skipped ??
+      (main === null
+        ? `no topic fits; the nearest is ${named(largest[0][0])}`
+        : largest.map(([topic, share]) => `${percent(share)} ${named(topic)}`).join("  "));
+    yield `${printable(`${id.padEnd(width)}  ${skipped ? "    " : fit.toFixed(2)}  ${told}`)}\n`;
   }
 }

@@ -1,7 +1,8 @@
 import { DAY_MS, periodOf } from "../../corpus/metadata/calendar.ts";
 import { printable } from "../../topics/describe/summary.ts";
 import { peakGroup } from "../../topics/groups/peak.ts";
-import type { Group, Groups, MineResult, Topic } from "../../topics/result.ts";
+import type { Group, Groups, Topic } from "../../topics/result.ts";
+import { align } from "./table.ts";
 import { shorten, style, widthOf } from "./terminal_text.ts";
 
 const MAX_NAME_WIDTH = 20;
@@ -10,9 +11,10 @@ const BARS = "▁▂▃▄▅▆▇█";
 const LEADING = 3;
 const MAX_TABLES = 3;
 
+type Named = Pick<Topic, "name" | "label">;
+
 /** The groups for a terminal `width` columns wide; or, for a width of Infinity, as rows with tabs between the cells. */
-export function formatGroups({ topics, groups }: MineResult, width: number): string {
-  if (!groups) return "";
+export function formatGroups(groups: Groups, topics: Named[], width: number): string {
   const { column, period, level, values } = groups;
   const title = `Topics by ${printable(column)}${
     period && period !== column.toLowerCase() ? `, for each ${period}` : ""
@@ -28,7 +30,7 @@ export function formatGroups({ topics, groups }: MineResult, width: number): str
   return `\n${style("bold", title)}: mean shares, ${intervals}\n${texts.join("\n")}`;
 }
 
-function formatRows(values: Group[], topics: Topic[]): string {
+function formatRows(values: Group[], topics: Named[]): string {
   const rows = values.flatMap(({ value, documents, shares, low, high }) =>
     topics.map(({ label }, topic) =>
       [
@@ -51,17 +53,6 @@ function formatShare({ shares, low, high }: Group, topic: number): string {
 }
 
 const nameOf = ({ value }: Group): string => shorten(printable(value), MAX_NAME_WIDTH);
-
-/** Pads each column to its widest cell. `sides` has an l or an r for each, and its last goes for the rest. */
-function align(rows: string[][], sides: string): string[] {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((cells) => widthOf(cells[column] ?? ""))));
-  return rows.map((cells) =>
-    cells.map((cell, column) => {
-      const padding = " ".repeat(widths[column] - widthOf(cell));
-      return (sides[column] ?? sides.at(-1)) === "r" ? padding + cell : cell + padding;
-    }).join("  ").trimEnd()
-  );
-}
 
 /** Every share, in as few tables as fit the width; or nothing, where that takes too many to read. */
 function formatSideBySide(values: Group[], names: string[], width: number): string[][] | undefined {

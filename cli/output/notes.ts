@@ -2,9 +2,11 @@
 import { describe, listSome, plural, type Warning } from "../../core/errors.ts";
 import { CATALOG } from "../../corpus/formats/catalog.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
+import { isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
+import { formatNoTopic } from "../../topics/describe/no_topic_text.ts";
 import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
 import { printable } from "../../topics/describe/summary.ts";
-import type { MineResult, Size, TextReport } from "../../topics/result.ts";
+import type { MineResult, Size, TextReport, Topic } from "../../topics/result.ts";
 import { inFlagTerms } from "../flags/tables.ts";
 import type { Output } from "../io/files.ts";
 
@@ -44,8 +46,14 @@ function formatText(report?: TextReport): string[] {
   ];
 }
 
+export function formatShaky(topics: Topic[]): string[] {
+  const shaky = topics.filter(isShaky).map(({ id, name }) => `${name} (${id})`);
+  if (shaky.length > 0) return [`Shaky topics: ${shaky.join("; ")}`, `  ${SHAKY_MEANING}`];
+  return topics.some(({ stability }) => stability !== undefined) ? ["No topic is shaky"] : [];
+}
+
 /** A few lines on what ran, for standard error. */
-export function formatDiagnostics({ topics, selection, diagnostics }: MineResult): string[] {
+export function formatDiagnostics({ topics, selection, noTopic, diagnostics }: MineResult): string[] {
   const { method, backend, adapter, solver, beforeTrimming, iterations, maxGap, maxSimplexError } = diagnostics;
   const { total, fit: _, ...phases } = diagnostics.timingsMs;
   const sizeOf = ({ documents, words, nonZeros }: Size): string =>
@@ -62,5 +70,6 @@ export function formatDiagnostics({ topics, selection, diagnostics }: MineResult
     `  ${plural(iterations, "iteration")}, largest gap ${maxGap.toExponential(1)}, largest simplex error ` +
     `${maxSimplexError.toExponential(1)}${finished > 0 ? `, ${finished} finished by the active set` : ""}`,
     ...diagnostics.passes ? [`  ${diagnostics.passes} refining passes`] : [],
+    ...noTopic?.documents ? [formatNoTopic(noTopic)] : [],
   ];
 }

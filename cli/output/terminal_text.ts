@@ -19,3 +19,18 @@ export function shorten(text: string, width: number): string {
   );
   return `${text.slice(0, cut?.index)}…`;
 }
+
+/** As many items on each line as fit, with spaces between them. */
+export function fillLines(items: string[], width: number): string[] {
+  const lines: string[] = [];
+  for (const item of items) {
+    const last = lines.length - 1;
+    if (last >= 0 && widthOf(lines[last]) + 1 + widthOf(item) <= width) lines[last] += ` ${item}`;
+    else lines.push(item);
+  }
+  return lines;
+}
+
+export function wrapText(text: string, width: number): string[] {
+  return fillLines(text.split(" "), width);
+}

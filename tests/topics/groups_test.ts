@@ -1,12 +1,11 @@
 // The topics' shares in each group, and their intervals.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { formatGroups } from "../../cli/output/groups.ts";
-import { finish, follow } from "../../core/progress.ts";
+import { formatAnalyses } from "../../cli/output/analyses.ts";
 import { mine } from "../../mod.ts";
 import { mineResultSchema } from "../../routes/schemas.ts";
-import { findGrouping } from "../../topics/groups/grouping.ts";
-import { sharesByGroup } from "../../topics/groups/groups.ts";
+import { planAnalyses } from "../../topics/analysis/analyses.ts";
+import { startJob } from "../../topics/context.ts";
 import { peakGroup } from "../../topics/groups/peak.ts";
 import { shareInterval } from "../../topics/groups/share_interval.ts";
 import { postJson, ROOT, runMine, tempFolder } from "../support/commands.ts";
@@ -14,7 +13,7 @@ import { sentences } from "../support/inputs.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
 import { coverage, plantedCells } from "../support/planted_groups.ts";
 import { seeded } from "../support/random.ts";
-import { documentsOf, mineFully } from "../support/runtime.ts";
+import { documentsOf, mineFully, runtime } from "../support/runtime.ts";
 import { localService, serviceTest } from "../support/service.ts";
 
 /** Documents on three subjects in turn. */
@@ -80,18 +79,16 @@ Deno.test("intervals allow for the bias of short documents, which a large group 
 });
 
 Deno.test("documents are read once each, in order, and progress can stop the work", async () => {
-  const documents = documentsOf(described(300, (at) => ({ tags: ["all", `t${at % 7}`] })));
+  const documents = documentsOf(described(300, (at) => ({ tags: ["all", `t${at % 7}`], stars: at % 5 })));
   const { collection } = await mineFully({ documents, ...OPTIONS });
-  const grouping = findGrouping(documents, "tags", []), asked = [], shares = collection.shares.bind(collection);
-  collection.shares = (document) => (asked.push(document), shares(document));
-  const groups = finish(sharesByGroup(grouping, collection));
+  const analyse = await planAnalyses(documents, { by: ["tags", "stars"], include: ["tree"] }, startJob(runtime));
+  const subject = { model: collection.model, collection }, asked = [], entry = collection.entry.bind(collection);
+  collection.entry = (document) => (asked.push(document), entry(document));
+  const analyses = await analyse(subject);
   assert.deepEqual(asked.splice(0), range(300));
-  assert.deepEqual(finish(sharesByGroup(grouping, collection)), groups);
+  assert.deepEqual(await analyse(subject), analyses);
   asked.length = 0;
-  await assert.rejects(
-    follow(sharesByGroup(grouping, collection), (share) => assert.ok(share < 0.5, "stop")),
-    /stop/,
-  );
+  await assert.rejects(analyse(subject, (share) => assert.ok(share < 0.5, "stop")), /stop/);
   assert.ok(asked.length < 200);
 });
 
@@ -101,7 +98,7 @@ Deno.test("a terminal gets tables that fit it, with a trend as bars in order of 
   const shown = async (by, width) => {
     const result = await mine({ documents, ...OPTIONS, by });
     // deno-lint-ignore no-control-regex -- colours.
-    const text = formatGroups(result, width).replace(/\x1b\[\d+m/g, "");
+    const text = formatAnalyses(result, width).join("").replace(/\x1b\[\d+m/g, "");
     assert.ok(text.split("\n").every((line) => line.replace(/东|京/g, "  ").length <= width), text);
     assert.ok(!text.includes("\x1b"));
     return {

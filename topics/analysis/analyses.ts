@@ -2,7 +2,7 @@
 import { follow, type OnProgress, type Pausable } from "../../core/progress.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import type { Context } from "../context.ts";
-import { DOCUMENTS_PER_REPORT, type MatchedCollection } from "../model/matched_collection.ts";
+import { DOCUMENTS_PER_REPORT } from "../model/matched_collection.ts";
 import type { FitOptions } from "../request/options.ts";
 import type { MineRequest } from "../request/request.ts";
 import type { Analyses } from "../result.ts";
@@ -42,13 +42,9 @@ function* runTallies(tallies: Tally[], { collection, listed }: Subject): Pausabl
   const length = tallies.length > 0 && collection ? collection.length : 0;
   for (let document = 0; document < length; document++) {
     if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
-    const { topics, topic = null } = listed?.[document] ?? entryOf(collection!, document);
-    if (topics) { for (const tally of tallies) tally.add({ document, shares: topics, topic }); }
+    const { topics, topic } = listed?.[document] ?? collection!.entry(document);
+    if (!topics) continue;
+    for (const tally of tallies) tally.add({ document, shares: topics, topic });
   }
   return Object.assign({}, ...tallies.map((tally) => tally.finish()));
-}
-
-function entryOf(collection: MatchedCollection, document: number): { topics: number[] | null; topic: number | null } {
-  const shares = collection.shares(document);
-  return { topics: shares && [...shares], topic: shares && shares.indexOf(Math.max(...shares)) };
 }

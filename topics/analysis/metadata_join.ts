@@ -137,10 +137,7 @@ export function joinMetadata(
   limits: Limits,
   warnings: Warning[],
 ): Documents {
-  const documents = toDocuments(given, limits) as Documents & {
-    row(at: number): { names: readonly string[] } | undefined;
-    withFields(fields: unknown): Documents;
-  };
+  const documents = toDocuments(given, limits);
   const ids = documents.ids.map((id, document) => id ?? String(document + 1));
   const { column, rows, strays, clash } = chooseMatch(records, ids);
   if (clash !== undefined) {

@@ -1,5 +1,124 @@
+// The topics, merged step by step into broader themes.
+import { type DenseMatrix, dot, rowOf, zeros } from "../../solvers/matrix/dense.ts";
+import { rankWords } from "../describe/rankings.ts";
+import { hidesLoneHan, isLoneHan } from "../describe/shown_words.ts";
+import type { TopicModel } from "../model/topic_model.ts";
+import type { Theme } from "../result.ts";
+import { Company } from "./company.ts";
 import type { Subject, Tally } from "./tally.ts";
+import { nameThemes } from "./theme_names.ts";
 
-export function startTree(_: Subject): Tally {
-  return { add() {}, finish: () => ({}) };
+/** Topics are compared by this many of their likeliest words. The rest is mostly smoothing, which all have alike. */
+const COMPARED_WORDS = 300;
+
+export function startTree({ model, collection }: Subject): Tally {
+  const company = new Company(model.labels.length);
+  return {
+    add: ({ shares }) => company.add(shares),
+    finish: () => ({
+      tree: growTree(model, collection && company.correlations()),
+      ...collection && { related: company.related() },
+    }),
+  };
+}
+
+function growTree(model: TopicModel, inDocuments?: DenseMatrix): Theme[] {
+  const { vocabulary, weights, prevalence } = model;
+  const hides = model.text !== null && hidesLoneHan(vocabulary);
+  const { probabilities, likeliest } = rankWords(
+    {
+      wordTopic: { rows: vocabulary.length, cols: prevalence.length, values: Float64Array.from(weights) },
+      prevalence: Float64Array.from(prevalence),
+    },
+    COMPARED_WORDS,
+    (word) => !hides || !isLoneHan(vocabulary[word]),
+  );
+  const likeness = wordOverlaps(model, likeliest);
+  inDocuments?.values.forEach((correlation, at) => likeness.values[at] += correlation);
+  const merges = mergeByWard(profileDistances(likeness), prevalence);
+  const names = nameThemes(model, merges, likeliest, probabilities);
+  return merges.map(({ id, ...merge }, at) => ({ id, name: names[at], ...merge }));
+}
+
+/** The Bhattacharyya coefficient of each pair's likeliest words, from 0 to 1. */
+function wordOverlaps({ weights }: TopicModel, likeliest: number[][]): DenseMatrix {
+  const topics = likeliest.length;
+  const users = new Map<number, [topic: number, root: number][]>();
+  likeliest.forEach((words, topic) => {
+    const total = words.reduce((sum, word) => sum + weights[word * topics + topic], 0) || 1;
+    for (const word of words) {
+      if (!users.has(word)) users.set(word, []);
+      users.get(word)!.push([topic, Math.sqrt(weights[word * topics + topic] / total)]);
+    }
+  });
+  const overlaps = zeros(topics, topics);
+  for (const list of users.values()) {
+    for (const [a, rootA] of list) for (const [b, rootB] of list) overlaps.values[a * topics + b] += rootA * rootB;
+  }
+  return overlaps;
+}
+
+/**
+ * Two topics are near if the same topics are like them: one less the correlation of their rows. Football and tennis share
+ * few words and no stories, but both are like "coach, injury". A broad topic, which is a little like all, is near none.
+ */
+function profileDistances(likeness: DenseMatrix): DenseMatrix {
+  const topics = likeness.rows;
+  const profiles = Array.from({ length: topics }, (_, topic) => {
+    const row = rowOf(likeness, topic).slice();
+    // Its likeness to itself would outweigh the rest of the row.
+    row[topic] = Math.max(...row.filter((_, other) => other !== topic), -1);
+    const mean = row.reduce((a, b) => a + b) / topics;
+    const centred = row.map((value) => value - mean);
+    const length = Math.sqrt(dot(centred, centred));
+    return centred.map((value) => length > 1e-9 ? value / length : 0);
+  });
+  const distances = zeros(topics, topics);
+  for (let a = 0; a < topics; a++) {
+    for (let b = 0; b < a; b++) {
+      distances.values[a * topics + b] = distances.values[b * topics + a] = Math.max(
+        1 - dot(profiles[a], profiles[b]),
+        0,
+      );
+    }
+  }
+  return distances;
+}
+
+/** Ward's method by the Lance–Williams formula, which keeps themes of a like size. It writes over `distances`. */
+export function mergeByWard(
+  { rows: count, values }: DenseMatrix,
+  prevalence: readonly number[],
+): Omit<Theme, "name">[] {
+  let open = prevalence.map((prevalence, id) => ({ slot: id, id, topics: [id], prevalence }));
+  const merges: Omit<Theme, "name">[] = [];
+  while (open.length > 1) {
+    let [first, second, least] = [open[0], open[1], Infinity];
+    for (let i = 0; i < open.length; i++) {
+      for (let j = i + 1; j < open.length; j++) {
+        const distance = values[open[i].slot * count + open[j].slot];
+        if (distance < least) [first, second, least] = [open[i], open[j], distance];
+      }
+    }
+    if (second.prevalence > first.prevalence) [first, second] = [second, first];
+    open = open.filter((part) => part !== first && part !== second);
+    for (const { slot, topics: { length: size } } of open) {
+      const [viaFirst, viaSecond] = [first, second].map((part) =>
+        (part.topics.length + size) * values[part.slot * count + slot]
+      );
+      values[first.slot * count + slot] = values[slot * count + first.slot] = (viaFirst + viaSecond - size * least) /
+        (first.topics.length + second.topics.length + size);
+    }
+    const theme = {
+      id: count + merges.length,
+      children: [first.id, second.id] as [number, number],
+      topics: [...first.topics, ...second.topics],
+      prevalence: first.prevalence + second.prevalence,
+      // Rounding could make it fall by a last digit.
+      distance: Math.max(least, merges.at(-1)?.distance ?? 0),
+    };
+    merges.push(theme);
+    open.push({ ...theme, slot: first.slot });
+  }
+  return merges;
 }

@@ -31,20 +31,23 @@ function startGroups(groupings: Grouping[], collection: MatchedCollection, limit
   const topics = collection.model.labels.length;
   let copies: ReturnType<typeof findCopies> | undefined;
   const copyWeights: ReturnType<typeof findCopies> = () => (copies ??= findCopies(collection))();
-  const effectsOf = (chosen: Grouping[]): EffectTally => {
-    const variables = chosen.map((one) => toVariable(one, collection.length, Math.floor(MAX_VALUES / chosen.length)));
+  const effectsOf = (chosen: Grouping[], mostValues: number): EffectTally => {
+    const variables = chosen.map((one) => toVariable(one, collection.length, mostValues));
     return new EffectTally(variables, topics, copyWeights(), limits);
   };
   const tallies = groupings.map((grouping) => ({
     shares: new GroupShares(grouping, collection),
-    trend: grouping.period ? effectsOf([grouping]) : undefined,
+    // With one step, all that strays from the line counts as noise.
+    trend: grouping.period ? effectsOf([grouping], 1) : undefined,
     means: grouping.numbers && new TopicMeans(grouping.numbers, topics, copyWeights()),
   }));
   // A column that is asked for by month and by year is still one column.
   const distinct = [...groupings.keys()].filter((at) =>
     groupings.findIndex(({ column }) => column === groupings[at].column) === at
   );
-  const joint = distinct.length > 1 ? effectsOf(distinct.map((at) => groupings[at])) : undefined;
+  const joint = distinct.length > 1
+    ? effectsOf(distinct.map((at) => groupings[at]), Math.floor(MAX_VALUES / distinct.length))
+    : undefined;
 
   return {
     add(tagged) {
@@ -59,16 +62,16 @@ function startGroups(groupings: Grouping[], collection: MatchedCollection, limit
     finish() {
       // One period has no trend, which needs no warning.
       const found = tallies.map(({ shares, trend, means }) => ({
-        groups: shares.finish(),
+        shares,
         trend: trend && (trend.finish([])[0] ?? { topics: [] }),
         means: means?.finish(),
       }));
       const effects = joint?.finish(warnings);
       const families = [...found.flatMap(({ trend, means }) => [trend, means]), ...effects ?? []];
       const toEstimate = intervalsAmong(families.reduce((count, family) => count + (family?.topics.length ?? 0), 0));
-      const groupings = found.map(({ groups, trend, means }): Groups => ({
-        ...groups,
-        ...trend && sortTrends(trend.topics.map(toEstimate)),
+      const groupings = found.map(({ shares, trend, means }): Groups => ({
+        ...shares.finish(),
+        ...trend && sortTrends(trend.topics.map(toEstimate), shares),
         ...means && {
           means: { ...means, topics: means.topics.map((mean) => ({ ...toEstimate(mean), documents: mean.documents })) },
         },
@@ -82,10 +85,12 @@ function startGroups(groupings: Grouping[], collection: MatchedCollection, limit
   };
 }
 
-function sortTrends(trends: Estimate[]): Pick<Groups, "trends" | "rising" | "falling"> {
+function sortTrends(trends: Estimate[], shares: GroupShares): Pick<Groups, "trends" | "rising" | "falling"> {
   const steepestFirst = trends.toSorted((a, b) => Math.abs(b.value) - Math.abs(a.value));
   const [rising, falling] = ["higher", "lower"].map((side) =>
-    steepestFirst.filter(({ direction }) => direction === side).map(({ topic }) => topic)
+    steepestFirst.filter(({ topic, value, direction }) =>
+      direction === side && shares.isSteady(topic, Math.sign(value))
+    ).map(({ topic }) => topic)
   );
   return { trends, rising, falling };
 }

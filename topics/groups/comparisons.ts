@@ -24,6 +24,8 @@ export interface Comparison {
   value: number;
   /** What the figure would be if there were no difference. */
   neutral: number;
+  /** No interval goes beyond these. */
+  bounds?: [lowest: number, highest: number];
   /**
    * The interval is the wider of two. One from the spread of the documents concerned is too short where they happen to
    * lack a topic, and one from the spread of all documents is too short where they happen to have it.
@@ -39,9 +41,12 @@ export function intervalsAmong(count: number): (comparison: Comparison) => Estim
     if (!quantiles.has(whole)) quantiles.set(whole, -jStat.studentt.inv(FALSE_FINDINGS / 2 / count, whole));
     return size * quantiles.get(whole)!;
   };
-  return ({ topic, value, neutral, errors }) => {
+  return ({ topic, value, neutral, errors, bounds = [-Infinity, Infinity] }) => {
     const margin = Math.max(...errors.map(reach), ROUNDING * Math.abs(neutral));
-    const [low, high] = [value - margin, value + margin];
+    const [low, high] = [
+      Math.max(value - margin, Math.min(bounds[0], value)),
+      Math.min(value + margin, Math.max(bounds[1], value)),
+    ];
     return { topic, value, low, high, direction: low > neutral ? "higher" : high < neutral ? "lower" : null };
   };
 }

@@ -5,6 +5,7 @@ import type { Group, Groups } from "../result.ts";
 import type { Grouping } from "./grouping.ts";
 import { ShareBias } from "./share_bias.ts";
 import { shareInterval } from "./share_interval.ts";
+import { risesSteadily } from "./steadiness.ts";
 
 /** The topics' mean shares in each group. */
 export class GroupShares {
@@ -34,6 +35,18 @@ export class GroupShares {
         tally.squares[topic] += shares[topic] ** 2;
       }
     }
+  }
+
+  /** For periods: whether a topic's share goes up (1) or down (−1) on the whole, and not just in a burst or a season. */
+  isSteady(topic: number, sign: number): boolean {
+    const filled = this.#tallies.filter(({ documents }) => documents > 0);
+    let [spread, freedom] = [0, 0];
+    for (const { documents, sums, squares } of filled) {
+      spread += squares[topic] - sums[topic] ** 2 / documents;
+      freedom += documents - 1;
+    }
+    const means = filled.map(({ documents, sums }) => sign * sums[topic] / documents);
+    return freedom === 0 || risesSteadily(means, filled.map(({ documents }) => documents), spread / freedom);
   }
 
   finish(): Groups {

@@ -31,28 +31,26 @@ interface Choice {
   settings: string[];
 }
 
-/**
- * Each of `by` is a column's name, perhaps with settings: `date`, `date:month` or `date:day-first:week`. One that is no
- * column's name may be several, with commas between them.
- */
+/** One of `by` that is no column's name may be several, with commas between them. */
 export function findGroupings(documents: Documents, by: readonly string[], warnings: Warning[]): Grouping[] {
-  const names = columnNames(documents);
-  const choices = by.flatMap((text) => {
-    const whole = resolve(documents, names, text);
-    if (whole) return [whole];
-    return text.split(",").map((part) => {
-      const choice = resolve(documents, names, part.trim());
-      if (!choice) throw unknownColumn(names, part.trim());
-      return choice;
-    });
-  });
-  if (choices.length > MAX_COLUMNS) {
-    throw new KedgeError("invalid-option", `\`by\` has ${choices.length} columns, wanted at most ${MAX_COLUMNS}`);
-  }
-  return choices.map((choice) => toGrouping(choice, warnings));
+  checkColumnCount(by.length);
+  const columns = by.flatMap((text) =>
+    !text.includes(",") || resolve(documents, text) ? text : text.split(",").map((part) => part.trim())
+  );
+  checkColumnCount(columns.length);
+  return [...new Set(columns)].map((text) => findGrouping(documents, text, warnings));
 }
 
-function toGrouping({ column, settings }: Choice, warnings: Warning[]): Grouping {
+function checkColumnCount(count: number): void {
+  if (count <= MAX_COLUMNS) return;
+  throw new KedgeError("invalid-option", `\`by\` has ${count} columns, wanted at most ${MAX_COLUMNS}`);
+}
+
+/** `by` is a column's name, perhaps with settings: `date`, `date:month` or `date:day-first:week`. */
+export function findGrouping(documents: Documents, by: string, warnings: Warning[]): Grouping {
+  const choice = resolve(documents, by);
+  if (!choice) throw unknownColumn(columnNames(documents), by);
+  const { column, settings } = choice;
   const [isByValue, isByRange] = ["value", "range"].map((setting) => settings.includes(setting));
   const period = PERIODS.find((period) => settings.includes(period));
   const order = ORDERS.find((order) => settings.includes(order));
@@ -100,7 +98,8 @@ function warnOfGaps(column: Column, isGap: (value: string) => boolean, warnings:
 }
 
 /** A name may have colons of its own, so the longest that is a column's wins. */
-function resolve(documents: Documents, names: string[], by: string): Choice | undefined {
+function resolve(documents: Documents, by: string): Choice | undefined {
+  const names = columnNames(documents);
   const parts = by.split(":");
   for (let end = parts.length; end >= Math.max(parts.length - SETTINGS.length, 1); end--) {
     const column = findColumn(documents, names, parts.slice(0, end).join(":"));
@@ -112,8 +111,4 @@ function resolve(documents: Documents, names: string[], by: string): Choice | un
     const wanted = SETTINGS.map((kind) => `one of ${kind.join(", ")}`).join("; or ");
     throw new KedgeError("invalid-option", `\`by\` is ${describe(by)}; after the column and a colon, wanted ${wanted}`);
   }
-}
-
-export function findGrouping(documents: Documents, by: string, warnings: Warning[]): Grouping {
-  return findGroupings(documents, [by], warnings).at(-1)!;
 }

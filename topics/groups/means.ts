@@ -44,6 +44,9 @@ export class TopicMeans {
     if (freedom < 1) return undefined;
     const overall = this.#origin + total("sum") / total("documents");
     const pooled = total("spread") / total("weight") * total("documents") / freedom;
+    // No mean of stars is above five.
+    const given = this.#numbers.filter((number) => !Number.isNaN(number));
+    const bounds: [number, number] = [given.reduce((a, b) => Math.min(a, b)), given.reduce((a, b) => Math.max(a, b))];
     const topics = filled.filter(({ topic }) => topic < this.#tallies.length - 1).map((
       { topic, documents, weight, mean, spread },
     ) => ({
@@ -51,6 +54,7 @@ export class TopicMeans {
       documents,
       value: this.#origin + mean,
       neutral: overall,
+      bounds,
       errors: [
         // One document shows no spread of its own, so it gets everyone's, with as little trust in it as there can be.
         { size: Math.sqrt(documents > 1 ? spread / documents / (documents - 1) : pooled), freedom: documents - 1 },

@@ -22,17 +22,21 @@ export interface Variable {
   unit: number;
 }
 
-/** A column of categories gets features for its `mostValues` commonest. */
+/** A column of categories gets features for its `mostValues` commonest. Dates get no more steps than that either. */
 export function toVariable(grouping: Grouping, documents: number, mostValues: number): Variable {
   const { column, groups, period, numbers } = grouping;
   if (numbers) {
     const { ranges, rangeOf } = toRanges(numbers, POINTS);
     const points = (document: number): number[] => Number.isNaN(numbers[document]) ? [] : [rangeOf(numbers[document])];
-    const { span, ...line } = toLine(ranges.map(({ mean }) => mean), points);
+    const { span, ...line } = toLine(ranges.map(({ mean }) => mean), points, mostValues);
     return { column, kind: "number", ...line, unit: 1 / span };
   }
   if (period) {
-    const { span: _, ...line } = toLine(groups.map(({ start }) => Date.parse(start!)), (_, groups) => groups);
+    const { span: _, ...line } = toLine(
+      groups.map(({ start }) => Date.parse(start!)),
+      (_, groups) => groups,
+      mostValues,
+    );
     return { column, kind: "date", ...line, unit: 1 };
   }
 
@@ -59,9 +63,10 @@ export function toVariable(grouping: Grouping, documents: number, mostValues: nu
 function toLine(
   places: number[],
   pointsOf: (document: number, groups: number[]) => number[],
+  mostSteps: number,
 ): Pick<Variable, "size" | "featuresOf" | "values"> & { span: number } {
   const span = places.at(-1)! - places[0] || 1;
-  const steps = Math.min(places.length, STEPS);
+  const steps = Math.min(places.length, STEPS, mostSteps);
   return {
     span,
     size: 1 + steps,

@@ -90,7 +90,7 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   /** A column of the documents' metadata, or a list of them, to give the topics' shares for each of its values. */
   by: z.union([columnName, z.readonly(listOf(columnName, COLUMNS))], {
     error: COLUMNS,
-  }) as unknown as typeof columnName,
+  }),
   /** How many words to list for each topic. Default 20. */
   words: whole(1),
   /** Default `refined`. `classic` is the method as published. */

@@ -1,7 +1,9 @@
 // One topic: its name, its words and its documents.
 import { UNSPACED } from "../../corpus/text/folding.ts";
-import type { TypicalDocument } from "../../topics/result.ts";
-import { button, html, percent, styled, tinted } from "./dom.ts";
+import { formatStability, isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
+import type { DocumentTopics, TypicalDocument } from "../../topics/result.ts";
+import { button, counted, html, percent, styled, tinted } from "./dom.ts";
+import { fitNote } from "./fit.ts";
 import { topicGroups } from "./plots/groups.ts";
 import type { State } from "./state.ts";
 import type { Action } from "./steering/seed_dialog.ts";
@@ -25,6 +27,7 @@ export function topicDetail(state: State, edit?: (action: Action) => void): HTML
   name.onblur = () => name.value = state.names[state.topic];
   const hint = html("span", { class: "hint", "aria-hidden": "true" }, "Rename");
   const seeds = html("p", { class: "also seeds" });
+  const shaky = html("p", { class: "caution" }, SHAKY_MEANING);
   const actions = edit && html(
     "div",
     { class: "buttons" },
@@ -34,17 +37,24 @@ export function topicDetail(state: State, edit?: (action: Action) => void): HTML
   const panel = html(
     "section",
     { class: "detail card", "aria-label": "The chosen topic", tabindex: -1 },
-    html("header", {}, html("label", {}, badge, name, hint), facts, seeds, actions),
-    topicGroups(state),
+    html("header", {}, html("label", {}, badge, name, hint), facts, shaky, seeds, actions),
+    ...topicGroups(state),
     html("div", { class: "columns" }, wordBars(state), documentList(state)),
   );
   state.on(["topic"], () => {
-    const { id, prevalence, coherence, anchor, seeds: words = [] } = state.result.topics[state.topic];
+    const topic = state.result.topics[state.topic];
+    const { id, prevalence, documents, coherence, stability, anchor, seeds: words = [] } = topic;
     tinted(panel, id);
     badge.textContent = String(id);
     name.value = state.names[id];
-    const scored = coherence === null ? "" : ` · coherence ${coherence.toFixed(2)}`;
-    facts.replaceChildren(`${percent(prevalence)} of the text${scored} · anchor word `, html("bdi", {}, `“${anchor}”`));
+    const figures = [
+      `${percent(prevalence)} of the text`,
+      documents !== undefined && `main topic of ${counted(documents, "document")}`,
+      coherence !== null && `coherence ${coherence.toFixed(2)}`,
+      stability !== undefined && `stability ${formatStability(stability)}`,
+    ].filter(Boolean);
+    facts.replaceChildren(figures.join(" · "), ...anchor ? [" · anchor word ", html("bdi", {}, `“${anchor}”`)] : []);
+    shaky.hidden = !isShaky(topic);
     seeds.hidden = words.length === 0;
     seeds.replaceChildren("Seeds", ...words.map((word) => html("bdi", { class: "chip" }, word)));
   });
@@ -103,13 +113,14 @@ function wordBars(state: State): HTMLElement {
 function documentList(state: State): HTMLElement | undefined {
   if (!state.result.topics[0].typicalDocuments) return undefined;
   const list = html("div", { class: "documents" });
-  const mixes = new Map(state.result.documents?.map(({ id, topics }) => [id, topics]));
+  const listed = new Map(state.result.documents?.map((document) => [document.id, document]));
   state.on(["topic"], () => {
     const pattern = wordPattern(state);
     const cards = state.result.topics[state.topic].typicalDocuments!.map((typical, rank) => {
       // Two documents may share an id.
-      const mix = mixes.get(typical.id);
-      return documentCard(state, typical, pattern, mix?.[state.topic] === typical.share ? mix : [], rank === 0);
+      const found = listed.get(typical.id);
+      const own = found?.topics?.[state.topic] === typical.share ? found : undefined;
+      return documentCard(state, typical, pattern, own, rank === 0);
     });
     list.replaceChildren(
       ...cards.length > 0 ? cards : [html("p", { class: "facts" }, "No document is much about this topic.")],
@@ -122,7 +133,7 @@ function documentCard(
   state: State,
   typical: TypicalDocument,
   pattern: RegExp,
-  mix: number[],
+  listed: DocumentTopics | undefined,
   isOpen: boolean,
 ): HTMLElement {
   const { id, share, excerpt = "", metadata = {} } = typical;
@@ -131,7 +142,7 @@ function documentCard(
     html("dt", {}, key),
     html("dd", { dir: "auto" }, (typeof value === "string" ? value : JSON.stringify(value)).slice(0, 300)),
   ]);
-  const others = [...mix.entries()].filter(([topic, share]) => topic !== state.topic && share >= 0.05)
+  const others = [...listed?.topics?.entries() ?? []].filter(([topic, share]) => topic !== state.topic && share >= 0.05)
     .map(([topic, share]) =>
       tinted(
         button(`${state.names[topic]} ${percent(share)}`, () => state.set("topic", topic), { class: "chip" }),
@@ -144,7 +155,13 @@ function documentCard(
     html(
       "summary",
       {},
-      html("span", { class: "line" }, html("bdi", {}, id), html("span", { class: "number" }, percent(share))),
+      html(
+        "span",
+        { class: "line" },
+        html("bdi", {}, id),
+        html("span", { class: "number" }, percent(share)),
+        listed && fitNote(listed),
+      ),
       excerpt !== "" && html("span", { class: "text", dir: "auto" }, ...text),
     ),
     fields.length > 0 && html("dl", {}, ...fields),

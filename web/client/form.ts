@@ -43,6 +43,18 @@ function moreOptions(token: HTMLInputElement): HTMLDetailsElement {
   return html("details", { class: "options" }, html("summary", {}, "More options"), html("div", {}, ...fields));
 }
 
+function stabilitySwitch(): HTMLElement {
+  const meaning = "Finds the topics again in other samples of the documents, and marks those that often come back " +
+    "changed as shaky. It takes a few times as long.";
+  const box = html("input", { type: "checkbox", name: "include", value: "stability", "aria-describedby": "stability" });
+  return html(
+    "div",
+    {},
+    html("label", { class: "switch" }, box, OPTION_LABELS.include),
+    html("p", { id: "stability", class: "caption" }, meaning),
+  );
+}
+
 /** The page on which the input is chosen. It keeps what was entered, for another try. */
 export function inputForm(onReport: (report: Report, order: Order) => void): HTMLElement {
   const picker = html("input", { type: "file", multiple: true });
@@ -113,9 +125,10 @@ export function inputForm(onReport: (report: Report, order: Order) => void): HTM
   }
 
   const trySample = (): void => {
-    const { value } = token;
+    const stability = form.elements.namedItem("include") as HTMLInputElement;
+    const kept = [token.value, stability.checked] as const;
     form.reset();
-    token.value = value;
+    [token.value, stability.checked] = kept;
     topics.value = "6";
     choose([sample = sampleFile()]);
     by.value = SAMPLE_COLUMN;
@@ -128,6 +141,7 @@ export function inputForm(onReport: (report: Report, order: Order) => void): HTM
     zone,
     field("Or paste text", pasted),
     html("div", { class: "actions" }, option("topics", topics), option("by", by), ...actions),
+    stabilitySwitch(),
     counts,
     progress.element,
     error,

@@ -1,5 +1,6 @@
 // The model's file, as docs/models.md sets it out. It comes from the same release as this code.
 import { hidesLoneHan, isLoneHan, isPresent } from "../../topics/describe/shown_words.ts";
+import { joinParts } from "../../topics/model/topic_model.ts";
 
 export interface RankedWord {
   word: number;
@@ -18,7 +19,9 @@ export class Model {
   readonly overall: Float64Array;
   readonly #header: Record<string, unknown>;
   readonly #firstLine: Uint8Array<ArrayBuffer>;
-  readonly #weights: Float32Array<ArrayBuffer>;
+  /** As the file has them, which is by parts where topics have been merged. */
+  readonly #stored: Float32Array<ArrayBuffer>;
+  readonly #weights: Float32Array;
   readonly #hidesLoneHan: boolean;
   readonly #likeliest: number[][] = [];
 
@@ -31,9 +34,11 @@ export class Model {
     const header = JSON.parse(new TextDecoder().decode(bytes.subarray(headerStart, weightsStart)));
     this.#header = header;
     this.#firstLine = bytes.slice(0, headerStart);
-    this.#weights = new Float32Array(bytes.slice(weightsStart, -4).buffer);
+    this.#stored = new Float32Array(bytes.slice(weightsStart, -4).buffer);
     this.vocabulary = header.vocabulary;
-    this.prevalence = header.prevalence;
+    const stored = { prevalence: header.prevalence, prior: header.prior, weights: this.#stored };
+    const { prevalence, weights } = header.parts ? joinParts({ ...stored, topics: header.parts }) : stored;
+    [this.prevalence, this.#weights] = [prevalence, weights];
     this.overall = Float64Array.from(
       this.vocabulary,
       (_, word) => this.prevalence.reduce((sum, share, topic) => sum + share * this.weight(word, topic), 0),
@@ -84,7 +89,7 @@ export class Model {
   /** The file again, under other names for its topics. */
   toFile(labels: string[], names: string[]): Blob {
     const header = new TextEncoder().encode(`${JSON.stringify({ ...this.#header, labels, names })}\n`);
-    const parts = [this.#firstLine, header, new Uint8Array(this.#weights.buffer)];
+    const parts = [this.#firstLine, header, new Uint8Array(this.#stored.buffer)];
     return new Blob([...parts, Uint32Array.of(crc32(parts))], { type: "application/octet-stream" });
   }
 }

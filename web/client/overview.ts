@@ -1,16 +1,19 @@
 // All the topics at once: as a map, and as a list that also serves the keyboard.
+import { isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
 import { button, html, percent, styled, svg, tinted } from "./dom.ts";
 import { layOut, MAP } from "./plots/layout.ts";
 import type { State } from "./state.ts";
 
 export function topicMap(state: State, open: (topic: number) => void): HTMLElement {
-  const parts = layOut(state.model).map(({ x, y, radius }, topic) => {
+  const { topics } = state.result;
+  const parts = layOut(state.model, topics.map(({ prevalence }) => prevalence)).map(({ x, y, radius }, topic) => {
     const [title, label, share] = [
       svg("title"),
       svg("text"),
       svg("circle", { class: "share", r: 0 }),
     ];
     const group = svg("g", { transform: `translate(${x} ${y})` }, title, svg("circle", { r: radius }), share, label);
+    group.classList.toggle("shaky", isShaky(topics[topic]));
     group.onclick = () => open(topic);
     return { group: tinted(group, topic), title, label, share, radius };
   });
@@ -22,7 +25,7 @@ export function topicMap(state: State, open: (topic: number) => void): HTMLEleme
       label.replaceChildren(...lines.map((line, row) =>
         svg("tspan", { x: 0, y: size * (1.1 * (row - (lines.length - 1) / 2) + 0.35) }, line)
       ));
-      title.textContent = `${name}: ${percent(state.model.prevalence[topic])}`;
+      title.textContent = `${name}: ${percent(topics[topic].prevalence)}${isShaky(topics[topic]) ? ", shaky" : ""}`;
       group.classList.toggle("chosen", topic === state.topic);
       group.classList.toggle("following", state.word !== undefined);
       share.setAttribute(
@@ -40,7 +43,12 @@ export function topicMap(state: State, open: (topic: number) => void): HTMLEleme
     "figure",
     { class: "map card" },
     picture,
-    html("figcaption", {}, "Size is share of the text. Neighbours share words."),
+    html(
+      "figcaption",
+      {},
+      "Size is share of the text. Neighbours share words.",
+      topics.some(isShaky) && " Dashed topics are shaky.",
+    ),
   );
 }
 
@@ -69,7 +77,8 @@ export function topicList(state: State, open: (topic: number) => void, add?: () 
   const { model, result } = state;
   const heading = html("h2", { "aria-live": "polite" });
   const list = html("ol");
-  const rows = result.topics.map(({ id, words, seeds }) => {
+  const rows = result.topics.map((topic) => {
+    const { id, words, seeds, isNew } = topic;
     const [name, share, bar] = [
       html("b", { dir: "auto" }),
       html("span", { class: "number" }),
@@ -81,7 +90,12 @@ export function topicList(state: State, open: (topic: number) => void, add?: () 
       words.slice(0, 7).map(({ word }) => word).join(", "),
     );
     const opener = tinted(button(html("span", { class: "badge" }, String(id)), () => open(id)), id);
-    opener.append(html("span", { class: "title" }, name, seeds && html("small", {}, "seeded")), preview, share, bar);
+    const marks = [
+      seeds && html("small", {}, "seeded"),
+      isNew && html("small", {}, "new"),
+      isShaky(topic) && html("small", { class: "caution", title: SHAKY_MEANING }, "shaky"),
+    ];
+    opener.append(html("span", { class: "title" }, name, ...marks), preview, share, bar);
     return { id, item: html("li", {}, opener), opener, name, share, bar };
   });
   let shown = rows;
@@ -89,7 +103,7 @@ export function topicList(state: State, open: (topic: number) => void, add?: () 
   state.on(["word"], () => {
     const { word } = state;
     const shareOf = (topic: number): number =>
-      word === undefined ? model.prevalence[topic] : model.belonging(word, topic);
+      word === undefined ? result.topics[topic].prevalence : model.belonging(word, topic);
     shown = word === undefined
       ? rows
       : rows.filter(({ id }) => shareOf(id) >= 0.005).sort((a, b) => shareOf(b.id) - shareOf(a.id));

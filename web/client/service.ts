@@ -23,10 +23,11 @@ const UNLISTED = ["too-large", "invalid-option"];
 
 /** With each document's topics, if `mayList` and the service will list them. */
 export async function requestTopics(order: Order, watch: Watch, mayList = true): Promise<MineResult> {
-  let outcome = await post(order, watch, mayList ? "model,documents" : "model");
+  const include = [order.options.include ?? [], "model"].flat().join(",");
+  let outcome = await post(order, watch, mayList ? `${include},documents` : include);
   // Where something else was wrong, the second answer says so again.
   if (mayList && outcome instanceof Refusal && UNLISTED.includes(outcome.code)) {
-    outcome = await post(order, watch, "model");
+    outcome = await post(order, watch, include);
   }
   if (outcome instanceof Refusal) throw outcome;
   return outcome;

@@ -1,11 +1,11 @@
-import type { MineResult } from "../../topics/result.ts";
+import type { ShownResult } from "../html.ts";
 import { Model } from "./model.ts";
 
 export type Change = "topic" | "label" | "word" | "distinctness";
 
 /** What the viewer is showing. Its parts redraw themselves on the changes that concern them. */
 export class State {
-  readonly result: MineResult;
+  readonly result: ShownResult;
   readonly model: Model;
   readonly names: string[];
   /** The spellings behind each word that the result lists and that has several. */
@@ -17,7 +17,7 @@ export class State {
   readonly #renamed = new Set<number>();
   readonly #listeners: { changes: Change[]; draw: () => void }[] = [];
 
-  constructor(result: MineResult) {
+  constructor(result: ShownResult) {
     this.result = result;
     this.model = new Model(result.model!);
     const listed = result.topics.flatMap(({ words, distinctiveWords }) => [...words, ...distinctiveWords]);

@@ -4,6 +4,7 @@ import { Refusal } from "./service.ts";
 export const OPTION_LABELS: Record<string, string> = {
   topics: "Topics",
   by: "By column",
+  include: "Check stability",
   seeds: "Seeds",
   textColumn: "Text column",
   idColumn: "Id column",

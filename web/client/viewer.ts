@@ -1,8 +1,9 @@
 import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
-import type { MineResult } from "../../topics/result.ts";
+import type { ShownResult } from "../html.ts";
 import { topicDetail } from "./detail.ts";
 import { brand, button, counted, html } from "./dom.ts";
 import { downloads } from "./downloads.ts";
+import { noTopicCard } from "./fit.ts";
 import { topicList, topicMap } from "./overview.ts";
 import { allGroups } from "./plots/groups.ts";
 import { selectionCard } from "./plots/selection.ts";
@@ -21,7 +22,7 @@ export interface Steering {
 }
 
 /** These mean that the result is not quite what was asked for, so they are not folded away with the other notes. */
-const PRESSING = ["unknown-seeds", "stray-dates", "assumed-dates", "not-dates"];
+const PRESSING = ["unknown-seeds", "stray-dates", "assumed-dates", "not-dates", "unmatched-ids", "unknown-words"];
 
 export function viewer(title: string, state: State, steering?: Steering): HTMLElement {
   const { result } = state;
@@ -36,7 +37,11 @@ export function viewer(title: string, state: State, steering?: Steering): HTMLEl
     state.set("topic", topic);
     goTo(detail);
   };
-  const cards = [allGroups(state, openFromBelow), result.selection && selectionCard(result.selection)]
+  const cards = [
+    ...allGroups(state, openFromBelow),
+    noTopicCard(state),
+    result.selection && selectionCard(result.selection),
+  ]
     .filter((card) => card !== undefined);
   const warnings = result.warnings.filter(({ code }) => !PRESSING.includes(code));
   const setAside = result.diagnostics.text?.setAside.map(formatSetAside) ?? [];
@@ -87,7 +92,7 @@ function goTo(card: HTMLElement): void {
   card.scrollIntoView();
 }
 
-function newsBanner({ warnings }: MineResult, { news, undo }: Partial<Steering> = {}): HTMLElement | undefined {
+function newsBanner({ warnings }: ShownResult, { news, undo }: Partial<Steering> = {}): HTMLElement | undefined {
   const pressing = warnings.filter(({ code }) => PRESSING.includes(code));
   if (!news && pressing.length === 0) return undefined;
   return html(
@@ -103,16 +108,16 @@ function newsBanner({ warnings }: MineResult, { news, undo }: Partial<Steering> 
   );
 }
 
-function summary({ topics, documents, diagnostics }: MineResult): string {
+function summary({ topics, documents, diagnostics }: ShownResult): string {
   const { input, text, words, timingsMs } = diagnostics;
   const count = documents?.length ?? diagnostics.documents;
   const names = new Intl.DisplayNames("en", { type: "language" });
   return [
     counted(topics.length, "topic"),
-    count !== null && counted(count, "document"),
-    counted(words, "word"),
+    typeof count === "number" && counted(count, "document"),
+    words && counted(words, "word"),
     input?.textColumn && `text from “${input.textColumn}”`,
     text?.language.split(",").map((code) => names.of(code)).join(" and "),
-    `${(timingsMs.total / 1000).toFixed(timingsMs.total < 100 ? 2 : 1)} s`,
+    timingsMs && `${(timingsMs.total / 1000).toFixed(timingsMs.total < 100 ? 2 : 1)} s`,
   ].filter(Boolean).join(" · ");
 }

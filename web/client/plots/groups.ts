@@ -11,14 +11,21 @@ const FEW = 12;
 /** One or two periods make no trend. */
 const isTrend = ({ period, values }: Groups): boolean => period !== null && values.length > 2;
 
-function groupsOf({ result: { groups } }: State): Groups | undefined {
-  return groups?.values.length ? groups : undefined;
+function groupingsOf({ result: { groupings = [] } }: State): Groups[] {
+  return groupings.filter(({ values }) => values.length > 0);
 }
 
-/** For the chosen topic. */
-export function topicGroups(state: State): HTMLElement | undefined {
-  const groups = groupsOf(state);
-  if (!groups) return undefined;
+/** For the chosen topic, a plot for each column. */
+export function topicGroups(state: State): HTMLElement[] {
+  return groupingsOf(state).map((groups) => topicPlot(state, groups));
+}
+
+/** For every topic, a card for each column. */
+export function allGroups(state: State, open: (topic: number) => void): HTMLElement[] {
+  return groupingsOf(state).map((groups) => groupsCard(state, groups, open));
+}
+
+function topicPlot(state: State, groups: Groups): HTMLElement {
   const plot = html("div");
   const hasTrend = isTrend(groups);
   const toggle = html("input", { type: "checkbox", checked: !hasTrend && groups.values.length > FEW });
@@ -46,10 +53,7 @@ export function topicGroups(state: State): HTMLElement | undefined {
   return html("div", { class: "topic-groups" }, header, plot);
 }
 
-/** For every topic. */
-export function allGroups(state: State, open: (topic: number) => void): HTMLElement | undefined {
-  const groups = groupsOf(state);
-  if (!groups) return undefined;
+function groupsCard(state: State, groups: Groups, open: (topic: number) => void): HTMLElement {
   const { column, period, level, leftOut } = groups;
   const [plot, aside] = isTrend(groups) ? trendGrid(state, groups, open) : groupMatrix(state, groups, open);
   const caption = [
@@ -57,6 +61,7 @@ export function allGroups(state: State, open: (topic: number) => void): HTMLElem
     `${isTrend(groups) ? "Bands" : "Lines"} are ${
       100 * level
     }% intervals, which take the topics as given and the documents as independent.`,
+    isTrend(groups) && "A topic is marked as rising or falling only where chance does not explain its slope.",
     leftOut > 0 && `Left out, for want of a value or of known words: ${counted(leftOut, "document")}.`,
   ];
   const title = `Topics by ${column}`;

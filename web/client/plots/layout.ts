@@ -12,8 +12,7 @@ const COVERED = 0.36;
 const GAP = 3;
 
 /** Topics that share words lie close, and areas follow prevalence. No bubble hides another. */
-export function layOut(model: Model): Bubble[] {
-  const { prevalence } = model;
+export function layOut(model: Model, prevalence: number[]): Bubble[] {
   const count = prevalence.length;
   const area = COVERED * MAP.width * MAP.height * Math.min(1, 0.4 + count / 10);
   // A spiral is a fixed start with no symmetry to get stuck in.

@@ -48,10 +48,15 @@ export function trendGrid(state: State, groups: Groups, open: (topic: number) =>
   const isShared = html("input", { type: "checkbox", checked: true });
   const cells = state.names.map((_, topic) => {
     const peak = peakGroup(values, topic);
+    const course = groups.rising?.includes(topic)
+      ? "↗ rising · "
+      : groups.falling?.includes(topic)
+      ? "↘ falling · "
+      : "";
     const [name, plot] = [html("b", { dir: "auto" }), html("span", { class: "plot" })];
     const cell = tinted(button(name, () => open(topic)), topic);
     cell.append(
-      html("span", { class: "number" }, `peak ${percent(peak.shares[topic])} in ${peak.value}`),
+      html("span", { class: "number" }, `${course}peak ${percent(peak.shares[topic])} in ${peak.value}`),
       plot,
       html(
         "span",

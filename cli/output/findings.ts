@@ -1,0 +1,60 @@
+// Trends, means and effects, for a person to read.
+import { printable } from "../../topics/describe/summary.ts";
+import { type Finding, type Findings, listFindings } from "../../topics/groups/findings.ts";
+import type { Analyses, Topic } from "../../topics/result.ts";
+import { align } from "./table.ts";
+import { shorten, style, widthOf, wrapText } from "./terminal_text.ts";
+
+/** The rest are in the JSON and in a workbook. */
+const MOST_SHOWN = 30;
+const MAX_NAME_WIDTH = 32;
+const LEGEND = "Listed are the differences that chance does not explain. A point is 1% of a document. The intervals " +
+  "allow for the number of comparisons, so all of them hold at once, 19 times in 20 or more.";
+
+/** Lines for a terminal `width` columns wide; or, for a width of Infinity, plain ones. */
+export function formatFindings(result: Analyses & { topics: Pick<Topic, "name">[] }, width: number): string[] {
+  const styled: typeof style = width === Infinity ? (_, text) => text : style;
+  const sections = listFindings(result).flatMap(({ title, unit, findings }) => {
+    const shown = strongest(findings);
+    const table = (nameWidth: number): string[] =>
+      align(
+        shown.map(({ verdict, estimate }) => [
+          verdict,
+          String(estimate.topic),
+          shorten(printable(result.topics[estimate.topic].name), nameWidth),
+          ...formatEstimate(estimate, unit),
+        ]),
+        "lrlrl",
+      );
+    const room = width - "    ".length - Math.max(...table(1).map(widthOf), 1) + 1;
+    const lines = table(Math.min(Math.max(room, 8), MAX_NAME_WIDTH)).flatMap((line, at) => {
+      const { subject } = shown[at];
+      if (subject === undefined) return [`  ${line}`];
+      return [...subject === shown[at - 1]?.subject ? [] : [shorten(`  ${printable(subject)}`, width)], `    ${line}`];
+    });
+    return [
+      ...wrapText(printable(title), width).map((line) => styled("bold", line)),
+      ...lines.length > 0 ? lines : ["  No topic differs by more than chance explains"],
+      ...shown.length < findings.length
+        ? [`  and ${findings.length - shown.length} smaller, in --json or --export`]
+        : [],
+    ];
+  });
+  return sections.length > 0 ? [...sections, ...wrapText(LEGEND, width).map((line) => styled("dim", line))] : [];
+}
+
+function strongest(findings: Finding[]): Finding[] {
+  const kept = new Set(findings.toSorted((a, b) => b.size - a.size).slice(0, MOST_SHOWN));
+  return findings.filter((finding) => kept.has(finding));
+}
+
+function formatEstimate({ value, low, high }: Finding["estimate"], unit: Findings["unit"]): [string, string] {
+  const figures = [value, low, high].map((figure) => unit === "share" ? 100 * figure : figure);
+  // Enough decimals for two digits of the interval's width, and to show that a difference's interval leaves out 0.
+  const nearest = unit === "share" ? 10 * Math.min(...figures.map(Math.abs)) : Infinity;
+  const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(Math.min(figures[2] - figures[1], nearest))), 0), 4);
+  const [figure, from, to] = figures.map((figure) =>
+    (unit === "share" && figure > 0 ? "+" : "") + figure.toFixed(decimals)
+  );
+  return [unit === "share" ? `${figure} points` : figure, `(${from} to ${to})`];
+}

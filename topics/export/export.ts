@@ -1,0 +1,17 @@
+// Every input row, whole, after its topic: as a workbook, as CSV for a spreadsheet, or as Parquet.
+import type { Warning } from "../../core/errors.ts";
+import { checkExportRows, type ExportFormat } from "./formats.ts";
+import { type ExportSource, toTable } from "./table.ts";
+
+/** The file, in pieces. Those of CSV and Parquet are made as they are asked for. Each writer is loaded on first use. */
+export async function exportFile(
+  source: ExportSource,
+  format: ExportFormat,
+  warnings: Warning[],
+): Promise<Iterable<string | Uint8Array>> {
+  checkExportRows(format, source.length);
+  const table = toTable(source);
+  if (format === "csv") return (await import("./csv.ts")).writeCsv(table);
+  if (format === "parquet") return (await import("./parquet.ts")).writeParquet(table);
+  return [await (await import("./workbook.ts")).writeWorkbook(table, source.result, warnings)];
+}

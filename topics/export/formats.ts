@@ -1,0 +1,20 @@
+import { checkLimit } from "../../core/limits.ts";
+
+export const EXPORT_FORMATS = ["xlsx", "csv", "parquet"] as const;
+export type ExportFormat = typeof EXPORT_FORMATS[number];
+
+export const WORKBOOK = {
+  /** Excel's own limits. One row is the header. */
+  rows: 2 ** 20 - 1,
+  columns: 2 ** 14,
+  cellLength: 2 ** 15 - 1,
+  /** A workbook is made in memory, and a sheet's XML must fit in one string. */
+  cells: 6_000_000,
+  characters: 200_000_000,
+  advice: " for a workbook; export .csv or .parquet",
+};
+
+/** Refuses what is known before a fit to be too much. */
+export function checkExportRows(format: ExportFormat, rows: number): void {
+  if (format === "xlsx") checkLimit(rows, WORKBOOK.rows, "rows", WORKBOOK.advice);
+}

@@ -1,0 +1,143 @@
+// The rows that every format writes.
+import { isIdName, plainName } from "../../corpus/formats/columns.ts";
+import type { Documents } from "../../corpus/text/documents.ts";
+import type { Analyses, DocumentTopics, Topic } from "../result.ts";
+import { type Cell, ColumnSurvey, toCell } from "./cells.ts";
+
+/** Records can each have fields of their own, and a column for every one would make the file quadratic. */
+const MAX_INPUT_COLUMNS = 1000;
+const OTHER_FIELDS = "other fields";
+const DECIMALS = 1e6;
+
+/** `infer` tells no more of a topic than its name. */
+export type ExportedResult = Analyses & { topics: (Pick<Topic, "id" | "name"> & Partial<Topic>)[] };
+
+export interface ExportSource {
+  result: ExportedResult;
+  length: number;
+  /** Each document's topics, in order. It is called once. */
+  entries(): Iterable<DocumentTopics>;
+  /** Absent for counts, whose rows are only their ids. */
+  documents?: Documents;
+}
+
+export interface Column extends Pick<ColumnSurvey, "type" | "isNumeric" | "longest" | "characters"> {
+  /** No other column has it, in any letter case. */
+  name: string;
+  /** `tag` for the topic's name, share and fit, and `share` for the share of each topic. */
+  role: "tag" | "input" | "share";
+}
+
+export interface Table {
+  columns: Column[];
+  length: number;
+  /** It can be gone over once. */
+  rows: Iterable<{ cells: Cell[]; entry: DocumentTopics }>;
+}
+
+export function toTable({ result: { topics }, length, entries, documents }: ExportSource): Table {
+  const layout = new Layout();
+  const cellsOf = (document: number, id: string): Cell[] => layout.place(rowOf(documents, document, id));
+  const surveys: ColumnSurvey[] = [];
+  // Counts have only ids, which are text whatever they hold.
+  for (let document = 0; document < (documents ? length : 1); document++) {
+    cellsOf(document, String(document + 1)).forEach((cell, at) => (surveys[at] ??= new ColumnSurvey()).add(cell));
+  }
+
+  // The input's columns choose their names first.
+  const taken = new Set<string>();
+  const claim = (wanted: string, fallback = wanted): string => {
+    let name = taken.has(wanted.toLowerCase()) ? fallback : wanted;
+    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${fallback} (${number})`;
+    taken.add(name.toLowerCase());
+    return name;
+  };
+  const inputs = layout.names.map((name, at): Column => {
+    const { type, isNumeric, longest, characters } = surveys[at] ?? new ColumnSurvey();
+    const isCode = type === "text" && (isIdName(name) || /(?:version|\btext)$/.test(plainName(name)));
+    return {
+      name: claim(name || `column ${at + 1}`),
+      role: "input",
+      type,
+      isNumeric: isNumeric && !isCode,
+      longest,
+      characters,
+    };
+  });
+  const figure = { type: "number", isNumeric: true, longest: 0, characters: 0 } as const;
+  const longest = Math.max(...topics.map(({ name }) => name.length));
+  const isClash = ["topic", "share", "fit"].some((name) => taken.has(name));
+  const [topic, share, fit] = ["topic", "share", "fit"].map((name) => claim(isClash ? `kedge_${name}` : name));
+  const columns: Column[] = [
+    { name: topic, role: "tag", type: "text", isNumeric: false, longest, characters: longest * length },
+    ...[share, fit].map((name): Column => ({ name, role: "tag", ...figure })),
+    ...inputs,
+    ...topics.map(({ id, name }): Column => ({ name: claim(name, `${name} (topic ${id})`), role: "share", ...figure })),
+  ];
+
+  const rounded = (figure?: number): Cell => figure === undefined ? null : Math.round(figure * DECIMALS) / DECIMALS;
+  function* rows(): Table["rows"] {
+    let document = 0;
+    for (const entry of entries()) {
+      const [main, shares, own] = [entry.topic ?? -1, entry.topics, cellsOf(document++, entry.id)];
+      const cells = [topics[main]?.name ?? null, rounded(shares?.[main]), rounded(entry.fit)];
+      for (let at = 0; at < inputs.length; at++) cells.push(own[at] ?? null);
+      for (let topic = 0; topic < topics.length; topic++) cells.push(rounded(shares?.[topic]));
+      yield { cells, entry };
+    }
+  }
+  return { columns, length, rows: rows() };
+}
+
+interface Row {
+  names: readonly string[];
+  cells: readonly unknown[];
+}
+
+/** The input's own row; or for a document that had none, its id, its text and its metadata. */
+function rowOf(documents: Documents | undefined, document: number, position: string): Row {
+  if (!documents) return { names: ["id"], cells: [position] };
+  const metadata = documents.metadata[document] ?? {};
+  return documents.row(document) ?? {
+    names: ["id", "text", ...Object.keys(metadata)],
+    cells: [documents.ids[document] ?? position, documents.text(document), ...Object.values(metadata)],
+  };
+}
+
+/** Gives the columns of all files their places, by name, in the order in which they first appear. */
+class Layout {
+  readonly names: string[] = [];
+  /** For each name: the places of its first use in a header, its second, and so on. */
+  readonly #places = new Map<string, number[]>();
+  #last: { names: readonly string[]; places: number[] } = { names: [], places: [] };
+
+  place({ names, cells }: Row): Cell[] {
+    const last = this.#last.names;
+    if (names !== last && (names.length !== last.length || names.some((name, at) => name !== last[at]))) {
+      this.#last = { names, places: this.#placesOf(names) };
+    }
+    const placed: Cell[] = [];
+    const others: [string, unknown][] = [];
+    this.#last.places.forEach((place, at) => {
+      if (place < MAX_INPUT_COLUMNS) placed[place] = toCell(cells[at]);
+      else others.push([names[at], cells[at]]);
+    });
+    if (others.length > 0) placed[MAX_INPUT_COLUMNS] = toCell(Object.fromEntries(others));
+    return placed;
+  }
+
+  #placesOf(names: readonly string[]): number[] {
+    const uses = new Map<string, number>();
+    return names.map((name) => {
+      const [places, use] = [this.#places.get(name) ?? [], uses.get(name) ?? 0];
+      uses.set(name, use + 1);
+      if (use < places.length) return places[use];
+      if (this.names.length < MAX_INPUT_COLUMNS) {
+        this.#places.set(name, [...places, this.names.length]);
+        return this.names.push(name) - 1;
+      }
+      this.names[MAX_INPUT_COLUMNS] = OTHER_FIELDS;
+      return MAX_INPUT_COLUMNS;
+    });
+  }
+}

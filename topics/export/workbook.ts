@@ -1,0 +1,84 @@
+// What a workbook holds: the rows, the topics, a sheet for each grouping, and the findings.
+import { plural, type Warning } from "../../core/errors.ts";
+import { checkLimit } from "../../core/limits.ts";
+import { type Cell, cellText } from "./cells.ts";
+import { WORKBOOK } from "./formats.ts";
+import { findingsSheet, groupSheet, SHARE_COLUMN, TopicCounts, topicSheet, widthFor } from "./summary_sheets.ts";
+import type { Column, ExportedResult, Table } from "./table.ts";
+import { type Sheet, type SheetCell, type SheetColumn, writeXlsx } from "./xlsx.ts";
+
+/** Each piece of a long text ends one character late if need be, so that no pair of surrogates is parted. */
+const PIECE = WORKBOOK.cellLength - 1;
+
+export function writeWorkbook(table: Table, result: ExportedResult, warnings: Warning[]): Promise<Uint8Array> {
+  const counts = new TopicCounts(result.topics.length);
+  return writeXlsx([
+    documentSheet(table, counts, warnings),
+    topicSheet(result, counts),
+    ...result.groupings?.map((groups) => groupSheet(groups, result)) ?? [],
+    ...findingsSheet(result),
+  ]);
+}
+
+function documentSheet({ columns: all, length, rows }: Table, counts: TopicCounts, warnings: Warning[]): Sheet {
+  const withoutShares = all.filter(({ role }) => role !== "share");
+  checkLimit(length * withoutShares.length, WORKBOOK.cells, "cells", WORKBOOK.advice);
+  const characters = all.reduce((total, { role, characters }) => total + (role === "input" ? characters : 0), 0);
+  checkLimit(characters, WORKBOOK.characters, "characters", WORKBOOK.advice);
+  const columns = length * all.length <= WORKBOOK.cells ? all : withoutShares;
+  if (columns !== all) {
+    const message =
+      `The workbook has each row's main topic and no column for every topic, since that would take more ` +
+      `than ${WORKBOOK.cells} cells; .csv and .parquet have them all`;
+    warnings.push({ code: "large-workbook", message });
+  }
+
+  // A text that is too long for a cell goes on in the next ones.
+  const spans = columns.map(({ longest }) => Math.max(Math.ceil(longest / PIECE), 1));
+  const sheetColumns = columns.flatMap((column, at) =>
+    Array.from({ length: spans[at] }, (_, piece) => ({
+      ...styleOf(column, length),
+      name: piece === 0 ? column.name.slice(0, PIECE) : `${column.name.slice(0, 200)} (part ${piece + 1})`,
+    }))
+  );
+  checkLimit(sheetColumns.length, WORKBOOK.columns, "columns", WORKBOOK.advice);
+  if (sheetColumns.length > columns.length) {
+    const added = plural(sheetColumns.length - columns.length, "more column");
+    const message = `A workbook's cell holds ${WORKBOOK.cellLength} characters, so longer texts go on in ${added}`;
+    warnings.push({ code: "long-cells", message });
+  }
+
+  function* sheetRows(): Generator<SheetCell[]> {
+    for (const { cells, entry } of rows) {
+      counts.add(entry);
+      const row: SheetCell[] = [];
+      columns.forEach((column, at) => {
+        if (spans[at] === 1) row.push(toSheetCell(cells[at], column));
+        else row.push(...cut(cellText(cells[at]), spans[at]));
+      });
+      yield row;
+    }
+  }
+  return { name: "Documents", columns: sheetColumns, rows: sheetRows() };
+}
+
+function styleOf({ name, role, type, longest, characters }: Column, rows: number): Omit<SheetColumn, "name"> {
+  if (role === "share") return SHARE_COLUMN;
+  if (role === "tag" && type === "number") return { width: widthFor(name, 6), format: "0%" };
+  // One long cell among short ones does not widen them all.
+  return { width: widthFor(name, Math.min(longest, Math.max(3 * characters / rows, 24))) };
+}
+
+/** In a column of plain numbers, text becomes a number that shows as it was written, so that it can be summed. */
+function toSheetCell(cell: Cell, { isNumeric }: Column): SheetCell {
+  // A spreadsheet would show a long whole number with an exponent, and keep only 15 of its digits.
+  if (typeof cell === "number" && !isNumeric && Number.isInteger(cell) && Math.abs(cell) >= 1e11) return String(cell);
+  if (!isNumeric || typeof cell !== "string" || cell === "") return cell;
+  const decimals = cell.split(".")[1]?.length;
+  return decimals ? { value: Number(cell), format: `0.${"0".repeat(decimals)}` } : Number(cell);
+}
+
+function cut(text: string, count: number): string[] {
+  const edge = (piece: number): number => piece * PIECE + Number(text.codePointAt(piece * PIECE - 1)! > 0xffff);
+  return Array.from({ length: count }, (_, piece) => text.slice(edge(piece), edge(piece + 1)));
+}
