@@ -9,6 +9,9 @@ export type ErrorCode =
   | "invalid-mm"
   | "invalid-csv"
   | "invalid-mallet"
+  | "damaged-file"
+  | "locked-file"
+  | "no-text"
   | "invalid-model"
   | "newer-model"
   | "unknown-format"
@@ -36,6 +39,28 @@ export class KedgeError extends Error {
     super(message, options);
     this.code = code;
   }
+}
+
+/** Unlike other limits, that on nesting is about one file alone. */
+export class NestingError extends KedgeError {
+  constructor(source: string, limit: number) {
+    super("too-large", `${source} is nested deeper than the limit of ${limit} levels`);
+  }
+}
+
+/**
+ * What to throw when reading a file, which should be a `what`, has failed. A library meets damage with an error of any
+ * kind, and those that the language itself raises would tell the user nothing.
+ */
+export function damagedFile(source: string, what: string, cause: unknown): unknown {
+  if (
+    cause instanceof KedgeError || !(cause instanceof Error) || /^(?:Abort|Timeout|Resource)Error$/.test(cause.name)
+  ) return cause;
+  const isTelling = !(cause instanceof TypeError || cause instanceof RangeError) && !/undefined/.test(cause.message);
+  const reason = isTelling ? cause.message.slice(0, 100).replace(/\.$/, "") : "its parts do not fit together";
+  return new KedgeError("damaged-file", `${source} is cut off or damaged (${reason}); wanted a whole ${what}`, {
+    cause,
+  });
 }
 
 /** An error on a line of a file. */

@@ -1,4 +1,4 @@
-import { KedgeError } from "./errors.ts";
+import { KedgeError, NestingError } from "./errors.ts";
 
 /** The most that Kedge takes, from the command line, the library or HTTP. */
 export const HIGHEST_LIMITS = Object.freeze({
@@ -32,7 +32,7 @@ export const HIGHEST_LIMITS = Object.freeze({
   /** Text shrinks to a third, and a table of zeros to a few hundredths. Below `inflatedFreely`, any ratio will do. */
   inflationRatio: 250,
   inflatedFreely: 2 ** 26,
-  /** A zip is listed at its end, so it is held whole. */
+  /** A zip, and so a workbook, is listed at its end, and is held whole. So is a PDF. */
   zipBytes: 2 ** 31,
   /** The strings, arrays and objects of an input's JSON, and its cells of metadata. */
   values: Infinity,
@@ -45,6 +45,13 @@ export type Limits = Readonly<Record<keyof typeof HIGHEST_LIMITS, number>>;
 
 export function checkLimit(found: number, limit: number, what: string, advice = ""): void {
   if (found > limit) throw new KedgeError("too-large", `Found ${found} ${what}, and the limit is ${limit}${advice}`);
+}
+
+/** Ordinary HTML and XML go this many times as deep as ordinary JSON. */
+export const MARKUP_DEPTH = 10;
+
+export function checkNesting(depth: number, limit: number, source: string): void {
+  if (depth > limit) throw new NestingError(source, limit);
 }
 
 /** Counts what takes two bytes in a file, and fifty in memory. */

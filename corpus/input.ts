@@ -1,5 +1,5 @@
 import { checkpoints } from "../core/checkpoints.ts";
-import { describe, type ErrorCode, KedgeError, listSome, plural, type Warning } from "../core/errors.ts";
+import { describe, type ErrorCode, KedgeError, listSome, NestingError, plural, type Warning } from "../core/errors.ts";
 import { ValueTally } from "../core/limits.ts";
 import type { Runtime } from "../core/runtime.ts";
 import { previewText, WholeText } from "./bytes/decoding.ts";
@@ -18,6 +18,9 @@ import { parseWordFile, type WordFile } from "./vocabulary.ts";
 
 /** What is wrong with one file, and says nothing of the others. */
 const UNREADABLE: readonly ErrorCode[] = [
+  "damaged-file",
+  "locked-file",
+  "no-text",
   "unknown-format",
   "invalid-gzip",
   "invalid-zip",
@@ -66,7 +69,7 @@ export async function readFiles(
       try {
         found = await read(item, own);
       } catch (error) {
-        if (!item.mayBeSkipped || !(error instanceof KedgeError) || !UNREADABLE.includes(error.code)) throw error;
+        if (!item.mayBeSkipped || !isAboutOneFile(error)) throw error;
         documents.truncate(before);
         unread.push(error);
         ofFiles.add(item.label, [{ code: "unreadable-file", message: `Passed over a file: ${error.message}` }]);
@@ -99,6 +102,10 @@ export async function readFiles(
     warnings.push({ code: "no-vocabulary", message });
   }
   return { request, source, warnings: [...warnings, ...ofFiles.list()] };
+}
+
+function isAboutOneFile(error: unknown): error is KedgeError {
+  return error instanceof NestingError || (error instanceof KedgeError && UNREADABLE.includes(error.code));
 }
 
 /** The rows of any table, each with all its columns, for joining to documents. */
@@ -169,6 +176,8 @@ function itemReader(
       };
       return { format, ...await readers.get(format)!(bytes, reading), ...words && { vocabulary: words.name } };
     } catch (error) {
+      // A reader may have taken the reason for stopping for damage.
+      runtime.signal?.throwIfAborted();
       if (!(error instanceof KedgeError) || /^(?:too-large|invalid-(?:option|gzip|zip))$/.test(error.code)) throw error;
       const foreign = error.code === "invalid-encoding" ? foreignByContent(name, bytes.head) : undefined;
       throw await bytes.findDamage() ?? foreign ?? error;

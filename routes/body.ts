@@ -6,6 +6,7 @@ import { readText } from "../corpus/bytes/decoding.ts";
 import { Allowance, GzipReader, isGzip } from "../corpus/bytes/inflating.ts";
 import { joinBytes } from "../corpus/bytes/pieces.ts";
 import { isZip } from "../corpus/bytes/zip.ts";
+import { formatBySignature } from "../corpus/formats/detect.ts";
 import type { Input } from "../corpus/formats/parser.ts";
 import { readFiles, readRecords } from "../corpus/input.ts";
 import { parseStopList } from "../corpus/text/languages.ts";
@@ -22,7 +23,8 @@ const MAX_FORM_PARTS = 2000;
 
 /** About the most memory that reading a body takes. */
 export function readingBytes({ body, contentType, isEncoded }: Job): number {
-  const mayBePacked = isEncoded || isGzip(body) || isZip(body) || bareType(contentType) === MULTIPART;
+  const mayBePacked = isEncoded || isGzip(body) || isZip(body) || formatBySignature(body) ||
+    bareType(contentType) === MULTIPART;
   return READING_FACTOR * body.length * (mayBePacked ? PACKING_FACTOR : 1);
 }
 

@@ -17,7 +17,7 @@ export function formatOfType(contentType: string): Format | undefined {
   const type = bareType(contentType);
   const format = FORMATS.find((format) => CATALOG[format].mediaTypes?.test(type));
   if (format || NEUTRAL_TYPES.test(type)) return format;
-  const wanted = `application/json, text/csv, text/plain, application/octet-stream or ${MULTIPART}`;
+  const wanted = `application/json, text/csv, text/plain, ${MULTIPART}, or application/octet-stream for any file`;
   throw new Problem("unsupported-type", `Content-Type is ${describe(type)}, wanted ${wanted}`);
 }
 

@@ -148,6 +148,6 @@ class DiskFile implements InputFile {
   /** The rest of a folder goes on without a file that the system will not hand over. */
   #failure(cause: unknown): Error {
     const error = new ResourceError(`read ${this.#path}`, cause);
-    return this.#isInFolder ? new KedgeError("unknown-format", error.message, { cause }) : error;
+    return this.#isInFolder ? new KedgeError("locked-file", error.message, { cause }) : error;
   }
 }

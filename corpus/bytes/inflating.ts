@@ -8,6 +8,8 @@ import { joinBytes, slices } from "./pieces.ts";
 export const SLICE_BYTES = 16384;
 /** fflate copies all that it cannot use yet on every push, so a long run of such bytes would take quadratic time. */
 const MAX_IDLE_BYTES = 2 ** 20;
+/** Honest tables repeat a value far more than honest text shrinks. */
+const REPEAT_FACTOR = 20;
 const HEADER_BYTES = 10;
 const TRAILER_BYTES = 8;
 
@@ -20,6 +22,7 @@ export class Allowance {
   readonly limits: Limits;
   #received = 0;
   #inflated = 0;
+  #repeated = 0;
 
   constructor(limits: Limits) {
     this.limits = limits;
@@ -30,13 +33,21 @@ export class Allowance {
   }
 
   spend(bytes: number, source: string): void {
+    this.#check(this.#inflated += bytes, this.limits.inflationRatio, source);
+  }
+
+  /** For what a file holds once and uses many times, as with a workbook's shared strings or a Parquet dictionary. */
+  repeat(bytes: number, source: string): void {
+    this.#check(this.#repeated += bytes, REPEAT_FACTOR * this.limits.inflationRatio, source);
+  }
+
+  #check(total: number, ratio: number, source: string): void {
     const { limits } = this;
-    this.#inflated += bytes;
-    if (this.#inflated > limits.inflatedBytes) {
+    if (total > limits.inflatedBytes) {
       throw new KedgeError("too-large", `${source} inflates to more than the limit of ${limits.inflatedBytes} bytes`);
     }
-    if (this.#inflated > Math.max(limits.inflatedFreely, limits.inflationRatio * this.#received)) {
-      const limit = `the limit of ${limits.inflationRatio} times its size`;
+    if (total > Math.max(limits.inflatedFreely, ratio * this.#received)) {
+      const limit = `the limit of ${ratio} times its size`;
       throw new KedgeError("too-large", `${source} inflates to more than ${limit}; if that is right, unpack it first`);
     }
   }

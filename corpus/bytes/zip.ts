@@ -11,6 +11,8 @@ const DEFLATED = 8;
 
 export interface ZipEntry {
   name: string;
+  /** As the zip states it. */
+  size: number;
   /** Its content, a piece at a time. It throws at the end if that was damaged. */
   stream(): Iterable<Uint8Array>;
 }
@@ -23,6 +25,8 @@ interface Listing {
   size: number;
   packedSize: number;
   offset: number;
+  /** How much of it has been paid for. A reader may pass over it again. */
+  paid: number;
 }
 
 export function isZip(bytes: Uint8Array): boolean {
@@ -42,14 +46,16 @@ export async function openZip(bytes: Uint8Array, source: string, allowance: Allo
     return new KedgeError("invalid-zip", `${where} is cut off or damaged (${reason}); wanted a whole zip`, { cause });
   };
 
-  function* inflate({ name, isEncrypted, method, checksum, size, packedSize, offset }: Listing): Generator<Uint8Array> {
+  function* inflate(listing: Listing): Generator<Uint8Array> {
+    const { name, isEncrypted, method, checksum, size, packedSize, offset } = listing;
     const where = `${name} in ${source}`;
     if (isEncrypted || (method !== STORED && method !== DEFLATED)) {
-      const found = isEncrypted ? "has a password" : `is packed by method ${method}, wanted deflate`;
+      const found = isEncrypted ? "is locked with a password" : `is packed by method ${method}, wanted deflate`;
       throw new KedgeError("invalid-zip", `${where} ${found}; unpack it first`);
     }
     const inflated = new Inflated();
     const inflater = new Inflate(inflated.add);
+    let cost = 0;
     try {
       if (view.getUint32(offset, true) !== LOCAL_HEADER) throw new Error("its header is missing");
       const start = offset + 30 + view.getUint16(offset + 26, true) + view.getUint16(offset + 28, true);
@@ -58,7 +64,9 @@ export async function openZip(bytes: Uint8Array, source: string, allowance: Allo
         else inflater.push(slice);
         const pieces = inflated.take(slice.length);
         // Entries can share their bytes, so even those that give nothing are paid for.
-        allowance.spend(Math.max(pieces.reduce((total, { length }) => total + length, 0), slice.length), source);
+        cost += Math.max(pieces.reduce((total, { length }) => total + length, 0), slice.length);
+        allowance.spend(Math.max(cost - listing.paid, 0), source);
+        listing.paid = Math.max(cost, listing.paid);
         yield* pieces;
       }
       if (method === DEFLATED && packedSize > 0) inflater.push(new Uint8Array(), true);
@@ -71,7 +79,7 @@ export async function openZip(bytes: Uint8Array, source: string, allowance: Allo
 
   try {
     return (await listDirectory(bytes, allowance.limits)).filter(({ name }) => !name.endsWith("/"))
-      .map((listing) => ({ name: listing.name, stream: () => inflate(listing) }));
+      .map((listing) => ({ name: listing.name, size: listing.size, stream: () => inflate(listing) }));
   } catch (cause) {
     throw damaged(cause);
   }
@@ -92,6 +100,7 @@ async function listDirectory(bytes: Uint8Array, limits: Limits): Promise<Listing
       size: entry.uncompressedSize,
       packedSize: entry.compressedSize,
       offset: entry.offset,
+      paid: 0,
     });
   }
   return listings;

@@ -35,6 +35,11 @@ export function formatByName(path: string): Format | undefined {
   return FORMATS.find((format) => CATALOG[format].names?.test(name));
 }
 
+export function formatBySignature(head: Uint8Array): Format | undefined {
+  const start = latin1(head.subarray(0, 8));
+  return FORMATS.find((format) => CATALOG[format].signatures?.some((mark) => start.startsWith(mark)));
+}
+
 /** The format of a zip that is no folder, by the names in it. Throws if it is one that Kedge does not read. */
 export function formatOfZip(parts: readonly { name: string }[], label: string): Format | undefined {
   if (!parts.some(({ name }) => name === "[Content_Types].xml" || name === "mimetype")) return undefined;
@@ -52,11 +57,10 @@ export async function detectFormat(
   allowance: Allowance,
 ): Promise<Format> {
   const { head } = bytes;
-  const signature = latin1(head.subarray(0, 8));
-  const signed = FORMATS.find((format) => CATALOG[format].signatures?.some((mark) => signature.startsWith(mark)));
+  const signed = formatBySignature(head);
   if (signed) return signed;
-  if (signature.startsWith(COMPOUND_FILE) && latin1(await bytes.whole()).includes(ENCRYPTED_PACKAGE)) {
-    throw new KedgeError("unknown-format", `${bytes.name} is locked with a password; save a copy without one`);
+  if (latin1(head.subarray(0, 4)) === COMPOUND_FILE && latin1(await bytes.whole()).includes(ENCRYPTED_PACKAGE)) {
+    throw new KedgeError("locked-file", `${bytes.name} is locked with a password; save a copy without one`);
   }
   const named = formatByName(name) ?? likelyFormat;
   if (isZip(head) && !(named && CATALOG[named].zipPart)) {

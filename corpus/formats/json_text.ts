@@ -1,5 +1,5 @@
 import { KedgeError } from "../../core/errors.ts";
-import type { ValueTally } from "../../core/limits.ts";
+import { checkNesting, type ValueTally } from "../../core/limits.ts";
 
 /** A field with a whole number that a double may not hold, as the ids of tweets are. */
 const LONG_INTEGER = /:\s*(-?\d{16,})(?=\s*[,}])/y;
@@ -75,9 +75,7 @@ function checkStructure(text: string, source: string, tally: ValueTally): void {
     from = mark === 0 ? endOfString(text, next[mark] + 1) : next[mark] + 1;
     depth += DEPTH_STEPS[mark];
     if (DEPTH_STEPS[mark] >= 0) tally.add(1, source);
-    if (depth > tally.limits.nesting) {
-      throw new KedgeError("too-large", `${source} is nested deeper than the limit of ${tally.limits.nesting} levels`);
-    }
+    checkNesting(depth, tally.limits.nesting, source);
   }
 }
 
@@ -88,6 +86,10 @@ function endOfString(text: string, start: number): number {
     if (backslashes % 2 === 0) return quote + 1;
   }
   return text.length;
+}
+
+export function isTokens(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((token) => typeof token === "string");
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

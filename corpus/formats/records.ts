@@ -2,15 +2,11 @@ import { describe, KedgeError } from "../../core/errors.ts";
 import type { Metadata } from "../corpus.ts";
 import { RowLayout, TEXT_JOINT } from "../input_rows.ts";
 import { SAMPLE } from "./columns.ts";
-import { isObject } from "./json_text.ts";
+import { isObject, isTokens } from "./json_text.ts";
 import { columnsFor, type Content, type Reading } from "./reading.ts";
 
 /** Past this many fields, a file's records are not a table, and only their metadata has the further ones. */
 const MAX_COLUMNS = 1000;
-
-export function isTokens(value: unknown): value is string[] {
-  return Array.isArray(value) && value.every((token) => typeof token === "string");
-}
 
 /** Turns records into documents, once enough have come to show which fields are the text and the id. */
 export class Records {

@@ -2,6 +2,7 @@ import { describe, type KedgeError, plural } from "../../../core/errors.ts";
 import { RowLayout, TEXT_JOINT } from "../../input_rows.ts";
 import { detach } from "../../text/folding.ts";
 import { columnName, type Sample } from "../columns.ts";
+import { isTokens } from "../json_text.ts";
 import { columnsFor, type Reading } from "../reading.ts";
 import { isBlank, usedWidth } from "./header.ts";
 import { type Row, rowError, type Table, type TableTraits } from "./rows.ts";
@@ -61,16 +62,19 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
   }
 
   function addDocument({ cells, typed = cells }: Pick<Row, "cells" | "typed">): void {
-    const entries: string[][] = [];
+    const entries: unknown[][] = [];
     for (const { key, column, isMargin } of fields) {
       if (column >= cells.length && (traits.dialect || column >= width)) break;
       const value = cells[column]?.trim() ?? "";
-      if (value !== "" || !isMargin) entries.push([key, detach(value)]);
+      if (isNested(typed[column])) entries.push([key, typed[column]]);
+      else if (value !== "" || !isMargin) entries.push([key, detach(value)]);
     }
+    const whole = typed[text[0]];
     values.add(entries.push(...shared), name);
     documents.add({
       id: cells[id!]?.trim() || undefined,
       text: text.length === 1 ? cells[text[0]] : text.map((column) => cells[column]).join(TEXT_JOINT),
+      tokens: text.length === 1 && isTokens(whole) ? whole : undefined,
       metadata: entries.length > 0 ? Object.fromEntries(entries) : undefined,
     }, { layout, cells: typed.length > width ? typed.slice(0, width) : typed });
   }
@@ -102,6 +106,11 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
       return { textColumn, ...id !== undefined && { idColumn: columnName(sample, id) } };
     },
   };
+}
+
+/** A list or an object, which Parquet can have in a cell. */
+function isNested(cell: unknown): boolean {
+  return typeof cell === "object" && cell !== null && !(cell instanceof Date);
 }
 
 function widthError(name: string, { cells, line }: Row, width: number, traits: TableTraits): KedgeError {

@@ -12,6 +12,7 @@ export function openTable(reading: Reading, traits: TableTraits): Table {
   const { name, options, limits, warnings } = reading;
   const firstRows: Row[] = [];
   let firstLength = 0;
+  let filledCount = 0;
   let rowCount = 0;
   let table: Table | undefined;
 
@@ -56,8 +57,9 @@ export function openTable(reading: Reading, traits: TableTraits): Table {
       const mayBeEmptyText = traits.names || (firstRows.length > 0 && !traits.dialect?.delimiter);
       if (isBlank(row.cells) && !mayBeEmptyText) return;
       firstRows.push(row);
+      if (isBlank(row.cells)) return;
       firstLength += row.cells.reduce((total, cell) => total + cell.length + 1, 0);
-      if (firstRows.length > SAMPLE.rows || (firstLength > SAMPLE.length && firstRows.length > 2)) table = open();
+      if (++filledCount > SAMPLE.rows || (firstLength > SAMPLE.length && filledCount > 2)) table = open();
     },
     end: () => (table ?? (firstRows.length > 0 ? open() : undefined))?.end() ?? {},
   };

@@ -2,7 +2,7 @@ import { Tokenizer } from "htmlparser2";
 import type { Note } from "./removal.ts";
 
 const names = (list: string) => new Set(list.split(" "));
-const BLOCKS = names(
+export const BLOCKS = names(
   "address article aside blockquote body br caption center dd details div dl dt figcaption figure footer form " +
     "h1 h2 h3 h4 h5 h6 header hr html li main nav ol option p pre section summary table title tr ul",
 );

@@ -1,0 +1,87 @@
+// deno-lint-ignore no-import-prefix -- in deno.json's imports, every first run would download it.
+import { getDocument } from "npm:unpdf@3.1.0/pdfjs";
+import { damagedFile, KedgeError } from "../../../core/errors.ts";
+import { checkLimit } from "../../../core/limits.ts";
+import { addFileDocument, type Reader, type Reading } from "../reading.ts";
+import { joinPages, type Line, linesOf, type Run } from "./pdf_layout.ts";
+import { surveyPdf } from "./pdf_streams.ts";
+
+/** With more than this share of its pages empty, part of a file was probably scanned. */
+const EMPTY_SHARE = 1 / 3;
+
+type Pdf = Awaited<ReturnType<typeof getDocument>["promise"]>;
+
+/** A PDF is one document, without its running headers and footers. */
+export const read: Reader = async (bytes, reading) => {
+  const { name, warnings } = reading;
+  const whole = await bytes.whole();
+  const faults = await surveyPdf(whole, reading);
+  let lacksTable = false;
+  const task = getDocument({
+    // PDF.js takes the buffer away.
+    data: new Uint8Array(whole),
+    verbosity: 0,
+    useSystemFonts: false,
+    useWorkerFetch: false,
+    // It asks here for files that it does not come with.
+    BinaryDataFactory: class {
+      fetch({ kind }: { kind: string }): Promise<never> {
+        lacksTable ||= kind === "cMapUrl";
+        return Promise.reject(new Error("It is not to be had"));
+      }
+    },
+  });
+  let pages: Line[][];
+  try {
+    pages = await readPages(await task.promise, reading, faults);
+  } catch (error) {
+    if ((error as Error).name !== "PasswordException") {
+      throw damagedFile(name, "PDF", error instanceof KedgeError ? error : faults[0] ?? error);
+    }
+    throw new KedgeError("locked-file", `${name} is locked with a password; save a copy without one`);
+  } finally {
+    await task.destroy();
+  }
+
+  const text = joinPages(pages);
+  const ofTable = "in an East Asian font that it does not embed; print it to a new PDF";
+  if (text === "") {
+    if (faults.length > 0) throw damagedFile(name, "PDF", faults[0]);
+    const problem = lacksTable ? `has no text but ${ofTable}` : "has no text; if it was scanned, run OCR on it first";
+    throw new KedgeError("no-text", `${name} ${problem}`);
+  }
+  const empty = pages.filter(({ length }) => length === 0).length;
+  const loss = faults.length > 0
+    ? `is cut off or damaged (${faults[0].message}), and some of its text may be missing`
+    : lacksTable
+    ? `has text that was left out, ${ofTable}`
+    : empty > EMPTY_SHARE * pages.length && `has no text on ${empty} of its ${pages.length} pages; were they scanned?`;
+  if (loss) warnings.push({ code: "partly-read", message: `${name} ${loss}` });
+  addFileDocument(reading, text);
+  return {};
+};
+
+async function readPages(pdf: Pdf, { name, limits, checkpoint }: Reading, faults: Error[]): Promise<Line[][]> {
+  checkLimit(pdf.numPages, limits.documents, `pages in ${name}`);
+  const pages: Line[][] = [];
+  let length = 0;
+  for (let number = 1; number <= pdf.numPages; number++) {
+    const runs: Run[] = [];
+    try {
+      const page = await pdf.getPage(number);
+      const reader = page.streamTextContent().getReader();
+      for (let step; !(step = await reader.read()).done;) {
+        await checkpoint();
+        for (const run of step.value.items as Run[]) length += runs[runs.push(run) - 1].str.length + 1;
+        checkLimit(length, Math.min(limits.lineLength, limits.inflatedBytes), `characters or more in ${name}`);
+      }
+      pages.push(linesOf(runs, page.rotate));
+      page.cleanup();
+    } catch (error) {
+      // PDF.js names all its errors so. The other pages may be whole.
+      if (!(error as Error).name?.endsWith("Exception")) throw error;
+      if (faults.push(new Error(`page ${number} cannot be read`)) > pages.length + 10) break;
+    }
+  }
+  return pages;
+}

@@ -1,0 +1,88 @@
+// From the runs of letters on a PDF's pages to paragraphs.
+import { groupBy } from "../../../core/portable.ts";
+import { UNSPACED } from "../../text/folding.ts";
+
+/** A header or a footer has up to this many lines, which stand apart from the body. */
+const EDGE_LINES = 3;
+/** Lines are of different paragraphs once they are this many times their letters' height apart. */
+const PARAGRAPH_GAP = 1.6;
+/** In points. */
+const SAME_LEVEL = 3;
+
+/** As PDF.js gives it. */
+export interface Run {
+  str: string;
+  transform: number[];
+  hasEOL: boolean;
+}
+
+export interface Line {
+  text: string;
+  /** It rises towards the page's top. */
+  level: number;
+  height: number;
+}
+
+/** In the order in which the page has them, which follows its columns. `rotation` is in degrees. */
+export function linesOf(runs: Run[], rotation: number): Line[] {
+  const lines: Line[] = [];
+  let isOpen = false;
+  for (const { str, transform: [, , slant, scale, x, y], hasEOL } of runs) {
+    const line = { text: str, level: [y, -x, -y, x][rotation / 90], height: Math.hypot(slant, scale) };
+    const last = lines.at(-1)!;
+    if (isOpen && (!str.trim() || Math.abs(line.level - last.level) < Math.max(line.height, last.height))) {
+      last.text += str;
+    } else if (str.trim()) isOpen = lines.push(line) > 0;
+    if (hasEOL) isOpen = false;
+  }
+  return lines;
+}
+
+export function joinPages(pages: Line[][]): string {
+  const running = runningLines(pages);
+  const kept = pages.map((lines) => lines.filter((line) => !running.has(line)));
+  const parts: string[] = [];
+  let last: Line | undefined;
+  for (const line of (kept.some(({ length }) => length > 0) ? kept : pages).flat()) {
+    if (last) parts.push(jointBetween(last, line));
+    parts.push(line.text = line.text.replaceAll("\0", "").trim());
+    last = line;
+  }
+  return parts.join("");
+}
+
+function jointBetween(above: Line, below: Line): string {
+  const drop = above.level - below.level;
+  // Cleaning joins a word that is broken at a line's end. A sentence may go on in the next column, or on the next page.
+  const isApart = drop < 0 ? /[.!?。:]$/.test(above.text) : drop > PARAGRAPH_GAP * Math.max(above.height, below.height);
+  if (above.text.endsWith("\u00ad")) return "";
+  if (isApart || above.text.endsWith("-") || Math.abs(above.height - below.height) > 1) return "\n";
+  return UNSPACED.test(above.text.slice(-1)) && UNSPACED.test(below.text.trim()[0] ?? "") ? "" : " ";
+}
+
+/** The lines at the top and the bottom that are the same on several pages, but for their numbers, and page numbers. */
+function runningLines(pages: Line[][]): Set<Line> {
+  const edges = pages.flatMap((lines) => {
+    const levels = [...groupBy(lines, ({ level }) => Math.round(level)).values()].sort(([a], [b]) => b.level - a.level);
+    return [levels, levels.toReversed()].map((inwards) => inwards.slice(0, EDGE_LINES));
+  });
+  const wordingOf = ({ text }: Line): string =>
+    text.trim().toLowerCase().replace(/\d+|^[ivx]+$/g, "0").replace(/\s+/g, " ");
+  const repeated = new Set<Line>();
+  for (const same of groupBy(new Set(edges.flat(2)), wordingOf).values()) {
+    for (const alike of groupBy(same, ({ level }) => Math.round(level / SAME_LEVEL)).values()) {
+      // Left and right pages may differ, and so may chapters.
+      if (alike.length >= 3 || (alike.length === 2 && pages.length <= 5)) alike.forEach((line) => repeated.add(line));
+    }
+  }
+  const isPageNumber = (line: Line): boolean => /^[-–\s]*(?:page )?0(?: ?(?:of|\/) ?0)?[-–\s]*$/.test(wordingOf(line));
+  const running = new Set<Line>();
+  for (const inwards of edges) {
+    for (const level of inwards) {
+      const found = level.filter((line) => repeated.has(line) || isPageNumber(line));
+      if (found.length === 0) break;
+      found.forEach((line) => running.add(line));
+    }
+  }
+  return running;
+}
