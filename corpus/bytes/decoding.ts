@@ -69,7 +69,8 @@ export class TextReader {
     if (text.includes("\r") || from > 0) text = text.slice(from).replace(/\r\n?/g, "\n");
     text = text.replaceAll("\ufeff", "");
     if (text.includes("\0")) {
-      const problem = "found a zero byte, wanted text; if the file is in UTF-16, set `encoding` to utf-16";
+      const problem =
+        "found a zero byte, wanted text; remove it or, if the file is in UTF-16, set `encoding` to utf-16";
       throw errorAt("invalid-encoding", this.#source, this.line + countLines(text, 0, text.indexOf("\0")), problem);
     }
     this.line += countLines(text);

@@ -40,12 +40,12 @@ export function chooseDialect(start: string, isWhole: boolean, options: FormatOp
   if (bare && isUnquoted(bare, run("\t", '"'))) return bare;
   if (!given) {
     const standard = run(",", '"');
-    const isValid = standard.rows.every(({ cells, flaw }) => !flaw && cells.length === standard.rows[0].cells.length);
+    const isValid = isUniform(standard);
     if (isValid && standard.regularity === 1 && !outranks(double, standard, options)) return standard;
     if (isValid && isSingle(double)) return run(NEVER, '"');
   }
-  const single = double.regularity < 1 && start.includes("'") ? bestWith("'") : double;
-  const fitsBetter = single.regularity > double.regularity && !single.rows.some(({ flaw }) => flaw);
+  const single = !isUniform(double) && start.includes("'") ? bestWith("'") : double;
+  const fitsBetter = single.regularity > Math.max(double.regularity, REGULAR) && !single.rows.some(({ flaw }) => flaw);
   const best = fitsBetter ? single : double;
   return isSingle(best) ? run(NEVER, '"') : best;
 }
@@ -63,6 +63,11 @@ function attempt(start: string, isWhole: boolean, dialect: Dialect): Trial {
   const widths = rows.filter(({ cells, flaw }) => cells.length > 1 && !flaw).map(widthOf);
   const usual = mostCommon(widths);
   return { ...dialect, rows, regularity: widths.filter((width) => width === usual).length / (rows.length || 1) };
+}
+
+/** Whether all rows have one width, even if that is a single cell, and no fault in their quotes. */
+function isUniform({ rows }: Trial): boolean {
+  return rows.every(({ cells, flaw }) => !flaw && cells.length === rows[0].cells.length);
 }
 
 /** Whether a dialect that fits the rows as well as RFC 4180's has more to show for itself. */

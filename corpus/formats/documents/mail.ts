@@ -84,7 +84,7 @@ async function parseMessage(
   { limits }: Reading,
 ): Promise<{ message: Message; isCut: boolean }> {
   // An editor that has saved the file may have marked it.
-  const raw = markedEncoding(given) ? new TextEncoder().encode(previewText(given)) : given;
+  const raw = markedEncoding(given) ? new TextEncoder().encode(previewText(given)) : withNewlines(given, given);
   let email: Email;
   try {
     email = await PostalMime.parse(raw, { maxNestingDepth: limits.nesting });
@@ -111,6 +111,11 @@ async function parseMessage(
     },
     isCut: boundary !== undefined && !latin1(raw.subarray(-8192)).includes(`--${boundary}--`),
   };
+}
+
+/** Old Macs end a line with a return alone. `head` is the start of the file. */
+function withNewlines(bytes: Uint8Array, head: Uint8Array): Uint8Array {
+  return head.includes(NEWLINE) ? bytes : bytes.map((byte) => byte === 13 ? NEWLINE : byte);
 }
 
 /** In ISO 8601, by the sender's clock, so that a message stays on the day on which it was written. */
@@ -153,7 +158,8 @@ async function* splitMailbox(bytes: FileBytes, { name, limits }: Reading): Async
 /** A file in pieces that end where a line does. */
 async function* wholeLines(bytes: FileBytes, longest: number): AsyncGenerator<Uint8Array> {
   let [rest, length]: [Uint8Array[], number] = [[], 0];
-  for (let piece; (piece = await bytes.next());) {
+  for (let given; (given = await bytes.next());) {
+    const piece = withNewlines(given, bytes.head);
     const end = piece.lastIndexOf(NEWLINE) + 1;
     if (end > 0) yield joinBytes([...rest.splice(0), piece.subarray(0, end)]);
     rest.push(piece.subarray(end));

@@ -6,6 +6,9 @@ import { UNSPACED } from "../../text/folding.ts";
 const EDGE_LINES = 3;
 /** Lines are of different paragraphs once they are this many times their letters' height apart. */
 const PARAGRAPH_GAP = 1.6;
+const BROKEN_WORD = /(?<!\p{L})(\p{L}+)-\n(\p{L}+)/gu;
+/** With more than this share of its lines ending in a doubtful hyphen, a document breaks words. */
+const BROKEN_SHARE = 0.1;
 /** In points. */
 const SAME_LEVEL = 3;
 
@@ -41,23 +44,40 @@ export function linesOf(runs: Run[], rotation: number): Line[] {
 export function joinPages(pages: Line[][]): string {
   const running = runningLines(pages);
   const kept = pages.map((lines) => lines.filter((line) => !running.has(line)));
-  const parts: string[] = [];
-  let last: Line | undefined;
-  for (const line of (kept.some(({ length }) => length > 0) ? kept : pages).flat()) {
-    if (last) parts.push(jointBetween(last, line));
-    parts.push(line.text = line.text.replaceAll("\0", "").trim());
-    last = line;
-  }
-  return parts.join("");
+  const lines = (kept.some(({ length }) => length > 0) ? kept : pages).flat()
+    .map((line) => ({ ...line, text: line.text.replaceAll("\0", "").trim() }));
+  const text = lines.map((line, at) => (at > 0 ? jointBetween(lines[at - 1], line) : "") + line.text).join("");
+  return mendBrokenWords(text.replaceAll("\u00ad", ""), lines.length).trim();
+}
+
+/**
+ * A hyphen at a line's end either breaks a word, or joins two, as in "long-term". The document's other words often show
+ * which. For the rest, it matters whether the document breaks words at all, as word processors by default do not.
+ */
+function mendBrokenWords(text: string, lineCount: number): string {
+  if (!text.includes("-\n")) return text;
+  const words = new Set(text.replace(BROKEN_WORD, " ").toLowerCase().match(/\p{L}+(?:-\p{L}+)?/gu));
+  const isOneWord = (first: string, second: string): boolean | undefined => {
+    const [left, right] = [first.toLowerCase(), second.toLowerCase()];
+    if (words.has(`${left}-${right}`) || right[0] !== second[0]) return false;
+    return words.has(left + right) || (words.has(left) && words.has(right) ? false : undefined);
+  };
+  const verdicts = Array.from(text.matchAll(BROKEN_WORD), ([, first, second]) => isOneWord(first, second));
+  const count = (verdict?: boolean): number => verdicts.filter((one) => one === verdict).length;
+  const breaksWords = count(true) > count(false) || count(undefined) > BROKEN_SHARE * lineCount;
+  return text.replace(
+    BROKEN_WORD,
+    (_, first, second) => first + (isOneWord(first, second) ?? breaksWords ? "" : "-") + second,
+  );
 }
 
 function jointBetween(above: Line, below: Line): string {
   const drop = above.level - below.level;
-  // Cleaning joins a word that is broken at a line's end. A sentence may go on in the next column, or on the next page.
+  // A sentence may go on in the next column, or on the next page.
   const isApart = drop < 0 ? /[.!?。:]$/.test(above.text) : drop > PARAGRAPH_GAP * Math.max(above.height, below.height);
-  if (above.text.endsWith("\u00ad")) return "";
+  if (/(?:\u00ad|\d-)$/.test(above.text.slice(-2)) || (above.text.endsWith("-") && /^\d/.test(below.text))) return "";
   if (isApart || above.text.endsWith("-") || Math.abs(above.height - below.height) > 1) return "\n";
-  return UNSPACED.test(above.text.slice(-1)) && UNSPACED.test(below.text.trim()[0] ?? "") ? "" : " ";
+  return UNSPACED.test(above.text.slice(-1)) && UNSPACED.test(below.text[0] ?? "") ? "" : " ";
 }
 
 /** The lines at the top and the bottom that are the same on several pages, but for their numbers, and page numbers. */

@@ -4,8 +4,8 @@ import { detach } from "../../text/folding.ts";
 import { columnName, type Sample } from "../columns.ts";
 import { isTokens } from "../json_text.ts";
 import { columnsFor, type Reading } from "../reading.ts";
-import { isBlank, usedWidth } from "./header.ts";
-import { type Row, rowError, type Table, type TableTraits } from "./rows.ts";
+import { isBlank, isTotalsRow, usedWidth } from "./header.ts";
+import { placeOf, type Row, rowError, type Table, type TableTraits } from "./rows.ts";
 
 /** A column of metadata. */
 interface Field {
@@ -51,6 +51,8 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
   let widest = header ? width : Math.max(width, names.length);
   for (let column = width; column < widest; column++) fields.push({ key: addKey("", column), column, isMargin: true });
   let emptyLines = 0;
+  /** A row that is called a total is one if it turns out to be the last. */
+  let total: Row | undefined;
 
   function checkWidth(row: Row): void {
     const used = usedWidth(row.cells);
@@ -94,10 +96,16 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
         cells.every((cell, column) => cell.trim() === (names[column] ?? ""))
       ) return;
       checkWidth(row);
+      if (total) addDocument(total);
+      total = !traits.names && isTotalsRow(cells) ? row : undefined;
+      if (total) return;
       for (; emptyLines > 0; emptyLines--) addDocument({ cells: [] });
       addDocument(row);
     },
     end() {
+      if (total) {
+        warnings.push({ code: "totals", message: `${name}: passed over the totals on ${placeOf(total.line, traits)}` });
+      }
       if (short.count > 0) {
         const found = `${plural(short.count, "row")} with under ${width} cells, the first on line ${short.line}`;
         warnings.push({ code: "short-rows", message: `${name} has ${found}; the missing cells were taken as empty` });

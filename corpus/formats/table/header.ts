@@ -5,6 +5,10 @@ import type { FormatOptions } from "../options.ts";
 /** A header is among this many first rows. */
 export const TITLE_ROWS = 20;
 const MAX_NAME_WORDS = 3;
+/** A number in any spelling, or what programs write for the lack of one. */
+export const NUMBER_LIKE = /^(?:[+-]?[\d.,][\d.,\s]*(?:e[+-]?\d+)?|[+-]?inf(?:inity)?|nan?|n\/a|null|#[a-z/]+[0!?]*)$/i;
+/** What spreadsheets, pandas and R call a row or a column of sums. */
+export const TOTAL = /^(?:grand )?(?:totals?|totale|sum|summe|somme|gesamt(?:ergebnis)?|all):?$/i;
 
 export function isBlank(cells: readonly string[]): boolean {
   return !cells.some((cell) => /\S/.test(cell));
@@ -68,7 +72,7 @@ export function findHeader(rows: string[][], options: FormatOptions): number {
 
 /**
  * How many of the rows below a header still belong to it. Qualtrics writes the questions there, which repeat the names of
- * its own columns, and then an `ImportId` for each column.
+ * its own columns, and then an `ImportId` for each column. Others write the units of their numbers.
  */
 export function countSubheaders(header: string[], rows: string[][]): number {
   const ofIds = rows.slice(0, 2).findIndex((cells) => cells.some((cell) => /^\{\s*["']ImportId["']\s*:/.test(cell)));
@@ -77,7 +81,24 @@ export function countSubheaders(header: string[], rows: string[][]): number {
   const restated = first.filter((cell, column) =>
     /\p{L}/u.test(cell) && plainName(cell) === plainName(header[column] ?? "")
   );
-  return Number(restated.length >= 3 && restated.length < usedWidth(header));
+  return Number((restated.length >= 3 && restated.length < usedWidth(header)) || isUnitsRow(first, rows.slice(1)));
+}
+
+/** It has no digits, and fills only some columns, which have nothing but numbers below. */
+function isUnitsRow(cells: string[], rows: string[][]): boolean {
+  const filled = [...cells.keys()].filter((column) => /\S/.test(cells[column]));
+  const isUnit = (column: number): boolean =>
+    !/\d/.test(cells[column]) && !NUMBER_LIKE.test(cells[column].trim()) &&
+    rows.every((row) => /^[^\p{L}]*$/u.test(row[column] ?? "")) && rows.some((row) => /\d/.test(row[column] ?? ""));
+  return rows.length >= 3 && filled.length < usedWidth(rows[0]) && filled.every(isUnit);
+}
+
+/** A label such as Total, and else only numbers. */
+export function isTotalsRow(cells: string[]): boolean {
+  const first = cells.findIndex((cell) => cell !== "");
+  if (first < 0 || cells[first].length > 20 || !TOTAL.test(cells[first].trim())) return false;
+  const others = cells.slice(first + 1);
+  return others.some((cell) => /\d/.test(cell)) && !others.some((cell) => /\p{L}/u.test(cell));
 }
 
 /**

@@ -8,15 +8,11 @@ import { chooseKind } from "../counts/matrix_kind.ts";
 import { DECIMAL } from "../counts/number_lines.ts";
 import type { FormatOptions } from "../options.ts";
 import type { Reading } from "../reading.ts";
-import { isBlank, usedWidth } from "./header.ts";
+import { isBlank, NUMBER_LIKE, TOTAL, usedWidth } from "./header.ts";
 import { placeOf, type Row, rowError, type Table, type TableTraits } from "./rows.ts";
 
-/** A number in any spelling, or what programs write for the lack of one. */
-const NUMBER_LIKE = /^(?:[+-]?[\d.,][\d.,\s]*(?:e[+-]?\d+)?|[+-]?inf(?:inity)?|nan?|n\/a|null|#[a-z/]+[0!?]*)$/i;
 /** 1,234 and 1.234 are each a thousand times more in some countries than in others. */
 const THOUSANDS = /^[1-9]\d{0,2}[.,]\d{3}$/;
-/** What spreadsheets, pandas and R call a row or a column of sums. */
-const TOTAL = /^(?:grand )?(?:totals?|totale|sum|summe|somme|gesamt(?:ergebnis)?|all):?$/i;
 
 /** The columns that are mostly not numbers. */
 function wordColumns({ names, rows }: Sample): number[] {
