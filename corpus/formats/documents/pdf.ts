@@ -9,6 +9,7 @@ import { surveyPdf } from "./pdf_streams.ts";
 /** With more than this share of its pages empty, part of a file was probably scanned. */
 const EMPTY_SHARE = 1 / 3;
 
+type Mark = { type: string; tag?: string };
 type Pdf = Awaited<ReturnType<typeof getDocument>["promise"]>;
 
 /** A PDF is one document, without its running headers and footers. */
@@ -69,10 +70,17 @@ async function readPages(pdf: Pdf, { name, limits, checkpoint }: Reading, faults
     const runs: Run[] = [];
     try {
       const page = await pdf.getPage(number);
-      const reader = page.streamTextContent().getReader();
+      const reader = page.streamTextContent({ includeMarkedContent: true }).getReader();
+      // A tagged PDF marks its headers, footers and watermarks as artifacts.
+      const isArtifact = [false];
       for (let step; !(step = await reader.read()).done;) {
         await checkpoint();
-        for (const run of step.value.items as Run[]) length += runs[runs.push(run) - 1].str.length + 1;
+        for (const item of step.value.items as (Run | Mark)[]) {
+          length += "str" in item ? item.str.length + 1 : 1;
+          if ("str" in item) runs.push({ ...item, isArtifact: isArtifact.at(-1) });
+          else if (item.type === "endMarkedContent") isArtifact.pop();
+          else isArtifact.push(isArtifact.at(-1) || item.tag === "Artifact");
+        }
         checkLimit(length, Math.min(limits.lineLength, limits.inflatedBytes), `characters or more in ${name}`);
       }
       pages.push(linesOf(runs, page.rotate));

@@ -17,6 +17,7 @@ export interface Run {
   str: string;
   transform: number[];
   hasEOL: boolean;
+  isArtifact?: boolean;
 }
 
 export interface Line {
@@ -24,14 +25,15 @@ export interface Line {
   /** It rises towards the page's top. */
   level: number;
   height: number;
+  isArtifact?: boolean;
 }
 
 /** In the order in which the page has them, which follows its columns. `rotation` is in degrees. */
 export function linesOf(runs: Run[], rotation: number): Line[] {
   const lines: Line[] = [];
   let isOpen = false;
-  for (const { str, transform: [, , slant, scale, x, y], hasEOL } of runs) {
-    const line = { text: str, level: [y, -x, -y, x][rotation / 90], height: Math.hypot(slant, scale) };
+  for (const { str, transform: [, , slant, scale, x, y], hasEOL, isArtifact } of runs) {
+    const line = { text: str, level: [y, -x, -y, x][rotation / 90], height: Math.hypot(slant, scale), isArtifact };
     const last = lines.at(-1)!;
     if (isOpen && (!str.trim() || Math.abs(line.level - last.level) < Math.max(line.height, last.height))) {
       last.text += str;
@@ -43,7 +45,7 @@ export function linesOf(runs: Run[], rotation: number): Line[] {
 
 export function joinPages(pages: Line[][]): string {
   const running = runningLines(pages);
-  const kept = pages.map((lines) => lines.filter((line) => !running.has(line)));
+  const kept = pages.map((lines) => lines.filter((line) => !running.has(line) && !line.isArtifact));
   const lines = (kept.some(({ length }) => length > 0) ? kept : pages).flat()
     .map((line) => ({ ...line, text: line.text.replaceAll("\0", "").trim() }));
   const text = lines.map((line, at) => (at > 0 ? jointBetween(lines[at - 1], line) : "") + line.text).join("");

@@ -7,6 +7,9 @@ import { columnsFor, type Reading } from "../reading.ts";
 import { isBlank, isTotalsRow, usedWidth } from "./header.ts";
 import { placeOf, type Row, rowError, type Table, type TableTraits } from "./rows.ts";
 
+/** A result repeats the names for each document, so this many of their characters count as a value. */
+const NAME_PER_VALUE = 200;
+
 /** A column of metadata. */
 interface Field {
   key: string;
@@ -29,10 +32,12 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
   const layout = new RowLayout(traits.dialect ? "" : null);
   const fields: Field[] = [];
   const keys = new Set<string>();
+  let keysLength = 0;
   const addKey = (heading: string, column: number): string => {
     const plain = heading.trim() || String(column + 1);
     const key = keys.has(plain) ? `${plain} (${column + 1})` : plain;
     keys.add(key);
+    keysLength += key.length;
     layout.addColumn(heading, { key });
     return key;
   };
@@ -72,7 +77,7 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
       else if (value !== "" || !isMargin) entries.push([key, detach(value)]);
     }
     const whole = typed[text[0]];
-    values.add(entries.push(...shared), name);
+    values.add(entries.push(...shared) + Math.floor(keysLength / NAME_PER_VALUE), name);
     documents.add({
       id: cells[id!]?.trim() || undefined,
       text: text.length === 1 ? cells[text[0]] : text.map((column) => cells[column]).join(TEXT_JOINT),

@@ -5,6 +5,8 @@ import type { FormatOptions } from "../options.ts";
 /** A header is among this many first rows. */
 export const TITLE_ROWS = 20;
 const MAX_NAME_WORDS = 3;
+/** This many cells show what a column holds. */
+const SURE_ROWS = 10;
 /** A number in any spelling, or what programs write for the lack of one. */
 export const NUMBER_LIKE = /^(?:[+-]?[\d.,][\d.,\s]*(?:e[+-]?\d+)?|[+-]?inf(?:inity)?|nan?|n\/a|null|#[a-z/]+[0!?]*)$/i;
 /** What spreadsheets, pandas and R call a row or a column of sums. */
@@ -103,16 +105,26 @@ export function isTotalsRow(cells: string[]): boolean {
 
 /**
  * Whether a first row is like the rows below it: it has prose, a value of theirs, or a number or code of their shape.
+ * Words above a column of numbers settle that it is not.
  */
 export function resemblesData(first: string[], rows: string[][]): boolean {
   const shape = (cell: string): string => cell.replace(/\d+/g, "0");
   const others = rows.filter((cells) => String(cells) !== String(first));
+  const filledIn = (column: number): string[] => others.map((cells) => cells[column]?.trim() ?? "").filter(Boolean);
+  const namesNumbers = (cell: string, column: number): boolean =>
+    /\p{L}/u.test(cell) && !NUMBER_LIKE.test(cell.trim()) && filledIn(column).length >= SURE_ROWS &&
+    filledIn(column).every((below) => !/\p{L}/u.test(below));
+  if (first.some(namesNumbers)) return false;
   return first.some((untrimmed, column) => {
     const cell = untrimmed.trim();
     if (cell === "") return false;
     const below = others.map((cells) => cells[column]?.trim() ?? "");
     const words = wordsIn(cell);
-    const isProse = words >= MAX_NAME_WORDS && !/[?:]$/.test(cell) && !isTextName(cell) &&
+    // A survey's question stands above answers of a word or two.
+    const isQuestion = /[?:]$/.test(cell) ||
+      (filledIn(column).length >= SURE_ROWS &&
+        filledIn(column).every((answer) => wordsIn(answer) <= MAX_NAME_WORDS && 2 * wordsIn(answer) < words));
+    const isProse = words >= MAX_NAME_WORDS && !isQuestion && !isTextName(cell) &&
       (words > 30 || words >= 0.5 * wordiness(others, column).whereFilled);
     const alike = /\d/.test(cell) ? below.filter((other) => shape(other) === shape(cell)).length : 0;
     return isProse || below.includes(cell) || 2 * alike > below.length;
