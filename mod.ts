@@ -16,18 +16,40 @@ export type { ReadOptions, Source } from "./corpus/formats/parser.ts";
 export { readUci } from "./corpus/formats/counts/uci.ts";
 export type { Progress } from "./core/progress.ts";
 export type { Scratch, ScratchFile } from "./core/scratch.ts";
-export { infer, type InferSettings, mine, type MineSettings, readInput } from "./runtimes/library.ts";
+export {
+  exportRows,
+  indexDocuments,
+  infer,
+  type InferSettings,
+  mine,
+  type MineSettings,
+  readInput,
+  readMetadata,
+} from "./runtimes/library.ts";
+export type { DocumentIndex, SimilarDocument, SimilarQuery } from "./topics/analysis/similar.ts";
+export type { ExportFormat } from "./topics/export/formats.ts";
+export type { Exported } from "./topics/export/result_export.ts";
+export { editModel, type ModelEdits } from "./topics/model/edit.ts";
 export { loadModel, saveModel } from "./topics/model/model_file.ts";
 export type { FitOptions, Seed } from "./topics/request/options.ts";
 export type { InferRequest, MineRequest } from "./topics/request/request.ts";
 export type {
+  Analyses,
+  Changes,
   Diagnostics,
   DocumentTopics,
+  Effect,
+  Estimate,
   Group,
   Groups,
   InferResult,
+  Means,
   MineResult,
+  NoTopic,
+  RelatedTopics,
   Selection,
+  Shift,
+  Theme,
   Topic,
   TypicalDocument,
   WeightedWord,

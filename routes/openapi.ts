@@ -62,7 +62,10 @@ export function describeApi({ token, limits }: Settings): object {
   });
   const form = (parts: object): object => ({
     "multipart/form-data": {
-      schema: { type: "object", properties: { file: { type: "array", items: FILE }, vocab: FILE, ...parts } },
+      schema: {
+        type: "object",
+        properties: { file: { type: "array", items: FILE }, vocab: FILE, metadata: FILE, ...parts },
+      },
     },
   });
   const metrics = get("metrics", "Prometheus metrics", { "text/plain": { schema: { type: "string" } } });
@@ -100,7 +103,7 @@ export function describeApi({ token, limits }: Settings): object {
           operationId: "inferTopics",
           summary: "Give new documents their shares of a model's topics",
           security,
-          parameters: queryOptions(readOptionsSchema.shape),
+          parameters: queryOptions({ by: fitOptionsSchema.shape.by, ...readOptionsSchema.shape }),
           requestBody: {
             required: true,
             content: { "application/json": reference("InferRequest"), ...form({ model: FILE }) },

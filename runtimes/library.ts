@@ -1,12 +1,17 @@
 // The library's functions, which take no runtime from their callers.
+import type { Warning } from "../core/errors.ts";
 import { lazy } from "../core/lazy.ts";
 import { Disposables } from "../core/portable.ts";
 import type { Progress } from "../core/progress.ts";
 import type { Scratch } from "../core/scratch.ts";
+import type { Metadata } from "../corpus/corpus.ts";
 import type { InputFile, InputFolder } from "../corpus/folders.ts";
 import type { Input, ReadOptions } from "../corpus/formats/parser.ts";
-import { readFiles } from "../corpus/input.ts";
+import { readFiles, readRecords } from "../corpus/input.ts";
+import type { DocumentIndex } from "../topics/analysis/similar.ts";
 import { startJob } from "../topics/context.ts";
+import type { ExportFormat } from "../topics/export/formats.ts";
+import type { Exported } from "../topics/export/result_export.ts";
 import { inferTopics } from "../topics/infer.ts";
 import { mineTopics } from "../topics/mine.ts";
 import {
@@ -70,4 +75,31 @@ export async function readInput(
   const runtime = { ...sharedRuntime(), scratch, signal };
   const input = await readFiles([inputs].flat(), parseReadOptions(options), runtime, { vocab });
   return { ...input, request: parseRequest(input.request, runtime.limits) };
+}
+
+/** Reads any table into the rows for a request's `metadata`. */
+export function readMetadata(
+  file: InputFile,
+  options: Pick<ReadOptions, "encoding"> = {},
+): Promise<{ records: Metadata[]; warnings: Warning[] }> {
+  return readRecords(file, sharedRuntime(), parseReadOptions(options));
+}
+
+/** Every row of a request, after its topic in the result, as a file. The result must list its documents. */
+export async function exportRows(
+  request: Pick<MineRequest, "documents" | "metadata">,
+  result: MineResult | InferResult,
+  format: ExportFormat,
+): Promise<Exported> {
+  const { exportResult } = await import("../topics/export/result_export.ts");
+  return await exportResult(request, result, format, startJob(sharedRuntime()));
+}
+
+/** Makes documents searchable by a model's topics and by their words. */
+export async function indexDocuments(
+  request: Omit<InferRequest, "by">,
+  { onProgress, signal }: InferSettings = {},
+): Promise<DocumentIndex> {
+  const { buildIndex } = await import("../topics/analysis/similar.ts");
+  return await buildIndex(parseInferRequest(request), startJob({ ...sharedRuntime(), signal }, onProgress));
 }

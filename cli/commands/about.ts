@@ -8,6 +8,7 @@ import manifest from "../../package.json" with { type: "json" };
 const COMMANDS = {
   mine: "Find the topics in files or folders; try it with --example",
   infer: "Give new documents their shares of a saved model's topics",
+  edit: "Rename or merge a saved model's topics, or list them",
   serve: "Run the HTTP service and its page",
 };
 

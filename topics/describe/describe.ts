@@ -12,13 +12,13 @@ import { PLAIN_TOOLS } from "../dataset/lookup.ts";
 import { anchorWarnings } from "../fit/anchors.ts";
 import type { Fitted } from "../fit/fit.ts";
 import { MatchedCollection } from "../model/matched_collection.ts";
-import { type Scored, toMixture, type TopicModel } from "../model/topic_model.ts";
+import { type Scored, toMixture, type TopicModel, wordOptionsOf } from "../model/topic_model.ts";
 import { scoreSample } from "../model/trust/sample.ts";
 import { DESCRIPTION } from "../recipe.ts";
 import { DEFAULT_WORDS, type FitOptions } from "../request/options.ts";
 import type { Diagnostics, MineResult, TextReport, Topic } from "../result.ts";
 import { cuesOf } from "./passage.ts";
-import { describeTopics, rankTopics } from "./topics.ts";
+import { describeTopics, originOf, rankTopics } from "./topics.ts";
 import { typicalDocuments } from "./typical.ts";
 
 /** A result, and what it takes to write more of it. */
@@ -80,7 +80,7 @@ export async function describeFit(
     method,
     labels: topics.map(({ label }) => label),
     names: topics.map(({ name }) => name),
-    origins: topics.map(({ anchor, anchorScore, seeds }) => ({ anchor, anchorScore, ...seeds && { seeds } })),
+    origins: topics.map(originOf),
     ...toMixture(ranked),
     vocabulary,
     text: text?.settings ?? null,
@@ -98,6 +98,7 @@ export async function describeFit(
       get scores() {
         return scores ??= finish(score());
       },
+      options: wordOptionsOf(options),
     };
     phases.start("documents");
     if (isCheapToCount(collection!) || options.include?.some((part) => part === "documents" || part === "model")) {

@@ -4,15 +4,17 @@ import { areKin, type Candidate } from "./labels.ts";
 
 /**
  * Two or three terms to name each topic, phrases first. The likelier topics choose first, and no name is another's or one
- * of those that are `taken`. A topic with no candidates is named by its label.
+ * of those that are `taken`. A topic keeps a name that it is `given`, and one with no candidates is named by its label.
  */
 export function chooseNames(
   candidates: Candidate[][],
   labels: string[],
   taken: ReadonlySet<string | undefined>,
+  given: (string | undefined)[] = [],
 ): string[] {
   const names = new Set(taken);
   return candidates.map((rivals, topic) => {
+    if (given[topic] !== undefined) return given[topic];
     const ranked = rivals.map((rival) => ({ ...rival, merit: rival.merit * (isPhrase(rival) ? NAMES.phraseBonus : 1) }))
       .sort((a, b) => b.merit - a.merit);
     const terms: Candidate[] = [];
@@ -26,7 +28,7 @@ export function chooseNames(
       ", ",
     );
     let name = spelt && !names.has(spelt.toLowerCase()) ? spelt : labels[topic];
-    if (rivals.length > 0 && names.has(name.toLowerCase())) name = `${name} (${topic})`;
+    while (names.has(name.toLowerCase())) name = `${name} (${topic})`;
     names.add(name.toLowerCase());
     return name;
   });

@@ -1,6 +1,7 @@
 import type { Dataset } from "../dataset/dataset.ts";
 import { topicsFromCounts, type WordMatrix } from "../fit/recovery.ts";
 import type { FitState, SeededTopic } from "../fit/state.ts";
+import type { Origin } from "../model/topic_model.ts";
 import { DESCRIPTION, NAMES } from "../recipe.ts";
 import type { Topic, WeightedWord } from "../result.ts";
 import { coherences } from "./coherence.ts";
@@ -24,15 +25,53 @@ export function rankTopics({ method, counts, smoothing, anchors, anchorScores, s
   return { ...topics, anchors: inOrder(anchors), anchorScores: inOrder(anchorScores), seeded: inOrder(seeded) };
 }
 
-/** Turns the numbers into topics to read, with `shown` words each. */
+/** What a topic's description is to keep. The rest is worked out. */
+export type Settled = Partial<Origin & Pick<Topic, "name" | "label">>;
+
+/** What is known of the words that some topics are made of. */
+export interface Wording {
+  vocabulary: string[];
+  isText: boolean;
+  /** By word: how many documents have it. */
+  df?: Float64Array;
+  forms?: ReadonlyMap<string, string[]>;
+  /** The coherence of each list of words. */
+  coherencesOf?(lists: number[][]): number[];
+}
+
+export function originOf({ anchor, anchorScore, coherence, seeds }: Topic): Origin {
+  return { anchor, anchorScore, coherence, ...seeds && { seeds } };
+}
+
+/** Turns a fit's numbers into topics to read, with `shown` words each. */
 export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: number): Topic[] {
-  const { vocabulary, counts, size, beforeTrimming = size } = dataset;
-  const { anchors, prevalence, seeded } = ranked;
-  const weightOf = (topic: number, word: number): number => ranked.wordTopic.values[word * anchors.length + topic];
-  const hides = dataset.text !== undefined && hidesLoneHan(vocabulary);
+  const { vocabulary, counts, statistics, text, size, beforeTrimming = size } = dataset;
+  const settled = ranked.anchors.map((anchor, topic): Settled => {
+    const { name, words } = ranked.seeded[topic] ?? {};
+    const seeds = words?.map((word) => vocabulary[word]);
+    return { anchor: vocabulary[anchor], anchorScore: ranked.anchorScores[topic], seeds, name, label: name };
+  });
+  return describeWords(ranked, settled, shown, {
+    vocabulary,
+    isText: text !== undefined,
+    df: statistics?.df,
+    forms: text?.forms,
+    coherencesOf: counts && ((lists) => coherences(counts, beforeTrimming.documents!, lists)),
+  });
+}
+
+/** A topic with no anchor of its own has its most distinctive word for one. */
+export function describeWords(
+  ranked: WordMatrix,
+  settled: Settled[],
+  shown: number,
+  { vocabulary, isText, df, forms: formsOf, coherencesOf }: Wording,
+): Topic[] {
+  const { prevalence, wordTopic } = ranked;
+  const weightOf = (topic: number, word: number): number => wordTopic.values[word * wordTopic.cols + topic];
+  const hides = isText && hidesLoneHan(vocabulary);
   const isListed = (word: number): boolean => !hides || !isLoneHan(vocabulary[word]);
   // Counting documents, not tokens, keeps out a name that one document repeats.
-  const { df } = dataset.statistics ?? {};
   const { probabilities, likeliest, distinctive } = rankWords(
     ranked,
     Math.max(shown, DESCRIPTION.labelCandidates),
@@ -45,8 +84,7 @@ export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: nu
   const present = likeliest.map((words, topic) =>
     words.filter((word) => isPresent(weightOf(topic, word), weightOf(topic, words[0])))
   );
-  const scores = counts &&
-    coherences(counts, beforeTrimming.documents!, present.map((words) => words.slice(0, DESCRIPTION.coherenceWords)));
+  const scores = coherencesOf?.(present.map((words) => words.slice(0, DESCRIPTION.coherenceWords)));
 
   const candidates = present.map((words, topic) =>
     words.slice(0, DESCRIPTION.labelCandidates).map((word) => ({
@@ -56,29 +94,32 @@ export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: nu
         (isVague(vocabulary[word]) ? NAMES.vagueness : 1),
     }))
   );
-  const ownNames = anchors.map((_, topic) => seeded[topic]?.name);
-  const taken = new Set(ownNames.map((name) => name?.toLowerCase()));
+  const taken = new Set(settled.flatMap(({ name, label }) => [name?.toLowerCase(), label?.toLowerCase()]));
   const free = candidates.map((rivals, topic) =>
-    ownNames[topic] ? [] : rivals.filter(({ spelling }) => !taken.has(spelling.toLowerCase()))
+    settled[topic].name ? [] : rivals.filter(({ spelling }) => !taken.has(spelling.toLowerCase()))
   );
-  const labels = chooseLabels(anchors, free).map((word, topic) => ownNames[topic] ?? vocabulary[word]);
-  const names = chooseNames(free, labels, taken);
+  const anchors = settled.map(({ anchor }, topic) => {
+    const word = anchor === undefined ? -1 : vocabulary.indexOf(anchor);
+    return word < 0 ? distinctive[topic][0] : word;
+  });
+  const labels = chooseLabels(anchors, free).map((word, topic) => settled[topic].label ?? vocabulary[word]);
+  const names = chooseNames(free, labels, taken, settled.map(({ name }) => name));
 
-  return anchors.map((anchor, id) => {
+  return settled.map(({ seeds, anchorScore = 0, coherence }, id) => {
     const spell = (words: number[]): WeightedWord[] =>
       words.slice(0, shown).map((word) => {
-        const forms = dataset.text?.forms.get(vocabulary[word]);
+        const forms = formsOf?.get(vocabulary[word]);
         return { word: vocabulary[word], weight: weightOf(id, word), ...forms && { forms } };
       });
     return {
       id,
       name: names[id],
       label: labels[id],
-      ...seeded[id] && { seeds: seeded[id].words.map((word) => vocabulary[word]) },
-      anchor: vocabulary[anchor],
-      anchorScore: ranked.anchorScores[id],
+      ...seeds && { seeds },
+      anchor: vocabulary[anchors[id]],
+      anchorScore,
       prevalence: prevalence[id],
-      coherence: scores?.[id] ?? null,
+      coherence: coherence ?? scores?.[id] ?? null,
       words: spell(likeliest[id]),
       distinctiveWords: spell(distinctive[id]),
     };

@@ -3,6 +3,8 @@ import type { Limits } from "../../core/limits.ts";
 import { finish, type Pausable } from "../../core/progress.ts";
 import type { Metadata } from "../../corpus/corpus.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
+import { mapShards, type Sharded } from "../../solvers/matrix/shards.ts";
+import { renumberColumns, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import type { Collection } from "../dataset/collection.ts";
 import { checkShares } from "../resource_estimates.ts";
 import type { DocumentTopics, NoTopic } from "../result.ts";
@@ -88,6 +90,12 @@ export class MatchedCollection {
     return length;
   }
 
+  /** The counts of the known words, by the model's numbers for them. A row's words are in no order. */
+  knownCounts(): Sharded<SparseMatrix> {
+    const cols = this.model.vocabulary.length;
+    return { ...mapShards(this.#collection.counts, (shard) => renumberColumns(shard, this.#words, cols)), cols };
+  }
+
   /** How many passages a document was cut into. */
   passages(document: number): number {
     const { firstRows } = this.#collection;
@@ -103,14 +111,13 @@ export class MatchedCollection {
 
   /** The share of all tokens that are words of the model; 1 if there are none. */
   knownShare(): number {
-    let [known, all] = [0, 0];
-    for (const { indices, values } of this.#collection.counts) {
-      for (let entry = 0; entry < indices.length; entry++) {
-        all += values[entry];
-        if (this.#words[indices[entry]] >= 0) known += values[entry];
-      }
-    }
+    const { known, all } = this.#countTokens();
     return all === 0 ? 1 : known / all;
+  }
+
+  /** How many known words a document has on average. */
+  meanLength(): number {
+    return this.#countTokens().known / this.length;
   }
 
   /** Null for a document with no known words. */
@@ -238,6 +245,17 @@ export class MatchedCollection {
     const { shares, isSettled } = topicShares(this.#parts, bag);
     if (!isSettled) this.#unsettled.add(document);
     return this.model.parts ? sumByTopic(this.#parts.topics, shares) : shares;
+  }
+
+  #countTokens(): { known: number; all: number } {
+    let [known, all] = [0, 0];
+    for (const { indices, values } of this.#collection.counts) {
+      for (let entry = 0; entry < indices.length; entry++) {
+        all += values[entry];
+        if (this.#words[indices[entry]] >= 0) known += values[entry];
+      }
+    }
+    return { known, all };
   }
 
   #whyNone(document: number, { length }: SizedBag): number {

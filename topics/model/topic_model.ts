@@ -1,6 +1,7 @@
 import type { TextSettings } from "../../corpus/text/settings.ts";
 import type { WordMatrix } from "../fit/recovery.ts";
 import { DOCUMENT_PRIOR } from "../recipe.ts";
+import type { FitOptions } from "../request/options.ts";
 
 /** Some topics as numbers. */
 export interface Mixture {
@@ -30,12 +31,23 @@ export interface History {
   spread: number[];
   /** For a sample of the documents, each scored as if the model had not seen it. */
   scores: Scored[];
+  /** The user's own choice of words, which an update follows too. */
+  options?: WordOptions;
 }
 
-/** Where a topic came from. */
+/** The options of a fit that say which words a model takes in. */
+export const WORD_OPTIONS = ["minDf", "maxDf", "maxVocab", "noPhrases"] as const;
+export type WordOptions = Pick<FitOptions, typeof WORD_OPTIONS[number]>;
+
+export function wordOptionsOf(options: FitOptions): WordOptions {
+  return Object.fromEntries(WORD_OPTIONS.flatMap((name) => options[name] === undefined ? [] : [[name, options[name]]]));
+}
+
+/** What was said of a topic when it was found. */
 export interface Origin {
   anchor: string;
   anchorScore: number;
+  coherence: number | null;
   seeds?: string[];
 }
 

@@ -3,8 +3,8 @@ import * as z from "zod/mini";
 import { describe, KedgeError, plural } from "../../core/errors.ts";
 import { checkLimit, HIGHEST_LIMITS, type Limits } from "../../core/limits.ts";
 import { MOST_LANGUAGES } from "../../corpus/text/settings.ts";
-import { listOf, strings } from "../request/options.ts";
-import type { TopicModel } from "./topic_model.ts";
+import { fitOptionsSchema, listOf, strings } from "../request/options.ts";
+import { type TopicModel, WORD_OPTIONS } from "./topic_model.ts";
 
 /** Several times as many as a model is given. */
 const MOST_SCORES = 20_000;
@@ -33,6 +33,7 @@ const historySchema = z.object({
   spread: listOf(count, "counts", isCount),
   scores: listOf(z.tuple([count.check(z.gt(0)), z.number().check(z.gte(-1e6), z.lte(1e6))]), "pairs")
     .check(z.maxLength(MOST_SCORES)),
+  options: z.optional(z.object(Object.fromEntries(WORD_OPTIONS.map((name) => [name, fitOptionsSchema.shape[name]])))),
 });
 const mixtureShape = {
   prevalence: listOf(z.number().check(z.gte(0), z.lte(1)), "shares"),
@@ -45,7 +46,15 @@ export const headerSchema = z.object({
   labels: strings.check(z.minLength(1), z.maxLength(HIGHEST_LIMITS.topics)),
   names: z.optional(strings),
   origins: z.optional(
-    listOf(z.object({ anchor: z.string(), anchorScore: z.number(), seeds: z.optional(strings) }), "origins"),
+    listOf(
+      z.object({
+        anchor: z.string(),
+        anchorScore: z.number(),
+        coherence: z.nullable(z.number()),
+        seeds: z.optional(strings),
+      }),
+      "origins",
+    ),
   ),
   parts: z.optional(owners),
   ...mixtureShape,

@@ -1,0 +1,89 @@
+import { describe, KedgeError } from "../../core/errors.ts";
+import { wordMatrixOf } from "../../topics/describe/inferred.ts";
+import { rankWords } from "../../topics/describe/rankings.ts";
+import { printable } from "../../topics/describe/summary.ts";
+import { editModel, type ModelEdits } from "../../topics/model/edit.ts";
+import { encodeModel, loadModel } from "../../topics/model/model_file.ts";
+import type { TopicModel } from "../../topics/model/topic_model.ts";
+import { UsageError } from "../errors.ts";
+import { formatHelp, parseFlags } from "../flags/parsing.ts";
+import { checkOutputs, print, readFile, writeWhole } from "../io/files.ts";
+import { widthOf } from "../output/terminal_text.ts";
+
+const USAGE = `edit --model MODEL [--rename ID=NAME]... [--merge ID,ID]... --save MODEL
+
+Renames and merges a saved model's topics, with no refit, and lists them. Every ID is the one that a topic has before the
+edit. With --model alone, it only lists them.`;
+
+const EDIT_FLAGS = {
+  model: ["MODEL", "The file that --save has written"],
+  rename: ["ID=NAME", "Give a topic a name of your own; repeat it for more", "repeats"],
+  merge: ["ID,ID", "Make one topic of two or more, under the lowest id; repeat it for more", "repeats"],
+  save: ["MODEL", "Write the edited model, which may replace --model"],
+  json: [null, "List the topics as JSON"],
+  help: [null, "Show this"],
+} as const;
+
+const LISTED_WORDS = 6;
+
+export async function run(args: string[], program: string): Promise<void> {
+  const { flags, positionals: [stray] } = parseFlags(args, EDIT_FLAGS);
+  if (flags.help) return print([formatHelp(`Usage: ${program} ${USAGE}`, EDIT_FLAGS)]);
+  const { model: path, rename = [], merge = [], save } = flags;
+  if (!path) throw new UsageError("Found no --model, wanted the file that mine --save has written");
+  if (stray !== undefined) {
+    throw new UsageError(`Found ${describe(stray)}, wanted only flags; put a value that has spaces in quotes`);
+  }
+  if (save === "-" || (!save && rename.length + merge.length > 0)) {
+    throw new UsageError("Found no file for --save, wanted one to write the edited model to");
+  }
+  const edits = { rename: parseRenames(rename), merge: merge.map(parseMerge) };
+  await checkOutputs([save], []);
+  const model = editInCommandTerms(loadModel(await readFile(path), path), edits);
+  if (save) await writeWhole([{ path: save, content: [encodeModel(model)] }]);
+  const { labels, names = labels, prevalence } = model;
+  const topics = labels.map((label, id) => ({ id, name: names[id], label, prevalence: prevalence[id] }));
+  print(flags.json ? [`${JSON.stringify({ topics })}\n`] : formatList(model));
+  if (save) console.error("%s", printable(`Wrote ${save}`));
+}
+
+function parseRenames(values: string[]): Record<string, string> {
+  const names = new Map<number, string>();
+  for (const value of values) {
+    const [, id, name] = /^\s*(\d{1,9})\s*=(.*)$/s.exec(value) ?? [];
+    if (!id) throw new UsageError(`--rename is ${describe(value)}, wanted a topic's id and its name, as 3=Billing`);
+    if (names.has(Number(id))) throw new UsageError(`--rename names topic ${id} twice, wanted each topic once`);
+    names.set(Number(id), name);
+  }
+  return Object.fromEntries(names);
+}
+
+function parseMerge(value: string): number[] {
+  const ids = value.split(",");
+  if (ids.every((id) => /^\s*\d+\s*$/.test(id))) return ids.map(Number);
+  throw new UsageError(`--merge is ${describe(value)}, wanted ids with commas between them, as 4,7`);
+}
+
+function editInCommandTerms(model: TopicModel, edits: ModelEdits): TopicModel {
+  try {
+    return editModel(model, edits);
+  } catch (error) {
+    if (!(error instanceof KedgeError) || error.code !== "invalid-option") throw error;
+    throw new UsageError(error.message.replace(/`(rename|merge)`/g, "--$1"));
+  }
+}
+
+/** A line for each topic: its id, its name, its share and its likeliest words. */
+function formatList(model: TopicModel): string[] {
+  const { labels, prevalence, vocabulary } = model;
+  const names = (model.names ?? labels).map(printable);
+  const width = Math.max(...names.map(widthOf));
+  return rankWords(wordMatrixOf(model), LISTED_WORDS, () => true).likeliest.map((words, id) =>
+    [
+      String(id).padStart(String(labels.length - 1).length),
+      names[id] + " ".repeat(width - widthOf(names[id])),
+      `${(100 * prevalence[id]).toFixed(1)}%`.padStart(6),
+      `${printable(words.map((word) => vocabulary[word]).join(", "))}\n`,
+    ].join("  ")
+  );
+}
