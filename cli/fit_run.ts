@@ -7,7 +7,7 @@ import { type Context, startJob } from "../topics/context.ts";
 import { type Mined, noteUnsettledShares } from "../topics/describe/describe.ts";
 import { formatSummary } from "../topics/describe/summary.ts";
 import type { FitOptions } from "../topics/request/options.ts";
-import type { MineResult } from "../topics/result.ts";
+import type { Topic } from "../topics/result.ts";
 import { UsageError } from "./errors.ts";
 import { parseWhole } from "./flags/parsing.ts";
 import { inCommandTerms, type MineFlags, optionsFrom } from "./flags/tables.ts";
@@ -38,7 +38,9 @@ export async function fitAndShow(flags: FitFlags, inputs: string[], fit: Fit): P
   // Each view is loaded only when it is needed, to keep the start quick.
   const views = (result.groupings || result.tree) && await import("./output/analyses.ts");
   if (!flags.out && flags.json) print(formatJson(result));
-  else if (!flags.out) print([await formatTopics(result, width), ...views?.formatAnalyses(result, width) ?? []]);
+  else if (!flags.out) {
+    print([(await topicFormat(flags, width))(result.topics), ...views?.formatAnalyses(result, width) ?? []]);
+  }
   // Programs read the plain summary, so what it has no place for goes to standard error.
   const isPlain = flags.out ? !wantsJson(flags) : !flags.json && width === Infinity;
   const answers = isPlain ? [...views?.formatAnalysisNotes(result) ?? [], ...formatShaky(result.topics)] : [];
@@ -46,11 +48,14 @@ export async function fitAndShow(flags: FitFlags, inputs: string[], fit: Fit): P
   return fitted;
 }
 
-/** A table for a terminal, and the classic summary for a pipe. */
-async function formatTopics({ topics }: MineResult, width: number): Promise<string> {
-  return width === Infinity
-    ? formatSummary(topics)
-    : (await import("./output/topic_table.ts")).formatTable(topics, width);
+/**
+ * Gives a table for a terminal, and the classic summary for a pipe or a file. That has no names, which are what an
+ * update is read by, so an update always gets a table.
+ */
+async function topicFormat({ model }: FitFlags, width: number): Promise<(topics: Topic[]) => string> {
+  if (width === Infinity && !model) return formatSummary;
+  const { formatTable, formatPlainTable } = await import("./output/topic_table.ts");
+  return width === Infinity ? formatPlainTable : (topics) => formatTable(topics, width);
 }
 
 /** All that the progress bar covers. */
@@ -88,7 +93,7 @@ async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: Pro
 }
 
 async function outputsOf(
-  flags: MineFlags,
+  flags: FitFlags,
   inputs: string[],
   fitted: Mined,
   onProgress?: OnProgress,
@@ -118,13 +123,13 @@ async function outputsOf(
     });
   }
   // Last, since writing the documents' shares can add a warning to it.
-  if (path) outputs.push({ path, content: formatResult(flags, fitted) });
+  if (path) outputs.push({ path, content: formatResult(flags, fitted, await topicFormat(flags, Infinity)) });
   return outputs;
 }
 
-function* formatResult(flags: MineFlags, fitted: Mined): Generator<string> {
+function* formatResult(flags: MineFlags, fitted: Mined, format: (topics: Topic[]) => string): Generator<string> {
   noteUnsettledShares(fitted);
-  yield* wantsJson(flags) ? formatJson(fitted.result) : [formatSummary(fitted.result.topics)];
+  yield* wantsJson(flags) ? formatJson(fitted.result) : [format(fitted.result.topics)];
 }
 
 function resultPath({ out, uci }: MineFlags): string | undefined {
@@ -142,6 +147,7 @@ function workOf(
   return {
     method: method === "classic" ? "classic" : "refined",
     choosesTopicCount: topics === "auto",
+    checksStability: Array.isArray(include) && include.includes("stability"),
     listsIn: listsInFit ? "documents" : docTopics || report || exports ? "write" : undefined,
   };
 }

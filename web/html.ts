@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { FORMATS } from "../corpus/formats/catalog.ts";
 import type { Diagnostics, MineResult } from "../topics/result.ts";
 import { SCRIPT, STYLES } from "./assets.ts";
+import { packDocuments, type Packed } from "./shared_names.ts";
 
 /** A result with its model. That of `infer` has no fit to tell of. */
 export type ShownResult = Omit<MineResult, "diagnostics"> & { diagnostics: Partial<Diagnostics> };
@@ -11,6 +12,9 @@ export interface Report {
   title: string;
   result: ShownResult;
 }
+
+/** A report as its file has it, with the documents apart. */
+export type Embedded = Report & { packed?: Packed };
 
 const hashOf = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
@@ -50,7 +54,9 @@ export function pageHtml(): string {
 /** The same viewer with a result inside, as one file. */
 export function* reportHtml(report: Report): Generator<string> {
   yield start(`<meta http-equiv="Content-Security-Policy" content="${POLICY}">\n`);
+  const { documents, ...result } = report.result;
+  const embedded: Embedded = { ...report, result, packed: documents && packDocuments(documents) };
   // With no < in it, no text of the user's can end the element.
-  yield `<script type="application/json" id="report">${JSON.stringify(report).replaceAll("<", "\\u003c")}</script>\n`;
+  yield `<script type="application/json" id="report">${JSON.stringify(embedded).replaceAll("<", "\\u003c")}</script>\n`;
   yield END;
 }

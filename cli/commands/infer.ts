@@ -112,7 +112,7 @@ async function readAndTag(flags: InferFlags, inputs: string[], bar?: ProgressBar
     undefined;
   const analyses = await analyse({ model, collection, listed }, onProgress);
   const described = flags.report || flags.export?.some((path) => /\.xlsx$/i.test(path))
-    ? await (await import("../../topics/describe/inferred.ts")).describeInferred(collection, context)
+    ? await (await import("../../topics/describe/inferred.ts")).describeInferred(collection, context, listed)
     : undefined;
   collection.warnOfUnsettled(warnings);
   const { labels, names = labels, prevalence } = model;

@@ -53,22 +53,26 @@ export function formatShaky(topics: Topic[]): string[] {
 }
 
 /** A few lines on what ran, for standard error. */
-export function formatDiagnostics({ topics, selection, noTopic, diagnostics }: MineResult): string[] {
+export function formatDiagnostics({ topics, selection, noTopic, changes, diagnostics }: MineResult): string[] {
   const { method, backend, adapter, solver, beforeTrimming, iterations, maxGap, maxSimplexError } = diagnostics;
   const { total, fit: _, ...phases } = diagnostics.timingsMs;
   const sizeOf = ({ documents, words, nonZeros }: Size): string =>
     `${documents === null ? "" : `${plural(documents, "document")}, `}${plural(words, "word")}, ${nonZeros} non-zeros`;
   const finished = diagnostics.finishedByActiveSet;
+  const simplex =
+    `  ${plural(iterations, "iteration")}, largest gap ${maxGap.toExponential(1)}, largest simplex error ` +
+    `${maxSimplexError.toExponential(1)}${finished > 0 ? `, ${finished} finished by the active set` : ""}`;
   return [
     ...formatSource(diagnostics.input),
     ...formatText(diagnostics.text),
     beforeTrimming ? `Trimmed ${sizeOf(beforeTrimming)} to ${sizeOf(diagnostics)}` : `Counted ${sizeOf(diagnostics)}`,
     ...selection ? [`Chose ${plural(selection.topics, "topic")}. ${selection.reason}`] : [],
-    `Found ${plural(topics.length, "topic")} in ${(total / 1000).toFixed(2)} s: ${method} on ${backend}` +
-    `${adapter ? ` (${adapter})` : ""}, solver ${solver}`,
+    `${changes ? "Updated to" : "Found"} ${plural(topics.length, "topic")} in ${
+      (total / 1000).toFixed(2)
+    } s: ${method} on ${backend}` +
+    `${adapter ? ` (${adapter})` : ""}${changes ? "" : `, solver ${solver}`}`,
     `  ${Object.entries(phases).map(([phase, ms]) => `${phase} ${Math.round(ms)} ms`).join(", ")}`,
-    `  ${plural(iterations, "iteration")}, largest gap ${maxGap.toExponential(1)}, largest simplex error ` +
-    `${maxSimplexError.toExponential(1)}${finished > 0 ? `, ${finished} finished by the active set` : ""}`,
+    ...changes ? [] : [simplex],
     ...diagnostics.passes ? [`  ${diagnostics.passes} refining passes`] : [],
     ...noTopic?.documents ? [formatNoTopic(noTopic)] : [],
   ];

@@ -5,6 +5,7 @@ import type { MatchedCollection } from "../../topics/model/matched_collection.ts
 import { toBase64 } from "../../topics/model/model_file.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
 import { reportHtml, type ShownResult } from "../../web/html.ts";
+import { fitsInReport } from "../../web/shared_names.ts";
 
 /** With more shares than this, a report has only the typical documents, so that a browser still opens it quickly. */
 const MAX_SHARES = 2e6;
@@ -16,6 +17,7 @@ export async function reportedDocuments(
   onProgress?: OnProgress,
 ): Promise<DocumentTopics[] | undefined> {
   if (!collection || collection.length * collection.model.labels.length > MAX_SHARES) return undefined;
+  if (!fitsInReport(Array.from({ length: collection.length }, (_, at) => collection.metadata(at)))) return undefined;
   return listed ?? await follow(collection.list(HIGHEST_LIMITS), onProgress);
 }
 

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { formatStability, isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
 import { isPresent } from "../../topics/describe/shown_words.ts";
 import { printable } from "../../topics/describe/summary.ts";
@@ -6,6 +7,7 @@ import { align } from "./table.ts";
 import { fillLines, shorten, style, widthOf, wrapText } from "./terminal_text.ts";
 
 const MAX_NAME_WIDTH = 20;
+const PLAIN_WIDTH = 120;
 const DISTINCTIVE = "distinctive: ";
 const TYPICAL = "typical: ";
 
@@ -48,6 +50,11 @@ export function formatTable(topics: Topic[], width: number): string {
   });
   const legend = topics.some(isShaky) ? wrapText(SHAKY_MEANING, width).map((line) => `${style("dim", line)}\n`) : [];
   return `${style("dim", `${header}words`)}\n${[...rows, ...legend].join("")}`;
+}
+
+/** For a pipe or a file. */
+export function formatPlainTable(topics: Topic[]): string {
+  return stripVTControlCharacters(formatTable(topics, PLAIN_WIDTH));
 }
 
 /** The headings of the figures that the topics have, and then each topic's figures, all of one length. */

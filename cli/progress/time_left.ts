@@ -5,6 +5,7 @@ export interface Work {
   /** Absent where there is no fit. */
   method?: "refined" | "classic";
   choosesTopicCount?: boolean;
+  checksStability?: boolean;
   /** The phase in which every document's topics are worked out, if any: `documents` in a fit, or `write` after it. */
   listsIn?: "documents" | "write";
 }
@@ -18,11 +19,12 @@ const READING_TRUST = 5;
 const RUN_TRUST = 0.1;
 
 /** The phases after reading, in their order. */
-function costsOf({ method, choosesTopicCount, listsIn }: Work): [phase: string, cost: number][] {
+function costsOf({ method, choosesTopicCount, checksStability, listsIn }: Work): [phase: string, cost: number][] {
   const costs: Record<string, number> = {
     ...method && { trim: 3, selection: choosesTopicCount ? 50 : 0, backend: 0, cooccurrence: 2 },
     ...method === "refined" && { embedding: 25, anchors: 1.5, weights: 1.5, refinement: 42 },
     ...method === "classic" && { anchors: 35, weights: 5 },
+    ...checksStability && { stability: 300 },
     ...method && { topics: 2 },
     documents: method ? 3 : 0,
     write: 0,

@@ -33,7 +33,7 @@ Deno.test("a task's usage line names the task", async () => {
 Deno.test("a missing or unknown command is a wrong call, but a file may be named as a flag is", async () => {
   for (
     const [line, status, message] of [
-      ["", 2, /no command, wanted mine, infer or serve; see kedge --help/],
+      ["", 2, /no command, wanted mine, infer, .*or serve; see kedge --help/],
       ["mien", 2, /"mien".*the nearest is mine/],
       ["help serf", 2, /the nearest is serve/],
       ["mine -- --version", 1, /Cannot read --version/],

@@ -107,11 +107,12 @@ function matchColumn(records: readonly Metadata[], column: string, index: IdInde
 function chooseMatch(records: readonly Metadata[], ids: string[]): Match {
   const columns = fieldNames(records).slice(0, MAX_COLUMNS);
   const index = new IdIndex(ids);
+  const hasId = columns.some((column) => plainName(column) === "id");
   let best: Match[] = [];
   for (const column of columns) {
     const match = matchColumn(records, column, index);
     // A rating or a count can equal a few short ids by chance.
-    const isKey = match.clash === undefined && 2 * match.rows.size >= Math.min(ids.length, records.length);
+    const isKey = !hasId && match.clash === undefined && 2 * match.rows.size >= Math.min(ids.length, records.length);
     const isLikely = isKey || isIdName(column) || [...match.rows.keys()].some((at) => /\D/.test(ids[at]));
     const lead = isLikely && match.rows.size > 0 ? match.rows.size - (best[0]?.rows.size ?? 0) : -1;
     if (lead >= 0) best = lead > 0 ? [match] : [...best, match];

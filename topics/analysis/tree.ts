@@ -1,5 +1,6 @@
 // The topics, merged step by step into broader themes.
 import { type DenseMatrix, dot, rowOf, zeros } from "../../solvers/matrix/dense.ts";
+import { wordMatrixOf } from "../describe/inferred.ts";
 import { rankWords } from "../describe/rankings.ts";
 import { hidesLoneHan, isLoneHan } from "../describe/shown_words.ts";
 import type { TopicModel } from "../model/topic_model.ts";
@@ -23,13 +24,10 @@ export function startTree({ model, collection }: Subject): Tally {
 }
 
 function growTree(model: TopicModel, inDocuments?: DenseMatrix): Theme[] {
-  const { vocabulary, weights, prevalence } = model;
+  const { vocabulary, prevalence } = model;
   const hides = model.text !== null && hidesLoneHan(vocabulary);
   const { probabilities, likeliest } = rankWords(
-    {
-      wordTopic: { rows: vocabulary.length, cols: prevalence.length, values: Float64Array.from(weights) },
-      prevalence: Float64Array.from(prevalence),
-    },
+    wordMatrixOf(model),
     COMPARED_WORDS,
     (word) => !hides || !isLoneHan(vocabulary[word]),
   );

@@ -1,10 +1,18 @@
 // What a cell can hold, and what a column of them turns out to be.
+import { UNSPACED } from "../../corpus/text/folding.ts";
 
 /** A date's UTC fields are the time on the wall. */
 export type Cell = string | number | boolean | Date | null;
 
 /** A number that a spreadsheet shows as it is written: no zeros ahead of it, and too short to get an exponent. */
 const PLAIN_NUMBER = /^(?=(?:\D*\d){1,15}$)(?!-0(?:\.0*)?$)-?(?:0|[1-9]\d{0,10})(?:\.\d+)?$/;
+
+const SAMPLED_CELLS = 100;
+
+/** In Latin letters. East Asian characters are twice as wide. */
+export function widthOf(text: string): number {
+  return text.length * (UNSPACED.test(text) ? 2 : 1);
+}
 
 export function isPlainNumber(text: string): boolean {
   return text.length < 20 && PLAIN_NUMBER.test(text);
@@ -32,6 +40,13 @@ export class ColumnSurvey {
   characters = 0;
   #type?: ColumnSurvey["type"];
   #hasOtherText = false;
+  #cells = 0;
+  #letterWidth = 1;
+
+  /** How many Latin letters wide it wants to be. One long cell among short ones does not widen them all. */
+  get width(): number {
+    return Math.min(this.longest, Math.max(3 * this.characters / this.#cells || 0, 24)) * this.#letterWidth;
+  }
 
   /** `text` for a column of several types too. */
   get type(): "text" | "integer" | "number" | "boolean" | "date" {
@@ -49,6 +64,7 @@ export class ColumnSurvey {
     this.longest = Math.max(this.longest, text.length);
     this.characters += text.length;
     if (text === "") return;
+    if (this.#cells++ < SAMPLED_CELLS) this.#letterWidth = Math.max(this.#letterWidth, widthOf(text) / text.length);
     this.#hasOtherText ||= !isPlainNumber(text) && (typeof cell !== "number" || Number.isInteger(cell));
     const type = typeof cell === "number"
       ? Number.isSafeInteger(cell) ? "integer" : "number"

@@ -1,10 +1,10 @@
 // The sheets of a workbook that sum up its rows.
-import { UNSPACED } from "../../corpus/text/folding.ts";
 import { broadThemes } from "../analysis/themes.ts";
 import { isShaky } from "../analysis/shaky.ts";
 import { isPresent } from "../describe/shown_words.ts";
 import { listFindings } from "../groups/findings.ts";
 import type { DocumentTopics, Groups } from "../result.ts";
+import { widthOf } from "./cells.ts";
 import type { ExportedResult } from "./table.ts";
 import type { Sheet, SheetCell, SheetColumn } from "./xlsx.ts";
 
@@ -17,7 +17,6 @@ export function widthFor(header: string, content: number): number {
   return Math.ceil(Math.min(Math.max(Math.min(widthOf(header), 24) + 4, content + 2), WIDEST));
 }
 
-const widthOf = (text: string): number => text.length * (UNSPACED.test(text) ? 2 : 1);
 const textColumn = (name: string, texts: string[]): SheetColumn => ({
   name,
   width: widthFor(name, Math.min(texts.reduce((most, text) => Math.max(most, widthOf(text)), 0), 40)),

@@ -2,7 +2,7 @@
 import { isIdName, plainName } from "../../corpus/formats/columns.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import type { Analyses, DocumentTopics, Topic } from "../result.ts";
-import { type Cell, ColumnSurvey, toCell } from "./cells.ts";
+import { type Cell, ColumnSurvey, toCell, widthOf } from "./cells.ts";
 
 /** Records can each have fields of their own, and a column for every one would make the file quadratic. */
 const MAX_INPUT_COLUMNS = 1000;
@@ -21,7 +21,7 @@ export interface ExportSource {
   documents?: Documents;
 }
 
-export interface Column extends Pick<ColumnSurvey, "type" | "isNumeric" | "longest" | "characters"> {
+export interface Column extends Pick<ColumnSurvey, "type" | "isNumeric" | "longest" | "characters" | "width"> {
   /** No other column has it, in any letter case. */
   name: string;
   /** `tag` for the topic's name, share and fit, and `share` for the share of each topic. */
@@ -53,7 +53,7 @@ export function toTable({ result: { topics }, length, entries, documents }: Expo
     return name;
   };
   const inputs = layout.names.map((name, at): Column => {
-    const { type, isNumeric, longest, characters } = surveys[at] ?? new ColumnSurvey();
+    const { type, isNumeric, longest, characters, width } = surveys[at] ?? new ColumnSurvey();
     const isCode = type === "text" && (isIdName(name) || /(?:version|\btext)$/.test(plainName(name)));
     return {
       name: claim(name || `column ${at + 1}`),
@@ -62,14 +62,16 @@ export function toTable({ result: { topics }, length, entries, documents }: Expo
       isNumeric: isNumeric && !isCode,
       longest,
       characters,
+      width,
     };
   });
-  const figure = { type: "number", isNumeric: true, longest: 0, characters: 0 } as const;
+  const figure = { type: "number", isNumeric: true, longest: 0, characters: 0, width: 0 } as const;
   const longest = Math.max(...topics.map(({ name }) => name.length));
+  const width = Math.max(...topics.map(({ name }) => widthOf(name)));
   const isClash = ["topic", "share", "fit"].some((name) => taken.has(name));
   const [topic, share, fit] = ["topic", "share", "fit"].map((name) => claim(isClash ? `kedge_${name}` : name));
   const columns: Column[] = [
-    { name: topic, role: "tag", type: "text", isNumeric: false, longest, characters: longest * length },
+    { name: topic, role: "tag", type: "text", isNumeric: false, longest, characters: 0, width },
     ...[share, fit].map((name): Column => ({ name, role: "tag", ...figure })),
     ...inputs,
     ...topics.map(({ id, name }): Column => ({ name: claim(name, `${name} (topic ${id})`), role: "share", ...figure })),

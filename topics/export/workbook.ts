@@ -37,7 +37,7 @@ function documentSheet({ columns: all, length, rows }: Table, counts: TopicCount
   const spans = columns.map(({ longest }) => Math.max(Math.ceil(longest / PIECE), 1));
   const sheetColumns = columns.flatMap((column, at) =>
     Array.from({ length: spans[at] }, (_, piece) => ({
-      ...styleOf(column, length),
+      ...styleOf(column),
       name: piece === 0 ? column.name.slice(0, PIECE) : `${column.name.slice(0, 200)} (part ${piece + 1})`,
     }))
   );
@@ -62,11 +62,10 @@ function documentSheet({ columns: all, length, rows }: Table, counts: TopicCount
   return { name: "Documents", columns: sheetColumns, rows: sheetRows() };
 }
 
-function styleOf({ name, role, type, longest, characters }: Column, rows: number): Omit<SheetColumn, "name"> {
+function styleOf({ name, role, type, width }: Column): Omit<SheetColumn, "name"> {
   if (role === "share") return SHARE_COLUMN;
   if (role === "tag" && type === "number") return { width: widthFor(name, 6), format: "0%" };
-  // One long cell among short ones does not widen them all.
-  return { width: widthFor(name, Math.min(longest, Math.max(3 * characters / rows, 24))) };
+  return { width: widthFor(name, width) };
 }
 
 /** In a column of plain numbers, text becomes a number that shows as it was written, so that it can be summed. */

@@ -2,7 +2,7 @@
 // deno-lint-ignore-file no-import-prefix -- in deno.json's imports, every first run would download it.
 import writeXlsxFile from "npm:write-excel-file@4.1.1/universal";
 import type { Cell as WrittenCell, CellObject, Feature } from "npm:write-excel-file@4.1.1/universal";
-import { type Cell, cellText } from "./cells.ts";
+import { type Cell, cellText, widthOf } from "./cells.ts";
 
 export interface SheetColumn {
   name: string;
@@ -23,6 +23,7 @@ export interface Sheet {
 }
 
 const HEADER = { fontWeight: "bold", backgroundColor: "#E9ECEF", wrap: true, alignVertical: "center" } as const;
+const LINE = { height: 15, most: 8 };
 const MAX_SHEET_NAME = 31;
 /** Excel shows no earlier date rightly, since it takes 1900 for a leap year. */
 const DATES = { first: Date.UTC(1900, 2, 1), end: Date.UTC(10_000, 0, 1) };
@@ -58,7 +59,17 @@ class AwkwardTexts {
   }
 }
 
-function toWritten(cell: SheetCell, { format, wraps }: SheetColumn, isTall: boolean, texts: AwkwardTexts): WrittenCell {
+/** In points. Not every program fits a row to its wrapped text when it opens a file. */
+function heightOf(text: string, width: number): number {
+  return LINE.height * Math.min(Math.max(Math.ceil(widthOf(text) / width), 1), LINE.most) + 2;
+}
+
+function toWritten(
+  cell: SheetCell,
+  { width, format, wraps }: SheetColumn,
+  isTall: boolean,
+  texts: AwkwardTexts,
+): WrittenCell {
   if (cell === null || cell === "") return null;
   const style = isTall ? { wrap: wraps, alignVertical: "top" as const } : undefined;
   if (cell instanceof Date && cell.getTime() >= DATES.first && cell.getTime() < DATES.end) {
@@ -67,7 +78,12 @@ function toWritten(cell: SheetCell, { format, wraps }: SheetColumn, isTall: bool
   if (typeof cell === "string" || cell instanceof Date) {
     const text = cellText(cell);
     // With the format for text, it stays text when someone edits it. Old versions of Excel show a long one as ####.
-    return { ...texts.cellOf(text), ...text.length < 255 && { format: "@" }, ...style };
+    return {
+      ...texts.cellOf(text),
+      ...text.length < 255 && { format: "@" },
+      ...style,
+      ...wraps && { height: heightOf(text, width) },
+    };
   }
   return typeof cell === "object"
     ? { ...cell, ...style }
@@ -92,12 +108,27 @@ function columnLetters(number: number): string {
   return number === 0 ? "" : columnLetters(Math.floor((number - 1) / 26)) + String.fromCharCode(65 + (number - 1) % 26);
 }
 
+/** The writer names no font, though widths are counted in its characters, and no default style, which pandas warns of. */
+function withNormalStyle(xml: string): string {
+  return xml.replaceAll("<font>", '$&<sz val="11"/><name val="Calibri"/>')
+    .replace(
+      "<cellXfs",
+      '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>$&',
+    )
+    .replace("</cellXfs>", '$&<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>');
+}
+
 /** Each sheet has a frozen header with filters, and a frozen first column. */
 export async function writeXlsx(sheets: Sheet[]): Promise<Uint8Array> {
   const [names, texts] = [sheetNames(sheets), new AwkwardTexts()];
   const written = sheets.map(({ columns, rows }, at) => {
     const isTall = columns.some(({ wraps }) => wraps);
-    const data: WrittenCell[][] = [columns.map(({ name }) => ({ ...texts.cellOf(name), ...HEADER }))];
+    const header = columns.map(({ name, width }) => ({
+      ...texts.cellOf(name),
+      ...HEADER,
+      height: heightOf(name, width - 2),
+    }));
+    const data: WrittenCell[][] = [header];
     for (const cells of rows) data.push(cells.map((cell, at) => toWritten(cell, columns[at], isTall, texts)));
     const widths = columns.map(({ width }) => ({ width }));
     return { sheet: names[at], data, columns: widths, stickyRowsCount: 1, stickyColumnsCount: 1 };
@@ -110,7 +141,12 @@ export async function writeXlsx(sheets: Sheet[]): Promise<Uint8Array> {
     );
   };
   const feature: Feature<Blob> = {
-    files: { transform: { "xl/worksheets/sheet{id}.xml": { transform: finishSheet } } },
+    files: {
+      transform: {
+        "xl/worksheets/sheet{id}.xml": { transform: finishSheet },
+        "xl/styles.xml": { transform: withNormalStyle },
+      },
+    },
   };
   const blob = await writeXlsxFile(written, { features: [feature] }).toBlob();
   return new Uint8Array(await blob.arrayBuffer());

@@ -23,8 +23,19 @@ export function topicDetail(state: State, edit?: (action: Action) => void): HTML
     spellcheck: "false",
   });
   const facts = html("p", { class: "facts" });
-  name.oninput = () => state.rename(name.value);
-  name.onblur = () => name.value = state.names[state.topic];
+  const clash = html("p", { class: "caution", role: "status" });
+  // A name that is refused must not leave behind the part of it that was typed before.
+  let before = "";
+  name.onfocus = () => before = state.isRenamed(state.topic) ? name.value : "";
+  name.oninput = () => {
+    const typed = name.value.replace(/\p{Cc}/gu, " ");
+    clash.textContent = state.isTaken(typed) ? "Another topic has this name." : "";
+    state.rename(state.isTaken(typed) ? before : typed);
+  };
+  name.onblur = () => {
+    name.value = state.names[state.topic];
+    clash.textContent = "";
+  };
   const hint = html("span", { class: "hint", "aria-hidden": "true" }, "Rename");
   const seeds = html("p", { class: "also seeds" });
   const shaky = html("p", { class: "caution" }, SHAKY_MEANING);
@@ -37,7 +48,7 @@ export function topicDetail(state: State, edit?: (action: Action) => void): HTML
   const panel = html(
     "section",
     { class: "detail card", "aria-label": "The chosen topic", tabindex: -1 },
-    html("header", {}, html("label", {}, badge, name, hint), facts, shaky, seeds, actions),
+    html("header", {}, html("label", {}, badge, name, hint), clash, facts, shaky, seeds, actions),
     ...topicGroups(state),
     html("div", { class: "columns" }, wordBars(state), documentList(state)),
   );

@@ -1,4 +1,5 @@
-import type { Report } from "../html.ts";
+import type { Embedded, Report } from "../html.ts";
+import { unpackDocuments } from "../shared_names.ts";
 import { inputForm } from "./form.ts";
 import type { Order } from "./service.ts";
 import { State } from "./state.ts";
@@ -50,7 +51,8 @@ function steer({ title, result }: Report, order: Order, back: () => void): void 
 
 const embedded = document.getElementById("report")?.textContent;
 if (embedded) {
-  const { title, result }: Report = JSON.parse(embedded);
+  const { title, result, packed }: Embedded = JSON.parse(embedded);
+  if (packed) result.documents = unpackDocuments(packed);
   show(viewer(title, new State(result)), `${title} · Kedge`);
 } else {
   const form = inputForm((report, order) => steer(report, order, () => show(form, "Kedge", "h1")));

@@ -11,6 +11,7 @@ const PHASES: Record<string, [label: string, from: number, to: number]> = {
   anchors: ["Picking anchor words", 0.5, 0.55],
   weights: ["Mixing topics", 0.55, 0.62],
   refinement: ["Refining topics", 0.62, 0.85],
+  stability: ["Checking stability", 0.85, 0.95],
   documents: ["Placing documents", 0.85, 1],
 };
 

@@ -44,6 +44,16 @@ export class State {
     this.#tell("label");
   }
 
+  /** Whether another topic has a name, as a spreadsheet's filter would see it. */
+  isTaken(name: string): boolean {
+    const keyOf = (text: string): string => text.trim().normalize().toLowerCase();
+    return this.names.some((other, topic) => topic !== this.topic && keyOf(other) === keyOf(name));
+  }
+
+  isRenamed(topic: number): boolean {
+    return this.#renamed.has(topic);
+  }
+
   /** Whether a person chose the topic's name. */
   isNamed(topic: number): boolean {
     return this.#renamed.has(topic) || this.result.topics[topic].seeds !== undefined;

@@ -1,0 +1,228 @@
+// Trends, means and effects, against planted corpora and against least squares done the long way.
+import assert from "node:assert/strict";
+import { infer, mine } from "../../mod.ts";
+import { inferResultSchema, mineResultSchema } from "../../routes/schemas.ts";
+import { intervalsAmong } from "../../topics/groups/comparisons.ts";
+import { findGrouping } from "../../topics/groups/grouping.ts";
+import { Cell, Regression } from "../../topics/groups/regression.ts";
+import { risesSteadily } from "../../topics/groups/steadiness.ts";
+import { postJson } from "../support/commands.ts";
+import { sentences } from "../support/inputs.ts";
+import { assertClose, inner, range, total } from "../support/numbers.ts";
+import { plantedCorpus, plantedFindings } from "../support/planted_effects.ts";
+import { between, forAll, randoms, seeded } from "../support/random.ts";
+import { documentsOf } from "../support/runtime.ts";
+import { localService, serviceTest } from "../support/service.ts";
+
+const ALL = ["date", "region", "rating", "price"];
+const OPTIONS = { topics: 3, backend: "cpu" };
+/** Documents on three subjects in turn. */
+const described = (count, metadataOf) =>
+  sentences(seeded(1), count).map((text, at) => ({ text, metadata: metadataOf(at) }));
+const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
+
+/** (XᵀX)⁻¹Xᵀ, by Gauss–Jordan elimination. */
+function leastSquares(rows) {
+  const columns = rows[0].map((_, at) => rows.map((row) => row[at]));
+  let system = columns.map((column) => [...columns.map((other) => inner(column, other)), ...column]);
+  for (const step of columns.keys()) {
+    const pivot = system[step].map((value) => value / system[step][step]);
+    system = system.map((row, at) => at === step ? pivot : row.map((value, to) => value - row[step] * pivot[to]));
+  }
+  return system.map((row) => row.slice(columns.length));
+}
+
+Deno.test("a coefficient and both its errors are those of least squares on the documents one by one", () =>
+  forAll([randoms, between(40, 90)], (random, count) => {
+    const rows = range(count, (at) => [1, Math.floor(4 * random()) - 1.5, Number(at % 3 === 0), Number(at % 3 === 1)]);
+    const shares = rows.map((row) => 0.2 * row[2] + random() ** 4);
+    const cells = new Map();
+    rows.forEach((row, at) => {
+      // The last feature only repeats the others.
+      const features = [...[...row, 1 - row[2] - row[3]].entries()].filter(([, value]) => value !== 0);
+      if (!cells.has(String(row))) cells.set(String(row), new Cell(features, 1));
+      cells.get(String(row)).add([shares[at]], 1);
+    });
+    const regression = new Regression([...cells.values()], 5, 1);
+    const [{ value, errors: [own, pooled] }] = regression.holding([0, 2, 3, 4])(1);
+
+    const pulls = leastSquares(rows), coefficients = pulls.map((pull) => inner(pull, shares));
+    const residuals = rows.map((row, at) => shares[at] - inner(row, coefficients));
+    const leverages = rows.map((row, at) => inner(row, pulls.map((pull) => pull[at])));
+    const sandwich = total(residuals.map((residual, at) => (pulls[1][at] * residual / (1 - leverages[at])) ** 2));
+    const classical = inner(residuals, residuals) / (count - 4) * inner(pulls[1], pulls[1]);
+    assertClose([value, own.size ** 2, pooled.size ** 2, pooled.freedom], [
+      coefficients[1],
+      sandwich,
+      classical,
+      count - 4,
+    ], 1e-10);
+    assert.equal(regression.holding([0, 2, 3])(4), undefined);
+  }, 30));
+
+Deno.test("intervals widen with the number of comparisons, as Student's tables say", () => {
+  const reach = (count, freedom) =>
+    intervalsAmong(count)({ value: 0, neutral: 0, errors: [{ size: 1, freedom }, { size: 0.1, freedom }] }).high;
+  // The upper 1.25%, 0.05% and 0.005% points.
+  assertClose([reach(1, 10), reach(25, 10), reach(25, 1), reach(250, 1e9)], [2.634, 4.587, 636.619, 3.891], 2e-3);
+});
+
+Deno.test("planted trends, means and effects are found, and a region that only comes late has no effect", async () => {
+  const { result, planted, findings } = await plantedFindings({
+    seed: 1,
+    size: 4000,
+    trend: 0.2,
+    effect: 0.12,
+    gloom: 0.3,
+    by: ALL,
+  });
+  const wanted = [
+    "date higher 0",
+    "date lower 1",
+    "rating lower 4",
+    "effect of east higher 2",
+    "effect of east lower 3",
+  ];
+  for (const finding of [...wanted, "effect of date higher 0", "effect of rating lower 4"]) {
+    assert.ok(findings.includes(finding), finding);
+  }
+  assert.deepEqual(findings.filter((finding) => /price|south \w+ [01]/.test(finding)), []);
+
+  const [{ rising, falling, trends }, regions] = result.groupings, grown = planted.indexOf(0);
+  assert.deepEqual([rising, falling], [[grown], [planted.indexOf(1)]]);
+  assert.ok(trends[grown].low < 0.2 && 0.2 < trends[grown].high);
+  const [north, south] = ["north", "south"].map((name) => regions.values.find(({ value }) => value === name));
+  assert.ok(south.shares[grown] > north.shares[grown] + 0.02, "alone, the south does seem to differ");
+  assert.deepEqual([result.groupings.map(({ column }) => column), result.groups], [ALL, result.groupings[3]]);
+  assert.deepEqual(mineResultSchema.parse(result).effects, result.effects);
+});
+
+Deno.test("where nothing is planted, at most one corpus in twenty reports anything", async () => {
+  // Dealing the values out again makes a corpus with no effects, and needs no new fit.
+  const { documents } = plantedCorpus({ seed: 2, size: 300, length: 12 }), random = seeded(3);
+  const { model } = await mine({ documents, topics: 8, backend: "cpu", include: ["model"] });
+  let reports = 0;
+  for (let corpus = 0; corpus < 60; corpus++) {
+    const order = documents.map(({ metadata }) => ({ metadata, key: random() })).sort((a, b) => a.key - b.key);
+    const dealt = documents.map(({ tokens }, at) => ({ tokens, metadata: order[at].metadata }));
+    const result = await infer({ model, documents: dealt, by: corpus % 2 ? ["date", "region", "rating"] : "date" });
+    assert.equal(result.groupings[0].trends.length, 8);
+    reports += Number(/"direction":"/.test(JSON.stringify([result.groupings, result.effects])));
+  }
+  assert.ok(reports <= 3, `${reports} of 60`);
+});
+
+Deno.test("a number's mean is over each topic's documents, and copies do not make it surer", async () => {
+  const documents = described(150, (at) => ({ stars: at === 7 ? "n/a" : at % 3 === 1 ? 1 + at % 2 : 5 - at % 2 }));
+  const { groups: { means }, documents: listed, model } = await mine({
+    documents,
+    ...OPTIONS,
+    by: "stars",
+    include: ["documents", "model"],
+  });
+  const meanOf = (rows) => total(rows.map(({ metadata }) => metadata.stars)) / rows.length;
+  const rated = listed.filter(({ metadata }) => metadata.stars !== "n/a");
+  assertClose(means.overall, meanOf(rated), 1e-12);
+  for (const { topic, value, documents, direction, low, high } of means.topics) {
+    const own = rated.filter((document) => document.topic === topic);
+    assertClose([value, documents], [meanOf(own), own.length], 1e-12);
+    assert.ok(direction === (value < 2 ? "lower" : "higher") && 1 <= low && low < value && value < high && high <= 5);
+  }
+
+  const again = await infer({ model, documents: range(9, () => documents).flat(), by: "stars" });
+  const widthOf = ({ topics: [{ low, high }] }) => high - low;
+  assert.ok(widthOf(again.groups.means) > 0.8 * widthOf(means), "nine times as many documents would give a third");
+  assert.deepEqual(inferResultSchema.parse(again).groupings, again.groupings);
+});
+
+Deno.test("a line, a curve and a step are rises, and a burst or a season is none", () => {
+  const rises = (shareAt) => risesSteadily(range(12, shareAt), range(12, () => 200), 0.05);
+  assert.deepEqual([(at) => at / 50, (at) => 2 ** at / 5000, (at) => at > 9 ? 0.2 : 0].map(rises), [true, true, true]);
+  assert.deepEqual(
+    [(at) => at === 8 ? 0.4 : 0.05, (at) => 0.2 + 0.15 * Math.sin(at - 1), (at) => 0.5 - at / 50].map(rises),
+    [false, false, false],
+  );
+});
+
+Deno.test("numbers are read as people write them, codes have no mean, and many numbers are cut into ranges", () => {
+  const read = (cells, by = "x") => {
+    const warnings = [],
+      documents = documentsOf(cells.map((cell) => ({ text: "", metadata: { [by.split(":")[0]]: cell } })));
+    const { numbers, groups } = findGrouping(documents, by, warnings);
+    return { numbers: numbers && [...numbers], groups: groups.map(({ value }) => value), codes: codesOf({ warnings }) };
+  };
+  for (
+    const cells of [
+      [1234.5, -2, 3],
+      ["1,234.50", "-2", "3.0"],
+      ["1.234,5", "−2", "3"],
+      ["1 234,50 €", "-2 €", "3 €"],
+      ["$1,234.50", "-$2", "$3"],
+    ]
+  ) assert.deepEqual(read(cells).numbers, [1234.5, -2, 3], String(cells));
+  assert.deepEqual(read(["4 stars", "1 star", "3/5", "NA"]).numbers, [4, 1, 3, NaN]);
+  assert.deepEqual(read(["1,234", "5"]).codes, ["assumed-numbers"]);
+  assert.deepEqual(read([1, 2, 3, 4, 5, "five"]).codes, ["stray-numbers"]);
+  for (
+    const [cells, by] of [[["007", "12"]], [[1, 2], "store_id"], [[1, 2], "x:value"], [["v1", "v2"]], [[[1, 2], 3]]]
+  ) {
+    assert.equal(read(cells, by).numbers, undefined, String(cells));
+  }
+  assert.deepEqual(read(range(2000, (at) => at / 4)).groups.slice(0, 2), ["0 to 49.75", "50 to 99.75"]);
+  assert.deepEqual(read(range(20), "x:range").groups.at(-1), "18 to 19");
+  assert.throws(() => read(["a"], "x:range"), /does not hold numbers/);
+});
+
+Deno.test("columns that determine each other, or have too little in common, say so and give no effect", async () => {
+  const documents = described(120, (at) => ({
+    team: `t${at % 2}`,
+    boss: `b${at % 2}`,
+    year: 2001 + at % 6,
+    party: at % 6 % 4 < 2 ? "left" : "right",
+    [at < 60 ? "early" : "late"]: at % 2,
+  }));
+  const ask = (by) => mine({ documents, ...OPTIONS, by });
+  const tied = await ask(["team", "boss"]);
+  assert.deepEqual([tied.effects, codesOf(tied)], [[], ["tied-columns", "tied-columns"]]);
+  const overYears = await ask("year, party");
+  assert.deepEqual(overYears.effects.map(({ column, value }) => value ?? column), ["year", "left", "right"]);
+  assert.match(overYears.warnings.at(-1).message, /"party".*only along straight lines/);
+  const apart = await ask(["early", "late"]);
+  assert.deepEqual([apart.effects, codesOf(apart).at(-1)], [[], "no-effects"]);
+  assert.equal((await ask(["year", "year:decade"])).effects, undefined);
+  await assert.rejects(ask(range(13, () => "team")), /13 columns, wanted at most 12/);
+  await assert.rejects(ask(["team", 3]), /`by` holds 3, wanted the name of a column/);
+});
+
+Deno.test("any small table gives figures that JSON can hold", () =>
+  forAll([randoms, between(4, 40), between(1, 3)], async (random, count, topics) => {
+    const pick = (...values) => values[Math.floor(values.length * random() ** 2)];
+    const documents = described(count, (at) => ({
+      date: at === 0 ? "2024-01-01" : pick("2024-01-01", "2024-02-01", "2024-05-01", ""),
+      size: at === 0 ? 7 : pick(7, 1e15, -3, null),
+      tags: at === 0 ? "a" : pick("a", ["a", "b"], "c", []),
+    }));
+    const result = await mine({ documents, topics, backend: "cpu", by: ["date", "size", "tags"], include: ["tree"] });
+    const sent = mineResultSchema.parse(JSON.parse(JSON.stringify(result)));
+    const estimates = [
+      sent.groupings[0].trends,
+      sent.groupings[1].means?.topics ?? [],
+      ...sent.effects.map(({ topics }) => topics),
+    ].flat();
+    assert.ok(estimates.every(({ low, value, high }) => low <= value && value <= high));
+    if (topics === 1) assert.ok(estimates.every(({ direction }) => direction === null));
+  }, 40));
+
+serviceTest("the service takes several columns in a body or a query, for a fit and for a model", async () => {
+  using service = localService();
+  const documents = described(90, (at) => ({ team: `t${at % 3}`, stars: at % 5 })), by = ["team", "stars"];
+  const post = async (path, body) => await (await service.request(path, postJson(body))).json();
+  const expected = await mine({ documents, ...OPTIONS, by, include: ["model"] });
+  for (
+    const { groupings, effects } of [
+      await post("/v1/topics", { documents, ...OPTIONS, by }),
+      await post("/v1/topics?by=team&by=stars", { documents, ...OPTIONS }),
+      await post("/v1/infer?by=team&by=stars", { documents, model: expected.model }),
+    ]
+  ) assert.deepEqual([groupings, effects], [expected.groupings, expected.effects]);
+});
