@@ -10,7 +10,7 @@ import { startJob } from "../topics/context.ts";
 import { countCorpus } from "../topics/dataset/corpus.ts";
 import { prepareDataset } from "../topics/dataset/dataset.ts";
 import { toCorpus } from "../topics/steps.ts";
-import { isHeldOut, type Judged } from "./scores.ts";
+import { HELD_OUT_TENTH, type Judged } from "./scores.ts";
 
 export interface UciFile {
   name: string;
@@ -18,9 +18,9 @@ export interface UciFile {
 }
 
 /** The numbers of topics at which the published figures were taken. */
-const USUAL_TOPICS: Record<string, number> = { kos: 30, ap: 50, gnews: 100 };
+const USUAL_TOPICS: Record<string, number> = { kos: 30, ap: 50, gnews: 100, m10: 10, lenta: 40, banking: 77 };
 
-export function usualTopics({ name }: UciFile): number {
+export function usualTopics({ name }: { name: string }): number {
   return Object.hasOwn(USUAL_TOPICS, name) ? USUAL_TOPICS[name] : 20;
 }
 
@@ -46,10 +46,10 @@ export function readCorpus({ name, path }: UciFile): Judged {
   return { counts, labels };
 }
 
-/** The documents that are not held out. */
-export function trainingPart(counts: SparseMatrix): SparseMatrix {
-  const kept = toEntries(mapEntries(counts, (count, document) => isHeldOut(document) ? 0 : count));
-  const renumber = (document: number): number => document - Math.floor(document / 10);
+/** The documents that are not held out. `tenth` chooses another tenth to leave out. */
+export function trainingPart(counts: SparseMatrix, tenth: number = HELD_OUT_TENTH): SparseMatrix {
+  const kept = toEntries(mapEntries(counts, (count, document) => document % 10 === tenth ? 0 : count));
+  const renumber = (document: number): number => document - Math.floor((document + 9 - tenth) / 10);
   return fromEntries(renumber(counts.rows), counts.cols, { ...kept, rows: Array.from(kept.rows, renumber) });
 }
 

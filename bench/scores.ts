@@ -18,7 +18,8 @@ export interface Scores {
   agreement?: number;
 }
 
-export const isHeldOut = (document: number): boolean => document % 10 === 9;
+export const HELD_OUT_TENTH = 9;
+const isHeldOut = (document: number): boolean => document % 10 === HELD_OUT_TENTH;
 
 /** Keeps a word that a model finds impossible from making its perplexity infinite. */
 const BACKGROUND_SHARE = 0.01;
