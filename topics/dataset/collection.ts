@@ -13,6 +13,8 @@ export interface Collection {
   counts: Shards;
   /** The words of the columns. */
   vocabulary: string[];
+  /** The same words as the documents first had them. Counts come with an order of their own. */
+  firstSeen?: string[];
   /** Document d has the rows from `firstRows[d]` up to `firstRows[d + 1]`. Without it, a document is a row. */
   firstRows?: Uint32Array;
   /** By row: 1 for those that get topics but do not shape them, such as copies. */

@@ -12,10 +12,12 @@ import type { FitOptions } from "../request/options.ts";
 import type { Size } from "../result.ts";
 import { type Collection, spreadOf, withoutMuted } from "./collection.ts";
 import type { Corpus, TextReading } from "./corpus.ts";
+import { inFixedOrder } from "./row_order.ts";
 import { chooseThresholds } from "./thresholds.ts";
 
 /** Counts that are ready to fit. */
 interface Counted {
+  /** In no order that the input had. */
   counts: Shards;
   /** Of the words that are left. */
   statistics: Pick<Statistics, "tf" | "df">;
@@ -91,10 +93,12 @@ function fromCollection(collection: Collection, options: FitOptions, resources: 
     (isTrimmed ? " after trimming" : "");
 
   const sizeOf = ({ rows, cols, nonZeros }: Shards): Size => ({ documents: rows, words: cols, nonZeros });
+  const ordered = inFixedOrder(counts, resources);
   return {
     vocabulary,
-    counts,
-    statistics: { tf, df },
+    counts: ordered,
+    // Weighted counts are not whole, so their sums too depend on the order.
+    statistics: { tf: options.tfidf ? shardedStatistics(ordered).tf : tf, df },
     documentsWithWords: usable === all ? all : countReaching(lengths, Number.MIN_VALUE, given.firstRows),
     collection,
     trimming: { thresholds, statistics: ofGiven },
