@@ -75,6 +75,36 @@ export const DOCUMENT_RECIPE = {
   /** Documents this short have no words to spare for a general topic. */
   shortLength: 10,
 
+  /** Short documents are first taken to have one topic each. */
+  clustering: {
+    /** The most tokens in an average document. */
+    longest: 30,
+    /** With a lower misfit, the documents are the very mixes that the ordinary passes assume. */
+    leastMisfit: 0.25,
+    /** With fewer, a word's other documents say too little of it. */
+    fewestDocuments: 100,
+    /**
+     * One for each round: a topic's prior follows this power of its size. Even priors let a small topic grow, and true
+     * ones then take back what is not its own. Documents go on changing topic long after, but to little gain.
+     */
+    sizePowers: [0, 0.3, 0.7, 1],
+    momentum: 0.9,
+    /** Momentum swells a document's own votes, so more than one is taken out. */
+    leaveOut: 1.6,
+    /** Even odds that a word is of its document's topic. With higher ones, a stray word decides the topic. */
+    trust: 1,
+    /** The pseudo-counts that a word gets in all topics together. */
+    wordPrior: 1,
+    loosening: {
+      /** The more words a document has, the longer they hold one another in its topic. */
+      passesPerToken: 0.5,
+      /** The pseudo-counts that a document gets in all, and at most for each topic. */
+      strength: 3,
+      mostForTopic: 0.3,
+      leaveOut: 0.8,
+    },
+  },
+
   seeds: {
     /** While refining, a seed counts for its topic as if the topic held this many times all of its uses. */
     credit: 10,
@@ -111,6 +141,7 @@ export const MATRIX_RECIPE: Recipe = {
   leavesOut: false,
   wordPrior: 0.3,
   generalShare: 0.1,
+  clustering: { ...DOCUMENT_RECIPE.clustering, longest: 0 },
 };
 
 /** Which documents and words are fitted. All but the first apply to raw text alone, unless the user says otherwise. */

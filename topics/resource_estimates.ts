@@ -49,7 +49,8 @@ export function checkFitWork(
   options: FitOptions,
   limits: Limits,
 ): void {
-  const infersAll = options.include?.includes("documents") || options.by !== undefined;
+  const infersAll = options.include?.some((part) => part === "documents" || part === "tree") ||
+    options.by !== undefined;
   checkWork(
     cost + (hasFullQr(options) ? words ** 2 * topics : 0) + (infersAll ? inferenceWork(nonZeros, topics) : 0),
     limits,

@@ -1,6 +1,7 @@
-import { leadingColumns, padRows } from "../../solvers/matrix/dense.ts";
-import type { Pass, Refinement, RefinementProblem } from "../../solvers/refinement/pass.ts";
+import { leadingColumns, normalize, padRows, sum } from "../../solvers/matrix/dense.ts";
+import type { ClusterPass, Pass, Refinement, RefinementProblem } from "../../solvers/refinement/pass.ts";
 import type { Host } from "../host.ts";
+import type { KernelName } from "../kernels/kernels.ts";
 import { sumBands } from "../threads/tasks.ts";
 import { loadStriped } from "./striped_shards.ts";
 
@@ -20,6 +21,8 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
   const colBands = arena.float32(Math.ceil(words / BAND_ROWS) * 2 * width);
   const rowBands = arena.float32(Math.ceil(tallest / BAND_ROWS) * 3 * width);
   const vectors = arena.float32(4 * width);
+  const [starting, scales, floors] = [0, 1, 2].map(() => arena.float32(width));
+  const colSizes = arena.float32(words);
   const scratch = host.scratchForThreads("float32", 4 * width);
   before.set(padRows(start, width, colSums));
   let moved: Float64Array = new Float64Array(topics);
@@ -28,14 +31,21 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
     values.forEach((value, topic) => vectors[16 * (topic >> 2) + slot + (topic & 3)] = value);
   }
 
-  function run({ values, holdsColumns, momentum, leaveOut, rowPrior, rowBonus, rowDiscount, colPrior }: Pass): void {
+  /** Sets the columns' inputs, and returns the topics' totals. */
+  function prepareColumns({ momentum, colPrior }: Pass | ClusterPass, holdsColumns: boolean): Float64Array {
     setVector(COL_PRIOR, colPrior);
     const columns = [colSums, before, colInputs, vectors, momentum, Number(holdsColumns), width];
     pool.runInBands("prepareColumns", columns, words, BAND_ROWS, colBands, colSums.length);
     for (const { col, topic, value } of seedCredits) colInputs[col * width + topic] += value;
     const sums = sumBands(colBands, 2 * width);
     moved = sums.subarray(width, width + topics);
-    setVector(SCALE, sums.subarray(0, topics).map((total) => 1 / total));
+    return sums.subarray(0, topics);
+  }
+
+  function run(pass: Pass): void {
+    const { values, holdsColumns, leaveOut, rowPrior, rowBonus, rowDiscount } = pass;
+    const sums = prepareColumns(pass, holdsColumns);
+    setVector(SCALE, sums.map((total) => 1 / total));
     setVector(ROW_FLOOR, rowPrior.map((prior, topic) => prior / sums[topic]));
     setVector(ROW_BONUS, rowBonus.map((bonus, topic) => bonus / sums[topic]));
 
@@ -51,8 +61,35 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
     }
   }
 
+  function cluster(pass: ClusterPass): void {
+    const { colPrior, leaveOut, trust } = pass;
+    const totals = prepareColumns(pass, false);
+    normalize(totals);
+    starting.set(pass.rowPrior);
+    scales.set(totals.map((size) => 1 / size));
+    floors.set(colPrior.map((prior, topic) => prior / totals[topic]));
+    pool.runKernel("liftColumns", [colInputs, colSizes, scales, width], words, colInputs.length);
+
+    for (const shard of striped) {
+      shard.load("starts", "rows", "cols", "damped", "lengths", "rowSums");
+      const { starts, rows, cols, damped, lengths, rowSums } = shard.arrays;
+      const onRows = (name: KernelName, ...operands: Float32Array[]): void =>
+        pool.runKernel(name, [rowSums, lengths, rowInputs, ...operands, width], lengths.length, rowSums.length);
+      const onEntries = (name: KernelName, ...operands: (ArrayBufferView | number)[]): void => {
+        const all = [rows, cols, damped, rowInputs, ...operands, width];
+        pool.runOnGrid(name, all, { starts, stripes: shard.stripes }, scratch, rows.length * width);
+      };
+      onRows("startProducts", starting, scales);
+      onEntries("multiplyLifts", colInputs, colSizes, rowSums, floors, sum(colPrior), leaveOut, trust);
+      onRows("finishProducts");
+      onEntries("spreadChances", colSums);
+      shard.save("rowSums");
+    }
+  }
+
   return {
     run,
+    cluster,
     tally() {
       const sums = new Float64Array(3 * width);
       for (const shard of striped) {

@@ -1,9 +1,10 @@
-import { padRows } from "../../solvers/matrix/dense.ts";
+import { padRows, sum } from "../../solvers/matrix/dense.ts";
 import { mapShards } from "../../solvers/matrix/shards.ts";
-import type { Pass, Refinement, RefinementProblem } from "../../solvers/refinement/pass.ts";
+import type { ClusterPass, Pass, Refinement, RefinementProblem } from "../../solvers/refinement/pass.ts";
 import type { Workspace } from "../device/workspace.ts";
 import { addParts, allocateParts, type Block, denseCuts, uploadSharded } from "../matrices/blocks.ts";
 import { readTiles, type Tile, tilesBetween } from "../matrices/tiles.ts";
+import * as clustering from "../kernels/clustering.ts";
 import * as kernels from "../kernels/refinement.ts";
 
 /** The rows or the columns of the counts, with the entries in their order. */
@@ -42,6 +43,7 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
   };
   const before = tilesBetween(workspace, colCuts, width);
   before.forEach(({ buffer }, i) => workspace.copy(cols.sums[i].buffer, buffer));
+  const colSizes = tilesBetween(workspace, colCuts, 1);
   const rowLengths = tilesBetween(workspace, rowCuts, 1, lengths);
   rows.sums.forEach(({ buffer: sums, rows }, i) =>
     workspace.run(kernels.startRows, rows * topics, { rows, width, topics, lengths: rowLengths[i].buffer, sums })
@@ -85,19 +87,24 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
     }
   }
 
-  function run(pass: Pass): void {
+  /** Writes the priors, and sets the columns' inputs and the topics' totals. */
+  function startPass(pass: ClusterPass & Partial<Pass> | Pass): void {
     const given = new Float32Array(3 * width);
     given.set(pass.colPrior, kernels.PRIORS.col * width);
     given.set(pass.rowPrior, kernels.PRIORS.row * width);
-    given.set(pass.rowBonus, kernels.PRIORS.bonus * width);
+    given.set(pass.rowBonus ?? [], kernels.PRIORS.bonus * width);
     workspace.write(priors, given);
     cols.sums.forEach((tile, i) => {
       const arrays = { sums: tile.buffer, before: before[i].buffer, inputs: cols.inputs[i].buffer, priors, bands };
-      const sizes = { rows: tile.rows, quads, momentum: pass.momentum, keep: Number(pass.holdsColumns) };
+      const sizes = { rows: tile.rows, quads, momentum: pass.momentum, keep: pass.holdsColumns ? 1 : 0 };
       workspace.run(kernels.prepareColumns, bandsIn(tile) * quads, { ...arrays, ...sizes });
       addBands(tile, 2, colTotals);
       workspace.run(kernels.addSeedCredits, tileCredits[i].count, { ...tileCredits[i], inputs: arrays.inputs });
     });
+  }
+
+  function run(pass: Pass): void {
+    startPass(pass);
     workspace.run(kernels.prepareSides, quads, { quads, priors, totals: colTotals, sides });
     rows.sums.forEach((tile, i) => {
       const arrays = { sums: tile.buffer, lengths: rowLengths[i].buffer, inputs: rows.inputs[i].buffer, priors, sides };
@@ -112,8 +119,42 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
     if (!pass.holdsColumns) share(cols, rows, pass);
   }
 
+  function cluster(pass: ClusterPass): void {
+    startPass(pass);
+    workspace.run(clustering.prepareLifts, quads, { quads, priors, totals: colTotals, sides });
+    cols.inputs.forEach(({ buffer: inputs, rows }, i) =>
+      workspace.run(clustering.sumRows, rows, { rows, quads, inputs, totals: colSizes[i].buffer })
+    );
+    const ofRows = rows.sums.map(({ buffer: sums, rows: count }, i) => (
+      { rows: count, quads, priors, sums, lengths: rowLengths[i].buffer, inputs: rows.inputs[i].buffer }
+    ));
+    for (const tile of ofRows) workspace.run(clustering.startLogs, tile.rows * quads, tile);
+    const settings = { leaveOut: pass.leaveOut, trust: pass.trust, leastTotal: sum(pass.colPrior) };
+    for (const block of rows.blocks) {
+      const [own, other] = [rows.inputs[block.rowTile].buffer, cols.inputs[block.colTile].buffer];
+      const totals = colSizes[block.colTile].buffer;
+      workspace.run(clustering.weighLifts, block.count, {
+        ...block,
+        ...settings,
+        values: block.damped,
+        totals,
+        factors,
+      });
+      const operands = { ...block, quads, own, other, sides, factors, parts };
+      workspace.run(clustering.sumLogLifts, block.segments * quads, operands);
+      addParts(workspace, block, parts, rows.sums);
+    }
+    for (const tile of ofRows) workspace.run(clustering.finishLogs, tile.rows, tile);
+    for (const block of cols.blocks) {
+      const operands = { ...block, quads, values: block.damped, chances: rows.inputs[block.colTile].buffer, parts };
+      workspace.run(clustering.spreadChances, block.segments * quads, operands);
+      addParts(workspace, block, parts, cols.sums);
+    }
+  }
+
   return {
     run,
+    cluster,
     async tally() {
       rows.sums.forEach((tile, i) => {
         const arrays = { sums: tile.buffer, lengths: rowLengths[i].buffer, bands };

@@ -1,6 +1,6 @@
-import { type DenseMatrix, normalize, rowOf, zeros } from "../matrix/dense.ts";
+import { type DenseMatrix, normalize, rowOf, sum, zeros } from "../matrix/dense.ts";
 import { stackRows } from "../matrix/sparse.ts";
-import type { Pass, Refinement, RefinementProblem } from "../refinement/pass.ts";
+import type { ClusterPass, Pass, Refinement, RefinementProblem } from "../refinement/pass.ts";
 
 export function referenceRefinement({ shards, start, seedCredits }: RefinementProblem): Refinement {
   const counts = stackRows(shards, shards.rows, shards.nonZeros);
@@ -13,18 +13,31 @@ export function referenceRefinement({ shards, start, seedCredits }: RefinementPr
   let before = start;
   let moved: Float64Array = new Float64Array(topics);
 
-  function run({ values, holdsColumns, momentum, leaveOut, rowPrior, rowBonus, rowDiscount, colPrior }: Pass): void {
+  /** Returns N′ with its credits, and the topics' totals. M and N start again from zero. */
+  function startPass({ momentum, colPrior }: Pass | ClusterPass): { cols: DenseMatrix; totals: Float64Array } {
     const change = mapCells(byCol, (count, col, topic) => count - before.values[col * topics + topic]);
     moved = sumColumns(change, Math.abs);
-    const rows = mapCells(
-      byRow,
-      (count, row, topic) => Math.max(count - rowDiscount, 0) + lengths[row] * rowBonus[topic],
-    );
     const cols = mapCells(byCol, (count, col, t) => Math.max(count + momentum * change.values[col * topics + t], 0));
     const totals = sumColumns(cols, (count, _, topic) => count + colPrior[topic]);
     for (const { col, topic, value } of seedCredits) cols.values[col * topics + topic] += value;
     [before, byCol, byRow] = [byCol, zeros(counts.cols, topics), zeros(counts.rows, topics)];
+    return { cols, totals };
+  }
 
+  function handOut(row: number, col: number, value: number, shares: Float64Array): void {
+    for (let topic = 0; topic < topics; topic++) {
+      byRow.values[row * topics + topic] += value * shares[topic];
+      byCol.values[col * topics + topic] += value * shares[topic];
+    }
+  }
+
+  function run(pass: Pass): void {
+    const { values, holdsColumns, leaveOut, rowPrior, rowBonus, rowDiscount, colPrior } = pass;
+    const rows = mapCells(
+      byRow,
+      (count, row, topic) => Math.max(count - rowDiscount, 0) + lengths[row] * rowBonus[topic],
+    );
+    const { cols, totals } = startPass(pass);
     for (let row = 0; row < counts.rows; row++) {
       for (let entry = counts.offsets[row]; entry < counts.offsets[row + 1]; entry++) {
         const col = counts.indices[entry];
@@ -38,18 +51,39 @@ export function referenceRefinement({ shards, start, seedCredits }: RefinementPr
           }
           normalize(shares);
         }
-        const value = values === "damped" ? damped[entry] : counts.values[entry];
-        for (let topic = 0; topic < topics; topic++) {
-          byRow.values[row * topics + topic] += value * shares[topic];
-          byCol.values[col * topics + topic] += value * shares[topic];
-        }
+        handOut(row, col, values === "damped" ? damped[entry] : counts.values[entry], shares);
       }
     }
     if (holdsColumns) byCol = before;
   }
 
+  function cluster(pass: ClusterPass): void {
+    const { leaveOut, rowPrior, colPrior, trust } = pass;
+    const rows = byRow;
+    const { cols, totals: sizes } = startPass(pass);
+    normalize(sizes);
+    for (let row = 0; row < counts.rows; row++) {
+      if (lengths[row] === 0) continue;
+      const [first, end] = [counts.offsets[row], counts.offsets[row + 1]];
+      const logs = rowPrior.map(Math.log);
+      for (let entry = first; entry < end; entry++) {
+        const [others, own] = [rowOf(cols, counts.indices[entry]), leaveOut * damped[entry]];
+        const total = Math.max(sum(others) - own, 0) + sum(colPrior);
+        for (let topic = 0; topic < topics; topic++) {
+          const count = Math.max(others[topic] - own * rows.values[row * topics + topic] / lengths[row], 0);
+          logs[topic] += Math.log1p(trust * (count + colPrior[topic]) / total / sizes[topic]);
+        }
+      }
+      const highest = Math.max(...logs);
+      const chances = logs.map((log) => Math.exp(log - highest));
+      normalize(chances);
+      for (let entry = first; entry < end; entry++) handOut(row, counts.indices[entry], damped[entry], chances);
+    }
+  }
+
   return {
     run,
+    cluster,
     tally: () =>
       Promise.resolve({
         totals: sumColumns(byRow, (count) => count),

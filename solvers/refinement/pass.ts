@@ -53,6 +53,21 @@ export interface Pass {
   colPrior: Float64Array;
 }
 
+/**
+ * One pass that takes each row to be of one topic, and finds how likely each topic is to be that one. With N′ as above,
+ * a = the entry's damped value, and C = N′ + seed credit + colPrior, an entry makes topic t
+ *
+ *     lift = max(C[col, t] − leaveOut · a · M[row, t] / length, colPrior[t])
+ *            / max(Σ C[col, ·] − leaveOut · a, Σ colPrior) / P[t]
+ *
+ * times as likely, where P[t] is the topic's share of Σ over columns (N′[·, t] + colPrior[t]). The row's chances are in
+ * proportion to rowPrior[t] · Π over its entries (1 + trust · lift). Every entry of the row is divided by those chances.
+ */
+export interface ClusterPass extends Pick<Pass, "momentum" | "leaveOut" | "rowPrior" | "colPrior"> {
+  /** The odds that an entry is of its row's topic, and not drawn from the whole matrix. */
+  trust: number;
+}
+
 /** Sums with a number for each of the k topics. n is a row's length, and rows of no length are left out. */
 export interface Tallies {
   /** Σ M */
@@ -68,6 +83,7 @@ export interface Tallies {
 /** A handle to counts that are being divided, in single precision or better. Nothing is kept for each entry. */
 export interface Refinement extends Disposable {
   run(pass: Pass): void;
+  cluster(pass: ClusterPass): void;
   tally(): Promise<Tallies>;
   /** N: columns by topics. It may be written over the problem's `start`. */
   read(): Promise<DenseMatrix>;

@@ -57,6 +57,29 @@ backendTest("one pass gives the shares worked out by hand", async (open) => {
   }
 });
 
+backendTest("a cluster pass gives the chances worked out by hand", async (open) => {
+  // Both entries are damped to 2, and half of each is left out of each topic. With priors, P is (0.4, 0.6).
+  const problem = problemOf(entriesOf([[4, 4]]), [[3, 1], [3, 9]]);
+  using backend = await open();
+  const refinement = backend.loadRefinement(problem);
+  refinement.cluster({ ...passOf(2), rowPrior: Float64Array.of(1, 2), leaveOut: 1, trust: 2 });
+  const term = (count, all, size) => 1 + 2 * count / all / size;
+  const chances = scaledToOne([term(3, 4, 0.4) * term(3, 12, 0.4), 2 * term(1, 4, 0.6) * term(9, 12, 0.6)]);
+  assertClose(nested(await refinement.read()), range(2, () => chances.map((chance) => 2 * chance)), 1e-5);
+  assertClose((await refinement.tally()).totals, chances.map((chance) => 4 * chance), 1e-5);
+});
+
+backendTest("a cluster pass does not overflow on a row of thousands of telling words", async (open) => {
+  const problem = problemOf(
+    entriesOf([range(4000, (word) => word < 3000 ? 1 : 0)]),
+    range(4000, (word) => word < 3000 ? [0, 9, 0] : [900, 0, 900]),
+  );
+  using backend = await open();
+  const refinement = backend.loadRefinement(problem);
+  refinement.cluster({ ...passOf(3), trust: 1 });
+  assertClose((await refinement.tally()).totals, [0, 3000, 0], 1e-2);
+});
+
 async function assertMatchesReference(open, random, counts, topics) {
   const problem = problemOf(
     counts,
@@ -72,12 +95,14 @@ async function assertMatchesReference(open, random, counts, topics) {
     { holdsColumns: true },
     { leaveOut: 0.4 },
     { leaveOut: 1, momentum: 0.7, rowDiscount: 0.3 },
+    // Thousands of terms would magnify the rounding of single precision.
+    ...counts.shape[1] < 1000 ? [{ trust: 0.2, leaveOut: 1.6, momentum: 0.5 }, { trust: 0.1 }] : [],
     { leaveOut: 1, momentum: 0.7, values: "counts" },
   ].map((changes) => passOf(topics, { ...priors(), ...changes }));
   const outcomeOn = async (open) => {
     using backend = await open();
     const refinement = backend.loadRefinement(copyOf(problem));
-    passes.forEach((pass) => refinement.run(pass));
+    passes.forEach((pass) => pass.trust ? refinement.cluster(pass) : refinement.run(pass));
     return { ...await refinement.tally(), columns: (await refinement.read()).values };
   };
   const [found, wanted] = [await outcomeOn(open), await outcomeOn(openReferenceBackend)];

@@ -1,6 +1,7 @@
 // The schedule of passes, on sums that are made up.
 import assert from "node:assert/strict";
-import { nextStep, openingPriors, openingStep } from "../../topics/fit/refined/schedule.ts";
+import { openingPriors } from "../../topics/fit/refined/measures.ts";
+import { nextStep, openingStep } from "../../topics/fit/refined/schedule.ts";
 import { DOCUMENT_RECIPE } from "../../topics/recipe.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
 import { between, forAll, randoms } from "../support/random.ts";
@@ -75,3 +76,17 @@ Deno.test("for any sums the priors are above zero, and a step changes nothing th
     assert.deepEqual([given, nextStep(...given)], [before, step]);
     assert.ok([...step.pass.rowPrior, ...step.pass.colPrior].every((prior) => prior > 0 && prior < Infinity));
   }));
+
+Deno.test("many short documents are clustered and then loosened, unless mixes of topics fit them well", () => {
+  const short = { ...MEASURES, tokens: 3600, documents: 450 };
+  const kinds = (measures) =>
+    stepsFor(range(9, () => 0), {}, measures).map(({ pass, times }) =>
+      `${times} ${pass.trust ? "clustered" : pass.values}`
+    );
+  assert.deepEqual(kinds(short), ["1 damped", ...range(4, () => "4 clustered"), "3 damped", "1 counts"]);
+  for (const changes of [{ misfit: 0.2 }, { documents: 110 }, { tokens: 400, documents: 50 }]) {
+    assert.ok(!kinds({ ...short, ...changes }).join().includes("clustered"), JSON.stringify(changes));
+  }
+  const priors = stepsFor([], {}, short).slice(1, 5).map(({ pass }) => [...pass.rowPrior]);
+  assertClose(priors, [...range(3, () => [0.5, 0.5]), [271 / 362, 91 / 362]], 1e-12);
+});

@@ -27,7 +27,7 @@ import type { FitState, SeededTopic } from "../state.ts";
 import type { TopicCount } from "../topic_count.ts";
 import { findWeights } from "../weights.ts";
 import type { Embedding, Evidence } from "./embedding.ts";
-import { measureRows, openingPriors } from "./schedule.ts";
+import { measureRows, openingPriors } from "./measures.ts";
 
 export type RefinedOptions = FitOptions & TopicCount & {
   seeded: SeededTopic[];

@@ -3,7 +3,8 @@ import type { Backend } from "../../../solvers/backend.ts";
 import { creditSeeds, emphasizeSeeds } from "../seeds/steering.ts";
 import type { FitState } from "../state.ts";
 import { type Evidence, isUsed } from "./embedding.ts";
-import { measureRows, nextStep, openingStep, plentyOf } from "./schedule.ts";
+import { measureRows, plentyOf } from "./measures.ts";
+import { nextStep, openingStep } from "./schedule.ts";
 
 /**
  * Divides the counts among the topics, again and again, until little moves. `state` may be a first guess, or one that
@@ -27,7 +28,8 @@ export async function refine(
   let step = openingStep(state.refinement.priors, measures, recipe);
   while (true) {
     for (let left = step.times; left > 0; left--) {
-      refinement.run(step.pass);
+      if ("trust" in step.pass) refinement.cluster(step.pass);
+      else refinement.run(step.pass);
       done += (1 - done) / Math.max(step.expectedPasses - passes++, left + 1);
       await onProgress(done);
     }

@@ -1,26 +1,17 @@
 // Which passes refinement runs, and when it stops. These functions are pure: they see sums, and never a backend.
-import { dot, largestMagnitude, normalize, sum } from "../../../solvers/matrix/dense.ts";
-import type { Pass, Tallies } from "../../../solvers/refinement/pass.ts";
+import { sum } from "../../../solvers/matrix/dense.ts";
+import type { ClusterPass, Pass, Tallies } from "../../../solvers/refinement/pass.ts";
 import type { Recipe } from "../../recipe.ts";
 import type { Priors } from "../state.ts";
-import { isUsed, type Rows } from "./embedding.ts";
+import { clusterPass, isClustered, looseningPass, looseningPasses } from "./clustering.ts";
+import { documentPrior, generalTopics, type Measures, plentyOf, wordPrior } from "./measures.ts";
 
 /** About how many passes follow the opening ones. Only the progress bar goes by it. */
 const USUAL_PASSES = 9;
 
-/** All that the schedule knows about a corpus. */
-export interface Measures {
-  tokens: number;
-  /** Those that have any counts. */
-  words: number;
-  documents: number;
-  topics: number;
-  misfit: number;
-}
-
 /** One pass, to be run some times. The opening step is followed by rounds, and those by a last step. */
 export interface Step {
-  pass: Pass;
+  pass: Pass | ClusterPass;
   times: number;
   /** How many rounds are done once it has run. */
   round: number;
@@ -32,21 +23,6 @@ export interface Step {
   expectedPasses: number;
   /** On the last step: why the rounds ended. */
   ending?: "settled" | "capped";
-}
-
-export function measureRows({ frequencies, used }: Rows, topics: number, misfit: number): Measures {
-  return { tokens: sum(frequencies), words: frequencies.filter(isUsed).length, documents: used, topics, misfit };
-}
-
-/** From 0 to 1, how far there are tokens enough for priors to overrule some. */
-export function plentyOf({ tokens, topics }: Measures, { scarceTokens }: Recipe): number {
-  return tokens / (tokens + scarceTokens * topics);
-}
-
-/** For a first guess whose topics have `totals` counts. */
-export function openingPriors(totals: Float64Array, measures: Measures, recipe: Recipe): Priors {
-  const document = new Float64Array(measures.topics).fill(plentyOf(measures, recipe) / measures.topics);
-  return { document, word: wordPrior(recipe.wordPrior, totals, measures, recipe) };
 }
 
 /** Finds the documents' topics while the words' stay as they are. */
@@ -62,11 +38,13 @@ export function openingStep(priors: Priors, measures: Measures, recipe: Recipe):
     colPrior: priors.word,
   };
   const times = openingPasses(measures, recipe);
-  return { pass, times, round: 0, priors, expectedPasses: times + USUAL_PASSES };
+  const later = isClustered(measures, recipe) ? clusteredPasses(measures, recipe) : USUAL_PASSES;
+  return { pass, times, round: 0, priors, expectedPasses: times + later };
 }
 
 /** What follows `previous`, which has left these `tallies`. */
 export function nextStep(previous: Step, tallies: Tallies, measures: Measures, recipe: Recipe): Step {
+  if (isClustered(measures, recipe)) return nextClusteredStep(previous, tallies, measures, recipe);
   const { tokens, documents, misfit } = measures;
   const { round } = previous;
   const moved = sum(tallies.moved) / (2 * tokens);
@@ -98,45 +76,35 @@ export function nextStep(previous: Step, tallies: Tallies, measures: Measures, r
   return { pass, times: recipe.passesPerRound, round: round + 1, priors, totals: tallies.totals, expectedPasses };
 }
 
+/** For short documents: rounds that give each a single topic, and then one that lets its words part again. */
+function nextClusteredStep(previous: Step, tallies: Tallies, measures: Measures, recipe: Recipe): Step {
+  const next = { ...previous, round: previous.round + 1, totals: tallies.totals };
+  const isClustering = "trust" in previous.pass;
+  if (previous.round > 0 && !isClustering) {
+    const pass: Pass = { ...previous.pass as Pass, values: "counts" };
+    return { ...previous, pass, times: Number(recipe.endsOnCounts), expectedPasses: 0, ending: "settled" };
+  }
+  if (previous.round < recipe.clustering.sizePowers.length) {
+    return { ...next, pass: clusterPass(previous.round, tallies, measures, recipe), times: recipe.passesPerRound };
+  }
+  const pass = looseningPass(tallies, measures, recipe);
+  const priors = { document: documentPrior(tallies, recipe), word: pass.colPrior };
+  return { ...next, pass, times: looseningPasses(measures, recipe), priors };
+}
+
+function clusteredPasses(measures: Measures, recipe: Recipe): number {
+  return recipe.clustering.sizePowers.length * recipe.passesPerRound + looseningPasses(measures, recipe) + 1;
+}
+
 /** Divides the real counts once. */
 function lastStep(previous: Step, tallies: Tallies, ending: Step["ending"], measures: Measures, recipe: Recipe): Step {
   const colPrior = wordPrior(recipe.lastWordPrior, previous.totals ?? tallies.totals, measures, recipe);
-  const pass: Pass = { ...previous.pass, values: "counts", holdsColumns: false, momentum: 0, colPrior };
+  const pass: Pass = { ...previous.pass as Pass, values: "counts", holdsColumns: false, momentum: 0, colPrior };
   return { ...previous, pass, times: Number(recipe.endsOnCounts), expectedPasses: 0, ending };
 }
 
-function openingPasses({ misfit }: Measures, { openingPasses, openingFactor }: Recipe): number {
-  return Math.round(openingPasses * (1 + (openingFactor - 1) * (1 - Math.sqrt(misfit)) ** 2));
-}
-
-/** By topic: up to `most` pseudo-counts for each word, and fewer in a small topic. */
-function wordPrior(most: number, totals: Float64Array, measures: Measures, recipe: Recipe): Float64Array {
-  const ceiling = most * plentyOf(measures, recipe);
-  return totals.map((total) => 1 / (1 / ceiling + measures.words / (recipe.wordPriorRatio * Math.max(total, 1))));
-}
-
-/**
- * A Dirichlet prior over a document's topics. Its mean follows each topic's reach. Its strength S comes from how pure
- * the documents are, since their shares θ have E Σθ² = (S Σ mean² + 1) / (S + 1).
- */
-function documentPrior({ totals, reach, purity }: Tallies, recipe: Recipe): Float64Array {
-  const { priorStrengthFactor, leastPriorStrength, evenShare } = recipe;
-  const tokens = sum(totals);
-  const pure = sum(purity) / tokens;
-  const mixed = dot(totals, totals) / tokens ** 2;
-  const shown = (1 - pure) / Math.max(pure - mixed, 1e-9);
-  const strength = Math.min(Math.max(priorStrengthFactor * shown, leastPriorStrength), totals.length);
-  const allReach = sum(reach);
-  return reach.map((part) => strength * ((1 - evenShare) * part / allReach + evenShare / totals.length));
-}
-
-/**
- * How to divide the general share: among the topics that reach unusually many documents. Common words then gather in
- * those, and stop heading every topic. Where all topics reach alike, none gets any.
- */
-function generalTopics(reach: Float64Array, { generalPower }: Recipe): Float64Array {
-  const widest = largestMagnitude(reach);
-  const parts = reach.map((part) => (part / widest) ** generalPower);
-  normalize(parts);
-  return parts.map((part) => Math.max(part - 1 / reach.length, 0));
+function openingPasses(measures: Measures, recipe: Recipe): number {
+  const { openingPasses, openingFactor } = recipe;
+  if (isClustered(measures, recipe)) return Math.min(openingPasses, 1);
+  return Math.round(openingPasses * (1 + (openingFactor - 1) * (1 - Math.sqrt(measures.misfit)) ** 2));
 }
