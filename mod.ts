@@ -25,6 +25,7 @@ export {
   type MineSettings,
   readInput,
   readMetadata,
+  update,
 } from "./runtimes/library.ts";
 export type { DocumentIndex, SimilarDocument, SimilarQuery } from "./topics/analysis/similar.ts";
 export type { ExportFormat } from "./topics/export/formats.ts";
@@ -54,6 +55,7 @@ export type {
   TypicalDocument,
   WeightedWord,
 } from "./topics/result.ts";
+export type { UpdateRequest } from "./topics/update/request.ts";
 export * as steps from "./topics/steps.ts";
 export { formatSummary } from "./topics/describe/summary.ts";
 export type { TopicModel } from "./topics/model/topic_model.ts";

@@ -7,6 +7,7 @@ async function run([command, ...args]: string[], program: string): Promise<void>
   if (command === "mine") return await (await import("./commands/mine.ts")).run(args, program);
   if (command === "infer") return await (await import("./commands/infer.ts")).run(args, program);
   if (command === "edit") return await (await import("./commands/edit.ts")).run(args, program);
+  if (command === "update") return await (await import("./commands/update.ts")).run(args, program);
   if (command === "serve") return await (await import("./commands/serve.ts")).run(args, program);
   const { printOverview, unknownCommand } = await import("./commands/about.ts");
   if (!HELP.includes(command)) throw unknownCommand(command, program);

@@ -16,7 +16,7 @@ import type { Settings } from "./settings.ts";
 import { type Env, Telemetry } from "./telemetry.ts";
 
 const READ_ROUTES = ["/", "/health", "/metrics", "/openapi.json"];
-const JOB_ROUTES = ["/v1/topics", "/v1/infer"];
+const JOB_ROUTES = ["/v1/topics", "/v1/infer", "/v1/update"];
 const DISCARD_MS = 250;
 
 export interface Service extends Disposable {
@@ -79,6 +79,7 @@ export function createService(settings: Settings, log: (line: string) => void, s
   });
   app.post("/v1/topics", jobHandler("topics", pool, intake, limits.deadlineMs));
   app.post("/v1/infer", jobHandler("infer", pool, intake, limits.deadlineMs));
+  app.post("/v1/update", jobHandler("update", pool, intake, limits.deadlineMs));
 
   for (const path of [...READ_ROUTES, ...JOB_ROUTES]) {
     const allowed = JOB_ROUTES.includes(path) ? "POST" : "GET, HEAD";

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { fitOptionsSchema, readOptionsSchema } from "../topics/request/options.ts";
 import { inferSchema, jsonSchemaHints, requestSchema } from "../topics/request/request.ts";
+import { updateOptionsShape, updateSchema } from "../topics/update/request.ts";
 import { type Status, TITLES } from "./problem.ts";
 import { healthSchema, inferResultSchema, mineResultSchema, problemSchema } from "./schemas.ts";
 import type { Settings } from "./settings.ts";
@@ -111,6 +112,19 @@ export function describeApi({ token, limits }: Settings): object {
           responses: answers("InferResult"),
         },
       },
+      "/v1/update": {
+        post: {
+          operationId: "updateModel",
+          summary: "Teach a model new documents; the result has the updated model",
+          security,
+          parameters: queryOptions({ ...updateOptionsShape, ...readOptionsSchema.shape }),
+          requestBody: {
+            required: true,
+            content: { "application/json": reference("UpdateRequest"), ...form({ model: FILE }) },
+          },
+          responses: answers("TopicsResult"),
+        },
+      },
       "/health": { get: get("health", "The backend and the limits", { "application/json": reference("Health") }) },
       "/metrics": { get: { ...metrics, security, responses: { ...metrics.responses as object, ...guarded } } },
       "/openapi.json": {
@@ -123,6 +137,7 @@ export function describeApi({ token, limits }: Settings): object {
       schemas: {
         TopicsRequest: toJsonSchema(requestSchema, "output"),
         InferRequest: toJsonSchema(inferSchema, "output"),
+        UpdateRequest: toJsonSchema(updateSchema, "output"),
         TopicsResult: toJsonSchema(mineResultSchema, "input"),
         InferResult: toJsonSchema(inferResultSchema, "input"),
         Health: toJsonSchema(healthSchema, "input"),

@@ -8,7 +8,7 @@ export const LARGE_JOB_BYTES = 2 ** 24;
 
 /** A request, as plain data. Its body is parsed by the Worker, which keeps that off the event loop too. */
 export interface Job {
-  route: "topics" | "infer";
+  route: "topics" | "infer" | "update";
   query: string;
   contentType: string;
   /** With `Content-Encoding: gzip`. */

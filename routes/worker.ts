@@ -8,6 +8,8 @@ import { startJob } from "../topics/context.ts";
 import { inferTopics } from "../topics/infer.ts";
 import { mineTopics } from "../topics/mine.ts";
 import { parseInferRequest, parseRequest } from "../topics/request/request.ts";
+import { parseUpdateRequest, withModel } from "../topics/update/request.ts";
+import { updateTopics } from "../topics/update/update.ts";
 import { readBody, readingBytes } from "./body.ts";
 import { GarbageCollector } from "./garbage.ts";
 import { internalProblem, Problem } from "./problem.ts";
@@ -53,10 +55,10 @@ async function answer(job: Job, { runtime, limits, stop }: Station, startedAt: n
       facts: { documents: result.documents.length },
     };
   }
-  const { result } = await mineTopics(parseRequest(request, limits), context, {
-    source,
-    modelBytes: limits.modelBytes,
-  });
+  const extras = { source, modelBytes: limits.modelBytes };
+  const { result } = job.route === "update"
+    ? await updateTopics(withModel(parseUpdateRequest(request)), context, extras)
+    : await mineTopics(parseRequest(request, limits), context, extras);
   const { documents, words, timingsMs: { read, fit } } = result.diagnostics;
   return { body: encode(result), timingsMs: { read, fit }, facts: { documents, words, topics: result.topics.length } };
 }

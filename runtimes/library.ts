@@ -9,7 +9,8 @@ import type { InputFile, InputFolder } from "../corpus/folders.ts";
 import type { Input, ReadOptions } from "../corpus/formats/parser.ts";
 import { readFiles, readRecords } from "../corpus/input.ts";
 import type { DocumentIndex } from "../topics/analysis/similar.ts";
-import { startJob } from "../topics/context.ts";
+import { type Context, startJob } from "../topics/context.ts";
+import type { Mined } from "../topics/describe/describe.ts";
 import type { ExportFormat } from "../topics/export/formats.ts";
 import type { Exported } from "../topics/export/result_export.ts";
 import { inferTopics } from "../topics/infer.ts";
@@ -22,6 +23,7 @@ import {
   parseRequest,
 } from "../topics/request/request.ts";
 import type { InferResult, MineResult } from "../topics/result.ts";
+import type { UpdateRequest } from "../topics/update/request.ts";
 import { createRuntime } from "./create.ts";
 
 /** How to run a job. None of it changes the result. */
@@ -46,14 +48,33 @@ const sharedRuntime = lazy(createRuntime);
  * Finds the topics in a co-occurrence matrix, a matrix of counts, or documents. Throws a `KedgeError` for a request
  * that it cannot serve.
  */
-export async function mine(
-  request: MineRequest,
-  { threads = sharedRuntime().threads, onProgress, scratch, signal }: MineSettings = {},
+export function mine(request: MineRequest, settings: MineSettings = {}): Promise<MineResult> {
+  return runFit(settings, (context) => mineTopics(parseRequest(request, context.runtime.limits), context));
+}
+
+/**
+ * Teaches a model new documents, without its old ones. Topics keep their ids and names, and a new subject gets a new topic.
+ * The result always has the updated `model`. Throws a `KedgeError` for a request that it cannot serve.
+ */
+export async function update(
+  request: UpdateRequest,
+  settings: MineSettings = {},
+): Promise<MineResult & { model: string }> {
+  const [{ updateTopics }, { parseUpdateRequest, withModel }] = await Promise.all([
+    import("../topics/update/update.ts"),
+    import("../topics/update/request.ts"),
+  ]);
+  const result = await runFit(settings, (context) => updateTopics(withModel(parseUpdateRequest(request)), context));
+  return { ...result, model: result.model! };
+}
+
+async function runFit(
+  { threads = sharedRuntime().threads, onProgress, scratch, signal }: MineSettings,
+  fit: (context: Context) => Promise<Mined>,
 ): Promise<MineResult> {
   using files = new Disposables();
   const runtime = { ...sharedRuntime(), threads, signal, scratch: scratch && (() => files.use(scratch())) };
-  const context = startJob(runtime, onProgress);
-  return (await mineTopics(parseRequest(request, runtime.limits), context)).result;
+  return (await fit(startJob(runtime, onProgress))).result;
 }
 
 /** Gives new documents their shares of a model's topics. Throws a `KedgeError` for a request that it cannot serve. */

@@ -9,6 +9,7 @@ const COMMANDS = {
   mine: "Find the topics in files or folders; try it with --example",
   infer: "Give new documents their shares of a saved model's topics",
   edit: "Rename or merge a saved model's topics, or list them",
+  update: "Teach a saved model new documents, and say what is new",
   serve: "Run the HTTP service and its page",
 };
 

@@ -42,7 +42,7 @@ export class MatchedCollection {
   readonly #warning: Warning = { code: "not-converged", message: "" };
 
   /** `find` is given each word of the collection in turn, and returns its number in the model, or −1. */
-  constructor(model: TopicModel, collection: Collection, find: (word: string) => number) {
+  constructor(model: TopicModel, collection: Collection, find: (word: string, col: number) => number) {
     const { counts, firstRows, vocabulary } = collection;
     const topics = model.labels.length;
     this.model = model;
@@ -54,7 +54,7 @@ export class MatchedCollection {
     this.#tally = new Float64Array(model.vocabulary.length);
     this.#words = new Int32Array(vocabulary.length);
     vocabulary.forEach((spelling, col) => {
-      const word = find(spelling);
+      const word = find(spelling, col);
       // A given vocabulary can have words that no topic uses.
       let weight = 0;
       for (let topic = 0; word >= 0 && topic < topics && weight === 0; topic++) {

@@ -97,7 +97,7 @@ function makeUp(profiles: WordProfiles, unknown: number): SizedBag[] {
 }
 
 /** Below which count words were trimmed: the lowest that a good share of them have. It is 0 if none is so common. */
-function trimmedBelow(spread: number[]): number {
+export function trimmedBelow(spread: number[]): number {
   const words = new Float64Array(MOST_TRIMMED + 1);
   for (const count of spread) if (count > 0 && count <= MOST_TRIMMED) words[count]++;
   return Math.max(words.findIndex((found) => found >= COMMON_COUNT * spread.length), 0);

@@ -1,0 +1,58 @@
+// The words that new documents use far more than the old topics explain, however much those have grown.
+import { columnSums, type DenseMatrix, dot, rowOf } from "../../solvers/matrix/dense.ts";
+import type { Batch } from "./batch.ts";
+import { SURGES } from "./constants.ts";
+import type { Past } from "./past.ts";
+
+/** By column of a batch. */
+export interface Surges {
+  /** How many uses of the word the old topics explain. */
+  expected: Float64Array;
+  /** 1 where it has many more, and not by chance. */
+  isSurging: Uint8Array;
+}
+
+/** What the old documents may have held that the model did not count. */
+export interface Uncounted {
+  /** In how many of them a word that it lacks may have been. */
+  documents: number;
+  /** For a term that was not joined then: how often its words were used. */
+  usesOf(word: string): number;
+}
+
+/** `divided` is how the old topics alone divide the batch. */
+export function findSurges(batch: Batch, past: Past, divided: DenseMatrix, uncounted: Uncounted): Surges {
+  const { words, tf, df, vocabulary } = batch;
+  const growth = columnSums(divided).map((size, topic) => size / Math.max(past.sizes[topic], 1));
+  const tested = df.filter((documents) => documents >= SURGES.fewestDocuments).length;
+  const bar = Math.log(tested / SURGES.chance);
+  const [expected, isSurging] = [new Float64Array(words.length), new Uint8Array(words.length)];
+  words.forEach((word, col) => {
+    // Uses come in bursts, so the evidence is counted in documents.
+    const perUse = df[col] / tf[col];
+    const isKnown = past.frequencies[word] > 0;
+    const exposure = isKnown
+      ? dot(rowOf(past.counts, word), growth) / past.frequencies[word]
+      : dot(rowOf(divided, col), growth) / tf[col];
+    const before = isKnown ? past.frequencies[word] * perUse : Math.max(
+      uncounted.documents,
+      batch.minDf > 1 ? SURGES.unseenDocuments / exposure : 0,
+      uncounted.usesOf(vocabulary[word]) * perUse,
+    );
+    expected[col] = exposure * before / perUse;
+    isSurging[col] = Number(
+      df[col] >= SURGES.fewestDocuments && tf[col] >= SURGES.ratio * expected[col] &&
+        surprise(df[col], before, exposure) > bar,
+    );
+  });
+  return { expected, isSurging };
+}
+
+/**
+ * If the new documents are `exposure` times as likely to have a word as the old ones were, the chance of counts as uneven
+ * as these is at most e to minus this. That is Chernoff's bound on the binomial.
+ */
+function surprise(now: number, before: number, exposure: number): number {
+  const usual = (now + before) / (1 + exposure);
+  return now * Math.log(now / (usual * exposure)) + (before > 0 ? before * Math.log(before / usual) : 0);
+}
