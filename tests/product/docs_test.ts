@@ -14,8 +14,10 @@ const read = (name) => Deno.readTextFileSync(join(ROOT, name));
 const matches = (name, pattern) => [...read(name).matchAll(pattern)].map(([, block]) => block);
 
 Deno.test("the docs' programs run", async () => {
-  const programs = matches("docs/library.md", /```ts\n([^]*?)```/g);
-  assert.equal(programs.length, 3);
+  const programs = ["library", "export", "exploring"].flatMap((page) =>
+    matches(`docs/${page}.md`, /```ts\n([^]*?)```/g)
+  );
+  assert.ok(programs.length >= 5);
   for (const program of programs) {
     const { code, stdout, stderr } = await runDeno(["eval", "-q", "--no-lock", program]);
     assert.ok(code === 0 && stdout !== "", stderr);

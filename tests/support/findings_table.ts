@@ -1,16 +1,20 @@
 // Prints the tables of false and true findings in docs/groups.md.
-import { plantedFindings } from "./planted_effects.ts";
+import { plantedFit } from "./planted_effects.ts";
 
 const CORPORA = Number(Deno.args[0] ?? 200);
 const ALL = ["date", "region", "rating", "price"];
 
-async function rates(settings, tests) {
-  const counts = tests.map(() => 0);
+/** For each question and each test, how many corpora have a finding that passes it. */
+async function rates(settings, questions, tests) {
+  const counts = questions.map(() => tests.map(() => 0));
   for (let seed = 1; seed <= CORPORA; seed++) {
-    const { findings } = await plantedFindings({ seed, ...settings });
-    tests.forEach((test, at) => counts[at] += Number(findings.some(test)));
+    const { ask } = await plantedFit({ seed, ...settings });
+    for (const [question, by] of questions.entries()) {
+      const { findings } = await ask(by);
+      tests.forEach((test, at) => counts[question][at] += Number(findings.some((finding) => test.test(finding))));
+    }
   }
-  return counts.map((count) => `${(100 * count / CORPORA).toFixed(1)}%`).join(" | ");
+  return counts.flat().map((count) => `${(100 * count / CORPORA).toFixed(1)}%`).join(" | ");
 }
 
 const KINDS = {
@@ -23,16 +27,13 @@ const KINDS = {
 };
 console.log("| Nothing planted | `date` | `rating` | All four |\n| --- | --- | --- | --- |");
 for (const [name, kind] of Object.entries(KINDS)) {
-  const cells = [];
-  for (const by of ["date", "rating", ALL]) cells.push(await rates({ ...kind, by }, [() => true]));
-  console.log(`| ${name} | ${cells.join(" | ")} |`);
+  console.log(`| ${name} | ${await rates(kind, ["date", "rating", ALL], [/./])} |`);
 }
 
 console.log("\n| Planted | Trend | Mean | Effect | Effect of the south |\n| --- | --- | --- | --- | --- |");
-const tests = [/^date higher 0/, /^rating lower 4/, /^effect of east higher 2/, /^effect of south \w+ [01]/]
-  .map((pattern) => (finding) => pattern.test(finding));
+const tests = [/^date higher 0/, /^rating lower 4/, /^effect of east higher 2/, /^effect of south \w+ [01]/];
 for (const size of [1000, 3000]) {
   console.log(
-    `| ${size} documents | ${await rates({ size, trend: 0.15, effect: 0.1, gloom: 0.15, by: ALL }, tests)} |`,
+    `| ${size} documents | ${await rates({ size, trend: 0.15, effect: 0.1, gloom: 0.15 }, [ALL], tests)} |`,
   );
 }

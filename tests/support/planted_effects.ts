@@ -1,7 +1,9 @@
 // Corpora in which it is known which trends and effects exist, and which of them Kedge reports.
-import { mine } from "../../mod.ts";
+import { planAnalyses } from "../../topics/analysis/analyses.ts";
+import { startJob } from "../../topics/context.ts";
 import { range, scaledToOne, total } from "./numbers.ts";
 import { seeded } from "./random.ts";
+import { mineFully, runtime } from "./runtime.ts";
 import { dirichlet, longTailedTopics } from "./sampling.ts";
 
 const WORDS = 400;
@@ -43,12 +45,14 @@ export function plantedCorpus(
   return { documents, topicWord };
 }
 
-/** The result, and its findings as "date higher 0", "rating lower 4" or "effect of east higher 2", by planted topic. */
-export async function plantedFindings({ by, ...corpus }) {
-  const { documents, topicWord } = plantedCorpus(corpus);
-  const result = await mine({ documents, topics: SHARES.length, by, include: ["matrix"], backend: "cpu" }, {
-    threads: 1,
-  });
+/**
+ * Fits a corpus. `ask(by)` then gives the answers, and their findings as "date higher 0", "rating lower 4" or "effect of
+ * east higher 2", by planted topic.
+ */
+export async function plantedFit(settings) {
+  const { documents, topicWord } = plantedCorpus(settings);
+  const request = { documents, topics: SHARES.length, include: ["matrix", "documents"], backend: "cpu" };
+  const { result, model, collection } = await mineFully(request, { threads: 1 });
   const words = result.vocabulary.map((word) => Number(word.slice(1)));
   const planted = result.topicWord.map((row) => {
     const errors = topicWord.map((truth) => total(row.map((weight, at) => Math.abs(weight - truth[words[at]]))));
@@ -58,9 +62,14 @@ export async function plantedFindings({ by, ...corpus }) {
     estimates.filter(({ direction }) => direction).map(({ topic, direction }) =>
       `${subject} ${direction} ${planted[topic]}`
     );
-  const findings = [
-    ...result.groupings.flatMap(({ column, trends, means }) => spell(column, trends ?? means?.topics)),
-    ...result.effects?.flatMap(({ column, value, topics }) => spell(`effect of ${value ?? column}`, topics)) ?? [],
-  ];
-  return { result, planted, findings };
+  async function ask(by) {
+    const analyse = await planAnalyses(collection.documents, { by }, startJob(runtime));
+    const answers = await analyse({ model, collection, listed: result.documents });
+    const findings = [
+      ...answers.groupings.flatMap(({ column, trends, means }) => spell(column, trends ?? means?.topics)),
+      ...answers.effects?.flatMap(({ column, value, topics }) => spell(`effect of ${value ?? column}`, topics)) ?? [],
+    ];
+    return { ...result, ...answers, findings };
+  }
+  return { planted, ask };
 }

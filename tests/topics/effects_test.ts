@@ -9,7 +9,7 @@ import { risesSteadily } from "../../topics/groups/steadiness.ts";
 import { postJson } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, inner, range, total } from "../support/numbers.ts";
-import { plantedCorpus, plantedFindings } from "../support/planted_effects.ts";
+import { plantedCorpus, plantedFit } from "../support/planted_effects.ts";
 import { between, forAll, randoms, seeded } from "../support/random.ts";
 import { documentsOf } from "../support/runtime.ts";
 import { localService, serviceTest } from "../support/service.ts";
@@ -68,14 +68,8 @@ Deno.test("intervals widen with the number of comparisons, as Student's tables s
 });
 
 Deno.test("planted trends, means and effects are found, and a region that only comes late has no effect", async () => {
-  const { result, planted, findings } = await plantedFindings({
-    seed: 1,
-    size: 4000,
-    trend: 0.2,
-    effect: 0.12,
-    gloom: 0.3,
-    by: ALL,
-  });
+  const { planted, ask } = await plantedFit({ seed: 1, size: 4000, trend: 0.2, effect: 0.12, gloom: 0.3 });
+  const { findings, ...result } = await ask(ALL);
   const wanted = [
     "date higher 0",
     "date lower 1",

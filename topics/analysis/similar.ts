@@ -15,8 +15,6 @@ import { type InferRequest, parseInferRequest } from "../request/request.ts";
 import { checkShares } from "../resource_estimates.ts";
 import { withMetadata } from "./analyses.ts";
 
-/** The topics' part in a similarity. Words find the same story, and topics the same subject in other words. */
-const TOPICS_PART = 0.3;
 const DEFAULT_COUNT = 10;
 
 /** One of the indexed documents, or a new one. */
@@ -26,7 +24,7 @@ export interface SimilarDocument {
   id: string;
   /** Its place among the indexed documents, from 0. */
   position: number;
-  /** From 0 to 1: a weighted mean of the next two. */
+  /** From 0 to 1: the mean of the next two. Words find the same story, and topics the same subject in other words. */
   similarity: number;
   /** The Bhattacharyya coefficient of the two documents' shares. */
   byTopics: number;
@@ -142,7 +140,7 @@ function nearest(
       overlap += wanted[topic] * roots[document * wanted.length + topic];
     }
     const [topics, words] = [Math.min(overlap, 1), Math.min(byWords[document], 1)];
-    return { similarity: TOPICS_PART * topics + (1 - TOPICS_PART) * words, byTopics: topics, byWords: words };
+    return { similarity: (topics + words) / 2, byTopics: topics, byWords: words };
   };
   const leaders = new Leaders(count);
   for (let document = 0, bar = 0; document < collection.length; document++) {

@@ -3,7 +3,7 @@ import type { Warning } from "../../core/errors.ts";
 import { checkExportRows, type ExportFormat } from "./formats.ts";
 import { type ExportSource, toTable } from "./table.ts";
 
-/** The file, in pieces. Those of CSV and Parquet are made as they are asked for. Each writer is loaded on first use. */
+/** The file, in pieces. They are made as they are asked for. Each writer is loaded on first use. */
 export async function exportFile(
   source: ExportSource,
   format: ExportFormat,
@@ -13,5 +13,5 @@ export async function exportFile(
   const table = toTable(source);
   if (format === "csv") return (await import("./csv.ts")).writeCsv(table);
   if (format === "parquet") return (await import("./parquet.ts")).writeParquet(table);
-  return [await (await import("./workbook.ts")).writeWorkbook(table, source.result, warnings)];
+  return await (await import("./workbook.ts")).writeWorkbook(table, source.result, warnings);
 }

@@ -8,9 +8,9 @@ export const WORKBOOK = {
   rows: 2 ** 20 - 1,
   columns: 2 ** 14,
   cellLength: 2 ** 15 - 1,
-  /** A workbook is made in memory, and a sheet's XML must fit in one string. */
-  cells: 6_000_000,
-  characters: 200_000_000,
+  /** A spreadsheet takes minutes to open more, and a sheet's XML must stay under a zip's 4 GiB. */
+  cells: 25_000_000,
+  characters: 350_000_000,
   advice: " for a workbook; export .csv or .parquet",
 };
 

@@ -5,10 +5,10 @@ import { isPresent } from "../describe/shown_words.ts";
 import { listFindings } from "../groups/findings.ts";
 import type { DocumentTopics, Groups } from "../result.ts";
 import { widthOf } from "./cells.ts";
+import { decimalFormat, FORMATS, type Sheet, type SheetCell, type SheetColumn } from "./sheet_xml.ts";
 import type { ExportedResult } from "./table.ts";
-import type { Sheet, SheetCell, SheetColumn } from "./xlsx.ts";
 
-export const SHARE_COLUMN = { width: 16, format: "0%" };
+export const SHARE_COLUMN = { width: 16, format: FORMATS.percent };
 const WORDS = 10;
 const WIDEST = 70;
 
@@ -50,8 +50,8 @@ export function topicSheet({ topics, groupings = [], tree }: ExportedResult, cou
   const themes = tree ? broadThemes(topics.map(({ name }) => name), tree) : [];
   const fields: Field[] = [
     [textColumn("topic", topics.map(({ name }) => name)), ({ name }) => name],
-    [numberColumn("share", "0.0%"), ({ id, prevalence }) => prevalence ?? counts.meanShare(id)],
-    [numberColumn("documents", "0"), ({ id }) => counts.documents[id]],
+    [numberColumn("share", FORMATS.finePercent), ({ id, prevalence }) => prevalence ?? counts.meanShare(id)],
+    [numberColumn("documents", decimalFormat(0)), ({ id }) => counts.documents[id]],
     [
       { name: "words", width: 45, wraps: true },
       ({ words }) =>
@@ -59,18 +59,18 @@ export function topicSheet({ topics, groupings = [], tree }: ExportedResult, cou
           .join(", "),
     ],
     [{ name: "typical passage", width: 100, wraps: true }, ({ typicalDocuments }) => typicalDocuments?.[0]?.excerpt],
-    [numberColumn("number", "0"), ({ id }) => id],
+    [numberColumn("number", decimalFormat(0)), ({ id }) => id],
     [
       textColumn("theme", themes.map(({ name }) => name)),
       ({ id }) => themes.find((theme) => theme.topics.includes(id))?.name,
     ],
-    [numberColumn("stability", "0.00"), ({ stability }) => stability],
+    [numberColumn("stability", decimalFormat(2)), ({ stability }) => stability],
     [
       textColumn("note", ["new, shaky"]),
       (topic) => [topic.isNew && "new", isShaky(topic) && "shaky"].filter(Boolean).join(", ") || undefined,
     ],
     ...groupings.map(({ column, means }): Field => [
-      numberColumn(`mean ${column}`, "0.00"),
+      numberColumn(`mean ${column}`, decimalFormat(2)),
       ({ id }) => means?.topics.find(({ topic }) => topic === id)?.value,
     ]),
   ];
@@ -88,8 +88,8 @@ export function groupSheet({ column, values }: Groups, { topics }: ExportedResul
     name: `By ${column}`,
     columns: [
       textColumn(column, values.map(({ value }) => value)),
-      numberColumn("documents", "0"),
-      ...topics.map(({ name }) => ({ name, ...SHARE_COLUMN, format: "0.0%" })),
+      numberColumn("documents", decimalFormat(0)),
+      ...topics.map(({ name }) => ({ name, ...SHARE_COLUMN, format: FORMATS.finePercent })),
     ],
     rows: values.map(({ value, documents, shares }) => [value, documents, ...shares]),
   };
@@ -100,7 +100,7 @@ export function findingsSheet(result: ExportedResult): Sheet[] {
   const sections = listFindings(result);
   const rows = sections.flatMap(({ title, unit, findings }) =>
     findings.map(({ subject, estimate: { topic, value, low, high }, verdict }) => {
-      const format = unit === "share" ? "+0.0#%;-0.0#%" : "0.00";
+      const format = unit === "share" ? FORMATS.difference : decimalFormat(2);
       return [
         result.topics[topic].name,
         subject ? `${title}: ${subject}` : title,
@@ -113,7 +113,7 @@ export function findingsSheet(result: ExportedResult): Sheet[] {
     textColumn("topic", result.topics.map(({ name }) => name)),
     { name: "comparison", width: 80 },
     textColumn("finding", []),
-    ...["estimate", "low", "high"].map((name) => numberColumn(name, "0.00")),
+    ...["estimate", "low", "high"].map((name) => numberColumn(name, decimalFormat(2))),
   ];
   return rows.length > 0 ? [{ name: "Findings", columns, rows }] : [];
 }

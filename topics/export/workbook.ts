@@ -3,14 +3,19 @@ import { plural, type Warning } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { type Cell, cellText } from "./cells.ts";
 import { WORKBOOK } from "./formats.ts";
+import { decimalFormat, FORMATS, type Sheet, type SheetCell, type SheetColumn } from "./sheet_xml.ts";
 import { findingsSheet, groupSheet, SHARE_COLUMN, TopicCounts, topicSheet, widthFor } from "./summary_sheets.ts";
 import type { Column, ExportedResult, Table } from "./table.ts";
-import { type Sheet, type SheetCell, type SheetColumn, writeXlsx } from "./xlsx.ts";
+import { writeXlsx } from "./xlsx.ts";
 
 /** Each piece of a long text ends one character late if need be, so that no pair of surrogates is parted. */
 const PIECE = WORKBOOK.cellLength - 1;
 
-export function writeWorkbook(table: Table, result: ExportedResult, warnings: Warning[]): Promise<Uint8Array> {
+export function writeWorkbook(
+  table: Table,
+  result: ExportedResult,
+  warnings: Warning[],
+): Promise<Iterable<Uint8Array>> {
   const counts = new TopicCounts(result.topics.length);
   return writeXlsx([
     documentSheet(table, counts, warnings),
@@ -64,7 +69,7 @@ function documentSheet({ columns: all, length, rows }: Table, counts: TopicCount
 
 function styleOf({ name, role, type, width }: Column): Omit<SheetColumn, "name"> {
   if (role === "share") return SHARE_COLUMN;
-  if (role === "tag" && type === "number") return { width: widthFor(name, 6), format: "0%" };
+  if (role === "tag" && type === "number") return { width: widthFor(name, 6), format: FORMATS.percent };
   return { width: widthFor(name, width) };
 }
 
@@ -74,7 +79,7 @@ function toSheetCell(cell: Cell, { isNumeric }: Column): SheetCell {
   if (typeof cell === "number" && !isNumeric && Number.isInteger(cell) && Math.abs(cell) >= 1e11) return String(cell);
   if (!isNumeric || typeof cell !== "string" || cell === "") return cell;
   const decimals = cell.split(".")[1]?.length;
-  return decimals ? { value: Number(cell), format: `0.${"0".repeat(decimals)}` } : Number(cell);
+  return decimals ? { value: Number(cell), format: decimalFormat(decimals) } : Number(cell);
 }
 
 function cut(text: string, count: number): string[] {

@@ -10,6 +10,7 @@ import { findCopies } from "./copies.ts";
 import { EffectTally } from "./effects.ts";
 import { findGroupings, type Grouping } from "./grouping.ts";
 import { GroupShares } from "./group_shares.ts";
+import { shortness } from "./length_bias.ts";
 import { TopicMeans } from "./means.ts";
 import { toVariable } from "./variables.ts";
 
@@ -52,12 +53,14 @@ function startGroups(groupings: Grouping[], collection: MatchedCollection, limit
   return {
     add(tagged) {
       const groups = groupings.map(({ groupsOf }) => groupsOf(tagged.document));
+      let length = 0;
+      collection.eachWord(tagged.document, (_, count) => length += count);
       tallies.forEach(({ shares, trend, means }, at) => {
         shares.add(tagged, groups[at]);
-        trend?.add(tagged, [groups[at]]);
+        trend?.add(tagged, [groups[at]], shortness(length));
         means?.add(tagged);
       });
-      joint?.add(tagged, distinct.map((at) => groups[at]));
+      joint?.add(tagged, distinct.map((at) => groups[at]), shortness(length));
     },
     finish() {
       // One period has no trend, which needs no warning.

@@ -24,6 +24,8 @@ export interface Comparison {
   value: number;
   /** What the figure would be if there were no difference. */
   neutral: number;
+  /** By how much it may be too high, or if negative too low. One end of the interval is stretched by that. */
+  bias?: number;
   /** No interval goes beyond these. */
   bounds?: [lowest: number, highest: number];
   /**
@@ -41,11 +43,11 @@ export function intervalsAmong(count: number): (comparison: Comparison) => Estim
     if (!quantiles.has(whole)) quantiles.set(whole, -jStat.studentt.inv(FALSE_FINDINGS / 2 / count, whole));
     return size * quantiles.get(whole)!;
   };
-  return ({ topic, value, neutral, errors, bounds = [-Infinity, Infinity] }) => {
+  return ({ topic, value, neutral, errors, bias = 0, bounds = [-Infinity, Infinity] }) => {
     const margin = Math.max(...errors.map(reach), ROUNDING * Math.abs(neutral));
     const [low, high] = [
-      Math.max(value - margin, Math.min(bounds[0], value)),
-      Math.min(value + margin, Math.max(bounds[1], value)),
+      Math.max(value - margin - Math.max(bias, 0), Math.min(bounds[0], value)),
+      Math.min(value + margin - Math.min(bias, 0), Math.max(bounds[1], value)),
     ];
     return { topic, value, low, high, direction: low > neutral ? "higher" : high < neutral ? "lower" : null };
   };

@@ -6,6 +6,7 @@ import { GROUPS } from "../recipe.ts";
 import type { Effect } from "../result.ts";
 import type { Comparison } from "./comparisons.ts";
 import type { CopyWeights } from "./copies.ts";
+import { LengthBias } from "./length_bias.ts";
 import { Cell, type Features, Regression } from "./regression.ts";
 import type { Variable } from "./variables.ts";
 
@@ -24,14 +25,16 @@ export class EffectTally {
   readonly #weightOf: CopyWeights;
   readonly #limits: Limits;
   readonly #topics: number;
+  readonly #lengthBias: LengthBias;
 
   constructor(variables: Variable[], topics: number, weightOf: CopyWeights, limits: Limits) {
     [this.#variables, this.#topics, this.#weightOf, this.#limits] = [variables, topics, weightOf, limits];
+    this.#lengthBias = new LengthBias(topics);
     for (const { size } of variables) this.#starts.push(this.#starts.at(-1)! + size);
   }
 
   /** `groups` are the document's, for each variable. One that lacks any value is left out. */
-  add({ document, shares }: Tagged, groups: number[][]): void {
+  add({ document, shares }: Tagged, groups: number[][], shortness: number): void {
     const features: Features = [[0, 1]];
     for (const [at, variable] of this.#variables.entries()) {
       const own = variable.featuresOf(document, groups[at]);
@@ -42,13 +45,15 @@ export class EffectTally {
     if (!this.#cells.has(key)) {
       const most = Math.floor(this.#limits.documentShares / (3 * this.#topics + CELL_OVERHEAD));
       checkLimit(this.#cells.size + 1, most, "combinations of values or more in `by`", "; name fewer columns");
-      this.#cells.set(key, new Cell(features, this.#topics));
+      this.#cells.set(key, new Cell(features, this.#topics + 1));
     }
-    this.#cells.get(key)!.add(shares, this.#weightOf(document, key));
+    this.#lengthBias.add(shares, shortness);
+    // Shortness is regressed beside the shares, to see how far the columns go with it.
+    this.#cells.get(key)!.add([...shares, shortness], this.#weightOf(document, key));
   }
 
   finish(warnings: Warning[]): RawEffect[] {
-    const regression = new Regression([...this.#cells.values()], this.#starts.at(-1)!, this.#topics);
+    const regression = new Regression([...this.#cells.values()], this.#starts.at(-1)!, this.#topics + 1);
     if (regression.freedom >= 1) return this.#variables.flatMap((_, at) => this.#effectsOf(at, regression, warnings));
     const found = `${plural(regression.total(0), "document")} with a value in every column of \`by\``;
     warnings.push({ code: "no-effects", message: `Found ${found}, which is too few to tell their effects apart` });
@@ -75,8 +80,11 @@ export class EffectTally {
     const estimateAll = (withSteps: boolean): RawEffect[] => {
       const estimate = regression.holding([0, ...this.#featuresBeside(at, withSteps)]);
       return asked.flatMap(({ feature, ...effect }) => {
-        const topics = estimate(feature)?.map((comparison) => scaled(comparison, unit));
-        return topics ? [{ column, kind, ...effect, topics }] : [];
+        const found = estimate(feature)?.map((comparison) => scaled(comparison, unit));
+        if (!found) return [];
+        const inShortness = found.pop()!.value;
+        const topics = found.map((one) => ({ ...one, bias: this.#lengthBias.of(one.topic, inShortness) }));
+        return [{ column, kind, ...effect, topics }];
       });
     };
 

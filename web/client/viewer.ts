@@ -1,4 +1,5 @@
 import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
+import { formatChanges } from "../../topics/update/changes_text.ts";
 import type { ShownResult } from "../html.ts";
 import { topicDetail } from "./detail.ts";
 import { brand, button, counted, html } from "./dom.ts";
@@ -92,9 +93,10 @@ function goTo(card: HTMLElement): void {
   card.scrollIntoView();
 }
 
-function newsBanner({ warnings }: ShownResult, { news, undo }: Partial<Steering> = {}): HTMLElement | undefined {
-  const pressing = warnings.filter(({ code }) => PRESSING.includes(code));
-  if (!news && pressing.length === 0) return undefined;
+function newsBanner(result: ShownResult, { news, undo }: Partial<Steering> = {}): HTMLElement | undefined {
+  const changes = result.changes ? formatChanges(result) : [];
+  const pressing = result.warnings.filter(({ code }) => PRESSING.includes(code));
+  if (!news && changes.length + pressing.length === 0) return undefined;
   return html(
     "section",
     { class: "news card", tabindex: -1, "aria-label": "Notices", "aria-describedby": "news" },
@@ -102,6 +104,7 @@ function newsBanner({ warnings }: ShownResult, { news, undo }: Partial<Steering>
       "div",
       { id: "news" },
       news && html("p", {}, news),
+      ...changes.map((line) => html("p", { dir: "auto" }, line)),
       ...pressing.map(({ message }) => html("p", { class: "warning" }, inPageTerms(message))),
     ),
     undo && button("Undo", undo),

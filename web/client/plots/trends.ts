@@ -48,21 +48,18 @@ export function trendGrid(state: State, groups: Groups, open: (topic: number) =>
   const isShared = html("input", { type: "checkbox", checked: true });
   const cells = state.names.map((_, topic) => {
     const peak = peakGroup(values, topic);
-    const course = groups.rising?.includes(topic)
-      ? "↗ rising · "
-      : groups.falling?.includes(topic)
-      ? "↘ falling · "
-      : "";
+    const course = groups.rising?.includes(topic) ? "↗ rising" : groups.falling?.includes(topic) ? "↘ falling" : "";
     const [name, plot] = [html("b", { dir: "auto" }), html("span", { class: "plot" })];
     const cell = tinted(button(name, () => open(topic)), topic);
     cell.append(
-      html("span", { class: "number" }, `${course}peak ${percent(peak.shares[topic])} in ${peak.value}`),
+      html("span", { class: "number" }, `peak ${percent(peak.shares[topic])} in ${peak.value}`),
       plot,
       html(
         "span",
         { class: "ends", "aria-hidden": "true" },
         ...[values[0], values.at(-1)!].map(({ value }) => html("span", {}, value)),
       ),
+      html("span", { class: "number" }, course),
     );
     return { cell, name, plot, top: reach(groups, topic) };
   });
