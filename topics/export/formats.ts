@@ -1,7 +1,17 @@
+import { describe, KedgeError } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 
 export const EXPORT_FORMATS = ["xlsx", "csv", "parquet"] as const;
 export type ExportFormat = typeof EXPORT_FORMATS[number];
+
+export function parseExportFormat(given: unknown): ExportFormat {
+  const format = EXPORT_FORMATS.find((format) => format === given);
+  if (format) return format;
+  throw new KedgeError(
+    "invalid-option",
+    `\`export\` is ${describe(given)}, wanted one of ${EXPORT_FORMATS.join(", ")}`,
+  );
+}
 
 export const WORKBOOK = {
   /** Excel's own limits. One row is the header. */

@@ -1,13 +1,14 @@
 // An export for a caller that has a result, and the request that it came from.
-import { describe, KedgeError, plural, type Warning } from "../../core/errors.ts";
+import { KedgeError, plural, type Warning } from "../../core/errors.ts";
+import { checkLimit } from "../../core/limits.ts";
 import { joinBytes } from "../../corpus/bytes/pieces.ts";
 import { toDocuments } from "../../corpus/text/documents.ts";
 import { withMetadata } from "../analysis/analyses.ts";
 import type { Context } from "../context.ts";
 import type { MineRequest } from "../request/request.ts";
-import type { InferResult, MineResult } from "../result.ts";
+import type { DocumentTopics, InferResult, MineResult } from "../result.ts";
 import { exportFile } from "./export.ts";
-import { EXPORT_FORMATS, type ExportFormat } from "./formats.ts";
+import { type ExportFormat, parseExportFormat } from "./formats.ts";
 
 /** A file, and what had to give way for it to fit its format. */
 export interface Exported {
@@ -21,12 +22,7 @@ export async function exportResult(
   format: ExportFormat,
   context: Context,
 ): Promise<Exported> {
-  if (!EXPORT_FORMATS.includes(format)) {
-    throw new KedgeError(
-      "invalid-option",
-      `\`format\` is ${describe(format)}, wanted one of ${EXPORT_FORMATS.join(", ")}`,
-    );
-  }
+  parseExportFormat(format);
   const { topics, documents: listed } = result;
   if (!topics || !listed) {
     throw new KedgeError(
@@ -41,9 +37,19 @@ export async function exportResult(
     const found = `The request has ${plural(documents.length, "document")} and the result has ${listed.length}`;
     throw new KedgeError("invalid-request", `${found}; wanted the request that the result came from`);
   }
-  const source = { result: { ...result, topics }, length: listed.length, entries: () => listed, documents };
-  const encoder = new TextEncoder();
-  const pieces = await exportFile(source, format, context.warnings);
-  const bytes = joinBytes(Array.from(pieces, (piece) => typeof piece === "string" ? encoder.encode(piece) : piece));
-  return { bytes, warnings: context.warnings };
+  const { runtime: { limits }, phases, warnings } = context;
+  let done = 0;
+  function* entries(): Generator<DocumentTopics> {
+    for (; done < listed!.length; done++) yield listed![done];
+  }
+  const source = { result: { ...result, topics }, length: listed.length, entries, documents };
+  const [onProgress, encoder] = [phases.start("export"), new TextEncoder()];
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  for (const piece of await exportFile(source, format, warnings)) {
+    pieces.push(typeof piece === "string" ? encoder.encode(piece) : piece);
+    checkLimit(size += pieces.at(-1)!.length, Math.floor(limits.memoryBytes / 4), "bytes or more to export");
+    await onProgress(done / (listed.length || 1));
+  }
+  return { bytes: joinBytes(pieces), warnings };
 }

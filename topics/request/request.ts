@@ -71,7 +71,9 @@ const document = z.union([
   z.string(),
   documentObject.check(z.refine(({ text, tokens }) => (text === undefined) !== (tokens === undefined), {
     error: 'one with either "text" or "tokens"',
-  })),
+  }))
+    // The reader of a body has made its other fields metadata before this check.
+    .register(jsonSchemaHints, { additionalProperties: true }),
 ], { error: 'a string, or an object with "text" or "tokens"' });
 
 // No JSON is one of these.
