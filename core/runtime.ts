@@ -5,6 +5,9 @@ import type { Helper, Spares } from "./spares.ts";
 /** Waits until a job may take this many bytes. */
 export type Admit = (bytes: number) => Promise<void> | void;
 
+/** Until disposal, a rejection that nobody handles does not end the program if its reason `isHarmless`. */
+export type ExcuseRejections = (isHarmless: (reason: unknown) => boolean) => Disposable;
+
 /**
  * All that the engine needs from its surroundings. A program makes one and keeps it. A job with settings of its own gets
  * a copy, as `{ ...runtime, signal }`, which shares the device and the spares.
@@ -18,6 +21,7 @@ export interface Runtime extends Resources {
   readonly helpersNeedPauses: boolean;
   /** Shards of up to this many bytes in all stay in the CPU backend's own memory. */
   readonly residentBytes: number;
+  readonly excuseRejections: ExcuseRejections;
   readonly gpu: GpuFinder;
   readonly spares: Spares;
   /** Whether the process will exit after one fit, and so cannot spread the cost of opening a card over others. */

@@ -130,7 +130,7 @@ function itemReader(
   { vocab, likelyFormat, allowance, isMetadata = false }: Surroundings & { allowance: Allowance },
   documents: Documents,
 ): (item: Item, warnings: Warning[]) => Promise<Found> {
-  const { limits, shardSize, scratch } = runtime;
+  const { limits, shardSize, scratch, excuseRejections } = runtime;
   const [checkpoint, values, chosen] = [checkpoints(runtime), new ValueTally(limits), new Map()];
   const readers = new Map<Format, Reader>();
 
@@ -173,6 +173,7 @@ function itemReader(
         allowance,
         chosen,
         checkpoint,
+        excuseRejections,
       };
       return { format, ...await readers.get(format)!(bytes, reading), ...words && { vocabulary: words.name } };
     } catch (error) {

@@ -1,5 +1,6 @@
 // A row of the input is put together again from its document, so keeping it costs only the cells that reading changed.
 import type { Metadata } from "./corpus.ts";
+import { DAY_MS } from "./metadata/calendar.ts";
 import { detach } from "./text/folding.ts";
 
 /** What stands between the cells of several text columns. No phrase spans it. */
@@ -24,8 +25,20 @@ export type Place = { id: true } | { part: number } | { key: string };
 /** A cell as text. A date has no zone, and no time if that is midnight. */
 export function spellCell(cell: unknown): string {
   if (typeof cell === "string") return cell;
-  if (cell instanceof Date) return cell.toJSON()?.replace(/(?:(?:T00:00:00)?\.000)?Z$/, "") ?? "";
+  if (cell instanceof Date) return spellDate(cell);
   return typeof cell === "object" && cell !== null ? JSON.stringify(cell) : String(cell ?? "");
+}
+
+/** As `toISOString`, which is much slower. */
+function spellDate(date: Date): string {
+  const two = (part: number): string => part < 10 ? `0${part}` : String(part);
+  const year = date.getUTCFullYear();
+  if (!(year >= 1000 && year <= 9999) || date.getUTCMilliseconds() > 0) return date.toJSON()?.slice(0, -1) ?? "";
+  const parts = [year, "-", two(date.getUTCMonth() + 1), "-", two(date.getUTCDate())];
+  if (date.getTime() % DAY_MS === 0) return parts.join("");
+  return [...parts, "T", two(date.getUTCHours()), ":", two(date.getUTCMinutes()), ":", two(date.getUTCSeconds())].join(
+    "",
+  );
 }
 
 /** The way back from `spellCell`, for cells like this one. */

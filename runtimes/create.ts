@@ -19,6 +19,7 @@ export function createRuntime(settings: Partial<Runtime> = {}): Runtime {
       }
     },
     helpersNeedPauses: platform.helpersNeedPauses,
+    excuseRejections: platform.excuseRejections,
     gpu: new GpuFinder(() => globalThis.navigator?.gpu),
     spares: new Spares(),
     ...settings,

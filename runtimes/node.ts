@@ -2,7 +2,12 @@ import type * as Os from "node:os";
 import type * as WorkerThreads from "node:worker_threads";
 import type { Platform } from "./platform.ts";
 
+type Listener = (reason: unknown) => void;
+
 interface Process {
+  on(event: "unhandledRejection", listener: Listener): void;
+  off(event: "unhandledRejection", listener: Listener): void;
+  listeners(event: "unhandledRejection"): Listener[];
   getBuiltinModule?(name: "node:os"): typeof Os;
   getBuiltinModule?(name: "node:worker_threads"): typeof WorkerThreads;
 }
@@ -10,7 +15,7 @@ interface Process {
 /** Node and Bun. Their modules are asked for and not imported, so that the same bundle loads in a browser. */
 export function nodePlatform(): Platform | undefined {
   if ("Deno" in globalThis) return undefined;
-  const { process } = globalThis as { process?: Process };
+  const { process } = globalThis as unknown as { process?: Process };
   const threads = process?.getBuiltinModule?.("node:worker_threads");
   return threads && {
     cores: () => process!.getBuiltinModule!("node:os").availableParallelism(),
@@ -22,6 +27,15 @@ export function nodePlatform(): Platform | undefined {
       return { post: (message) => worker.postMessage(message), stop: () => void worker.terminate() };
     },
     helpersNeedPauses: false,
+    excuseRejections(isHarmless) {
+      // Any listener keeps Node from ending the program, so this one does that unless the program has its own.
+      const listener = function excuse(reason: unknown): void {
+        const isAlone = process!.listeners("unhandledRejection").every(({ name }) => name === excuse.name);
+        if (isAlone && !isHarmless(reason)) throw reason;
+      };
+      process!.on("unhandledRejection", listener);
+      return { [Symbol.dispose]: () => process!.off("unhandledRejection", listener) };
+    },
     listen: (onMessage) => void threads.parentPort!.on("message", onMessage),
   };
 }

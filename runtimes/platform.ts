@@ -1,3 +1,4 @@
+import type { ExcuseRejections } from "../core/runtime.ts";
 import type { Helper } from "../core/spares.ts";
 
 /** What differs from one JavaScript runtime to another. */
@@ -6,6 +7,7 @@ export interface Platform {
   /** Starts `script` as a Worker that shares memory with this thread. It may throw, or give nothing. */
   startHelper(script: URL): Helper | undefined;
   helpersNeedPauses: boolean;
+  excuseRejections: ExcuseRejections;
   /** Inside such a Worker: hands over each message that it is posted. */
   listen(onMessage: (message: unknown) => void): void;
 }

@@ -15,6 +15,12 @@ export function webPlatform(): Platform {
       return { post: (message) => worker.postMessage(message), stop: () => worker.terminate() };
     },
     helpersNeedPauses: hasThreads && !("Deno" in globalThis),
+    excuseRejections(isHarmless) {
+      const listener = (event: PromiseRejectionEvent): void =>
+        void (isHarmless(event.reason) && event.preventDefault());
+      addEventListener("unhandledrejection", listener);
+      return { [Symbol.dispose]: () => removeEventListener("unhandledrejection", listener) };
+    },
     listen(onMessage) {
       self.onmessage = ({ data }: MessageEvent) => onMessage(data);
     },

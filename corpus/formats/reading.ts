@@ -2,6 +2,7 @@
 import type { Warning } from "../../core/errors.ts";
 import type { ValueTally } from "../../core/limits.ts";
 import type { Resources } from "../../core/resources.ts";
+import type { Runtime } from "../../core/runtime.ts";
 import { TextReader, withLineReached } from "../bytes/decoding.ts";
 import type { FileBytes } from "../bytes/file_bytes.ts";
 import type { Allowance } from "../bytes/inflating.ts";
@@ -15,7 +16,7 @@ import type { FormatOptions } from "./options.ts";
 export const START_LENGTH = 2 ** 17;
 
 /** What a reader is given beside the bytes. */
-export interface Reading extends Resources {
+export interface Reading extends Resources, Pick<Runtime, "excuseRejections"> {
   /** What messages call the file. */
   name: string;
   /** Its path among the files of the input. */

@@ -37,7 +37,7 @@ const CLOCK = String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?|\d
 const ZONE = String
   .raw`(?: ?(?:z|uhr|[a-z]{1,4}t|utc)\b)?(?: ?[+-]\d\d?(?::?\d\d)?\b)?(?: [a-z]{2,4}t$| utc$)?(?: ?[(\[].*[)\]])?`;
 const TIME = new RegExp(
-  String.raw`(?:(?<=\d)[t_]|,? (?:at |um |à |- )?)(?:${CLOCK})${ZONE}|(?<=\d)t\d{2,6}(?:\.\d+)?${ZONE}$`,
+  String.raw`(?:(?<=\d)[t_]|,? (?:at |um |à |- |kl\.? |klo )?)(?:${CLOCK})${ZONE}|(?<=\d)t\d{2,6}(?:\.\d+)?${ZONE}$`,
 );
 /** 11.35 is a time only after a whole date. */
 const DOTTED_CLOCK =

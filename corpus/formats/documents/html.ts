@@ -21,7 +21,7 @@ const FRAME = {
   roles: /^(?:navigation|banner|contentinfo|complementary|search|dialog)$/,
 };
 /** A page is a table if that has this share of its text, by the table's header. */
-const TABLE_SHARES = { text: 0.4, plain: 0.9, none: Infinity };
+const TABLE_SHARES = { asked: 0, text: 0.4, plain: 0.9, none: Infinity };
 
 /** Where in a page an element stands. */
 interface Place {
@@ -77,7 +77,7 @@ function tableOf(tables: HtmlTable[], text: string, reading: Reading): Row[] | u
   if (textColumn !== undefined || noHeader || reading.isMetadata) return rows;
   const { header, names } = rateGrid(filled, reading);
   // Old pages are laid out in tables.
-  const isData = header === "text" || (names.length > 1 && filled.length > 3);
+  const isData = header === "asked" || header === "text" || (names.length > 1 && filled.length > 3);
   return isData && table.length >= TABLE_SHARES[header] * text.length ? rows : undefined;
 }
 

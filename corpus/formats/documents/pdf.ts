@@ -18,6 +18,8 @@ export const read: Reader = async (bytes, reading) => {
   const whole = await bytes.whole();
   const faults = await surveyPdf(whole, reading);
   let lacksTable = false;
+  // PDF.js fetches pages ahead, and in a damaged file leaves their failures unhandled.
+  using _ = reading.excuseRejections(isOfPdfJs);
   const task = getDocument({
     // PDF.js takes the buffer away.
     data: new Uint8Array(whole),
@@ -42,6 +44,8 @@ export const read: Reader = async (bytes, reading) => {
     throw new KedgeError("locked-file", `${name} is locked with a password; save a copy without one`);
   } finally {
     await task.destroy();
+    // Unhandled rejections are reported only once the thread is idle.
+    await new Promise((resolve) => setTimeout(resolve));
   }
 
   const text = joinPages(pages);
@@ -61,6 +65,11 @@ export const read: Reader = async (bytes, reading) => {
   addFileDocument(reading, text);
   return {};
 };
+
+function isOfPdfJs(reason: unknown): boolean {
+  return reason instanceof Error &&
+    (/^(?:FormatError|(?:XRef\w+|ParserEOF|Abort)Exception)$/.test(reason.name) || /pdfjs/.test(reason.stack ?? ""));
+}
 
 async function readPages(pdf: Pdf, { name, limits, checkpoint }: Reading, faults: Error[]): Promise<Line[][]> {
   checkLimit(pdf.numPages, limits.documents, `pages in ${name}`);

@@ -11,7 +11,7 @@ import { type OfficePackage, prefixed, readPackage } from "./package.ts";
 import { findMerges, readSheet, type Workbook } from "./sheet.ts";
 
 /** A sheet's words count for this much, by its header. Notes on a cover sheet have none. */
-const HEADER_WEIGHTS = { text: 4, plain: 1, none: 0.1 };
+const HEADER_WEIGHTS = { asked: 1e9, text: 4, plain: 1, none: 0.1 };
 /** Sheets are taken for the data if they weigh this many times as much as any others. */
 const LEAD = 3;
 

@@ -1,4 +1,5 @@
 import { describe, type KedgeError, plural } from "../../../core/errors.ts";
+import type { Metadata } from "../../corpus.ts";
 import { RowLayout, TEXT_JOINT } from "../../input_rows.ts";
 import { detach } from "../../text/folding.ts";
 import { columnName, type Sample } from "../columns.ts";
@@ -52,6 +53,9 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
   }
   const isSingle = text.length === 1 && id === undefined && fields.every(({ isMargin }) => isMargin);
   const shared = (traits.fields ?? []).map(([heading, value], at) => [addKey(heading, width + at), value]);
+  // Copies of a parsed object share its shape. Objects that are built up take five times the room once they are wide.
+  const named = fields.flatMap(({ key, isMargin }) => isMargin ? [] : [[key, ""]]);
+  const template = JSON.parse(JSON.stringify(Object.fromEntries([...named, ...shared])));
   const short = { count: 0, line: 0 };
   let widest = header ? width : Math.max(width, names.length);
   for (let column = width; column < widest; column++) fields.push({ key: addKey("", column), column, isMargin: true });
@@ -69,20 +73,26 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
   }
 
   function addDocument({ cells, typed = cells }: Pick<Row, "cells" | "typed">): void {
-    const entries: unknown[][] = [];
+    const isShort = traits.dialect && cells.length < width;
+    const metadata: Metadata = { ...template };
+    let count = shared.length;
     for (const { key, column, isMargin } of fields) {
-      if (column >= cells.length && (traits.dialect || column >= width)) break;
       const value = cells[column]?.trim() ?? "";
-      if (isNested(typed[column])) entries.push([key, typed[column]]);
-      else if (value !== "" || !isMargin) entries.push([key, detach(value)]);
+      if (isMargin ? value === "" : isShort && column >= cells.length) {
+        if (!isMargin) delete metadata[key];
+        continue;
+      }
+      // A cell of a text file is a slice, which would keep all the text around it.
+      metadata[key] = isNested(typed[column]) ? typed[column] : traits.dialect ? detach(value) : value;
+      count++;
     }
     const whole = typed[text[0]];
-    values.add(entries.push(...shared) + Math.floor(keysLength / NAME_PER_VALUE), name);
+    values.add(count + Math.floor(keysLength / NAME_PER_VALUE), name);
     documents.add({
       id: cells[id!]?.trim() || undefined,
       text: text.length === 1 ? cells[text[0]] : text.map((column) => cells[column]).join(TEXT_JOINT),
       tokens: text.length === 1 && isTokens(whole) ? whole : undefined,
-      metadata: entries.length > 0 ? Object.fromEntries(entries) : undefined,
+      metadata: count > 0 ? metadata : undefined,
     }, { layout, cells: typed.length > width ? typed.slice(0, width) : typed });
   }
 

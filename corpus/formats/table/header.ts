@@ -34,7 +34,7 @@ export function isNamingRow(cells: readonly string[], options: FormatOptions): b
   return hasAskedName(cells, options) || isTagHeader(cells) || (cells.some(isFamiliar) && cells.every(isName));
 }
 
-function hasAskedName(cells: readonly string[], { textColumn = "", idColumn = "" }: FormatOptions): boolean {
+export function hasAskedName(cells: readonly string[], { textColumn = "", idColumn = "" }: FormatOptions): boolean {
   const asked = [textColumn, ...textColumn.split(","), idColumn].map(plainName).filter((name) => /\D/.test(name));
   return asked.length > 0 && cells.some((cell) => asked.includes(plainName(cell)));
 }

@@ -1,14 +1,14 @@
 import { isTextName, PROSE_WORDS, wordiness } from "../columns.ts";
 import type { Reading } from "../reading.ts";
-import { isNamingRow, resemblesData, usedWidth } from "./header.ts";
+import { hasAskedName, isNamingRow, resemblesData, usedWidth } from "./header.ts";
 import type { Row } from "./rows.ts";
 import { headerIn } from "./table.ts";
 
 /** What the first rows of a grid say of it, where it is one of several things in a file. */
 export interface Rating {
   names: string[];
-  /** `text` is a header that names a column of text, and `none` a first row that looks like the others. */
-  header: "text" | "plain" | "none";
+  /** A header with a column that the user has `asked` for, one of `text`, a `plain` one, or `none`. */
+  header: "asked" | "text" | "plain" | "none";
   /** Below the header. */
   rows: number;
   /** In its wordiest column of prose. */
@@ -21,7 +21,7 @@ export function rateGrid(rows: Row[], reading: Reading): Rating {
   const names = header.cells.slice(0, usedWidth(header.cells)).map((cell) => cell.trim());
   const body = rows.filter(({ line }) => line > header.line).map(({ cells }) => cells);
   const isNaming = isNamingRow(names, reading.options);
-  const isOfText = isNaming && (reading.options.textColumn !== undefined || names.some(isTextName));
+  const isOfText = isNaming && names.some(isTextName);
   const columns = Array.from({ length: Math.max(0, ...body.map(usedWidth)) }, (_, column) => wordiness(body, column));
   const words = columns.reduce(
     (most, { overAll, whereFilled }) => whereFilled >= PROSE_WORDS ? Math.max(most, overAll) : most,
@@ -29,7 +29,13 @@ export function rateGrid(rows: Row[], reading: Reading): Rating {
   );
   return {
     names,
-    header: isOfText ? "text" : isNaming || !resemblesData(names, body) ? "plain" : "none",
+    header: hasAskedName(names, reading.options)
+      ? "asked"
+      : isOfText
+      ? "text"
+      : isNaming || !resemblesData(names, body)
+      ? "plain"
+      : "none",
     rows: body.length,
     words: words * body.length,
   };

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { gzipSync } from "node:zlib";
-import { HIGHEST_LIMITS, ValueTally } from "../../core/limits.ts";
-import { parseJson } from "../../corpus/formats/json_text.ts";
-import { KedgeError, mine, readInput } from "../../mod.ts";
-import { assertRefused, bytesOf, documentsIn, fileOf, listed, matrixIn } from "../support/inputs.ts";
-import { range } from "../support/numbers.ts";
-import { fc, forAllOrRefused, randoms } from "../support/random.ts";
+import { HIGHEST_LIMITS, ValueTally } from "../../../core/limits.ts";
+import { parseJson } from "../../../corpus/formats/json_text.ts";
+import { KedgeError, mine, readInput } from "../../../mod.ts";
+import { assertRefused, bytesOf, documentsIn, fileOf, listed, matrixIn } from "../../support/inputs.ts";
+import { range } from "../../support/numbers.ts";
+import { fc, forAllOrRefused, randoms } from "../../support/random.ts";
 import { folderOf, zipOf } from "./saving.ts";
 
 const BANNER = "%%MatrixMarket matrix";
@@ -197,7 +197,7 @@ Deno.test("several files make one list of documents, but a matrix must be alone"
 });
 
 Deno.test("a zip in the 64-bit format, as Python writes one to a pipe, reads", async () => {
-  const zip = Deno.readFileSync(new URL("../../fixtures/zip64.zip", import.meta.url));
+  const zip = Deno.readFileSync(new URL("../../../fixtures/zip64.zip", import.meta.url));
   assert.deepEqual(await documentsIn("a.zip", zip), [["a.txt", "cat dog"], ["b.txt", "tax bank"]]);
 });
 

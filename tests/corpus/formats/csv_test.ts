@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { readInput } from "../../mod.ts";
-import { assertRefused, documentsIn, fileOf, listed, matrixIn } from "../support/inputs.ts";
-import { range } from "../support/numbers.ts";
-import { between, fc, forAll } from "../support/random.ts";
+import { readInput } from "../../../mod.ts";
+import { assertRefused, documentsIn, fileOf, listed, matrixIn } from "../../support/inputs.ts";
+import { range } from "../../support/numbers.ts";
+import { between, fc, forAll } from "../../support/random.ts";
 
 const ROWS = [
   ["id", "text", "year"],

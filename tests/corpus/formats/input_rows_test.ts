@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { readRecords } from "../../corpus/input.ts";
-import { Documents } from "../../corpus/text/documents.ts";
-import { TextStore } from "../../corpus/text/text_store.ts";
-import { readInput } from "../../mod.ts";
-import { fileOf } from "../support/inputs.ts";
-import { range } from "../support/numbers.ts";
-import { between, fc, forAll } from "../support/random.ts";
-import { runtime } from "../support/runtime.ts";
+import { readRecords } from "../../../corpus/input.ts";
+import { Documents } from "../../../corpus/text/documents.ts";
+import { TextStore } from "../../../corpus/text/text_store.ts";
+import { readInput } from "../../../mod.ts";
+import { fileOf } from "../../support/inputs.ts";
+import { range } from "../../support/numbers.ts";
+import { between, fc, forAll } from "../../support/random.ts";
+import { runtime } from "../../support/runtime.ts";
 import { rowsOf, writeCsv } from "./saving.ts";
 
 const read = async (files, options) => (await readInput(files, options)).request.documents;

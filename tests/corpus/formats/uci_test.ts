@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { gzipSync } from "node:zlib";
-import { KedgeError, readUci } from "../../mod.ts";
-import { entriesOf } from "../support/numbers.ts";
-import { randomCounts, toUci } from "../support/planted.ts";
-import { fc, forAllOrRefused, randoms, seeded } from "../support/random.ts";
+import { KedgeError, readUci } from "../../../mod.ts";
+import { entriesOf } from "../../support/numbers.ts";
+import { randomCounts, toUci } from "../../support/planted.ts";
+import { fc, forAllOrRefused, randoms, seeded } from "../../support/random.ts";
 
 const bytes = (content) => typeof content === "string" ? new TextEncoder().encode(content) : content;
 

@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+// deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
+import { parquetWriteBuffer } from "npm:hyparquet-writer@0.17.0/src/index.js";
+import { readInput } from "../../../mod.ts";
+import { documentsIn, fileOf, listed } from "../../support/inputs.ts";
+import { range } from "../../support/numbers.ts";
+import { folderOf, messagesOf, rowsOf, sample, samplesIn } from "./saving.ts";
+
+const parquetOf = (columns, options) =>
+  new Uint8Array(
+    parquetWriteBuffer({
+      columnData: Object.entries(columns).map(([name, data]) => ({ name, data, type: "STRING" })),
+      ...options,
+    }),
+  );
+const wanted = await documentsIn("a.csv", sample("tickets.csv"));
+
+Deno.test("every usual codec, and both versions of pages, give the same rows", async () => {
+  for (const [name, bytes] of Object.entries(samplesIn("codecs.zip"))) {
+    assert.deepEqual(await documentsIn(name, bytes), wanted, name);
+  }
+});
+
+Deno.test("the parts in a folder are one table, with the columns that their folders name", async () => {
+  const parts = { ...samplesIn("parts.zip"), "month=0/empty.parquet": parquetOf({ id: [], text: [] }) };
+  const found = await readInput(
+    folderOf("a", { ...parts, "month=4/cut.parquet": sample("tickets.parquet").subarray(0, 999) }),
+  );
+  assert.deepEqual(
+    listed(found.request.documents),
+    wanted.map(([id, text, fields]) => [id, text, { ...fields, month: fields.date[6] }]),
+  );
+  assert.match(messagesOf(found), /^Passed over a file: a\/month=4\/cut.parquet is cut off or damaged[^\n]*$/);
+});
+
+Deno.test("cells keep their types, and long numbers their digits", async () => {
+  const { documents } = (await readInput(fileOf("a.parquet", sample("types.parquet")))).request;
+  const author = { name: "Ann", age: 30 };
+  assert.deepEqual(rowsOf(documents), [
+    ["id", "text", "count", "score", "at", "ok", "tags", "author", "photo"],
+    [
+      "9223372036854775809",
+      "cat dog",
+      "1152921504606846977",
+      0.1,
+      new Date("2024-01-13T09:30Z"),
+      true,
+      ["a", "b"],
+      author,
+      null,
+    ],
+    [2, null, 3, null, null, false, [], null, null],
+  ]);
+  assert.deepEqual([documents.metadata[0].tags, documents.metadata[0].author], [["a", "b"], author]);
+  const tokens =
+    (await readInput(fileOf("a.parquet", sample("types.parquet")), { textColumn: "tags" })).request.documents;
+  assert.deepEqual(tokens.tokens(0), ["a", "b"]);
+});
+
+Deno.test("a file that can be sliced is read a page at a time, even within one row group", async () => {
+  const text = range(20_000, (at) => `row ${at} of the cat and the dog`);
+  const whole = new File(
+    [parquetOf({ text }, { codec: "UNCOMPRESSED", rowGroupSize: 1e6, pageSize: 2e4 })],
+    "a.parquet",
+  );
+  const sizes = [];
+  let streamed = 0;
+  const { request } = await readInput({
+    name: whole.name,
+    size: whole.size,
+    async *stream() {
+      while (streamed < whole.size) yield await whole.slice(streamed, streamed += 1e4).bytes();
+    },
+    slice: (start, end) => (sizes.push(end - start), whole.slice(start, end)),
+  });
+  assert.deepEqual(request.documents.excerpts, text);
+  assert.ok(whole.size > 6e5 && streamed < 2e5 && Math.max(...sizes) < 3e4, `${streamed}, ${Math.max(...sizes)}`);
+});
+
+Deno.test("a page's checksum is verified, and the limit on inflating holds for a dictionary", async () => {
+  const pages = samplesIn("codecs.zip")["pages.parquet"];
+  // Some are among the statistics, which are not used.
+  const places = [...new TextDecoder("latin1").decode(pages).matchAll(/kitten/g)].map(({ index }) => index);
+  const outcomes = await Promise.all(places.map((at) => documentsIn("a.parquet", pages.with(at, 75)).catch(String)));
+  const refusals = outcomes.filter((outcome) => /damaged \(its checksum does not match/.test(outcome));
+  assert.ok(refusals.length > 0);
+  for (const outcome of outcomes) if (!refusals.includes(outcome)) assert.deepEqual(outcome, wanted);
+  const bomb = parquetOf({ text: Array(30_000).fill("cat dog ".repeat(2000)) }, { statistics: false });
+  await assert.rejects(readInput(fileOf("a.parquet", bomb)), { code: "too-large", message: /inflates/ });
+});
