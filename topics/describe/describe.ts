@@ -11,6 +11,7 @@ import type { Context } from "../context.ts";
 import { PLAIN_TOOLS } from "../dataset/lookup.ts";
 import { anchorWarnings } from "../fit/anchors.ts";
 import type { Fitted } from "../fit/fit.ts";
+import { restoreWordOrder } from "../fit/word_order.ts";
 import { MatchedCollection } from "../model/matched_collection.ts";
 import { type Scored, toMixture, type TopicModel, wordOptionsOf } from "../model/topic_model.ts";
 import { scoreSample } from "../model/trust/sample.ts";
@@ -76,24 +77,25 @@ export async function describeFit(
   const ranked = rankTopics(state);
   const topics = describeTopics(ranked, dataset, options.words ?? DEFAULT_WORDS);
   warnings.push(...functionWordWarnings(topics, text?.report));
+  const words = restoreWordOrder(ranked.wordTopic, vocabulary, dataset.collection?.firstSeen);
   const model: TopicModel = {
     method,
     labels: topics.map(({ label }) => label),
     names: topics.map(({ name }) => name),
     origins: topics.map(originOf),
     ...toMixture(ranked),
-    vocabulary,
+    vocabulary: words.map((word) => vocabulary[word]),
     text: text?.settings ?? null,
   };
   const collection = dataset.collection && MatchedCollection.ofOwn(model, dataset.collection);
   if (dataset.collection) {
     const { statistics: { tf, df }, trimming: { thresholds: { minDf = 1 } } } = dataset;
-    const score = (): Pausable<Scored[]> => scoreSample(collection!, (word) => df[word] <= minDf);
+    const score = (): Pausable<Scored[]> => scoreSample(collection!, (word) => df[words[word]] <= minDf);
     let scores: Scored[] | undefined;
     model.history = {
       tokens: sum(tf) + added * cols,
       smoothing: added / tf.filter((count) => count > 0).length,
-      spread: Array.from(df),
+      spread: words.map((word) => df[word]),
       // A fit that neither lists its documents nor saves its model can do without.
       get scores() {
         return scores ??= finish(score());

@@ -37,6 +37,14 @@ export function* sampleBags(collection: MatchedCollection): Pausable<SizedBag[]>
   const taken = Math.min(SAMPLE_SIZE, affordable, sorted.length) || 0;
   const chosen = Array.from({ length: taken }, (_, at) => sorted[Math.floor(at * sorted.length / taken)]);
   const bags = new Map<number, SizedBag | undefined>(chosen.map((key) => [key, undefined]));
-  keys.forEach((key, document) => bags.has(key) && !bags.get(key) && bags.set(key, collection.bag(document)));
+  keys.forEach((key, document) =>
+    bags.has(key) && !bags.get(key) && bags.set(key, byHash(collection.bag(document), hashes))
+  );
   return chosen.map((key) => bags.get(key)!);
+}
+
+/** A model's words are in the order in which its documents had them. */
+function byHash({ words, counts, length }: SizedBag, hashes: Int32Array): SizedBag {
+  const order = Array.from(words.keys()).sort((a, b) => hashes[words[a]] - hashes[words[b]]);
+  return { words: words.map((_, at) => words[order[at]]), counts: counts.map((_, at) => counts[order[at]]), length };
 }
