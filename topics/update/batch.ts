@@ -29,6 +29,8 @@ export interface Batch {
   df: Float64Array;
   /** The model's words, and after them those that it lacked. */
   vocabulary: string[];
+  /** In words, of a row. */
+  meanLength: number;
   /** In how many documents a new word had to be. */
   minDf: number;
   beforeTrimming: Size;
@@ -90,6 +92,7 @@ export function toBatch(
     tf,
     df,
     vocabulary: [...modelWords, ...added.map((col) => spellings[col])],
+    meanLength: sum(tf) / counts.rows,
     minDf,
     beforeTrimming: { documents: rows, words: spellings.length, nonZeros: collection.counts.nonZeros },
   };

@@ -22,9 +22,10 @@ export async function proposeTopics(
   { room, usualSize, backend }: { room: number; usualSize: number } & Pick<FitOptions, "backend">,
   context: Context,
 ): Promise<DenseMatrix | undefined> {
-  const surging = surges.isSurging.filter(Boolean).length;
+  const isSurging = surges.evidence.map((evidence) => Number(evidence >= NEW_TOPICS.hint));
+  const surging = sum(isSurging);
   if (surging === 0 || room < 1) return undefined;
-  using counts = novelDocuments(batch, surges, context.runtime);
+  using counts = novelDocuments(batch, isSurging, surges, context.runtime);
   if (counts.rows < NEW_TOPICS.fewestDocuments) return undefined;
   const { tf } = shardedStatistics(counts);
   // Enough for a few small subjects beside a large one.
@@ -42,7 +43,12 @@ export async function proposeTopics(
   return { rows: tf.length, cols: 1, values: tf };
 }
 
-function novelDocuments({ counts, tf }: Batch, { isSurging, expected }: Surges, resources: Resources): Shards {
+function novelDocuments(
+  { counts, tf }: Batch,
+  isSurging: Float64Array,
+  { expected }: Surges,
+  resources: Resources,
+): Shards {
   const usual = sum(expected.filter((_, col) => isSurging[col])) / sum(tf);
   const least = Math.max(NEW_TOPICS.novel.share, NEW_TOPICS.novel.timesUsual * usual);
   const novel = mapShards(counts, (shard) => {

@@ -6,19 +6,33 @@ export const LEARNING = {
   /** How often a pass divides each word of a document again, given the others. */
   sweeps: 2,
   /** The pseudo-count that a document's topics have between them. */
-  documentPrior: 0.7,
+  documentPrior: 2,
+  /** The pseudo-count that a word gets in an average topic. A topic's add up to at most so many times its own counts. */
+  wordPrior: 0.05,
+  wordPriorRatio: 10,
+  /** Both priors follow this power of a topic's size. Even ones would let small topics gather what fits nowhere. */
+  sizePower: 0.6,
   /** How far a word's other uses in a document vote for their topic. They say less than other words do. */
   repeats: 0.5,
-  /** The most pseudo-counts that a word gets in each topic, and how many times a topic's own counts they add up to. */
-  wordPrior: { most: 0.08, ratio: 3 },
-  /** What each word is given in every topic at the end, for a model that had nothing of the kind. */
-  smoothing: 0.01,
+  /** How much of a word's own vote is taken out of its counts. */
+  leaveOut: 0.7,
+  /** In documents of up to this mean length the words hold one another in place, so all are weighed together. */
+  short: {
+    length: 20,
+    rounds: 3,
+    /** The odds that a word is of its document's topic. */
+    trust: 2,
+    leaveOut: 1.6,
+    /** In all topics together. */
+    wordPrior: 1,
+  },
+  /** What each word is given in every topic at the end, if a model gave it less. Counts divided early are less sure. */
+  smoothing: { short: 0.01, long: 0.035 },
   /**
-   * The old counts were divided when less was known, so the new ones have this much more say in how a word is divided.
-   * That is halved once a topic has `ripe` tokens, since a settled topic should stay as it is.
+   * The old counts were divided when less was known, so the new ones have more say in how a word is divided: by `least`
+   * in a settled topic, and by `more` besides in one that has no documents yet. That is halved at `ripe` documents.
    */
-  revision: { weight: 1.5, ripe: 3000 },
-  own: 1,
+  revision: { least: 0.5, more: 10, ripe: 20 },
 };
 
 export const SURGES = {
@@ -33,6 +47,8 @@ export const SURGES = {
 };
 
 export const NEW_TOPICS = {
+  /** A word counts as surging here with this much evidence, since a topic is judged by many words at once. */
+  hint: 0.35,
   /** New topics are looked for in documents that have this share of surging words, and this many times what is usual. */
   novel: { share: 0.04, timesUsual: 2 },
   /** The most that are tried. Those that are not new are dropped, and like ones are merged. */
@@ -42,9 +58,12 @@ export const NEW_TOPICS = {
   /** A new topic is the main one of this many documents, and holds this share of what an average topic has of the batch. */
   fewestDocuments: 5,
   leastSize: 0.1,
-  /** It is judged by this many of its likeliest words, and this share of their uses must be more than the old topics explain. */
+  /** It is judged by this many of its likeliest words, and by the share of their uses that the old topics do not explain. */
   words: 20,
-  leastNews: 0.33,
+  /** That share must be this large if one of the words surges beyond doubt, or larger if they only do so together. */
+  leastNews: { withOne: 0.25, together: 0.42 },
+  /** How much evidence they then need in all. Words of one topic come in the same documents, so it is more than one's. */
+  evidence: 2,
   /** Two are merged if they are as alike as the model's own nearest topics usually are, within these cosines. */
   alike: { least: 0.25, most: 0.5 },
   /** They are merged too if their parts of the documents have this cosine. */

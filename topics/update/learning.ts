@@ -1,10 +1,11 @@
 // Dividing new documents among topics whose old counts stay as they are.
 import type { Pausable } from "../../core/progress.ts";
-import { columnSums, type DenseMatrix, zeros } from "../../solvers/matrix/dense.ts";
+import { columnSums, type DenseMatrix, normalize, zeros } from "../../solvers/matrix/dense.ts";
 import { sliceRows } from "../../solvers/matrix/sparse.ts";
 import type { Batch } from "./batch.ts";
 import { LEARNING } from "./constants.ts";
-import { addDocuments, type Beliefs, emptySums, type Sums } from "./pass.ts";
+import type { Beliefs, Method } from "./dividing.ts";
+import { addDocuments, emptySums, type Sums } from "./pass.ts";
 import type { Past } from "./past.ts";
 
 /** Dividing this many counts among a topic each takes some milliseconds. */
@@ -23,14 +24,24 @@ export function* learn(batch: Batch, past: Past, passes: number, start?: DenseMa
   const { rows, cols, nonZeros } = batch.counts;
   let divided = start ?? zeros(cols, past.sizes.length);
   const step = Math.ceil(WORK_PER_REPORT * rows / (nonZeros * divided.cols));
+  const isShort = batch.meanLength <= LEARNING.short.length;
   for (let pass = 0;;) {
-    const beliefs = believe(batch, past, divided);
+    // The last pass lets a short document's word go to another topic than the document's.
+    const method: Method = isShort
+      ? { start: "document", sweeps: Number(pass === passes - 1) }
+      : { start: "words", sweeps: LEARNING.sweeps };
+    const beliefs = believe(
+      batch,
+      past,
+      divided,
+      isShort ? LEARNING.short.wordPrior / divided.cols : LEARNING.wordPrior,
+    );
     const sums = emptySums(cols, divided.cols);
     let done = 0;
     for (const shard of batch.counts) {
       for (let from = 0; from < shard.rows; from += step) {
         yield (pass + (done + from) / rows) / passes;
-        addDocuments(sliceRows(shard, from, Math.min(from + step, shard.rows)), beliefs, sums);
+        addDocuments(sliceRows(shard, from, Math.min(from + step, shard.rows)), beliefs, method, sums);
       }
       done += shard.rows;
     }
@@ -39,12 +50,15 @@ export function* learn(batch: Batch, past: Past, passes: number, start?: DenseMa
   }
 }
 
-function believe({ words }: Batch, past: Past, own: DenseMatrix): Beliefs {
+function believe({ words }: Batch, past: Past, own: DenseMatrix, wordPrior: number): Beliefs {
   const [topics, oldTopics] = [own.cols, past.sizes.length];
   const vocabulary = past.used + words.filter((word) => !past.frequencies[word]).length;
-  const { most, ratio } = LEARNING.wordPrior;
   const sizes = columnSums(own).map((size, topic) => size + (past.sizes[topic] ?? 0));
-  const priors = sizes.map((size) => 1 / (1 / most + vocabulary / (ratio * Math.max(size, 1))));
+  const parts = sizes.map((size) => (size + 1) ** LEARNING.sizePower);
+  normalize(parts);
+  const priors = parts.map((part, topic) =>
+    Math.min(wordPrior * topics * part, LEARNING.wordPriorRatio * Math.max(sizes[topic], 1) / vocabulary)
+  );
   const totals = sizes.map((size, topic) => size + vocabulary * priors[topic]);
   const counts = zeros(own.rows, topics);
   words.forEach((word, row) => {
@@ -58,5 +72,5 @@ function believe({ words }: Batch, past: Past, own: DenseMatrix): Beliefs {
     // A word that no topic has had speaks for none.
     if (seen === 0) counts.values.set(totals, row * topics);
   });
-  return { counts, own, totals };
+  return { counts, own, totals, prior: parts.map((part) => part * LEARNING.documentPrior) };
 }

@@ -67,8 +67,8 @@ export function regroup(counts: DenseMatrix, old: number, groups: number[][]): D
   return grouped;
 }
 
-/** Whether a topic's likeliest words are mostly more than the old topics explain, and one of them surges. */
-function isNews(counts: DenseMatrix, topic: number, { tf }: Batch, { expected, isSurging }: Surges): boolean {
+/** Whether a topic's likeliest words are used much more than the old topics explain, and not by chance. */
+function isNews(counts: DenseMatrix, topic: number, { tf }: Batch, { expected, evidence }: Surges): boolean {
   const uses = tf.map((_, word) => counts.values[word * counts.cols + topic]);
   const likeliest = positionsOfLargest(uses, NEW_TOPICS.words);
   let [news, all] = [0, 0];
@@ -76,7 +76,10 @@ function isNews(counts: DenseMatrix, topic: number, { tf }: Batch, { expected, i
     news += uses[word] * Math.max(1 - expected[word] / tf[word], 0);
     all += uses[word];
   }
-  return news >= NEW_TOPICS.leastNews * all && likeliest.some((word) => isSurging[word] && uses[word] >= 1);
+  const { withOne, together } = NEW_TOPICS.leastNews;
+  const found = Float64Array.from(likeliest, (word) => uses[word] >= 1 ? evidence[word] : 0);
+  return (news >= withOne * all && Math.max(...found) >= 1) ||
+    (news >= together * all && sum(found) >= NEW_TOPICS.evidence);
 }
 
 /** The median, over topics, of the cosine with the nearest other. */

@@ -21,7 +21,10 @@ export function addCounts(
   const counts = reviseCounts(past, batch, divided);
   const spread = batch.vocabulary.map((_, word) => history.spread[word] ?? 0);
   batch.words.forEach((word, col) => spread[word] += batch.df[col]);
-  const smoothing = history.smoothing || LEARNING.smoothing;
+  const smoothing = Math.max(
+    history.smoothing,
+    LEARNING.smoothing[batch.meanLength <= LEARNING.short.length ? "short" : "long"],
+  );
   const added = new Float64Array(counts.rows).map((_, word) => sum(rowOf(counts, word)) > 0 ? smoothing : 0);
   const tokens = sum(counts.values) + counts.cols * sum(added);
   const mixture = toMixture(topicsFromCounts(counts, { smoothing: added }));
@@ -33,12 +36,12 @@ export function addCounts(
 }
 
 /** The sum of the old counts and the new, with the old topics' part of each word divided more as the new counts have it. */
-function reviseCounts(past: Past, { words, vocabulary }: Batch, divided: DenseMatrix): DenseMatrix {
+function reviseCounts(past: Past, { words, vocabulary, meanLength }: Batch, divided: DenseMatrix): DenseMatrix {
   const old = past.sizes.length;
   const counts = zeros(vocabulary.length, divided.cols);
   for (let word = 0; word < past.counts.rows; word++) rowOf(counts, word).set(rowOf(past.counts, word));
-  const { weight, ripe } = LEARNING.revision;
-  const say = past.sizes.map((size) => weight * ripe / (ripe + size));
+  const { least, more, ripe } = LEARNING.revision;
+  const say = past.sizes.map((size) => least + more / (1 + (size / meanLength / ripe) ** 2));
   // Each topic is scaled back to its true size, so that one that has grown takes no words from the others by that alone.
   const fresh = columnSums(divided);
   const scales = past.sizes.map((size, topic) => (size + fresh[topic]) / (size + (1 + say[topic]) * fresh[topic]) || 1);

@@ -2,17 +2,10 @@
 // documents add up to those of the whole.
 import { type DenseMatrix, zeros } from "../../solvers/matrix/dense.ts";
 import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
-import { LEARNING } from "./constants.ts";
+import { type Beliefs, Divider, type Method } from "./dividing.ts";
 
-/** The topics, as a pass sees them. Both matrices are words by topics. */
-export interface Beliefs {
-  /** With the prior. */
-  counts: DenseMatrix;
-  /** The part of those that the last pass added. No word votes for its own topic, so it is taken out of these. */
-  own: DenseMatrix;
-  /** By topic: the sum of its counts, over words that the documents lack too. */
-  totals: Float64Array;
-}
+/** A topic with less of a document than this adds next to nothing to the products. */
+const TRACE = 0.02;
 
 /** With M a document's counts by topic, and n their sum. */
 export interface Sums {
@@ -32,62 +25,23 @@ export function emptySums(words: number, topics: number): Sums {
   return { counts: zeros(words, topics), products: zeros(topics, topics), documents, squares, weighted };
 }
 
-/** Divides each count of some documents among the topics, by collapsed variational Bayes, and adds the parts to `sums`. */
-export function addDocuments({ rows, offsets, indices, values }: SparseMatrix, beliefs: Beliefs, sums: Sums): void {
-  const topics = beliefs.totals.length;
-  const [counts, own, divided] = [beliefs.counts.values, beliefs.own.values, sums.counts.values];
-  const scales = beliefs.totals.map((total) => 1 / total);
-  const prior = LEARNING.documentPrior / topics;
-  const inDocument = new Float64Array(topics);
-  let longest = 0;
-  for (let row = 0; row < rows; row++) longest = Math.max(longest, offsets[row + 1] - offsets[row]);
-  const shares = new Float64Array(longest * topics);
-
-  function start(entry: number, at: number): void {
-    const word = indices[entry] * topics;
-    let total = 0;
-    for (let topic = 0; topic < topics; topic++) total += shares[at + topic] = counts[word + topic] * scales[topic];
-    const scale = 1 / total;
-    for (let topic = 0; topic < topics; topic++) inDocument[topic] += values[entry] * (shares[at + topic] *= scale);
-  }
-
-  function divideAgain(entry: number, at: number): void {
-    const word = indices[entry] * topics;
-    const count = values[entry];
-    const one = Math.min(count, 1);
-    const repeats = LEARNING.repeats * (count - one);
-    const out = one * LEARNING.own;
-    let total = 0;
-    for (let topic = 0; topic < topics; topic++) {
-      const share = shares[at + topic];
-      const others = inDocument[topic] -= count * share;
-      const left = out * share < own[word + topic] ? out * share : own[word + topic];
-      total += shares[at + topic] = (others + repeats * share + prior) * (counts[word + topic] - left) * scales[topic];
-    }
-    const scale = 1 / total;
-    for (let topic = 0; topic < topics; topic++) inDocument[topic] += count * (shares[at + topic] *= scale);
-  }
-
-  function addRow(first: number, end: number): void {
-    inDocument.fill(0);
-    for (let entry = first; entry < end; entry++) start(entry, (entry - first) * topics);
-    for (let sweep = 0; sweep < LEARNING.sweeps; sweep++) {
-      for (let entry = first; entry < end; entry++) divideAgain(entry, (entry - first) * topics);
-    }
+/** Divides each count of some documents among the topics, and adds the parts to `sums`. */
+export function addDocuments(matrix: SparseMatrix, beliefs: Beliefs, method: Method, sums: Sums): void {
+  const { rows, offsets, indices, values } = matrix;
+  const { cols: topics, values: divided } = sums.counts;
+  const divider = new Divider(matrix, beliefs);
+  const { shares, inDocument } = divider;
+  for (let row = 0; row < rows; row++) {
+    divider.divide(row, method);
     let length = 0;
-    for (let entry = first, at = 0; entry < end; entry++) {
+    for (let entry = offsets[row], at = 0; entry < offsets[row + 1]; entry++) {
       const word = indices[entry] * topics;
       for (let topic = 0; topic < topics; topic++) divided[word + topic] += values[entry] * shares[at++];
       length += values[entry];
     }
     addShares(inDocument, length, sums);
   }
-
-  for (let row = 0; row < rows; row++) addRow(offsets[row], offsets[row + 1]);
 }
-
-/** A topic with less of a document than this adds next to nothing to the products. */
-const TRACE = 0.02;
 
 function addShares(inDocument: Float64Array, length: number, { documents, products, squares, weighted }: Sums): void {
   const topics = inDocument.length;

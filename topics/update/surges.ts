@@ -8,8 +8,8 @@ import type { Past } from "./past.ts";
 export interface Surges {
   /** How many uses of the word the old topics explain. */
   expected: Float64Array;
-  /** 1 where it has many more, and not by chance. */
-  isSurging: Uint8Array;
+  /** How far that is from chance, where it has many more: at 1 or over, no word of a batch with nothing new should be. */
+  evidence: Float64Array;
 }
 
 /** What the old documents may have held that the model did not count. */
@@ -26,7 +26,7 @@ export function findSurges(batch: Batch, past: Past, divided: DenseMatrix, uncou
   const growth = columnSums(divided).map((size, topic) => size / Math.max(past.sizes[topic], 1));
   const tested = df.filter((documents) => documents >= SURGES.fewestDocuments).length;
   const bar = Math.log(tested / SURGES.chance);
-  const [expected, isSurging] = [new Float64Array(words.length), new Uint8Array(words.length)];
+  const [expected, evidence] = [new Float64Array(words.length), new Float64Array(words.length)];
   words.forEach((word, col) => {
     // Uses come in bursts, so the evidence is counted in documents.
     const perUse = df[col] / tf[col];
@@ -40,12 +40,11 @@ export function findSurges(batch: Batch, past: Past, divided: DenseMatrix, uncou
       uncounted.usesOf(vocabulary[word]) * perUse,
     );
     expected[col] = exposure * before / perUse;
-    isSurging[col] = Number(
-      df[col] >= SURGES.fewestDocuments && tf[col] >= SURGES.ratio * expected[col] &&
-        surprise(df[col], before, exposure) > bar,
-    );
+    if (df[col] >= SURGES.fewestDocuments && tf[col] >= SURGES.ratio * expected[col]) {
+      evidence[col] = surprise(df[col], before, exposure) / bar;
+    }
   });
-  return { expected, isSurging };
+  return { expected, evidence };
 }
 
 /**

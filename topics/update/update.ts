@@ -126,7 +126,7 @@ export async function updateTopics(
       model,
       collection,
       wordTopic: ranked.wordTopic,
-      meanLength: tokens / size.documents,
+      meanLength: batch.meanLength,
       readProse: reading.text?.tools.readProse,
       fields: { changes },
       diagnostics,
