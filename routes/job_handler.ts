@@ -45,7 +45,7 @@ export function jobHandler(route: Job["route"], pool: WorkerPool, intake: Intake
       finish();
       throw error;
     }
-    if (!wantsProgress) return asJson(context, await answer, intake);
+    if (!wantsProgress) return asWhole(context, await answer, intake);
     // Some versions of Deno abort the signal once a response has begun, so from here the stream tells who has left.
     request.signal.removeEventListener("abort", leave);
     return asEvents(context, answer.then(({ body, facts }) => ({ body: intake.handOut(body), facts })), {
@@ -55,10 +55,10 @@ export function jobHandler(route: Job["route"], pool: WorkerPool, intake: Intake
   };
 }
 
-function asJson(context: Context<Env>, { body, timingsMs, facts }: Answer, intake: Intake): Response {
+function asWhole(context: Context<Env>, { body, headers: own, timingsMs, facts }: Answer, intake: Intake): Response {
   context.var.outcome.facts = facts;
   for (const [name, ms] of Object.entries(timingsMs)) setMetric(context, name, ms);
-  const headers = { "Content-Type": "application/json", "Content-Length": String(body.length) };
+  const headers = { "Content-Type": "application/json", "Content-Length": String(body.length), ...own };
   return context.body(intake.handOut(body), 200, headers);
 }
 

@@ -1,8 +1,10 @@
 import * as z from "zod/mini";
+import { EXPORT_FORMATS } from "../topics/export/formats.ts";
 import { fitOptionsSchema, readOptionsSchema } from "../topics/request/options.ts";
 import { inferSchema, jsonSchemaHints, requestSchema } from "../topics/request/request.ts";
 import { updateOptionsShape, updateSchema } from "../topics/update/request.ts";
 import { type Status, TITLES } from "./problem.ts";
+import { EXPORT_TYPES } from "./export.ts";
 import { healthSchema, inferResultSchema, mineResultSchema, problemSchema } from "./schemas.ts";
 import type { Settings } from "./settings.ts";
 
@@ -33,13 +35,19 @@ function problems(statuses: Status[]): Record<string, object> {
 }
 
 function queryOptions(shape: Record<string, z.ZodMiniOptional>): object[] {
-  return Object.entries(shape).map(([name, { def }]) => {
+  const file = {
+    name: "export",
+    in: "query",
+    schema: { enum: EXPORT_FORMATS },
+    description: "Answer with a file of the rows",
+  };
+  return Object.entries(shape).map<object>(([name, { def }]) => {
     if (name === "seeds") {
       return { name, in: "query", schema: { type: "string" }, description: "A topic a line, as `name: word, word`" };
     }
     const schema = toJsonSchema(def.innerType, "output");
     return { name, in: "query", schema, ...schema.type === "array" && { explode: false } };
-  });
+  }).concat(file);
 }
 
 /** OpenAPI 3.1, made from the schemas that check requests. */
@@ -56,7 +64,11 @@ export function describeApi({ token, limits }: Settings): object {
     200: {
       description:
         "The result. As events: `progress` with `{ phase, share }`, then `result`, or `error` with a problem",
-      content: { "application/json": reference(result), "text/event-stream": { schema: { type: "string" } } },
+      content: {
+        "application/json": reference(result),
+        "text/event-stream": { schema: { type: "string" } },
+        ...Object.fromEntries(Object.values(EXPORT_TYPES).map((type) => [type, {}])),
+      },
     },
     ...guarded,
     ...problems(JOB_ERRORS),

@@ -18,8 +18,9 @@ export interface Job {
 }
 
 export interface Answer {
-  /** JSON, on one line. */
+  /** JSON, on one line; or a file, which `headers` then describe. */
   body: Uint8Array<ArrayBuffer>;
+  headers?: Record<string, string>;
   timingsMs: Record<string, number>;
   /** Numbers for the log. */
   facts: Record<string, number | null>;

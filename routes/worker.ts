@@ -8,9 +8,11 @@ import { startJob } from "../topics/context.ts";
 import { inferTopics } from "../topics/infer.ts";
 import { mineTopics } from "../topics/mine.ts";
 import { parseInferRequest, parseRequest } from "../topics/request/request.ts";
+import type { InferResult, MineResult } from "../topics/result.ts";
 import { parseUpdateRequest, withModel } from "../topics/update/request.ts";
 import { updateTopics } from "../topics/update/update.ts";
 import { readBody, readingBytes } from "./body.ts";
+import { exportAnswer, splitExport, withDocumentsListed } from "./export.ts";
 import { GarbageCollector } from "./garbage.ts";
 import { internalProblem, Problem } from "./problem.ts";
 import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./protocol.ts";
@@ -31,7 +33,8 @@ interface Station {
   stop: Int32Array;
 }
 
-async function answer(job: Job, { runtime, limits, stop }: Station, startedAt: number): Promise<Answer> {
+async function answer(given: Job, { runtime, limits, stop }: Station, startedAt: number): Promise<Answer> {
+  const { job, format } = splitExport(given);
   let last = { phase: "", at: 0 };
   const onProgress = (progress: Progress): void => {
     if (Atomics.load(stop, 0) === 1) throw new Problem("client-left", "The job was stopped");
@@ -40,27 +43,35 @@ async function answer(job: Job, { runtime, limits, stop }: Station, startedAt: n
     last = { phase: progress.phase, at };
     send({ kind: "progress", progress });
   };
-  const encode = (result: object): Answer["body"] => new TextEncoder().encode(JSON.stringify(result));
 
   onProgress({ phase: "read", share: 0 });
   const reading = readingBytes(job);
   if (reading > LARGE_JOB_BYTES) await runtime.admit!(Math.min(reading, limits.memoryBytes));
   const { request, source, warnings } = await readBody(job, runtime);
   const context = { ...startJob(runtime, onProgress, startedAt), warnings };
+  const encode = async (result: MineResult | InferResult): Promise<Pick<Answer, "body" | "headers">> =>
+    format
+      ? await exportAnswer(request, result, format, context)
+      : { body: new TextEncoder().encode(JSON.stringify(result)) };
   if (job.route === "infer") {
     const result = await inferTopics(parseInferRequest(request), context);
     return {
-      body: encode(result),
+      ...await encode(result),
       timingsMs: { infer: performance.now() - startedAt },
       facts: { documents: result.documents.length },
     };
   }
   const extras = { source, modelBytes: limits.modelBytes };
+  const asked = format ? withDocumentsListed(request) : request;
   const { result } = job.route === "update"
-    ? await updateTopics(withModel(parseUpdateRequest(request)), context, extras)
-    : await mineTopics(parseRequest(request, limits), context, extras);
+    ? await updateTopics(withModel(parseUpdateRequest(asked)), context, extras)
+    : await mineTopics(parseRequest(asked, limits), context, extras);
   const { documents, words, timingsMs: { read, fit } } = result.diagnostics;
-  return { body: encode(result), timingsMs: { read, fit }, facts: { documents, words, topics: result.topics.length } };
+  return {
+    ...await encode(result),
+    timingsMs: { read, fit },
+    facts: { documents, words, topics: result.topics.length },
+  };
 }
 
 /** Returns the function that handles every message after the first. */
