@@ -43,7 +43,7 @@ export interface TextTools {
 
 /** Counts whose rows are documents or passages of them. */
 export type CountedText =
-  & { counts: Shards; vocabulary: string[]; firstSeen: string[] }
+  & { counts: Shards; vocabulary: string[]; firstSeen?: string[] }
   & Omit<Passages, "ends">
   & Pick<WordStream, "given" | "forms">;
 
