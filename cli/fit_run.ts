@@ -16,8 +16,6 @@ import { checkOutputs, type Output, print, wantsJson, writeWhole } from "./io/fi
 import { readArguments } from "./io/input.ts";
 import { openScratchFile } from "./io/scratch.ts";
 import { terminalWidth } from "./io/terminal.ts";
-import { readMetadataFlag } from "./metadata_flag.ts";
-import { checkExports, exportOutputs } from "./output/exports.ts";
 import { formatJson } from "./output/json.ts";
 import { formatDiagnostics, formatShaky, printNotes } from "./output/notes.ts";
 import type { ProgressBar } from "./progress/bar.ts";
@@ -75,7 +73,8 @@ async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: Pro
   const options = await optionsFrom(flags, runtime.limits);
   using _ = flags.example || inputs.some(isLargeFile) ? warmUpBackend(options.fit, runtime) : undefined;
   const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report, ...flags.export ?? []];
-  checkExports(flags.export);
+  const exporting = flags.export && await import("./output/exports.ts");
+  exporting?.checkExports(flags.export);
   // Only --save may replace the model that an update starts from.
   if (flags.model) await checkOutputs(outputs.filter((path) => path !== flags.save), [flags.model]);
   const paths = { inputs, others: [flags.stopwords, flags.seeds, flags.metadata], outputs };
@@ -84,8 +83,9 @@ async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: Pro
     const flag = flags.docTopics ? "--doc-topics" : "--export";
     throw new UsageError(`${flag} needs documents or counts, and the input is cooccurrence`);
   }
-  checkExports(flags.export, request);
-  const joined = await readMetadataFlag(flags.metadata, options.read, runtime, warnings);
+  exporting?.checkExports(flags.export, request);
+  const joined = flags.metadata &&
+    await (await import("./metadata_flag.ts")).readMetadataFlag(flags.metadata, options.read, runtime, warnings);
   bar?.expect(workOf(flags, { ...request, ...options.fit }));
   const context = startJob(runtime, bar && ((progress) => bar.show(progress)), startedAt);
   context.warnings.push(...warnings);
@@ -115,7 +115,10 @@ async function outputsOf(
     const content = formatCollectionCsv(collection!, listed, onListing);
     outputs.push({ path: docTopics, content });
   }
-  outputs.push(...await exportOutputs(flags.export, result, collection!, listed, onListing));
+  if (flags.export) {
+    const { exportOutputs } = await import("./output/exports.ts");
+    outputs.push(...await exportOutputs(flags.export, result, collection!, listed, onListing));
+  }
   if (report) {
     outputs.push({
       path: report,

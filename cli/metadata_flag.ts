@@ -7,12 +7,11 @@ import { Disk } from "./io/disk.ts";
 
 /** What --metadata adds to a request. Of the flags for reading, only the encoding applies to its table too. */
 export async function readMetadataFlag(
-  path: string | undefined,
+  path: string,
   { encoding }: ReadOptions,
   runtime: Runtime,
   warnings: Warning[],
-): Promise<{ metadata?: Metadata[] }> {
-  if (path === undefined) return {};
+): Promise<{ metadata: Metadata[] }> {
   const table = await readRecords(new Disk().file(path), runtime, { encoding });
   warnings.push(...table.warnings);
   return { metadata: table.records };

@@ -100,7 +100,7 @@ async function readAndTag(flags: InferFlags, inputs: string[], bar?: ProgressBar
   const paths = { inputs, others: [flags.model, flags.metadata], outputs };
   const { source, warnings, ...input } = await readArguments(flags, read, paths, runtime, bar?.follow("read"));
   checkExports(flags.export, input.request);
-  const joined = await readMetadataFlag(flags.metadata, read, runtime, warnings);
+  const joined = flags.metadata && await readMetadataFlag(flags.metadata, read, runtime, warnings);
   const request = parseInferRequest({ ...withoutFitOptions(input.request), ...joined, by, model });
   const context = { ...startJob(runtime), warnings };
   const collection = await matchRequest(await withMetadata(request, context), context);

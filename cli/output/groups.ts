@@ -3,13 +3,15 @@ import { printable } from "../../topics/describe/summary.ts";
 import { peakGroup } from "../../topics/groups/peak.ts";
 import type { Group, Groups, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";
-import { shorten, style, widthOf } from "./terminal_text.ts";
+import { shorten, style, widthOf, wrapText } from "./terminal_text.ts";
 
 const MAX_NAME_WIDTH = 20;
 const MAX_TOPIC_WIDTH = 26;
 const BARS = "▁▂▃▄▅▆▇█";
 const LEADING = 3;
 const MAX_TABLES = 3;
+/** A row for each of more prices or ages than this tells nothing. */
+const MAX_NUMBERS = 30;
 
 type Named = Pick<Topic, "name" | "label">;
 
@@ -21,6 +23,10 @@ export function formatGroups(groups: Groups, topics: Named[], width: number): st
   }`;
   const intervals = `with ${100 * level}% intervals`;
   if (width === Infinity) return `# ${title}, ${intervals}\n${formatRows(values, topics)}`;
+  if (groups.means && values.length > MAX_NUMBERS) {
+    const advice = `has ${values.length} different numbers; add :range to its name for a table of ten ranges`;
+    return `\n${wrapText(`${printable(column)} ${advice}`, width).join("\n")}\n`;
+  }
 
   const names = topics.map(({ name }) => shorten(printable(name), MAX_TOPIC_WIDTH));
   const tables = period && values.length > 2

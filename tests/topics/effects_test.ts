@@ -148,7 +148,7 @@ Deno.test("numbers are read as people write them, codes have no mean, and many n
   for (
     const cells of [
       [1234.5, -2, 3],
-      ["1,234.50", "-2", "3.0"],
+      ["1,234.50", "-2", "３.０"],
       ["1.234,5", "−2", "3"],
       ["1 234,50 €", "-2 €", "3 €"],
       ["$1,234.50", "-$2", "$3"],

@@ -110,7 +110,8 @@ Deno.test("a terminal gets tables that fit it, with a trend as bars in order of 
   assert.match(text, new RegExp(`${money.name} +▁{4}█{4} {4}▁{4} +2024-02 +99% \\(\\d+–100\\)`));
   assert.match(text, new RegExp(`^2024-02 +30 +${money.name} 99%`, "m"));
   assert.equal((await shown("team", 60)).text.match(/% \(/g).length, 9);
-  assert.equal((await shown("many", 60)).text.match(/^\d+ +1 /gm).length, 90);
+  assert.match((await shown("many", 60)).text, /90 different numbers; add :range/);
+  assert.equal((await shown("many:value", 60)).text.match(/^\d+ +1 /gm).length, 90);
 });
 
 Deno.test("a stray document makes no peak among large periods", () => {

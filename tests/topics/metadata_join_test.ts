@@ -31,6 +31,11 @@ Deno.test("a file is matched however people name it, in whichever column", () =>
   }
 });
 
+Deno.test("a number is matched as a spreadsheet has rewritten it", () => {
+  const records = ["1,000", "1.0", "2 500", 7].map((id, at) => ({ id, at }));
+  assert.deepEqual(join(["1", "1000", "007", "2500"], records).fields.map(({ at }) => at), [1, 0, 3, 2]);
+});
+
 Deno.test("ids that do not match are named, and a name that two files have matches neither", () => {
   const { fields, messages } = join(["a/x.txt", "b/x.txt", "y.txt", "b/z.txt"], [
     { file: "x.txt", team: 1 },
@@ -62,4 +67,10 @@ Deno.test("a column that the documents have already is kept, and the table's get
   });
   assert.deepEqual(Object.entries(fields[0]), [["team", "old"], ["metadata.team", "new"], ["__proto__", 1]]);
   assert.match(messages[0], /"team" already/);
+});
+
+Deno.test("documents that share an id share its row, within the limits", () => {
+  assert.deepEqual(join(["a", "a"], [{ id: "a", team: 1 }, { id: "a", team: 1 }]).fields, [{ team: 1 }, { team: 1 }]);
+  const documents = new Array(100).fill({ id: "a", text: "cat" }), limits = { ...runtime.limits, characters: 5000 };
+  assert.throws(() => joinMetadata(documents, [{ id: "a", note: "x".repeat(100) }], limits, []), { code: "too-large" });
 });

@@ -1,6 +1,6 @@
 // Joins a table to the documents, by the column that holds their ids.
 import { describe, KedgeError, listSome, plural, type Warning } from "../../core/errors.ts";
-import type { Limits } from "../../core/limits.ts";
+import { checkLimit, type Limits } from "../../core/limits.ts";
 import type { DocumentInput, Metadata } from "../../corpus/corpus.ts";
 import { isIdName, plainName } from "../../corpus/formats/columns.ts";
 import { type Documents, toDocuments } from "../../corpus/text/documents.ts";
@@ -11,8 +11,11 @@ const SHARED = -1;
 
 const tidy = (id: string): string => id.normalize("NFC").trim().replaceAll("\\", "/").replace(/^(?:\.\/)+/, "");
 const withoutEnding = (path: string): string => path.replace(/\.[a-z][a-z\d]{1,7}(?:\.gz)?$/, "");
-/** Spreadsheets drop a number's leading zeros, and pandas adds a decimal to it. */
-const asNumber = (id: string): string => id.replace(/^0*(\d+)(?:[.,]0+)?$/, "$1");
+/** Spreadsheets drop a number's leading zeros or part its thousands, and pandas adds a decimal to it. */
+const asNumber = (id: string): string =>
+  /^[1-9]\d{0,2}(?:[,.'\s]\d{3})+$/.test(id)
+    ? id.replace(/\D/g, "")
+    : id.replace(/^0+(?=\d+(?:[.,]00?)?$)|(?<=\d)[.,]00?$/g, "");
 
 /**
  * An id's spellings, from the strictest to the loosest: as given, in any case, without a file's ending, and without its
@@ -91,7 +94,8 @@ function matchColumn(records: readonly Metadata[], column: string, index: IdInde
   };
   const inexact = records.filter((record) => {
     const documents = index.exactly(cellOf(record));
-    for (const document of documents) take(document, record);
+    const isRepeat = match.rows.has(documents[0]);
+    for (const document of isRepeat ? documents.slice(0, 1) : documents) take(document, record);
     return documents.length === 0;
   });
   const settled = new Set(match.rows.keys());
@@ -131,6 +135,21 @@ function chooseMatch(records: readonly Metadata[], ids: string[]): Match {
   throw new KedgeError("ambiguous-input", `${found}; name the right column "id"`);
 }
 
+/** A row that many documents share becomes as many rows in a result, so it counts as that many. */
+function checkRepeats(rows: Metadata[], limits: Limits): void {
+  const uses = new Map<Metadata, number>();
+  for (const row of rows) uses.set(row, (uses.get(row) ?? 0) + 1);
+  let [cells, characters] = [0, 0];
+  for (const [row, count] of uses) {
+    if (count === 1) continue;
+    cells += count * Object.keys(row).length;
+    characters += count * JSON.stringify(row).length;
+  }
+  const where = "of `metadata` for documents that share an id";
+  checkLimit(cells, limits.values, `cells ${where}`);
+  checkLimit(characters, limits.characters, `characters ${where}`);
+}
+
 /** The documents, each with the other cells of its row added to its metadata. Ids that do not match are named. */
 export function joinMetadata(
   given: readonly DocumentInput[] | Documents,
@@ -145,6 +164,7 @@ export function joinMetadata(
     const found = `\`metadata\` has different rows for ${describe(ids[clash])} in the column ${describe(column)}`;
     throw new KedgeError("invalid-request", `${found}; wanted one row for each document`);
   }
+  checkRepeats([...rows.values()], limits);
   const warn = (message: string): number => warnings.push({ code: "unmatched-ids", message });
   if (documents.ids.every((id) => id === undefined)) {
     warn(`The documents have no ids, so ${describe(column)} in \`metadata\` was taken as their positions, from 1`);

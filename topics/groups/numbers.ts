@@ -19,7 +19,10 @@ const LARGEST = 1e100;
 /** NaN for what is no number in this notation. */
 function readNumber(value: string, { pattern, thousands }: typeof NOTATIONS[number]): number {
   if (value.length > 50) return NaN;
-  const bare = value.replace(/\s/g, " ").replace("−", "-").replace(/^-([$€£¥₹₽])/, "$1-").replace(UNIT, "");
+  const bare = value.normalize("NFKC").replace(/\s/g, " ").replace("−", "-").replace(/^-([$€£¥₹₽])/, "$1-").replace(
+    UNIT,
+    "",
+  );
   const number = pattern.test(bare) ? Number(bare.replace(thousands, "").replace(",", ".")) : NaN;
   return Math.abs(number) <= LARGEST ? number : NaN;
 }

@@ -1,5 +1,4 @@
 // Least squares of every topic's share on the same features, from sums over the documents that are alike in those.
-import { symmetricEigen } from "../../solvers/eigen/symmetric_eigen.ts";
 import { type DenseMatrix, dot, rowOf, zeros } from "../../solvers/matrix/dense.ts";
 import type { Comparison } from "./comparisons.ts";
 
@@ -105,13 +104,13 @@ export class Regression {
   /** A document's weight in the estimate is `contrast` applied to its features. */
   #compare(contrast: Float64Array): Comparison[] {
     const topics = this.#topics;
-    const own = new Float64Array(topics);
+    const [own, squares] = [new Float64Array(topics), this.#squares.values];
     let [second, fourth] = [0, 0];
     this.#cells.forEach(({ features, documents, weight }, cell) => {
       const pull = apply(contrast, features) ** 2;
       second += weight * pull;
-      fourth += weight ** 2 / documents * pull ** 2;
-      for (let topic = 0; topic < topics; topic++) own[topic] += pull * this.#squares.values[cell * topics + topic];
+      fourth += weight * weight / documents * pull * pull;
+      for (let topic = 0; topic < topics; topic++) own[topic] += pull * squares[cell * topics + topic];
     });
     // Satterthwaite's count of the documents that the estimate rests on.
     const freedom = Math.min(second ** 2 / fourth - 1, this.freedom);
@@ -138,29 +137,33 @@ export class Regression {
 
 function apply(weights: Float64Array, features: Features): number {
   let sum = 0;
-  for (const [feature, value] of features) sum += weights[feature] * value;
+  for (let at = 0; at < features.length; at++) sum += weights[features[at][0]] * features[at][1];
   return sum;
 }
 
-/** A generalized inverse of some rows and columns of a Gram matrix, in their places, with zeros in the others. */
+/**
+ * A generalized inverse of some rows and columns of a Gram matrix, in their places, with zeros in the others. It sweeps
+ * each feature in turn (Goodnight, 1979), and passes over those that the earlier ones determine.
+ */
 function invertPart(gram: DenseMatrix, chosen: number[]): { inverse: DenseMatrix; rank: number } {
   const size = gram.rows;
-  const used = chosen.filter((feature) => gram.values[feature * (size + 1)] > 0);
-  // With a unit diagonal, one bound on the eigenvalues suits rare features and common ones.
-  const scales = used.map((feature) => gram.values[feature * (size + 1)] ** -0.5);
-  const part = zeros(used.length, used.length);
-  used.forEach((a, i) =>
-    used.forEach((b, j) => part.values[i * used.length + j] = gram.values[a * size + b] * scales[i] * scales[j])
-  );
-  const inverse = zeros(size, size);
-  if (used.length === 0) return { inverse, rank: 0 };
-  const { values, vectors } = symmetricEigen(part);
-  const kept = values.filter((value) => value > NEGLIGIBLE);
-  kept.forEach((value, at) => {
-    const vector = rowOf(vectors, at).map((entry, i) => entry * scales[i]);
-    for (let i = 0; i < used.length; i++) {
-      for (let j = 0; j < used.length; j++) inverse.values[used[i] * size + used[j]] += vector[i] * vector[j] / value;
+  const work = { ...gram, values: gram.values.slice() };
+  const swept = chosen.filter((feature) => {
+    const pivotRow = rowOf(work, feature);
+    const pivot = pivotRow[feature];
+    if (!(pivot > NEGLIGIBLE * gram.values[feature * (size + 1)])) return false;
+    pivotRow[feature] = 1;
+    for (let at = 0; at < size; at++) pivotRow[at] /= pivot;
+    for (const other of chosen) {
+      const row = rowOf(work, other);
+      const factor = row[feature];
+      if (other === feature || factor === 0) continue;
+      row[feature] = 0;
+      for (let at = 0; at < size; at++) row[at] -= factor * pivotRow[at];
     }
+    return true;
   });
-  return { inverse, rank: kept.length };
+  const inverse = zeros(size, size);
+  for (const a of swept) for (const b of swept) inverse.values[a * size + b] = work.values[a * size + b];
+  return { inverse, rank: swept.length };
 }
