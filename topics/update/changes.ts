@@ -28,10 +28,10 @@ export function findShifts(past: Past, sums: Sums, owners: number[], names: stri
     const [before, now] = [size / pastTokens, sizes[topic] / tokens];
     const shift = { topic, name: names[topic], before, now };
     // A topic that has all but gone shows no spread, so the spread is that of the share that is expected.
-    const purity = sizes[topic] > 0 ? Math.max(squares[topic] / weighted[topic], LEAST_PURITY) : 1;
+    const purity = sizes[topic] > 0 ? Math.max(squares[topic] / weighted[topic], CHANGES.leastPurity) : 1;
     const differsFrom = (expected: number): boolean => {
       const angle = (share: number): number => 2 * Math.asin(Math.sqrt(Math.min(share, 1)));
-      const error = Math.sqrt(purity * (1 + tokens / pastTokens) / documents);
+      const error = CHANGES.doubt * Math.sqrt(purity * (1 + tokens / pastTokens) / documents);
       return Math.abs(angle(now) - angle(expected)) > bar * error;
     };
     if (now >= CHANGES.factor * before && differsFrom(before)) grew.push(shift);
@@ -41,6 +41,3 @@ export function findShifts(past: Past, sums: Sums, owners: number[], names: stri
   const byChange = (a: Shift, b: Shift): number => change(b) - change(a);
   return { grew: grew.sort(byChange), faded: faded.sort(byChange) };
 }
-
-/** The documents that have a topic are taken to have at least this much of it. */
-const LEAST_PURITY = 0.4;

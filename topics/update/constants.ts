@@ -2,7 +2,7 @@
 
 export const LEARNING = {
   /** Passes over the new documents: the most, and the fewest, which is what a large batch needs and can afford. */
-  passes: { most: 10, fewest: 3, entriesTimesTopics: 1e8 },
+  passes: { most: 8, fewest: 3, entriesTimesTopics: 1e8 },
   /** How often a pass divides each word of a document again, given the others. */
   sweeps: 2,
   /** The pseudo-count that a document's topics have between them. */
@@ -11,7 +11,9 @@ export const LEARNING = {
   wordPrior: 0.05,
   wordPriorRatio: 10,
   /** Both priors follow this power of a topic's size. Even ones would let small topics gather what fits nowhere. */
-  sizePower: 0.6,
+  sizePower: 0.5,
+  /** A topic that grows over this many times as fast as the model holds on to its old words, so that it is not taken over. */
+  fastestGrowth: 1.2,
   /** How far a word's other uses in a document vote for their topic. They say less than other words do. */
   repeats: 0.5,
   /** How much of a word's own vote is taken out of its counts. */
@@ -32,7 +34,7 @@ export const LEARNING = {
    * The old counts were divided when less was known, so the new ones have more say in how a word is divided: by `least`
    * in a settled topic, and by `more` besides in one that has no documents yet. That is halved at `ripe` documents.
    */
-  revision: { least: 0.5, more: 10, ripe: 20 },
+  revision: { least: 1.5, more: 4, ripe: 40 },
 };
 
 export const SURGES = {
@@ -75,6 +77,10 @@ export const CHANGES = {
   factor: 1.25,
   /** The chance that any topic of a batch like the earlier documents is said to have. */
   chance: 0.05,
+  /** A topic's bounds shift as it learns, which widens the error of its share by about this factor. */
+  doubt: 1.3,
+  /** The documents that have a topic are taken to have at least this much of it. */
+  leastPurity: 0.4,
   /** A result lists this many of the new words. */
   words: 100,
 };

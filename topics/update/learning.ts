@@ -1,6 +1,6 @@
 // Dividing new documents among topics whose old counts stay as they are.
 import type { Pausable } from "../../core/progress.ts";
-import { columnSums, type DenseMatrix, normalize, zeros } from "../../solvers/matrix/dense.ts";
+import { columnSums, type DenseMatrix, normalize, sum, zeros } from "../../solvers/matrix/dense.ts";
 import { sliceRows } from "../../solvers/matrix/sparse.ts";
 import type { Batch } from "./batch.ts";
 import { LEARNING } from "./constants.ts";
@@ -53,7 +53,10 @@ export function* learn(batch: Batch, past: Past, passes: number, start?: DenseMa
 function believe({ words }: Batch, past: Past, own: DenseMatrix, wordPrior: number): Beliefs {
   const [topics, oldTopics] = [own.cols, past.sizes.length];
   const vocabulary = past.used + words.filter((word) => !past.frequencies[word]).length;
-  const sizes = columnSums(own).map((size, topic) => size + (past.sizes[topic] ?? 0));
+  const fresh = columnSums(own);
+  const fastest = LEARNING.fastestGrowth * sum(fresh) / sum(past.sizes);
+  const holds = past.sizes.map((size, topic) => Math.max(fresh[topic] / Math.max(size, 1) / fastest || 1, 1));
+  const sizes = fresh.map((size, topic) => size + (topic < oldTopics ? holds[topic] * past.sizes[topic] : 0));
   const parts = sizes.map((size) => (size + 1) ** LEARNING.sizePower);
   normalize(parts);
   const priors = parts.map((part, topic) =>
@@ -65,7 +68,8 @@ function believe({ words }: Batch, past: Past, own: DenseMatrix, wordPrior: numb
     const isOld = word < past.counts.rows;
     let seen = 0;
     for (let topic = 0, at = row * topics; topic < topics; topic++, at++) {
-      const count = own.values[at] + (isOld && topic < oldTopics ? past.counts.values[word * oldTopics + topic] : 0);
+      const count = own.values[at] +
+        (isOld && topic < oldTopics ? holds[topic] * past.counts.values[word * oldTopics + topic] : 0);
       counts.values[at] = count + priors[topic];
       seen += count;
     }
