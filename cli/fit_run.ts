@@ -104,8 +104,11 @@ async function outputsOf(
   const reports = report ? await import("./output/report.ts") : undefined;
   // Each of these serves two outputs.
   const modelFile = save || report ? (await import("../topics/model/model_file.ts")).encodeModel(model) : undefined;
-  const reported = await reports?.reportedDocuments(collection, result.documents, onProgress);
-  const [listed, onListing] = [reported ?? result.documents, reported ? undefined : onProgress];
+  const isListShared = report || [docTopics ?? [], flags.export ?? []].flat().length > 1;
+  const few = isListShared
+    ? await (await import("./output/documents.ts")).listIfFew(collection, result.documents, onProgress)
+    : undefined;
+  const [listed, onListing] = [few ?? result.documents, few ? undefined : onProgress];
   noteUnsettledShares(fitted);
 
   const outputs: Output[] = [];
@@ -122,7 +125,7 @@ async function outputsOf(
   if (report) {
     outputs.push({
       path: report,
-      content: reports!.formatReport(result, reports!.titleOf(flags, inputs), modelFile!, reported),
+      content: reports!.formatReport(result, reports!.titleOf(flags, inputs), modelFile!, few),
     });
   }
   // Last, since writing the documents' shares can add a warning to it.

@@ -19,7 +19,7 @@ import { readArguments } from "../io/input.ts";
 import { openScratchFile } from "../io/scratch.ts";
 import { terminalWidth } from "../io/terminal.ts";
 import { readMetadataFlag } from "../metadata_flag.ts";
-import { formatCollectionCsv, formatDocumentsTable } from "../output/documents.ts";
+import { formatCollectionCsv, formatDocumentsTable, listIfFew } from "../output/documents.ts";
 import { checkExports, exportOutputs } from "../output/exports.ts";
 import { formatJson } from "../output/json.ts";
 import { formatSource, printNotes } from "../output/notes.ts";
@@ -32,7 +32,7 @@ Gives each document of the INPUTs its shares of the topics in MODEL, which mine 
 
 type InferFlags = FlagValues<typeof INFER_FLAGS>;
 
-interface Tagged {
+interface Inferred {
   source?: Source;
   collection: MatchedCollection;
   /** Where an output needs all the documents' topics at once. */
@@ -51,7 +51,7 @@ export async function run(args: string[], program: string): Promise<void> {
 
   const { source, collection, result, listed, outputs } = await inCommandTerms(
     flags,
-    () => tagAndWrite(flags, positionals),
+    () => inferAndWrite(flags, positionals),
   );
   // What may go to the terminal has waited until the bar was wiped.
   const width = Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
@@ -72,15 +72,17 @@ function showsRows({ json, out, docTopics, report, export: exports, by }: InferF
 }
 
 /** All that the progress bar covers. */
-async function tagAndWrite(flags: InferFlags, inputs: string[]): Promise<Tagged & { outputs: Output[] }> {
-  using bar = await startProgress({ listsIn: isJson(flags) || flags.by || flags.report ? "documents" : "write" });
-  const tagged = await readAndTag(flags, inputs, bar);
-  const { collection, result, listed } = tagged;
+async function inferAndWrite(flags: InferFlags, inputs: string[]): Promise<Inferred & { outputs: Output[] }> {
+  using bar = await startProgress({
+    listsIn: isJson(flags) || flags.by || flags.report || flags.export ? "documents" : "write",
+  });
+  const inferred = await readAndInfer(flags, inputs, bar);
+  const { collection, result, listed } = inferred;
   const onProgress = bar?.follow("write");
   const csv = (): Iterable<string> => formatCollectionCsv(collection, listed, onProgress);
   const outputs = await exportOutputs(flags.export, result, collection, listed, onProgress);
   if (flags.docTopics) outputs.push({ path: flags.docTopics, content: csv() });
-  if (flags.report) outputs.push({ path: flags.report, content: await formatInferReport(tagged, inputs) });
+  if (flags.report) outputs.push({ path: flags.report, content: await formatInferReport(inferred, inputs) });
   if (flags.out) {
     outputs.push({
       path: flags.out,
@@ -89,10 +91,10 @@ async function tagAndWrite(flags: InferFlags, inputs: string[]): Promise<Tagged 
   }
   await writeWhole(outputs);
   if (showsRows(flags) && !Deno.stdout.isTerminal()) print(csv());
-  return { ...tagged, outputs };
+  return { ...inferred, outputs };
 }
 
-async function readAndTag(flags: InferFlags, inputs: string[], bar?: ProgressBar): Promise<Tagged> {
+async function readAndInfer(flags: InferFlags, inputs: string[], bar?: ProgressBar): Promise<Inferred> {
   const runtime = createRuntime({ scratch: openScratchFile });
   const { fit: { by }, read } = await optionsFrom(flags, runtime.limits);
   const model = loadModel(await readFile(flags.model!), flags.model);
@@ -107,9 +109,10 @@ async function readAndTag(flags: InferFlags, inputs: string[], bar?: ProgressBar
   const analyse = await planAnalyses(collection.documents, request, context);
 
   const onProgress = bar?.follow("documents");
-  const listed = isJson(flags) ? await follow(collection.list(runtime.limits), onProgress) : flags.report &&
-      await (await import("../output/report.ts")).reportedDocuments(collection, undefined, onProgress) ||
-    undefined;
+  const isListShared = flags.report || flags.export || (flags.by && (flags.docTopics || flags.out));
+  let listed: DocumentTopics[] | undefined;
+  if (isJson(flags)) listed = await follow(collection.list(runtime.limits), onProgress);
+  else if (isListShared) listed = await listIfFew(collection, undefined, onProgress);
   const analyses = await analyse({ model, collection, listed }, onProgress);
   const described = flags.report || flags.export?.some((path) => /\.xlsx$/i.test(path))
     ? await (await import("../../topics/describe/inferred.ts")).describeInferred(collection, context, listed)
@@ -121,7 +124,7 @@ async function readAndTag(flags: InferFlags, inputs: string[], bar?: ProgressBar
 }
 
 function toInferResult(
-  { topics: _, ...rest }: Tagged["result"],
+  { topics: _, ...rest }: Inferred["result"],
   collection: MatchedCollection,
   documents: DocumentTopics[],
 ): InferResult {
@@ -130,17 +133,17 @@ function toInferResult(
 }
 
 async function formatInferReport(
-  { source, collection, listed, described, result }: Tagged,
+  { source, collection, listed, described, result }: Inferred,
   inputs: string[],
 ): Promise<string[]> {
-  const { formatReport, reportedDocuments, titleOf } = await import("../output/report.ts");
+  const { formatReport, titleOf } = await import("../output/report.ts");
   const diagnostics = { documents: collection.length, input: source };
   const shown = { ...result, topics: described!, noTopic: collection.noTopic(), diagnostics };
   return formatReport(
     shown,
     titleOf({}, inputs),
     encodeModel(collection.model),
-    await reportedDocuments(collection, listed),
+    await listIfFew(collection, listed),
   );
 }
 

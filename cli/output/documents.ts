@@ -1,8 +1,22 @@
-import type { OnProgress } from "../../core/progress.ts";
+import { HIGHEST_LIMITS } from "../../core/limits.ts";
+import { follow, type OnProgress } from "../../core/progress.ts";
 import { printable } from "../../topics/describe/summary.ts";
 import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
+
+/** With more shares than this, a report has only the typical documents, so that a browser still opens it quickly. */
+const FEW_SHARES = 2e6;
+
+/** The documents' topics, if they are few enough for a report to list, and for several outputs to share. */
+export async function listIfFew(
+  collection?: MatchedCollection,
+  listed?: DocumentTopics[],
+  onProgress?: OnProgress,
+): Promise<DocumentTopics[] | undefined> {
+  if (!collection || collection.length * collection.model.labels.length > FEW_SHARES) return undefined;
+  return listed ?? await follow(collection.list(HIGHEST_LIMITS), onProgress);
+}
 
 /** `listed` saves working the shares out again, where that has been done. */
 export function formatCollectionCsv(

@@ -22,7 +22,7 @@ export function formatFindings(result: Analyses & { topics: Pick<Topic, "name">[
           verdict,
           String(estimate.topic),
           shorten(printable(result.topics[estimate.topic].name), nameWidth),
-          ...formatEstimate(estimate, unit),
+          ...formatEstimate(estimate, unit, decimalsFor(shown, unit)),
         ]),
         "lrlrl",
       );
@@ -48,13 +48,16 @@ function strongest(findings: Finding[]): Finding[] {
   return findings.filter((finding) => kept.has(finding));
 }
 
-function formatEstimate({ value, low, high }: Finding["estimate"], unit: Findings["unit"]): [string, string] {
-  const figures = [value, low, high].map((figure) => unit === "share" ? 100 * figure : figure);
-  // Enough decimals for two digits of the interval's width, and to show that a difference's interval leaves out 0.
-  const nearest = unit === "share" ? 10 * Math.min(...figures.map(Math.abs)) : Infinity;
-  const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(Math.min(figures[2] - figures[1], nearest))), 0), 4);
-  const [figure, from, to] = figures.map((figure) =>
-    (unit === "share" && figure > 0 ? "+" : "") + figure.toFixed(decimals)
+/** Enough decimals for two digits of the narrowest interval's width. */
+function decimalsFor(findings: Finding[], unit: Findings["unit"]): number {
+  const narrowest = Math.min(...findings.map(({ estimate: { low, high } }) => high - low)) *
+    (unit === "share" ? 100 : 1);
+  return Math.min(Math.max(1 - Math.floor(Math.log10(narrowest)), unit === "share" ? 1 : 0), unit === "share" ? 2 : 8);
+}
+
+function formatEstimate({ value, low, high }: Finding["estimate"], unit: Findings["unit"], decimals: number): string[] {
+  const [figure, from, to] = [value, low, high].map((figure) =>
+    unit === "share" ? (figure > 0 ? "+" : "") + (100 * figure).toFixed(decimals) : figure.toFixed(decimals)
   );
   return [unit === "share" ? `${figure} points` : figure, `(${from} to ${to})`];
 }

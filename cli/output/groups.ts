@@ -1,6 +1,6 @@
 import { DAY_MS, periodOf } from "../../corpus/metadata/calendar.ts";
 import { printable } from "../../topics/describe/summary.ts";
-import { peakGroup } from "../../topics/groups/peak.ts";
+import { peakGroup, tellingGroups } from "../../topics/groups/peak.ts";
 import type { Group, Groups, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";
 import { shorten, style, widthOf, wrapText } from "./terminal_text.ts";
@@ -121,15 +121,16 @@ function formatTrends({ period, values }: Groups, names: string[], width: number
   const bars = Array.from({ length: Math.ceil(span / pooled) }, (): Group[] => []);
   values.forEach((group, at) => bars[Math.floor((numbers[at] - numbers[0]) / pooled)].push(group));
 
+  const telling = new Set(tellingGroups(values));
   const course = (topic: number): string => {
     const heights = bars.map((groups) =>
       groups.reduce((sum, { shares, documents }) => sum + shares[topic] * documents, 0) /
       groups.reduce((sum, { documents }) => sum + documents, 0)
     );
-    const top = Math.max(...heights.filter(Number.isFinite));
-    return heights.map((height) => (BARS[Math.round((BARS.length - 1) * height / top)] ?? " ").repeat(barWidth)).join(
-      "",
-    );
+    // A period of two documents would flatten all the others.
+    const top = Math.max(...heights.filter((_, at) => bars[at].some((group) => telling.has(group))));
+    const levels = heights.map((height) => Math.round((BARS.length - 1) * Math.min(height / top, 1)));
+    return levels.map((level) => (BARS[level] ?? " ").repeat(barWidth)).join("");
   };
   const [first, last] = [values[0].value, values.at(-1)!.value];
   const length = bars.length * barWidth;

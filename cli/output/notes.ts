@@ -28,7 +28,7 @@ export function formatSource(source?: Source): string[] {
   return [parts.filter(Boolean).join(", ")];
 }
 
-function formatText(report?: TextReport): string[] {
+function formatText(report: TextReport | undefined, isUpdate: boolean): string[] {
   if (!report) return [];
   const { language, stopwords, phrases, cutDocuments, setAside } = report;
   const lists = {
@@ -39,9 +39,9 @@ function formatText(report?: TextReport): string[] {
   };
   const cut = cutDocuments > 0 ? `; cut ${plural(cutDocuments, "long document")} into passages` : "";
   return [
-    `Stop words: ${lists[stopwords]}; joined ${plural(phrases, "phrase")}${cut}`,
+    `Stop words: ${isUpdate ? "the model's" : lists[stopwords]}; joined ${plural(phrases, "phrase")}${cut}`,
     ...setAside.map((aside, at) =>
-      formatSetAside(aside) + (at === setAside.length - 1 ? " (--no-clean keeps it)" : "")
+      formatSetAside(aside) + (at === setAside.length - 1 && !isUpdate ? " (--no-clean keeps it)" : "")
     ),
   ];
 }
@@ -64,7 +64,7 @@ export function formatDiagnostics({ topics, selection, noTopic, changes, diagnos
     `${maxSimplexError.toExponential(1)}${finished > 0 ? `, ${finished} finished by the active set` : ""}`;
   return [
     ...formatSource(diagnostics.input),
-    ...formatText(diagnostics.text),
+    ...formatText(diagnostics.text, changes !== undefined),
     beforeTrimming ? `Trimmed ${sizeOf(beforeTrimming)} to ${sizeOf(diagnostics)}` : `Counted ${sizeOf(diagnostics)}`,
     ...selection ? [`Chose ${plural(selection.topics, "topic")}. ${selection.reason}`] : [],
     `${changes ? "Updated to" : "Found"} ${plural(topics.length, "topic")} in ${

@@ -35,7 +35,9 @@ Deno.test("a folder and a table beside it give the same answers and rows from mi
     /--metadata has no row for 1 document: "n89.txt"\n.*1 row whose "note" names no document.*"n400"/,
   );
   assert.deepEqual(mined.stdout.match(/^# Topics by \w+/gm), ["# Topics by month", "# Topics by stars"]);
-  const [, money] = /^Trend by month, from 2024-01 to 2024-07\n +rising +\d +(\S.*?) +\+\d+ points/m.exec(mined.stderr);
+  const [, money] = /^Trend by month, from 2024-01 to 2024-07\n +rising +\d +(\S.*?) +\+[\d.]+ points/m.exec(
+    mined.stderr,
+  );
   assert.match(mined.stderr, new RegExp(`lower +\\d +${money} +1\\.[45]`));
 
   const rows = readSpreadsheetCsv(bytesOf("a.csv")), sheets = readWorkbook(bytesOf("a.XLSX"));

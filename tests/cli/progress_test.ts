@@ -108,6 +108,6 @@ Deno.test("reading reports its share by bytes, over files and folders", () => {
   });
   const shares = [], disk = new Disk((share) => shares.push(share));
   const [file, { files }] = ["a.txt", "more"].map((name) => disk.open(join(folder.path, name)));
-  for (const { stream } of [file, ...files]) Array.from(stream());
+  for (const one of [file, ...files]) Array.from(one.stream());
   assert.deepEqual(shares, [0.25, 0.5, 0.75, 1]);
 });
