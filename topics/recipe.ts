@@ -18,7 +18,9 @@ export const DOCUMENT_RECIPE = {
   // The start.
   /** As an anchor, a word counts half when it has this share of an average topic's tokens. */
   halfTrust: 0.04,
-  /** That share falls with the misfit, but no lower than this. Even in an exact matrix, frequency should settle ties. */
+  /** Only this much of that share is for chance. The rest is for the quirks of real text, and fades with the misfit. */
+  ofChance: 0.1,
+  /** The share falls with the misfit, but no lower than this. Even in an exact matrix, frequency should settle ties. */
   leastHalfTrust: 1e-7,
   /** A word that is trusted no more than this gets no simplex problem, and refinement alone finds its topics. */
   leastTrust: 0.07,
@@ -136,6 +138,7 @@ export const DOCUMENT_RECIPE = {
 export const MATRIX_RECIPE: Recipe = {
   ...DOCUMENT_RECIPE,
   halfTrust: 0.4,
+  ofChance: 1,
   leastTrust: 0,
   tolerance: 0.02,
   leavesOut: false,

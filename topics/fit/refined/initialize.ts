@@ -126,8 +126,10 @@ async function findFreeAnchors(
 /**
  * From 0 to 1, how far to trust each word's point as a corner. A rare word's is mostly noise, which makes it stick out.
  */
-function trustIn({ points, frequencies, misfit }: Embedding, { halfTrust, leastHalfTrust }: Recipe): Float64Array {
-  const half = Math.max(halfTrust * misfit, leastHalfTrust) * sum(frequencies) / points.cols;
+function trustIn({ points, frequencies, misfit }: Embedding, recipe: Recipe): Float64Array {
+  const { halfTrust, ofChance, leastHalfTrust } = recipe;
+  const share = halfTrust * misfit * (ofChance + (1 - ofChance) * misfit ** 4);
+  const half = Math.max(share, leastHalfTrust) * sum(frequencies) / points.cols;
   return frequencies.map((frequency) => frequency && frequency / (frequency + half));
 }
 
