@@ -188,6 +188,22 @@ export const SPARES = {
   progress: 0.6,
 };
 
+/** Where seeded topics are put. A topic's size is held against the tokens in the rows that have its seeds. */
+export const SEED_PLACING = {
+  /** With more than this share of the topics seeded, the user is drawing the whole map, and all the seeds steer. */
+  fewSeeded: 0.5,
+  /** A topic that the data has anyway is taken if a seed leads it, it has this much of each, and at most this size. */
+  atHome: 0.4,
+  adopted: 2.5,
+  /** Seeds whose rows would fill no more than this share of an average topic get a narrow one. */
+  narrow: 0.5,
+  /** Taken off the rows that tie a word to a narrow topic's seeds, since a single one may be chance. */
+  doubt: 0.7,
+  /** A steered topic is about its seeds if one is among this many of its words, or it has at most so many times that size. */
+  leadingWords: 10,
+  steered: 3.5,
+};
+
 /** How `topics: "auto"` chooses. `docs/method.md` sets out the rule. */
 export const SELECTION = {
   /** The most topics that are chosen. Few readers take in more, and the cost of choosing grows with it. */
@@ -210,6 +226,15 @@ export const SELECTION = {
   faint: 0.02,
   /** Above this share of the second, an eigenvalue is a topic's even at the spectrum's end. */
   strong: 0.25,
+  small: {
+    /** The most small topics that are added beyond the others. */
+    most: 5,
+    /** A drop this steep shows one, unless its share that is found again is as low as this. */
+    drop: 2,
+    gainsaid: -0.1,
+    /** This is enough for one that is found again, where nothing after it is. */
+    dropIfLast: 1.1,
+  },
   /** The bounds on the share of an eigenvalue that must be found again. */
   bar: { lowest: 0.08, highest: 0.75 },
   /** The last of this many equal parts of the spectrum shows how much is found again of mere noise. */
@@ -219,6 +244,9 @@ export const SELECTION = {
   /** The height of a step down to nothing is the mean of this many shares before it. */
   stepWidth: 5,
 };
+
+/** Stability is measured by this many refits, each of which leaves out one of as many equal parts of the documents. */
+export const STABILITY_REFITS = 5;
 
 /** The pseudo-count that a document's topics have between them. It makes its shares unique, and barely moves them. */
 export const DOCUMENT_PRIOR = 0.1;

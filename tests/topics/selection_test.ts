@@ -95,3 +95,21 @@ serviceTest("the command and the service take auto", async () => {
   const response = await service.request("/v1/topics", postJson({ documents: PETS_AND_MONEY, topics: "auto" }));
   assert.deepEqual((await response.json()).selection, JSON.parse(stdout).selection);
 });
+
+Deno.test("a clear theme that is 1% of 1,000 rows gets a topic of its own, and without it none is added", async () => {
+  for (const seed of range(8)) {
+    const random = seeded(seed), filler = seed % 2 * 0.3;
+    const row = (theme) =>
+      range(
+        10,
+        () =>
+          random() < filler ? `any${Math.floor(99 * random() ** 2)}` : `t${theme}w${Math.floor(15 * random() ** 1.5)}`,
+      );
+    const large = range(990, (at) => ({ tokens: row(at % 4) })), small = range(10, () => ({ tokens: row(4) }));
+    const themesOf = async (documents) =>
+      (await mine({ documents, topics: "auto", backend: "cpu" })).topics
+        .map(({ distinctiveWords }) => distinctiveWords[0].word.slice(0, 2)).sort().join();
+    assert.equal(await themesOf([...large, ...small]), "t0,t1,t2,t3,t4", `seed ${seed}`);
+    assert.equal(await themesOf(large), "t0,t1,t2,t3", `seed ${seed}`);
+  }
+});

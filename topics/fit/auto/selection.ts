@@ -1,4 +1,5 @@
 // The rule by which `topics: "auto"` reads its evidence.
+import { plural } from "../../../core/errors.ts";
 import { sum } from "../../../solvers/matrix/dense.ts";
 import { positionsOfLargest } from "../../../solvers/matrix/leaders.ts";
 import { SELECTION } from "../../recipe.ts";
@@ -26,7 +27,7 @@ export function selectTopics(
   const shares = heldOut?.map((value, rank) => value / values[rank]);
   const [found, reason] = isExact
     ? [values.length, `The matrix has rank ${values.length}`]
-    : choose(values, shares?.map((share) => Math.max(Math.min(share, 1), -1)), sought);
+    : addSmallTopics(choose(values, shares?.map((share) => Math.max(Math.min(share, 1), -1)), sought), values, shares);
   const topics = Math.max(Math.min(found, most), Math.min(fewest, values.length), 1);
   const bound = topics < found
     ? `, but no more than ${topics} are chosen`
@@ -63,6 +64,29 @@ function choose(values: Float64Array, shares: Float64Array | undefined, sought: 
   }
   const count = elbow(values);
   return [count, `The eigenvalues have no clear gap, and level off at about ${count}`];
+}
+
+/**
+ * A theme of a few documents has an eigenvalue far below the others', but still clear of the noise. It counts if it is
+ * found again; or, since none of its documents may have been held out, if it is well clear and is not gainsaid.
+ */
+function addSmallTopics(
+  [count, reason]: [number, string],
+  values: Float64Array,
+  shares?: Float64Array,
+): [number, string] {
+  const { most, drop: wellClear, gainsaid } = SELECTION.small;
+  for (let end = Math.min(count + most, values.length - lookAhead - 1); shares && end > count; end--) {
+    const [drop, leastShare] = [values[end - 1] / values[end], Math.min(...shares.subarray(count, end))];
+    const isLevelAfter = drop >= values[end] / values[end + lookAhead];
+    const isClear = leastShare >= SELECTION.littleFound
+      ? drop >= (sum(shares.subarray(end, end + lookAhead)) <= 0 ? SELECTION.small.dropIfLast : cliff.slight)
+      : leastShare > gainsaid && drop >= wellClear && isLevelAfter;
+    if (isClear && values[end - 1] >= SELECTION.faint * values[1]) {
+      return [end, `${reason}, and ${plural(end - count, "smaller topic")} beyond those can be told from the noise`];
+    }
+  }
+  return [count, reason];
 }
 
 /** The last drop by `ratio` that the eigenvalues level off after. The first is the corpus's mean, and always large. */
