@@ -1,5 +1,6 @@
 import { checkLimit, type Limits } from "../core/limits.ts";
 import type { Runtime } from "../core/runtime.ts";
+import { STABILITY_REFITS } from "./recipe.ts";
 import type { FitOptions } from "./request/options.ts";
 import type { Size } from "./result.ts";
 
@@ -16,6 +17,7 @@ export function fitBytes({ documents, words, nonZeros }: Size, topics: number, o
   const fullQr = hasFullQr(options) ? 8 * words * words : 0;
   const numbers = (include.includes("matrix") ? words * topics : 0) + 6 * Math.min(listed, words) * topics;
   return 90 * nonZeros + words * (400 + 60 * topics) + (documents ?? 0) * (400 + 12 * topics) + fullQr +
+    (include.includes("stability") ? 60 * nonZeros + 16 * words * topics : 0) +
     BYTES_PER_NUMBER * numbers + (include.includes("model") ? 20 * words * topics : 0) +
     (include.includes("documents") ? sharesBytes(documents ?? 0, topics) : 0);
 }
@@ -52,7 +54,8 @@ export function checkFitWork(
   const infersAll = options.include?.some((part) => part === "documents" || part === "tree") ||
     options.by !== undefined;
   checkWork(
-    cost + (hasFullQr(options) ? words ** 2 * topics : 0) + (infersAll ? inferenceWork(nonZeros, topics) : 0),
+    cost * (options.include?.includes("stability") ? STABILITY_REFITS : 1) +
+      (hasFullQr(options) ? words ** 2 * topics : 0) + (infersAll ? inferenceWork(nonZeros, topics) : 0),
     limits,
     FIT_ADVICE,
   );

@@ -189,3 +189,39 @@ Deno.test(`on BBC news, seeds name the categories as well as the best matching d
   const small = await mine({ ...request, topics: 12, seeds: [{ name: "wave", words: ["tsunami", "disaster"] }] });
   assert.match(wordsOf(named(small, "wave"), 10), /tsunami/);
 });
+
+/** Five large subjects. One row in a hundred, of any of them, also speaks of a wheelchair and a ramp. */
+function withRareSubject(random) {
+  return range(1500, (at) => ({
+    tokens: [
+      ...range(8, () => `t${at % 5}w${Math.floor(30 * random() ** 1.5)}`),
+      ...at % 101 === 0 ? ["wheelchair", "ramp"] : [],
+    ],
+  }));
+}
+const mainTopics = ({ documents }) => documents.map(({ topics }) => topics.indexOf(Math.max(...topics)));
+
+Deno.test("a rare seed gets a small topic that is about it, and the other topics stay", async () => {
+  const request = { documents: withRareSubject(seeded(4)), topics: 6, include: ["documents"], backend: "cpu" };
+  const result = await mine({ ...request, seeds: [{ name: "Wheelchair", words: ["wheelchair"] }] });
+  const { id, words, prevalence } = named(result, "Wheelchair");
+  assert.deepEqual(words.slice(0, 2).map(({ word }) => word), ["wheelchair", "ramp"]);
+  assert.ok(prevalence < 0.02 && mainTopics(result).filter((topic) => topic === id).length <= 5 * 15);
+  const subjects = result.topics.filter((topic) => topic.id !== id).map(({ words }) => words[0].word.slice(0, 2));
+  assert.deepEqual([subjects.sort(), result.warnings], [["t0", "t1", "t2", "t3", "t4"], []]);
+});
+
+Deno.test("seeding a topic that the data has anyway only names it", async () => {
+  const request = { documents: withRareSubject(seeded(5)), topics: 5, backend: "cpu" };
+  const result = await mine({ ...request, seeds: [{ name: "Third", words: ["t3w0", "t3w7"] }] });
+  assert.equal(named(result, "Third").words[0].word, "t3w0");
+  assert.deepEqual(result.topics.map(({ words }) => words), (await mine(request)).topics.map(({ words }) => words));
+});
+
+Deno.test("where all topics are seeded, one that drifts from its rare seed loses its name, with a warning", async () => {
+  const seeds = [...range(4, (at) => ({ words: [`t${at}w0`] })), { name: "Wheelchair", words: ["wheelchair"] }];
+  const { topics, warnings } = await mine({ documents: withRareSubject(seeded(6)), topics: 5, seeds, backend: "cpu" });
+  assert.equal(topics.filter((topic) => topic.seeds).length, 4);
+  assert.ok(topics.every(({ name }) => name !== "Wheelchair"));
+  assert.match(warnings[0].message, /Too few documents hold "wheelchair"/);
+});

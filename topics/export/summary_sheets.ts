@@ -1,6 +1,6 @@
 // The sheets of a workbook that sum up its rows.
-import { broadThemes } from "../analysis/themes.ts";
 import { isShaky } from "../analysis/shaky.ts";
+import { broadThemes } from "../analysis/themes.ts";
 import { isPresent } from "../describe/shown_words.ts";
 import { listFindings } from "../groups/findings.ts";
 import type { DocumentTopics, Groups } from "../result.ts";

@@ -4,9 +4,9 @@ import { lazy } from "../../core/lazy.ts";
 import type { Resources } from "../../core/resources.ts";
 import type { Backend } from "../../solvers/backend.ts";
 import { cpuCost, runOnBackend } from "../backends.ts";
-import type { Context, Phases } from "../context.ts";
+import { type Context, Phases } from "../context.ts";
 import { type Dataset, isTrimmedFor } from "../dataset/dataset.ts";
-import { DOCUMENT_RECIPE, type Recipe, SPARES } from "../recipe.ts";
+import { DOCUMENT_RECIPE, type Recipe } from "../recipe.ts";
 import type { FitOptions } from "../request/options.ts";
 import { admitFit, checkFitWork } from "../resource_estimates.ts";
 import type { Diagnostics, Selection } from "../result.ts";
@@ -16,9 +16,8 @@ import type { WordRows } from "./classic/cooccurrence.ts";
 import type { DocumentEvidence } from "./refined/document_evidence.ts";
 import type { Evidence } from "./refined/embedding.ts";
 import { gatherEvidence } from "./refined/evidence.ts";
-import { initialize } from "./refined/initialize.ts";
-import { mergeDown, takesSpares } from "./refined/merging.ts";
-import { refine } from "./refined/refine.ts";
+import { sparesFor } from "./refined/merging.ts";
+import { fitRefined } from "./refined/refined.ts";
 import { matchSeeds } from "./seeds/matching.ts";
 import type { FitState, SeededTopic } from "./state.ts";
 import { countTopics, TooManyTopics, type TopicCount } from "./topic_count.ts";
@@ -66,18 +65,51 @@ export async function fitTopics(
   const { runtime, phases } = context;
   const { dataset: { size }, seeded } = problem;
   const count = countTopics(topics, size, seeded.length, runtime.limits);
-  const fitted = count.wanted + (takesSpares(problem.dataset, options, count.wanted) ? DOCUMENT_RECIPE.spareTopics : 0);
+  const fitted = count.wanted + sparesFor(problem.dataset, options, count.wanted, DOCUMENT_RECIPE);
   await admitFit(size, fitted, options, runtime);
   const isClassic = options.method === "classic";
   if (isClassic) phases.start("cooccurrence");
   const cost = cpuCost(isClassic ? problem.wordRows().conditionals : size, fitted);
   checkFitWork(cost, size, count.wanted, options, runtime.limits);
   phases.start("backend");
-  return await runOnBackend(options, cost, context, async (backend) => ({
-    problem,
-    state: await runMethod(problem, { ...options, ...count }, backend, phases),
-    ranOn: { backend: backend.name, ...backend.adapter !== undefined && { adapter: backend.adapter } },
-  }));
+  return await runOnBackend(options, cost, context, async (backend) => {
+    const state = await runMethod(problem, { ...options, ...count }, backend, phases);
+    if (options.include?.includes("stability")) {
+      state.stability = await refitParts(problem, state, options, backend, context);
+    }
+    const ranOn = { backend: backend.name, ...backend.adapter !== undefined && { adapter: backend.adapter } };
+    return { problem, state, ranOn };
+  });
+}
+
+async function refitParts(
+  { dataset, seeded }: FitProblem,
+  state: FitState,
+  options: FitOptions,
+  backend: Backend,
+  { runtime, phases }: Context,
+): Promise<number[] | undefined> {
+  if (!dataset.counts) return undefined;
+  const onProgress = phases.start("stability");
+  const { measureStability } = await import("./stability.ts");
+  return await measureStability(
+    state,
+    dataset,
+    (part) => {
+      const present = seeded.map((topic) => ({
+        ...topic,
+        words: topic.words.filter((word) => part.statistics.tf[word] > 0),
+      }));
+      const problem = {
+        ...poseProblem(part, {}, runtime, state.refinement?.recipe),
+        seeded: present.filter(({ words }) => words.length > 0),
+      };
+      // A part may support fewer topics, and those that it lacks have not come back.
+      return runMethod(problem, { ...options, wanted: state.counts.cols, needed: 0 }, backend, new Phases(runtime));
+    },
+    runtime,
+    onProgress,
+  );
 }
 
 /** The stages of a method, on one backend. */
@@ -90,25 +122,13 @@ export async function runMethod(
   if (options.method === "classic") return await initializeClassic(problem.wordRows(), options, backend, phases);
   phases.start("cooccurrence");
   const evidence = problem.evidence();
-  const { dataset, seeded } = problem;
-  const spares = takesSpares(dataset, options, options.wanted) ? evidence.recipe.spareTopics : 0;
-  const start = await initialize(
-    evidence,
-    { ...options, wanted: options.wanted + spares, spares, seeded },
-    backend,
-    phases,
-  );
-  if (!start.refinement) return start;
-  const onProgress = phases.start("refinement");
-  // Seeds pull the first guess away from the data, and a second refinement settles it further.
-  const isRefinedOnce = start.counts.cols <= options.wanted && !(dataset.text && seeded.length > 0);
-  if (isRefinedOnce) return await refine(evidence, start, backend, onProgress);
-  const { progress } = SPARES;
-  const merged = mergeDown(
-    await refine(evidence, start, backend, (share) => onProgress(progress * share)),
-    options.wanted,
-  );
-  return await refine(evidence, merged, backend, (share) => onProgress(progress + (1 - progress) * share));
+  const { dataset, seeded, warnings } = problem;
+  const spares = sparesFor(dataset, options, options.wanted, evidence.recipe);
+  const fit = (seeded: SeededTopic[]): Promise<FitState> =>
+    fitRefined(evidence, { ...options, seeded, spares, isText: dataset.text !== undefined }, backend, phases);
+  if (seeded.length === 0 || !dataset.counts) return await fit(seeded);
+  const { placeSeeds } = await import("./seeds/placing.ts");
+  return await placeSeeds(seeded, dataset, options.wanted, fit, warnings);
 }
 
 /**

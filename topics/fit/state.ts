@@ -51,4 +51,28 @@ export interface FitState {
   /** What refinement goes on from. Absent where there is nothing to refine on. */
   refinement?: { recipe: Recipe; priors: Priors; misfit: number; scaling?: MatrixScaling };
   convergence: Convergence;
+  /** By topic, where it was asked for. */
+  stability?: number[];
+}
+
+/** `order` has the column that each topic comes from. It writes over the state's counts, and leaves `seeded` alone. */
+export function reorderTopics(state: FitState, order: number[]): FitState {
+  const { counts: { rows, cols, values }, anchors, anchorScores, refinement } = state;
+  const row = new Float64Array(cols);
+  for (let start = 0; start < rows * cols; start += cols) {
+    for (let topic = 0; topic < cols; topic++) row[topic] = values[start + order[topic]];
+    values.set(row, start);
+  }
+  const pick = (items: ArrayLike<number>): number[] => order.map((topic) => items[topic]);
+  const priors = refinement &&
+    {
+      document: new Float64Array(pick(refinement.priors.document)),
+      word: new Float64Array(pick(refinement.priors.word)),
+    };
+  return {
+    ...state,
+    anchors: pick(anchors),
+    anchorScores: pick(anchorScores),
+    refinement: refinement && { ...refinement, priors: priors! },
+  };
 }

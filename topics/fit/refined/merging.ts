@@ -2,15 +2,16 @@
 // splits in two, can take an anchor. With no spares, another subject would go without.
 import { columnSums, type DenseMatrix } from "../../../solvers/matrix/dense.ts";
 import type { Dataset } from "../../dataset/dataset.ts";
-import { SPARES } from "../../recipe.ts";
+import { type Recipe, SPARES } from "../../recipe.ts";
 import type { FitOptions } from "../../request/options.ts";
 import type { FitState } from "../state.ts";
 
-/** Whether a fit gains by spare topics. Seeded topics are never merged, so some must be free. */
-export function takesSpares({ text, size }: Dataset, { method, seeds = [] }: FitOptions, wanted: number): boolean {
+/** How many spare topics a fit gains by. Seeded topics are never merged, so some must be free. */
+export function sparesFor({ text, size }: Dataset, options: FitOptions, wanted: number, recipe: Recipe): number {
   const { mostTopics } = size.nonZeros <= SPARES.short.words * size.documents! ? SPARES.short : SPARES;
-  return text !== undefined && method !== "classic" && wanted > seeds.length + 1 &&
+  const gains = text !== undefined && options.method !== "classic" && wanted > (options.seeds?.length ?? 0) + 1 &&
     wanted <= mostTopics && size.documents! >= SPARES.fewestDocuments && size.words >= SPARES.fewestWords;
+  return gains ? recipe.spareTopics : 0;
 }
 
 /** Merges the pair of topics that is least missed, until `wanted` are left. It writes over the state's counts. */

@@ -1,0 +1,92 @@
+// A seeded topic must be about its seeds, and should disturb the others no more than it has to. So it is, in this order
+// of preference: a topic that the data has anyway; a narrow one, cut out of the others; or one that seeds steer to.
+import { listSome, plural, type Warning } from "../../../core/errors.ts";
+import { columnSums, type DenseMatrix, rowOf, sum } from "../../../solvers/matrix/dense.ts";
+import { positionsOfLargest } from "../../../solvers/matrix/leaders.ts";
+import type { Dataset } from "../../dataset/dataset.ts";
+import { SEED_PLACING } from "../../recipe.ts";
+import { mergeDown } from "../refined/merging.ts";
+import { type FitState, reorderTopics, type SeededTopic } from "../state.ts";
+import { carveTopic, tokensAround } from "./carving.ts";
+
+type Counted = Extract<Dataset, { cooccurrence?: undefined }>;
+
+/** A seeded topic, and the tokens in the rows that hold any of its seeds. */
+interface Claim {
+  topic: SeededTopic;
+  around: number;
+}
+
+/** `fit` finds the `wanted` number of topics, the first of them steered by the seeds that it is given. */
+export async function placeSeeds(
+  seeded: SeededTopic[],
+  dataset: Counted,
+  wanted: number,
+  fit: (seeded: SeededTopic[]) => Promise<FitState>,
+  warnings: Warning[],
+): Promise<FitState> {
+  const claims = tokensAround(dataset.counts, seeded).map((around, at): Claim => ({ topic: seeded[at], around }));
+  const averageTopic = sum(dataset.statistics.tf) / wanted;
+  let steering = claims;
+  let state: FitState | undefined;
+  if (seeded.length <= SEED_PLACING.fewSeeded * wanted) {
+    state = adoptTopics(await fit([]), claims, dataset);
+    const isPlaced = ({ topic }: Claim): boolean => state!.seeded.includes(topic);
+    const isWide = ({ around }: Claim): boolean => around > SEED_PLACING.narrow * averageTopic;
+    steering = claims.filter((claim) => isPlaced(claim) || isWide(claim));
+    if (!steering.every(isPlaced)) state = undefined;
+  }
+  state ??= releaseStrays(await fit(steering.map(({ topic }) => topic)), steering);
+
+  for (const topic of seeded.filter((topic) => !state!.seeded.includes(topic))) {
+    const { cols } = state.counts;
+    if (cols - state.seeded.length >= 2) {
+      state = carveTopic(mergeDown(state, cols - 1), topic, dataset);
+      continue;
+    }
+    const words = listSome(topic.words.map((word) => dataset.vocabulary[word]));
+    const message =
+      `Too few documents hold ${words} for one of ${plural(cols, "topic")} to be about them, so no topic ` +
+      "has those seeds; ask for more topics, or add more frequent seeds";
+    warnings.push({ code: "unknown-seeds", message });
+  }
+  return state;
+}
+
+/** Gives each claim the topic that is about its seeds already, if there is one. */
+function adoptTopics(state: FitState, claims: Claim[], { statistics: { tf } }: Counted): FitState {
+  const { counts } = state;
+  const sizes = columnSums(counts);
+  const homes = new Map<number, SeededTopic>();
+  for (const { topic, around } of claims) {
+    const uses = sizes.map((_, column) => topic.words.reduce((total, word) => total + rowOf(counts, word)[column], 0));
+    const [home] = positionsOfLargest(uses, 1);
+    const isAtHome = (word: number): boolean => rowOf(counts, word)[home] >= SEED_PLACING.atHome * tf[word];
+    const fits = topic.words.every(isAtHome) && sizes[home] <= SEED_PLACING.adopted * around;
+    if (fits && !homes.has(home) && isLedBy(topic, counts, home)) homes.set(home, topic);
+  }
+  const anchors = state.anchors.map((anchor, column) =>
+    homes.get(column)?.words.reduce((a, b) => tf[b] > tf[a] ? b : a) ?? anchor
+  );
+  return withSeeded({ ...state, anchors }, homes);
+}
+
+/** Takes the seeds off any topic that has drifted to a far larger subject. */
+function releaseStrays(state: FitState, claims: Claim[]): FitState {
+  const sizes = columnSums(state.counts);
+  const isTrue = (column: number): boolean =>
+    sizes[column] <= SEED_PLACING.steered * claims[column].around ||
+    isLedBy(claims[column].topic, state.counts, column);
+  return withSeeded(state, new Map([...state.seeded.entries()].filter(([column]) => isTrue(column))));
+}
+
+function isLedBy({ words }: SeededTopic, { rows, cols, values }: DenseMatrix, column: number): boolean {
+  const weights = new Float64Array(rows).map((_, word) => values[word * cols + column]);
+  return positionsOfLargest(weights, SEED_PLACING.leadingWords).some((word) => words.includes(word));
+}
+
+/** `homes` has the seeds of some columns, which become the first. */
+function withSeeded(state: FitState, homes: Map<number, SeededTopic>): FitState {
+  const others = [...state.anchors.keys()].filter((column) => !homes.has(column));
+  return { ...reorderTopics(state, [...homes.keys(), ...others]), seeded: [...homes.values()] };
+}
