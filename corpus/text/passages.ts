@@ -47,14 +47,23 @@ export function cutIntoPassages({ tokens, ends: documentEnds }: Stream, mayCut: 
   return { ends: Uint32Array.from(ends), firstRows, cutDocuments };
 }
 
-/** A row of counts for each passage. The vocabulary is in order of first appearance. */
+/**
+ * A row of counts for each passage. The vocabulary is sorted, so that nothing follows from the order of the documents.
+ * `firstSeen` has the same words in order of first appearance.
+ */
 export function countPassages(
   { tokens, spellings }: WordStream,
   { ends }: Passages,
   resources: Resources,
-): { counts: Shards; vocabulary: string[] } {
-  const vocabulary: string[] = [];
+): { counts: Shards; vocabulary: string[]; firstSeen: string[] } {
   const columns = new Int32Array(spellings.length).fill(-1);
+  const used: number[] = [];
+  for (let at = 0; at < tokens.length; at++) {
+    if (columns[tokens[at] >> 1] < 0) columns[tokens[at] >> 1] = used.push(tokens[at] >> 1);
+  }
+  const firstSeen = used.map((word) => spellings[word]);
+  used.sort((a, b) => spellings[a] < spellings[b] ? -1 : 1).forEach((word, column) => columns[word] = column);
+  const vocabulary = used.map((word) => spellings[word]);
   const tally = new Uint32Array(spellings.length);
 
   function countRows(from: number, to: number): SparseMatrix {
@@ -67,7 +76,6 @@ export function countPassages(
     for (let row = 0, at = start; row < to - from; offsets[++row] = size) {
       for (const end = ends[from + row]; at < end; at++) {
         const word = tokens[at] >> 1;
-        if (columns[word] < 0) columns[word] = vocabulary.push(spellings[word]) - 1;
         if (tally[columns[word]]++ === 0) indices[size++] = columns[word];
       }
       indices.subarray(offsets[row], size).sort();
@@ -92,5 +100,5 @@ export function countPassages(
       yield piece;
     }
   }
-  return { counts: new Shards(pieces(), resources), vocabulary };
+  return { counts: new Shards(pieces(), resources), vocabulary, firstSeen };
 }
