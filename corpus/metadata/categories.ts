@@ -13,7 +13,7 @@ function tidy(value: string): string {
   return value.normalize("NFC").replace(/[\u200b\ufeff]/g, "").replace(/\s+/g, " ").replace(/^(-?\d+)[.,]00?$/, "$1");
 }
 
-const keyOf = (value: string): string => tidy(value).toLowerCase();
+const keyOf = (value: string): string => tidy(value.normalize("NFKC")).toLowerCase();
 
 /** Values that differ only in case or spacing are one group, under their commonest spelling. */
 export function findCategories(column: Column, warnings: Warning[]): Partition {

@@ -1,19 +1,14 @@
 // hyparquet decodes a row group whole, and pyarrow puts a million rows in one. So its parts are used, a page at a time.
 // deno-lint-ignore-file no-import-prefix -- in deno.json's imports, every first run would download these.
 import { assembleColumn } from "npm:hyparquet@1.35.0/src/assemble.js";
-import { parquetHeader, readColumn, readPage } from "npm:hyparquet@1.35.0/src/column.js";
+import { readColumn, readPage } from "npm:hyparquet@1.35.0/src/column.js";
 import { convert, DEFAULT_PARSERS } from "npm:hyparquet@1.35.0/src/convert.js";
 import type { ColumnMetaData, Compressors, SchemaTree } from "npm:hyparquet@1.35.0/src/index.js";
 import { getTreePath, isFlatColumn } from "npm:hyparquet@1.35.0/src/schema.js";
-import { crc32 } from "../../bytes/checksum.ts";
 import type { Ranges } from "../../bytes/file_bytes.ts";
 import type { Reading } from "../reading.ts";
+import { cursorOn, type Decoder, pagesOf, spanOf } from "./pages.ts";
 
-/** A page's header may hold its least and greatest texts. */
-const HEADER_BYTES = [2 ** 10, 2 ** 16, 2 ** 24];
-
-type Decoder = Parameters<typeof readPage>[2];
-type Header = ReturnType<typeof parquetHeader>;
 export type Values = ArrayLike<unknown>;
 
 export interface ParquetFile {
@@ -22,11 +17,6 @@ export interface ParquetFile {
   compressors?: Compressors;
   reading: Reading;
 }
-
-const cursorOn = (bytes: Uint8Array) => ({
-  view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
-  offset: 0,
-});
 
 /** The values of a top-level column in one row group, a run of rows at a time. `chunks` are those of its leaves. */
 export async function* valuesOf(
@@ -38,10 +28,11 @@ export async function* valuesOf(
   if (isFlatColumn([file.schema, column])) return yield* flatValues(file, chunks[0], rows);
   const leaves = new Map<string, ReturnType<typeof readColumn>>();
   for (const chunk of chunks) {
-    for await (const _ of pagesOf(file, chunk));
+    const decoder = decoderFor(file, chunk);
+    for await (const _ of pagesOf(file.ranges, chunk, decoder, file.reading));
     const all = { groupStart: 0, groupRows: rows, selectStart: 0, selectEnd: rows };
-    const bytes = await file.ranges.read(...spanOf(file, chunk));
-    leaves.set(chunk.path_in_schema.join("."), readColumn(cursorOn(bytes), all, decoderFor(file, chunk)));
+    const bytes = await file.ranges.read(...spanOf(file.ranges, chunk));
+    leaves.set(chunk.path_in_schema.join("."), readColumn(cursorOn(bytes), all, decoder));
   }
   yield assembleColumn(column, leaves, DEFAULT_PARSERS, 0, rows);
 }
@@ -54,13 +45,14 @@ async function* flatValues(file: ParquetFile, chunk: ColumnMetaData, rows: numbe
   const isLongInteger = element.converted_type === "DECIMAL" && !element.scale;
   if (isLongInteger) Object.assign(decoder, { element: { ...element, converted_type: undefined }, utf8: false });
   let dictionary: ReturnType<typeof convert> | undefined;
-  for await (const { header, body } of pagesOf(file, chunk)) {
-    const { data = [] } = readPage(cursorOn(body), header, decoder, dictionary, 0);
+  for await (const { header, body } of pagesOf(file.ranges, chunk, decoder, file.reading)) {
+    const { data = [] } = readPage(cursorOn(body), header, { ...decoder, codec: "UNCOMPRESSED" }, dictionary, 0);
     if (header.type === "DICTIONARY_PAGE") {
       dictionary = convert(data, decoder);
       continue;
     }
     const values: Values = data;
+    if (Array.isArray(values) && values.includes(undefined)) throw new Error("a page lacks some of its values");
     const { encoding } = header.data_page_header ?? header.data_page_header_v2!;
     if (encoding.endsWith("_DICTIONARY") || encoding === "DELTA_BYTE_ARRAY") {
       let length = 0;
@@ -107,51 +99,4 @@ function decoderFor({ schema, compressors }: ParquetFile, chunk: ColumnMetaData)
     compressors,
     parsers: { ...DEFAULT_PARSERS, stringFromBytes },
   };
-}
-
-function spanOf({ ranges }: ParquetFile, chunk: ColumnMetaData): [start: number, end: number] {
-  const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
-  const end = start + Number(chunk.total_compressed_size);
-  if (!(start > 0 && start <= end && end <= ranges.size)) throw new Error("it points past its own end");
-  return [start, end];
-}
-
-/** Each page is checked, and paid for, before the library believes what its header says. */
-async function* pagesOf(
-  file: ParquetFile,
-  chunk: ColumnMetaData,
-): AsyncGenerator<{ header: Header; body: Uint8Array }> {
-  const { allowance, name, checkpoint } = file.reading;
-  const [start, end] = spanOf(file, chunk);
-  for (let at = start, left = Number(chunk.num_values); left > 0;) {
-    await checkpoint();
-    const { header, length } = await headerAt(file.ranges, at, end);
-    const { compressed_page_size: packed, uncompressed_page_size: size, dictionary_page_header: ofDictionary } = header;
-    const isDictionary = header.type === "DICTIONARY_PAGE";
-    const count = (isDictionary ? ofDictionary : header.data_page_header ?? header.data_page_header_v2)?.num_values ??
-      NaN;
-    // No codec packs better than zstd does a run of one byte.
-    const fits = packed >= 0 && at + length + packed <= end && size >= 0 && size <= 2 ** 16 * (packed + 1);
-    if (!fits || !(count >= 0 && count <= (isDictionary ? 8 * size : left))) {
-      throw new Error("a page has impossible sizes");
-    }
-    allowance.spend(size, name);
-    allowance.repeat(count, name);
-    const body = await file.ranges.read(at + length, at += length + packed);
-    if (header.crc !== undefined && header.crc >>> 0 !== crc32(body)) throw new Error("its checksum does not match");
-    if (!isDictionary) left -= count;
-    yield { header, body };
-  }
-}
-
-async function headerAt(ranges: Ranges, start: number, end: number): Promise<{ header: Header; length: number }> {
-  for (const size of HEADER_BYTES) {
-    const cursor = cursorOn(await ranges.read(start, Math.min(start + size, end)));
-    try {
-      return { header: parquetHeader(cursor), length: cursor.offset };
-    } catch {
-      // It may be longer.
-    }
-  }
-  throw new Error("a page has no header");
 }

@@ -5,6 +5,7 @@ import { gunzipSync } from "fflate/browser";
 import { damagedFile, KedgeError } from "../../../core/errors.ts";
 import { checkLimit, checkNesting } from "../../../core/limits.ts";
 import { groupBy } from "../../../core/portable.ts";
+import { crc32 } from "../../bytes/checksum.ts";
 import type { Ranges } from "../../bytes/file_bytes.ts";
 import { latin1 } from "../../bytes/pieces.ts";
 import { spellCell } from "../../input_rows.ts";
@@ -78,12 +79,20 @@ async function compressorsFor({ row_groups }: FileMetaData, name: string): Promi
   const library = await import("npm:hyparquet-compressors@1.1.2");
   const unzstd = library.decompressZstd as (input: Uint8Array, output: Uint8Array) => Uint8Array;
   return {
-    GZIP: (input, length) => gunzipSync(input, { out: new Uint8Array(length) }),
+    GZIP: gunzip,
     ZSTD: (input, length) => unzstd(input, new Uint8Array(length)),
     BROTLI: library.decompressBrotli,
     LZ4: library.decompressLz4,
     LZ4_RAW: library.decompressLz4Raw,
   };
+}
+
+/** fflate ignores the checksum, which is followed by the length. */
+function gunzip(input: Uint8Array, length: number): Uint8Array {
+  const output = gunzipSync(input, { out: new Uint8Array(length) });
+  const checksum = new DataView(input.buffer, input.byteOffset, input.length).getUint32(input.length - 8, true);
+  if (checksum !== crc32(output)) throw new Error("its checksum does not match");
+  return output;
 }
 
 /** Spark, Hive and DuckDB keep the columns that a table is split by in its folders' names, as `year=2024/`. */
