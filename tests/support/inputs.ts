@@ -45,21 +45,22 @@ export function assertRefused(name, content, message, options) {
 
 const [readProse, stemmers] = [await loadProseReader(true), await loadStemmers(LANGUAGES)];
 
-/** What is counted in some documents, with a list of [word, count] for each row. */
+/** What is counted in some documents, with a list of [word, count] for each row, the words as first seen. */
 export function counted(documents, options = {}) {
   const scanned = finish(scanText(documentsOf(documents), options, readProse, runtime.limits));
   const counted = finish(countText(scanned, options, stemmers, () => 0, runtime)),
     result = { ...counted, counts: counted.counts.whole() };
   const { rows, offsets, indices, values } = result.counts;
+  const places = new Map(result.firstSeen.map((word, place) => [word, place]));
   const bags = range(
     rows,
     (row) =>
       range(
         offsets[row + 1] - offsets[row],
         (at) => [result.vocabulary[indices[offsets[row] + at]], values[offsets[row] + at]],
-      ),
+      ).sort(([a], [b]) => places.get(a) - places.get(b)),
   );
-  return { ...result, bags };
+  return { ...result, vocabulary: result.firstSeen, bags };
 }
 
 export const SUBJECTS = [

@@ -54,11 +54,10 @@ async function readDocuments(
   const scanned = await follow(scanText(documents, request, readProse, runtime.limits), checkpoint);
   const stemmers = await loadStemmers(hasText && request.stem !== false ? scanned.languages : []);
   const fewestRows = (rows: number): number => request.minDf ?? fewestDocuments(rows, request);
-  const { counts, vocabulary, firstRows, settings, stopLists, cutDocuments, setAside, muted, forms } = await follow(
-    countText(scanned, request, stemmers, fewestRows, runtime),
-    checkpoint,
-  );
-  const collection = { counts, vocabulary, firstRows, documents, ids };
+  const counted = await follow(countText(scanned, request, stemmers, fewestRows, runtime), checkpoint);
+  const { counts, vocabulary, firstSeen, firstRows, settings, stopLists, cutDocuments, setAside, muted, forms } =
+    counted;
+  const collection = { counts, vocabulary, firstSeen, firstRows, documents, ids };
   if (!hasText) return { collection };
   const hasOwn = Boolean(request.stopwords?.length);
   const report: TextReport = {

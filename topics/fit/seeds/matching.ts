@@ -25,18 +25,21 @@ export function matchSeeds(
   const { vocabulary, text } = dataset;
   const frequencies = dataset.counts ? dataset.statistics.tf : wordSums(dataset.cooccurrence);
   const lookup = new Lookup(vocabulary, text?.settings ?? null, text?.tools ?? PLAIN_TOOLS);
-  const { counts, firstRows, vocabulary: read, find } = finish(
+  const { counts, firstRows, vocabulary: read, firstSeen = read, find } = finish(
     lookup.count(toDocuments(seeds.flatMap(({ words }) => words), resources.limits), resources),
   );
   const { offsets, indices } = counts.whole();
   const missed: { owner: string; word: string; isWord: boolean }[] = [];
+  const places = new Map(firstSeen.map((word, place) => [word, place]));
   let position = 0;
 
   const seeded = seeds.map(({ name, words: typed }, topic): SeededTopic => {
     const owner = name === undefined ? `seeds[${topic}]` : describe(name);
     const words = typed.flatMap((seed) => {
       const entries = indices.subarray(offsets[firstRows[position]], offsets[firstRows[++position]]);
-      const parts = lookup.exactly(seed) >= 0 ? [seed] : Array.from(entries, (word) => read[word]);
+      const parts = lookup.exactly(seed) >= 0
+        ? [seed]
+        : Array.from(entries, (word) => read[word]).sort((a, b) => places.get(a)! - places.get(b)!);
       if (parts.length === 0) missed.push({ owner, word: seed, isWord: false });
       return parts.flatMap((word) => {
         if (frequencies[find(word)] > 0) return [find(word)];
