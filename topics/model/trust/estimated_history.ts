@@ -16,14 +16,17 @@ const RARE = { quantile: 0.05, uses: 3 };
 const COMMON_COUNT = 0.05;
 const MOST_TRIMMED = 50;
 
-/** Documents are made up more loosely than real ones are, so that few real ones are turned away. */
-export const MADE_UP = {
+/** Documents are made up so loosely that, over real corpora, about as few are turned away as by a true history. */
+const MADE_UP = {
+  /** So many of each length. */
   documents: 150,
-  length: 243,
+  lengths: [1, 3, 9, 27, 81, 243],
+  /** Short texts use commoner words, so at this length a document has half as many unknown ones. */
+  halfUnknownAt: 10,
   /** The share of a document's words that are from its main topic is even between these. */
-  purity: [0.3, 0.8],
+  purity: [0.2, 0.8],
   /** After this many words, every other one repeats an earlier one. */
-  repeatsAt: 170,
+  repeatsAt: 150,
 };
 
 export function estimateHistory(mixture: Mixture): History {
@@ -81,10 +84,10 @@ function makeUp(profiles: WordProfiles, unknown: number): SizedBag[] {
     return words.length > 0 ? () => words[draw()] : anyWord;
   });
 
-  const { documents, length, purity: [least, most], repeatsAt } = MADE_UP;
-  return Array.from({ length: documents }, () => {
+  const { documents, lengths, purity: [least, most], repeatsAt } = MADE_UP;
+  return lengths.flatMap((length) => Array<number>(documents).fill(length)).map((length) => {
     const [main, purity] = [anyTopic(), least + random() * (most - least)];
-    const unknownHere = unknown * 2 * random();
+    const unknownHere = unknown * 2 * random() * length / (length + MADE_UP.halfUnknownAt);
     const drawn: number[] = [];
     for (let at = 0; at < length; at++) {
       if (random() * (at + repeatsAt) < at) drawn.push(drawn[Math.floor(random() * at)]);
