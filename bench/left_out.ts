@@ -23,7 +23,9 @@ export interface LeftOut {
 /** Many corpora are sorted by their labels. */
 export function shuffled<Item>(items: readonly Item[]): Item[] {
   let state = 1;
-  return items.map((item) => ({ item, key: state = xorshift(state) })).sort((a, b) => a.key - b.key).map(({ item }) => item);
+  return items.map((item) => ({ item, key: state = xorshift(state) })).sort((a, b) => a.key - b.key).map(({ item }) =>
+    item
+  );
 }
 
 /** Fits the earlier documents that do not have the label `subject`, and updates with all the later ones. */

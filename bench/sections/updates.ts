@@ -21,12 +21,16 @@ export async function judgeUpdates({ corpora, texts, topics }: Setting): Promise
   const rows: string[][] = [];
   for (const corpus of corpora) rows.push(await updateInTurn(corpus, topics ?? usualTopics(corpus)));
   const header = ["", "topics", "perplexity", "of one fit", "ratio", "first update, s", "last update, s"];
-  if (rows.length > 0) printTable(`A fit of the first of ${BATCHES} batches, updated with each of the others`, header, rows);
+  if (rows.length > 0) {
+    printTable(`A fit of the first of ${BATCHES} batches, updated with each of the others`, header, rows);
+  }
 }
 
 async function leaveEachOut(corpus: TextCorpus, topics: number): Promise<void> {
   const documents = shuffled(readTexts(corpus));
-  const subjects = [...Map.groupBy(documents, ({ label }) => label)].filter(([label]) => corpus.isScored?.(label) ?? true)
+  const subjects = [...Map.groupBy(documents, ({ label }) => label)].filter(([label]) =>
+    corpus.isScored?.(label) ?? true
+  )
     .sort(([, a], [, b]) => b.length - a.length).slice(0, SUBJECTS).map(([label]) => label);
   const percent = (share: number): string => Number.isNaN(share) ? "" : `${(100 * share).toFixed(1)}%`;
   const rows: string[][] = [];
@@ -61,7 +65,8 @@ async function updateInTurn(file: UciFile, topics: number): Promise<string[]> {
   }
   const whole = await mine({ counts: asInput(counts), topics: result.topics.length, ...options });
   const [updated, once] = [result, whole].map(({ topicWord }: MineResult) =>
-    score(corpus, { rows: topicWord!.length, cols: counts.cols, values: Float64Array.from(topicWord!.flat()) }).perplexity
+    score(corpus, { rows: topicWord!.length, cols: counts.cols, values: Float64Array.from(topicWord!.flat()) })
+      .perplexity
   );
   return [
     file.name,

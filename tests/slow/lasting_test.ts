@@ -8,14 +8,18 @@ import { ignore, note, SHARED } from "../support/shared.ts";
 
 const corpusOf = (name) => shuffled(readTexts(listTexts(join(SHARED, "corpora"), [name])[0]));
 
-Deno.test(`a section of news that a fit lacked has no topic, and an update gives it its own${note}`, { ignore }, async () => {
-  const stories = corpusOf("bbc");
-  for (const section of new Set(stories.map(({ label }) => label))) {
-    const found = await leaveOut(stories, section, 20), message = `${section}: ${JSON.stringify(found)}`;
-    assert.ok(found.noTopic.subject >= 0.7 && found.noTopic.others <= 0.06, message);
-    assert.ok(found.inNew.subject >= 0.75 && found.kept >= 0.93, message);
-  }
-});
+Deno.test(
+  `a section of news that a fit lacked has no topic, and an update gives it its own${note}`,
+  { ignore },
+  async () => {
+    const stories = corpusOf("bbc");
+    for (const section of new Set(stories.map(({ label }) => label))) {
+      const found = await leaveOut(stories, section, 20), message = `${section}: ${JSON.stringify(found)}`;
+      assert.ok(found.noTopic.subject >= 0.7 && found.noTopic.others <= 0.06, message);
+      assert.ok(found.inNew.subject >= 0.75 && found.kept >= 0.93, message);
+    }
+  },
+);
 
 Deno.test(`later documents like the earlier ones add no topic, in any corpus${note}`, { ignore }, async () => {
   for (const name of ["bbc", "de", "zh", "snippets", "banking", "airline"]) {
@@ -27,7 +31,10 @@ Deno.test(`a model of reviews has no topic for other short texts${note}`, { igno
   const path = join(SHARED, "corpora/support/alexa.tsv.gz");
   const { request } = await readInput(new File([Deno.readFileSync(path)], path));
   const model = loadModel((await mine({ ...request, backend: "cpu", include: ["model"] })).model);
-  const others = ["My cat died yesterday", "Preheat the oven, mix the flour with butter and sugar, and bake for 25 minutes"];
+  const others = [
+    "My cat died yesterday",
+    "Preheat the oven, mix the flour with butter and sugar, and bake for 25 minutes",
+  ];
   const reviews = ["Great sound quality and easy to set up", "Love it", "Stopped working after two weeks"];
   const { documents } = await infer({ model, documents: [...others, ...reviews] });
   assert.deepEqual(documents.map(({ topic }) => topic === null), [true, true, false, false, false]);

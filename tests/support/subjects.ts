@@ -8,7 +8,9 @@ const LETTERS = "bdfgkmnpvz";
 const wordOf = (prefix, rank) => `${prefix}${[...String(rank)].map((digit) => LETTERS[digit]).join("")}ux`;
 
 export function textOn(random, subject, length) {
-  return range(length, () => wordOf(random() < 0.6 ? NAMES[subject] : "any", Math.floor(300 * random() ** 3))).join(" ");
+  return range(length, () => wordOf(random() < 0.6 ? NAMES[subject] : "any", Math.floor(300 * random() ** 3))).join(
+    " ",
+  );
 }
 
 /** Documents on each of `subjects` in turn, with lengths from half of `length` to one and a half times it. */

@@ -7,7 +7,12 @@ import { between, fc, forAll, seeded } from "../support/random.ts";
 import { documentsOn, textOn } from "../support/subjects.ts";
 
 const random = seeded(1);
-const fitted = await mine({ documents: documentsOn(random, range(5), 300), topics: 6, backend: "cpu", include: ["model"] });
+const fitted = await mine({
+  documents: documentsOn(random, range(5), 300),
+  topics: 6,
+  backend: "cpu",
+  include: ["model"],
+});
 const model = loadModel(fitted.model);
 const documents = range(20, (at) => `${textOn(random, at % 5, 20)} ${textOn(random, at % 3, at)}`);
 const before = (await infer({ model, documents })).documents;
@@ -77,7 +82,10 @@ Deno.test("a version 3 file opens, whole, with its names, its merge and its hist
   const model = loadModel(fixture(3));
   assert.deepEqual([model.names, model.parts.topics], [["Pets", "Money and the city"], [0, 1, 1]]);
   assert.deepEqual([model.history.spread.length, saveModel(model)], [model.vocabulary.length, fixture(3)]);
-  const { documents } = await infer({ model, documents: ["Puppies and kittens at the vet", "loans, taxis and the mayor's debt"] });
+  const { documents } = await infer({
+    model,
+    documents: ["Puppies and kittens at the vet", "loans, taxis and the mayor's debt"],
+  });
   assert.deepEqual(documents.map(({ topic }) => topic), [0, 1]);
   // A change to the score would misread the scores that files keep.
   assert.deepEqual(documents.map(({ fit }) => fit), [0.694, 0.07]);

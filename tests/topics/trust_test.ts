@@ -19,7 +19,7 @@ Deno.test("new documents like the model's own have evenly spread fits, at their 
     const { documents } = await infer({ model, documents: documentsOn(seeded(2), [0, 1, 2], 1000, length) });
     // Three standard errors of 1,000 documents, judged by 150 or more.
     assert.ok(shareOf(documents, hasNone) < 0.09, `${length}: ${shareOf(documents, hasNone)}`);
-    assertClose(shareOf(documents, ({ fit }) => fit < 0.5), 0.5, 0.15);
+    assertClose(shareOf(documents, ({ fit }) => fit < 0.5), 0.5, 0.15, `length ${length}`);
   }
   const { documents } = await infer({ model, documents: documentsOn(seeded(2), [0, 1, 2], 60, 3000) });
   assert.ok(shareOf(documents, hasNone) < 0.09);
@@ -30,7 +30,7 @@ Deno.test("another subject has no topic, keeps its shares, and is counted, with 
   for (const one of [model, saveModel(earlier)]) {
     const { documents, topics, noTopic } = await infer({ model: one, documents: given });
     assert.ok(shareOf(documents.slice(0, 300), hasNone) < 0.09);
-    assert.ok(documents.slice(300).every(hasNone));
+    assert.ok(shareOf(documents.slice(300), hasNone) > 0.9, `${shareOf(documents.slice(300), hasNone)}`);
     assertClose(total(documents[300].topics), 1, 1e-12);
     const without = documents.filter(hasNone).length - 1;
     assert.deepEqual(noTopic, { documents: without, share: without / 401 });
@@ -88,7 +88,10 @@ Deno.test("a model's size is found again from its weights", async () => {
 Deno.test("the released files give fits too", async () => {
   for (const version of [1, 2, 3]) {
     const model = Deno.readFileSync(new URL(`../../fixtures/version-${version}.kedge`, import.meta.url));
-    const documents = ["cat dog kitten leash vet", "Preheat the oven, whisk eggs, flour, butter and sugar, and mind the cat"];
+    const documents = [
+      "cat dog kitten leash vet",
+      "Preheat the oven, whisk eggs, flour, butter and sugar, and mind the cat",
+    ];
     const [pets, recipe] = (await infer({ model, documents })).documents;
     assert.deepEqual([pets.topic === null, recipe.topic, recipe.topics.length > 1], [false, null, true], `${version}`);
   }

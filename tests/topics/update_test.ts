@@ -28,8 +28,16 @@ for (const [kind, length] of [["long", 40], ["short", 8]]) {
     assert.deepEqual(topics.map(({ isNew }) => isNew), [false, false, false, true, true]);
     assert.deepEqual(topics.slice(0, 3).map(({ name }) => name), before.topics.map(({ name }) => name));
     assert.equal(new Set(topics.map(({ name }) => name)).size, 5);
-    assert.deepEqual({ ...changes, newWords: changes.newWords[0] }, { newTopics: [3, 4], grew: [], faded: [], newWords: "gymbux" });
-    assert.ok(shareOf(documents, ({ topic, metadata }) => topic !== null && subjectOf(topics[topic]) === metadata.subject) > 0.88);
+    assert.deepEqual({ ...changes, newWords: changes.newWords[0] }, {
+      newTopics: [3, 4],
+      grew: [],
+      faded: [],
+      newWords: "gymbux",
+    });
+    assert.ok(
+      shareOf(documents, ({ topic, metadata }) => topic !== null && subjectOf(topics[topic]) === metadata.subject) >
+        0.88,
+    );
     assertClose(topics.slice(3).map(({ prevalence }) => prevalence), [150 / 1100, 50 / 1100], 0.03);
 
     assert.deepEqual((await infer({ model, documents: batch })).documents, documents);
@@ -46,7 +54,10 @@ Deno.test("a batch with nothing new adds no topic, and reports no change", () =>
 
 Deno.test("a subject that takes over has grown, and is not new", async () => {
   const { changes } = await updated({ model: first.model, documents: documentsOn(seeded(2), [0, 0, 0, 0, 1, 1], 300) });
-  assert.deepEqual([changes.newTopics, changes.grew.map(({ topic }) => topic), changes.faded.map(({ topic }) => topic)], [[], [idOf(0)], [idOf(2)]]);
+  assert.deepEqual(
+    [changes.newTopics, changes.grew.map(({ topic }) => topic), changes.faded.map(({ topic }) => topic)],
+    [[], [idOf(0)], [idOf(2)]],
+  );
   assertClose([changes.grew[0].before, changes.grew[0].now, changes.faded[0].now], [1 / 3, 2 / 3, 0], 0.06);
 });
 
@@ -63,23 +74,32 @@ Deno.test("a batch that is all about one new thing adds one topic", async () => 
 Deno.test("names and merges are kept, and a new topic comes after the merged ones", async () => {
   const model = editModel(first.model, { merge: [[0, 2]], rename: { 0: "Both", 1: "Other" } });
   const result = await updated({ model, documents: documentsOn(seeded(2), [0, 1, 2, 3], 300) });
-  assert.deepEqual([result.topics.map(({ name }) => name).slice(0, 2), result.changes.newTopics], [["Both", "Other"], [2]]);
+  assert.deepEqual([result.topics.map(({ name }) => name).slice(0, 2), result.changes.newTopics], [["Both", "Other"], [
+    2,
+  ]]);
   assert.deepEqual(loadModel(result.model).parts.topics, [0, 1, 0, 2]);
   const wanted = [[0, 1, 0][idOf(0)], [0, 1, 0][idOf(1)], [0, 1, 0][idOf(2)], 2];
   assert.ok(shareOf(result.documents, ({ topic, metadata }) => topic === wanted[metadata.subject]) > 0.9);
 });
 
 Deno.test("new words, phrases and boilerplate are taken in, copies count once, and no text is kept", async () => {
-  const random = seeded(3), footer = "This message is strictly confidential and meant only for its named recipient today.";
+  const random = seeded(3),
+    footer = "This message is strictly confidential and meant only for its named recipient today.";
   const batch = range(150, (at) => {
     const extra = at % 3 === 0 ? `${at % 2 ? "hamsters" : "hamster"} ${textOn(random, 0, 3)} guinea pig` : "";
     return `${textOn(random, at % 3, 15)} ${extra} ${textOn(random, at % 3, 15)}.\n${footer}`;
   });
-  const copies = range(200, () => `Unbeatable casino bonus offer waiting for lucky winners tonight, claim your jackpot`);
+  const copies = range(
+    200,
+    () => `Unbeatable casino bonus offer waiting for lucky winners tonight, claim your jackpot`,
+  );
   const result = await updated({ model: first.model, documents: [...batch, ...copies, "Zbigniew"] });
   const { vocabulary, text } = loadModel(result.model);
   assert.deepEqual(vocabulary.slice(0, loadModel(first.model).vocabulary.length), loadModel(first.model).vocabulary);
-  assert.deepEqual([result.changes.newTopics, result.changes.newWords.slice(0, 2).sort()], [[], ["guinea pig", "hamster"]]);
+  assert.deepEqual([result.changes.newTopics, result.changes.newWords.slice(0, 2).sort()], [[], [
+    "guinea pig",
+    "hamster",
+  ]]);
   assert.ok(text.rules.boilerplate.length > 0);
   assert.doesNotMatch(Buffer.from(result.model, "base64").toString(), /confidential|casino|zbigniew/i);
   const { documents } = await infer({ model: result.model, documents: ["Hamsters and guinea pigs"] });
@@ -88,14 +108,19 @@ Deno.test("new words, phrases and boilerplate are taken in, copies count once, a
 
 Deno.test("the user's choice of words holds for updates too", async () => {
   const { model } = await fit({ documents: old, topics: 3, minDf: 12, noPhrases: true });
-  const documents = documentsOn(seeded(2), [0, 1, 2], 90).map(({ text }, at) => `${text} ${at < 8 ? "guinea pig" : ""} ${textOn(seeded(at + 1), at % 3, 3)}`);
+  const documents = documentsOn(seeded(2), [0, 1, 2], 90).map(({ text }, at) =>
+    `${text} ${at < 8 ? "guinea pig" : ""} ${textOn(seeded(at + 1), at % 3, 3)}`
+  );
   assert.deepEqual((await updated({ model, documents })).changes.newWords, []);
   assert.ok((await updated({ model, documents, minDf: 8 })).changes.newWords.includes("guinea"));
 });
 
 Deno.test("models of versions 1 and 2 are updated, and go on reading text as they did", async () => {
   const random = seeded(5), words = "oven flour butter sugar whisk dough".split(" ");
-  const documents = [...sentences(random, 90), ...range(40, () => range(8, () => words[Math.floor(6 * random())]).join(" "))];
+  const documents = [
+    ...sentences(random, 90),
+    ...range(40, () => range(8, () => words[Math.floor(6 * random())]).join(" ")),
+  ];
   for (const version of [1, 2]) {
     const file = Deno.readFileSync(join(ROOT, `fixtures/version-${version}.kedge`));
     const { labels, names = labels } = loadModel(file);
@@ -116,11 +141,16 @@ Deno.test("counts add up: updates come as near to planted topics as one fit, in 
   const rows = batches.flatMap(({ rows }, at) => rows.map((row) => 200 * at + row));
   const all = { shape: [1200, 400], rows, cols: batches.flatMap(({ cols }) => cols), values: rows.map(() => 1) };
   const whole = await fit({ counts: all, topics: 5, ...options });
-  assert.ok(topicError(result.topicWord, planted) < 1.25 * topicError(whole.topicWord, planted));
+  const errors = [result, whole].map(({ topicWord }) => topicError(topicWord, planted));
+  assert.ok(errors[0] < 1.25 * errors[1], `${errors}`);
   const [a, b] = [result, whole].map(({ model }) => loadModel(model));
   assert.deepEqual(a.history.spread, b.history.spread);
   const usesOf = ({ weights, prevalence, history: { tokens, smoothing } }) =>
-    range(400, (word) => Math.max(total(prevalence.map((share, topic) => tokens * share * weights[5 * word + topic] - smoothing)), 0));
+    range(
+      400,
+      (word) =>
+        Math.max(total(prevalence.map((share, topic) => tokens * share * weights[5 * word + topic] - smoothing)), 0),
+    );
   assertClose(usesOf(a), usesOf(b), 0.01);
   assert.ok(saveModel(a).length < 2 * saveModel(b).length);
 });
@@ -137,7 +167,11 @@ Deno.test("the sums of a pass over any partitions add up to those of the whole",
   forAll([randoms, between(1, 19), fc.constantFrom("words", "document")], (random, cut, start) => {
     const dense = (scale) => ({ rows: 30, cols: 4, values: new Float64Array(120).map(() => scale * random()) });
     const rows = range(200, (at) => at % 20);
-    const matrix = fromEntries(20, 30, { rows, cols: rows.map(() => Math.floor(30 * random())), values: rows.map(() => 1) });
+    const matrix = fromEntries(20, 30, {
+      rows,
+      cols: rows.map(() => Math.floor(30 * random())),
+      values: rows.map(() => 1),
+    });
     const own = dense(1), counts = { ...own, values: own.values.map((count) => count + 0.1 + 5 * random()) };
     const beliefs = { counts, own, totals: new Float64Array(4).fill(90), prior: new Float64Array(4).fill(0.2) };
     const flat = (from, to) => {

@@ -89,7 +89,7 @@ export async function describeFit(
   };
   const collection = dataset.collection && MatchedCollection.ofOwn(model, dataset.collection);
   if (dataset.collection) {
-    const { statistics: { tf, df }, trimming: { thresholds: { minDf = 1 } } } = dataset;
+    const { statistics: { tf, df }, trimming: { thresholds: { minDf = 1, maxDf = 1 }, statistics: all } } = dataset;
     const score = (): Pausable<Scored[]> => scoreSample(collection!, (word) => df[words[word]] <= minDf);
     let scores: Scored[] | undefined;
     model.history = {
@@ -100,6 +100,7 @@ export async function describeFit(
       get scores() {
         return scores ??= finish(score());
       },
+      common: dataset.collection.vocabulary.filter((_, word) => all.df[word] / all.lengths.length > maxDf),
       options: wordOptionsOf(options),
     };
     phases.start("documents");

@@ -33,6 +33,7 @@ const historySchema = z.object({
   spread: listOf(count, "counts", isCount),
   scores: listOf(z.tuple([count.check(z.gt(0)), z.number().check(z.gte(-1e6), z.lte(1e6))]), "pairs")
     .check(z.maxLength(MOST_SCORES)),
+  common: z.optional(strings),
   options: z.optional(z.object(Object.fromEntries(WORD_OPTIONS.map((name) => [name, fitOptionsSchema.shape[name]])))),
 });
 const mixtureShape = {

@@ -14,9 +14,11 @@ import {
   withoutEmptyRows,
 } from "../../solvers/matrix/sparse.ts";
 import { chooseThresholds } from "../dataset/thresholds.ts";
-import type { WordOptions } from "../model/topic_model.ts";
+import type { History } from "../model/topic_model.ts";
 import { TRIMMING } from "../recipe.ts";
 import type { Size } from "../result.ts";
+import { COMMON_WORDS } from "./constants.ts";
+import type { Past } from "./past.ts";
 import type { Reading } from "./reading.ts";
 
 export interface Batch {
@@ -33,17 +35,20 @@ export interface Batch {
   meanLength: number;
   /** In how many documents a new word had to be. */
   minDf: number;
+  /** The words that are left out for being in too many documents, now or earlier. */
+  common: string[];
   beforeTrimming: Size;
 }
 
-/** `isUsed` tells the words of the model's vocabulary that it has seen. It keeps all of those, however rare they now are. */
+/** Every word that the model has seen counts, however rare it now is. Others must pass the trimming. */
 export function toBatch(
-  { collection, known, voices, text, mayJoin }: Reading,
+  { collection, known, voices, text, mayJoin, keyOf }: Reading,
   modelWords: string[],
-  isUsed: (word: number) => boolean,
-  options: WordOptions,
+  history: History,
+  past: Past,
   resources: Resources,
 ): Batch {
+  const { options = {} } = history;
   const { vocabulary: spellings, firstRows } = collection;
   const rowVoices = voices?.filter((_, document) => firstRows![document + 1] > firstRows![document]);
   const heard = rowVoices
@@ -55,16 +60,18 @@ export function toBatch(
   const all = shardedStatistics(heard);
   const rows = all.lengths.filter((length) => length > 0).length;
   const { minDf = text ? TRIMMING.leastMinDf : 1, maxVocab = Infinity } = chooseThresholds(all, !!text, options);
-  // An unknown word that is in nearly all documents was trimmed for that, unless they are about something else.
+  // An estimated history does not list its common words. They are the unknown ones in most of a familiar batch.
   const isFamiliar = sum(all.tf.filter((_, col) => known[col] >= 0)) > sum(all.tf) / 2;
-  const mostDf = (options.maxDf ?? (text && isFamiliar && rows >= TRIMMING.maxDfFrom ? TRIMMING.maxDf : 1)) * rows;
+  const guesses = !history.common && text && isFamiliar && rows >= COMMON_WORDS.fewestDocuments;
+  const mostDf = (options.maxDf ?? (guesses ? COMMON_WORDS.share : 1)) * rows;
+  const common = new Set(history.common?.map(keyOf));
   const frequent = maxVocab < all.tf.length ? new Set(positionsOfLargest(all.tf, maxVocab)) : undefined;
   const passes = (col: number): boolean =>
     all.df[col] >= (options.minDf ?? minDf) && all.df[col] <= mostDf && frequent?.has(col) !== false &&
-    mayJoin(spellings[col]);
+    mayJoin(spellings[col]) && !common.has(keyOf(spellings[col]));
 
   const taken = [...spellings.keys()].filter((col) =>
-    all.tf[col] > 0 && (known[col] >= 0 && isUsed(known[col]) || passes(col))
+    all.tf[col] > 0 && (past.frequencies[known[col]] > 0 || passes(col))
   );
   const added = taken.filter((col) => known[col] < 0)
     .sort((a, b) => all.tf[b] - all.tf[a] || (spellings[a] < spellings[b] ? -1 : 1));
@@ -94,6 +101,10 @@ export function toBatch(
     vocabulary: [...modelWords, ...added.map((col) => spellings[col])],
     meanLength: sum(tf) / counts.rows,
     minDf,
+    common: [
+      ...history.common ?? [],
+      ...spellings.filter((word, col) => known[col] < 0 && all.df[col] > mostDf && !common.has(keyOf(word))),
+    ],
     beforeTrimming: { documents: rows, words: spellings.length, nonZeros: collection.counts.nonZeros },
   };
 }

@@ -24,7 +24,10 @@ export async function proposeTopics(
 ): Promise<DenseMatrix | undefined> {
   const isSurging = surges.evidence.map((evidence) => Number(evidence >= NEW_TOPICS.hint));
   const surging = sum(isSurging);
-  if (surging === 0 || room < 1) return undefined;
+  const { documents, evidence } = NEW_TOPICS.together;
+  const couldBeNews = surges.evidence.some((found) => found >= 1) ||
+    sum(surges.evidence.filter((_, col) => batch.df[col] >= documents)) >= evidence;
+  if (!couldBeNews || surging === 0 || room < 1) return undefined;
   using counts = novelDocuments(batch, isSurging, surges, context.runtime);
   if (counts.rows < NEW_TOPICS.fewestDocuments) return undefined;
   const { tf } = shardedStatistics(counts);

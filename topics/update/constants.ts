@@ -6,7 +6,7 @@ export const LEARNING = {
   /** How often a pass divides each word of a document again, given the others. */
   sweeps: 2,
   /** The pseudo-count that a document's topics have between them. */
-  documentPrior: 2,
+  documentPrior: 1,
   /** The pseudo-count that a word gets in an average topic. A topic's add up to at most so many times its own counts. */
   wordPrior: 0.05,
   wordPriorRatio: 10,
@@ -14,6 +14,11 @@ export const LEARNING = {
   sizePower: 0.5,
   /** A topic that grows over this many times as fast as the model holds on to its old words, so that it is not taken over. */
   fastestGrowth: 1.2,
+  /**
+   * A fit gathers common words in its largest topics, by crediting them with a share of each document beyond its first
+   * words. An update must do as much, or those topics would seem to fade. The power says how few of them divide it.
+   */
+  general: { share: 0.06, beyond: 10, power: 3 },
   /** How far a word's other uses in a document vote for their topic. They say less than other words do. */
   repeats: 0.5,
   /** How much of a word's own vote is taken out of its counts. */
@@ -37,6 +42,9 @@ export const LEARNING = {
   revision: { least: 1.5, more: 4, ripe: 40 },
 };
 
+/** For a model that does not say which words were trimmed as too common: those in this share of so many documents. */
+export const COMMON_WORDS = { share: 0.7, fewestDocuments: 20 };
+
 export const SURGES = {
   /** A word surges if it is this many times as frequent as the old topics explain. */
   ratio: 3,
@@ -50,7 +58,7 @@ export const SURGES = {
 
 export const NEW_TOPICS = {
   /** A word counts as surging here with this much evidence, since a topic is judged by many words at once. */
-  hint: 0.35,
+  hint: 0.3,
   /** New topics are looked for in documents that have this share of surging words, and this many times what is usual. */
   novel: { share: 0.04, timesUsual: 2 },
   /** The most that are tried. Those that are not new are dropped, and like ones are merged. */
@@ -60,16 +68,24 @@ export const NEW_TOPICS = {
   /** A new topic is the main one of this many documents, and holds this share of what an average topic has of the batch. */
   fewestDocuments: 5,
   leastSize: 0.1,
+  /** It has this much of a document that has it. Less is a new way to put things, and no subject. */
+  leastPurity: 0.4,
   /** It is judged by this many of its likeliest words, and by the share of their uses that the old topics do not explain. */
   words: 20,
-  /** That share must be this large if one of the words surges beyond doubt, or larger if they only do so together. */
-  leastNews: { withOne: 0.25, together: 0.42 },
-  /** How much evidence they then need in all. Words of one topic come in the same documents, so it is more than one's. */
-  evidence: 2,
+  /**
+   * That share must be this large if one of the words surges beyond doubt, or larger if they only do so together.
+   * Before like topics are merged, each needs only a little. */
+  leastNews: { toMerge: 0.22, withOne: 0.25, together: 0.42 },
+  /** A word's surge speaks for a topic that has this part of it. */
+  leastPart: 0.1,
+  /** Together, words in so many documents need this much evidence. They share documents, so it is more than one needs. */
+  together: { documents: 6, evidence: 1.3 },
+  /** At this cosine with an old topic, it is that topic with a few new words. */
+  sameAsOld: 0.75,
   /** Two are merged if they are as alike as the model's own nearest topics usually are, within these cosines. */
   alike: { least: 0.25, most: 0.5 },
   /** They are merged too if their parts of the documents have this cosine. */
-  together: 0.4,
+  sharing: 0.4,
 };
 
 export const CHANGES = {

@@ -50,15 +50,14 @@ export function* learn(batch: Batch, past: Past, passes: number, start?: DenseMa
   }
 }
 
-function believe({ words }: Batch, past: Past, own: DenseMatrix, wordPrior: number): Beliefs {
+function believe({ words, meanLength }: Batch, past: Past, own: DenseMatrix, wordPrior: number): Beliefs {
   const [topics, oldTopics] = [own.cols, past.sizes.length];
   const vocabulary = past.used + words.filter((word) => !past.frequencies[word]).length;
   const fresh = columnSums(own);
   const fastest = LEARNING.fastestGrowth * sum(fresh) / sum(past.sizes);
   const holds = past.sizes.map((size, topic) => Math.max(fresh[topic] / Math.max(size, 1) / fastest || 1, 1));
   const sizes = fresh.map((size, topic) => size + (topic < oldTopics ? holds[topic] * past.sizes[topic] : 0));
-  const parts = sizes.map((size) => (size + 1) ** LEARNING.sizePower);
-  normalize(parts);
+  const parts = partsBy(sizes, LEARNING.sizePower);
   const priors = parts.map((part, topic) =>
     Math.min(wordPrior * topics * part, LEARNING.wordPriorRatio * Math.max(sizes[topic], 1) / vocabulary)
   );
@@ -76,5 +75,20 @@ function believe({ words }: Batch, past: Past, own: DenseMatrix, wordPrior: numb
     // A word that no topic has had speaks for none.
     if (seen === 0) counts.values.set(totals, row * topics);
   });
-  return { counts, own, totals, prior: parts.map((part) => part * LEARNING.documentPrior) };
+  const { share, beyond, power } = LEARNING.general;
+  const credit = share * Math.max(meanLength - beyond, 0);
+  const general = partsBy(past.sizes, power).map((part) => credit * Math.max(part - 1 / oldTopics, 0));
+  return {
+    counts,
+    own,
+    totals,
+    prior: parts.map((part, topic) => part * LEARNING.documentPrior + (general[topic] ?? 0)),
+  };
+}
+
+/** Shares that follow a power of the topics' sizes. */
+function partsBy(sizes: Float64Array, power: number): Float64Array {
+  const parts = sizes.map((size) => (size + 1) ** power);
+  normalize(parts);
+  return parts;
 }

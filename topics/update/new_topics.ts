@@ -31,18 +31,18 @@ export function groupNewTopics(
   const { counts, documents, products } = sums;
   const sizes = columnSums(counts);
   const total = (values: Float64Array, group: number[]): number => group.reduce((all, topic) => all + values[topic], 0);
-  const groups = [...sizes.keys()].slice(old).filter((topic) => isNews(counts, topic, batch, surges)).map((
-    topic,
-  ) => [topic]);
+  const newsOf = (group: number[]): News => weighNews(counts, group, batch, surges);
+  const groups = [...sizes.keys()].slice(old).map((topic) => [topic])
+    .filter((group) => newsOf(group).share >= NEW_TOPICS.leastNews.toMerge);
 
-  const [alike, gram] = [usualLikeness(oldCounts), gramOf(counts, old)];
+  const [alike, gram] = [usualLikeness(oldCounts), gramOf(counts)];
   while (groups.length > 1) {
     let best = { closeness: 1, a: -1, b: -1 };
     groups.forEach((first, a) =>
       groups.slice(0, a).forEach((second, b) => {
         const closeness = Math.max(
           cosine(gram, first, second) / alike,
-          cosine(products, first, second) / NEW_TOPICS.together,
+          cosine(products, first, second) / NEW_TOPICS.sharing,
         );
         if (closeness > best.closeness) best = { closeness, a, b };
       })
@@ -50,7 +50,13 @@ export function groupNewTopics(
     if (best.a < 0) break;
     groups[best.b].push(...groups.splice(best.a, 1)[0]);
   }
+  const repeatsOld = (group: number[]): boolean =>
+    Array.from({ length: old }, (_, topic) => cosine(gram, group, [topic])).some((found) =>
+      found >= NEW_TOPICS.sameAsOld
+    );
   return groups.filter((group) =>
+    newsOf(group).isSure && !repeatsOld(group) &&
+    product(products, group, group) >= NEW_TOPICS.leastPurity * total(sizes, group) &&
     total(documents, group) >= NEW_TOPICS.fewestDocuments &&
     total(sizes, group) >= NEW_TOPICS.leastSize * sum(sizes) / old
   ).sort((a, b) => total(sizes, b) - total(sizes, a));
@@ -67,9 +73,16 @@ export function regroup(counts: DenseMatrix, old: number, groups: number[][]): D
   return grouped;
 }
 
-/** Whether a topic's likeliest words are used much more than the old topics explain, and not by chance. */
-function isNews(counts: DenseMatrix, topic: number, { tf }: Batch, { expected, evidence }: Surges): boolean {
-  const uses = tf.map((_, word) => counts.values[word * counts.cols + topic]);
+/** What the likeliest words of some topics together say. */
+interface News {
+  /** The share of their uses that the old topics do not explain. */
+  share: number;
+  /** Whether that is large, and not by chance. */
+  isSure: boolean;
+}
+
+function weighNews(counts: DenseMatrix, group: number[], { tf, df }: Batch, { expected, evidence }: Surges): News {
+  const uses = tf.map((_, word) => group.reduce((all, topic) => all + counts.values[word * counts.cols + topic], 0));
   const likeliest = positionsOfLargest(uses, NEW_TOPICS.words);
   let [news, all] = [0, 0];
   for (const word of likeliest) {
@@ -77,9 +90,12 @@ function isNews(counts: DenseMatrix, topic: number, { tf }: Batch, { expected, e
     all += uses[word];
   }
   const { withOne, together } = NEW_TOPICS.leastNews;
-  const found = Float64Array.from(likeliest, (word) => uses[word] >= 1 ? evidence[word] : 0);
-  return (news >= withOne * all && Math.max(...found) >= 1) ||
-    (news >= together * all && sum(found) >= NEW_TOPICS.evidence);
+  const own = likeliest.filter((word) => uses[word] >= NEW_TOPICS.leastPart * tf[word]);
+  const widespread = own.filter((word) => df[word] >= NEW_TOPICS.together.documents);
+  const isSure = (news >= withOne * all && own.some((word) => evidence[word] >= 1)) ||
+    (news >= together * all &&
+      sum(Float64Array.from(widespread, (word) => evidence[word])) >= NEW_TOPICS.together.evidence);
+  return { share: news / all, isSure };
 }
 
 /** The median, over topics, of the cosine with the nearest other. */
@@ -93,21 +109,23 @@ function usualLikeness(counts: DenseMatrix): number {
   return Math.min(Math.max(nearest[nearest.length >> 1], NEW_TOPICS.alike.least), NEW_TOPICS.alike.most);
 }
 
-/** The inner products of the columns from `first` on. Counts under 1 add next to nothing, and are most of them. */
-function gramOf({ rows, cols, values }: DenseMatrix, first = 0): DenseMatrix {
+/** The inner products of the columns. Counts under 1 add next to nothing, and are most of them. */
+function gramOf({ rows, cols, values }: DenseMatrix): DenseMatrix {
   const gram = zeros(cols, cols);
   for (let start = 0; start < rows * cols; start += cols) {
-    for (let a = first; a < cols; a++) {
+    for (let a = 0; a < cols; a++) {
       if (values[start + a] < 1) continue;
-      for (let b = first; b < cols; b++) gram.values[a * cols + b] += values[start + a] * values[start + b];
+      for (let b = 0; b < cols; b++) gram.values[a * cols + b] += values[start + a] * values[start + b];
     }
   }
   return gram;
 }
 
 /** Between the sums of two groups of vectors, from the vectors' inner products. */
-function cosine({ cols, values }: DenseMatrix, first: number[], second: number[]): number {
-  const product = (a: number[], b: number[]): number =>
-    a.reduce((all, row) => b.reduce((total, col) => total + values[row * cols + col], all), 0);
-  return product(first, second) / Math.sqrt(product(first, first) * product(second, second)) || 0;
+function cosine(gram: DenseMatrix, a: number[], b: number[]): number {
+  return product(gram, a, b) / Math.sqrt(product(gram, a, a) * product(gram, b, b)) || 0;
+}
+
+function product({ cols, values }: DenseMatrix, a: number[], b: number[]): number {
+  return a.reduce((all, row) => b.reduce((total, col) => total + values[row * cols + col], all), 0);
 }

@@ -31,7 +31,7 @@ export function addCounts(
   const [old, firstNew] = [parts.topics.length, Math.max(...parts.topics) + 1];
   return {
     parts: { ...mixture, topics: mixture.prior.map((_, part) => parts.topics[part] ?? firstNew + part - old) },
-    history: { ...history, tokens, smoothing, spread },
+    history: { ...history, tokens, smoothing, spread, common: batch.common },
   };
 }
 

@@ -8,11 +8,13 @@ export interface Past {
   /** By word, and by topic. */
   frequencies: Float64Array;
   sizes: Float64Array;
+  /** By word: how many documents had it. */
+  spread: readonly number[];
   /** How many words have any counts. */
   used: number;
 }
 
-export function pastOf({ weights, prevalence }: Mixture, { tokens, smoothing }: History): Past {
+export function pastOf({ weights, prevalence }: Mixture, { tokens, smoothing, spread }: History): Past {
   const topics = prevalence.length;
   const counts = zeros(weights.length / topics, topics);
   const [frequencies, sizes] = [new Float64Array(counts.rows), new Float64Array(topics)];
@@ -23,5 +25,5 @@ export function pastOf({ weights, prevalence }: Mixture, { tokens, smoothing }: 
       sizes[topic] += count;
     }
   }
-  return { counts, frequencies, sizes, used: frequencies.filter((frequency) => frequency > 0).length };
+  return { counts, frequencies, sizes, spread, used: frequencies.filter((frequency) => frequency > 0).length };
 }

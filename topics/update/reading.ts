@@ -22,6 +22,7 @@ export interface Reading {
   /** Those of the updated model. */
   settings: TextSettings | null;
   text?: Omit<TextReading, "settings">;
+  keyOf: KeyOf;
   /** Whether a word that the model lacks could be one of its words, and is no stop word. */
   mayJoin(word: string): boolean;
   /** For a term that only this update joins: the model's numbers for the words that it is made of, or −1. */
@@ -61,6 +62,7 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
       forms: "forms" in collection ? collection.forms : new Map(),
       report: { ...own.text.report, phrases: settings?.phrases.flat().length ?? 0, cutDocuments: 0 },
     },
+    keyOf,
     mayJoin: (word) => worded?.has(word) ?? true,
     partsOfTerm,
   };

@@ -24,8 +24,8 @@ export interface Uncounted {
 export function findSurges(batch: Batch, past: Past, divided: DenseMatrix, uncounted: Uncounted): Surges {
   const { words, tf, df, vocabulary } = batch;
   const growth = columnSums(divided).map((size, topic) => size / Math.max(past.sizes[topic], 1));
-  const tested = df.filter((documents) => documents >= SURGES.fewestDocuments).length;
-  const bar = Math.log(tested / SURGES.chance);
+  // Any word of the model could have come up.
+  const bar = Math.log((past.used + words.filter((word) => !past.frequencies[word]).length) / SURGES.chance);
   const [expected, evidence] = [new Float64Array(words.length), new Float64Array(words.length)];
   words.forEach((word, col) => {
     // Uses come in bursts, so the evidence is counted in documents.
@@ -34,12 +34,12 @@ export function findSurges(batch: Batch, past: Past, divided: DenseMatrix, uncou
     const exposure = isKnown
       ? dot(rowOf(past.counts, word), growth) / past.frequencies[word]
       : dot(rowOf(divided, col), growth) / tf[col];
-    const before = isKnown ? past.frequencies[word] * perUse : Math.max(
+    const before = isKnown ? Math.max(past.frequencies[word] * perUse, past.spread[word]) : Math.max(
       uncounted.documents,
       batch.minDf > 1 ? SURGES.unseenDocuments / exposure : 0,
       uncounted.usesOf(vocabulary[word]) * perUse,
     );
-    expected[col] = exposure * before / perUse;
+    expected[col] = exposure * (isKnown ? past.frequencies[word] : before / perUse);
     if (df[col] >= SURGES.fewestDocuments && tf[col] >= SURGES.ratio * expected[col]) {
       evidence[col] = surprise(df[col], before, exposure) / bar;
     }

@@ -47,9 +47,9 @@ export async function updateTopics(
 
   phases.start("trim");
   const oldParts = partsOf(before);
-  const oldHistory = before.history ?? estimateHistory(oldParts);
+  const oldHistory = { ...before.history ?? estimateHistory(oldParts), options };
   const past = pastOf(oldParts, oldHistory);
-  const batch = toBatch(reading, before.vocabulary, (word) => past.frequencies[word] > 0, options, runtime);
+  const batch = toBatch(reading, before.vocabulary, oldHistory, past, runtime);
   using _ = batch.counts;
   const size = { documents: batch.counts.rows, words: batch.vocabulary.length, nonZeros: batch.counts.nonZeros };
   checkLimit(size.words, runtime.limits.words, "words in the updated model", "; set `maxVocab`, or raise `minDf`");
@@ -70,7 +70,7 @@ export async function updateTopics(
   });
 
   phases.start("topics");
-  const { parts, history } = addCounts(oldParts, { ...oldHistory, options }, past, batch, sums.counts);
+  const { parts, history } = addCounts(oldParts, oldHistory, past, batch, sums.counts);
   const mixture = joinParts(parts);
   const model: TopicModel = {
     method: before.method,

@@ -12,8 +12,8 @@ const SMOOTHING = 0.01;
 const RAREST_LEVELS = 8;
 /** Where the frequencies show no step, a rare word is taken to have been used this often. */
 const RARE = { quantile: 0.05, uses: 3 };
-/** Trimming shows as a count that this share of the words have, and few have less. It is looked for up to a limit. */
-const COMMON_COUNT = 0.05;
+/** Trimming shows as a count that so many of the words have, and few have less. It is looked for up to a limit. */
+const COMMON_COUNT = { share: 0.05, words: 20 };
 const MOST_TRIMMED = 50;
 
 /** Documents are made up so loosely that, over real corpora, about as few are turned away as by a true history. */
@@ -103,7 +103,10 @@ function makeUp(profiles: WordProfiles, unknown: number): SizedBag[] {
 export function trimmedBelow(spread: number[]): number {
   const words = new Float64Array(MOST_TRIMMED + 1);
   for (const count of spread) if (count > 0 && count <= MOST_TRIMMED) words[count]++;
-  return Math.max(words.findIndex((found) => found >= COMMON_COUNT * spread.length), 0);
+  return Math.max(
+    words.findIndex((found) => found >= Math.max(COMMON_COUNT.share * spread.length, COMMON_COUNT.words)),
+    0,
+  );
 }
 
 /** By Zipf's law, each halving of frequency below the rarest words held as many tokens as the doubling above them. */

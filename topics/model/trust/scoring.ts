@@ -65,7 +65,7 @@ export class Scorer {
       agreement += count * Math.log((fromOthers + imagined) / (known - counts[at] + imagined));
       telling += Math.min(count, presence + SCORE.repeats * predicted) * information[word];
       expected += presence * Math.log(1 + predicted);
-      familiar += presence * Math.log(1 + frequencies[word] / SCORE.familiar.uses);
+      familiar += count * Math.log(1 + frequencies[word] / SCORE.familiar.uses);
     }
     return (agreement + SCORE.expected * expected) / length +
       SCORE.telling.weight * telling / (length + SCORE.telling.halfAt) +
