@@ -76,6 +76,7 @@ export async function describeFit(
   const added = smoothing ? sum(smoothing) : 0;
   const ranked = rankTopics(state);
   const topics = describeTopics(ranked, dataset, options.words ?? DEFAULT_WORDS);
+  ranked.stability?.forEach((stability, id) => topics[id].stability = stability);
   warnings.push(...functionWordWarnings(topics, text?.report));
   const words = restoreWordOrder(ranked.wordTopic, vocabulary, dataset.collection?.firstSeen);
   const model: TopicModel = {

@@ -16,13 +16,22 @@ export interface RankedTopics extends WordMatrix {
   anchors: number[];
   anchorScores: number[];
   seeded: (SeededTopic | undefined)[];
+  stability?: number[];
 }
 
 /** By falling prevalence; or for the classic method, in the order of their anchors. It uses up the state's counts. */
-export function rankTopics({ method, counts, smoothing, anchors, anchorScores, seeded }: FitState): RankedTopics {
+export function rankTopics(
+  { method, counts, smoothing, anchors, anchorScores, seeded, stability }: FitState,
+): RankedTopics {
   const { order, ...topics } = topicsFromCounts(counts, { smoothing, isSorted: method === "refined" });
   const inOrder = <Item>(items: Item[]): Item[] => order.map((topic) => items[topic]);
-  return { ...topics, anchors: inOrder(anchors), anchorScores: inOrder(anchorScores), seeded: inOrder(seeded) };
+  return {
+    ...topics,
+    anchors: inOrder(anchors),
+    anchorScores: inOrder(anchorScores),
+    seeded: inOrder(seeded),
+    stability: stability && inOrder(stability),
+  };
 }
 
 /** What a topic's description is to keep. The rest is worked out. */

@@ -4,6 +4,7 @@ import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
 import type { Batch } from "./batch.ts";
 import { NEW_TOPICS } from "./constants.ts";
 import type { Sums } from "./pass.ts";
+import type { Past } from "./past.ts";
 import type { Surges } from "./surges.ts";
 
 /** The old topics' division of a batch, with the `proposed` topics after them. Those take their counts from the old. */
@@ -18,16 +19,11 @@ export function withProposed(divided: DenseMatrix, proposed: DenseMatrix, { tf }
 }
 
 /**
- * Sorts the topics after the first `old` into groups, each of which is to be one new topic, the largest first. A topic
+ * Sorts the topics after the old ones into groups, each of which is to be one new topic, the largest first. A topic
  * that is not new is in none.
  */
-export function groupNewTopics(
-  sums: Sums,
-  old: number,
-  batch: Batch,
-  surges: Surges,
-  oldCounts: DenseMatrix,
-): number[][] {
+export function groupNewTopics(sums: Sums, batch: Batch, past: Past, surges: Surges): number[][] {
+  const old = past.sizes.length;
   const { counts, documents, products } = sums;
   const sizes = columnSums(counts);
   const total = (values: Float64Array, group: number[]): number => group.reduce((all, topic) => all + values[topic], 0);
@@ -35,7 +31,8 @@ export function groupNewTopics(
   const groups = [...sizes.keys()].slice(old).map((topic) => [topic])
     .filter((group) => newsOf(group).share >= NEW_TOPICS.leastNews.toMerge);
 
-  const [alike, gram] = [usualLikeness(oldCounts), gramOf(counts)];
+  const [oldGram, gram] = [past.counts, counts].map(gramOf);
+  const alike = usualLikeness(oldGram);
   while (groups.length > 1) {
     let best = { closeness: 1, a: -1, b: -1 };
     groups.forEach((first, a) =>
@@ -50,10 +47,17 @@ export function groupNewTopics(
     if (best.a < 0) break;
     groups[best.b].push(...groups.splice(best.a, 1)[0]);
   }
-  const repeatsOld = (group: number[]): boolean =>
-    Array.from({ length: old }, (_, topic) => cosine(gram, group, [topic])).some((found) =>
-      found >= NEW_TOPICS.sameAsOld
+  const repeatsOld = (group: number[]): boolean => {
+    const products = new Float64Array(old);
+    usesOf(counts, group).forEach((uses, col) => {
+      if (batch.words[col] >= past.counts.rows) return;
+      rowOf(past.counts, batch.words[col]).forEach((count, topic) => products[topic] += uses * count);
+    });
+    const squares = product(gram, group, group);
+    return products.some((found, topic) =>
+      found > NEW_TOPICS.sameAsOld * Math.sqrt(squares * product(oldGram, [topic], [topic]))
     );
+  };
   return groups.filter((group) =>
     newsOf(group).isSure && !repeatsOld(group) &&
     product(products, group, group) >= NEW_TOPICS.leastPurity * total(sizes, group) &&
@@ -82,7 +86,7 @@ interface News {
 }
 
 function weighNews(counts: DenseMatrix, group: number[], { tf, df }: Batch, { expected, evidence }: Surges): News {
-  const uses = tf.map((_, word) => group.reduce((all, topic) => all + counts.values[word * counts.cols + topic], 0));
+  const uses = usesOf(counts, group);
   const likeliest = positionsOfLargest(uses, NEW_TOPICS.words);
   let [news, all] = [0, 0];
   for (const word of likeliest) {
@@ -98,10 +102,14 @@ function weighNews(counts: DenseMatrix, group: number[], { tf, df }: Batch, { ex
   return { share: news / all, isSure };
 }
 
+/** By word, its counts in some topics together. */
+function usesOf({ rows, cols, values }: DenseMatrix, group: number[]): Float64Array {
+  return new Float64Array(rows).map((_, word) => group.reduce((all, topic) => all + values[word * cols + topic], 0));
+}
+
 /** The median, over topics, of the cosine with the nearest other. */
-function usualLikeness(counts: DenseMatrix): number {
-  const gram = gramOf(counts);
-  const topics = Array.from({ length: counts.cols }, (_, topic) => topic);
+function usualLikeness(gram: DenseMatrix): number {
+  const topics = Array.from({ length: gram.cols }, (_, topic) => topic);
   const nearest = Float64Array.from(
     topics,
     (topic) => Math.max(0, ...topics.map((other) => other === topic ? 0 : cosine(gram, [topic], [other]))),

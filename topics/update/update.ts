@@ -168,7 +168,7 @@ async function divide(
       learn(batch, past, NEW_TOPICS.passes, withProposed(divided, proposed, batch)),
       onProposing,
     );
-    const groups = groupNewTopics(tried, old, batch, surges, past.counts);
+    const groups = groupNewTopics(tried, batch, past, surges);
     if (groups.length > 0) divided = regroup(tried.counts, old, groups);
   }
   const passes = passesFor(batch, divided.cols);
