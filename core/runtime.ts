@@ -1,12 +1,10 @@
 import type { GpuFinder } from "./gpu_finder.ts";
+import type { ExcuseRejections } from "./rejections.ts";
 import type { Resources } from "./resources.ts";
 import type { Helper, Spares } from "./spares.ts";
 
 /** Waits until a job may take this many bytes. */
 export type Admit = (bytes: number) => Promise<void> | void;
-
-/** Until disposal, a rejection that nobody handles does not end the program if its reason `isHarmless`. */
-export type ExcuseRejections = (isHarmless: (reason: unknown) => boolean) => Disposable;
 
 /**
  * All that the engine needs from its surroundings. A program makes one and keeps it. A job with settings of its own gets

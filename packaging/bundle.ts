@@ -5,6 +5,9 @@ import ts from "npm:typescript@5.9.3";
 import { deno, ROOT, writeFile } from "./tools.ts";
 
 const WORKER_URL = /new URL\(\s*"([^"]+\.ts)",\s*import\.meta\.url,?\s*\)/g;
+const PDF_JS_NOTICE =
+  "=== PDF.js, inside unpdf ===\n\nCopyright Mozilla Foundation. Licensed under the Apache License, " +
+  "Version 2.0: https://www.apache.org/licenses/LICENSE-2.0\nKedge removes the call by which it starts itself in a Worker.\n";
 
 interface Graph {
   modules: { specifier: string; npmPackage?: string }[];
@@ -31,7 +34,10 @@ export async function bundle(dist: string): Promise<void> {
     for (const file of await stage("mod", "mod.ts", copy, licences)) {
       await run(["--platform", "browser", ...file === "mod.ts" ? ["--code-splitting"] : [], "--outdir", dist], [file]);
     }
-    for (const { name, isFile } of Deno.readDirSync(dist)) if (isFile) lowerSyntax(join(dist, name));
+    const library = [...Deno.readDirSync(dist)].filter(({ isFile }) => isFile).map(({ name }) => join(dist, name));
+    keepPdfJsOffThePort(library);
+    library.forEach(lowerSyntax);
+    licences.add(PDF_JS_NOTICE);
     writeFile(join(dist, "LICENSES.txt"), [...licences].sort().join("\n\n"));
   } finally {
     Deno.removeSync(copy, { recursive: true });
@@ -63,6 +69,14 @@ async function stage(name: string, entry: string, copy: string, licences: Set<st
     if (entry !== `${name}.ts`) writeFile(join(copy, `${name}.ts`), `import "./${entry}";\n`);
   }
   return [...entries.keys()].map((name) => `${name}.ts`);
+}
+
+/** In a browser's Worker, PDF.js takes that Worker for its own, and would post to the program that started it. */
+function keepPdfJsOffThePort(paths: string[]): void {
+  const call = "this.initializeFromPort(self)";
+  const found = paths.filter((path) => Deno.readTextFileSync(path).includes(call));
+  if (found.length === 0) throw new Error(`Cannot bundle PDF.js: found no ${call} to take out`);
+  for (const path of found) writeFile(path, Deno.readTextFileSync(path).replace(call, "undefined"));
 }
 
 /** Rewrites `using`, which Node 20 cannot parse and Deno's bundler leaves as it is. */

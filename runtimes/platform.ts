@@ -1,4 +1,4 @@
-import type { ExcuseRejections } from "../core/runtime.ts";
+import type { ExcuseRejections } from "../core/rejections.ts";
 import type { Helper } from "../core/spares.ts";
 
 /** What differs from one JavaScript runtime to another. */

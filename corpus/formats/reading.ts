@@ -1,8 +1,8 @@
 // What stands between the reader of a format and the rest of Kedge.
 import type { Warning } from "../../core/errors.ts";
 import type { ValueTally } from "../../core/limits.ts";
+import type { ExcuseRejections } from "../../core/rejections.ts";
 import type { Resources } from "../../core/resources.ts";
-import type { Runtime } from "../../core/runtime.ts";
 import { TextReader, withLineReached } from "../bytes/decoding.ts";
 import type { FileBytes } from "../bytes/file_bytes.ts";
 import type { Allowance } from "../bytes/inflating.ts";
@@ -16,7 +16,7 @@ import type { FormatOptions } from "./options.ts";
 export const START_LENGTH = 2 ** 17;
 
 /** What a reader is given beside the bytes. */
-export interface Reading extends Resources, Pick<Runtime, "excuseRejections"> {
+export interface Reading extends Resources {
   /** What messages call the file. */
   name: string;
   /** Its path among the files of the input. */
@@ -36,6 +36,7 @@ export interface Reading extends Resources, Pick<Runtime, "excuseRejections"> {
   chosen: Map<string, Columns>;
   /** A long job waits for this now and then. It throws once the job is stopped. */
   checkpoint(): Promise<void> | void;
+  excuseRejections: ExcuseRejections;
   /** The words of a matrix, if there is a file of them. */
   words?: WordFile;
 }

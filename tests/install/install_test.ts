@@ -45,6 +45,14 @@ async function checkCommand(kedge) {
   const { documents } = JSON.parse((await run("infer --model model pets.txt --json")).stdout);
   assert.equal(documents.length, PETS_AND_MONEY.length);
   assert.ok(documents.some(({ topics }) => topics?.length === 8));
+  for (const name of ["tickets.xlsx", "codecs.zip", "pdf.zip", "tickets.mbox"]) {
+    const { stdout } = await succeed(
+      kedge,
+      ["mine", join(ROOT, "fixtures/formats", name), "--topics", "3"],
+      folder.path,
+    );
+    assert.match(stdout, /kitten/);
+  }
   assert.deepEqual(folder.list(), [...before, "model", "page.html"].sort());
 
   const service = await startServer(kedge, ["serve", "--port", "0"], { cwd: folder.path, env: PROBED });
@@ -52,6 +60,8 @@ async function checkCommand(kedge) {
     assert.match(await (await fetch(service.url)).text(), /<script type="module">.{10000}/s);
     const response = await fetch(`${service.url}v1/topics`, postJson(LARGE));
     assert.equal((await response.json()).topics.length, 40);
+    const pdfs = postJson(Deno.readFileSync(join(ROOT, "fixtures/formats/pdf.zip")));
+    assert.equal((await (await fetch(`${service.url}v1/topics?topics=3`, pdfs)).json()).topics.length, 3);
     await until(() => /^Worker ran: .*routes.worker/m.test(service.stderr));
   } finally {
     assert.equal((await service.stop("SIGTERM")).code, 0);

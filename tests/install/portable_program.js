@@ -19,6 +19,8 @@ export function watched(Worker, seen) {
 const outline = ({ topics }) =>
   topics.map(({ label, words }) => [label, ...words.slice(0, 10).map(({ word }) => word)]);
 
+export const SAMPLES = ["tickets.xlsx", "codecs.zip", "parts.zip", "pdf.zip", "docx.zip", "html.zip", "tickets.mbox"];
+
 /** `files` has the bytes of each input by its name. */
 export async function exercise({ infer, loadModel, mine, readInput, saveModel }, files) {
   const read = async (name) => (await readInput({ name, stream: () => [files[name]] })).request;
@@ -27,6 +29,14 @@ export async function exercise({ infer, loadModel, mine, readInput, saveModel },
   const alone = await mine({ ...options, include: ["model"] }, { threads: 1 });
   const model = loadModel(saveModel(loadModel(result.model)));
   const { documents } = await infer({ model, ...await read("new.zip") });
+
+  const samples = [];
+  for (const name of SAMPLES) {
+    const { excerpts, metadata } = (await readInput(new File([files[name]], name))).request.documents;
+    samples.push(excerpts.map((text, at) => [text, metadata[at] ?? {}]));
+  }
+  const damaged = await readInput(new File([files["damaged.pdf"]], "a.pdf"))
+    .then(({ warnings }) => warnings[0]?.message, ({ message }) => message);
 
   const controller = new AbortController();
   const stopped = await mine({ ...options, topics: 100 }, {
@@ -43,6 +53,8 @@ export async function exercise({ infer, loadModel, mine, readInput, saveModel },
       ids: documents.map(({ id }) => id),
       isSameOnOneThread: alone.model === result.model,
       stopped,
+      samples,
+      damaged,
       refusal: await mine({ documents: [] }).catch(({ code }) => code),
     },
     close: [result.topicWord, documents.map(({ topics }) => topics), result.groups.values.map(({ high }) => high)],

@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import * as kedge from "../../mod.ts";
 import * as program from "./portable_program.js";
+import { sample, samplesIn } from "../corpus/formats/saving.ts";
 import { browserTest } from "../support/browser.ts";
 import { tempFolder } from "../support/commands.ts";
 import { bytesOf } from "../support/inputs.ts";
@@ -18,10 +19,18 @@ const random = seeded(1), [DOCUMENTS, LENGTH] = [4000, 60];
 const spell = (word) => `w${word}`;
 const { cols } = sampleDocuments(random, longTailedTopics(random, 1500, 24), DOCUMENTS, LENGTH, 0.1);
 const texts = range(DOCUMENTS, (at) => cols.slice(at * LENGTH, (at + 1) * LENGTH).map(spell).join(" "));
+function damagedPdf() {
+  const pdf = samplesIn("pdf.zip")["t01.pdf"], text = new TextDecoder("latin1").decode(pdf);
+  const [, second] = /Kids \[ \d+ 0 R (\d+) /.exec(text);
+  return pdf.with(text.indexOf(`\n${second} 0 obj`) + 1, 57);
+}
 const FILES = {
   "large.csv.gz": gzipSync(`month,text\n${texts.map((text, at) => `2024-0${at % 3 + 1},${text}\n`).join("")}`),
   // The id is longer than a double holds.
   "new.zip": zipSync({ "new.jsonl": bytesOf(`{"id":1234567890123456789,"text":"${texts[0]}"}\n"${texts[1]}"\n`) }),
+  ...Object.fromEntries(program.SAMPLES.map((name) => [name, sample(name)])),
+  // PDF.js fetches the second page ahead, and leaves the failure unhandled.
+  "damaged.pdf": damagedPdf(),
 };
 const wanted = await program.exercise(kedge, FILES);
 
@@ -63,6 +72,8 @@ Deno.test("the program that every runtime runs gives on Deno what it should", ()
   assert.deepEqual([topics.length, months.length, ids], [24, 3, ["1234567890123456789", "2"]]);
   assert.deepEqual([isSameOnOneThread, stopped, refusal], [true, "stopped", "not-enough-data"]);
   assertClose(chosen, 24, 2);
+  assert.deepEqual(wanted.exact.samples.map(({ length }) => length), [12, 72, 12, 12, 12, 12, 12]);
+  assert.match(wanted.exact.damaged, /damaged/);
 });
 
 const RUNTIMES = { Node: [Deno.env.get("KEDGE_NODE") ?? "node"], Bun: ["npx", "-y", "bun@1.5.0"] };

@@ -1,5 +1,6 @@
+// Later versions of unpdf do not run on Node 20.
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every first run would download it.
-import { getDocument } from "npm:unpdf@3.1.0/pdfjs";
+import { getDocument } from "npm:unpdf@1.7.0/pdfjs";
 import { damagedFile, KedgeError } from "../../../core/errors.ts";
 import { checkLimit } from "../../../core/limits.ts";
 import { addFileDocument, type Reader, type Reading } from "../reading.ts";
@@ -24,6 +25,7 @@ export const read: Reader = async (bytes, reading) => {
     // PDF.js takes the buffer away.
     data: new Uint8Array(whole),
     verbosity: 0,
+    isEvalSupported: false,
     useSystemFonts: false,
     useWorkerFetch: false,
     // It asks here for files that it does not come with.
