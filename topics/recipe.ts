@@ -17,9 +17,9 @@ export const DOCUMENT_RECIPE = {
 
   // The start.
   /** As an anchor, a word counts half when it has this share of an average topic's tokens. */
-  halfTrust: 0.04,
+  halfTrust: 0.02,
   /** Only this much of that share is for chance. The rest is for the quirks of real text, and fades with the misfit. */
-  ofChance: 0.1,
+  ofChance: 0.2,
   /** The share falls with the misfit, but no lower than this. Even in an exact matrix, frequency should settle ties. */
   leastHalfTrust: 1e-7,
   /** A word that is trusted no more than this gets no simplex problem, and refinement alone finds its topics. */
@@ -55,9 +55,9 @@ export const DOCUMENT_RECIPE = {
   /** That of the last pass. It is weaker, since that pass measures topics and no longer shapes them. */
   lastWordPrior: 0.05,
   /** A topic's word prior adds up to at most this many times its own counts. More would starve a small topic. */
-  wordPriorRatio: 3,
+  wordPriorRatio: 1.5,
   /** What a word is given in every topic at the end, in counts, so that none is impossible. */
-  smoothing: 0.01,
+  smoothing: 0.003,
 
   // What a pass believes of documents.
   /** Taken off each of a document's topics where the model fits, so that traces of absent ones do not pull topics apart. */
@@ -79,22 +79,26 @@ export const DOCUMENT_RECIPE = {
 
   /** Short documents are first taken to have one topic each. */
   clustering: {
-    /** The most tokens in an average document. */
-    longest: 30,
+    /** The most tokens in the document of an average token. Longer ones have general words, which belong in no cluster. */
+    longest: 14,
     /** With a lower misfit, the documents are the very mixes that the ordinary passes assume. */
     leastMisfit: 0.25,
     /** With fewer, a word's other documents say too little of it. */
     fewestDocuments: 100,
     /**
-     * One for each round: a topic's prior follows this power of its size. Even priors let a small topic grow, and true
-     * ones then take back what is not its own. Documents go on changing topic long after, but to little gain.
+     * A topic's prior follows `sizePower` of its size. Even priors let a small topic grow, and true ones then take back
+     * what is not its own. Leaving out more than a document's own votes shakes it loose from the start. Documents go on
+     * changing topic long after these rounds, but to little gain.
      */
-    sizePowers: [0, 0.3, 0.7, 1],
+    rounds: [
+      { sizePower: 0, leaveOut: 1.6 },
+      { sizePower: 0.3, leaveOut: 1.4 },
+      { sizePower: 0.7, leaveOut: 1 },
+      { sizePower: 1, leaveOut: 1 },
+    ],
     momentum: 0.9,
-    /** Momentum swells a document's own votes, so more than one is taken out. */
-    leaveOut: 1.6,
-    /** Even odds that a word is of its document's topic. With higher ones, a stray word decides the topic. */
-    trust: 1,
+    /** The odds that a word is of its document's topic. With higher ones, a stray word decides the topic. */
+    trust: 2.5,
     /** The pseudo-counts that a word gets in all topics together. */
     wordPrior: 1,
     loosening: {
@@ -144,7 +148,6 @@ export const MATRIX_RECIPE: Recipe = {
   leavesOut: false,
   wordPrior: 0.3,
   generalShare: 0.1,
-  clustering: { ...DOCUMENT_RECIPE.clustering, longest: 0 },
 };
 
 /** Which documents and words are fitted. All but the first apply to raw text alone, unless the user says otherwise. */

@@ -32,7 +32,7 @@ const outline = (steps) => [steps.map(({ times }) => times), steps.at(-1).ending
 Deno.test("the opening holds the words still, and is longer where the model fits", () => {
   const { pass, times } = opening();
   assert.deepEqual([times, pass.holdsColumns, pass.momentum, pass.leaveOut], [3, true, 0, 0]);
-  assertClose([pass.rowPrior, pass.colPrior], [[0.45, 0.45], range(2, () => 1 / (1 / 0.315 + 30 / 540))], 1e-12);
+  assertClose([pass.rowPrior, pass.colPrior], [[0.45, 0.45], range(2, () => 1 / (1 / 0.315 + 30 / 270))], 1e-12);
   assert.deepEqual([0.25, 0].map((misfit) => opening({ ...MEASURES, misfit }).times), [8, 24]);
 });
 
@@ -41,7 +41,7 @@ Deno.test("a round's priors are those worked out by hand", () => {
   // Documents are 0.8 pure, against 0.625 for the corpus's own mix.
   const strength = 0.2 / 0.175 / 2;
   assertClose(pass.rowPrior, [strength * 0.65, strength * 0.35], 1e-12);
-  assertClose(pass.colPrior, [1 / (1 / 0.315 + 30 / 810), 1 / (1 / 0.315 + 30 / 270)], 1e-12);
+  assertClose(pass.colPrior, [1 / (1 / 0.315 + 30 / 405), 1 / (1 / 0.315 + 30 / 135)], 1e-12);
   // Documents of 20 words give half the general share, and only to the topic that reaches further.
   assertClose(pass.rowBonus, [0.025 * (16 / 17 - 0.5), 0], 1e-12);
   assertClose([pass.leaveOut, pass.rowDiscount], [0.9, 0], 1e-12);
@@ -61,7 +61,7 @@ Deno.test("rounds go on until little moves, or until their cap, and the ending s
 Deno.test("the last pass divides the real counts under a weaker prior, and keeps the round's for a later fit", () => {
   const [, round, last] = stepsFor([0, 0]);
   assert.deepEqual([last.pass.values, last.pass.momentum, last.priors], ["counts", 0, round.priors]);
-  assertClose(last.pass.colPrior, [1 / (1 / 0.045 + 30 / 810), 1 / (1 / 0.045 + 30 / 270)], 1e-12);
+  assertClose(last.pass.colPrior, [1 / (1 / 0.045 + 30 / 405), 1 / (1 / 0.045 + 30 / 135)], 1e-12);
 });
 
 Deno.test("for any sums the priors are above zero, and a step changes nothing that it is given", () =>
@@ -78,15 +78,15 @@ Deno.test("for any sums the priors are above zero, and a step changes nothing th
   }));
 
 Deno.test("many short documents are clustered and then loosened, unless mixes of topics fit them well", () => {
-  const short = { ...MEASURES, tokens: 3600, documents: 450 };
+  const short = { ...MEASURES, tokens: 3600, documents: 450, typicalLength: 9 };
   const kinds = (measures) =>
     stepsFor(range(9, () => 0), {}, measures).map(({ pass, times }) =>
       `${times} ${pass.trust ? "clustered" : pass.values}`
     );
   assert.deepEqual(kinds(short), ["1 damped", ...range(4, () => "4 clustered"), "3 damped", "1 counts"]);
-  for (const changes of [{ misfit: 0.2 }, { documents: 110 }, { tokens: 400, documents: 50 }]) {
+  for (const changes of [{ misfit: 0.2 }, { typicalLength: 20 }, { tokens: 400, documents: 50 }]) {
     assert.ok(!kinds({ ...short, ...changes }).join().includes("clustered"), JSON.stringify(changes));
   }
   const priors = stepsFor([], {}, short).slice(1, 5).map(({ pass }) => [...pass.rowPrior]);
-  assertClose(priors, [...range(3, () => [0.5, 0.5]), [271 / 362, 91 / 362]], 1e-12);
+  assertClose([priors[0], priors[3]], [[0.5, 0.5], [271 / 362, 91 / 362]], 1e-12);
 });

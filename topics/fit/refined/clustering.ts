@@ -6,18 +6,22 @@ import type { Recipe } from "../../recipe.ts";
 import { type Measures, plentyOf } from "./measures.ts";
 
 /** Where a mix of topics explains the documents well, there is nothing to gain. */
-export function isClustered({ tokens, documents, misfit }: Measures, { clustering, rounds }: Recipe): boolean {
-  return rounds > 0 && tokens <= clustering.longest * documents && misfit >= clustering.leastMisfit &&
+export function isClustered(
+  { typicalLength = Infinity, documents, misfit }: Measures,
+  { clustering, rounds }: Recipe,
+): boolean {
+  return rounds > 0 && typicalLength <= clustering.longest && misfit >= clustering.leastMisfit &&
     documents >= clustering.fewestDocuments;
 }
 
 export function clusterPass(round: number, tallies: Tallies, measures: Measures, recipe: Recipe): ClusterPass {
-  const { momentum, leaveOut, trust, sizePowers } = recipe.clustering;
+  const { momentum, trust, rounds } = recipe.clustering;
+  const { sizePower, leaveOut } = rounds[round];
   return {
     momentum,
     leaveOut: recipe.leavesOut ? leaveOut * plentyOf(measures, recipe) : 0,
     trust,
-    rowPrior: sizesOf(tallies, sizePowers[round]),
+    rowPrior: sizesOf(tallies, sizePower),
     colPrior: wordPrior(measures, recipe),
   };
 }

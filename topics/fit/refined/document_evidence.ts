@@ -16,6 +16,8 @@ interface Totals {
   selfPairs: Float64Array;
   /** How many documents have any counts. */
   documents: number;
+  /** The sum of the squares of their lengths. */
+  squares: number;
 }
 
 export interface DocumentEvidence extends Evidence {
@@ -48,7 +50,7 @@ export function documentEvidence(counts: Sharded<SparseMatrix>, tf: Float64Array
       const pairs = await leadingEigenpairs(backend, matrixOf(shards, all), topics, recipe.products, onProgress);
       return { ...placeWords(pairs, scales, sums), frequencies, isFinal: false };
     },
-    rows: () => ({ shards, used: documents, frequencies }),
+    rows: () => ({ shards, used: documents, typicalLength: all.squares / sum(frequencies), frequencies }),
     part(takes) {
       const taken = mapShards(counts, (shard, firstRow) => {
         const factors = Uint8Array.from({ length: shard.rows }, (_, row) => Number(takes(firstRow + row)));
@@ -62,7 +64,7 @@ export function documentEvidence(counts: Sharded<SparseMatrix>, tf: Float64Array
 
 function addUp(shards: Sharded<DampedShard>, weightOf: (length: number) => number): Totals {
   const [frequencies, sums, selfPairs] = [0, 1, 2].map(() => new Float64Array(shards.cols));
-  let documents = 0;
+  let [documents, squares] = [0, 0];
   for (const { rows, offsets, indices, damped, lengths } of shards) {
     const addRow = (row: number): void => {
       const weight = weightOf(lengths[row]);
@@ -73,10 +75,11 @@ function addUp(shards: Sharded<DampedShard>, weightOf: (length: number) => numbe
         sums[indices[entry]] += damped[entry] * pairs;
       }
       if (lengths[row] > 0) documents++;
+      squares += lengths[row] ** 2;
     };
     for (let row = 0; row < rows; row++) addRow(row);
   }
-  return { frequencies, sums, selfPairs, documents };
+  return { frequencies, sums, selfPairs, documents, squares };
 }
 
 function scaleShard(

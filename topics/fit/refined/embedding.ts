@@ -36,6 +36,8 @@ export interface Rows {
   shards: Sharded<DampedShard>;
   /** How many have any counts. */
   used: number;
+  /** For documents: the length of the one that a token is in, on average. */
+  typicalLength?: number;
   /** Each word's damped counts. */
   frequencies: Float64Array;
 }

@@ -13,10 +13,18 @@ export interface Measures {
   documents: number;
   topics: number;
   misfit: number;
+  typicalLength?: number;
 }
 
-export function measureRows({ frequencies, used }: Rows, topics: number, misfit: number): Measures {
-  return { tokens: sum(frequencies), words: frequencies.filter(isUsed).length, documents: used, topics, misfit };
+export function measureRows({ frequencies, used, typicalLength }: Rows, topics: number, misfit: number): Measures {
+  return {
+    tokens: sum(frequencies),
+    words: frequencies.filter(isUsed).length,
+    documents: used,
+    topics,
+    misfit,
+    typicalLength,
+  };
 }
 
 /** From 0 to 1, how far there are tokens enough for priors to overrule some. */

@@ -84,7 +84,7 @@ function nextClusteredStep(previous: Step, tallies: Tallies, measures: Measures,
     const pass: Pass = { ...previous.pass as Pass, values: "counts" };
     return { ...previous, pass, times: Number(recipe.endsOnCounts), expectedPasses: 0, ending: "settled" };
   }
-  if (previous.round < recipe.clustering.sizePowers.length) {
+  if (previous.round < recipe.clustering.rounds.length) {
     return { ...next, pass: clusterPass(previous.round, tallies, measures, recipe), times: recipe.passesPerRound };
   }
   const pass = looseningPass(tallies, measures, recipe);
@@ -93,7 +93,7 @@ function nextClusteredStep(previous: Step, tallies: Tallies, measures: Measures,
 }
 
 function clusteredPasses(measures: Measures, recipe: Recipe): number {
-  return recipe.clustering.sizePowers.length * recipe.passesPerRound + looseningPasses(measures, recipe) + 1;
+  return recipe.clustering.rounds.length * recipe.passesPerRound + looseningPasses(measures, recipe) + 1;
 }
 
 /** Divides the real counts once. */
