@@ -13,6 +13,7 @@ import { timeAuto } from "./sections/auto.ts";
 import { timeClassic } from "./sections/classic.ts";
 import { timeGpu } from "./sections/gpu.ts";
 import { profileKernels } from "./sections/kernels.ts";
+import { compareWithMallet } from "./sections/mallet.ts";
 import { compareOnMatrices } from "./sections/matrix.ts";
 import { compareQuality } from "./sections/quality.ts";
 import { timeReading } from "./sections/reading.ts";
@@ -20,6 +21,7 @@ import { timeScale, timeThreads } from "./sections/scale.ts";
 import { timeService } from "./sections/service.ts";
 import { timeStartup } from "./sections/startup.ts";
 import { compareOnText } from "./sections/text.ts";
+import { judgeUpdates } from "./sections/updates.ts";
 import { listTexts, TEXT_NAMES } from "./texts.ts";
 
 const USAGE = `Usage: deno task bench [FOLDER] [flags]
@@ -28,7 +30,9 @@ Scores and times Kedge beside other topic tools, on the UCI corpora in FOLDER or
 
 const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   quality: compareQuality,
+  mallet: compareWithMallet,
   text: compareOnText,
+  updates: judgeUpdates,
   kernels: profileKernels,
   threads: timeThreads,
   scale: timeScale,
@@ -72,7 +76,7 @@ async function run(args: string[], scratch: string): Promise<void> {
   }
 
   const wantsPeers = !flags.noBaseline &&
-    ["quality", "text", "classic", "reading"].some((name) => names.includes(name));
+    ["quality", "mallet", "text", "classic", "reading"].some((name) => names.includes(name));
   const peers = wantsPeers ? await findPeers() : null;
   const gpu = await createRuntime().gpu.find();
   const hasCard = gpu?.isSoftware === false;

@@ -1,4 +1,4 @@
-import type { Recipe } from "../../topics/recipe.ts";
+import { DOCUMENT_RECIPE, type Recipe } from "../../topics/recipe.ts";
 import { asInput, readCorpus, trainingPart, usualTopics } from "../corpora.ts";
 import { fitAndScore, type Trial } from "../in_process.ts";
 import { mean, SCORE_NAMES } from "../scores.ts";
@@ -16,6 +16,7 @@ const WITHOUT: Record<string, Partial<Recipe>> = {
   "skipping the rarest words": { leastTrust: 0 },
   "all refinement": UNREFINED,
   "opening passes": { openingPasses: 0 },
+  "clustering": { clustering: { ...DOCUMENT_RECIPE.clustering, longest: 0 } },
   "leaving out": { leavesOut: false },
   "the discount": { discount: 0 },
   "the learnt topic prior": { learnsPrior: false },
