@@ -129,6 +129,18 @@ Deno.test("a number's mean is over each topic's documents, and copies do not mak
   assert.deepEqual(inferResultSchema.parse(again).groupings, again.groupings);
 });
 
+Deno.test("a burst of copies makes no trend, and a stock phrase that spreads does", async () => {
+  const { model } = await mine({ documents: described(90, () => ({})), ...OPTIONS, include: ["model"] });
+  const usual = described(360, (at) => ({ month: `2024-0${1 + Math.floor(at / 60)}` }));
+  const risingWith = async (counts) => {
+    const added = counts.flatMap((count, at) =>
+      range(count, () => ({ text: "tax bank loan debt", metadata: { month: `2024-0${at + 1}` } }))
+    );
+    return (await infer({ model, documents: [...usual, ...added], by: "month" })).groups.rising.length;
+  };
+  assert.deepEqual([await risingWith([0, 0, 0, 0, 0, 200]), await risingWith([2, 10, 25, 50, 80, 120])], [0, 1]);
+});
+
 Deno.test("a line, a curve and a step are rises, and a burst or a season is none", () => {
   const rises = (shareAt) => risesSteadily(range(12, shareAt), range(12, () => 200), 0.05);
   assert.deepEqual([(at) => at / 50, (at) => 2 ** at / 5000, (at) => at > 9 ? 0.2 : 0].map(rises), [true, true, true]);

@@ -6,7 +6,7 @@ import type { Subject, Tally } from "../analysis/tally.ts";
 import type { MatchedCollection } from "../model/matched_collection.ts";
 import type { Estimate, Groups } from "../result.ts";
 import { intervalsAmong } from "./comparisons.ts";
-import { findCopies } from "./copies.ts";
+import { type CountCopies, findCopies } from "./copies.ts";
 import { EffectTally } from "./effects.ts";
 import { GroupShares } from "./group_shares.ts";
 import { findGroupings, type Grouping } from "./grouping.ts";
@@ -30,17 +30,17 @@ export function planGroups(
 
 function startGroups(groupings: Grouping[], collection: MatchedCollection, limits: Limits, warnings: Warning[]): Tally {
   const topics = collection.model.labels.length;
-  let copies: ReturnType<typeof findCopies> | undefined;
-  const copyWeights: ReturnType<typeof findCopies> = () => (copies ??= findCopies(collection))();
+  let copies: CountCopies | undefined;
+  const countCopies: CountCopies = (valuesOf) => (copies ??= findCopies(collection))(valuesOf);
   const effectsOf = (chosen: Grouping[], mostValues: number): EffectTally => {
     const variables = chosen.map((one) => toVariable(one, collection.length, mostValues));
-    return new EffectTally(variables, topics, copyWeights(), limits);
+    return new EffectTally(variables, topics, countCopies, limits);
   };
   const tallies = groupings.map((grouping) => ({
     shares: new GroupShares(grouping, collection),
     // With one step, all that strays from the line counts as noise.
     trend: grouping.period ? effectsOf([grouping], 1) : undefined,
-    means: grouping.numbers && new TopicMeans(grouping.numbers, topics, copyWeights()),
+    means: grouping.numbers && new TopicMeans(grouping.numbers, topics, countCopies),
   }));
   // A column that is asked for by month and by year is still one column.
   const distinct = [...groupings.keys()].filter((at) =>
@@ -52,15 +52,14 @@ function startGroups(groupings: Grouping[], collection: MatchedCollection, limit
 
   return {
     add(tagged) {
-      const groups = groupings.map(({ groupsOf }) => groupsOf(tagged.document));
       let length = 0;
       collection.eachWord(tagged.document, (_, count) => length += count);
-      tallies.forEach(({ shares, trend, means }, at) => {
-        shares.add(tagged, groups[at]);
-        trend?.add(tagged, [groups[at]], shortness(length));
+      tallies.forEach(({ shares, trend, means }) => {
+        shares.add(tagged);
+        trend?.add(tagged, shortness(length));
         means?.add(tagged);
       });
-      joint?.add(tagged, distinct.map((at) => groups[at]), shortness(length));
+      joint?.add(tagged, shortness(length));
     },
     finish() {
       // One period has no trend, which needs no warning.

@@ -5,7 +5,7 @@ import type { Tagged } from "../analysis/tally.ts";
 import { GROUPS } from "../recipe.ts";
 import type { Effect } from "../result.ts";
 import type { Comparison } from "./comparisons.ts";
-import type { CopyWeights } from "./copies.ts";
+import type { CopyNumbers, CountCopies } from "./copies.ts";
 import { LengthBias } from "./length_bias.ts";
 import { Cell, type Features, Regression } from "./regression.ts";
 import type { Variable } from "./variables.ts";
@@ -22,25 +22,22 @@ export class EffectTally {
   /** Where each variable's features start, after the constant; and where the last one's end. */
   readonly #starts = [1];
   readonly #cells = new Map<string, Cell>();
-  readonly #weightOf: CopyWeights;
+  readonly #copyOf: CopyNumbers;
   readonly #limits: Limits;
   readonly #topics: number;
   readonly #lengthBias: LengthBias;
 
-  constructor(variables: Variable[], topics: number, weightOf: CopyWeights, limits: Limits) {
-    [this.#variables, this.#topics, this.#weightOf, this.#limits] = [variables, topics, weightOf, limits];
+  constructor(variables: Variable[], topics: number, countCopies: CountCopies, limits: Limits) {
+    [this.#variables, this.#topics, this.#limits] = [variables, topics, limits];
     this.#lengthBias = new LengthBias(topics);
     for (const { size } of variables) this.#starts.push(this.#starts.at(-1)! + size);
+    this.#copyOf = countCopies((document) => String(this.#featuresOf(document)));
   }
 
-  /** `groups` are the document's, for each variable. One that lacks any value is left out. */
-  add({ document, shares }: Tagged, groups: number[][], shortness: number): void {
-    const features: Features = [[0, 1]];
-    for (const [at, variable] of this.#variables.entries()) {
-      const own = variable.featuresOf(document, groups[at]);
-      if (own.length === 0) return;
-      for (const [feature, value] of own) features.push([this.#starts[at] + feature, value]);
-    }
+  /** A document that lacks any value is left out. */
+  add({ document, shares }: Tagged, shortness: number): void {
+    const features = this.#featuresOf(document);
+    if (!features) return;
     const key = String(features);
     if (!this.#cells.has(key)) {
       const most = Math.floor(this.#limits.documentShares / (3 * this.#topics + CELL_OVERHEAD));
@@ -49,7 +46,7 @@ export class EffectTally {
     }
     this.#lengthBias.add(shares, shortness);
     // Shortness is regressed beside the shares, to see how far the columns go with it.
-    this.#cells.get(key)!.add([...shares, shortness], this.#weightOf(document, key));
+    this.#cells.get(key)!.add([...shares, shortness], this.#copyOf(document));
   }
 
   finish(warnings: Warning[]): RawEffect[] {
@@ -58,6 +55,16 @@ export class EffectTally {
     const found = `${plural(regression.total(0), "document")} with a value in every column of \`by\``;
     warnings.push({ code: "no-effects", message: `Found ${found}, which is too few to tell their effects apart` });
     return [];
+  }
+
+  #featuresOf(document: number): Features | undefined {
+    const features: Features = [[0, 1]];
+    for (const [at, variable] of this.#variables.entries()) {
+      const own = variable.featuresOf(document);
+      if (own.length === 0) return undefined;
+      for (const [feature, value] of own) features.push([this.#starts[at] + feature, value]);
+    }
+    return features;
   }
 
   #effectsOf(at: number, regression: Regression, warnings: Warning[]): RawEffect[] {

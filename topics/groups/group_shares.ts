@@ -22,8 +22,8 @@ export class GroupShares {
     this.#leftOut = length;
   }
 
-  /** `groups` are the document's. */
-  add({ shares }: Tagged, groups: number[]): void {
+  add({ document, shares }: Tagged): void {
+    const groups = this.#grouping.groupsOf(document);
     if (groups.length === 0) return;
     this.#leftOut--;
     this.#bias.add(shares);

@@ -1,19 +1,19 @@
 import type { Tagged } from "../analysis/tally.ts";
 import type { Comparison } from "./comparisons.ts";
-import type { CopyWeights } from "./copies.ts";
+import { addedPower, type CopyNumbers, type CountCopies } from "./copies.ts";
 
 /** A number's mean over the documents of each topic. */
 export class TopicMeans {
   readonly #numbers: Float64Array;
-  readonly #weightOf: CopyWeights;
+  readonly #copyOf: CopyNumbers;
   /** Sums are of the distance from this, so that large numbers lose no digits. */
   readonly #origin: number;
   /** The last is for the documents that have no topic. The sums after `sum` weigh copies. */
   readonly #tallies: { documents: number; sum: number; weight: number; weighted: number; squares: number }[];
 
-  constructor(numbers: Float64Array, topics: number, weightOf: CopyWeights) {
+  constructor(numbers: Float64Array, topics: number, countCopies: CountCopies) {
     this.#numbers = numbers;
-    this.#weightOf = weightOf;
+    this.#copyOf = countCopies((document) => numbers[document]);
     this.#origin = numbers.find((number) => !Number.isNaN(number))!;
     this.#tallies = Array.from(
       { length: topics + 1 },
@@ -24,7 +24,7 @@ export class TopicMeans {
   add({ document, topic }: Tagged): void {
     const number = this.#numbers[document] - this.#origin;
     if (Number.isNaN(number)) return;
-    const [tally, weight] = [this.#tallies.at(topic ?? -1)!, this.#weightOf(document, number)];
+    const [tally, weight] = [this.#tallies.at(topic ?? -1)!, addedPower(this.#copyOf(document), 2)];
     tally.documents++;
     tally.sum += number;
     tally.weight += weight;

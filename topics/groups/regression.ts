@@ -1,6 +1,7 @@
 // Least squares of every topic's share on the same features, from sums over the documents that are alike in those.
 import { type DenseMatrix, dot, rowOf, zeros } from "../../solvers/matrix/dense.ts";
 import type { Comparison } from "./comparisons.ts";
+import { addedPower } from "./copies.ts";
 
 /** A sum of squares below this part of the whole is rounding. */
 const NEGLIGIBLE = 1e-9;
@@ -14,8 +15,9 @@ export type Features = (readonly [feature: number, value: number])[];
 export class Cell {
   readonly features: Features;
   documents = 0;
-  /** The sum of their weights as copies. */
+  /** Over each set of m copies, the sums of m² and of m⁴. */
   weight = 0;
+  squaredWeight = 0;
   /** For each topic in turn: the sums of share, of weight · share and of weight · share². */
   readonly sums: number[];
 
@@ -24,7 +26,9 @@ export class Cell {
     this.sums = new Array(3 * topics).fill(0);
   }
 
-  add(shares: readonly number[], weight: number): void {
+  add(shares: readonly number[], copy: number): void {
+    const weight = addedPower(copy, 2);
+    this.squaredWeight += addedPower(copy, 4);
     this.documents++;
     this.weight += weight;
     for (let topic = 0; topic < shares.length; topic++) {
@@ -64,9 +68,11 @@ export class Regression {
     this.freedom = gram.values[0] - rank;
     this.#squares = zeros(cells.length, topics);
     const totals = new Float64Array(topics);
-    cells.forEach(({ features, weight, sums }, cell) => {
+    cells.forEach(({ features, documents, weight, sums }, cell) => {
       let leverage = 0;
       for (const [feature, value] of features) leverage += value * apply(rowOf(inverse, feature), features);
+      // Copies pull the fit toward themselves together.
+      leverage *= weight / documents;
       for (let topic = 0; topic < topics; topic++) {
         let fitted = 0;
         for (const [feature, value] of features) fitted += value * coefficients[feature][topic];
@@ -106,10 +112,10 @@ export class Regression {
     const topics = this.#topics;
     const [own, squares] = [new Float64Array(topics), this.#squares.values];
     let [second, fourth] = [0, 0];
-    this.#cells.forEach(({ features, documents, weight }, cell) => {
+    this.#cells.forEach(({ features, weight, squaredWeight }, cell) => {
       const pull = apply(contrast, features) ** 2;
       second += weight * pull;
-      fourth += weight * weight / documents * pull * pull;
+      fourth += squaredWeight * pull * pull;
       for (let topic = 0; topic < topics; topic++) own[topic] += pull * squares[cell * topics + topic];
     });
     // Satterthwaite's count of the documents that the estimate rests on.

@@ -14,8 +14,8 @@ export interface Variable {
   kind: Effect["kind"];
   /** How many features it has. For dates and numbers, the first is the line and the others are steps. */
   size: number;
-  /** A document's features, numbered from 0; or none, if it has no value. `groups` are the document's. */
-  featuresOf(document: number, groups: number[]): Features;
+  /** A document's features, numbered from 0; or none, if it has no value. */
+  featuresOf(document: number): Features;
   /** For categories: the value of each feature. Any feature after those stands for all the rarer values. */
   values: string[];
   /** How far the line moves for one unit of the effect. */
@@ -24,7 +24,7 @@ export interface Variable {
 
 /** A column of categories gets features for its `mostValues` commonest. Dates get no more steps than that either. */
 export function toVariable(grouping: Grouping, documents: number, mostValues: number): Variable {
-  const { column, groups, period, numbers } = grouping;
+  const { column, groups, groupsOf, period, numbers } = grouping;
   if (numbers) {
     const { ranges, rangeOf } = toRanges(numbers, POINTS);
     const points = (document: number): number[] => Number.isNaN(numbers[document]) ? [] : [rangeOf(numbers[document])];
@@ -34,7 +34,7 @@ export function toVariable(grouping: Grouping, documents: number, mostValues: nu
   if (period) {
     const { span: _, ...line } = toLine(
       groups.map(({ start }) => Date.parse(start!)),
-      (_, groups) => groups,
+      groupsOf,
       mostValues,
     );
     return { column, kind: "date", ...line, unit: 1 };
@@ -42,7 +42,7 @@ export function toVariable(grouping: Grouping, documents: number, mostValues: nu
 
   const sizes = new Float64Array(groups.length);
   for (let document = 0; document < documents; document++) {
-    for (const group of grouping.groupsOf(document)) sizes[group]++;
+    for (const group of groupsOf(document)) sizes[group]++;
   }
   const kept = [...groups.keys()].sort((a, b) => sizes[b] - sizes[a]).slice(0, mostValues).sort((a, b) => a - b);
   const features = new Map(kept.map((group, feature) => [group, feature]));
@@ -50,8 +50,8 @@ export function toVariable(grouping: Grouping, documents: number, mostValues: nu
     column,
     kind: "category",
     size: Math.min(groups.length, kept.length + 1),
-    featuresOf: (_, groups) =>
-      [...new Set(groups.map((group) => features.get(group) ?? kept.length))].sort((a, b) => a - b).map((
+    featuresOf: (document) =>
+      [...new Set(groupsOf(document).map((group) => features.get(group) ?? kept.length))].sort((a, b) => a - b).map((
         at,
       ) => [at, 1]),
     values: kept.map((group) => groups[group].value),
@@ -62,7 +62,7 @@ export function toVariable(grouping: Grouping, documents: number, mostValues: nu
 /** The line runs from −½ at the first of the rising `places` to ½ at the last. */
 function toLine(
   places: number[],
-  pointsOf: (document: number, groups: number[]) => number[],
+  pointsOf: (document: number) => number[],
   mostSteps: number,
 ): Pick<Variable, "size" | "featuresOf" | "values"> & { span: number } {
   const span = places.at(-1)! - places[0] || 1;
@@ -71,8 +71,8 @@ function toLine(
     span,
     size: 1 + steps,
     values: [],
-    featuresOf(document, groups) {
-      const points = pointsOf(document, groups);
+    featuresOf(document) {
+      const points = pointsOf(document);
       if (points.length === 0) return [];
       // A document with a list of dates stands at the middle one.
       const point = points.toSorted((a, b) => a - b)[points.length >> 1];
