@@ -1,9 +1,36 @@
 import { basename } from "node:path";
 import { checkLimit, HIGHEST_LIMITS } from "../../core/limits.ts";
-import { toBase64 } from "../../topics/model/model_file.ts";
+import type { OnProgress } from "../../core/progress.ts";
+import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
+import type { TopicModel } from "../../topics/model/topic_model.ts";
+import type { FitOptions } from "../../topics/request/options.ts";
+import { listIfFew } from "./documents.ts";
+import { encodeModel, toBase64 } from "../../topics/model/model_file.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
 import { reportHtml, type ShownResult } from "../../web/html.ts";
 import { fitsInReport } from "../../web/shared_names.ts";
+
+/** What a report is made from. */
+export interface Reported {
+  result: ShownResult;
+  model: TopicModel;
+  /** Absent for a co-occurrence matrix. */
+  collection?: MatchedCollection;
+  /** The documents' topics, where those have been worked out already. */
+  listed?: DocumentTopics[];
+  /** Those of the fit; for `infer`, only `by`. */
+  options: FitOptions;
+}
+
+export async function reportContent(
+  { result, model, collection, listed }: Reported,
+  flags: { example?: true; uci?: string; noReportText?: true },
+  inputs: string[],
+  onProgress?: OnProgress,
+): Promise<(string | Uint8Array)[]> {
+  const documents = await listIfFew(collection, listed, onProgress);
+  return formatReport(result, titleOf(flags, inputs), encodeModel(model), documents);
+}
 
 export function formatReport(
   result: ShownResult,
