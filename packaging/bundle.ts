@@ -2,6 +2,7 @@ import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download the compiler.
 import ts from "npm:typescript@5.9.3";
+import { assetsModule, PAGE_ENTRIES } from "../web/package_assets.ts";
 import { deno, ROOT, writeFile } from "./tools.ts";
 
 const WORKER_URL = /new URL\(\s*"([^"]+\.ts)",\s*import\.meta\.url,?\s*\)/g;
@@ -26,10 +27,11 @@ export async function bundle(dist: string): Promise<void> {
     const run = (flags: string[], files: string[]): Promise<string> =>
       deno(["bundle", "-q", "--lock=deno.lock", ...flags, ...files], copy);
 
-    await run(
-      ["--code-splitting", "--outdir", join(dist, "command")],
-      await stage("kedge", "cli/main.ts", copy, licences),
-    );
+    const command = await stage("kedge", "cli/main.ts", copy, licences);
+    // The page goes in already built. Staging its files only gathers their licences.
+    for (const entry of PAGE_ENTRIES) await stage("page", entry, copy, licences);
+    writeFile(join(copy, "web/assets.ts"), await assetsModule());
+    await run(["--code-splitting", "--outdir", join(dist, "command")], command);
     // A Worker's file stands alone, since an application's bundler copies it without what it imports.
     for (const file of await stage("mod", "mod.ts", copy, licences)) {
       await run(["--platform", "browser", ...file === "mod.ts" ? ["--code-splitting"] : [], "--outdir", dist], [file]);

@@ -28,7 +28,9 @@ export async function declare(folder: string): Promise<void> {
   });
   const { diagnostics } = program.emit(undefined, (path, text) => {
     const toZod = `./${relative(dirname(path), join(folder, "zod/mini/index.js")).replaceAll("\\", "/")}`;
-    writeFile(path, text.replace(/("\.[^"]*)\.ts"/g, '$1.js"').replaceAll('"zod/mini"', `"${toZod}"`));
+    // A program for Node has no types for WebGPU, and needs none. Comments, which speak of the GPU too, stay as they are.
+    const portable = text.replace(/(\/\*[^]*?\*\/)|\bGPU(?:Device)?\b/g, (_, comment) => comment ?? "unknown");
+    writeFile(path, portable.replace(/("\.[^"]*)\.ts"/g, '$1.js"').replaceAll('"zod/mini"', `"${toZod}"`));
   });
   if (diagnostics.length > 0) throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost({})));
   for (const { fileName, text } of program.getSourceFiles()) {
