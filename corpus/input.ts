@@ -61,6 +61,7 @@ export async function readFiles(
   const formats = new Set<Format>();
   const unread: KedgeError[] = [];
   let first: Found | undefined;
+  let firstColumn: string | undefined;
   let files = 0;
   for await (const items of listItems(inputs, options, { find, allowance, warnings })) {
     for (const item of items) {
@@ -81,8 +82,11 @@ export async function readFiles(
       }
       // An empty part of a table says nothing of its columns.
       if (!first || before === 0) first = found;
-      if (found.textColumn !== undefined && found.textColumn !== first.textColumn) {
-        const message = `${item.label} has its text in the column ${describe(found.textColumn)}, unlike the first file`;
+      if (firstColumn === undefined || before === 0) firstColumn = found.textColumn;
+      if (found.textColumn !== undefined && found.textColumn !== firstColumn) {
+        const message = `${item.label} has its text in the column ${
+          describe(found.textColumn)
+        }, unlike the first table`;
         own.push({ code: "other-column", message });
       }
       ofFiles.add(item.label, own);

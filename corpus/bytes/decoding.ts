@@ -1,9 +1,11 @@
+import { getEncoding } from "encoding-sniffer/sniffer";
 import { errorAt, KedgeError } from "../../core/errors.ts";
 import { type Allowance, Unpacker } from "./inflating.ts";
 import { slices } from "./pieces.ts";
 
 /** V8 takes fresh pages from the system for each longer string. */
 const PIECE_BYTES = 2 ** 15;
+const MARK_BYTES = 3;
 
 export function countLines(text: string, start = 0, end: number = text.length): number {
   let count = 0;
@@ -11,18 +13,14 @@ export function countLines(text: string, start = 0, end: number = text.length): 
   return count;
 }
 
-/** The encoding that a file's byte-order mark names. */
-export function markedEncoding([first, second, third]: Uint8Array): string | undefined {
-  if (first === 0xef && second === 0xbb && third === 0xbf) return "utf-8";
-  return first === 0xff && second === 0xfe ? "utf-16le" : first === 0xfe && second === 0xff ? "utf-16be" : undefined;
+/** A byte-order mark goes before the user's `encoding`, as it does on the web. With neither, a file is UTF-8. */
+function decoderFor(start: Uint8Array, userEncoding: string | undefined, options?: TextDecoderOptions): TextDecoder {
+  return new TextDecoder(getEncoding(start, { userEncoding, defaultEncoding: "utf-8", maxBytes: MARK_BYTES }), options);
 }
 
 /** The start of a file as text, good enough to tell its format by. */
 export function previewText(head: Uint8Array, encoding?: string): string {
-  return new TextDecoder(markedEncoding(head) ?? encoding).decode(head).replace(/\r\n?/g, "\n").replaceAll(
-    "\ufeff",
-    "",
-  );
+  return decoderFor(head, encoding).decode(head).replace(/\r\n?/g, "\n").replaceAll("\ufeff", "");
 }
 
 /** Turns a file's bytes into pieces of text. Lines end in \n, and byte-order marks are gone. */
@@ -31,7 +29,6 @@ export class TextReader {
   readonly #source: string;
   readonly #encoding?: string;
   #decoder?: TextDecoder;
-  #isMidway = false;
   #endsInReturn = false;
 
   constructor(source: string, encoding?: string) {
@@ -41,20 +38,18 @@ export class TextReader {
 
   /** The first piece holds all of the byte-order mark, if there is one. */
   *push(bytes: Uint8Array): Generator<string> {
-    this.#decoder ??= new TextDecoder(markedEncoding(bytes) ?? this.#encoding, { fatal: true });
+    this.#decoder ??= decoderFor(bytes, this.#encoding, { fatal: true });
     for (const piece of slices(bytes, PIECE_BYTES)) yield this.#decode(this.#decoder, piece);
   }
 
   end(): string {
-    return this.#isMidway ? this.#decode(this.#decoder!) : "";
+    return this.#decoder ? this.#decode(this.#decoder) : "";
   }
 
   #decode(decoder: TextDecoder, piece?: Uint8Array): string {
     let text: string;
     try {
-      // UTF-8 that ends in ASCII leaves nothing over for the next piece, and decoding it as a whole is quicker.
-      this.#isMidway = piece !== undefined && (decoder.encoding !== "utf-8" || piece[piece.length - 1] >= 0x80);
-      text = decoder.decode(piece, { stream: this.#isMidway });
+      text = decoder.decode(piece, { stream: piece !== undefined });
     } catch (cause) {
       const found = `is not valid ${decoder.encoding.toUpperCase()}${
         this.line > 1 ? ` from line ${this.line} on` : ""

@@ -81,8 +81,8 @@ function tableIn(value: Record<string, unknown>): Listed | undefined {
     return { records, labels: Array.isArray(index) ? index.map(String) : undefined };
   }
   const [names, parts] = [Object.keys(value), Object.values(value)];
-  const recordAt = (label: string | number): object =>
-    Object.fromEntries(names.map((name, column) => [name, Reflect.get(parts[column] as object, label) ?? null]));
+  const recordAt = (row: number): object =>
+    Object.fromEntries(names.map((name, column) => [name, (parts[column] as unknown[])[row]]));
   const [first] = parts;
   if (Array.isArray(first)) {
     const isTable = parts.every((part) => Array.isArray(part) && part.length === first.length) &&
@@ -91,14 +91,18 @@ function tableIn(value: Record<string, unknown>): Listed | undefined {
     return isTable && !first.some(isObject) ? { records: first.map((_, row) => recordAt(row)) } : undefined;
   }
   if (!isObject(first) || !parts.every(isObject)) return undefined;
-  const inner = Object.keys(first);
+  const inner = [...new Set(parts.flatMap(Object.keys))];
   const isCounting = (keys: string[]): boolean => keys.every((key) => /^\d+$/.test(key));
-  const isRagged = parts.some((part) =>
-    Object.keys(part).length !== inner.length || !inner.every((key) => Object.hasOwn(part, key))
-  );
-  const isByRow = isRagged || (!isCounting(inner) &&
-    (isCounting(names) || inner.some(isTextName) || (!names.some(isTextName) && names.length > inner.length)));
-  return isByRow ? { records: parts, labels: names } : { records: inner.map(recordAt), labels: inner };
+  const isPartial = (part: object): boolean => Object.keys(part).length < inner.length;
+  // By its names first, since a column may lack some rows, as a record may lack some fields.
+  const isByRow = !isCounting(inner) && (isCounting(names) || inner.some(isTextName) ||
+    (!names.some(isTextName) && (names.length > inner.length || parts.some(isPartial))));
+  if (isByRow) return { records: parts, labels: names };
+  const records = new Map(inner.map((label) => [label, [] as [string, unknown][]]));
+  parts.forEach((part, column) => {
+    for (const [label, cell] of Object.entries(part)) records.get(label)!.push([names[column], cell]);
+  });
+  return { records: [...records.values()].map(Object.fromEntries), labels: inner };
 }
 
 /** The records in what an API answers, such as `{ "results": […], "next": null }`. */

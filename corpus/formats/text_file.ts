@@ -2,7 +2,7 @@ import { WholeText } from "../bytes/decoding.ts";
 import { addFileDocument, type Parser, type Reading } from "./reading.ts";
 
 /** The settings that site generators keep at the top of a Markdown file. */
-const FRONT_MATTER = /^(---|\+\+\+)\n[\w-]+ ?[:=][^]{0,4000}?\n\1(?:\n|$)/;
+const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n[\w-]+ ?[:=][^]{0,4000}?\n\1[ \t]*(?:\n|$)/;
 
 /** A document a file. */
 export function textFileParser(reading: Reading): Parser {

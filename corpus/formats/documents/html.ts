@@ -1,7 +1,7 @@
+import { getEncoding } from "encoding-sniffer/sniffer";
 import { Parser } from "htmlparser2";
 import { KedgeError } from "../../../core/errors.ts";
 import { checkLimit, checkNesting, MARKUP_DEPTH } from "../../../core/limits.ts";
-import { latin1 } from "../../bytes/pieces.ts";
 import { detach } from "../../text/folding.ts";
 import { BLOCKS } from "../../text/prose/markup.ts";
 import { SAMPLE } from "../columns.ts";
@@ -22,6 +22,8 @@ const FRAME = {
 };
 /** A page is a table if that has this share of its text, by the table's header. */
 const TABLE_SHARES = { asked: 0, text: 0.4, plain: 0.9, none: Infinity };
+/** How far into a page it may name its encoding. */
+const HEAD_BYTES = 4096;
 
 /** Where in a page an element stands. */
 interface Place {
@@ -34,7 +36,11 @@ interface Place {
 export const read: Reader = async (bytes, reading) => {
   const { name, options, warnings } = reading;
   const page = new Page(reading);
-  const encoding = options.encoding ?? declaredEncoding(bytes.head);
+  const encoding = getEncoding(bytes.head, {
+    userEncoding: options.encoding,
+    defaultEncoding: "utf-8",
+    maxBytes: HEAD_BYTES,
+  });
   await pourText(bytes, { ...reading, options: { encoding } }, (text) => page.parser.write(text));
   if (page.isUnfinished) {
     warnings.push({ code: "partly-read", message: `${name} breaks off; some of its text may be missing` });
@@ -55,18 +61,6 @@ export const read: Reader = async (bytes, reading) => {
   addFileDocument(reading, text, title ? { title } : undefined);
   return {};
 };
-
-/** As in a browser, a page that can say in ASCII that it is UTF-16 is not. */
-function declaredEncoding(head: Uint8Array): string | undefined {
-  const label = /<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?([\w.:-]+)/i.exec(
-    latin1(head.subarray(0, 4096)),
-  )?.[1];
-  try {
-    return new TextDecoder(label).encoding.replace(/^utf-16.*/, "utf-8");
-  } catch {
-    return undefined;
-  }
-}
 
 function tableOf(tables: HtmlTable[], text: string, reading: Reading): Row[] | undefined {
   const [table] = tables.sort((a, b) => b.length - a.length);

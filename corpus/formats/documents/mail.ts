@@ -2,7 +2,6 @@
 import PostalMime, { type Email } from "npm:postal-mime@4.2.1";
 import { damagedFile, KedgeError, NestingError, plural } from "../../../core/errors.ts";
 import { checkLimit } from "../../../core/limits.ts";
-import { markedEncoding, previewText } from "../../bytes/decoding.ts";
 import type { FileBytes } from "../../bytes/file_bytes.ts";
 import { joinBytes, latin1 } from "../../bytes/pieces.ts";
 import { detach } from "../../text/folding.ts";
@@ -14,6 +13,8 @@ const MAIL_HEADERS = /^(?:from|to|subject|date|received|message-id|mime-version|
 const ENCRYPTED = /^(?:multipart\/encrypted|application\/(?:x-)?pkcs7-mime(?!.*signed-data))/i;
 /** The line above each message of an mbox: a sender, and a time. */
 const FROM_LINE = /^From \S.*\d:\d\d/;
+/** Notepad may put this before a file that it saves. */
+const MARK = /^\xef\xbb\xbf/;
 const NEWLINE = 10;
 
 /** Its fields are in the order of a table's columns. */
@@ -83,8 +84,7 @@ async function parseMessage(
   name: string,
   { limits }: Reading,
 ): Promise<{ message: Message; isCut: boolean }> {
-  // An editor that has saved the file may have marked it.
-  const raw = markedEncoding(given) ? new TextEncoder().encode(previewText(given)) : withNewlines(given, given);
+  const raw = withNewlines(given, given).subarray(MARK.test(latin1(given.subarray(0, 3))) ? 3 : 0);
   let email: Email;
   try {
     email = await PostalMime.parse(raw, { maxNestingDepth: limits.nesting });
@@ -136,7 +136,7 @@ async function* splitMailbox(bytes: FileBytes, { name, limits }: Reading): Async
       end = block.indexOf(NEWLINE, start) + 1 || block.length;
       // Within a message, only a line that starts with F or > can matter.
       if (message && block[start] !== 70 && block[start] !== 62) continue;
-      const line = latin1(block.subarray(start, Math.min(end, start + 200))).replace(/^\xef\xbb\xbf/, "");
+      const line = latin1(block.subarray(start, Math.min(end, start + 200))).replace(MARK, "");
       const isFirst = !message && line.startsWith("From ");
       if (!message && !isFirst && /\S/.test(line)) {
         throw damagedFile(name, "mbox", new Error('it does not start with a "From " line'));

@@ -29,7 +29,7 @@ export async function surveyPdf(bytes: Uint8Array, reading: Reading): Promise<Er
     const stop = find(bytes, "endstream", start);
     const stream = bytes.subarray(start, from = stop < 0 ? bytes.length : stop);
     const dictionary = before.slice(Math.max(before.lastIndexOf(" obj"), 0));
-    if (isEncrypted || /\/Subtype\s*\/Image|\/Type\s*\/EmbeddedFile/.test(dictionary)) continue;
+    if (/\/Subtype\s*\/Image|\/Type\s*\/EmbeddedFile/.test(dictionary)) continue;
     const filters = dictionary.match(/\/(?:FlateDecode|Fl|ASCII85Decode|A85)\b/g) ?? [];
     checkNesting(filters.length, reading.limits.nesting, reading.name);
     try {
@@ -40,7 +40,8 @@ export async function surveyPdf(bytes: Uint8Array, reading: Reading): Promise<Er
       );
     } catch (error) {
       if (error instanceof KedgeError) throw error;
-      if (faults.length === 0) faults.push(new Error("a part of it cannot be unpacked"));
+      // Only PDF.js can make sense of an encrypted stream.
+      if (faults.length === 0 && !isEncrypted) faults.push(new Error("a part of it cannot be unpacked"));
     }
   }
   return faults;

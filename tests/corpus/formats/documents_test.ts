@@ -65,6 +65,7 @@ Deno.test("a PDF that is read in spite of damage says so, and one that inflates 
   assert.match(await warningsIn("a.pdf", packed([first, second])), /damaged \(a part of it cannot be unpacked/);
   const bomb = deflateSync(Buffer.alloc(7e7, " "));
   await tooLarge("a.pdf", packed([bomb]), /inflates to more than the limit/);
+  await tooLarge("a.pdf", Buffer.concat([packed([bomb]), Buffer.from("%/Encrypt\n")]), /inflates to more than/);
   await tooLarge(
     "a.pdf",
     pdfOf([deflateSync(bomb)], "/Filter[/FlateDecode/FlateDecode]"),
@@ -107,6 +108,30 @@ Deno.test("a web page is its content, without what stands around it", async () =
   assert.deepEqual([folder.request.documents.ids, folder.warnings.length], [["b.html"], 1]);
 });
 
+Deno.test("a page is read in the encoding that it declares, unless the user names another", async () => {
+  const latin = (head) => Buffer.from(`${head}<p>café</p>`, "latin1");
+  for (
+    const head of [
+      "<meta charset=latin1>",
+      '<meta http-equiv="Content-Type" content="text/html; charset=cp1252">',
+      '<?xml version="1.0" encoding="ISO-8859-1"?>',
+    ]
+  ) {
+    assert.equal(await textIn("a.html", latin(head)), "café", head);
+  }
+  assert.equal(await textIn("a.html", latin("<meta charset=utf-8>"), { encoding: "latin1" }), "café");
+  for (const head of ["<!-- <meta charset=latin1> -->", "<meta charset=nothing>", "<meta charset=utf-16>"]) {
+    assert.equal(await textIn("a.html", `${head}<p>café</p>`), "café", head);
+  }
+  await assertRefused("a.html", latin(""), /not valid UTF-8; set `encoding`/);
+  assert.equal(await textIn("a.txt", "<meta charset=latin1> café"), "<meta charset=latin1> café");
+});
+
+Deno.test("a table among documents is warned of only if another table has its text elsewhere", async () => {
+  const files = [fileOf("a.md", "cat"), fileOf("b.csv", "text\ndog"), fileOf("c.csv", "body\ntax")];
+  assert.equal(messagesOf(await readInput(files)), 'c.csv has its text in the column "body", unlike the first table');
+});
+
 Deno.test("a page that is a table of data is read as one, but not one that is laid out in a table", async () => {
   const table =
     "<h1>Tickets</h1><table><tr><th>team<th>comment<tr><td rowspan=2>IT<td>cat <b>dog</b><tr><td>tax<br>bank</table>";
@@ -134,6 +159,10 @@ Deno.test("mail has its sender, its date by the sender's clock, and its subject 
   );
   const first = samplesIn("eml.zip")["t01.eml"];
   assert.equal(await textIn("Standard input", first, { textColumn: "subject,text" }), `Café t01\n. ${tickets[0][1]}`);
+  assert.deepEqual(await documentsIn("t01.eml", Buffer.concat([Buffer.from("\uFEFF"), first])), [[
+    "t01.eml",
+    ...wanted[0].slice(1),
+  ]]);
   assert.match(await warningsIn("a.eml", first.subarray(0, -50)), /a.eml breaks off/);
 });
 

@@ -166,7 +166,7 @@ Deno.test("a line's position is its number, and prose is not taken for another f
 Deno.test("a folder or a zip is a document a file, in the order of the paths", async () => {
   const files = {
     "z.TXT": "tax\nbank",
-    "pets/b.md": "---\ntitle: Hidden\n---\n# Dog",
+    "pets/b.md": "--- \ntitle: Hidden\n--- \n# Dog",
     "pets/a.txt.gz": gzipSync("cat"),
     "empty.txt": "",
     "logo.png": Uint8Array.of(0x89, 0),

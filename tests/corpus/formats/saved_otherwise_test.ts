@@ -135,6 +135,8 @@ Deno.test("a table in JSON reads in each shape that pandas, R and APIs give it",
     const [value, wanted] of [
       [{ body: { 0: "cat dog", 1: "tax bank" }, stars: { 0: 5, 1: 2 } }, rows("0", "1")],
       [{ body: { x: "cat dog", y: "tax bank" }, stars: { x: 5, y: 2 } }, rows("x", "y")],
+      [{ body: { 0: "cat dog", 1: "tax bank" }, stars: { 1: 2 } }, [["0", "cat dog"], rows("0", "1")[1]]],
+      [{ x: { body: "cat dog" }, y: second }, [["x", "cat dog"], rows("x", "y")[1]]],
       [{ 0: first, 1: second }, rows("0", "1")],
       [{ x: first, y: second }, rows("x", "y")],
       [{ columns: ["body", "stars"], index: [7, 8], data: [["cat dog", 5], ["tax bank", 2]] }, rows("7", "8")],
