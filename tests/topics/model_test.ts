@@ -228,7 +228,11 @@ Deno.test("a model that a program has built or changed is checked, for inference
     assert.throws(() => saveModel(changed), { code: "invalid-model", message });
   }
   const bare = { weights, vocabulary, labels: model.labels, prior: model.prior };
-  assert.deepEqual(await infer({ model: bare, documents: ["cat"] }), await infer({ model, documents: ["cat"] }));
+  const [found, whole, even] = await Promise.all(
+    [bare, model, { ...model, prevalence: [1 / 3, 1 / 3, 1 / 3] }].map((model) => infer({ model, documents: ["cat"] })),
+  );
+  // Only the fit depends on the prevalence, which is taken to be even.
+  assert.deepEqual([found, found.documents[0].topics], [even, whole.documents[0].topics]);
 });
 
 serviceTest("a model that passes a service's lowered limits is refused", async () => {

@@ -46,6 +46,14 @@ for (const [kind, length] of [["long", 40], ["short", 8]]) {
   });
 }
 
+Deno.test("two new subjects that share only common words stay apart", async () => {
+  for (const [seed, length] of [[2, 40], [2, 8], [5, 8], [8, 8], [5, 20]]) {
+    const { model } = await fit({ documents: documentsOn(seeded(seed), [0, 1, 2], 600, length), topics: 3 });
+    const documents = documentsOn(seeded(seed + 1), [0, 1, 2, 0, 1, 2, 3, 3, 3, 4], 500, length);
+    assert.deepEqual((await updated({ model, documents })).topics.slice(3).map(subjectOf), [3, 4], `${seed}`);
+  }
+});
+
 Deno.test("a batch with nothing new adds no topic, and reports no change", () =>
   forAll([randoms, fc.constantFrom(3, 30, 200, 900)], async (random, count) => {
     const { topics, changes } = await updated({ model: first.model, documents: documentsOn(random, [0, 1, 2], count) });

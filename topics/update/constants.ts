@@ -82,8 +82,11 @@ export const NEW_TOPICS = {
   together: { documents: 6, evidence: 1.3 },
   /** At this cosine with an old topic, it is that topic with a few new words. */
   sameAsOld: 0.75,
-  /** Two are merged if they are as alike as the model's own nearest topics usually are, within these cosines. */
-  alike: { least: 0.25, most: 0.5 },
+  /**
+   * Two are merged if they are as alike as the model's own nearest topics usually are, within these cosines. Common words
+   * alone can make any two alike, so they need the cosine `inNews` in what the old topics do not explain as well.
+   */
+  alike: { least: 0.25, most: 0.5, inNews: 0.15 },
   /** They are merged too if their parts of the documents have this cosine. */
   sharing: 0.4,
 };

@@ -31,14 +31,14 @@ export function groupNewTopics(sums: Sums, batch: Batch, past: Past, surges: Sur
   const groups = [...sizes.keys()].slice(old).map((topic) => [topic])
     .filter((group) => newsOf(group).share >= NEW_TOPICS.leastNews.toMerge);
 
-  const [oldGram, gram] = [past.counts, counts].map(gramOf);
+  const [oldGram, gram, newsGram] = [past.counts, counts, unexplained(counts, batch, surges)].map(gramOf);
   const alike = usualLikeness(oldGram);
   while (groups.length > 1) {
     let best = { closeness: 1, a: -1, b: -1 };
     groups.forEach((first, a) =>
       groups.slice(0, a).forEach((second, b) => {
         const closeness = Math.max(
-          cosine(gram, first, second) / alike,
+          Math.min(cosine(gram, first, second) / alike, cosine(newsGram, first, second) / NEW_TOPICS.alike.inNews),
           cosine(products, first, second) / NEW_TOPICS.sharing,
         );
         if (closeness > best.closeness) best = { closeness, a, b };
@@ -100,6 +100,12 @@ function weighNews(counts: DenseMatrix, group: number[], { tf, df }: Batch, { ex
     (news >= together * all &&
       sum(Float64Array.from(widespread, (word) => evidence[word])) >= NEW_TOPICS.together.evidence);
   return { share: news / all, isSure };
+}
+
+/** The part of each count that the old topics do not explain. */
+function unexplained({ rows, cols, values }: DenseMatrix, { tf }: Batch, { expected }: Surges): DenseMatrix {
+  const parts = tf.map((uses, word) => Math.max(1 - expected[word] / uses, 0));
+  return { rows, cols, values: values.map((count, at) => count * parts[Math.floor(at / cols)]) };
 }
 
 /** By word, its counts in some topics together. */
