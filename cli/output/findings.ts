@@ -8,14 +8,16 @@ import { shorten, style, widthOf, wrapText } from "./terminal_text.ts";
 /** The rest are in the JSON and in a workbook. */
 const MOST_SHOWN = 30;
 const MAX_NAME_WIDTH = 32;
-const LEGEND = "Listed are the differences that chance does not explain. A point is 1% of a document. The intervals " +
-  "allow for the number of comparisons, so all of them hold at once, 19 times in 20 or more.";
+const LEGEND = "A word before a topic marks a difference that chance does not explain. A point is 1% of a document. " +
+  "The intervals allow for the number of comparisons, so all of them hold at once, 19 times in 20 or more.";
 
 /** Lines for a terminal `width` columns wide; or, for a width of Infinity, plain ones. */
 export function formatFindings(result: Analyses & { topics: Pick<Topic, "name">[] }, width: number): string[] {
   const styled: typeof style = width === Infinity ? (_, text) => text : style;
-  const sections = listFindings(result).flatMap(({ title, unit, findings }) => {
-    const shown = strongest(findings);
+  const sections = listFindings(result).flatMap(({ title, unit, findings, others }) => {
+    const shown = others
+      ? [...findings, ...others].sort((a, b) => b.estimate.value - a.estimate.value)
+      : strongest(findings);
     const table = (nameWidth: number): string[] =>
       align(
         shown.map(({ verdict, estimate }) => [
@@ -34,7 +36,8 @@ export function formatFindings(result: Analyses & { topics: Pick<Topic, "name">[
     });
     return [
       ...wrapText(printable(title), width).map((line) => styled("bold", line)),
-      ...lines.length > 0 ? lines : ["  No topic differs by more than chance explains"],
+      ...lines,
+      ...findings.length === 0 ? ["  No topic differs by more than chance explains"] : [],
       ...shown.length < findings.length
         ? [`  and ${findings.length - shown.length} smaller, in --json or --export`]
         : [],
@@ -55,9 +58,15 @@ function decimalsFor(findings: Finding[], unit: Findings["unit"]): number {
   return Math.min(Math.max(1 - Math.floor(Math.log10(narrowest)), unit === "share" ? 1 : 0), unit === "share" ? 2 : 8);
 }
 
+/** An interval that just clears zero must not seem to end there. */
+function notZero(figure: number, decimals: number): string {
+  const text = figure.toFixed(decimals);
+  return Number(text) === 0 && Math.abs(figure) > 1e-6 ? figure.toPrecision(1) : text;
+}
+
 function formatEstimate({ value, low, high }: Finding["estimate"], unit: Findings["unit"], decimals: number): string[] {
   const [figure, from, to] = [value, low, high].map((figure) =>
-    unit === "share" ? (figure > 0 ? "+" : "") + (100 * figure).toFixed(decimals) : figure.toFixed(decimals)
+    unit === "share" ? (figure > 0 ? "+" : "") + notZero(100 * figure, decimals) : figure.toFixed(decimals)
   );
   return [unit === "share" ? `${figure} points` : figure, `(${from} to ${to})`];
 }

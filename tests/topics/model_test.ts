@@ -175,6 +175,24 @@ Deno.test("a version 2 file opens, whole, and reads text as it did", async () =>
   assert.ok(documents[0].topics[model.names.findIndex((name) => /cat|dog|vet|pet/.test(name))] > 0.9);
 });
 
+Deno.test("a version 3 file opens, whole, with its names, its merge and its history", async () => {
+  const file = Deno.readFileSync(new URL("../../fixtures/version-3.kedge", import.meta.url));
+  const model = loadModel(file);
+  assert.deepEqual([model.names, model.parts.topics, saveModel(model)], [
+    ["Pets", "Money and the city"],
+    [0, 1, 1],
+    file,
+  ]);
+  assertClose(model.prevalence, [0.370314, 0.333333 + 0.296353], 1e-6);
+  const { documents } = await infer({
+    model,
+    documents: ["puppy kitten leash", "a loan from the bank", "borough bridge"],
+  });
+  assert.deepEqual(documents.map(({ topic }) => topic), [0, 1, 1]);
+  // The file's scores were made by one formula, so a fit must go on being worked out by it.
+  assert.deepEqual(documents.map(({ fit }) => fit), [0.803, 0.573, 0.713]);
+});
+
 Deno.test("a file that is cut off or changed anywhere, newer, or no model at all is refused", () => {
   for (let at = 0; at < VERSION_1.length; at++) {
     assert.throws(() => loadModel(VERSION_1.subarray(0, at)), { code: "invalid-model" });

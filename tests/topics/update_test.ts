@@ -79,6 +79,19 @@ Deno.test("a batch that is all about one new thing adds one topic", async () => 
   }
 });
 
+Deno.test("documents that a model has read before are warned of, however many it has read", async () => {
+  const [march, april, may] = [3, 4, 5].map((seed) => documentsOn(seeded(seed), [0, 1, 2], 1200, 12));
+  const repeatsIn = ({ warnings }) => warnings.find(({ code }) => code === "repeated-documents")?.message;
+  const afterMarch = await updated({ model: first.model, documents: march });
+  const afterApril = await updated({ model: afterMarch.model, documents: april });
+  assert.deepEqual([afterMarch, afterApril].map(repeatsIn), [undefined, undefined]);
+  const { model } = afterApril;
+  const respaced = march.map(({ text }) => `${text.replace(" ", "\r\n")} `);
+  assert.match(repeatsIn(await updated({ model, documents: respaced })), /learned from these documents/);
+  assert.match(repeatsIn(await updated({ model, documents: [...april, ...may] })), /about (4[5-9]|5[0-5])%/);
+  assert.equal(loadModel(model).history.fingerprints.length, 1000);
+});
+
 Deno.test("names and merges are kept, and a new topic comes after the merged ones", async () => {
   const model = editModel(first.model, { merge: [[0, 2]], rename: { 0: "Both", 1: "Other" } });
   const result = await updated({ model, documents: documentsOn(seeded(2), [0, 1, 2, 3], 300) });

@@ -17,6 +17,8 @@ export interface Findings {
   unit: "share" | "number";
   /** The largest first, within each subject. */
   findings: Finding[];
+  /** For means: those of the other topics, with no verdict. */
+  others?: Finding[];
 }
 
 function found(estimates: Estimate[], higher: string, lower: string, subject?: string, neutral = 0): Finding[] {
@@ -41,7 +43,10 @@ export function listFindings({ groupings = [], effects = [] }: Analyses): Findin
   const alone = groupings.flatMap(({ column, values, trends, rising = [], falling = [], means }): Findings[] => {
     if (means) {
       const title = `Mean ${column}, against ${Number(means.overall.toPrecision(3))} over all`;
-      return [{ title, unit: "number", findings: found(means.topics, "higher", "lower", undefined, means.overall) }];
+      const findings = found(means.topics, "higher", "lower", undefined, means.overall);
+      const others = means.topics.filter(({ direction }) => !direction)
+        .map((estimate) => ({ verdict: "", estimate, size: 0 }));
+      return [{ title, unit: "number", findings, others }];
     }
     if (!trends?.length) return [];
     const title = `Trend by ${column}, from ${values[0].value} to ${values.at(-1)!.value}`;

@@ -31,6 +31,8 @@ export interface History {
   spread: number[];
   /** For a sample of the documents, each scored as if the model had not seen it. */
   scores: Scored[];
+  /** The lowest hashes of the documents' texts, rising. */
+  fingerprints?: number[];
   /** The words that trimming dropped for being in too many documents. Absent where the history is an estimate. */
   common?: string[];
   /** The user's own choice of words, which an update follows too. */

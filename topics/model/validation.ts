@@ -4,6 +4,7 @@ import { describe, KedgeError, plural } from "../../core/errors.ts";
 import { checkLimit, HIGHEST_LIMITS, type Limits } from "../../core/limits.ts";
 import { MOST_LANGUAGES } from "../../corpus/text/settings.ts";
 import { fitOptionsSchema, listOf, strings } from "../request/options.ts";
+import { MOST_FINGERPRINTS } from "./fingerprints.ts";
 import { type TopicModel, WORD_OPTIONS } from "./topic_model.ts";
 
 /** Several times as many as a model is given. */
@@ -33,6 +34,7 @@ const historySchema = z.object({
   spread: listOf(count, "counts", isCount),
   scores: listOf(z.tuple([count.check(z.gt(0)), z.number().check(z.gte(-1e6), z.lte(1e6))]), "pairs")
     .check(z.maxLength(MOST_SCORES)),
+  fingerprints: z.optional(listOf(z.uint32(), "hashes").check(z.maxLength(MOST_FINGERPRINTS))),
   common: z.optional(strings),
   options: z.optional(z.object(Object.fromEntries(WORD_OPTIONS.map((name) => [name, fitOptionsSchema.shape[name]])))),
 });

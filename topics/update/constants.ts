@@ -45,6 +45,9 @@ export const LEARNING = {
 /** For a model that does not say which words were trimmed as too common: those in this share of so many documents. */
 export const COMMON_WORDS = { share: 0.7, fewestDocuments: 20 };
 
+/** An update warns if this share of a batch has been read before, going by at least so many documents. */
+export const REPEATS = { share: 0.2, fewestFound: 3 };
+
 export const SURGES = {
   /** A word surges if it is this many times as frequent as the old topics explain. */
   ratio: 3,

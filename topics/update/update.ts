@@ -1,4 +1,5 @@
 // A model learns from new documents alone: its counts stand in for the old ones.
+import type { Warning } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { follow } from "../../core/progress.ts";
 import { sum } from "../../solvers/matrix/dense.ts";
@@ -8,6 +9,7 @@ import { idWarnings } from "../dataset/collection.ts";
 import { type Extras, finishResult, type Mined } from "../describe/describe.ts";
 import { settledIn, wordingOf, wordMatrixOf } from "../describe/inferred.ts";
 import { describeWords, originOf } from "../describe/topics.ts";
+import { fingerprintsOf, lowest, overlap } from "../model/fingerprints.ts";
 import { MatchedCollection } from "../model/matched_collection.ts";
 import { openModel } from "../model/model_file.ts";
 import { joinParts, partsOf, type TopicModel, wordOptionsOf } from "../model/topic_model.ts";
@@ -18,7 +20,7 @@ import { admitFit, checkWork, inferenceWork } from "../resource_estimates.ts";
 import { type Batch, toBatch } from "./batch.ts";
 import { proposeTopics } from "./candidates.ts";
 import { findShifts } from "./changes.ts";
-import { CHANGES, NEW_TOPICS } from "./constants.ts";
+import { CHANGES, NEW_TOPICS, REPEATS } from "./constants.ts";
 import { learn, passesFor } from "./learning.ts";
 import { groupNewTopics, regroup, withProposed } from "./new_topics.ts";
 import { addCounts, mixScores } from "./next_model.ts";
@@ -71,6 +73,9 @@ export async function updateTopics(
 
   phases.start("topics");
   const { parts, history } = addCounts(oldParts, oldHistory, past, batch, sums.counts);
+  const [earlier, fresh] = [oldHistory.fingerprints ?? [], fingerprintsOf(reading.collection.documents)];
+  warnings.push(...repeatWarnings(earlier, fresh));
+  history.fingerprints = lowest([...earlier, ...fresh]);
   const mixture = joinParts(parts);
   const model: TopicModel = {
     method: before.method,
@@ -135,6 +140,16 @@ export async function updateTopics(
     context,
     { ...extras, analyse },
   );
+}
+
+/** Running a month's update twice is an easy slip, and so is a file that has the earlier months too. */
+function repeatWarnings(earlier: number[], fresh: number[]): Warning[] {
+  const { sampled, found } = overlap(earlier, fresh);
+  if (found < Math.max(REPEATS.share * sampled, REPEATS.fewestFound)) return [];
+  const part = found === sampled ? "these documents" : `about ${Math.round(100 * found / sampled)}% of these documents`;
+  const message = `The model had already learned from ${part}, so they now count twice and hide what is new; ` +
+    "update with new documents only, and use infer to tag any others";
+  return [{ code: "repeated-documents", message }];
 }
 
 /** An update's own passes solve no simplex problems. */
