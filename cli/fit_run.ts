@@ -28,6 +28,9 @@ export type Fit = (request: object, context: Context, extras: { source?: Source 
 /** `model` is the file that an update starts from. */
 type FitFlags = MineFlags & { model?: string };
 
+/** With the options that the flags gave. */
+type Fitted = Mined & { options: FitOptions };
+
 /** Reads the inputs, fits them, and prints and writes all that the flags ask for. */
 export async function fitAndShow(flags: FitFlags, inputs: string[], fit: Fit): Promise<Mined> {
   const { outputs, ...fitted } = await fitAndWrite(flags, inputs, fit);
@@ -66,7 +69,7 @@ async function fitAndWrite(flags: FitFlags, inputs: string[], fit: Fit): Promise
   return { ...fitted, outputs };
 }
 
-async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: ProgressBar): Promise<Mined> {
+async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: ProgressBar): Promise<Fitted> {
   const startedAt = performance.now();
   const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
   const runtime = createRuntime({ threads, scratch: openScratchFile, isOnlyFit: true });
@@ -89,22 +92,19 @@ async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: Pro
   bar?.expect(workOf(flags, { ...request, ...options.fit }));
   const context = startJob(runtime, bar && ((progress) => bar.show(progress)), startedAt);
   context.warnings.push(...warnings);
-  return await fit({ ...request, ...joined, ...options.fit }, context, { source });
+  return { ...await fit({ ...request, ...joined, ...options.fit }, context, { source }), options: options.fit };
 }
 
 async function outputsOf(
   flags: FitFlags,
   inputs: string[],
-  fitted: Mined,
+  fitted: Fitted,
   onProgress?: OnProgress,
 ): Promise<Output[]> {
   const { save, docTopics, report } = flags;
-  const { result, model, collection } = fitted;
+  const { result, model, collection, options } = fitted;
   const path = resultPath(flags);
-  const reports = report ? await import("./output/report.ts") : undefined;
-  // Each of these serves two outputs.
-  const modelFile = save || report ? (await import("../topics/model/model_file.ts")).encodeModel(model) : undefined;
-  const isListShared = report || [docTopics ?? [], flags.export ?? []].flat().length > 1;
+  const isListShared = [docTopics ?? [], report ?? [], flags.export ?? []].flat().length > 1;
   const few = isListShared
     ? await (await import("./output/documents.ts")).listIfFew(collection, result.documents, onProgress)
     : undefined;
@@ -112,7 +112,10 @@ async function outputsOf(
   noteUnsettledShares(fitted);
 
   const outputs: Output[] = [];
-  if (save) outputs.push({ path: save, content: [modelFile!] });
+  if (save) {
+    const { encodeModel } = await import("../topics/model/model_file.ts");
+    outputs.push({ path: save, content: [encodeModel(model)] });
+  }
   if (docTopics) {
     const { formatCollectionCsv } = await import("./output/documents.ts");
     const content = formatCollectionCsv(collection!, listed, onListing);
@@ -123,10 +126,9 @@ async function outputsOf(
     outputs.push(...await exportOutputs(flags.export, result, collection!, listed, onListing));
   }
   if (report) {
-    outputs.push({
-      path: report,
-      content: reports!.formatReport(result, reports!.titleOf(flags, inputs), modelFile!, few),
-    });
+    const { reportContent } = await import("./output/report.ts");
+    const content = await reportContent({ result, model, collection, listed, options }, flags, inputs, onListing);
+    outputs.push({ path: report, content });
   }
   // Last, since writing the documents' shares can add a warning to it.
   if (path) outputs.push({ path, content: formatResult(flags, fitted, await topicFormat(flags, Infinity)) });

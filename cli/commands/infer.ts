@@ -7,8 +7,9 @@ import { startJob } from "../../topics/context.ts";
 import { formatNoTopic } from "../../topics/describe/no_topic_text.ts";
 import { matchRequest, summarize } from "../../topics/infer.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
-import { encodeModel, loadModel } from "../../topics/model/model_file.ts";
+import { loadModel } from "../../topics/model/model_file.ts";
 import { isOption } from "../../topics/request/option_text.ts";
+import type { FitOptions } from "../../topics/request/options.ts";
 import { parseInferRequest } from "../../topics/request/request.ts";
 import type { Analyses, DocumentTopics, InferResult, Topic } from "../../topics/result.ts";
 import { UsageError } from "../errors.ts";
@@ -34,6 +35,7 @@ type InferFlags = FlagValues<typeof INFER_FLAGS>;
 
 interface Inferred {
   source?: Source;
+  by?: FitOptions["by"];
   collection: MatchedCollection;
   /** Where an output needs all the documents' topics at once. */
   listed?: DocumentTopics[];
@@ -82,7 +84,7 @@ async function inferAndWrite(flags: InferFlags, inputs: string[]): Promise<Infer
   const csv = (): Iterable<string> => formatCollectionCsv(collection, listed, onProgress);
   const outputs = await exportOutputs(flags.export, result, collection, listed, onProgress);
   if (flags.docTopics) outputs.push({ path: flags.docTopics, content: csv() });
-  if (flags.report) outputs.push({ path: flags.report, content: await formatInferReport(inferred, inputs) });
+  if (flags.report) outputs.push({ path: flags.report, content: await formatInferReport(inferred, flags, inputs) });
   if (flags.out) {
     outputs.push({
       path: flags.out,
@@ -120,7 +122,7 @@ async function readAndInfer(flags: InferFlags, inputs: string[], bar?: ProgressB
   collection.warnOfUnsettled(warnings);
   const { labels, names = labels, prevalence } = model;
   const topics = described ?? labels.map((label, id) => ({ id, name: names[id], label, prevalence: prevalence[id] }));
-  return { source, collection, listed, described, result: { topics, ...analyses, warnings } };
+  return { source, by, collection, listed, described, result: { topics, ...analyses, warnings } };
 }
 
 function toInferResult(
@@ -133,18 +135,14 @@ function toInferResult(
 }
 
 async function formatInferReport(
-  { source, collection, listed, described, result }: Inferred,
+  { source, collection, listed, described, result, by }: Inferred,
+  flags: InferFlags,
   inputs: string[],
-): Promise<string[]> {
-  const { formatReport, titleOf } = await import("../output/report.ts");
+): Promise<(string | Uint8Array)[]> {
+  const { reportContent } = await import("../output/report.ts");
   const diagnostics = { documents: collection.length, input: source };
   const shown = { ...result, topics: described!, noTopic: collection.noTopic(), diagnostics };
-  return formatReport(
-    shown,
-    titleOf({}, inputs),
-    encodeModel(collection.model),
-    await listIfFew(collection, listed),
-  );
+  return reportContent({ result: shown, model: collection.model, collection, listed, options: { by } }, flags, inputs);
 }
 
 /** So that the JSON file that a model was fitted to can be given as it is. */

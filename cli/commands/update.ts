@@ -14,7 +14,17 @@ const USAGE = `update --model MODEL INPUT... --save MODEL [flags]
 Teaches a saved model the new documents in the INPUTs, and says what is new, what grew and what faded. Topics keep their
 ids and names, and a new subject gets a new topic.`;
 
-const SHARED = ["metadata", ...UPDATE_OPTIONS, "threads", "json", "out", "docTopics", "export", "report"] as const;
+const SHARED = [
+  "metadata",
+  ...UPDATE_OPTIONS,
+  "threads",
+  "json",
+  "out",
+  "docTopics",
+  "export",
+  "report",
+  "noReportText",
+] as const;
 
 const UPDATE_FLAGS = {
   model: ["MODEL", "The file that --save has written"],

@@ -62,6 +62,7 @@ export const MINE_FLAGS = {
   docTopics: ["FILE.csv", "Write each document's topics"],
   export: ["FILE", "Write every input row after its topic's name: .xlsx, .csv or .parquet; may repeat", "repeats"],
   report: ["FILE.html", "Write a page for exploring the topics, which works offline"],
+  noReportText: [null, "Leave the documents' text out of the report"],
   save: ["MODEL", "Write the model, for infer"],
   help: [null, "Show this"],
 } as const satisfies FlagTable;
@@ -76,6 +77,7 @@ export const INFER_FLAGS = {
   docTopics: MINE_FLAGS.docTopics,
   export: MINE_FLAGS.export,
   report: MINE_FLAGS.report,
+  noReportText: MINE_FLAGS.noReportText,
   help: MINE_FLAGS.help,
 } as const satisfies FlagTable;
 

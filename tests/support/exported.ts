@@ -50,7 +50,7 @@ export function readWorkbook(bytes) {
 /** What a spreadsheet shows. It throws on a formula that is more than strings, and on a number that would lose digits. */
 export function readSpreadsheetCsv(bytes) {
   const shown = (cell) => {
-    if (/^(?:0\d+|\d{12,}|\d+e\d+)$/.test(cell) || /^\s*(?:[+@]|-(?![\d.]+$))/.test(cell)) {
+    if (/^(?:0\d+|\d{12,}|\d+e\d+|Mar-1|SEPT2|3 pm)$/.test(cell) || /^\s*(?:[+@]|-(?![\d.]+$))/.test(cell)) {
       throw new Error(`${cell} would change`);
     }
     if (!cell.trimStart().startsWith("=")) return cell;

@@ -13,6 +13,7 @@ const TEXTS = sentences(seeded(1), 60);
 const { model } = await mine({ documents: TEXTS, ...OPTIONS });
 const AWKWARD = [
   ...["=1+1", " =1+1", "+1 555", "-a", "@b", "=a\nb", `=${'"😀 '.repeat(200)}`, "'c", "a;=b", 'say "d", then'],
+  ...["Mar-1", "SEPT2", "3 pm"],
   ...["007", "1e5", "1.10", "1/2", "true", " 5 ", "constructor", "__proto__", "_x0041_", "\x1b[2J", "\x85\ufffd\uffff"],
   ...["<b>&amp;</b>", "$& $1", "Привет", "你好", "مرحبا", ""],
 ];

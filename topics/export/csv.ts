@@ -7,6 +7,9 @@ const BYTE_ORDER_MARK = "\ufeff";
 const FORMULA_START = /^\s*[=+\-@＝＋－＠]/;
 /** What a spreadsheet would turn into a number, a truth value or a date in this year. */
 const CONVERTED = /^(?:[\s$€£(]*[\d.,][\d\s.,/:-]*(?:e[+-]?\d+)?[\s%)€]*|true|false)$/i;
+/** A day or a month with no year, such as Mar-1 or the gene SEPT2, and a time of day in words. */
+const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?";
+const PART_OF_DATE = new RegExp(`^\\s*(?:${MONTH}[ /-]?\\d{1,4}|\\d{1,2}[ ./-]*${MONTH}|[\\d:]+ ?[ap]m)\\s*$`, "i");
 /** A whole date loses nothing by being read as one. */
 const WHOLE_DATE = /^(?:\d{4}([-/])\d\d?\1\d\d?|\d\d?([./])\d\d?\2\d{4}|\d\d?\/\d\d?\/\d\d)(?: [\d:]+)?$/;
 /** Excel's limits, on a string in a formula and on the whole. */
@@ -27,7 +30,7 @@ export function* writeCsv({ columns, rows }: Table): Generator<string> {
  * A formula that is only a string, ="=1+1", gives the text itself.
  */
 function keptAsText(text: string): string {
-  const isConverted = text.length < 400 && CONVERTED.test(text) && !WHOLE_DATE.test(text);
+  const isConverted = text.length < 400 && (CONVERTED.test(text) || PART_OF_DATE.test(text)) && !WHOLE_DATE.test(text);
   const isWhole = isPlainNumber(text) && !text.includes(".");
   if (isWhole || !(isConverted || FORMULA_START.test(text))) return text;
   const parts = text.match(LITERAL)!.map((part) =>
