@@ -20,6 +20,11 @@ export const DOCUMENT_RECIPE = {
   halfTrust: 0.02,
   /** Only this much of that share is for chance. The rest is for the quirks of real text, and fades with the misfit. */
   ofChance: 0.2,
+  /**
+   * The fainter the last dimension is beside the first, the more uses a word needs for its point to rise above the noise.
+   * This matters where documents mix many topics. It raises the share to at most twice `halfTrust`.
+   */
+  usesPerFaintness: 1.5,
   /** The share falls with the misfit, but no lower than this. Even in an exact matrix, frequency should settle ties. */
   leastHalfTrust: 1e-7,
   /** A word that is trusted no more than this gets no simplex problem, and refinement alone finds its topics. */
@@ -143,6 +148,7 @@ export const MATRIX_RECIPE: Recipe = {
   ...DOCUMENT_RECIPE,
   halfTrust: 0.4,
   ofChance: 1,
+  usesPerFaintness: 0,
   leastTrust: 0,
   tolerance: 0.02,
   leavesOut: false,

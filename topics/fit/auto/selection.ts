@@ -79,9 +79,10 @@ function addSmallTopics(
   for (let end = Math.min(count + most, values.length - lookAhead - 1); shares && end > count; end--) {
     const [drop, leastShare] = [values[end - 1] / values[end], Math.min(...shares.subarray(count, end))];
     const isLevelAfter = drop >= values[end] / values[end + lookAhead];
+    const isNoiseAfter = sum(shares.subarray(end, end + lookAhead)) <= 0;
     const isClear = leastShare >= SELECTION.littleFound
-      ? drop >= (sum(shares.subarray(end, end + lookAhead)) <= 0 ? SELECTION.small.dropIfLast : cliff.slight)
-      : leastShare > gainsaid && drop >= wellClear && isLevelAfter;
+      ? drop >= (isNoiseAfter ? SELECTION.small.dropIfLast : cliff.slight)
+      : leastShare > gainsaid && isLevelAfter && drop >= (leastShare > 0 && isNoiseAfter ? cliff.slight : wellClear);
     if (isClear && values[end - 1] >= SELECTION.faint * values[1]) {
       return [end, `${reason}, and ${plural(end - count, "smaller topic")} beyond those can be told from the noise`];
     }
