@@ -51,10 +51,12 @@ export async function compareQuality(setting: Setting): Promise<void> {
     const header = ["", ...SCORE_NAMES, "distinctive NPMI", "seconds", "speed", "peak MB"];
     printTable(`${file.name}, ${topics} topics`, header, rows);
 
-    const [mallet, nmf, own] = ["MALLET", "NMF", "Kedge"].map((name) =>
+    const [onAll, onOne, nmf, own] = ["MALLET", "MALLET, one thread", "NMF", "Kedge"].map((name) =>
       contenders.findIndex((one) => one.name === name)
     );
-    if (mallet < 0) continue;
+    if (onAll < 0) continue;
+    // MALLET's threads often cost more than they save.
+    const mallet = seconds[onOne] < seconds[onAll] ? onOne : onAll;
     const { perplexity } = runs[own][0].scores;
     const catchingUp = await timeToReach(
       perplexity,
@@ -86,7 +88,7 @@ async function timeToReach(
 function printLeads(summary: Lead[]): void {
   const times = (lead: number): string => Number.isFinite(lead) ? `${lead.toFixed(1)}×` : "";
   const means = [0, 1].map((col) => Math.exp(mean(summary.map(({ leads }) => Math.log(leads[col])))));
-  printTable("Kedge's speed", ["", "against MALLET", "against NMF", "MALLET at Kedge's perplexity"], [
+  printTable("Kedge's speed", ["", "against MALLET's better time", "against NMF", "MALLET at Kedge's perplexity"], [
     ...summary.map(({ name, leads: [mallet, nmf, caughtUp], iterations }) => [
       name,
       times(mallet),
