@@ -89,16 +89,28 @@ export function counter(name: string, options: Record<string, unknown>): Counter
   };
 }
 
-/** The command itself, as a user runs it. */
-export function tagger(name: string, flags: string[]): Tagger {
-  const task = ["task", "-q", "--config", pathOf("../deno.json"), "mine"];
+/** Only reads a file or a folder. */
+export function reader(path: string): Contender<object> {
+  return { name: path, run: () => measure(Deno.execPath(), ["run", "-q", "-A", pathOf("programs/read.ts")], { path }) };
+}
+
+/** A task, as a user runs it. */
+export function command(name: string, args: string[]): Contender<object, Pick<Measurement, "processMs">> {
   return {
     name,
-    async run({ csv, topics, out }) {
+    async run() {
       const startedAt = performance.now();
-      await output(Deno.execPath(), [...task, csv, "--topics", String(topics), "--doc-topics", out, ...flags]);
+      await output(Deno.execPath(), ["task", "-q", "--config", pathOf("../deno.json"), ...args]);
       return { processMs: performance.now() - startedAt };
     },
+  };
+}
+
+export function tagger(name: string, flags: string[]): Tagger {
+  return {
+    name,
+    run: ({ csv, topics, out }) =>
+      command(name, ["mine", csv, "--topics", String(topics), "--doc-topics", out, ...flags]).run({}),
   };
 }
 

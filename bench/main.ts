@@ -11,6 +11,7 @@ import type { Setting } from "./section.ts";
 import { ablate } from "./sections/ablation.ts";
 import { timeAuto } from "./sections/auto.ts";
 import { timeClassic } from "./sections/classic.ts";
+import { timeFiles } from "./sections/files.ts";
 import { timeGpu } from "./sections/gpu.ts";
 import { profileKernels } from "./sections/kernels.ts";
 import { compareWithMallet } from "./sections/mallet.ts";
@@ -43,6 +44,7 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   matrix: compareOnMatrices,
   classic: timeClassic,
   reading: timeReading,
+  files: timeFiles,
   service: timeService,
 };
 

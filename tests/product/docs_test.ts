@@ -37,7 +37,7 @@ serviceTest("the docs' request bodies are served", async () => {
 });
 
 Deno.test("the commands for steering run as they are written", async () => {
-  const [steered, chosen] = await Promise.all(
+  const [steered, chosen, checked] = await Promise.all(
     matches("docs/steering.md", /```sh\n([^]*?)\n```/g).map(async (command) => {
       const args = ["-c", `${command.replace("deno task", `"${Deno.execPath()}" task`)} --json --backend cpu`];
       const { stdout, stderr } = await runProgram("sh", args);
@@ -48,6 +48,7 @@ Deno.test("the commands for steering run as they are written", async () => {
     assert.ok(steered.topics.find(({ label }) => label === name).words.some((found) => found.word === word), name);
   }
   assert.equal(chosen.selection.topics, chosen.topics.length);
+  assert.ok(checked.topics.every(({ stability }) => stability > 0 && stability <= 1));
 });
 
 Deno.test("the manual has every flag", () => {

@@ -17,7 +17,8 @@ function ticketsOn(seed, subjects, count) {
 }
 
 Deno.test("the three monthly commands name a topic, merge two, and find the month's new subject", async () => {
-  const commands = routineIn("docs/updating.md");
+  const commands = routineIn("README.md");
+  assert.equal(commands, routineIn("docs/updating.md"));
   using folder = tempFolder({
     "january.csv": ticketsOn(1, [0, 1, 2], 900),
     "february.csv": ticketsOn(2, [0, 1, 2, 3], 400),

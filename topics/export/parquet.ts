@@ -1,7 +1,7 @@
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every first run would download it.
 import { ByteWriter, ParquetWriter, type SchemaElement } from "npm:hyparquet-writer@0.17.0/src/index.js";
 import { type Cell, cellText } from "./cells.ts";
-import type { Column, Table } from "./table.ts";
+import type { Column } from "./table.ts";
 
 /** A row group ends at about this many bytes, so that memory does not grow with the rows. */
 const GROUP_BYTES = 2 ** 24;
@@ -15,7 +15,9 @@ const TYPES = {
 } as const satisfies Record<Column["type"], Partial<SchemaElement>>;
 
 /** Each column has the type that it had in the input. Those of a CSV file are all text. */
-export function* writeParquet({ columns, rows }: Table): Generator<Uint8Array> {
+export function* writeParquet(
+  { columns, rows }: { columns: Pick<Column, "name" | "type">[]; rows: Iterable<{ cells: Cell[] }> },
+): Generator<Uint8Array> {
   const bytes = new ByteWriter();
   const schema: SchemaElement[] = [
     { name: "root", num_children: columns.length },
