@@ -29,7 +29,29 @@ export async function reportContent(
   onProgress?: OnProgress,
 ): Promise<(string | Uint8Array)[]> {
   const documents = await listIfFew(collection, listed, onProgress);
-  return formatReport(result, titleOf(flags, inputs), encodeModel(model), documents);
+  const title = titleOf(flags, inputs);
+  if (!flags.noReportText) return formatReport(result, title, encodeModel(model), documents);
+  return formatReport(withoutText(result), title, encodeModel(model), documents?.map(withoutMetadata));
+}
+
+/** Any other column can hold text too. */
+function withoutMetadata<Document extends { metadata?: unknown }>(document: Document): Document {
+  return { ...document, metadata: undefined };
+}
+
+function withoutText({ topics, diagnostics, ...rest }: ShownResult): ShownResult {
+  const { text } = diagnostics;
+  return {
+    ...rest,
+    topics: topics.map((topic) => ({
+      ...topic,
+      typicalDocuments: topic.typicalDocuments?.map(({ id, share }) => ({ id, share })),
+    })),
+    diagnostics: {
+      ...diagnostics,
+      text: text && { ...text, setAside: text.setAside.map((kind) => ({ ...kind, example: "…" })) },
+    },
+  };
 }
 
 export function formatReport(
