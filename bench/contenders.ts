@@ -52,7 +52,7 @@ export interface TaggingJob {
 export type Tagger = Contender<TaggingJob, Pick<Measurement, "processMs">>;
 
 /** As the task `mine` has it. */
-const MINE_HEAP = "--v8-flags=--min-semi-space-size=16";
+const MINE_HEAP = "--v8-flags=--min-semi-space-size=16,--max-semi-space-size=16,--heap-growing-percent=30";
 
 const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
@@ -104,6 +104,12 @@ export function command(name: string, args: string[]): Contender<object, Pick<Me
       return { processMs: performance.now() - startedAt };
     },
   };
+}
+
+/** The same for `mine`, with its peak memory. */
+export function mineCommand(name: string, args: string[]): Contender<object> {
+  const flags = ["run", "-q", "-A", "--no-lock", "--unstable-lazy-dynamic-imports", MINE_HEAP];
+  return { name, run: () => measure(Deno.execPath(), [...flags, pathOf("programs/command.ts")], { args }) };
 }
 
 export function tagger(name: string, flags: string[]): Tagger {

@@ -23,6 +23,7 @@ import { timeService } from "./sections/service.ts";
 import { timeStartup } from "./sections/startup.ts";
 import { compareOnText } from "./sections/text.ts";
 import { judgeUpdates } from "./sections/updates.ts";
+import { timeManyTopics, timeWholeJob } from "./sections/whole.ts";
 import { listTexts, TEXT_NAMES } from "./texts.ts";
 
 const USAGE = `Usage: deno task bench [FOLDER] [flags]
@@ -33,6 +34,8 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   quality: compareQuality,
   mallet: compareWithMallet,
   text: compareOnText,
+  whole: timeWholeJob,
+  topics: timeManyTopics,
   updates: judgeUpdates,
   kernels: profileKernels,
   threads: timeThreads,
@@ -78,7 +81,7 @@ async function run(args: string[], scratch: string): Promise<void> {
   }
 
   const wantsPeers = !flags.noBaseline &&
-    ["quality", "mallet", "text", "classic", "reading"].some((name) => names.includes(name));
+    ["quality", "mallet", "text", "whole", "classic", "reading"].some((name) => names.includes(name));
   const peers = wantsPeers ? await findPeers() : null;
   const gpu = await createRuntime().gpu.find();
   const hasCard = gpu?.isSoftware === false;

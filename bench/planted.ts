@@ -68,24 +68,40 @@ function drawer(random: Random, weights: Float64Array): () => number {
   };
 }
 
-/** Writes documents that are drawn from `planted`, in UCI's format. */
-export function writePlanted(folder: string, shape: Shape, planted: DenseMatrix): UciFile & { tokens: number } {
-  const { documents, words, topics, length, seed = 1 } = shape;
+/** Each document's words, which the next is written over. `sizes` says how often each topic is drawn, if not evenly. */
+export function* drawDocuments(
+  { documents, topics, length, seed = 1 }: Shape,
+  planted: DenseMatrix,
+  sizes?: Float64Array,
+): Generator<{ words: Uint32Array; mainTopic: number }> {
   const random = uniform(-seed);
   const drawers = Array.from({ length: topics }, (_, topic) => drawer(random, rowOf(planted, topic)));
+  const drawTopic = sizes ? drawer(random, sizes) : (): number => Math.floor(topics * random());
+  const room = new Uint32Array(2 * length);
+  for (let document = 0; document < documents; document++) {
+    const words = room.subarray(0, Math.round(length * (0.5 + random())));
+    const ends = Float64Array.from({ length: TOPICS_PER_DOCUMENT }, (_, part) => part === 0 ? 1 : random()).sort();
+    let [mainTopic, most] = [0, 0];
+    for (let part = 0, at = 0; part < ends.length; part++) {
+      const [topic, first] = [drawTopic(), at];
+      for (const draw = drawers[topic]; at < ends[part] * words.length; at++) words[at] = draw();
+      if (at - first > most) [mainTopic, most] = [topic, at - first];
+    }
+    yield { words, mainTopic };
+  }
+}
+
+/** Writes documents that are drawn from `planted`, in UCI's format. */
+export function writePlanted(folder: string, shape: Shape, planted: DenseMatrix): UciFile & { tokens: number } {
+  const { documents, words } = shape;
   const path = join(folder, "docword.planted.txt");
   using file = Deno.openSync(path, { write: true, create: true, truncate: true });
   file.seekSync(HEADER_BYTES, Deno.SeekMode.Start);
   const lines = new Lines((bytes) => writeAll(file, bytes));
-  const room = new Uint32Array(2 * length);
-  let [tokens, entries] = [0, 0];
+  let [document, tokens, entries] = [0, 0, 0];
 
-  for (let document = 1; document <= documents; document++) {
-    const own = room.subarray(0, Math.round(length * (0.5 + random())));
-    const ends = Float64Array.from({ length: TOPICS_PER_DOCUMENT }, (_, part) => part === 0 ? 1 : random()).sort();
-    for (let part = 0, at = 0; part < ends.length; part++) {
-      for (const draw = drawers[Math.floor(topics * random())]; at < ends[part] * own.length; at++) own[at] = draw();
-    }
+  for (const { words: own } of drawDocuments(shape, planted)) {
+    document++;
     own.sort();
     for (let at = 0, first = 0; at < own.length; at++) {
       if (at + 1 < own.length && own[at + 1] === own[at]) continue;

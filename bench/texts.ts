@@ -113,3 +113,12 @@ export function readTexts({ paths, parse }: TextCorpus): Labelled[] {
   if (broken >= 0) throw new Error(`Document ${broken + 1} of ${paths[0]} lacks a text or a label, wanted both`);
   return documents;
 }
+
+/** Removes the file, so that no contender is scored on another's output. */
+export async function takeMainTopics(path: string): Promise<string[]> {
+  const tags: string[] = [];
+  const step = ({ data }: { data: Record<string, string> }): void => void tags.push(data.main_topic);
+  Papa.parse(await Deno.readTextFile(path), { delimiter: ",", header: true, skipEmptyLines: true, step });
+  await Deno.remove(path);
+  return tags;
+}

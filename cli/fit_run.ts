@@ -17,13 +17,17 @@ import { readArguments } from "./io/input.ts";
 import { openScratchFile } from "./io/scratch.ts";
 import { terminalWidth } from "./io/terminal.ts";
 import { formatJson } from "./output/json.ts";
-import { formatDiagnostics, formatShaky, printNotes } from "./output/notes.ts";
+import { type Around, formatDiagnostics, formatShaky, printNotes } from "./output/notes.ts";
 import type { ProgressBar } from "./progress/bar.ts";
 import { startProgress } from "./progress/start.ts";
 import type { Work } from "./progress/time_left.ts";
 
 /** Makes topics of a request that has been read, and not yet checked. */
-export type Fit = (request: object, context: Context, extras: { source?: Source }) => Promise<Mined>;
+export type Fit = (
+  request: object,
+  context: Context,
+  extras: { source?: Source; tagsLater?: boolean },
+) => Promise<Mined>;
 
 /** `model` is the file that an update starts from. */
 type FitFlags = MineFlags & { model?: string };
@@ -33,7 +37,7 @@ type Fitted = Mined & { options: FitOptions };
 
 /** Reads the inputs, fits them, and prints and writes all that the flags ask for. */
 export async function fitAndShow(flags: FitFlags, inputs: string[], fit: Fit): Promise<Mined> {
-  const { outputs, ...fitted } = await fitAndWrite(flags, inputs, fit);
+  const { outputs, around, ...fitted } = await fitAndWrite(flags, inputs, fit);
   const { result } = fitted;
   const width = Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
   // Each view is loaded only when it is needed, to keep the start quick.
@@ -45,7 +49,7 @@ export async function fitAndShow(flags: FitFlags, inputs: string[], fit: Fit): P
   // Programs read the plain summary, so what it has no place for goes to standard error.
   const isPlain = flags.out ? !wantsJson(flags) : !flags.json && width === Infinity;
   const answers = isPlain ? [...views?.formatAnalysisNotes(result) ?? [], ...formatShaky(result.topics)] : [];
-  printNotes([...formatDiagnostics(result), ...answers], result.warnings, outputs);
+  printNotes([...formatDiagnostics(result, around), ...answers], result.warnings, outputs);
   return fitted;
 }
 
@@ -60,19 +64,27 @@ async function topicFormat({ model }: FitFlags, width: number): Promise<(topics:
 }
 
 /** All that the progress bar covers. */
-async function fitAndWrite(flags: FitFlags, inputs: string[], fit: Fit): Promise<Mined & { outputs: Output[] }> {
+async function fitAndWrite(
+  flags: FitFlags,
+  inputs: string[],
+  fit: Fit,
+): Promise<Mined & { outputs: Output[]; around: Around }> {
   using bar = await startProgress(workOf(flags, {}));
   const fitted = await inCommandTerms(flags, () => readAndFit(flags, inputs, fit, bar));
+  const fittedAt = performance.now();
   const outputs = await outputsOf(flags, inputs, fitted, bar?.follow("write"));
   await writeWhole(outputs);
   noteUnsettledShares(fitted);
-  return { ...fitted, outputs };
+  // The process's clock starts with the process.
+  const writeMs = performance.now() - fittedAt;
+  const startMs = Math.max(fittedAt - fitted.result.diagnostics.timingsMs.total, 0);
+  return { ...fitted, outputs, around: { startMs, writeMs } };
 }
 
 async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: ProgressBar): Promise<Fitted> {
   const startedAt = performance.now();
   const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
-  const runtime = createRuntime({ threads, scratch: openScratchFile, isOnlyFit: true });
+  const runtime = createRuntime({ threads, scratch: openScratchFile });
   const options = await optionsFrom(flags, runtime.limits);
   using _ = flags.example || inputs.some(isLargeFile) ? warmUpBackend(options.fit, runtime) : undefined;
   const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report, ...flags.export ?? []];
@@ -92,7 +104,11 @@ async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: Pro
   bar?.expect(workOf(flags, { ...request, ...options.fit }));
   const context = startJob(runtime, bar && ((progress) => bar.show(progress)), startedAt);
   context.warnings.push(...warnings);
-  return { ...await fit({ ...request, ...joined, ...options.fit }, context, { source }), options: options.fit };
+  const tagsLater = flags.docTopics !== undefined && !flags.export && !flags.report;
+  return {
+    ...await fit({ ...request, ...joined, ...options.fit }, context, { source, tagsLater }),
+    options: options.fit,
+  };
 }
 
 async function outputsOf(

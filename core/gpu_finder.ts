@@ -1,5 +1,8 @@
 import { lazy } from "./lazy.ts";
 
+/** A device has only the least that WebGPU allows of these, unless it is asked for its adapter's own. */
+const RAISED_LIMITS = ["maxBufferSize", "maxStorageBufferBindingSize"] as const;
+
 /** A WebGPU adapter, and its device once one is asked for. */
 export interface Gpu {
   description: string;
@@ -42,7 +45,9 @@ export class GpuFinder {
       // Deno 2.5 does not flag software adapters.
       isSoftware: isFallbackAdapter || /llvmpipe|swiftshader|basic render/i.test(description),
       device: lazy(async () => {
-        const device = await adapter.requestDevice();
+        const device = await adapter.requestDevice({
+          requiredLimits: Object.fromEntries(RAISED_LIMITS.map((name) => [name, adapter.limits[name]])),
+        });
         // Deno 2.5 has no `lost`. There, the first fit to fail on the device forgets it.
         device.lost?.then(() => this.forget());
         return device;

@@ -1,7 +1,7 @@
 import type { GpuFinder } from "./gpu_finder.ts";
 import type { ExcuseRejections } from "./rejections.ts";
 import type { Resources } from "./resources.ts";
-import type { Helper, Spares } from "./spares.ts";
+import type { Helper, Listener, Spares } from "./spares.ts";
 
 /** Waits until a job may take this many bytes. */
 export type Admit = (bytes: number) => Promise<void> | void;
@@ -15,6 +15,10 @@ export interface Runtime extends Resources {
   readonly threads: number;
   /** Gives nothing where no Worker can be had, and the job then runs on fewer threads. */
   startHelper(): Helper | undefined;
+  /** The same, for a Worker that reads batches of text and answers. */
+  startTextWorker(listener: Listener): Helper | undefined;
+  /** A text of several times this many characters is read in batches of this size. */
+  readonly batchCharacters: number;
   /** A browser starts a Worker only while the thread that asked for it is idle. */
   readonly helpersNeedPauses: boolean;
   /** Shards of up to this many bytes in all stay in the CPU backend's own memory. */
@@ -22,8 +26,6 @@ export interface Runtime extends Resources {
   readonly excuseRejections: ExcuseRejections;
   readonly gpu: GpuFinder;
   readonly spares: Spares;
-  /** Whether the process will exit after one fit, and so cannot spread the cost of opening a card over others. */
-  readonly isOnlyFit?: boolean;
   readonly admit?: Admit;
   readonly signal?: AbortSignal;
 }

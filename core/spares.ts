@@ -1,7 +1,13 @@
-/** A Worker that helps the CPU backend. It is only ever told things: its results come through shared memory. */
+/** A Worker. One that helps the CPU backend is only ever told things: its results come through shared memory. */
 export interface Helper {
   post(message: unknown): void;
   stop(): void;
+}
+
+/** For a Worker that answers. */
+export interface Listener {
+  onMessage(message: unknown): void;
+  onFailure(): void;
 }
 
 /** A memory for the CPU backend's threads. */
@@ -9,6 +15,8 @@ export interface SharedMemory {
   readonly memory: WebAssembly.Memory;
   /** The bytes past this point are still zero. */
   dirtyBytes: number;
+  /** The calling thread's kernels on it, once there are any. */
+  instance?: WebAssembly.Instance;
 }
 
 /** What is ready for the next fit on the CPU to take. */

@@ -23,7 +23,7 @@ const WARM_BYTES = 20 * 2 ** 20;
 export function openCpuBackend(runtime: Runtime, cost = 0): Backend {
   const owned = new Disposables();
   const heap = owned.use(new Heap(runtime.spares));
-  const pool = owned.use(new ThreadPool(heap.memory, runtime));
+  const pool = owned.use(new ThreadPool(heap, runtime));
   const openHost = (): Host => owned.use(new Host(heap, pool, runtime));
   pool.expect(cost);
   return {

@@ -1,7 +1,7 @@
 import { GpuFinder } from "../core/gpu_finder.ts";
 import { IN_MEMORY } from "../core/resources.ts";
 import type { Runtime } from "../core/runtime.ts";
-import { Spares } from "../core/spares.ts";
+import { type Helper, Spares } from "../core/spares.ts";
 import { detectPlatform } from "./detect.ts";
 
 /** A runtime for the platform that this code runs on. Making one opens and starts nothing. */
@@ -10,14 +10,10 @@ export function createRuntime(settings: Partial<Runtime> = {}): Runtime {
   return {
     ...IN_MEMORY,
     residentBytes: 2 ** 27,
-    startHelper() {
-      try {
-        return platform.startHelper(new URL("cpu_worker.ts", import.meta.url));
-      } catch {
-        // A browser refuses a script from another origin, and a bundler may have left it no address.
-        return undefined;
-      }
-    },
+    startHelper: () => ifPossible(() => platform.startHelper(new URL("cpu_worker.ts", import.meta.url))),
+    startTextWorker: (listener) =>
+      ifPossible(() => platform.startHelper(new URL("text_worker.ts", import.meta.url), listener)),
+    batchCharacters: 2 ** 22,
     helpersNeedPauses: platform.helpersNeedPauses,
     excuseRejections: platform.excuseRejections,
     gpu: new GpuFinder(() => globalThis.navigator?.gpu),
@@ -25,4 +21,13 @@ export function createRuntime(settings: Partial<Runtime> = {}): Runtime {
     ...settings,
     threads: settings.threads ?? platform.cores(),
   };
+}
+
+/** A browser refuses a script from another origin, and a bundler may have left it no address. */
+function ifPossible(start: () => Helper | undefined): Helper | undefined {
+  try {
+    return start();
+  } catch {
+    return undefined;
+  }
 }

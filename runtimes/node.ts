@@ -19,11 +19,13 @@ export function nodePlatform(): Platform | undefined {
   const threads = process?.getBuiltinModule?.("node:worker_threads");
   return threads && {
     cores: () => process!.getBuiltinModule!("node:os").availableParallelism(),
-    startHelper(script) {
+    startHelper(script, listener) {
       // The program's own flags, such as --input-type, can keep a Worker from starting.
       const worker = new threads.Worker(script, { execArgv: [] });
       // Unhandled, a Worker's failure to start would end the process.
-      worker.on("error", () => {}).unref();
+      worker.on("error", () => listener?.onFailure());
+      if (listener) worker.on("message", listener.onMessage);
+      else worker.unref();
       return { post: (message) => worker.postMessage(message), stop: () => void worker.terminate() };
     },
     helpersNeedPauses: false,
@@ -37,5 +39,6 @@ export function nodePlatform(): Platform | undefined {
       return { [Symbol.dispose]: () => process!.off("unhandledRejection", listener) };
     },
     listen: (onMessage) => void threads.parentPort!.on("message", onMessage),
+    reply: (message) => threads.parentPort!.postMessage(message),
   };
 }

@@ -7,11 +7,15 @@ export function webPlatform(): Platform {
     !("document" in globalThis);
   return {
     cores: () => globalThis.navigator?.hardwareConcurrency ?? 1,
-    startHelper(script) {
+    startHelper(script, listener) {
       if (!hasThreads) return undefined;
       const worker = new Worker(script, { type: "module" });
       // Unhandled, a Worker's failure to start would end the process.
-      worker.onerror = (event) => event.preventDefault();
+      worker.onerror = (event) => {
+        event.preventDefault();
+        listener?.onFailure();
+      };
+      if (listener) worker.onmessage = ({ data }) => listener.onMessage(data);
       return { post: (message) => worker.postMessage(message), stop: () => worker.terminate() };
     },
     helpersNeedPauses: hasThreads && !("Deno" in globalThis),
@@ -24,5 +28,6 @@ export function webPlatform(): Platform {
     listen(onMessage) {
       self.onmessage = ({ data }: MessageEvent) => onMessage(data);
     },
+    reply: (message) => self.postMessage(message),
   };
 }

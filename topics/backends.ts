@@ -10,8 +10,11 @@ import type { Context } from "./context.ts";
 import type { FitOptions } from "./request/options.ts";
 import type { Size } from "./result.ts";
 
-/** In multiply-adds, about what one thread gets done in the 150 ms that it takes to open a card. */
-const GPU_OPENING_COST = 1e8;
+/**
+ * In multiply-adds, what one thread gets done in about three seconds. No card has been timed with the refined method, so
+ * `auto` leaves on the CPU every fit that is quick there.
+ */
+const QUICK_COST = 3e9;
 
 /** The backend that `auto` means on this machine. */
 export async function automaticBackend({ gpu }: Runtime): Promise<"gpu" | "cpu"> {
@@ -28,7 +31,7 @@ export async function runOnBackend<Result>(
   { runtime, warnings }: Context,
   work: (backend: Backend) => Promise<Result>,
 ): Promise<Result> {
-  const isQuick = runtime.isOnlyFit && cost < GPU_OPENING_COST;
+  const isQuick = cost < QUICK_COST * runtime.threads;
   if (backend === "gpu" || (backend === "auto" && !isQuick && await automaticBackend(runtime) === "gpu")) {
     const gpu = await runtime.gpu.find();
     if (!gpu) {

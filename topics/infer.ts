@@ -6,6 +6,8 @@ import { collectCounts, idWarnings } from "./dataset/collection.ts";
 import { loadTools, Lookup } from "./dataset/lookup.ts";
 import { MatchedCollection } from "./model/matched_collection.ts";
 import { openModel } from "./model/model_file.ts";
+import { PreparedModel } from "./model/prepared_model.ts";
+import type { TopicModel } from "./model/topic_model.ts";
 import type { InferRequest } from "./request/request.ts";
 import { checkMemory, checkWork, inferenceWork, sharesBytes } from "./resource_estimates.ts";
 import type { InferResult } from "./result.ts";
@@ -15,9 +17,9 @@ const FAMILIAR = 0.25;
 const ADVICE = "; send the documents in batches";
 
 /** Gives the documents of a checked request their shares of its model's topics. */
-export async function inferTopics(request: InferRequest, context: Context): Promise<InferResult> {
+export async function inferTopics(request: InferRequest, context: Context, matcher?: Matcher): Promise<InferResult> {
   const { runtime: { limits, admit }, phases, warnings } = context;
-  const collection = await matchRequest(await withMetadata(request, context), context);
+  const collection = await matchRequest(await withMetadata(request, context), context, matcher);
   const analyse = await planAnalyses(collection.documents, request, context);
   const topics = collection.model.labels.length;
   const bytes = sharesBytes(collection.length, topics);
@@ -25,7 +27,7 @@ export async function inferTopics(request: InferRequest, context: Context): Prom
   checkWork(inferenceWork(collection.nonZeros, topics), limits, ADVICE);
   await admit?.(bytes);
   const onProgress = phases.start("documents");
-  const documents = await follow(collection.list(limits), onProgress);
+  const documents = await follow(collection.list(), onProgress);
   const analyses = await analyse({ model: collection.model, collection, listed: documents }, onProgress);
   collection.warnOfUnsettled(warnings);
   const { topics: named, noTopic } = summarize(collection);
@@ -39,19 +41,38 @@ export function summarize(collection: MatchedCollection): Required<Pick<InferRes
   return { topics: labels.map((label, id) => ({ id, name: names[id], label, documents: documents[id] })), noTopic };
 }
 
-/** A request's documents as its model sees them. */
+/** Applies one model to any number of requests. What it takes to read text is prepared by the first that has any. */
+export class Matcher {
+  readonly #prepared: PreparedModel;
+  /** By the kind of documents that it has the tools for. */
+  readonly #lookups = new Map<string, Lookup>();
+
+  /** The model has been checked. */
+  constructor(model: TopicModel) {
+    this.#prepared = new PreparedModel(model);
+  }
+
+  async match(request: Omit<InferRequest, "model">, { runtime, phases }: Context): Promise<MatchedCollection> {
+    const { vocabulary, text } = this.#prepared.model;
+    const documents = request.documents && toDocuments(request.documents, runtime.limits);
+    const kind = documents?.hasMarkup ? "markup" : documents?.hasText ? "text" : "words";
+    const lookup = this.#lookups.get(kind) ?? new Lookup(vocabulary, text, await loadTools(text, documents));
+    this.#lookups.set(kind, lookup);
+    const { find, ...counted } = documents
+      ? { ...await follow(lookup.count(documents, runtime), phases.checkpoint), documents, ids: documents.ids }
+      : { ...collectCounts(request, runtime), find: lookup.exactly };
+    return new MatchedCollection(this.#prepared, counted, find, runtime);
+  }
+}
+
+/** A request's documents as its model sees them. `matcher` saves opening the model again. */
 export async function matchRequest(
   request: InferRequest,
-  { runtime, phases, warnings }: Context,
+  context: Context,
+  matcher: Matcher = new Matcher(openModel(request.model, context.runtime.limits)),
 ): Promise<MatchedCollection> {
-  const model = openModel(request.model, runtime.limits);
-  const documents = request.documents && toDocuments(request.documents, runtime.limits);
-  const tools = await loadTools(model.text, documents);
-  const lookup = new Lookup(model.vocabulary, model.text, tools);
-  const { find, ...counted } = documents
-    ? { ...await follow(lookup.count(documents, runtime), phases.checkpoint), documents, ids: documents.ids }
-    : { ...collectCounts(request, runtime), find: lookup.exactly };
-  const collection = new MatchedCollection(model, counted, find);
+  const { warnings } = context;
+  const collection = await matcher.match(request, context);
   warnings.push(...idWarnings(collection));
   const known = collection.knownShare();
   if (known < FAMILIAR) {

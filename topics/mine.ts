@@ -9,7 +9,7 @@ import type { FitOptions } from "./request/options.ts";
 import type { MineRequest } from "./request/request.ts";
 
 /** What only Kedge's own command line, service and benchmark know about a fit. */
-export interface Circumstances extends Pick<Extras, "source" | "modelBytes"> {
+export interface Circumstances extends Pick<Extras, "source" | "modelBytes" | "tagsLater"> {
   /** Changes to the refined method, by which the benchmark weighs its steps. */
   recipe?: Partial<Recipe>;
 }

@@ -116,6 +116,20 @@ export const DOCUMENT_RECIPE = {
     },
   },
 
+  /** A large corpus is first fitted in part. */
+  large: {
+    /** The part has this many entries for each topic, and at least so many in all and so many rows for each topic. */
+    entriesPerTopic: 40_000,
+    fewestEntries: 2_000_000,
+    fewestRowsPerTopic: 150,
+    /** With a larger part than this, fitting twice would save nothing. */
+    largestShare: 0.4,
+    /** The passes over the whole, which starts with each word as if `doubt` more of its uses had told nothing. */
+    onWhole: { doubt: 1, openingPasses: 3, openingFactor: 1, passesPerRound: 2, tolerance: 0.06, momentum: 0.5 },
+    /** About how many passes those are beside the part's, for the progress bar. */
+    passesOnWhole: 0.25,
+  },
+
   seeds: {
     /** While refining, a seed counts for its topic as if the topic held this many times all of its uses. */
     credit: 10,

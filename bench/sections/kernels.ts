@@ -49,7 +49,7 @@ function bestRate(amount: number, action: () => void): number {
 export async function profileKernels({ corpora, topics }: Setting): Promise<void> {
   const runtime = createRuntime({ threads: 1 });
   const heap = new Heap(runtime.spares);
-  const kernels = new Kernels(heap.memory);
+  const kernels = heap.kernels;
   const arithmetic = bestRate(96e6, () => kernels.call("spin", 1e6, 0.5));
   const [source, target] = [0, 1].map(() => new Uint8Array(2 ** 27).fill(1));
   const memory = bestRate(2 * source.length, () => target.set(source));

@@ -5,7 +5,7 @@ import { type Tagger, tagger, takeTurns } from "../contenders.ts";
 import { mean, mutualInformation } from "../scores.ts";
 import type { Setting } from "../section.ts";
 import { median, printTable } from "../table.ts";
-import { readTexts, type TextCorpus } from "../texts.ts";
+import { readTexts, takeMainTopics, type TextCorpus } from "../texts.ts";
 
 interface Trial {
   agreement: number;
@@ -68,11 +68,4 @@ async function compareOn(corpus: TextCorpus, contenders: Tagger[], setting: Sett
       `${(seconds[0] / seconds[row]).toFixed(1)}×`,
     ]),
   );
-}
-
-/** Removes the file, so that no contender is scored on another's output. */
-async function takeMainTopics(path: string): Promise<string[]> {
-  const { data } = Papa.parse(await Deno.readTextFile(path), { delimiter: ",", header: true, skipEmptyLines: true });
-  await Deno.remove(path);
-  return (data as Record<string, string>[]).map((row) => row.main_topic);
 }

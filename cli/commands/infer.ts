@@ -113,7 +113,7 @@ async function readAndInfer(flags: InferFlags, inputs: string[], bar?: ProgressB
   const onProgress = bar?.follow("documents");
   const isListShared = flags.report || flags.export || (flags.by && (flags.docTopics || flags.out));
   let listed: DocumentTopics[] | undefined;
-  if (isJson(flags)) listed = await follow(collection.list(runtime.limits), onProgress);
+  if (isJson(flags)) listed = await follow(collection.list(), onProgress);
   else if (isListShared) listed = await listIfFew(collection, undefined, onProgress);
   const analyses = await analyse({ model, collection, listed }, onProgress);
   const described = flags.report || flags.export?.some((path) => /\.xlsx$/i.test(path))

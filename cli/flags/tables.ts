@@ -16,6 +16,7 @@ const OPTION_FLAGS = {
   topics: ["N|auto", "Topics to find; default 20, or as many as the data supports"],
   seeds: ["FILE", "Build topics around your words: one a line, as name: word, word"],
   by: ["COLUMN", "Give the topics' shares for each value of a column, or over its dates; may repeat", "repeats"],
+  sample: ["N", "Fit on a repeatable sample of N documents, and tag them all"],
   words: ["N", "Words listed for each topic; default 20"],
   method: ["refined|classic", "Default refined; classic is the anchor-word method as published"],
   backend: ["auto|gpu|cpu", "Default auto: gpu where there is a graphics card"],

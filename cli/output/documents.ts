@@ -1,4 +1,3 @@
-import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { follow, type OnProgress } from "../../core/progress.ts";
 import { printable } from "../../topics/describe/summary.ts";
 import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
@@ -15,7 +14,7 @@ export async function listIfFew(
   onProgress?: OnProgress,
 ): Promise<DocumentTopics[] | undefined> {
   if (!collection || collection.length * collection.model.labels.length > FEW_SHARES) return undefined;
-  return listed ?? await follow(collection.list(HIGHEST_LIMITS), onProgress);
+  return listed ?? await follow(collection.list(), onProgress);
 }
 
 /** `listed` saves working the shares out again, where that has been done. */
@@ -24,7 +23,7 @@ export function formatCollectionCsv(
   listed?: DocumentTopics[],
   onProgress?: OnProgress,
 ): Generator<string> {
-  const metadata = Array.from({ length: collection.length }, (_, document) => collection.metadata(document));
+  const metadata = collection.documents?.metadata ?? [];
   return formatDocumentsCsv(collection.model, eachEntry(collection, listed, onProgress), metadata);
 }
 

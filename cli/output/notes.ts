@@ -52,10 +52,21 @@ export function formatShaky(topics: Topic[]): string[] {
   return topics.some(({ stability }) => stability !== undefined) ? ["No topic is shaky"] : [];
 }
 
+/** What a command spends before it reads, and on its outputs, which includes tagging the documents for them. */
+export interface Around {
+  startMs: number;
+  writeMs: number;
+}
+
 /** A few lines on what ran, for standard error. */
-export function formatDiagnostics({ topics, selection, noTopic, changes, diagnostics }: MineResult): string[] {
+export function formatDiagnostics(
+  { topics, selection, noTopic, changes, diagnostics }: MineResult,
+  { startMs, writeMs }: Around,
+): string[] {
   const { method, backend, adapter, solver, beforeTrimming, iterations, maxGap, maxSimplexError } = diagnostics;
-  const { total, fit: _, ...phases } = diagnostics.timingsMs;
+  const { total: _total, fit: _fit, ...ofJob } = diagnostics.timingsMs;
+  const phases = { start: startMs, ...ofJob, write: writeMs };
+  const total = Object.values(phases).reduce((a, b) => a + b);
   const sizeOf = ({ documents, words, nonZeros }: Size): string =>
     `${documents === null ? "" : `${plural(documents, "document")}, `}${plural(words, "word")}, ${nonZeros} non-zeros`;
   const finished = diagnostics.finishedByActiveSet;

@@ -1,25 +1,25 @@
-// From text to counts. A fit chooses its settings step by step, and a model's settings take new text through the same steps.
+// From text to counts, with the settings chosen step by step. `recounting.ts` takes new text through the same steps.
 import type { Limits } from "../../core/limits.ts";
 import type { Pausable } from "../../core/progress.ts";
 import type { Resources } from "../../core/resources.ts";
 import { discard } from "../../solvers/matrix/dense.ts";
 import type { Shards } from "../../solvers/matrix/shards.ts";
-import type { Documents } from "./documents.ts";
-import { type KeyOf, keysFor } from "./forms/keys.ts";
+import type { Texts } from "./documents.ts";
+import { keysFor } from "./forms/keys.ts";
 import { detectLanguages, stopSettings } from "./languages.ts";
-import { countPassages, cutIntoPassages, type Passages } from "./passages.ts";
+import { countPassages, cutIntoPassages, cuttingFor, NO_CUTS, type Passages } from "./passages.ts";
 import type { ProseReader } from "./prose/prose.ts";
-import { cutRepeats, findRepeats } from "./repeats/repeats.ts";
+import { findRepeats } from "./repeats/repeats.ts";
 import { scan, type ScanRules } from "./scanning/scan.ts";
 import type { Scanned } from "./scanning/tokens.ts";
 import { type SetAside, SetAsideTally } from "./set_aside.ts";
 import type { Stemmer, TextRules, TextSettings } from "./settings.ts";
 import { muteRows, voiceOf } from "./voices.ts";
-import { findCompounds, findHyphens, joinCompounds } from "./words/compounds.ts";
+import { compoundSpellings, findCompounds, findHyphens, joinCompounds } from "./words/compounds.ts";
 import { findFalseFriends, findForeignWords, languagesOfDocuments } from "./words/document_languages.ts";
-import { Lexicon } from "./words/lexicon.ts";
-import { findNegated, findNegations, joinNegations } from "./words/negations.ts";
-import { findPhrases, joinPhrases } from "./words/phrases.ts";
+import { Lexicon, stopRulesOf } from "./words/lexicon.ts";
+import { findNegated, findNegations, joinNegations, negationKeys } from "./words/negations.ts";
+import { findPhrases, indexPhrases, joinPhrases } from "./words/phrases.ts";
 import { type FormStream, toForms, toWords, type WordStream } from "./words/words.ts";
 
 /** A second round joins phrases to words and to each other, as in "new york times". */
@@ -58,14 +58,14 @@ export interface FittedText extends CountedText {
 
 /** Documents whose languages are known, so that the stemmers can be loaded. */
 export interface ScannedText {
-  documents: Documents;
+  documents: Texts;
   scanned: Scanned;
   languages: string[];
   tally: SetAsideTally;
 }
 
 export function* scanText(
-  documents: Documents,
+  documents: Texts,
   { language, clean = true }: TextOptions,
   readProse: ProseReader,
   limits: Limits,
@@ -83,17 +83,23 @@ export function* scanText(
   return { documents, scanned: languages.includes("tr") ? yield* scanAs(languages) : scanned, languages, tally };
 }
 
+/** Some text's settings, and its words by those. */
+export interface SettledText extends Pick<FittedText, "settings" | "stopLists"> {
+  stream: FormStream;
+  /** By document: the one that it is a copy of, or −1. */
+  copied?: Int32Array;
+}
+
 /**
- * Chooses the settings from the text, and counts its words. `fewestRows` gives how many rows a word must be in to
+ * Chooses the settings from the text. `fewestRows` gives how many rows a word must be in to
  * outlast trimming: a rarer phrase would be lost, and its words with it.
  */
-export function* countText(
+export function* settleText(
   { documents, scanned, languages, tally }: ScannedText,
   { language, stopwords: own, noPhrases, clean = true, stem = true }: TextOptions,
   stemmers: TextTools["stemmers"],
   fewestRows: (rows: number) => number,
-  resources: Resources,
-): Pausable<FittedText> {
+): Pausable<SettledText> {
   const { hasText } = documents;
   const stopLists = own === undefined || (own.length > 0 && language) ? languages : [];
   const { stopwords, ...stopRules } = stopSettings(stopLists, own ?? []);
@@ -111,11 +117,11 @@ export function* countText(
   const settings: TextSettings = { languages, stopwords, phrases: [], rules };
   const fewestOf = (rows: number): number => Math.max(FEWEST_PHRASE_DOCUMENTS, Math.log2(rows), fewestRows(rows));
 
-  const lexicon = new Lexicon(scanned, settings);
+  const lexicon = new Lexicon(scanned, stopRulesOf(settings));
   const copied = clean && hasText ? yield* findRepeats(scanned, lexicon.contentWords(), rules, tally) : undefined;
   const hyphens = findHyphens(scanned);
   rules.compounds = findCompounds(scanned, lexicon, hyphens);
-  joinCompounds(scanned, lexicon, hyphens, rules.compounds);
+  joinCompounds(scanned, lexicon, hyphens, compoundSpellings(rules.compounds));
   rules.falseFriends = findFalseFriends(scanned, lexicon, settings);
   const sets = languagesOfDocuments(scanned, lexicon, settings);
   rules.foreignWords = findForeignWords(scanned, lexicon, sets, settings);
@@ -123,54 +129,40 @@ export function* countText(
   yield 1 / (PHRASE_ROUNDS + 2);
   const negated = hasText && !noPhrases ? findNegated(worded, rules.negators) : [];
   rules.negations = findNegations(worded, negated, fewestOf(documents.length));
-  joinNegations(worded, negated, rules.negations);
+  joinNegations(worded, negated, negationKeys(rules.negations, worded.keyOf));
   const stream = toForms(worded);
 
   for (let round = 0; round < PHRASE_ROUNDS && hasText && !noPhrases; round++) {
     yield (round + 2) / (PHRASE_ROUNDS + 2);
-    const { ends } = cutIntoPassages(stream, true);
+    const { ends } = cutIntoPassages(stream.ends, cuttingFor(stream.ends));
     const found = findPhrases({ ...stream, ends }, fewestOf(ends.length));
     if (found.length === 0) break;
-    joinPhrases(stream, found);
+    joinPhrases(stream, indexPhrases(found, worded.keyOf));
     settings.phrases.push(found);
   }
-  yield 1;
-  const voice = copied && voiceOf(stream.ends, copied);
-  const passages = cutIntoPassages(stream, hasText, voice);
+  return { settings, stopLists, stream, copied };
+}
+
+/** Counts the words of the text that the settings were chosen from. */
+export function countText(
+  { documents, tally }: ScannedText,
+  { settings, stopLists, stream, copied }: SettledText,
+  resources: Resources,
+): FittedText {
+  const cutting = documents.hasText ? cuttingFor(stream.ends, copied && voiceOf(stream.ends, copied)) : NO_CUTS;
+  const passages = cutIntoPassages(stream.ends, cutting);
   const muted = copied &&
     muteRows(
       stream.ends,
       passages,
       copied,
-      voice!,
-      (kind, document) => tally.note(kind, document, () => documents.text(document)),
+      cutting.voice,
+      (kind, at) => tally.note(kind, at, () => documents.text(at)),
     );
-  return { ...count(stream, passages, resources), settings, stopLists, setAside: tally.list(), muted };
+  return { ...countStream(stream, passages, resources), settings, stopLists, setAside: tally.list(), muted };
 }
 
-/** Counts words by a model's settings. `keyOf` is made from the same. */
-export function* recountText(
-  documents: Documents,
-  settings: TextSettings,
-  readProse: ProseReader,
-  keyOf: KeyOf,
-  resources: Resources,
-): Pausable<CountedText> {
-  const { rules } = settings;
-  const prose: ScanRules["prose"] = (text) => rules?.clean ? readProse(text) : text;
-  const scanRules = { prose, keepsSigns: rules !== undefined, languages: rules ? settings.languages : [] };
-  const scanned = yield* scan(documents, scanRules, resources.limits);
-  const lexicon = new Lexicon(scanned, settings);
-  if (rules?.clean) cutRepeats(scanned, lexicon.contentWords(), rules);
-  if (rules) joinCompounds(scanned, lexicon, findHyphens(scanned), rules.compounds);
-  const worded = { scanned, lexicon, languages: languagesOfDocuments(scanned, lexicon, settings), keyOf };
-  if (rules?.negations.length) joinNegations(worded, findNegated(worded, rules.negators), rules.negations);
-  const stream = toForms(worded);
-  for (const phrases of settings.phrases) joinPhrases(stream, phrases);
-  return count(stream, cutIntoPassages(stream, false), resources);
-}
-
-function count(stream: FormStream, passages: Passages, resources: Resources): CountedText {
+export function countStream(stream: FormStream, passages: Passages, resources: Resources): CountedText {
   const words = toWords(stream);
   const corpus = countPassages(words, passages, resources);
   discard(words.tokens);

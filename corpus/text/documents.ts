@@ -40,6 +40,15 @@ export class Documents {
     return this.ids.length;
   }
 
+  get characters(): number {
+    return this.#texts.characters;
+  }
+
+  /** Whether every document came as text. */
+  get isAllText(): boolean {
+    return !this.#isTokens.includes(true);
+  }
+
   /** Each document's first words. */
   get excerpts(): string[] {
     return this.ids.map((_, document) =>
@@ -128,6 +137,13 @@ export class Documents {
   text(document: number): string {
     return this.isText(document) ? this.#texts.get(document) : this.tokens(document).join(" ");
   }
+}
+
+/** All that counting needs of some documents. */
+export type Texts = Pick<Documents, "length" | "hasText" | "isText" | "text" | "tokens">;
+
+export function textsOf(texts: readonly string[]): Texts {
+  return { length: texts.length, hasText: true, isText: () => true, text: (at) => texts[at], tokens: () => [] };
 }
 
 /** Takes in a list of documents, unless they have been read already. */

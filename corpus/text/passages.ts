@@ -23,14 +23,27 @@ export interface Passages {
   cutDocuments: number;
 }
 
+/** Which documents are cut, and into passages of about what length. All are numbers of words. */
+export interface Cutting {
+  length: number;
+  long: number;
+  voice: number;
+}
+
+export const NO_CUTS: Cutting = { length: Infinity, long: Infinity, voice: Infinity };
+
 /**
  * Topics are found from words that appear together, and in a book nearly all words do. So long documents are cut, and
- * so are those of more words than a `voice`, which are to be heard in part.
+ * so are those of more words than a `voice`, which are to be heard in part. A sample has a `scale`.
  */
-export function cutIntoPassages({ tokens, ends: documentEnds }: Stream, mayCut: boolean, voice = Infinity): Passages {
+export function cuttingFor(ends: Uint32Array, voice = Infinity, scale = 1): Cutting {
+  const length = Math.max(PASSAGE_LENGTH, scale * (ends.at(-1) ?? 0) / ENOUGH_PASSAGES);
+  const filled = scale * lengthsOf(ends).filter(Boolean).length;
+  return { length, long: Math.max(2 * length, Math.min(LONG_DOCUMENT, 10 * filled)), voice };
+}
+
+export function cutIntoPassages(documentEnds: Uint32Array, { length, long, voice }: Cutting): Passages {
   const lengths = lengthsOf(documentEnds);
-  const length = Math.max(PASSAGE_LENGTH, tokens.length / ENOUGH_PASSAGES);
-  const long = mayCut ? Math.max(2 * length, Math.min(LONG_DOCUMENT, 10 * lengths.filter(Boolean).length)) : Infinity;
   const ends: number[] = [];
   const firstRows = new Uint32Array(lengths.length + 1);
   let cutDocuments = 0;
@@ -64,9 +77,26 @@ export function countPassages(
   const firstSeen = used.map((word) => spellings[word]);
   used.sort((a, b) => spellings[a] < spellings[b] ? -1 : 1).forEach((word, column) => columns[word] = column);
   const vocabulary = used.map((word) => spellings[word]);
-  const tally = new Uint32Array(spellings.length);
+  const counts = new Shards([], resources);
+  let entries = 0;
+  for (const piece of countRows({ tokens, ends }, columns, vocabulary.length, resources.shardSize.entries)) {
+    checkLimit(entries += piece.indices.length, entryLimit(resources), "entries or more");
+    counts.append(piece);
+  }
+  counts.close();
+  return { counts, vocabulary, firstSeen };
+}
 
-  function countRows(from: number, to: number): SparseMatrix {
+/** A row of counts for each of a stream's `ends`, about `most` tokens at a time. `columns` is by the tokens' numbers. */
+export function* countRows(
+  { tokens, ends }: Stream,
+  columns: Int32Array,
+  cols: number,
+  most: number,
+): Generator<SparseMatrix> {
+  const tally = new Uint32Array(cols);
+
+  function count(from: number, to: number): SparseMatrix {
     const start = ends[from - 1] ?? 0;
     const offsets = new Uint32Array(to - from + 1);
     // Pages that are never written take no memory.
@@ -75,8 +105,8 @@ export function countPassages(
     let size = 0;
     for (let row = 0, at = start; row < to - from; offsets[++row] = size) {
       for (const end = ends[from + row]; at < end; at++) {
-        const word = tokens[at] >> 1;
-        if (tally[columns[word]]++ === 0) indices[size++] = columns[word];
+        const column = columns[tokens[at] >> 1];
+        if (tally[column]++ === 0) indices[size++] = column;
       }
       indices.subarray(offsets[row], size).sort();
       for (let entry = offsets[row]; entry < size; entry++) {
@@ -84,21 +114,11 @@ export function countPassages(
         tally[indices[entry]] = 0;
       }
     }
-    const shape = { rows: to - from, cols: vocabulary.length };
-    return { ...shape, offsets, indices: indices.subarray(0, size), values: values.subarray(0, size) };
+    return { rows: to - from, cols, offsets, indices: indices.subarray(0, size), values: values.subarray(0, size) };
   }
 
-  function* pieces(): Generator<SparseMatrix> {
-    for (let from = 0, to = 0, entries = 0; from < ends.length; from = to) {
-      do to++; while (to < ends.length && ends[to] - (ends[from - 1] ?? 0) <= resources.shardSize.entries);
-      const piece = countRows(from, to);
-      checkLimit(
-        entries += piece.indices.length,
-        entryLimit(resources),
-        "entries or more",
-      );
-      yield piece;
-    }
+  for (let from = 0, to = 0; from < ends.length; from = to) {
+    do to++; while (to < ends.length && ends[to] - (ends[from - 1] ?? 0) <= most);
+    yield count(from, to);
   }
-  return { counts: new Shards(pieces(), resources), vocabulary, firstSeen };
 }

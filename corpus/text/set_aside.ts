@@ -54,3 +54,11 @@ export class SetAsideTally {
     });
   }
 }
+
+/** What was set aside in two runs of documents. */
+export function joinSetAside(first: SetAside[], second: SetAside[]): SetAside[] {
+  return SET_ASIDE_KINDS.flatMap((kind) => {
+    const both = [...first, ...second].filter((aside) => aside.kind === kind);
+    return both.slice(0, 1).map((aside) => ({ ...aside, documents: aside.documents + (both[1]?.documents ?? 0) }));
+  });
+}

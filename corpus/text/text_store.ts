@@ -1,7 +1,7 @@
 import { type Scratch, Spool } from "../../core/scratch.ts";
 
 /** This many characters stay in memory, and the rest go to a scratch file in blocks. */
-const RESIDENT = 2 ** 25;
+const RESIDENT = 2 ** 24;
 const BLOCK = 2 ** 20;
 
 /** A list of texts. With a `Scratch`, most of a long list is kept there. Asking for rising numbers is quickest. */

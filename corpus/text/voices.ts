@@ -7,13 +7,13 @@ const LOUDEST = { times: 2.5, ofQuantile: 0.95 };
 /** It is always heard up to this many words, and up to this share of a corpus of median documents. */
 const LEAST_VOICE = { words: 60, share: 0.003 };
 
-/** The most words of one document that shape the topics. `copied` is 0 or more for a copy. */
-export function voiceOf(ends: Uint32Array, copied: Int32Array): number {
+/** The most words of one document that shape the topics. `copied` is 0 or more for a copy. A sample has a `scale`. */
+export function voiceOf(ends: Uint32Array, copied: Int32Array, scale = 1): number {
   const lengths = lengthsOf(ends).filter((length, document) => length > 0 && copied[document] < 0).sort();
   const quantile = (share: number): number => lengths[Math.floor(share * lengths.length)] ?? 0;
   return Math.max(
     LEAST_VOICE.words,
-    LEAST_VOICE.share * lengths.length * quantile(0.5),
+    LEAST_VOICE.share * scale * lengths.length * quantile(0.5),
     LOUDEST.times * quantile(LOUDEST.ofQuantile),
   );
 }

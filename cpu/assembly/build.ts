@@ -3,7 +3,7 @@
 import asc from "npm:assemblyscript@0.28.20/asc";
 
 const sources = Object.fromEntries(
-  ["rows.ts", "basis.ts", "refinement.ts", "clustering.ts", "layout.ts", "simplex.ts", "peak.ts"].map((
+  ["rows.ts", "basis.ts", "refinement.ts", "clustering.ts", "layout.ts", "shares.ts", "simplex.ts", "peak.ts"].map((
     name,
   ) => [name, Deno.readTextFileSync(new URL(name, import.meta.url))]),
 );

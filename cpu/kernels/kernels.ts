@@ -23,6 +23,9 @@ export type KernelName =
   | "transposeRows"
   | "cutStripes"
   | "mixPoints"
+  | "levelWeights"
+  | "findShares"
+  | "findMoments"
   | "spin";
 
 type Exports = Record<
@@ -43,15 +46,19 @@ export const compileKernels: () => WebAssembly.Module = lazy(() => {
   }
 });
 
+export function instantiateKernels(memory: WebAssembly.Memory): WebAssembly.Instance {
+  return new WebAssembly.Instance(compileKernels(), { env: { memory } });
+}
+
 /**
- * The SIMD kernels of `assembly/`, which documents them. Every array must be a view of `memory`, so that its
+ * The SIMD kernels of `assembly/`, which documents them. Every array must be a view of their memory, so that its
  * byte offset is its pointer. `from` and `to` bound the rows to compute.
  */
 export class Kernels {
   readonly #exports: Exports;
 
-  constructor(memory: WebAssembly.Memory) {
-    this.#exports = new WebAssembly.Instance(compileKernels(), { env: { memory } }).exports as Exports;
+  constructor(instance: WebAssembly.Instance) {
+    this.#exports = instance.exports as Exports;
   }
 
   call(name: KernelName, ...pointersAndSizes: number[]): void {

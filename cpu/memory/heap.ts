@@ -1,5 +1,6 @@
 import type { SharedMemory, Spares } from "../../core/spares.ts";
 import { BackendFailure } from "../../solvers/backend.ts";
+import { instantiateKernels, Kernels } from "../kernels/kernels.ts";
 
 const PAGE_BYTES = 65536;
 const MAX_PAGES = 65536;
@@ -28,6 +29,11 @@ export class Heap implements Disposable {
 
   get memory(): WebAssembly.Memory {
     return this.#shared.memory;
+  }
+
+  /** For the calling thread. */
+  get kernels(): Kernels {
+    return new Kernels(this.#shared.instance ??= instantiateKernels(this.memory));
   }
 
   /** Zeros, in the first gap that is large enough. */

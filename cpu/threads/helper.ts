@@ -1,5 +1,5 @@
 import { finish } from "../../core/progress.ts";
-import { Kernels } from "../kernels/kernels.ts";
+import { instantiateKernels, Kernels } from "../kernels/kernels.ts";
 import { type ChunkedTask, workOn } from "./chunks.ts";
 
 /** A Worker may first be asked to touch the pages at the start of a memory. Then it joins a pool, and gets tasks. */
@@ -20,7 +20,7 @@ export function helperInbox(): (message: unknown) => void {
       const bytes = new Uint8Array(message.memory.buffer);
       for (let at = 0; at < message.touchedBytes; at += SYSTEM_PAGE_BYTES) Atomics.add(bytes, at, 0);
     } else if ("thread" in message) {
-      member = { kernels: new Kernels(message.memory), thread: message.thread };
+      member = { kernels: new Kernels(instantiateKernels(message.memory)), thread: message.thread };
     } else {
       try {
         finish(workOn(message, member.kernels, member.thread));

@@ -2,8 +2,9 @@ import { finish, type Pausable } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import type { Helper } from "../../core/spares.ts";
 import { BackendFailure } from "../../solvers/backend.ts";
-import { type KernelName, Kernels } from "../kernels/kernels.ts";
-import { closeTask, cutIntoChunks, workOn } from "./chunks.ts";
+import type { KernelName, Kernels } from "../kernels/kernels.ts";
+import type { Heap } from "../memory/heap.ts";
+import { type ChunkedTask, closeTask, cutIntoChunks, workOn } from "./chunks.ts";
 import type { HelperMessage } from "./helper.ts";
 import type { Task } from "./tasks.ts";
 import { sharedCounters } from "./waiting.ts";
@@ -38,8 +39,8 @@ export class ThreadPool implements Disposable {
   readonly #runtime: Runtime;
   readonly #helpers: Helper[] = [];
 
-  constructor(memory: WebAssembly.Memory, runtime: Runtime) {
-    this.kernels = new Kernels(memory);
+  constructor({ memory, kernels }: Heap, runtime: Runtime) {
+    this.kernels = kernels;
     this.#memory = memory;
     this.#runtime = runtime;
     for (const helper of runtime.spares.helpers.splice(0, runtime.threads - 1)) this.#add(helper);
@@ -64,20 +65,13 @@ export class ThreadPool implements Disposable {
 
   /** The same, with a pause after each of this thread's chunks. The Workers go on meanwhile. */
   *start(task: Task, rows: number, cost: number): Pausable<void> {
-    const helpers = this.#helpers.slice(0, Math.max(Math.floor(cost / COST_PER_HELPER) - 1, 0));
-    const each = Math.min(Math.max(cost / COST_PER_HELPER, CHUNKS_PER_THREAD.fewest), CHUNKS_PER_THREAD.most);
-    const chunks = cost < COST_PER_HELPER ? 1 : each * (helpers.length + 1);
-    // A run of a grid's stripes would keep the other threads waiting.
-    const chunkRows = task.kind === "grid" ? 1 : Math.ceil(rows / chunks);
-    const chunked = cutIntoChunks(task, rows, chunkRows);
-    for (const helper of helpers) helper.post(chunked satisfies HelperMessage);
-    let succeeded: boolean;
-    try {
-      yield* workOn(chunked, this.kernels, 0);
-    } finally {
-      succeeded = closeTask(chunked);
-    }
-    if (!succeeded) throw new BackendFailure("a Worker failed");
+    yield* this.#join(this.#post(task, rows, cost));
+  }
+
+  /** Sets only the Workers going, so that this thread can do something else first. One of the two must be called. */
+  begin(task: Task, rows: number, cost: number): { finish(): void; abandon(): void } {
+    const chunked = this.#post(task, rows, cost);
+    return { finish: () => finish(this.#join(chunked)), abandon: () => void closeTask(chunked) };
   }
 
   /** Runs a kernel once, on this thread. */
@@ -121,6 +115,26 @@ export class ThreadPool implements Disposable {
 
   [Symbol.dispose](): void {
     for (const helper of this.#helpers.splice(0)) helper.stop();
+  }
+
+  #post(task: Task, rows: number, cost: number): ChunkedTask {
+    const helpers = this.#helpers.slice(0, Math.max(Math.floor(cost / COST_PER_HELPER) - 1, 0));
+    const each = Math.min(Math.max(cost / COST_PER_HELPER, CHUNKS_PER_THREAD.fewest), CHUNKS_PER_THREAD.most);
+    const chunks = cost < COST_PER_HELPER ? 1 : each * (helpers.length + 1);
+    // A run of a grid's stripes would keep the other threads waiting.
+    const chunked = cutIntoChunks(task, rows, task.kind === "grid" ? 1 : Math.ceil(rows / chunks));
+    for (const helper of helpers) helper.post(chunked satisfies HelperMessage);
+    return chunked;
+  }
+
+  *#join(chunked: ChunkedTask): Pausable<void> {
+    let succeeded: boolean;
+    try {
+      yield* workOn(chunked, this.kernels, 0);
+    } finally {
+      succeeded = closeTask(chunked);
+    }
+    if (!succeeded) throw new BackendFailure("a Worker failed");
   }
 
   #add(helper: Helper): void {

@@ -15,7 +15,7 @@ export function zeros(rows: number, cols: number): DenseMatrix {
  * Frees an array that nothing will read again. The garbage collector would get to it only after several more of its
  * size had been made, which at 300,000 words adds some 80 MB.
  */
-export function discard(values: Float64Array | Float32Array | Int32Array): void {
+export function discard(values: Float64Array | Float32Array | Int32Array | Uint32Array): void {
   resized(values.buffer, 0);
 }
 

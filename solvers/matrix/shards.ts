@@ -1,5 +1,6 @@
 import type { Resources } from "../../core/resources.ts";
 import { Spool } from "../../core/scratch.ts";
+import { discard } from "./dense.ts";
 import { sliceRows, type SparseMatrix, stackRows } from "./sparse.ts";
 
 /**
@@ -13,10 +14,14 @@ export interface Sharded<Shard> extends Iterable<Shard> {
   readonly nonZeros: number;
 }
 
-/** Works each shard out again on every pass, unless there is only one. */
+/**
+ * Works each shard out again on every pass, unless there is only one. `madeBy` names an array that `change` has made, to
+ * be freed at once and not when the collector comes round.
+ */
 export function mapShards<From extends { rows: number }, To extends object>(
   source: Sharded<From>,
   change: (shard: From, firstRow: number) => To,
+  madeBy?: (shard: To) => Float64Array,
 ): Sharded<To> {
   const { rows, cols, nonZeros } = source;
   let only: To | undefined;
@@ -32,6 +37,7 @@ export function mapShards<From extends { rows: number }, To extends object>(
         if (shard.rows === rows) only = changed;
         firstRow += shard.rows;
         yield changed;
+        if (madeBy && !only) discard(madeBy(changed));
       }
     },
   };
@@ -51,32 +57,50 @@ export class Shards implements Sharded<SparseMatrix>, Disposable {
   cols = 0;
   nonZeros = 0;
   readonly #kept: Kept[] = [];
+  readonly #resources: Resources;
+  #open: { pieces: SparseMatrix[]; rows: number; entries: number } = { pieces: [], rows: 0, entries: 0 };
   #spool?: Spool;
   /** The shard that was last read, in arrays that every shard fits. */
   #loaded?: { kept: Kept; matrix: SparseMatrix };
   #room?: Pick<SparseMatrix, "offsets" | "indices" | "values">;
 
   /** Stacks the rows of `pieces`, which are its own from then on, and has as many columns as the widest. */
-  constructor(pieces: Iterable<SparseMatrix>, { shardSize, scratch }: Resources) {
-    let open: SparseMatrix[] = [];
-    let [rows, entries] = [0, 0];
-    const close = (): void => {
-      this.#keep(open.length === 1 ? open[0] : stackRows(open, rows, entries));
-      [open, rows, entries] = [[], 0, 0];
-    };
-    for (const piece of pieces) {
-      this.cols = Math.max(this.cols, piece.cols);
-      for (let from = 0; from < piece.rows;) {
-        const to = lastFitting(piece, from, shardSize.rows - rows, shardSize.entries - entries, rows === 0);
-        if (to > from) open.push(sliceRows(piece, from, to));
-        rows += to - from;
-        entries += piece.offsets[to] - piece.offsets[from];
-        if ((from = to) === piece.rows) continue;
-        if (scratch) this.#spool ??= new Spool(scratch);
-        close();
-      }
+  constructor(pieces: Iterable<SparseMatrix>, resources: Resources) {
+    this.#resources = resources;
+    for (const piece of pieces) this.append(piece);
+    this.close();
+  }
+
+  /** Stacks more rows. They count once `close` has been called. */
+  append(piece: SparseMatrix): void {
+    const { shardSize, scratch } = this.#resources;
+    this.cols = Math.max(this.cols, piece.cols);
+    for (let from = 0; from < piece.rows;) {
+      const open = this.#open;
+      const to = lastFitting(
+        piece,
+        from,
+        shardSize.rows - open.rows,
+        shardSize.entries - open.entries,
+        open.rows === 0,
+      );
+      if (to > from) open.pieces.push(sliceRows(piece, from, to));
+      open.rows += to - from;
+      open.entries += piece.offsets[to] - piece.offsets[from];
+      if ((from = to) === piece.rows) continue;
+      if (scratch) this.#spool ??= new Spool(scratch);
+      this.close();
     }
-    if (rows > 0) close();
+  }
+
+  /** Ends the shard that is being filled. */
+  close(): void {
+    const { pieces, rows, entries } = this.#open;
+    this.#open = { pieces: [], rows: 0, entries: 0 };
+    if (rows === 0) return;
+    const matrix = pieces.length === 1 ? pieces[0] : stackRows(pieces, rows, entries);
+    this.#keep(matrix);
+    if (this.#spool && pieces.length > 1) [matrix.indices, matrix.values].forEach(discard);
   }
 
   *[Symbol.iterator](): Generator<SparseMatrix> {

@@ -166,3 +166,19 @@ export function identity(size: number): SparseMatrix {
   const offsets = Uint32Array.from({ length: size + 1 }, (_, i) => i);
   return { rows: size, cols: size, offsets, indices: offsets.slice(0, size), values: new Float64Array(size).fill(1) };
 }
+
+/** A copy of some rows, in the order given. */
+export function selectSparseRows(matrix: SparseMatrix, rows: ArrayLike<number>): SparseMatrix {
+  const offsets = new Uint32Array(rows.length + 1);
+  for (let at = 0; at < rows.length; at++) {
+    offsets[at + 1] = offsets[at] + matrix.offsets[rows[at] + 1] - matrix.offsets[rows[at]];
+  }
+  const [indices, values] = [new Uint32Array(offsets[rows.length]), new Float64Array(offsets[rows.length])];
+  for (let at = 0, size = 0; at < rows.length; at++) {
+    for (let entry = matrix.offsets[rows[at]], end = matrix.offsets[rows[at] + 1]; entry < end; entry++) {
+      indices[size] = matrix.indices[entry];
+      values[size++] = matrix.values[entry];
+    }
+  }
+  return { rows: rows.length, cols: matrix.cols, offsets, indices, values };
+}

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { finish } from "../../core/progress.ts";
-import { countText, scanText } from "../../corpus/text/counting.ts";
+import { countText, scanText, settleText } from "../../corpus/text/counting.ts";
 import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
 import { loadProseReader } from "../../corpus/text/prose/prose.ts";
 import { LANGUAGES } from "../../corpus/text/stop_lists/lists.ts";
@@ -48,7 +48,7 @@ const [readProse, stemmers] = [await loadProseReader(true), await loadStemmers(L
 /** What is counted in some documents, with a list of [word, count] for each row, the words as first seen. */
 export function counted(documents, options = {}) {
   const scanned = finish(scanText(documentsOf(documents), options, readProse, runtime.limits));
-  const counted = finish(countText(scanned, options, stemmers, () => 0, runtime)),
+  const counted = countText(scanned, finish(settleText(scanned, options, stemmers, () => 0)), runtime),
     result = { ...counted, counts: counted.counts.whole() };
   const { rows, offsets, indices, values } = result.counts;
   const places = new Map(result.firstSeen.map((word, place) => [word, place]));

@@ -5,7 +5,7 @@ import { infer, KedgeError, loadModel, mine, saveModel } from "../../mod.ts";
 import { startJob } from "../../topics/context.ts";
 import { noteUnsettledShares } from "../../topics/describe/describe.ts";
 import { matchRequest } from "../../topics/infer.ts";
-import { topicShares } from "../../topics/model/document_topics.ts";
+import { topicShares } from "../../solvers/shares/topic_shares.ts";
 import { postJson, runInfer, tempFolder } from "../support/commands.ts";
 import { sentences, SUBJECTS } from "../support/inputs.ts";
 import { assertClose, range, scaledToOne, total } from "../support/numbers.ts";

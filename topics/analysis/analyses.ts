@@ -39,10 +39,9 @@ export async function planAnalyses(
 
 /** Works out each document's shares once, for all the tallies. */
 function* runTallies(tallies: Tally[], { collection, listed }: Subject): Pausable<Analyses> {
-  const length = tallies.length > 0 && collection ? collection.length : 0;
-  for (let document = 0; document < length; document++) {
-    if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
-    const { topics, topic } = listed?.[document] ?? collection!.entry(document);
+  let document = -1;
+  for (const { topics, topic } of tallies.length > 0 && collection ? listed ?? collection.entries() : []) {
+    if (++document % DOCUMENTS_PER_REPORT === 0) yield document / collection!.length;
     if (!topics) continue;
     for (const tally of tallies) tally.add({ document, shares: topics, topic });
   }

@@ -96,9 +96,9 @@ function* indexOf(collection: MatchedCollection, { limits }: Runtime): Pausable<
   }
   const idf = holders.map((count) => Math.log((length + 1) / (count + 0.5)));
   const [roots, entries] = [new Float32Array(length * labels.length), new EntryList(limits.nonZeros)];
-  for (let document = 0; document < length; document++) {
+  for (const { document, shares } of collection.place()) {
     if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
-    roots.set(collection.shares(document)?.map(Math.sqrt) ?? [], document * labels.length);
+    roots.set(shares?.map(Math.sqrt) ?? [], document * labels.length);
     for (const [word, weight] of weightsOf(collection, document, idf)) entries.push(word, document, weight);
   }
   return { collection, roots, idf, postings: fromEntries(vocabulary.length, length, entries.entries()) };

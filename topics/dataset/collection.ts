@@ -15,6 +15,8 @@ export interface Collection {
   vocabulary: string[];
   /** The same words as the documents first had them. Counts come with an order of their own. */
   firstSeen?: string[];
+  /** For each word of a text that has several forms: all of them, the commonest first. */
+  forms?: ReadonlyMap<string, string[]>;
   /** Document d has the rows from `firstRows[d]` up to `firstRows[d + 1]`. Without it, a document is a row. */
   firstRows?: Uint32Array;
   /** By row: 1 for those that get topics but do not shape them, such as copies. */

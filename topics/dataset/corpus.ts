@@ -2,8 +2,15 @@
 import { follow } from "../../core/progress.ts";
 import { toSquareMatrix } from "../../corpus/matrix_input.ts";
 import { symmetrize } from "../../corpus/symmetry.ts";
-import { countText, scanText, type TextTools } from "../../corpus/text/counting.ts";
-import { toDocuments } from "../../corpus/text/documents.ts";
+import {
+  countText,
+  type ScannedText,
+  scanText,
+  type SettledText,
+  settleText,
+  type TextTools,
+} from "../../corpus/text/counting.ts";
+import { type Texts, toDocuments } from "../../corpus/text/documents.ts";
 import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
 import { loadProseReader } from "../../corpus/text/prose/prose.ts";
 import type { TextSettings } from "../../corpus/text/settings.ts";
@@ -15,7 +22,11 @@ import type { MineRequest } from "../request/request.ts";
 import type { TextReport } from "../result.ts";
 import { collectCounts, type Collection, idWarnings } from "./collection.ts";
 import { PLAIN_TOOLS } from "./lookup.ts";
+import { withSample } from "./sample.ts";
 import { fewestDocuments } from "./thresholds.ts";
+
+/** A text of up to this many batches is read whole, which finds rarer phrases and more of its near copies. */
+const LARGE_TEXT_BATCHES = 8;
 
 /** How a corpus's text was read. */
 export interface TextReading {
@@ -41,7 +52,7 @@ export async function countCorpus(request: MineRequest, context: Context): Promi
     ? await readDocuments(request, context)
     : { collection: collectCounts(request, runtime) };
   warnings.push(...idWarnings(corpus.collection));
-  return corpus;
+  return request.sample ? { ...corpus, collection: withSample(corpus.collection, request.sample) } : corpus;
 }
 
 async function readDocuments(
@@ -51,10 +62,22 @@ async function readDocuments(
   const documents = toDocuments(request.documents!, runtime.limits);
   const { hasText, hasMarkup, ids } = documents;
   const readProse = hasText && request.clean !== false ? await loadProseReader(hasMarkup) : PLAIN_TOOLS.readProse;
-  const scanned = await follow(scanText(documents, request, readProse, runtime.limits), checkpoint);
-  const stemmers = await loadStemmers(hasText && request.stem !== false ? scanned.languages : []);
   const fewestRows = (rows: number): number => request.minDf ?? fewestDocuments(rows, request);
-  const counted = await follow(countText(scanned, request, stemmers, fewestRows, runtime), checkpoint);
+  const stemmersFor = (languages: string[]): Promise<TextTools["stemmers"]> =>
+    loadStemmers(hasText && request.stem !== false ? languages : []);
+  const settle = async (texts: Texts): Promise<[ScannedText, SettledText]> => {
+    const scanned = await follow(scanText(texts, request, readProse, runtime.limits), checkpoint);
+    return [
+      scanned,
+      await follow(settleText(scanned, request, await stemmersFor(scanned.languages), fewestRows), checkpoint),
+    ];
+  };
+  const isLarge = documents.characters > LARGE_TEXT_BATCHES * runtime.batchCharacters && documents.isAllText;
+  const counted = isLarge
+    ? await (await import("../../corpus/text/batches/large_text.ts"))
+      .countLargeText(documents, async (sample) => (await settle(sample))[1], runtime, checkpoint)
+    : countText(...await settle(documents), runtime);
+  const stemmers = await stemmersFor(counted.settings.languages);
   const { counts, vocabulary, firstSeen, firstRows, settings, stopLists, cutDocuments, setAside, muted, forms } =
     counted;
   const collection = { counts, vocabulary, firstSeen, firstRows, documents, ids };
@@ -67,5 +90,8 @@ async function readDocuments(
     cutDocuments,
     setAside,
   };
-  return { collection: { ...collection, muted }, text: { settings, report, tools: { readProse, stemmers }, forms } };
+  return {
+    collection: { ...collection, muted, forms },
+    text: { settings, report, tools: { readProse, stemmers }, forms },
+  };
 }

@@ -1,18 +1,23 @@
 // How text that a fit has not seen is matched to its words.
+import { lazy } from "../../core/lazy.ts";
 import type { Pausable } from "../../core/progress.ts";
 import type { Resources } from "../../core/resources.ts";
-import { type CountedText, recountText, type TextTools } from "../../corpus/text/counting.ts";
+import { type CountedText, countStream, type TextTools } from "../../corpus/text/counting.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import { fold } from "../../corpus/text/folding.ts";
 import { type KeyOf, keysFor } from "../../corpus/text/forms/keys.ts";
 import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
-import { loadProseReader, type ProseReader } from "../../corpus/text/prose/prose.ts";
+import { cutIntoPassages, NO_CUTS } from "../../corpus/text/passages.ts";
+import { loadProseReader } from "../../corpus/text/prose/prose.ts";
+import { type Rereader, rereader } from "../../corpus/text/recounting.ts";
 import type { Phrase, TextSettings } from "../../corpus/text/settings.ts";
+
+/** A lookup may read text without end, so it keeps the keys of only so many words. */
+const REMEMBERED = { least: 2 ** 15, perWord: 4 };
 
 export class Lookup {
   readonly #vocabulary: readonly string[];
-  readonly #settings: TextSettings;
-  readonly #readProse: ProseReader;
+  readonly #reread: () => Rereader;
   readonly #keyOf: KeyOf;
   readonly #numbers: Map<string, number>;
   #byKey?: Map<string, number>;
@@ -20,9 +25,12 @@ export class Lookup {
   /** `settings` is null for words that came of no text. */
   constructor(vocabulary: readonly string[], settings: TextSettings | null, { readProse, stemmers }: TextTools) {
     this.#vocabulary = vocabulary;
-    this.#settings = settings ?? plainSettings(vocabulary);
-    this.#readProse = readProse;
-    this.#keyOf = keysFor(this.#settings, stemmers);
+    this.#keyOf = keysFor(
+      settings ?? { languages: [] },
+      stemmers,
+      REMEMBERED.least + REMEMBERED.perWord * vocabulary.length,
+    );
+    this.#reread = lazy(() => rereader(settings ?? plainSettings(vocabulary), readProse, this.#keyOf));
     this.#numbers = new Map(vocabulary.map((word, number) => [word, number]));
   }
 
@@ -32,12 +40,18 @@ export class Lookup {
   /** Counts text as the fit's own was counted. `find` gives the fit's number for each word counted, or −1. */
   *count(
     documents: Documents,
-    { limits, shardSize }: Resources,
+    { limits, shardSize, scratch }: Resources,
   ): Pausable<CountedText & { find(word: string): number }> {
-    const counted = yield* recountText(documents, this.#settings, this.#readProse, this.#keyOf, { limits, shardSize });
+    const stream = yield* this.#reread()(documents, limits);
+    const counted = countStream(stream, cutIntoPassages(stream.ends, NO_CUTS), { limits, shardSize, scratch });
     const find = (word: string): number =>
       this.#numbers.has(word) || counted.given.has(word) ? this.exactly(word) : this.#inAnyForm(word);
     return { ...counted, find };
+  }
+
+  /** The same for all forms of a word. */
+  keyOf(word: string): string {
+    return this.#keyOf(word);
   }
 
   #inAnyForm(word: string): number {

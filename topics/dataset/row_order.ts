@@ -2,7 +2,7 @@
 // that follows from what they hold, and not from where they stood.
 import type { Resources } from "../../core/resources.ts";
 import { Shards } from "../../solvers/matrix/shards.ts";
-import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
+import { selectSparseRows, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
 
 /** The same for equal rows, and as good as random otherwise. */
 export function hashRows({ rows, offsets, indices, values }: SparseMatrix): Uint32Array {
@@ -21,16 +21,7 @@ export function hashRows({ rows, offsets, indices, values }: SparseMatrix): Uint
 export function inFixedOrder(counts: Shards, resources: Resources): Shards {
   if (counts.rows === 0 || counts.around(0).matrix.rows < counts.rows) return counts;
   const matrix = counts.whole();
-  const offsets = new Uint32Array(matrix.rows + 1);
-  const [indices, values] = [new Uint32Array(counts.nonZeros), new Float64Array(counts.nonZeros)];
-  const order = sortRows(matrix);
-  for (let place = 0, size = 0; place < order.length; offsets[++place] = size) {
-    for (let entry = matrix.offsets[order[place]], end = matrix.offsets[order[place] + 1]; entry < end; entry++) {
-      indices[size] = matrix.indices[entry];
-      values[size++] = matrix.values[entry];
-    }
-  }
-  return new Shards([{ ...matrix, offsets, indices, values }], resources);
+  return new Shards([selectSparseRows(matrix, sortRows(matrix))], resources);
 }
 
 function sortRows(matrix: SparseMatrix): Uint32Array {

@@ -36,6 +36,8 @@ export interface Extras {
   /** The most bytes in a model that the result includes. */
   modelBytes?: number;
   analyse?: Analyse;
+  /** Whether the caller will go over every document's topics, and then have them counted. */
+  tagsLater?: boolean;
 }
 
 /** A model and its topics, before its documents have been gone over. */
@@ -88,7 +90,7 @@ export async function describeFit(
     vocabulary: words.map((word) => vocabulary[word]),
     text: text?.settings ?? null,
   };
-  const collection = dataset.collection && MatchedCollection.ofOwn(model, dataset.collection);
+  const collection = dataset.collection && MatchedCollection.ofOwn(model, dataset.collection, context.runtime);
   if (dataset.collection) {
     const { statistics: { tf, df }, trimming: { thresholds: { minDf = 1, maxDf = 1 }, statistics: all } } = dataset;
     const score = (): Pausable<Scored[]> => scoreSample(collection!, (word) => df[words[word]] <= minDf);
@@ -141,14 +143,12 @@ export async function finishResult(
   { topics, model, collection, wordTopic, meanLength, readProse = PLAIN_TOOLS.readProse, fields, diagnostics }: Draft,
   options: FitOptions,
   { runtime: { limits }, phases, warnings }: Context,
-  { modelBytes, analyse }: Extras,
+  { modelBytes, analyse, tagsLater }: Extras,
 ): Promise<Mined> {
   const include = new Set(options.include);
   const file = include.has("model") && await modelInBase64(model, limits, modelBytes);
   const onProgress = collection && phases.start("documents");
-  const documents = collection && include.has("documents")
-    ? await follow(collection.list(limits), onProgress)
-    : undefined;
+  const documents = collection && include.has("documents") ? await follow(collection.list(), onProgress) : undefined;
   const analyses = await analyse?.({ model, collection, listed: documents }, onProgress);
   if (collection) {
     const typical = await follow(
@@ -156,7 +156,7 @@ export async function finishResult(
       phases.checkpoint,
     );
     for (const topic of topics) topic.typicalDocuments = typical[topic.id];
-    if (isCheapToCount(collection)) await follow(collection.countTopics(), phases.checkpoint);
+    if (!tagsLater && isCheapToCount(collection)) await follow(collection.countTopics(), phases.checkpoint);
   }
   const result: MineResult = {
     topics,

@@ -65,9 +65,10 @@ export async function describeInferred(
 
 function* meanShares(collection: MatchedCollection, listed?: DocumentTopics[]): Pausable<Float64Array> {
   const sums = new Float64Array(collection.model.labels.length);
-  for (let document = 0; document < collection.length; document++) {
-    if (document % DOCUMENTS_PER_REPORT === 0) yield document / collection.length;
-    (listed?.[document] ?? collection.entry(document)).topics?.forEach((share, topic) => sums[topic] += share);
+  let done = 0;
+  for (const { topics } of listed ?? collection.entries()) {
+    if (done++ % DOCUMENTS_PER_REPORT === 0) yield done / collection.length;
+    topics?.forEach((share, topic) => sums[topic] += share);
   }
   if (sums.some((total) => total > 0)) normalize(sums);
   return sums;

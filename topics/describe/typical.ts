@@ -26,9 +26,9 @@ export function* typicalDocuments(
   const doubt = DESCRIPTION.doubt * meanLength;
   const lists = shortlist(collection, doubt);
   // In their order, so that each shard is read once.
-  const listed = Uint32Array.from(new Set(lists.flat().map(({ document }) => document))).sort();
-  const shares = new Map<number, Float64Array | null>();
-  for (const document of listed) yield shares.set(document, collection.shares(document)).size / listed.length;
+  const listed = [...new Set(lists.flat().map(({ document }) => document))].sort((a, b) => a - b);
+  const shares = new Map<number, number[] | null>();
+  for (const placed of collection.place(listed)) yield shares.set(placed.document, placed.shares).size / listed.length;
   return lists.map((candidates, topic) =>
     candidates.map(({ document, length }) => {
       const share = shares.get(document)![topic];

@@ -16,11 +16,14 @@ import type { WordRows } from "./classic/cooccurrence.ts";
 import type { DocumentEvidence } from "./refined/document_evidence.ts";
 import type { Evidence } from "./refined/embedding.ts";
 import { gatherEvidence } from "./refined/evidence.ts";
+import { type Part, startingPart } from "./refined/large_corpus.ts";
 import { sparesFor } from "./refined/merging.ts";
-import { fitRefined } from "./refined/refined.ts";
+import { fitFromPart, fitRefined } from "./refined/refined.ts";
 import { matchSeeds } from "./seeds/matching.ts";
 import type { FitState, SeededTopic } from "./state.ts";
 import { countTopics, TooManyTopics, type TopicCount } from "./topic_count.ts";
+
+const FEWEST_SEED_USES = 10;
 
 /** A dataset, and what the methods make of it. Each of those is worked out once, however many fits are tried. */
 export interface FitProblem {
@@ -29,6 +32,8 @@ export interface FitProblem {
   /** Those of the dataset and of the seeds. */
   warnings: Warning[];
   evidence(): Evidence | DocumentEvidence;
+  /** For a large corpus. */
+  partFor(topics: number): Part | undefined;
   wordRows(): WordRows;
 }
 
@@ -51,6 +56,7 @@ export function poseProblem(
     seeded: seeds.length > 0 ? matchSeeds(seeds, dataset, resources, warnings) : [],
     warnings,
     evidence: lazy(() => gatherEvidence(dataset, recipe)),
+    partFor: (topics) => startingPart(dataset, topics, { ...DOCUMENT_RECIPE, ...recipe }, resources),
     wordRows: lazy(() => classicRows(dataset, resources.limits)),
   };
 }
@@ -124,8 +130,13 @@ export async function runMethod(
   const evidence = problem.evidence();
   const { dataset, seeded, warnings } = problem;
   const spares = sparesFor(dataset, options, options.wanted, evidence.recipe);
-  const fit = (seeded: SeededTopic[]): Promise<FitState> =>
-    fitRefined(evidence, { ...options, seeded, spares, isText: dataset.text !== undefined }, backend, phases);
+  using part = problem.partFor(options.wanted);
+  const fit = (seeded: SeededTopic[]): Promise<FitState> => {
+    const all = { ...options, seeded, spares, isText: dataset.text !== undefined };
+    // A rare seed needs all of its uses.
+    const isShown = part && seeded.every(({ words }) => words.every((word) => part.tf[word] >= FEWEST_SEED_USES));
+    return isShown ? fitFromPart(evidence, part, all, backend, phases) : fitRefined(evidence, all, backend, phases);
+  };
   if (seeded.length === 0 || !dataset.counts) return await fit(seeded);
   const { placeSeeds } = await import("./seeds/placing.ts");
   return await placeSeeds(seeded, dataset, options.wanted, fit, warnings);

@@ -1,5 +1,5 @@
 import { xorshift } from "../../solvers/random.ts";
-import { topicShares } from "../model/document_topics.ts";
+import { topicShares } from "../../solvers/shares/topic_shares.ts";
 import type { TopicModel } from "../model/topic_model.ts";
 import { GROUPS } from "../recipe.ts";
 

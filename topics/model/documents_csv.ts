@@ -5,41 +5,90 @@ import { mainTopic, type TopicModel } from "./topic_model.ts";
 
 /** What a spreadsheet would run as a formula. A signed number is none. */
 const FORMULA = /^(?![+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?$)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/i;
+/** What needs neither quotes nor a guard. */
+const PLAIN = /^(?:\w(?:[\w .:/-]*\w)?)?$/;
 const DECIMALS = 8;
+/** A share is written as a whole number of these parts. */
+export const SHARE_UNITS: number = 10 ** DECIMALS;
+const ZERO = 48;
 /** Records can each have fields of their own, and a column for every one would make the file quadratic. */
 const MAX_METADATA_COLUMNS = 1000;
 
 /** Each release adds its columns at the end, since a program may read the earlier ones by position. */
 const LAST_COLUMNS = ["main_name", "topic", "fit"];
 
+/** The columns of metadata that some documents have. Undefined where they are too many. */
+export function metadataKeys(allMetadata: Iterable<Metadata | undefined>): string[] | undefined {
+  const found = new Set<string>();
+  for (const metadata of allMetadata) for (const key in metadata) found.add(key);
+  return found.size > MAX_METADATA_COLUMNS ? undefined : [...found];
+}
+
 /** A row for each document: its id, its shares, its main topic, why it has none, its metadata, and the last columns. */
 export function* formatDocumentsCsv(
-  { labels, names = labels }: Pick<TopicModel, "labels" | "names">,
+  model: Pick<TopicModel, "labels" | "names">,
   documents: Iterable<DocumentTopics>,
   allMetadata: Iterable<Metadata | undefined>,
 ): Generator<string> {
+  const { header, row } = documentsCsv(model, metadataKeys(allMetadata));
+  yield header;
+  for (const document of documents) yield row(document);
+}
+
+export interface CsvLines {
+  header: string;
+  row(document: DocumentTopics): string;
+}
+
+export function documentsCsv(
+  { labels, names = labels }: Pick<TopicModel, "labels" | "names">,
+  keys?: string[],
+): CsvLines {
   const own = ["id", ...labels.map((_, topic) => `topic_${topic}`), "main_topic", "main_label", "skipped"];
-  const found = new Set<string>();
-  for (const metadata of allMetadata) for (const key of Object.keys(metadata ?? {})) found.add(key);
-  const keys = found.size > MAX_METADATA_COLUMNS ? undefined : [...found];
   const taken = [...own, "main_name"];
   // A column of the input keeps the name that it has always had.
-  const last = LAST_COLUMNS.map((name) => found.has(name) && !taken.includes(name) ? `kedge.${name}` : name);
-  const spell = (value: unknown): unknown =>
-    typeof value === "object" && value !== null ? JSON.stringify(value) : value;
-  // A cell with a semicolon or a tab is quoted too, or a spreadsheet that splits on those would find a formula in it.
-  const quotes = (cell: unknown): boolean => typeof cell === "string" && /[;\t]/.test(cell);
-  const quoted = (cells: unknown[]): string => Papa.unparse([cells], { escapeFormulae: FORMULA, quotes });
-
+  const last = LAST_COLUMNS.map((name) => keys?.includes(name) && !taken.includes(name) ? `kedge.${name}` : name);
   const columns = keys?.map((key) => taken.includes(key) ? `metadata.${key}` : key) ?? ["metadata"];
-  yield `${quoted([...own, ...columns, ...last])}\n`;
-  for (const { id, topics, topic, fit, skipped, metadata = {} } of documents) {
-    const main = topics ? mainTopic(topics) : undefined;
-    // Shares are most of the file, and never need quotes.
-    const shares = topics?.map((share) => share.toFixed(DECIMALS)) ?? labels.map(() => "");
-    const values = keys?.map((key) => Object.hasOwn(metadata, key) ? metadata[key] : undefined) ?? [metadata];
-    yield `${quoted([id])},${shares.join(",")},${
-      quoted([main, labels[main!], skipped, ...values.map(spell), names[main!], topic, fit])
-    }\n`;
-  }
+  const [labelCells, nameCells] = [labels.map(cellOf), names.map(cellOf)];
+  const spellShares = shareSpeller(labels.length);
+  return {
+    header: `${[...own, ...columns, ...last].map(cellOf).join(",")}\n`,
+    row({ id, topics, topic, fit, skipped = "", metadata = {} }) {
+      const main = topics ? mainTopic(topics) : -1;
+      let values = keys ? "" : `${cellOf(metadata)},`;
+      for (const key of keys ?? []) values += Object.hasOwn(metadata, key) ? `${cellOf(metadata[key])},` : ",";
+      const shares = topics ? `${spellShares(topics)}${main},${labelCells[main]}` : ",".repeat(labels.length + 1);
+      return `${cellOf(id)},${shares},${skipped},${values}${nameCells[main] ?? ""},${topic ?? ""},${fit}\n`;
+    },
+  };
+}
+
+/** Only each document's id, and its topic, that topic's name and its fit. */
+export function briefCsv({ labels, names = labels }: Pick<TopicModel, "labels" | "names">): CsvLines {
+  const nameCells = names.map(cellOf);
+  return {
+    header: "id,topic,name,fit\n",
+    row: ({ id, topic, fit }) => `${cellOf(id)},${topic ?? ""},${nameCells[topic ?? -1] ?? ""},${fit}\n`,
+  };
+}
+
+function cellOf(value: unknown): string {
+  if (typeof value === "string" && PLAIN.test(value)) return value;
+  const cell = typeof value === "object" && value !== null ? JSON.stringify(value) : value;
+  // A cell with a semicolon or a tab is quoted too, or a spreadsheet that splits on those would find a formula in it.
+  return Papa.unparse([[cell]], { escapeFormulae: FORMULA, quotes: typeof cell === "string" && /[;\t]/.test(cell) });
+}
+
+/** Each share with a comma after it. Shares are most of the file, and `toFixed` would take longer than finding them. */
+function shareSpeller(topics: number): (shares: readonly number[]) => string {
+  const bytes = new TextEncoder().encode(`${(0).toFixed(DECIMALS)},`.repeat(topics));
+  const decoder = new TextDecoder();
+  return (shares) => {
+    for (let topic = 0, start = 0; topic < topics; topic++, start += DECIMALS + 3) {
+      let units = Math.round(shares[topic] * SHARE_UNITS) | 0;
+      for (let at = start + DECIMALS + 1; at > start + 1; at--, units = units / 10 | 0) bytes[at] = ZERO + units % 10;
+      bytes[start] = ZERO + units;
+    }
+    return decoder.decode(bytes);
+  };
 }

@@ -1,16 +1,18 @@
 import { describe, plural, type Warning } from "../../core/errors.ts";
-import type { Limits } from "../../core/limits.ts";
 import { finish, type Pausable } from "../../core/progress.ts";
+import type { Runtime } from "../../core/runtime.ts";
+import { eachWithShares } from "../../cpu/share_finder.ts";
 import type { Metadata } from "../../corpus/corpus.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import { mapShards, type Sharded } from "../../solvers/matrix/shards.ts";
 import { renumberColumns, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
+import type { Moments, RoughTopics } from "../../solvers/shares/topic_shares.ts";
 import type { Collection } from "../dataset/collection.ts";
 import { checkShares } from "../resource_estimates.ts";
 import type { DocumentTopics, NoTopic } from "../result.ts";
-import { topicShares } from "./document_topics.ts";
-import { mainTopic, type Parts, partsOf, sumByTopic, type TopicModel } from "./topic_model.ts";
-import { Judge, LEAST_FIT } from "./trust/judge.ts";
+import { PreparedModel } from "./prepared_model.ts";
+import { mainTopic, sumByTopic, type TopicModel } from "./topic_model.ts";
+import { type Judge, LEAST_FIT } from "./trust/judge.ts";
 import type { SizedBag } from "./trust/scoring.ts";
 
 /** Working out this many documents' shares takes a few milliseconds. */
@@ -25,33 +27,47 @@ export interface TopicCounts {
   noTopic: NoTopic;
 }
 
+/** A document's known words, and its shares if it has any. */
+export interface Placed {
+  document: number;
+  bag: SizedBag;
+  shares: number[] | null;
+  moments?: Moments;
+}
+
 /** A collection as a model sees it. */
 export class MatchedCollection {
   readonly model: TopicModel;
   readonly length: number;
   readonly judge: Judge;
-  readonly #parts: Parts;
+  readonly #prepared: PreparedModel;
+  readonly #runtime: Runtime;
   /** By document: its topic, once that has been worked out. */
   readonly #topics: Int16Array;
   readonly #collection: Collection;
   /** For each column, the model's word, or −1. */
   readonly #words: Int32Array;
-  readonly #tally: Float64Array;
   /** The documents whose shares reached the cap on rounds. */
   readonly #unsettled = new Set<number>();
   readonly #warning: Warning = { code: "not-converged", message: "" };
 
   /** `find` is given each word of the collection in turn, and returns its number in the model, or −1. */
-  constructor(model: TopicModel, collection: Collection, find: (word: string, col: number) => number) {
+  constructor(
+    prepared: PreparedModel,
+    collection: Collection,
+    find: (word: string, col: number) => number,
+    runtime: Runtime,
+  ) {
+    const { model } = prepared;
     const { counts, firstRows, vocabulary } = collection;
     const topics = model.labels.length;
     this.model = model;
     this.length = firstRows ? firstRows.length - 1 : counts.rows;
-    this.judge = new Judge(model);
-    this.#parts = partsOf(model);
+    this.judge = prepared.judge;
+    this.#prepared = prepared;
+    this.#runtime = runtime;
     this.#topics = new Int16Array(this.length).fill(UNSEEN);
     this.#collection = collection;
-    this.#tally = new Float64Array(model.vocabulary.length);
     this.#words = new Int32Array(vocabulary.length);
     vocabulary.forEach((spelling, col) => {
       const word = find(spelling, col);
@@ -65,9 +81,29 @@ export class MatchedCollection {
   }
 
   /** For a collection whose words are spelt just as the model's are. */
-  static ofOwn(model: TopicModel, collection: Collection): MatchedCollection {
+  static ofOwn(model: TopicModel, collection: Collection, runtime: Runtime): MatchedCollection {
     const numbers = new Map(model.vocabulary.map((word, number) => [word, number]));
-    return new MatchedCollection(model, collection, (word) => numbers.get(word) ?? -1);
+    return new MatchedCollection(new PreparedModel(model), collection, (word) => numbers.get(word) ?? -1, runtime);
+  }
+
+  /** The same documents, for this model after an edit, which leaves its words as they are. */
+  under(edited: TopicModel): MatchedCollection {
+    return new MatchedCollection(
+      new PreparedModel(edited),
+      this.#collection,
+      (_, col) => this.#words[col],
+      this.#runtime,
+    );
+  }
+
+  /** For each of the model's words that these documents spell otherwise too: all their spellings. */
+  forms(): Map<string, string[]> {
+    const { vocabulary, forms } = this.#collection;
+    return new Map(vocabulary.flatMap((spelling, col) => {
+      const word = this.model.vocabulary[this.#words[col]];
+      const all = [...new Set([word, ...forms?.get(spelling) ?? [spelling]])];
+      return word !== undefined && all.length > 1 ? [[word, all]] : [];
+    }));
   }
 
   /**
@@ -121,8 +157,23 @@ export class MatchedCollection {
   }
 
   /** Null for a document with no known words. */
-  shares(document: number): Float64Array | null {
-    return this.#shares(document, this.bag(document));
+  shares(document: number): number[] | null {
+    const [{ shares }] = this.place([document]);
+    return shares;
+  }
+
+  /** The shares of some documents, or of all. Rising documents are quickest. */
+  *place(documents?: readonly number[], rough?: RoughTopics): Generator<Placed> {
+    const { parts } = this.#prepared;
+    const bags = documents?.map((document) => this.bag(document));
+    const entries = bags?.reduce((total, { words }) => total + words.length, 0) ?? this.nonZeros;
+    let done = 0;
+    for (const [bag, found] of eachWithShares(bags ?? this.#bags(), parts, { entries, rough }, this.#runtime)) {
+      const document = documents ? documents[done++] : done++;
+      if (found?.isSettled === false) this.#unsettled.add(document);
+      const shares = found && (this.model.parts ? [...sumByTopic(parts.topics, found.shares)] : found.shares);
+      yield { document, bag, shares: shares ?? null, moments: found?.moments };
+    }
   }
 
   /**
@@ -164,31 +215,22 @@ export class MatchedCollection {
     return this.#collection.documents;
   }
 
-  /** What one document is about. */
-  entry(document: number): DocumentTopics {
-    const bag = this.bag(document);
-    const shares = this.#shares(document, bag);
-    const fit = shares ? this.judge.fit(bag) : 0;
-    const topic = this.#topics[document] = fit < LEAST_FIT ? this.#whyNone(document, bag) : mainTopic(shares!);
-    const metadata = this.metadata(document);
-    return {
-      id: this.id(document),
-      topics: shares && Array.from(shares),
-      topic: topic < 0 ? null : topic,
-      fit,
-      ...!shares && { skipped: this.text(document)?.trim() === "" ? "no text" : "no known words" },
-      ...metadata && { metadata },
-    };
-  }
-
-  /** Each document's topics, worked out as they are asked for. */
+  /** What each document is about, worked out as it is asked for. */
   *entries(): Generator<DocumentTopics> {
-    for (let document = 0; document < this.length; document++) yield this.entry(document);
+    for (const { document, bag, shares, moments } of this.place(undefined, this.judge.scorer().rough)) {
+      const fit = shares ? this.judge.fit(bag, moments!) : 0;
+      const topic = this.#topics[document] = fit < LEAST_FIT ? this.#whyNone(document, bag) : mainTopic(shares!);
+      const entry: DocumentTopics = { id: this.id(document), topics: shares, topic: topic < 0 ? null : topic, fit };
+      if (!shares) entry.skipped = this.text(document)?.trim() === "" ? "no text" : "no known words";
+      const metadata = this.metadata(document);
+      if (metadata) entry.metadata = metadata;
+      yield entry;
+    }
   }
 
   /** All of those at once. */
-  *list(limits: Limits): Pausable<DocumentTopics[]> {
-    checkShares(this.length, this.model.labels.length, limits);
+  *list(): Pausable<DocumentTopics[]> {
+    checkShares(this.length, this.model.labels.length, this.#runtime.limits);
     const listed: DocumentTopics[] = [];
     for (const entry of this.entries()) {
       if (listed.length % DOCUMENTS_PER_REPORT === 0) yield listed.length / this.length;
@@ -202,17 +244,15 @@ export class MatchedCollection {
     return !this.#topics.includes(UNSEEN);
   }
 
-  /** A document whose topic has not been worked out yet gets it by a shortcut, which needs no exact shares. */
+  /** Works out the documents' topics first, unless that has been done. */
   *countTopics(): Pausable<TopicCounts> {
+    let done = 0;
+    for (const _ of this.isCounted ? [] : this.entries()) {
+      if (done++ % DOCUMENTS_PER_REPORT === 0) yield done / this.length;
+    }
     const documents = this.model.labels.map(() => 0);
     let [withText, without] = [0, 0];
-    for (let document = 0; document < this.length; document++) {
-      if (document % (8 * DOCUMENTS_PER_REPORT) === 0) yield document / this.length;
-      if (this.#topics[document] === UNSEEN) {
-        const bag = this.bag(document);
-        this.#topics[document] = this.judge.topic(bag) ?? this.#whyNone(document, bag);
-      }
-      const topic = this.#topics[document];
+    for (const topic of this.#topics) {
       if (topic !== NO_TEXT) withText++;
       if (topic === NO_TOPIC) without++;
       if (topic >= 0) documents[topic]++;
@@ -225,7 +265,7 @@ export class MatchedCollection {
   }
 
   bag(document: number): SizedBag {
-    const tally = this.#tally;
+    const { tally } = this.#prepared;
     const found: number[] = [];
     const length = this.eachWord(document, (word, count) => {
       if (tally[word] === 0) found.push(word);
@@ -240,11 +280,8 @@ export class MatchedCollection {
     return { words, counts, length };
   }
 
-  #shares(document: number, bag: SizedBag): Float64Array | null {
-    if (bag.words.length === 0) return null;
-    const { shares, isSettled } = topicShares(this.#parts, bag);
-    if (!isSettled) this.#unsettled.add(document);
-    return this.model.parts ? sumByTopic(this.#parts.topics, shares) : shares;
+  *#bags(): Generator<SizedBag> {
+    for (let document = 0; document < this.length; document++) yield this.bag(document);
   }
 
   #countTokens(): { known: number; all: number } {

@@ -91,6 +91,8 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   by: z.union([columnName, z.readonly(listOf(columnName, COLUMNS))], {
     error: COLUMNS,
   }),
+  /** Fit on a repeatable sample of this many documents, and tag them all. */
+  sample: whole(1),
   /** How many words to list for each topic. Default 20. */
   words: whole(1),
   /** Default `refined`. `classic` is the method as published. */

@@ -160,7 +160,7 @@ export function parseRequest(value: unknown, limits: Limits): MineRequest {
     const message = "`include` asks for stability, which resamples the documents, and a co-occurrence matrix has none";
     throw new KedgeError("invalid-option", message);
   }
-  for (const option of ["tfidf", "minTf", "minTfidf", "minDf", "maxDf"] as const) {
+  for (const option of ["sample", "tfidf", "minTf", "minTfidf", "minDf", "maxDf"] as const) {
     if (request.cooccurrence && request[option]) {
       throw new KedgeError("invalid-option", `\`${option}\` needs documents or counts, and the input is cooccurrence`);
     }

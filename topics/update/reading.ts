@@ -59,7 +59,7 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
     settings,
     text: own && {
       tools,
-      forms: "forms" in collection ? collection.forms : new Map(),
+      forms: collection.forms ?? new Map(),
       report: { ...own.text.report, phrases: settings?.phrases.flat().length ?? 0, cutDocuments: 0 },
     },
     keyOf,

@@ -12,6 +12,7 @@ import { describeWords, originOf } from "../describe/topics.ts";
 import { fingerprintsOf, lowest, overlap } from "../model/fingerprints.ts";
 import { MatchedCollection } from "../model/matched_collection.ts";
 import { openModel } from "../model/model_file.ts";
+import { PreparedModel } from "../model/prepared_model.ts";
 import { joinParts, partsOf, type TopicModel, wordOptionsOf } from "../model/topic_model.ts";
 import { estimateHistory, trimmedBelow } from "../model/trust/estimated_history.ts";
 import { scoreSample } from "../model/trust/sample.ts";
@@ -89,9 +90,10 @@ export async function updateTopics(
     batch.vocabulary.slice(before.vocabulary.length).map((word, at) => [word, before.vocabulary.length + at]),
   );
   const collection = new MatchedCollection(
-    model,
+    new PreparedModel(model),
     reading.collection,
     (word, col) => reading.known[col] >= 0 ? reading.known[col] : numbers.get(word) ?? -1,
+    runtime,
   );
   const ranked = wordMatrixOf(model);
   const kept = settledIn(before);

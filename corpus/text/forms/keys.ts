@@ -8,8 +8,12 @@ export type KeyOf = (word: string) => string;
 /** A word with a digit or a sign is a name, which has no forms. */
 const NO_FORMS = /[\d+#&."]/;
 
-/** `stemmers` has those of the settings' languages. */
-export function keysFor({ languages, rules }: KeySettings, stemmers: ReadonlyMap<string, Stemmer>): KeyOf {
+/** `stemmers` has those of the settings' languages. The keys of up to `remembered` words are kept. */
+export function keysFor(
+  { languages, rules }: KeySettings,
+  stemmers: ReadonlyMap<string, Stemmer>,
+  remembered = 2 ** 20,
+): KeyOf {
   if (!rules) return caseKey;
   const ownStemmers = new Map<string, Stemmer | undefined>();
   rules.foreignWords.forEach((words, at) =>
@@ -36,7 +40,9 @@ export function keysFor({ languages, rules }: KeySettings, stemmers: ReadonlyMap
   const keyOf = (word: string): string => {
     if (word.includes(" ")) return word.replace("per cent", "percent").split(" ").map(keyOf).join(" ");
     let key = keys.get(word);
-    if (key === undefined) keys.set(word, key = keyOfWord(word));
+    if (key !== undefined) return key;
+    if (keys.size >= remembered) keys.clear();
+    keys.set(word, key = keyOfWord(word));
     return key;
   };
   return keyOf;

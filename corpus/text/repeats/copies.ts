@@ -4,7 +4,7 @@ import { findFormLetters, mayBeLetter } from "./form_letters.ts";
 import { type HashedText, hashSpan, leadersByKey, scramble, SHINGLE } from "./hashing.ts";
 
 /** With fewer different documents than this, the copies are all the evidence there is. */
-const FEWEST_ORIGINALS = 30;
+export const FEWEST_ORIGINALS = 30;
 /** Many people can write the same few words, and that is a topic, unless it is a non-answer: this short beside the median. */
 const NON_ANSWER = 0.25;
 /** Only a document of this many different words can be told from a paraphrase. */

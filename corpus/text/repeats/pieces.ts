@@ -1,6 +1,6 @@
 // The pieces of a document that can be boilerplate: its shingles, and its short lines.
 import { AFTER_COLON, FLAG_BITS, OPENS_LINE, OPENS_SENTENCE, REMOVED, startOf } from "../scanning/tokens.ts";
-import { eachShingle, Filter, type HashedText, hashSpan, type NoteSpan, SHINGLE } from "./hashing.ts";
+import { eachShingle, type Filter, type HashedText, hashSpan, type NoteSpan, SHINGLE } from "./hashing.ts";
 
 /** Keeps the hash of a short line from that of a shingle. */
 const LINE_SALT = 0x5bd1e995;
@@ -40,10 +40,20 @@ export function eachPiece(text: HashedText, document: number, filter: Filter, vi
   else if (sentence > start && end - sentence >= FEWEST_WORDS) offer(sentence, end);
 }
 
-/** Marks the pieces with these hashes as removed, unless that would leave a document no word that `isContent`. */
-export function markBoilerplate(text: HashedText, hashes: number[], isContent: Uint8Array, note: NoteSpan): void {
+/** The hashes of some pieces, ready to be looked for. */
+export interface Boilerplate {
+  filter: Filter;
+  known: ReadonlySet<number>;
+}
+
+/** Marks those pieces as removed, unless that would leave a document no word that `isContent`. */
+export function markBoilerplate(
+  text: HashedText,
+  { filter, known }: Boilerplate,
+  isContent: Uint8Array,
+  note: NoteSpan,
+): void {
   const { tokens, ends } = text;
-  const [filter, known] = [Filter.of(hashes), new Set(hashes)];
   ends.forEach((end, document) => {
     const start = startOf(ends, document);
     let covered: Uint8Array | undefined;

@@ -52,8 +52,7 @@ export function findQuotes(text: HashedText): Quotes {
 }
 
 /** Marks the quotations as removed, and tells `note` of each document's first. */
-export function markQuotes(text: HashedText, quotes: Quotes, note: NoteSpan): void {
-  const byOpening = new Map(quotes.map((quote) => [quote[0], quote]));
+export function markQuotes(text: HashedText, byOpening: ReadonlyMap<number, Quotes[number]>, note: NoteSpan): void {
   text.ends.forEach((end, document) => {
     const spans: [from: number, to: number][] = [];
     eachOpening(text, document, (at, hash) => {

@@ -6,7 +6,7 @@ import type { SetAside, SetAsideTally } from "../set_aside.ts";
 import type { TextRules } from "../settings.ts";
 import { findBoilerplate } from "./boilerplate.ts";
 import { findCopies, findOriginals } from "./copies.ts";
-import { type HashedText, hashRuns, type NoteSpan } from "./hashing.ts";
+import { Filter, type HashedText, hashRuns, type NoteSpan } from "./hashing.ts";
 import { markBoilerplate } from "./pieces.ts";
 import { findQuotes, markQuotes } from "./quotes.ts";
 
@@ -21,47 +21,56 @@ export function* findRepeats(
   tally: SetAsideTally,
 ): Pausable<Int32Array> {
   const text = withHashes(scanned);
-  const noteAs = (kind: SetAside["kind"]): NoteSpan => (document, from, to) =>
-    tally.note(
-      kind,
-      document,
-      () =>
-        Array.from(
-          text.tokens.subarray(from, Math.min(to, from + EXAMPLE_WORDS)),
-          (token) => text.runs[token >> FLAG_BITS],
-        )
-          .reduce(spellPair),
-    );
   const originals = findOriginals(text);
   const length = text.tokens.length;
   rules.boilerplate = findBoilerplate(text, originals, isContent);
   yield 1 / 3;
-  cutBoilerplate(text, rules, isContent, noteAs("boilerplate"));
+  boilerplateCutter(rules)(text, isContent, tally);
   rules.quotes = findQuotes(text);
-  cutQuotes(text, rules, noteAs("quoted-replies"));
+  quoteCutter(rules)(text, tally);
   yield 2 / 3;
   return findCopies(text, text.tokens.length === length ? originals : findOriginals(text));
 }
 
 /** Takes out what a model knows to be repeated. A document loses the same whatever the others are. */
-export function cutRepeats(scanned: Scanned, isContent: Uint8Array, rules: TextRules): void {
-  const text = withHashes(scanned);
-  cutBoilerplate(text, rules, isContent, () => {});
-  cutQuotes(text, rules, () => {});
+export function repeatCutter(
+  rules: TextRules,
+): (scanned: Scanned, isContent: Uint8Array, tally?: SetAsideTally) => void {
+  const [cutBoilerplate, cutQuotes] = [boilerplateCutter(rules), quoteCutter(rules)];
+  return (scanned, isContent, tally) => {
+    cutBoilerplate(withHashes(scanned), isContent, tally);
+    cutQuotes(withHashes(scanned), tally);
+  };
 }
 
-function withHashes(scanned: Scanned): HashedText {
-  return Object.assign(scanned, { hashes: hashRuns(scanned.runs) });
+export function withHashes(scanned: Scanned & Partial<HashedText>): HashedText {
+  return Object.assign(scanned, { hashes: scanned.hashes ?? hashRuns(scanned.runs) });
 }
 
-function cutBoilerplate(text: HashedText, { boilerplate }: TextRules, isContent: Uint8Array, note: NoteSpan): void {
-  if (boilerplate.length === 0) return;
-  markBoilerplate(text, boilerplate, isContent, note);
-  dropRemoved(text, true);
+function boilerplateCutter(
+  { boilerplate }: TextRules,
+): (text: HashedText, isContent: Uint8Array, tally?: SetAsideTally) => void {
+  const pieces = { filter: Filter.of(boilerplate), known: new Set(boilerplate) };
+  return (text, isContent, tally) => {
+    if (boilerplate.length === 0) return;
+    markBoilerplate(text, pieces, isContent, noteAs("boilerplate", text, tally));
+    dropRemoved(text, true);
+  };
 }
 
-function cutQuotes(text: HashedText, { quotes }: TextRules, note: NoteSpan): void {
-  if (quotes.length === 0) return;
-  markQuotes(text, quotes, note);
-  dropRemoved(text, true);
+function quoteCutter({ quotes }: TextRules): (text: HashedText, tally?: SetAsideTally) => void {
+  const byOpening = new Map(quotes.map((quote) => [quote[0], quote]));
+  return (text, tally) => {
+    if (quotes.length === 0) return;
+    markQuotes(text, byOpening, noteAs("quoted-replies", text, tally));
+    dropRemoved(text, true);
+  };
+}
+
+function noteAs(kind: SetAside["kind"], { tokens, runs }: HashedText, tally?: SetAsideTally): NoteSpan {
+  const spell = (from: number, to: number): string =>
+    Array.from(tokens.subarray(from, Math.min(to, from + EXAMPLE_WORDS)), (token) => runs[token >> FLAG_BITS]).reduce(
+      spellPair,
+    );
+  return (document, from, to) => tally?.note(kind, document, () => spell(from, to));
 }

@@ -1,6 +1,6 @@
 import type { Limits } from "../../../core/limits.ts";
 import type { Pausable } from "../../../core/progress.ts";
-import type { Documents } from "../documents.ts";
+import type { Texts } from "../documents.ts";
 import { withoutNoise } from "../folding.ts";
 import { Scanner } from "./scanner.ts";
 import { addWithSignedWords } from "./signed_words.ts";
@@ -19,7 +19,7 @@ export interface ScanRules {
   languages: readonly string[];
 }
 
-export function* scan(documents: Documents, rules: ScanRules, limits: Limits): Pausable<Scanned> {
+export function* scan(documents: Texts, rules: ScanRules, limits: Limits): Pausable<Scanned> {
   const scanner = new Scanner(limits);
   const ends = new Uint32Array(documents.length);
   const turkish = rules.languages.indexOf("tr");

@@ -52,15 +52,18 @@ export function findCompounds(scanned: Scanned, { words }: Lexicon, hyphens: num
   }).map(({ first, second }) => [first, second]);
 }
 
+export function compoundSpellings(compounds: readonly Phrase[]): Set<string> {
+  return new Set(compounds.map((pair) => pair.join("-")));
+}
+
 export function joinCompounds(
   scanned: Scanned,
   lexicon: Lexicon,
   hyphens: number[],
-  compounds: readonly Phrase[],
+  known: ReadonlySet<string>,
 ): void {
-  if (compounds.length === 0) return;
+  if (known.size === 0) return;
   const { tokens } = scanned;
-  const known = new Set(compounds.map((pair) => pair.join("-")));
   for (const at of hyphens) {
     if (tokens[at - 1] === REMOVED) continue;
     const spelling = `${lexicon.words[tokens[at - 1] >> FLAG_BITS]}-${lexicon.words[tokens[at] >> FLAG_BITS]}`;

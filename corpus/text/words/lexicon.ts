@@ -1,5 +1,4 @@
 import { caseKey, fold, spellingKey } from "../folding.ts";
-import type { KeyOf } from "../forms/keys.ts";
 import type { Scanned } from "../scanning/tokens.ts";
 import { MOST_LANGUAGES, type TextSettings } from "../settings.ts";
 
@@ -13,6 +12,25 @@ const ELISION = /^(?:(?:[cdjlmnst]|\p{L}*qu|(?:a|co|da|de|ne|que|su)ll|un|quest|
 /** A set of languages has a bit for each. This one has them all. */
 export const EVERY_LANGUAGE: number = 2 ** MOST_LANGUAGES - 1;
 
+/** Which words some settings leave out. */
+export interface StopRules {
+  /** The set of languages that list a word. */
+  listing(word: string): number;
+  /** A run without its possessive or its article. */
+  bare(run: string): string;
+}
+
+export function stopRulesOf({ languages, stopwords, rules }: TextSettings): StopRules {
+  const keyOf = rules ? spellingKey : caseKey;
+  const sets = new Map(stopwords.map((word) => [keyOf(fold(word)), EVERY_LANGUAGE]));
+  rules?.ownStopwords.forEach((words, language) => {
+    for (const key of words.map((word) => keyOf(fold(word)))) {
+      sets.set(key, (sets.get(key) ?? 0) % EVERY_LANGUAGE | 1 << language);
+    }
+  });
+  return { listing: (word) => sets.get(keyOf(word)) ?? 0, bare: withoutClitics(languages) };
+}
+
 /** What the runs of some scanned text are as words. */
 export class Lexicon {
   /** By run: the word, without its possessive or its article. */
@@ -20,21 +38,12 @@ export class Lexicon {
   /** By run: the set of languages in whose documents it is left out. */
   readonly stoppedIn: number[] = [];
   readonly #scanned: Scanned;
-  readonly #stopwords = new Map<string, number>();
+  readonly #rules: StopRules;
   readonly #added = new Map<string, number>();
-  readonly #keyOf: KeyOf;
-  readonly #bare: (run: string) => string;
 
-  constructor(scanned: Scanned, { languages, stopwords, rules }: TextSettings) {
+  constructor(scanned: Scanned, rules: StopRules) {
     this.#scanned = scanned;
-    this.#keyOf = rules ? spellingKey : caseKey;
-    this.#bare = withoutClitics(languages);
-    for (const word of stopwords) this.#stopwords.set(this.#keyOf(fold(word)), EVERY_LANGUAGE);
-    rules?.ownStopwords.forEach((words, language) => {
-      for (const key of words.map((word) => this.#keyOf(fold(word)))) {
-        this.#stopwords.set(key, (this.#stopwords.get(key) ?? 0) % EVERY_LANGUAGE | 1 << language);
-      }
-    });
+    this.#rules = rules;
     scanned.runs.forEach((run, number) => this.#describe(run, scanned.isGiven(number), () => scanned.isWhole(number)));
   }
 
@@ -54,11 +63,11 @@ export class Lexicon {
   }
 
   #describe(run: string, isGiven: boolean, isWhole: () => boolean): void {
-    const word = !isGiven && run.includes("'") ? this.#bare(run) : run;
+    const { listing, bare } = this.#rules;
+    const word = !isGiven && run.includes("'") ? bare(run) : run;
     this.words.push(word);
     if (isGiven) return void this.stoppedIn.push(0);
     const isNoWord = (word.length <= 2 && FRAGMENT.test(word)) || (NUMBER.test(word) && !isWhole());
-    const listing = (form: string): number => this.#stopwords.get(this.#keyOf(form)) ?? 0;
     this.stoppedIn.push(isNoWord ? EVERY_LANGUAGE : listing(word) | (word === run ? 0 : listing(run)));
   }
 }

@@ -1,5 +1,6 @@
 // A word that is often negated makes a term of its own, so that "not clean" is not counted as "clean".
 import { spellPair } from "../folding.ts";
+import type { KeyOf } from "../forms/keys.ts";
 import { countRuns, FLAG_BITS, FLAGS, FOLLOWS, OPENS_LINE, startOf } from "../scanning/tokens.ts";
 import type { Phrase, TextRules } from "../settings.ts";
 import { EVERY_LANGUAGE } from "./lexicon.ts";
@@ -74,9 +75,12 @@ export function findNegations(worded: Worded, negated: Negated[], fewestDocument
   }).map(({ pair }) => pair);
 }
 
-export function joinNegations(worded: Worded, negated: Negated[], negations: Phrase[]): void {
+export function negationKeys(negations: readonly Phrase[], keyOf: KeyOf): Set<string> {
+  return new Set(negations.map(([negator, word]) => `${negator} ${keyOf(word)}`));
+}
+
+export function joinNegations(worded: Worded, negated: Negated[], known: ReadonlySet<string>): void {
   const { scanned: { tokens }, lexicon, keyOf } = worded;
-  const known = new Set(negations.map(([negator, word]) => `${negator} ${keyOf(word)}`));
   for (const { at, negator } of negated) {
     const word = lexicon.words[tokens[at] >> FLAG_BITS];
     if (!known.has(`${negator} ${keyOf(word)}`)) continue;

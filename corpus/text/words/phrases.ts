@@ -1,5 +1,6 @@
 import { discard } from "../../../solvers/matrix/dense.ts";
 import { spellPair } from "../folding.ts";
+import type { KeyOf } from "../forms/keys.ts";
 import type { Phrase } from "../settings.ts";
 import { type FormStream, tallyTokens, wordTokens } from "./words.ts";
 
@@ -104,16 +105,29 @@ function groupFollowers(
   return { seconds, starts, ends };
 }
 
+/** By the key of a first word, the keys of those that make a phrase with it. */
+export type PhraseIndex = ReadonlyMap<string, string[]>;
+
+export function indexPhrases(phrases: readonly Phrase[], keyOf: KeyOf): PhraseIndex {
+  const index = new Map<string, string[]>();
+  for (const [first, second] of phrases) {
+    index.get(keyOf(first))?.push(keyOf(second)) ?? index.set(keyOf(first), [keyOf(second)]);
+  }
+  return index;
+}
+
 /** Joins the phrases in place, from left to right. Each keeps the forms that its words have there. */
-export function joinPhrases(stream: FormStream, phrases: readonly Phrase[]): void {
-  if (phrases.length === 0) return;
+export function joinPhrases(stream: FormStream, phrases: PhraseIndex): void {
+  if (phrases.size === 0) return;
   const { tokens, ends, forms } = stream;
   /** By the pair of words, and then by the pair of forms: the form of the phrase. */
   const joined: PairTable<Map<number, number>> = new Array(forms.firstForms.length).fill(undefined);
-  for (const phrase of phrases) {
-    const [first, second] = phrase.map((word) => forms.wordOf(word));
-    if (first !== undefined && second !== undefined) (joined[first] ??= new Map()).set(second, new Map());
-  }
+  forms.wordsByKey.forEach((first, key) => {
+    for (const secondKey of phrases.get(key) ?? []) {
+      const second = forms.wordsByKey.get(secondKey);
+      if (second !== undefined) (joined[first] ??= new Map()).set(second, new Map());
+    }
+  });
   const words = Int32Array.from(forms.words);
   const isWordInPair = wordsIn(joined);
   const isInPair = new Uint8Array(words.length).map((_, form) => isWordInPair[words[form]]);

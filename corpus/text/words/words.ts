@@ -41,9 +41,10 @@ export class FormList {
   readonly firstForms: number[] = [];
   /** The forms that were given as tokens, and are in no text. */
   readonly given: Map<string, number> = new Map();
+  /** The words of the text. */
+  readonly wordsByKey: Map<string, number> = new Map();
   readonly #keyOf: KeyOf;
   readonly #inText = new Map<string, number>();
-  readonly #wordsByKey = new Map<string, number>();
 
   constructor(keyOf: KeyOf) {
     this.#keyOf = keyOf;
@@ -54,13 +55,13 @@ export class FormList {
     let form = this.#inText.get(spelling);
     if (form !== undefined) return form;
     const key = this.#keyOf(spelling);
-    const word = this.#wordsByKey.get(key);
+    const word = this.wordsByKey.get(key);
     // A phrase of the text can turn out to be spelt as a token is.
     form = this.given.get(spelling) ?? this.#add(spelling, word);
     this.words[form] = word ?? this.words[form];
     this.given.delete(spelling);
     this.#inText.set(spelling, form);
-    this.#wordsByKey.set(key, this.words[form]);
+    this.wordsByKey.set(key, this.words[form]);
     return form;
   }
 
@@ -68,11 +69,6 @@ export class FormList {
   numberOfGiven(token: string): number {
     if (!this.#inText.has(token)) this.given.set(token, this.#add(token));
     return this.#inText.get(token) ?? this.given.get(token)!;
-  }
-
-  /** The word of the text that a spelling is a form of, if any. */
-  wordOf(spelling: string): number | undefined {
-    return this.#wordsByKey.get(this.#keyOf(spelling));
   }
 
   #add(spelling: string, word = this.firstForms.push(this.spellings.length) - 1): number {
@@ -141,14 +137,18 @@ export function toWords(stream: FormStream): WordStream {
   });
   const forms = new Map<string, string[]>();
   for (const [word, all] of others) {
-    const ranked = all.filter((form) => counts[form] > 0).map((form) => ({
-      spelling: list.spellings[form],
-      count: counts[form],
-    }))
-      .sort((a, b) => b.count - a.count || a.spelling.length - b.spelling.length || (a.spelling < b.spelling ? -1 : 1))
-      .map(({ spelling }) => spelling);
+    const ranked = commonestFirst(
+      all.filter((form) => counts[form] > 0).map((form) => ({ spelling: list.spellings[form], count: counts[form] })),
+    );
     spellings[word] = ranked[0];
     if (ranked.length > 1) forms.set(ranked[0], ranked);
   }
   return { tokens: wordTokens(stream, tokens), ends, spellings, given: new Set(list.given.keys()), forms };
+}
+
+export function commonestFirst(forms: { spelling: string; count: number }[]): string[] {
+  return forms.sort((a, b) =>
+    b.count - a.count || a.spelling.length - b.spelling.length || (a.spelling < b.spelling ? -1 : 1)
+  )
+    .map(({ spelling }) => spelling);
 }

@@ -33,14 +33,14 @@ export function documentEvidence(counts: Sharded<SparseMatrix>, tf: Float64Array
   const tokens = sum(tf);
   const bars = tf.map((count) => recipe.burstBar * count / tokens);
   const damp = (shard: SparseMatrix): DampedShard => dampBursts(shard, bars, 1, TRIMMING.shortestDocument);
-  const shards = mapShards(counts, damp);
+  const shards = mapShards(counts, damp, ({ damped }) => damped);
   const weightOf = (length: number): number => length > 1 ? 1 / (length - 1) / (recipe.weighsTokens ? 1 : length) : 0;
   const all = addUp(shards, weightOf);
   const { frequencies, sums, documents } = all;
   const scales = wordScales(sums, recipe);
 
   function matrixOf(shards: Sharded<DampedShard>, { selfPairs }: Totals): SymmetricMatrix {
-    const factor = mapShards(shards, (shard) => scaleShard(shard, weightOf, scales));
+    const factor = mapShards(shards, (shard) => scaleShard(shard, weightOf, scales), ({ values }) => values);
     return { factor, isGram: true, diagonal: selfPairs.map((pairs, word) => pairs * scales[word] ** 2) };
   }
 

@@ -1,23 +1,54 @@
+import type { OnProgress } from "../../../core/progress.ts";
 import type { Backend } from "../../../solvers/backend.ts";
 import type { Phases } from "../../context.ts";
 import { SPARES } from "../../recipe.ts";
 import type { FitState } from "../state.ts";
 import type { Evidence } from "./embedding.ts";
 import { initialize, type RefinedOptions } from "./initialize.ts";
+import { type Part, scaleToWhole } from "./large_corpus.ts";
 import { mergeDown } from "./merging.ts";
 import { refine } from "./refine.ts";
+
+type Options = RefinedOptions & { spares: number; isText: boolean };
 
 /** The stages of the refined method. The `spares` are fitted besides the topics that are wanted, and merged away. */
 export async function fitRefined(
   evidence: Evidence,
-  options: RefinedOptions & { spares: number; isText: boolean },
+  options: Options,
   backend: Backend,
   phases: Phases,
 ): Promise<FitState> {
-  const { wanted, spares, seeded, isText } = options;
-  const start = await initialize(evidence, { ...options, wanted: wanted + spares }, backend, phases);
-  if (!start.refinement) return start;
+  const start = await initialize(evidence, { ...options, wanted: options.wanted + options.spares }, backend, phases);
+  return start.refinement ? await refineAndMerge(evidence, start, options, backend, phases.start("refinement")) : start;
+}
+
+/** The same on a part of a large corpus, and then a few passes over the whole. */
+export async function fitFromPart(
+  whole: Evidence,
+  { evidence, share }: Part,
+  options: Options,
+  backend: Backend,
+  phases: Phases,
+): Promise<FitState> {
+  const wanted = options.wanted + options.spares;
+  const start = await initialize(evidence, { ...options, wanted, needed: 0 }, backend, phases);
+  // The whole may hold topics that the part lacks.
+  if (start.counts.cols < options.wanted) return await fitRefined(whole, options, backend, phases);
   const onProgress = phases.start("refinement");
+  const early = share / (share + whole.recipe.large.passesOnWhole);
+  const found = await refineAndMerge(evidence, start, options, backend, (done) => onProgress(early * done));
+  const scaled = scaleToWhole(found, whole.rows().frequencies, share);
+  const measured = await refine(whole, scaled, backend, (done) => onProgress(early + (1 - early) * done));
+  return { ...measured, refinement: { ...measured.refinement!, recipe: whole.recipe } };
+}
+
+async function refineAndMerge(
+  evidence: Evidence,
+  start: FitState,
+  { wanted, seeded, isText }: Options,
+  backend: Backend,
+  onProgress: OnProgress,
+): Promise<FitState> {
   // Seeds pull the first guess away from the data, and a second refinement settles it further.
   const isRefinedOnce = start.counts.cols <= wanted && !(isText && seeded.length > 0);
   if (isRefinedOnce) return await refine(evidence, start, backend, onProgress);

@@ -1,6 +1,6 @@
 // How well a model's topics explain a document. docs/models.md sets out the score.
 // Models keep the scores of their own documents, so a change to the score needs a new version of their format.
-import type { Bag } from "../document_topics.ts";
+import type { Bag, Moments, RoughTopics } from "../../../solvers/shares/topic_shares.ts";
 import type { WordProfiles } from "./word_profiles.ts";
 
 export const SCORE = {
@@ -37,31 +37,55 @@ export class Scorer {
     this.#pulls = new Float64Array(profiles.prevalence.length);
   }
 
-  /** A document of more than `longest` words gets the score to expect of that many of them, taken at random. */
+  /** The words' lifts, for a backend to find the moments that `scoreBy` needs. */
+  get rough(): RoughTopics {
+    const { offsets, topics, lifts, bases, prevalence } = this.profiles;
+    const fillRow = (word: number, row: Float32Array): void => {
+      row.fill(bases[word]);
+      for (let entry = offsets[word]; entry < offsets[word + 1]; entry++) row[topics[entry]] += lifts[entry];
+    };
+    return { fillRow, start: prevalence, steps: SCORE.steps };
+  }
+
+  /** The same as `scoreBy`, for any profiles. */
   score(bag: SizedBag, longest = Infinity, profiles: WordProfiles = this.profiles): number {
-    const { words, counts } = bag;
-    const { offsets, topics, lifts, bases, frequencies, information, tokens } = profiles;
+    const { offsets, topics, lifts, bases } = profiles;
     const { shares } = this;
-    const known = this.#findShares(bag, profiles);
+    this.#findShares(bag, profiles);
+    const [means, squares]: number[][] = [[], []];
+    for (const word of bag.words) {
+      const base = bases[word];
+      let lift = base;
+      let square = base * base;
+      for (let entry = offsets[word], end = offsets[word + 1]; entry < end; entry++) {
+        const part = shares[topics[entry]] * lifts[entry];
+        lift += part;
+        square += part * (lifts[entry] + 2 * base);
+      }
+      means.push(lift);
+      squares.push(square);
+    }
+    return this.scoreBy({ means, squares }, bag, longest, profiles);
+  }
+
+  /** A document of more than `longest` words gets the score to expect of that many of them, taken at random. */
+  scoreBy({ means, squares }: Moments, bag: SizedBag, longest: number, profiles: WordProfiles = this.profiles): number {
+    const { words, counts } = bag;
+    const { frequencies, information, tokens } = profiles;
+    let known = 0;
+    for (let at = 0; at < counts.length; at++) known += counts[at];
     const length = Math.min(bag.length, longest);
     const taken = length / bag.length;
     const imagined = SCORE.caution * known + 1;
     let agreement = 0, telling = 0, expected = 0, familiar = 0;
     for (let at = 0; at < words.length; at++) {
       const word = words[at];
-      const base = bases[word];
-      let lift = base;
-      let squares = base * base;
-      for (let entry = offsets[word], end = offsets[word + 1]; entry < end; entry++) {
-        const part = shares[topics[entry]] * lifts[entry];
-        lift += part;
-        squares += part * (lifts[entry] + 2 * base);
-      }
+      const lift = means[at];
       const count = counts[at] * taken;
       const presence = Math.min(taken < 1 ? 1 - (1 - taken) ** counts[at] : 1, count);
       const predicted = lift * length * frequencies[word] / tokens;
       // The word's lift under the shares that the other words give, times their number.
-      const fromOthers = Math.max(known * lift - counts[at] * squares / lift, 0);
+      const fromOthers = Math.max(known * lift - counts[at] * squares[at] / lift, 0);
       agreement += count * Math.log((fromOthers + imagined) / (known - counts[at] + imagined));
       telling += Math.min(count, presence + SCORE.repeats * predicted) * information[word];
       expected += presence * Math.log(1 + predicted);

@@ -1,8 +1,7 @@
-import { normalize } from "../../solvers/matrix/dense.ts";
-import type { Mixture } from "./topic_model.ts";
+import { normalize } from "../matrix/dense.ts";
 
 /** The steps end once no share would grow by more than this part of itself. */
-const TOLERANCE = 1e-4;
+export const TOLERANCE = 1e-4;
 const MAX_ROUNDS = 200;
 
 /** A document's known words, rising, and their counts. */
@@ -11,17 +10,40 @@ export interface Bag {
   counts: Float64Array;
 }
 
+export interface FixedTopics {
+  /** Words by topics. */
+  weights: Float32Array;
+  /** What each topic is given in every document, in counts. */
+  prior: readonly number[];
+  /** For inexact shares only: the part of every document that each topic is given besides. */
+  bonus?: readonly number[];
+}
+
+/** Other rows for the same words, under which a document is given rough shares by some steps of EM. */
+export interface RoughTopics {
+  fillRow(word: number, row: Float32Array): void;
+  start: Float64Array;
+  steps: number;
+}
+
+/** For each word of a bag: the mean of its rough row under the rough shares, and the mean of its squares. */
+export interface Moments {
+  means: ArrayLike<number>;
+  squares: ArrayLike<number>;
+}
+
+export interface Found {
+  shares: number[];
+  isSettled: boolean;
+  moments?: Moments;
+}
+
 /**
  * The shares θ that maximise Σ count · ln(Σ θ · weight) + Σ prior · ln θ, which is strictly concave. Each round takes
  * two EM steps and leaps along them (Varadhan and Roland's SQUAREM). It uses only arithmetic that IEEE 754 rounds
- * exactly, in one order, so a document gets the same bits on any machine and in any company. A caller that needs
- * less can end the rounds with `isEnough`, which is told the most that any share would grow by.
+ * exactly, in one order, so a document gets the same bits on any machine and in any company.
  */
-export function topicShares(
-  { weights, prior }: Pick<Mixture, "weights" | "prior">,
-  { words, counts }: Bag,
-  isEnough?: (shares: Float64Array, growth: number) => boolean,
-): { shares: Float64Array; isSettled: boolean } {
+export function topicShares({ weights, prior }: FixedTopics, { words, counts }: Bag): Found {
   const topics = prior.length;
   const [shares, once, twice] = [0, 1, 2].map(() => new Float64Array(topics));
   let total = 0;
@@ -53,7 +75,7 @@ export function topicShares(
     step(shares, once);
     let growth = 0;
     for (let topic = 0; topic < topics; topic++) growth = Math.max(growth, once[topic] / shares[topic] - 1);
-    if (growth <= TOLERANCE || isEnough?.(once, growth)) return { shares: once, isSettled: true };
+    if (growth <= TOLERANCE) return { shares: [...once], isSettled: true };
     step(once, twice);
     let speed = 0;
     let bend = 0;
@@ -73,5 +95,5 @@ export function topicShares(
     }
     step(twice, shares);
   }
-  return { shares: once, isSettled: false };
+  return { shares: [...once], isSettled: false };
 }

@@ -1,0 +1,77 @@
+import type { OnProgress } from "../../../core/progress.ts";
+import type { Runtime } from "../../../core/runtime.ts";
+import type { Helper } from "../../../core/spares.ts";
+import { type BatchRules, loadBatchReader, type ReadBatch } from "./batch.ts";
+
+/** Each takes about 100 MB, and with more, the thread that gathers their words could not keep up. */
+const MOST_WORKERS = 4;
+/** With a second batch in hand, a Worker need not wait while the calling thread reads one. */
+const BATCHES_IN_HAND = 2;
+
+interface Remote {
+  helper?: Helper;
+  /** For each batch that it has, in order. */
+  waiting: ((batch?: ReadBatch) => void)[];
+}
+
+interface Pending {
+  texts?: string[];
+  /** Nothing, if its Worker failed. */
+  outcome: Promise<ReadBatch | undefined>;
+  isReady: boolean;
+}
+
+/** The calling thread and some Workers, which start now so that they have loaded when the rules are known. */
+export class BatchReaders implements Disposable {
+  readonly #remotes: Remote[];
+
+  constructor({ threads, startTextWorker }: Runtime) {
+    this.#remotes = Array.from({ length: Math.min(threads - 1, MOST_WORKERS) }, () => {
+      const remote: Remote = { waiting: [] };
+      remote.helper = startTextWorker({
+        onMessage: (batch) => remote.waiting.shift()?.(batch as ReadBatch | undefined),
+        onFailure: () => retire(remote),
+      });
+      return remote;
+    });
+  }
+
+  /** In the order of the batches, whichever thread reads each. */
+  async *read(batches: Iterable<string[]>, rules: BatchRules, checkpoint: OnProgress): AsyncGenerator<ReadBatch> {
+    for (const { helper } of this.#remotes) helper?.post(rules);
+    const readHere = await loadBatchReader(rules);
+    const take = async ({ texts, outcome }: Pending): Promise<ReadBatch> =>
+      await outcome ?? await readHere(texts!, checkpoint);
+    const queue: Pending[] = [];
+    for (const texts of batches) {
+      // Answers arrive only while this thread is idle.
+      await new Promise((resolve) => setTimeout(resolve));
+      await checkpoint(0);
+      const remote = this.#remotes.find(({ helper, waiting }) => helper && waiting.length < BATCHES_IN_HAND);
+      queue.push(
+        remote ? send(remote, texts) : { outcome: Promise.resolve(await readHere(texts, checkpoint)), isReady: true },
+      );
+      const most = (BATCHES_IN_HAND + 1) * (this.#remotes.length + 1);
+      while (queue[0]?.isReady || queue.length > most) yield await take(queue.shift()!);
+    }
+    while (queue.length > 0) yield await take(queue.shift()!);
+  }
+
+  [Symbol.dispose](): void {
+    this.#remotes.forEach(retire);
+  }
+}
+
+function send({ helper, waiting }: Remote, texts: string[]): Pending {
+  const outcome = new Promise<ReadBatch | undefined>((resolve) => waiting.push(resolve));
+  const pending: Pending = { texts, outcome, isReady: false };
+  outcome.then(() => pending.isReady = true);
+  helper!.post(texts);
+  return pending;
+}
+
+function retire(remote: Remote): void {
+  remote.helper?.stop();
+  remote.helper = undefined;
+  for (const resolve of remote.waiting.splice(0)) resolve();
+}
