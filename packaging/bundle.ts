@@ -2,13 +2,16 @@ import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download the compiler.
 import ts from "npm:typescript@5.9.3";
-import { assetsModule, PAGE_ENTRIES } from "../web/package_assets.ts";
-import { deno, ROOT, writeFile } from "./tools.ts";
+import { buildPage, PAGE_ENTRIES } from "./page.ts";
+import { deno, PDF_JS_START, ROOT, writeFile } from "./tools.ts";
 
 const WORKER_URL = /new URL\(\s*"([^"]+\.ts)",\s*import\.meta\.url,?\s*\)/g;
 const PDF_JS_NOTICE =
   "=== PDF.js, inside unpdf ===\n\nCopyright Mozilla Foundation. Licensed under the Apache License, " +
   "Version 2.0: https://www.apache.org/licenses/LICENSE-2.0\nKedge removes the call by which it starts itself in a Worker.\n";
+
+/** The package has no sources to build the page from. */
+const PAGE_LOADER = 'export const loadPage = () => Deno.readTextFile(new URL("page.html", import.meta.url));\n';
 
 interface Graph {
   modules: { specifier: string; npmPackage?: string }[];
@@ -30,7 +33,8 @@ export async function bundle(dist: string): Promise<void> {
     const command = await stage("kedge", "cli/main.ts", copy, licences);
     // The page goes in already built. Staging its files only gathers their licences.
     for (const entry of PAGE_ENTRIES) await stage("page", entry, copy, licences);
-    writeFile(join(copy, "web/assets.ts"), await assetsModule());
+    writeFile(join(copy, "cli/io/page.ts"), PAGE_LOADER);
+    writeFile(join(dist, "command/page.html"), await buildPage());
     await run(["--code-splitting", "--outdir", join(dist, "command")], command);
     // A Worker's file stands alone, since an application's bundler copies it without what it imports.
     for (const file of await stage("mod", "mod.ts", copy, licences)) {
@@ -73,9 +77,8 @@ async function stage(name: string, entry: string, copy: string, licences: Set<st
   return [...entries.keys()].map((name) => `${name}.ts`);
 }
 
-/** In a browser's Worker, PDF.js takes that Worker for its own, and would post to the program that started it. */
 function keepPdfJsOffThePort(paths: string[]): void {
-  const call = "this.initializeFromPort(self)";
+  const call = PDF_JS_START;
   const found = paths.filter((path) => Deno.readTextFileSync(path).includes(call));
   if (found.length === 0) throw new Error(`Cannot bundle PDF.js: found no ${call} to take out`);
   for (const path of found) writeFile(path, Deno.readTextFileSync(path).replace(call, "undefined"));

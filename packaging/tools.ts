@@ -14,3 +14,6 @@ export function writeFile(path: string, text: string): void {
   Deno.mkdirSync(dirname(path), { recursive: true });
   Deno.writeTextFileSync(path, text);
 }
+
+/** In a browser's Worker, PDF.js takes that Worker for its own with this call, and would post to the program that started it. */
+export const PDF_JS_START = "this.initializeFromPort(self)";

@@ -6,10 +6,10 @@ import { secureHeaders } from "hono/secure-headers";
 import { timing } from "hono/timing";
 import process from "node:process";
 import { describe } from "../core/errors.ts";
-import { PAGE_POLICY, pageHtml } from "../web/html.ts";
 import { Intake } from "./intake.ts";
 import { jobHandler } from "./job_handler.ts";
 import { describeApi } from "./openapi.ts";
+import { pageHandler } from "./page.ts";
 import { type Spawn, WorkerPool } from "./pool.ts";
 import { internalProblem, Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
@@ -27,8 +27,18 @@ export interface Service extends Disposable {
   stop(): Promise<void>;
 }
 
+/** What a service gets from a host that has files and processes. */
+export interface Host {
+  loadPage?(): Promise<string | undefined>;
+}
+
 /** The service, apart from any listener. It keeps no state between requests. */
-export function createService(settings: Settings, log: (line: string) => void, spawn?: Spawn): Service {
+export function createService(
+  settings: Settings,
+  log: (line: string) => void,
+  spawn?: Spawn,
+  host: Host = {},
+): Service {
   const { limits, token, corsOrigins } = settings;
   const pool = new WorkerPool(settings, spawn);
   const intake = new Intake(limits);
@@ -69,9 +79,7 @@ export function createService(settings: Settings, log: (line: string) => void, s
   }
 
   let api: object | undefined;
-  app.get("/", (context) => {
-    return context.html(pageHtml(), 200, { "Content-Security-Policy": PAGE_POLICY, "Cache-Control": "no-cache" });
-  });
+  app.get("/", pageHandler(host.loadPage));
   app.get("/health", async (context) => context.json({ status: "ok", backend: await pool.backend, limits }));
   app.get("/openapi.json", (context) => context.json(api ??= describeApi(settings)));
   app.get("/metrics", async (context) => {

@@ -53,6 +53,7 @@ export const STATUSES = {
   "client-left": 499,
   "internal-error": 500,
   "busy": 503,
+  "page-not-built": 503,
   "deadline-passed": 503,
   "worker-failed": 503,
   "shutting-down": 503,

@@ -16,6 +16,9 @@ import type { Size } from "./result.ts";
  */
 const QUICK_COST = 3e9;
 
+/** Documents get their shares on the CPU on every machine, so that a model gives them the same bits everywhere. */
+export { eachWithShares } from "../cpu/share_finder.ts";
+
 /** The backend that `auto` means on this machine. */
 export async function automaticBackend({ gpu }: Runtime): Promise<"gpu" | "cpu"> {
   return (await gpu.find())?.isSoftware === false ? "gpu" : "cpu";

@@ -1,9 +1,9 @@
-// Bundles client/ and styles.css into assets.ts, so that serving needs no tools. With --check, fails if that is stale.
+// Bundles client/ and styles.css into assets.ts, so that a report needs no tools. With --check, fails if that is stale.
 import { fileURLToPath } from "node:url";
 
 const target = new URL("assets.ts", import.meta.url);
 const entry = fileURLToPath(new URL("client/main.ts", import.meta.url));
-const args = ["bundle", "-q", "--platform", "browser", "--minify", entry];
+const args = ["bundle", "-q", "--no-lock", "--platform", "browser", "--minify", entry];
 const { success, stdout } = await new Deno.Command(Deno.execPath(), { args, stderr: "inherit" }).output();
 const script = new TextDecoder().decode(stdout);
 if (!success || /<\/script|<!--/i.test(script)) throw new Error("The bundle failed, or could not stand in a page");

@@ -138,7 +138,7 @@ async function formatInferReport(
   { source, collection, listed, described, result, by }: Inferred,
   flags: InferFlags,
   inputs: string[],
-): Promise<(string | Uint8Array)[]> {
+): Promise<Iterable<string>> {
   const { reportContent } = await import("../output/report.ts");
   const diagnostics = { documents: collection.length, input: source };
   const shown = { ...result, topics: described!, noTopic: collection.noTopic(), diagnostics };

@@ -1,5 +1,6 @@
 import { createService } from "../../routes/app.ts";
 import { readSettings } from "../../routes/settings.ts";
+import { loadPage } from "../io/page.ts";
 
 /** Deno Deploy kills an instance five seconds after its SIGINT. */
 const SHUTDOWN_MS = { jobs: 3500, connections: 4300 };
@@ -21,7 +22,7 @@ export async function listen(start: (handler: Handler) => Listener | Promise<Lis
   });
   // In this order, a failure to listen leaves no Workers to stop. No request can come in between.
   const listener = await start((request) => service.app.fetch(request));
-  const service = createService(settings, (line) => console.log("%s", line));
+  const service = createService(settings, (line) => console.log("%s", line), undefined, { loadPage });
   await signal;
   service.close();
   setTimeout(service.stop, SHUTDOWN_MS.jobs);

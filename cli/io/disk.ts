@@ -2,6 +2,7 @@ import { join, sep } from "node:path";
 import { KedgeError } from "../../core/errors.ts";
 import type { OnProgress } from "../../core/progress.ts";
 import { type InputFile, type InputFolder, isClutter } from "../../corpus/folders.ts";
+import { startsAsReport } from "../../web/report/signature.ts";
 import { ResourceError } from "../errors.ts";
 
 const PIECE_BYTES = 2 ** 18;
@@ -23,7 +24,7 @@ export function isLargeFile(path: string): boolean {
 export function isReport(path: string): boolean {
   if (!/\.html?$/i.test(path) || !infoOf(path)?.isFile) return false;
   const [start] = new Disk().file(path).stream() as Iterable<Uint8Array>;
-  return /Content-Security-Policy.*\n<title>Kedge<\/title>/.test(new TextDecoder().decode(start?.subarray(0, 1000)));
+  return startsAsReport(new TextDecoder().decode(start?.subarray(0, 1000)));
 }
 
 /** Hands out files and folders for reading, and keeps a list of those that were read. */

@@ -4,10 +4,10 @@ import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
 
-/** With more shares than this, a report has only the typical documents, so that a browser still opens it quickly. */
+/** With more shares than this, each output works them out again, and none are held. */
 const FEW_SHARES = 2e6;
 
-/** The documents' topics, if they are few enough for a report to list, and for several outputs to share. */
+/** The documents' topics, if they are few enough for several outputs to share. */
 export async function listIfFew(
   collection?: MatchedCollection,
   listed?: DocumentTopics[],

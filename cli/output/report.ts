@@ -1,14 +1,17 @@
 import { basename } from "node:path";
 import { checkLimit, HIGHEST_LIMITS } from "../../core/limits.ts";
-import type { OnProgress } from "../../core/progress.ts";
+import { finish, follow, type OnProgress } from "../../core/progress.ts";
+import { startTree } from "../../topics/analysis/tree.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
+import { encodeModel, toBase64 } from "../../topics/model/model_file.ts";
 import type { TopicModel } from "../../topics/model/topic_model.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
-import { listIfFew } from "./documents.ts";
-import { encodeModel, toBase64 } from "../../topics/model/model_file.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
-import { reportHtml, type ShownResult } from "../../web/html.ts";
-import { fitsInReport } from "../../web/shared_names.ts";
+import { reportShell } from "../../web/html.ts";
+import { contentsFor, type Report, reportPieces, type ShownResult } from "../../web/report/report.ts";
+import { rowsOf } from "../../web/report/rows.ts";
+import { textLengthOf } from "../../web/report/shared_names.ts";
+import { eachEntry } from "./documents.ts";
 
 /** What a report is made from. */
 export interface Reported {
@@ -23,20 +26,50 @@ export interface Reported {
 }
 
 export async function reportContent(
-  { result, model, collection, listed }: Reported,
+  { result, model, collection, listed, options: { by } }: Reported,
   flags: { example?: true; uci?: string; noReportText?: true },
   inputs: string[],
   onProgress?: OnProgress,
-): Promise<(string | Uint8Array)[]> {
-  const documents = await listIfFew(collection, listed, onProgress);
-  const title = titleOf(flags, inputs);
-  if (!flags.noReportText) return formatReport(result, title, encodeModel(model), documents);
-  return formatReport(withoutText(result), title, encodeModel(model), documents?.map(withoutMetadata));
-}
+): Promise<Iterable<string>> {
+  const file = encodeModel(model);
+  checkLimit(
+    file.length,
+    HIGHEST_LIMITS.wholeFileLength / 2,
+    "bytes in the model for the report",
+    "; lower --max-vocab",
+  );
+  const textLength = flags.noReportText ? undefined : textLengthOf(collection?.documents);
+  const contents = collection && contentsFor(collection.length, model.labels.length, textLength);
+  const isListed = contents !== undefined && contents.holds !== "nothing";
+  if (!isListed && collection) await follow(collection.countTopics(), onProgress);
+  const tree = startTree({ model, collection: isListed ? collection : undefined });
+  const rows = !isListed
+    ? []
+    : rowsOf(collection!, eachEntry(collection!, listed, onProgress), { by, hasText: contents.holds === "text" })
+      .map((row, document) => (row.topics && tree.add({ document, shares: row.topics, topic: row.topic }), row));
 
-/** Any other column can hold text too. */
-function withoutMetadata<Document extends { metadata?: unknown }>(document: Document): Document {
-  return { ...document, metadata: undefined };
+  return reportPieces(reportShell(), rows, (): Report => {
+    const counts = collection && finish(collection.countTopics());
+    const topics = result.topics.map((topic) => ({ ...topic, documents: counts?.documents[topic.id] }));
+    // The viewer reads the words from the model.
+    const whole = {
+      ...result,
+      ...tree.finish(),
+      topics,
+      noTopic: counts?.noTopic,
+      vocabulary: undefined,
+      topicWord: undefined,
+      documents: undefined,
+      model: toBase64(file),
+    };
+    return {
+      title: titleOf(flags, inputs),
+      result: flags.noReportText ? withoutText(whole) : whole,
+      forms: collection && [...collection.forms()],
+      options: by === undefined ? {} : { by: [by].flat().join(",") },
+      contents,
+    };
+  });
 }
 
 function withoutText({ topics, diagnostics, ...rest }: ShownResult): ShownResult {
@@ -54,26 +87,7 @@ function withoutText({ topics, diagnostics, ...rest }: ShownResult): ShownResult
   };
 }
 
-export function formatReport(
-  result: ShownResult,
-  title: string,
-  modelFile: Uint8Array,
-  listed?: DocumentTopics[],
-): string[] {
-  checkLimit(
-    modelFile.length,
-    HIGHEST_LIMITS.wholeFileLength / 2,
-    "bytes in the model for the report",
-    "; lower --max-vocab",
-  );
-  const documents = listed && fitsInReport(listed.map(({ metadata }) => metadata)) ? listed : undefined;
-  // The page reads the words from the model.
-  const shown = { ...result, vocabulary: undefined, topicWord: undefined, documents, model: toBase64(modelFile) };
-  // Made now, since its one large piece would hold up an interrupt while it is being written.
-  return [...reportHtml({ title, result: shown })];
-}
-
-export function titleOf({ example, uci }: { example?: true; uci?: string }, inputs: string[]): string {
+function titleOf({ example, uci }: { example?: true; uci?: string }, inputs: string[]): string {
   if (example) return "State of the Union addresses";
   return uci ?? (inputs.length === 1 && inputs[0] !== "-" ? basename(inputs[0]) : "Topics");
 }

@@ -28,6 +28,28 @@ export interface Sample {
   rows: string[][];
 }
 
+/** A column that could be the text. */
+export interface ColumnChoice {
+  name: string;
+  /** From 1. */
+  number: number;
+  samples: string[];
+}
+
+/** For a table whose text could be in any of several columns. */
+export class UnclearColumns extends KedgeError {
+  readonly choices: ColumnChoice[];
+
+  constructor(message: string, sample: Sample, columns: number[]) {
+    super("ambiguous-input", message);
+    this.choices = columns.map((column) => ({
+      name: columnName(sample, column),
+      number: column + 1,
+      samples: sample.rows.map((row) => row[column]?.trim().slice(0, 200)).filter(Boolean).slice(0, 2),
+    }));
+  }
+}
+
 /** Positions in a row. */
 export interface Columns {
   text: number[];
@@ -119,9 +141,9 @@ function guessText(sample: Sample, id?: number): number {
   const called = columns.filter((column) => plainName(names[column]) === "text");
   if (called.length === 1 || columns.length === 1) return called[0] ?? columns[0];
 
-  const ask = (found: string, candidates: number[], advice = ""): KedgeError => {
+  const ask = (found: string, candidates: number[], advice: string): string => {
     const list = listSome(candidates.sort((a, b) => a - b).map((column) => columnName(sample, column)));
-    return new KedgeError("ambiguous-input", `${source} ${found} ${list}; set \`textColumn\`${advice}`);
+    return `${source} ${found} ${list}; set \`textColumn\`${advice}`;
   };
   const named = columns.filter((column) => isTextName(names[column]));
   // Categories and other single words are no rivals to prose.
@@ -130,11 +152,8 @@ function guessText(sample: Sample, id?: number): number {
   if (!best && named.length === 1) return named[0];
   if (!best) {
     const advice = ". A table of numbers may have one other column, which names its rows";
-    throw ask(
-      rows.length > 0 ? "has no prose in the first rows of its columns" : "has no rows below the names",
-      columns,
-      advice,
-    );
+    const found = rows.length > 0 ? "has no prose in the first rows of its columns" : "has no rows below the names";
+    throw new KedgeError("ambiguous-input", ask(found, columns, advice));
   }
 
   const isNamed = named.includes(best.column);
@@ -145,5 +164,10 @@ function guessText(sample: Sample, id?: number): number {
   // A column that is named as text is never passed over for one that is not.
   const unsure = [...new Set([best.column, ...rivals, ...isNamed ? [] : named])];
   if (unsure.length === 1) return best.column;
-  throw ask("could have its text in any of the columns", unsure, " to one, or to several with commas between them");
+  const message = ask(
+    "could have its text in any of the columns",
+    unsure,
+    " to one, or to several with commas between them",
+  );
+  throw new UnclearColumns(message, sample, unsure);
 }

@@ -78,6 +78,18 @@ export class Documents {
     if (changed) this.#changedCells[last] = changed;
   }
 
+  /** Adds the documents of another list, with their rows. */
+  append(other: Documents): void {
+    for (let document = 0; document < other.length; document++) {
+      const content = other.isText(document) ? { text: other.text(document) } : { tokens: other.tokens(document) };
+      const [layout, row] = [other.#layoutOf(document), other.row(document)];
+      this.add(
+        { id: other.ids[document], metadata: other.metadata[document], ...content },
+        layout && row && { layout, cells: row.cells },
+      );
+    }
+  }
+
   /** Forgets all but the first `length` documents. */
   truncate(length: number): void {
     this.#texts.truncate(length);

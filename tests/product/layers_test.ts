@@ -6,7 +6,7 @@ import { ROOT } from "../support/commands.ts";
 const MAY_IMPORT = {
   cli: ["routes", "web", "runtimes", "topics", "corpus", "core"],
   routes: ["web", "runtimes", "topics", "corpus", "core"],
-  web: ["topics", "corpus", "core"],
+  web: ["runtimes", "topics", "corpus", "core"],
   runtimes: ["topics", "corpus", "cpu", "core"],
   topics: ["corpus", "gpu", "cpu", "solvers", "core"],
   corpus: ["solvers", "core"],

@@ -8,7 +8,7 @@ export interface Subject {
   /** Absent for a co-occurrence matrix. */
   collection?: MatchedCollection;
   /** The documents' topics, where those have been worked out already. */
-  listed?: DocumentTopics[];
+  listed?: Iterable<DocumentTopics>;
 }
 
 /** A document that has known words. */

@@ -32,6 +32,7 @@ export function wordingOf(collection: MatchedCollection): Wording {
   return {
     vocabulary,
     isText: text !== null,
+    forms: collection.forms(),
     df: history && Float64Array.from(history.spread),
     coherencesOf: (lists) => coherences(counts, counts.rows, lists),
   };
@@ -44,7 +45,7 @@ export function wordingOf(collection: MatchedCollection): Wording {
 export async function describeInferred(
   collection: MatchedCollection,
   { phases }: Context,
-  listed?: DocumentTopics[],
+  listed?: Iterable<DocumentTopics>,
 ): Promise<Topic[]> {
   const { model } = collection;
   const topics = describeWords(wordMatrixOf(model), settledIn(model), DEFAULT_WORDS, wordingOf(collection));
@@ -63,7 +64,7 @@ export async function describeInferred(
   }));
 }
 
-function* meanShares(collection: MatchedCollection, listed?: DocumentTopics[]): Pausable<Float64Array> {
+function* meanShares(collection: MatchedCollection, listed?: Iterable<DocumentTopics>): Pausable<Float64Array> {
   const sums = new Float64Array(collection.model.labels.length);
   let done = 0;
   for (const { topics } of listed ?? collection.entries()) {

@@ -1,12 +1,12 @@
 import { describe, plural, type Warning } from "../../core/errors.ts";
 import { finish, type Pausable } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
-import { eachWithShares } from "../../cpu/share_finder.ts";
 import type { Metadata } from "../../corpus/corpus.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import { mapShards, type Sharded } from "../../solvers/matrix/shards.ts";
 import { renumberColumns, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import type { Moments, RoughTopics } from "../../solvers/shares/topic_shares.ts";
+import { eachWithShares } from "../backends.ts";
 import type { Collection } from "../dataset/collection.ts";
 import { checkShares } from "../resource_estimates.ts";
 import type { DocumentTopics, NoTopic } from "../result.ts";

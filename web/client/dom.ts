@@ -62,3 +62,22 @@ export function brand(): HTMLElement {
     "Kedge",
   );
 }
+
+export function show(page: HTMLElement, title: string): void {
+  document.title = title;
+  document.body.replaceChildren(page);
+  scrollTo(0, 0);
+}
+
+export function goTo(card: HTMLElement): void {
+  card.focus({ preventScroll: true });
+  card.scrollIntoView();
+}
+
+/** Scrolls only if the element's top is out of sight, as on a narrow screen. The focus stays where it is. */
+export function reveal(element: HTMLElement): void {
+  const { top } = element.getBoundingClientRect();
+  if (top < -1 || top > 0.7 * innerHeight) {
+    element.scrollIntoView({ block: element.offsetHeight < innerHeight ? "nearest" : "start" });
+  }
+}

@@ -1,41 +1,43 @@
-import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
 import { button, html } from "./dom.ts";
+import { formatSeedFile } from "./seeds.ts";
 import type { State } from "./state.ts";
-import { formatSeedFile } from "./steering/seeds.ts";
 
-function save(name: string, content: Blob): void {
+export type Download = () => Promise<void> | void;
+
+/** In the order in which they are offered. */
+const MEANINGS: Record<string, string> = {
+  Workbook: "For Excel: every row after its topic, and a sheet of topics",
+  Rows: "Every row after its topic, as CSV",
+  CSV: "Each document's share of every topic",
+  Report: "This work as one file, which any browser shows and this page opens again",
+  JSON: "The whole result",
+  Model: "For new documents, with infer or update",
+  Seeds: "To steer another fit, with --seeds",
+};
+
+export function saveFile(name: string, content: Blob): void {
   const url = URL.createObjectURL(content);
   html("a", { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
-/** Each file has the topics under the names that they have now. */
-export function downloads(state: State, title: string): HTMLElement {
-  const { result, model, names } = state;
-  const stem = title.replace(/(?:\.\w+)+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-").toLowerCase() || "kedge";
-  const { documents } = result;
-  const saveJson = (): void => {
-    const { labels } = state;
-    const topics = result.topics.map((topic) => ({ ...topic, name: names[topic.id], label: labels[topic.id] }));
-    save(
-      `${stem}-topics.json`,
-      new Blob([JSON.stringify({ ...result, topics, model: undefined })], { type: "application/json" }),
-    );
+export function fileStem(title: string): string {
+  return title.replace(/(?:\.\w+)+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-").toLowerCase() || "kedge";
+}
+
+/** `others` are those that take the documents. Each file has the topics under the names that they have now. */
+export function downloadButtons(state: State, others: Record<string, Download | undefined>): HTMLElement {
+  const stem = fileStem(state.title);
+  const all: Record<string, Download | undefined> = {
+    ...others,
+    JSON: () => saveFile(`${stem}-topics.json`, new Blob([JSON.stringify({ ...state.namedResult, model: undefined })])),
+    Model: () => saveFile(`${stem}.kedge`, new Blob([state.model.toFile(state.labels, state.names)])),
+    Seeds: () => saveFile(`${stem}-seeds.txt`, new Blob([formatSeedFile(state)])),
   };
-  const saveCsv = (): void => {
-    const rows = formatDocumentsCsv(state, documents!, documents!.map(({ metadata }) => metadata));
-    save(`${stem}-topics.csv`, new Blob([...rows], { type: "text/csv" }));
-  };
-  const saveSeeds = (): void => save(`${stem}-seeds.txt`, new Blob([formatSeedFile(state)], { type: "text/plain" }));
   return html(
     "div",
     { class: "downloads", role: "group", "aria-label": "Download" },
     html("span", { "aria-hidden": "true" }, "Download"),
-    documents && button("CSV", saveCsv, { title: "Each document's topics" }),
-    button("JSON", saveJson, { title: "The whole result" }),
-    button("Model", () => save(`${stem}.kedge`, model.toFile(state.labels, names)), {
-      title: "For new documents, with infer",
-    }),
-    button("Seeds", saveSeeds, { title: "To steer another fit, with --seeds" }),
+    ...Object.entries(MEANINGS).map(([name, title]) => all[name] && button(name, all[name], { title })),
   );
 }

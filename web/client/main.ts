@@ -1,60 +1,73 @@
-import type { Embedded, Report } from "../html.ts";
-import { unpackDocuments } from "../shared_names.ts";
-import { inputForm } from "./form.ts";
-import type { Order } from "./service.ts";
+// A report: the viewer, on the data in its own file.
+import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
+import { DocumentTable } from "../report/document_table.ts";
+import { parseBlock, type Report, reportPieces, type Shell } from "../report/report.ts";
+import { html, show } from "./dom.ts";
+import { fileStem, saveFile } from "./downloads.ts";
 import { State } from "./state.ts";
-import { type Edit, refit } from "./steering/refit.ts";
-import { openSeedDialog } from "./steering/seed_dialog.ts";
-import { type Steering, viewer } from "./viewer.ts";
+import { viewer } from "./viewer.ts";
 
-/** Each earlier fit is held whole, so that going back needs no request. */
-const MAX_UNDO = 10;
+const report: Report = JSON.parse(document.getElementById("report")!.textContent!);
+const blocks = [...document.querySelectorAll("script.rows")];
+const shell: Shell = [
+  `<!doctype html>\n<html lang="en">\n${document.head.outerHTML}\n<body>\n`,
+  `${document.querySelector("script[type=module]")!.outerHTML}\n</body>\n</html>\n`,
+];
 
-function show(page: HTMLElement, title: string, focused?: string): void {
-  document.title = title;
-  document.body.replaceChildren(page);
-  scrollTo(0, 0);
-  if (focused) page.querySelector<HTMLElement>(focused)!.focus({ preventScroll: true });
-}
-
-function describeEdit({ names }: State, { replaced, seeds }: Edit): string {
-  const [first, second] = replaced.map((topic) => `“${names[topic]}”`);
-  if (!seeds) return `Removed the seeds of ${first}.`;
-  const name = `“${seeds.name}”`;
-  return second
-    ? `Merged ${first} and ${second} into ${name}.`
-    : first
-    ? `Refitted with seeds for ${name}.`
-    : `Added ${name}.`;
-}
-
-/** Shows the service's fits of one input, and keeps the earlier ones. */
-function steer({ title, result }: Report, order: Order, back: () => void): void {
-  const earlier: State[] = [];
-  function showFit(state: State, news?: string): void {
-    const steering: Steering = {
-      back,
-      news,
-      undo: earlier.length > 0 ? () => showFit(earlier.pop()!, "Went back to the fit before.") : undefined,
-      edit: (action) =>
-        openSeedDialog(state, action, async (edit, watch) => {
-          const { state: next, lostNames } = await refit(state, edit, order, watch);
-          if (earlier.push(state) > MAX_UNDO) earlier.shift();
-          const lost = lostNames.map((name) => ` No topic is now like “${name}”; give it seeds to keep it.`);
-          showFit(next, describeEdit(state, edit) + lost.join(""));
-        }),
-    };
-    show(viewer(title, state, steering), `${title} · Kedge`, news ? ".news" : "h1");
+/** A block at a time, so that the topics can be read meanwhile. */
+async function loadTable(length: number): Promise<DocumentTable> {
+  const table = new DocumentTable(length, report.result.topics.length);
+  let pauseAt = 0;
+  for (const block of blocks.splice(0)) {
+    if (performance.now() > pauseAt) {
+      await new Promise((resolve) => setTimeout(resolve));
+      pauseAt = performance.now() + 40;
+    }
+    for (const row of parseBlock(block.textContent!)) table.add(row);
   }
-  showFit(new State(result));
+  return table;
 }
 
-const embedded = document.getElementById("report")?.textContent;
-if (embedded) {
-  const { title, result, packed }: Embedded = JSON.parse(embedded);
-  if (packed) result.documents = unpackDocuments(packed);
-  show(viewer(title, new State(result)), `${title} · Kedge`);
-} else {
-  const form = inputForm((report, order) => steer(report, order, () => show(form, "Kedge", "h1")));
-  show(form, "Kedge");
+/** New names outlast a reload, where the browser lets a file keep anything. */
+function keptNames(key: string, names?: Report["names"]): Report["names"] {
+  try {
+    if (names) localStorage.setItem(key, JSON.stringify(names));
+    return JSON.parse(localStorage.getItem(key)!) ?? undefined;
+  } catch {
+    return undefined;
+  }
 }
+
+const { contents = { documents: 0, holds: "nothing" }, title } = report;
+const table = contents.holds === "nothing" ? undefined : loadTable(contents.documents);
+// The model's file ends in its checksum.
+const key = `kedge ${location.pathname} ${report.result.model!.slice(-12)}`;
+const state = new State(
+  { ...report, names: keptNames(key) ?? report.names },
+  table && { length: contents.documents, find: async (query) => (await table).find(query) },
+);
+state.onRenamed = () => keptNames(key, state.givenNames);
+
+async function saveCsv(): Promise<void> {
+  const metadata = Iterator.from(await table!).map(({ metadata }) => metadata);
+  saveFile(`${fileStem(title)}-topics.csv`, new Blob([...formatDocumentsCsv(state, await table!, metadata)]));
+}
+
+async function saveReport(): Promise<void> {
+  const result = { ...state.namedResult, model: state.model.toBase64(state.labels, state.names) };
+  const pieces = reportPieces(shell, await table ?? [], () => ({ ...report, result, names: state.givenNames }));
+  saveFile(`${fileStem(title)}-topics.html`, new Blob([...pieces]));
+}
+
+const HOLDINGS = {
+  text: "This file holds the documents' text. Share it as you would share them.",
+  topics: contents.isCut
+    ? "The documents' text was too long for one file, so this one has only their ids, their topics and some passages."
+    : "This file holds the topics' words and each document's id and topics, but no document's text.",
+  nothing: contents.isCut
+    ? "There were too many documents to list in one file, so it offers no CSV. --doc-topics or --export writes them all."
+    : "",
+};
+const status = html("p", { class: "status facts" }, HOLDINGS[contents.holds]);
+const downloads = { Report: saveReport, CSV: table && saveCsv };
+show(viewer(state, { status, downloads, documentCount: contents.documents || undefined }), `${title} · Kedge`);

@@ -1,4 +1,7 @@
 // The model's file, as docs/models.md sets it out. It comes from the same release as this code.
+import { fromUint8Array } from "js-base64";
+import { crc32 } from "../../corpus/bytes/checksum.ts";
+import { joinBytes } from "../../corpus/bytes/pieces.ts";
 import { hidesLoneHan, isLoneHan, isPresent } from "../../topics/describe/shown_words.ts";
 import { joinParts } from "../../topics/model/topic_model.ts";
 
@@ -15,6 +18,8 @@ const CANDIDATES = 400;
 export class Model {
   readonly vocabulary: string[];
   readonly prevalence: number[];
+  /** In any of its languages. */
+  readonly stopwords: string[];
   /** P(word). */
   readonly overall: Float64Array;
   readonly #header: Record<string, unknown>;
@@ -24,6 +29,7 @@ export class Model {
   readonly #weights: Float32Array;
   readonly #hidesLoneHan: boolean;
   readonly #likeliest: number[][] = [];
+  #followed?: { word: number; shares: number[] };
 
   constructor(base64: string) {
     const text = atob(base64);
@@ -36,6 +42,7 @@ export class Model {
     this.#firstLine = bytes.slice(0, headerStart);
     this.#stored = new Float32Array(bytes.slice(weightsStart, -4).buffer);
     this.vocabulary = header.vocabulary;
+    this.stopwords = [header.text?.stopwords ?? [], ...header.text?.rules?.ownStopwords ?? []].flat();
     const stored = { prevalence: header.prevalence, prior: header.prior, weights: this.#stored };
     const { prevalence, weights } = header.parts ? joinParts({ ...stored, topics: header.parts }) : stored;
     [this.prevalence, this.#weights] = [prevalence, weights];
@@ -86,20 +93,31 @@ export class Model {
       }));
   }
 
-  /** The file again, under other names for its topics. */
-  toFile(labels: string[], names: string[]): Blob {
-    const header = new TextEncoder().encode(`${JSON.stringify({ ...this.#header, labels, names })}\n`);
-    const parts = [this.#firstLine, header, new Uint8Array(this.#stored.buffer)];
-    return new Blob([...parts, Uint32Array.of(crc32(parts))], { type: "application/octet-stream" });
+  /** By topic, its share of all the uses of a word: alone, in any form, and inside phrases. */
+  usesIn(word: number, forms: ReadonlyMap<string, string[]>): number[] {
+    if (this.#followed?.word === word) return this.#followed.shares;
+    const spelling = this.vocabulary[word];
+    const own = (forms.get(spelling) ?? [spelling]).map((form) => ` ${form} `);
+    const holders = [...this.vocabulary.keys()].filter((other) =>
+      other === word ||
+      (this.vocabulary[other].includes(" ") && own.some((form) => ` ${this.vocabulary[other]} `.includes(form)))
+    );
+    const all = holders.reduce((sum, holder) => sum + this.overall[holder], 0) || 1;
+    const shares = this.prevalence.map((share, topic) =>
+      holders.reduce((sum, holder) => sum + share * this.weight(holder, topic), 0) / all
+    );
+    this.#followed = { word, shares };
+    return shares;
   }
-}
 
-/** Browsers have none of their own. */
-function crc32(parts: Uint8Array[]): number {
-  const table = Int32Array.from({ length: 256 }, (_, byte) => {
-    let value = byte;
-    for (let bit = 0; bit < 8; bit++) value = value >>> 1 ^ (value & 1 ? 0xedb88320 : 0);
-    return value;
-  });
-  return ~parts.reduce((crc, part) => part.reduce((crc, byte) => crc >>> 8 ^ table[(crc ^ byte) & 255], crc), -1) >>> 0;
+  /** The file again, under other names for its topics. */
+  toFile(labels: string[], names: string[]): Uint8Array<ArrayBuffer> {
+    const header = new TextEncoder().encode(`${JSON.stringify({ ...this.#header, labels, names })}\n`);
+    const content = joinBytes([this.#firstLine, header, new Uint8Array(this.#stored.buffer)]);
+    return joinBytes([content, new Uint8Array(Uint32Array.of(crc32(content)).buffer)]);
+  }
+
+  toBase64(labels: string[], names: string[]): string {
+    return fromUint8Array(this.toFile(labels, names));
+  }
 }

@@ -1,28 +1,42 @@
-import type { ShownResult } from "../html.ts";
+import type { Listing, Query } from "../report/document_table.ts";
+import type { Report, ShownResult } from "../report/report.ts";
 import { Model } from "./model.ts";
 
 export type Change = "topic" | "label" | "word" | "distinctness";
 
+/** Where the viewer gets its documents. */
+export interface DocumentSource {
+  length: number;
+  find(query: Query): Promise<Listing>;
+}
+
 /** What the viewer is showing. Its parts redraw themselves on the changes that concern them. */
 export class State {
+  readonly title: string;
   readonly result: ShownResult;
   readonly model: Model;
   readonly names: string[];
-  /** The spellings behind each word that the result lists and that has several. */
+  /** The spellings behind each word that has several. */
   readonly forms: Map<string, string[]>;
+  readonly documents?: DocumentSource;
   topic = 0;
   /** The word that is being followed across the topics. */
   word?: number;
   distinctness = 0.4;
-  readonly #renamed = new Set<number>();
+  /** Is told once a new name has been typed in full. */
+  onRenamed?: (topic: number, before: string) => void;
+  readonly #renamed: Set<number>;
   readonly #listeners: { changes: Change[]; draw: () => void }[] = [];
 
-  constructor(result: ShownResult) {
+  constructor({ title, result, forms = [], names = {} }: Report, documents?: DocumentSource) {
+    this.title = title;
     this.result = result;
+    this.documents = documents;
     this.model = new Model(result.model!);
     const listed = result.topics.flatMap(({ words, distinctiveWords }) => [...words, ...distinctiveWords]);
-    this.forms = new Map(listed.flatMap(({ word, forms }) => forms ? [[word, forms]] : []));
-    this.names = result.topics.map(({ name }) => name);
+    this.forms = new Map([...listed.flatMap(({ word, forms }) => forms ? [[word, forms] as const] : []), ...forms]);
+    this.names = result.topics.map(({ id, name }) => names[id] ?? name);
+    this.#renamed = new Set(Object.keys(names).map(Number));
   }
 
   /** Draws now, and after each of the changes. */
@@ -36,37 +50,39 @@ export class State {
     this.#tell(key);
   }
 
-  /** An empty name brings back the first one. */
-  rename(name: string, topic: number = this.topic): void {
-    this.names[topic] = name.trim() || this.result.topics[topic].name;
+  /** An empty name brings back the first one, if that is still free. */
+  rename(name: string, topic: number): void {
+    const wanted = name.trim() || this.result.topics[topic].name;
+    if (this.isTaken(wanted, [topic])) return;
+    this.names[topic] = wanted;
     if (name.trim()) this.#renamed.add(topic);
     else this.#renamed.delete(topic);
     this.#tell("label");
   }
 
-  /** Whether another topic has a name, as a spreadsheet's filter would see it. */
-  isTaken(name: string): boolean {
+  /** Whether a topic other than these has a name, as a spreadsheet's filter would see it. */
+  isTaken(name: string, topics: number[]): boolean {
     const keyOf = (text: string): string => text.trim().normalize().toLowerCase();
-    return this.names.some((other, topic) => topic !== this.topic && keyOf(other) === keyOf(name));
+    return this.names.some((other, topic) => !topics.includes(topic) && keyOf(other) === keyOf(name));
   }
 
-  isRenamed(topic: number): boolean {
-    return this.#renamed.has(topic);
+  /** By topic, the names that a person gave. */
+  get givenNames(): Record<number, string> {
+    return Object.fromEntries([...this.#renamed].map((topic) => [topic, this.names[topic]]));
   }
 
-  /** Whether a person chose the topic's name. */
-  isNamed(topic: number): boolean {
-    return this.#renamed.has(topic) || this.result.topics[topic].seeds !== undefined;
-  }
-
-  /** What a person has named a topic is its label too. */
+  /** As with `editModel`, the name of a seeded topic is its label too. */
   get labels(): string[] {
-    return this.result.topics.map(({ id, label }) => this.#renamed.has(id) ? this.names[id] : label);
+    return this.result.topics.map(({ id, name, label, seeds }) => seeds && label === name ? this.names[id] : label);
   }
 
-  /** Lets go of the parts of a viewer that is no longer shown. */
-  forgetListeners(): void {
-    this.#listeners.length = 0;
+  /** The result, under the names that the topics have now. */
+  get namedResult(): ShownResult {
+    const { labels, names, result } = this;
+    return {
+      ...result,
+      topics: result.topics.map((topic) => ({ ...topic, name: names[topic.id], label: labels[topic.id] })),
+    };
   }
 
   #tell(change: Change): void {

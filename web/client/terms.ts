@@ -1,4 +1,5 @@
-import { Refusal } from "./service.ts";
+// What the page calls things, and what its terms mean.
+import { button, html } from "./dom.ts";
 
 /** What the form calls each option. */
 export const OPTION_LABELS: Record<string, string> = {
@@ -10,16 +11,19 @@ export const OPTION_LABELS: Record<string, string> = {
   idColumn: "Id column",
   sheet: "Sheet",
   language: "Language",
+  stopwords: "Stop words",
   encoding: "Encoding",
   delimiter: "Delimiter",
   quote: "Quote",
   inputFormat: "Format",
   matrix: "Matrix holds",
   maxVocab: "Most words",
+  sample: "Documents to fit",
+  backend: "Runs on",
   noHeader: "No header row",
 };
 
-/** Rewords a message of the service's: `textColumn` becomes “Text column”. */
+/** Rewords a message of the engine's: `textColumn` becomes “Text column”. */
 export function inPageTerms(message: string): string {
   return message.replace(
     /`(\w+)`/g,
@@ -27,7 +31,30 @@ export function inPageTerms(message: string): string {
   );
 }
 
-export function explainFailure(thrown: Error): string {
-  if (!(thrown instanceof Refusal)) return `The request failed: ${thrown.message}`;
-  return thrown.code === "unauthorized" ? "This service needs its access token." : inPageTerms(thrown.message);
+const MEANINGS = {
+  "coherence":
+    "How much a topic's ten likeliest words turn up in the same documents, from −1 to 1. Above 0.1, a topic " +
+    "usually reads well. Short documents give lower figures.",
+  "anchor word":
+    "The word that the topic was started from, because it is used for little else. It need not be a good name.",
+  "stability":
+    "How well the topic comes back when some of the documents are left out, from 0 to 1. Under 0.5 it is shaky.",
+  "seeds":
+    "Words of your own that a topic is built around. Give some to get a topic that is missing, or to sharpen one.",
+  "fit":
+    "How well the topics explain a document, from 0 to 1. Half of the model's own documents of the same length are " +
+    "above 0.5. A document with a very low fit gets no topic.",
+};
+
+/** A term that explains itself when it is pressed. */
+export function term(name: keyof typeof MEANINGS, label: string = name): HTMLElement {
+  const meaning = html(
+    "span",
+    { popover: true, class: "meaning card", role: "note" },
+    html("b", {}, `${label}: `),
+    MEANINGS[name],
+  );
+  const opener = button(label, () => {}, { class: "term", title: MEANINGS[name] });
+  opener.popoverTargetElement = meaning;
+  return html("span", {}, opener, meaning);
 }

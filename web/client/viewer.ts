@@ -1,49 +1,59 @@
 import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
 import { formatChanges } from "../../topics/update/changes_text.ts";
-import type { ShownResult } from "../html.ts";
+import type { ShownResult } from "../report/report.ts";
 import { topicDetail } from "./detail.ts";
-import { brand, button, counted, html } from "./dom.ts";
-import { downloads } from "./downloads.ts";
-import { noTopicCard } from "./fit.ts";
-import { topicList, topicMap } from "./overview.ts";
+import { brand, button, counted, goTo, html, reveal } from "./dom.ts";
+import { type Download, downloadButtons } from "./downloads.ts";
+import { topicMap } from "./map.ts";
 import { allGroups } from "./plots/groups.ts";
 import { selectionCard } from "./plots/selection.ts";
+import { documentReader } from "./reader.ts";
 import { searchBox } from "./search.ts";
 import type { State } from "./state.ts";
-import type { Action } from "./steering/seed_dialog.ts";
 import { inPageTerms } from "./terms.ts";
+import { themesCard } from "./themes.ts";
+import { topicList } from "./topic_list.ts";
 
-/** What the service's page can do, and a report cannot. */
-export interface Steering {
-  back(): void;
-  edit(action: Action): void;
-  undo?: () => void;
-  /** What the last edit did. */
+/** What the page or the report puts around the viewer. */
+export interface Frame {
+  downloads: Record<string, Download | undefined>;
+  status: HTMLElement;
+  tools?: (HTMLElement | false)[];
+  /** What the last step did. */
   news?: string;
+  /** For documents that are not listed. */
+  documentCount?: number;
+  /** With no topic, it adds one. */
+  steer?(topic?: number): void;
+  merge?(): void;
 }
 
 /** These mean that the result is not quite what was asked for, so they are not folded away with the other notes. */
 const PRESSING = ["unknown-seeds", "stray-dates", "assumed-dates", "not-dates", "unmatched-ids", "unknown-words"];
 
-export function viewer(title: string, state: State, steering?: Steering): HTMLElement {
-  const { result } = state;
-  state.forgetListeners();
-  const detail = topicDetail(state, steering?.edit);
+export function viewer(
+  state: State,
+  { downloads, status, tools = [], news, documentCount, steer, merge }: Frame,
+): HTMLElement {
+  const { result, title } = state;
   const open = (topic: number): void => {
     state.set("topic", topic);
-    // On a narrow screen the topic is below the list.
-    if (detail.getBoundingClientRect().top > 0.6 * innerHeight) detail.scrollIntoView();
+    reveal(detail);
   };
   const openFromBelow = (topic: number): void => {
     state.set("topic", topic);
     goTo(detail);
   };
+  const list = topicList(state, open, steer && (() => steer()));
+  const reader = state.documents && documentReader(state, state.documents);
+  const revealWord = (): void => reveal(list);
+  const detail = topicDetail(state, { steer, merge, revealWord, readAll: reader && (() => reader.open("topic")) });
   const cards = [
     ...allGroups(state, openFromBelow),
-    noTopicCard(state),
+    themesCard(state, openFromBelow),
     result.selection && selectionCard(result.selection),
-  ]
-    .filter((card) => card !== undefined);
+    reader?.element,
+  ].filter((card) => card !== undefined);
   const warnings = result.warnings.filter(({ code }) => !PRESSING.includes(code));
   const setAside = result.diagnostics.text?.setAside.map(formatSetAside) ?? [];
   const lines = [...warnings.map(({ message }) => inPageTerms(message)), ...setAside];
@@ -60,9 +70,8 @@ export function viewer(title: string, state: State, steering?: Steering): HTMLEl
       "header",
       { class: "top" },
       brand(),
-      searchBox(state),
-      downloads(state, title),
-      steering && button("Change input", steering.back),
+      searchBox(state, revealWord),
+      tools.length > 0 && html("div", { class: "tools" }, ...tools),
     ),
     html(
       "main",
@@ -71,16 +80,18 @@ export function viewer(title: string, state: State, steering?: Steering): HTMLEl
         "div",
         { class: "about" },
         html("h1", { tabindex: -1, dir: "auto" }, title),
-        html("p", { class: "facts" }, summary(result)),
+        html("p", { class: "facts" }, summary(result, state.documents?.length ?? documentCount)),
         ...cards.map((card) => button(`${card.ariaLabel} ↓`, () => goTo(card), { class: "quiet" })),
         notes,
       ),
-      newsBanner(result, steering),
+      downloadButtons(state, downloads),
+      status,
+      newsBanner(result, news),
       html(
         "div",
         { class: "overview" },
         topicMap(state, open),
-        topicList(state, open, steering && (() => steering.edit("add"))),
+        list,
       ),
       detail,
       ...cards,
@@ -88,12 +99,7 @@ export function viewer(title: string, state: State, steering?: Steering): HTMLEl
   );
 }
 
-function goTo(card: HTMLElement): void {
-  card.focus({ preventScroll: true });
-  card.scrollIntoView();
-}
-
-function newsBanner(result: ShownResult, { news, undo }: Partial<Steering> = {}): HTMLElement | undefined {
+function newsBanner(result: ShownResult, news?: string): HTMLElement | undefined {
   const changes = result.changes ? formatChanges(result) : [];
   const pressing = result.warnings.filter(({ code }) => PRESSING.includes(code));
   if (!news && changes.length + pressing.length === 0) return undefined;
@@ -107,13 +113,12 @@ function newsBanner(result: ShownResult, { news, undo }: Partial<Steering> = {})
       ...changes.map((line) => html("p", { dir: "auto" }, line)),
       ...pressing.map(({ message }) => html("p", { class: "warning" }, inPageTerms(message))),
     ),
-    undo && button("Undo", undo),
   );
 }
 
-function summary({ topics, documents, diagnostics }: ShownResult): string {
+function summary({ topics, diagnostics }: ShownResult, documents?: number): string {
   const { input, text, words, timingsMs } = diagnostics;
-  const count = documents?.length ?? diagnostics.documents;
+  const count = documents ?? diagnostics.documents;
   const names = new Intl.DisplayNames("en", { type: "language" });
   return [
     counted(topics.length, "topic"),

@@ -22,7 +22,11 @@ export async function countLargeText(
   checkpoint: OnProgress,
 ): Promise<FittedText> {
   using readers = new BatchReaders(runtime);
-  const { settings, stopLists, cutting } = await settleOnSample(documents, settle, SAMPLE_BATCHES * runtime.batchCharacters);
+  const { settings, stopLists, cutting } = await settleOnSample(
+    documents,
+    settle,
+    SAMPLE_BATCHES * runtime.batchCharacters,
+  );
   const rules = { settings, cutting, hasMarkup: documents.hasMarkup, limits: runtime.limits };
   const gathering = new Gathering(documents, runtime);
   for await (const batch of readers.read(batchesOf(documents, runtime.batchCharacters), rules, checkpoint)) {

@@ -1,4 +1,5 @@
 // The topics in each group, as tables with the plot inside their cells, so that a screen reader gets the numbers.
+import { GROUPS } from "../../../topics/recipe.ts";
 import type { Group, Groups } from "../../../topics/result.ts";
 import { button, counted, html, styled, tinted } from "../dom.ts";
 import type { State } from "../state.ts";
@@ -15,7 +16,11 @@ function scrolling(label: string, table: HTMLElement): HTMLElement {
 /** One topic: a row for each group. */
 export function groupRows({ column, values, level }: Groups, topic: number, isByShare: boolean): HTMLElement {
   const { top, ticks } = shareAxis(Math.max(...values.map(({ high }) => high[topic])));
-  const rows = (isByShare ? values.toSorted((a, b) => b.shares[topic] - a.shares[topic]) : values).map((group) =>
+  // A group of a few documents can have any share by chance.
+  const isTelling = ({ documents }: Group): number => Number(documents >= GROUPS.fewestForPeak);
+  const byShare = (a: Group, b: Group): number =>
+    isTelling(b) - isTelling(a) || (isTelling(a) ? b.shares[topic] - a.shares[topic] : b.low[topic] - a.low[topic]);
+  const rows = (isByShare ? values.toSorted(byShare) : values).map((group) =>
     html(
       "tr",
       {},

@@ -1,6 +1,7 @@
 // Where the plots of groups and trends go, and what is said about them.
 import type { Groups } from "../../../topics/result.ts";
 import { counted, html } from "../dom.ts";
+import { pictureButtons } from "../pictures.ts";
 import type { State } from "../state.ts";
 import { groupMatrix, groupRows } from "./group_tables.ts";
 import { trendChart, trendGrid } from "./trends.ts";
@@ -49,6 +50,7 @@ function topicPlot(state: State, groups: Groups): HTMLElement {
         : counted(groups.values.length, "group"),
     ),
     html("label", { class: "switch" }, toggle, hasTrend ? "As a table" : "Largest first"),
+    pictureButtons(() => `${state.names[state.topic]} by ${groups.column}`, plot),
   );
   return html("div", { class: "topic-groups" }, header, plot);
 }
@@ -68,7 +70,7 @@ function groupsCard(state: State, groups: Groups, open: (topic: number) => void)
   return html(
     "section",
     { class: "wide card groups", "aria-label": title, tabindex: -1 },
-    html("header", {}, html("h2", {}, title), aside),
+    html("header", {}, html("h2", {}, title), aside, pictureButtons(() => title, plot)),
     plot,
     html("p", { class: "caption" }, caption.filter(Boolean).join(" ")),
   );

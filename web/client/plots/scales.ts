@@ -1,21 +1,22 @@
-import { DAY_MS, dayOf, isoDate, type Period, periodOf } from "../../../corpus/metadata/calendar.ts";
+// deno-lint-ignore-file no-import-prefix -- in deno.json's imports, every user would download these.
+import { nice, ticks as d3Ticks } from "npm:d3-array@3.2.5";
+import { utcTicks } from "npm:d3-time@3.1.1";
+import { DAY_MS, type Period } from "../../../corpus/metadata/calendar.ts";
 import type { Group } from "../../../topics/result.ts";
 
 /** A place on an axis, from 0 to 1, and what it is called. */
 export type Tick = [place: number, label: string];
 
-/** The least of 1, 2, 5, 10, 20 and so on, or their tenths, that is at least `least`. */
-export function roundStep(least: number): number {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return power * [1, 2, 5, 10].find((factor) => power * factor >= least * (1 - 1e-9))!;
-}
+/** About `count` round numbers. */
+export const roundTicks: (from: number, to: number, count: number) => number[] = d3Ticks;
 
 /** An axis of shares from 0 to a round `top` that is at least `largest`. */
 export function shareAxis(largest: number): { top: number; ticks: Tick[] } {
-  const step = roundStep(Math.max(largest, 0.001) / 5);
-  const steps = Math.max(Math.ceil(largest / step - 1e-9), 1);
-  const label = (at: number): string => `${Number((100 * at * step).toPrecision(3))}%`;
-  return { top: steps * step, ticks: Array.from({ length: steps + 1 }, (_, at) => [at / steps, label(at)]) };
+  const [, top] = nice(0, Math.max(largest, 0.001), 3);
+  return {
+    top,
+    ticks: roundTicks(0, top, 3).map((share) => [share / top, `${Number((100 * share).toPrecision(3))}%`]),
+  };
 }
 
 export interface TimeAxis {
@@ -37,28 +38,21 @@ export function timeAxis(values: Group[], period: Period): TimeAxis {
     if (values.length <= count && last - first < count * (day(values[0].end) + 2 - first)) {
       return values.map(({ value }, at) => [places[at], value]);
     }
-    const every = (length: number, from: number, to: number): number[] =>
-      Array.from(
-        { length: Math.floor(to / length) - Math.ceil(from / length) + 1 },
-        (_, at) => (Math.ceil(from / length) + at) * length,
-      );
-    const named = (day: number, parts: Intl.DateTimeFormatOptions): string =>
-      new Date(day * DAY_MS).toLocaleDateString("en", { ...parts, timeZone: "UTC" });
-    const daysEach = (last - first) / count;
-    if (daysEach <= 14) {
-      const length = [1, 2, 7, 14].find((length) => length >= daysEach)!;
-      // Day 4 was a Monday.
-      return every(length, first - 4, last - 5).map((since) => since + 4)
-        .map((day) => [place(period === "day" ? day + 0.5 : day), named(day, { day: "numeric", month: "short" })]);
-    }
-    const length = [1, 2, 3, 6].find((months) => 30 * months >= daysEach) ??
-      12 * roundStep(Math.max(daysEach / 365, 1));
-    return every(length, periodOf(first - 1, "month") + 1, periodOf(last - 1, "month")).map((months) => {
-      const day = dayOf(Math.floor(months / 12), months % 12 + 1, 1)!;
-      const label = length >= 12 ? isoDate(day).slice(0, 4) : named(day, { month: "short", year: "numeric" });
-      // A year's name belongs under its point, which is in its middle.
-      return [place(period === "year" ? day + 182.5 : period === "month" ? day + 15 : day), label];
-    });
+    const dates: Date[] = utcTicks(
+      new Date(first * DAY_MS),
+      new Date((last - 1) * DAY_MS),
+      Math.min(0.7 * count, last - first - 1),
+    );
+    const areMonths = dates.every((date) => date.getUTCDate() === 1);
+    const areYears = areMonths && dates.length > 1 && dates.every((date) => date.getUTCMonth() === 0);
+    const parts = areYears
+      ? { year: "numeric" } as const
+      : { month: "short", [areMonths ? "year" : "day"]: "numeric" } as const;
+    // A period's name belongs under its point, which is in its middle.
+    const middle = period === "year" ? 182.5 : period === "month" ? 15 : period === "day" ? 0.5 : 0;
+    return dates.map((
+      date,
+    ) => [place(date.getTime() / DAY_MS + middle), date.toLocaleDateString("en", { ...parts, timeZone: "UTC" })]);
   }
   return { places, gaps: values.map(({ start }, at) => at > 0 && day(start) > day(values[at - 1].end) + 1), ticks };
 }

@@ -1,8 +1,9 @@
 // The evidence by which the number of topics was chosen.
 import type { Selection } from "../../../topics/result.ts";
 import { counted, html } from "../dom.ts";
+import { pictureButtons } from "../pictures.ts";
 import { type Chart, lineChart } from "./line_chart.ts";
-import { roundStep, type Tick } from "./scales.ts";
+import { roundTicks, type Tick } from "./scales.ts";
 
 /** Past some way beyond the choice there is only noise, which would squeeze the part that matters. */
 const SHOWN = { timesChosen: 4, least: 24 };
@@ -12,10 +13,8 @@ const MOST_DECADES = 5;
 export function selectionCard({ topics: chosen, reason, curve: whole }: Selection): HTMLElement {
   const curve = whole.slice(0, Math.max(SHOWN.timesChosen * chosen, SHOWN.least));
   const place = (topics: number): number => (topics - 0.5) / curve.length;
-  const xTicks = (count: number): Tick[] => {
-    const step = roundStep(Math.max(curve.length / count / 1.5, 1));
-    return curve.filter(({ topics }) => topics % step === 0).map(({ topics }) => [place(topics), String(topics)]);
-  };
+  const xTicks = (count: number): Tick[] =>
+    roundTicks(1, curve.length, count).filter(Number.isInteger).map((topics) => [place(topics), String(topics)]);
   const figure = (label: string, heights: number[], rest: Pick<Chart, "yTicks" | "describe">): HTMLElement =>
     html(
       "figure",
@@ -52,12 +51,13 @@ export function selectionCard({ topics: chosen, reason, curve: whole }: Selectio
       describe: (at) => `At ${counted(at + 1, "topic")}: ${Math.round(100 * curve[at].heldOut!)}% found again`,
     },
   );
+  const pair = html("div", { class: "pair" }, strength, heldOut);
   const title = `Why ${counted(chosen, "topic")}`;
   return html(
     "section",
     { class: "wide card selection", "aria-label": title, tabindex: -1 },
-    html("header", {}, html("h2", {}, title)),
+    html("header", {}, html("h2", {}, title), pictureButtons(() => title, pair)),
     html("p", {}, reason),
-    html("div", { class: "pair" }, strength, heldOut),
+    pair,
   );
 }

@@ -1,7 +1,7 @@
 // The seeds of the topics on show.
-import { HIGHEST_LIMITS } from "../../../core/limits.ts";
-import { parseSeedList } from "../../../corpus/formats/seed_list.ts";
-import type { State } from "../state.ts";
+import { HIGHEST_LIMITS } from "../../core/limits.ts";
+import { parseSeedList } from "../../corpus/formats/seed_list.ts";
+import type { State } from "./state.ts";
 
 export interface NamedSeeds {
   name: string;
@@ -29,16 +29,22 @@ export function formatSeedFile(state: State): string {
     words: seedsOf(state, id),
     isUsed: Boolean(seeds) || !isAnySeeded,
   }));
-  const lines = entries.map(({ name, words, isUsed }) =>
-    `${isUsed ? "" : "# "}${name}: ${words.join(", ")}`.replace(/\s/g, " ")
-  );
-  const text = `# For --seeds, with --topics ${topics.length}\n${lines.join("\n")}\n`;
   const used = entries.filter(({ isUsed }) => isUsed).map(({ name, words }) => ({ name, words }));
+  const text = formatSeeds(used);
+  if (text.startsWith("[\n")) return text;
+  const unused = entries.filter(({ isUsed }) => !isUsed).map((seeds) => `# ${lineOf(seeds)}`);
+  return `# For --seeds, with --topics ${topics.length}\n${text}${unused.join("")}`;
+}
+
+const lineOf = ({ name, words }: NamedSeeds): string => `${`${name}: ${words.join(", ")}`.replace(/\s/g, " ")}\n`;
+
+/** A topic a line. A name with a colon, or a word with a comma, would be read back wrongly from one, and so needs JSON. */
+export function formatSeeds(seeds: NamedSeeds[]): string {
+  const text = seeds.map(lineOf).join("");
   try {
-    if (JSON.stringify(parseSeedList(text, "", HIGHEST_LIMITS)) === JSON.stringify(used)) return text;
+    if (JSON.stringify(parseSeedList(text, "", HIGHEST_LIMITS)) === JSON.stringify(seeds)) return text;
   } catch {
     // As below.
   }
-  // A name with a colon, or a word with a comma, would be read back wrongly from a line. The flag takes JSON too.
-  return `[\n${used.map((seeds) => JSON.stringify(seeds)).join(",\n")}\n]\n`;
+  return `[\n${seeds.map((one) => JSON.stringify(one)).join(",\n")}\n]\n`;
 }

@@ -1,9 +1,8 @@
 import type { Progress } from "../../core/progress.ts";
-import { button, html } from "./dom.ts";
+import { button, html } from "../client/dom.ts";
 
 /** For each phase: what it is called, and about how much of the time has passed at its start and its end. */
 const PHASES: Record<string, [label: string, from: number, to: number]> = {
-  queue: ["Waiting for a worker", 0, 0],
   read: ["Reading", 0.03, 0.25],
   trim: ["Counting words", 0.25, 0.28],
   selection: ["Choosing the number of topics", 0.28, 0.38],
@@ -12,16 +11,18 @@ const PHASES: Record<string, [label: string, from: number, to: number]> = {
   weights: ["Mixing topics", 0.55, 0.62],
   refinement: ["Refining topics", 0.62, 0.85],
   stability: ["Checking stability", 0.85, 0.95],
-  documents: ["Placing documents", 0.85, 1],
+  documents: ["Placing documents", 0.85, 0.97],
+  groups: ["Comparing groups", 0.97, 1],
+  export: ["Writing the file", 0.5, 1],
 };
 
-/** How a request is followed and stopped. */
+/** How a job is followed and stopped. */
 export interface Watch {
   signal: AbortSignal;
   onProgress(progress: Progress): void;
 }
 
-/** A bar that shows while a request runs, with a button that cancels it. */
+/** A bar that shows while a job runs, with a button that cancels it. */
 export class ProgressBar {
   readonly #bar = html("progress", { "aria-label": "Progress" });
   readonly #phase = html("span", { role: "status" });
@@ -38,12 +39,12 @@ export class ProgressBar {
     this.#running?.abort();
   }
 
-  /** Cancels any earlier request. Gives nothing if this one is cancelled in its turn. */
+  /** Cancels any earlier job. Gives nothing if this one is cancelled in its turn. */
   async follow<Result>(request: (watch: Watch) => Promise<Result>): Promise<Result | undefined> {
     this.cancel();
     const own = this.#running = new AbortController();
     this.element.hidden = false;
-    this.#phase.textContent = "Sending";
+    this.#phase.textContent = "Starting";
     this.#bar.removeAttribute("value");
     try {
       return await request({ signal: own.signal, onProgress: (progress) => this.#show(progress) });

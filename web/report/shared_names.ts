@@ -1,5 +1,6 @@
 // In JSON each document would repeat the names of its metadata, which in a survey can be fifty times its answers.
-import type { Metadata } from "../corpus/corpus.ts";
+import type { Metadata } from "../../corpus/corpus.ts";
+import type { Documents } from "../../corpus/text/documents.ts";
 
 type Listed = { metadata?: Metadata };
 
@@ -9,12 +10,12 @@ export interface Packed {
   documents: { metadata?: unknown[] }[];
 }
 
-/** With more characters than this in its documents, a report could not be held as one string. */
-const MAX_LENGTH = 2 ** 28;
-
-export function fitsInReport(metadata: readonly (Metadata | undefined)[]): boolean {
-  let length = 0;
-  return metadata.every((fields) => (length += JSON.stringify(Object.values(fields ?? {})).length) < MAX_LENGTH);
+/** About how many characters the text and the other columns of some documents take. Nothing, for counts. */
+export function textLengthOf(documents?: Documents): number | undefined {
+  return documents?.metadata.reduce(
+    (total, fields) => total + JSON.stringify(Object.values(fields ?? {})).length,
+    documents.characters,
+  );
 }
 
 export function packDocuments(documents: readonly Listed[]): Packed {

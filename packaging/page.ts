@@ -1,0 +1,64 @@
+// Builds the page, with the engine in it. Usage: page.ts [--site FOLDER] [--print]
+import { basename, dirname, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+// deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
+import * as esbuild from "npm:esbuild@0.28.2";
+import { writeAll } from "../cli/io/files.ts";
+import { pageFolder } from "../cli/io/page.ts";
+import { FORMATS } from "../corpus/formats/catalog.ts";
+import { pageHtml, THREAD_HEADERS } from "../web/html.ts";
+import { deno, PDF_JS_START, writeFile } from "./tools.ts";
+
+export const PAGE_ENTRIES = ["web/workbench/main.ts", "web/engine/worker.ts", "runtimes/cpu_worker.ts"];
+
+/** Deno's bundler leaves `using` as it is, which most browsers cannot parse. */
+async function bundle(entry: string): Promise<string> {
+  const whole = await deno(["bundle", "-q", "--no-lock", "--platform", "browser", entry]);
+  const banner = 'Symbol.dispose??=Symbol.for("Symbol.dispose");';
+  const options = { target: "es2022", format: "esm", minify: true, legalComments: "eof", banner } as const;
+  return (await esbuild.transform(whole.replace(PDF_JS_START, "undefined"), options)).code;
+}
+
+export async function buildPage(): Promise<string> {
+  const [script, engine, helper] = await Promise.all(PAGE_ENTRIES.map(bundle));
+  await esbuild.stop();
+  if (/<\/script|<!--/i.test(script)) throw new Error("The page's script could not stand in a page");
+  return pageHtml(script, { engine, helper, formats: FORMATS });
+}
+
+/** `_headers` is how Netlify and Cloudflare Pages are told which headers to send. */
+function writeSite(folder: string, page: string): void {
+  const path = resolve(Deno.env.get("INIT_CWD") ?? ".", folder);
+  writeFile(join(path, "index.html"), page);
+  writeFile(
+    join(path, "_headers"),
+    `/*\n${Object.entries(THREAD_HEADERS).map(([name, value]) => `  ${name}: ${value}\n`).join("")}`,
+  );
+}
+
+/** Keeps the page for the service, in place of that of any earlier sources. */
+function keep(page: string): void {
+  const folder = pageFolder();
+  const draft = join(folder, `${crypto.randomUUID()}.tmp`);
+  writeFile(draft, page);
+  Deno.renameSync(draft, join(folder, "index.html"));
+  for (const { name } of Deno.readDirSync(dirname(folder))) {
+    if (name !== basename(folder)) Deno.removeSync(join(dirname(folder), name), { recursive: true });
+  }
+}
+
+if (import.meta.main) {
+  const { values: { site, print } } = parseArgs({
+    args: Deno.args,
+    options: { site: { type: "string" }, print: { type: "boolean" } },
+  });
+  const page = await buildPage();
+  if (site) writeSite(site, page);
+  if (print) writeAll(Deno.stdout, page);
+  try {
+    keep(page);
+  } catch (error) {
+    // A service can do with the printed page where its folder is read-only.
+    if (!print) throw error;
+  }
+}

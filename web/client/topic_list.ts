@@ -1,0 +1,85 @@
+// All the topics at once, as a list that also serves the keyboard.
+import { isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
+import { button, html, percent, styled, tinted } from "./dom.ts";
+import type { State } from "./state.ts";
+
+export function topicList(state: State, open: (topic: number) => void, add?: () => void): HTMLElement {
+  const { model, result } = state;
+  const heading = html("h2", { "aria-live": "polite" });
+  const list = html("ol");
+  const rows = result.topics.map((topic) => {
+    const { id, words, seeds, isNew } = topic;
+    const [name, share, bar] = [
+      html("b", { dir: "auto" }),
+      html("span", { class: "number" }),
+      html("i", { class: "bar" }),
+    ];
+    const preview = html(
+      "span",
+      { class: "preview", dir: "auto" },
+      words.slice(0, 7).map(({ word }) => word).join(", "),
+    );
+    const opener = tinted(button(html("span", { class: "badge" }, String(id)), () => open(id)), id);
+    const marks = [
+      seeds && html("small", {}, "seeded"),
+      isNew && html("small", {}, "new"),
+      ...coursesOf(state, id).map((course) => html("small", {}, course)),
+      isShaky(topic) && html("small", { class: "caution", title: SHAKY_MEANING }, "shaky"),
+    ];
+    opener.append(html("span", { class: "title" }, name, ...marks), preview, share, bar);
+    return { id, item: html("li", {}, opener), opener, name, share, bar };
+  });
+  let shown = rows;
+
+  state.on(["word"], () => {
+    const { word } = state;
+    const shareOf = (topic: number): number =>
+      word === undefined ? result.topics[topic].prevalence : model.usesIn(word, state.forms)[topic];
+    shown = word === undefined
+      ? rows
+      : rows.filter(({ id }) => shareOf(id) >= 0.005).sort((a, b) => shareOf(b.id) - shareOf(a.id));
+    const largest = Math.max(...shown.map(({ id }) => shareOf(id)));
+    for (const { id, share, bar } of shown) {
+      share.textContent = percent(shareOf(id));
+      styled(bar, { part: shareOf(id) / largest });
+    }
+    heading.textContent = word === undefined ? "Topics" : `Where “${model.vocabulary[word]}” is used`;
+    list.replaceChildren(...shown.map(({ item }) => item));
+  });
+  state.on(["topic", "label", "word"], () => {
+    const stop = shown.find(({ id }) => id === state.topic) ?? shown[0];
+    for (const row of rows) {
+      row.name.textContent = state.names[row.id];
+      row.opener.ariaCurrent = String(row.id === state.topic);
+      row.opener.tabIndex = row === stop ? 0 : -1;
+    }
+  });
+  state.on(["topic"], () => {
+    // Only the list scrolls, and not the page.
+    const [row, frame] = [rows[state.topic].item, list].map((element) => element.getBoundingClientRect());
+    if (row.height > 0) list.scrollTop += Math.min(row.top - frame.top, 0) + Math.max(row.bottom - frame.bottom, 0);
+  });
+  list.onkeydown = (event) => {
+    const at = shown.findIndex(({ opener }) => opener === document.activeElement);
+    const places: Record<string, number> = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: shown.length - 1 };
+    const next = shown[places[event.key]];
+    if (!next) return;
+    event.preventDefault();
+    state.set("topic", next.id);
+    next.opener.focus();
+  };
+  const showAll = (): void => {
+    state.set("word", undefined);
+    // The button is gone now.
+    rows[state.topic].opener.focus();
+  };
+  const clear = button("Show all", showAll, { class: "quiet" });
+  state.on(["word"], () => clear.hidden = state.word === undefined);
+  const header = html("header", {}, heading, clear, add && button("Add a topic", add, { class: "quiet" }));
+  return html("nav", { class: "topics card", "aria-label": "Topics" }, header, list);
+}
+
+function coursesOf({ result: { groupings = [] } }: State, topic: number): string[] {
+  const dated = groupings.find(({ rising }) => rising);
+  return dated?.rising?.includes(topic) ? ["↗ rising"] : dated?.falling?.includes(topic) ? ["↘ falling"] : [];
+}

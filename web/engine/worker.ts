@@ -1,0 +1,60 @@
+// The page's Worker. The same script reads batches of a large text, in the Workers that it starts itself.
+import { KedgeError } from "../../core/errors.ts";
+import type { Progress } from "../../core/progress.ts";
+import type { Runtime } from "../../core/runtime.ts";
+import { UnclearColumns } from "../../corpus/formats/columns.ts";
+import { batchInbox } from "../../corpus/text/batches/batch.ts";
+import { createRuntime } from "../../runtimes/create.ts";
+import { webPlatform } from "../../runtimes/web.ts";
+import { type Context, startJob } from "../../topics/context.ts";
+import type { Failure, FromWorker, ToWorker } from "./protocol.ts";
+import { Workshop } from "./workshop.ts";
+
+const PROGRESS_INTERVAL_MS = 80;
+const platform = webPlatform();
+const send: (message: FromWorker) => void = platform.reply;
+
+function failureOf(error: unknown): Failure {
+  if (!(error instanceof KedgeError)) return { message: error instanceof Error ? error.message : String(error) };
+  return {
+    message: error.message,
+    code: error.code,
+    choices: error instanceof UnclearColumns ? error.choices : undefined,
+  };
+}
+
+function reporter(id: number): (progress: Progress) => void {
+  let last = { phase: "", at: 0 };
+  return (progress) => {
+    if (progress.phase === last.phase && performance.now() < last.at + PROGRESS_INTERVAL_MS) return;
+    last = { phase: progress.phase, at: performance.now() };
+    send({ id, progress });
+  };
+}
+
+/** Runs calls one at a time, in the order in which they came. */
+function inbox(runtime: Runtime): (message: unknown) => void {
+  const workshop = new Workshop() as unknown as Record<string, (context: Context, ...args: unknown[]) => unknown>;
+  const stops = new Map<number, AbortController>();
+  let turn: Promise<unknown> = Promise.resolve();
+  return (given) => {
+    const message = given as ToWorker;
+    if (message.kind === "cancel") return stops.get(message.id)?.abort();
+    if (message.kind !== "call") return;
+    const { id, method, args } = message;
+    const { signal } = stops.set(id, new AbortController()).get(id)!;
+    turn = turn.then(() => workshop[method](startJob({ ...runtime, signal }, reporter(id)), ...args))
+      .then((value) => send({ id, value })).catch((error) => send({ id, failure: failureOf(error) }))
+      .finally(() => stops.delete(id));
+  };
+}
+
+platform.listen((given) => {
+  const first = given as ToWorker;
+  const receive = first.kind !== "start" ? batchInbox(platform.reply) : inbox(createRuntime({
+    startHelper: () => platform.startHelper(new URL(first.helperUrl)),
+    startTextWorker: (listener) => platform.startHelper(new URL(first.engineUrl), listener),
+  }));
+  platform.listen(receive);
+  receive(first);
+});

@@ -1,0 +1,57 @@
+import { button, html } from "../client/dom.ts";
+import { showFailure } from "./option_fields.ts";
+import { ProgressBar, type Watch } from "./progress.ts";
+
+export type Job = (watch: Watch) => Promise<void>;
+
+export interface Dialog {
+  title: string;
+  help: string;
+  fields: (HTMLElement | false)[];
+  /** What its main button says, and does. */
+  verb: string;
+  submit(watch: Watch, form: HTMLFormElement): Promise<void>;
+  other?: [label: string, job: Job];
+}
+
+/** It closes when its job is done, and stays, with the reason, if that throws. */
+export function openDialog({ title, help, fields, verb, submit, other }: Dialog): HTMLFormElement {
+  const trouble = html("div", { role: "alert" });
+  const progress = new ProgressBar();
+  async function run(job: Job): Promise<void> {
+    trouble.replaceChildren();
+    try {
+      await progress.follow((watch) => job(watch).then(() => dialog.close()));
+    } catch (thrown) {
+      showFailure(thrown as Error, form, trouble);
+    }
+  }
+  const form = html(
+    "form",
+    {},
+    html("h2", { id: "dialog-title" }, title),
+    html("p", { class: "facts" }, help),
+    ...fields,
+    progress.element,
+    trouble,
+    html(
+      "div",
+      { class: "buttons" },
+      other && button(other[0], () => run(other[1]), { class: "quiet" }),
+      button("Close", () => dialog.close()),
+      html("button", { class: "primary" }, verb),
+    ),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    run((watch) => submit(watch, form));
+  };
+  const dialog = html("dialog", { class: "card", "aria-labelledby": "dialog-title" }, form);
+  dialog.onclose = () => {
+    progress.cancel();
+    dialog.remove();
+  };
+  document.body.append(dialog);
+  dialog.showModal();
+  return form;
+}

@@ -1,0 +1,98 @@
+// The dialogs in which a topic is steered, added or merged.
+import { button, field, html } from "../client/dom.ts";
+import { leadingWords, type NamedSeeds, seedsOf } from "../client/seeds.ts";
+import type { State } from "../client/state.ts";
+import { openDialog } from "./dialog.ts";
+import { Refusal } from "./engine.ts";
+import type { Watch } from "./progress.ts";
+
+const SUGGESTED = 12;
+const MOST_NAME_LENGTH = 80;
+
+const nameInput = (value: string): HTMLInputElement =>
+  html("input", { required: true, maxlength: MOST_NAME_LENGTH, dir: "auto", pattern: ".*\\S.*", value });
+
+/** The name that was typed, unless a topic other than those that it is for has it. */
+function freeName(state: State, { value }: HTMLInputElement, topics: number[]): string {
+  if (!state.isTaken(value, topics)) return value.trim();
+  throw new Refusal({ code: "taken-name", message: `Another topic is called “${value.trim()}”. Choose another name.` });
+}
+
+/** With no `topic`, it adds one. `apply` gets no seeds where they are to be removed. */
+export function openSeedDialog(
+  state: State,
+  topic: number | undefined,
+  apply: (seeds: NamedSeeds | undefined, watch: Watch) => Promise<void>,
+): void {
+  const isNew = topic === undefined;
+  const name = nameInput(isNew ? "" : state.names[topic]);
+  const words = html("textarea", { required: true, rows: 2, dir: "auto", autocapitalize: "off", spellcheck: "false" });
+  const offered = isNew ? [] : [...new Set([...seedsOf(state, topic), ...leadingWords(state, topic, SUGGESTED)])];
+  const typed = (): string[] => splitSeeds(words.value, offered);
+  const mark = (): void => chips.forEach((chip, at) => chip.ariaPressed = String(typed().includes(offered[at])));
+  const toggle = (word: string): void => {
+    const now = typed();
+    words.value = (now.includes(word) ? now.filter((other) => other !== word) : [...now, word]).join(", ");
+    mark();
+  };
+  const chips = offered.map((word) => button(html("bdi", {}, word), () => toggle(word), { class: "chip" }));
+  words.value = isNew ? "" : seedsOf(state, topic).join(", ");
+  words.oninput = mark;
+  mark();
+
+  const form = openDialog({
+    title: isNew ? "Add a topic" : "Edit seeds",
+    help: `Seeds are words that a topic is built around. ${isNew ? "Give a few that are typical of it. " : ""}` +
+      "The topics are then found again, and the others keep their names.",
+    fields: [
+      field("Name", name),
+      field("Seed words, with commas between them", words),
+      !isNew && html("div", { class: "also", role: "group", "aria-label": "Suggested seeds" }, ...chips),
+    ],
+    verb: "Refit",
+    submit: async (watch) => await apply({ name: freeName(state, name, isNew ? [] : [topic]), words: typed() }, watch),
+    other: !isNew && state.result.topics[topic].seeds
+      ? ["Remove seeds", (watch) => apply(undefined, watch)]
+      : undefined,
+  });
+  words.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  };
+  if (isNew) return;
+  words.focus();
+  words.selectionStart = words.value.length;
+}
+
+export function openMergeDialog(
+  state: State,
+  apply: (other: number, name: string, watch: Watch) => Promise<void>,
+): void {
+  const { topic, names } = state;
+  const partner = html(
+    "select",
+    {},
+    ...names.flatMap((name, id) => id === topic ? [] : html("option", { value: id }, `${id} · ${name}`)),
+  );
+  const name = nameInput("");
+  partner.onchange = () => name.value = `${names[topic]} & ${names[Number(partner.value)]}`.slice(0, MOST_NAME_LENGTH);
+  partner.dispatchEvent(new Event("change"));
+  openDialog({
+    title: "Merge topics",
+    help:
+      "The two become one topic, whose share of each document is the sum of theirs. Every other share stays as it is.",
+    fields: [field(`Merge “${names[topic]}” with`, partner), field("Name", name)],
+    verb: "Merge them",
+    submit: async (watch) =>
+      await apply(Number(partner.value), freeName(state, name, [topic, Number(partner.value)]), watch),
+  });
+}
+
+/** Parts `text` at commas and the like, but not within any of the words `whole`. */
+function splitSeeds(text: string, whole: string[]): string[] {
+  const separator = /[,;\n，、；]/;
+  const marked = whole.filter((word) => separator.test(word) && text.includes(word));
+  const rest = marked.reduce((rest, word) => rest.replaceAll(word, ""), text);
+  return [...new Set([...rest.split(separator).map((word) => word.trim()).filter(Boolean), ...marked])];
+}
