@@ -23,6 +23,8 @@ export interface Runtime extends Resources {
   readonly helpersNeedPauses: boolean;
   /** Shards of up to this many bytes in all stay in the CPU backend's own memory. */
   readonly residentBytes: number;
+  /** `auto` leaves on the CPU a fit of fewer multiply-adds than this for each thread. */
+  readonly quickCost: number;
   readonly excuseRejections: ExcuseRejections;
   readonly gpu: GpuFinder;
   readonly spares: Spares;

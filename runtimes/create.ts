@@ -14,6 +14,8 @@ export function createRuntime(settings: Partial<Runtime> = {}): Runtime {
     startTextWorker: (listener) =>
       ifPossible(() => platform.startHelper(new URL("text_worker.ts", import.meta.url), listener)),
     batchCharacters: 2 ** 22,
+    // About three seconds. No card has been timed with the refined method, so a quick fit takes no chance on one.
+    quickCost: 3e9,
     helpersNeedPauses: platform.helpersNeedPauses,
     excuseRejections: platform.excuseRejections,
     gpu: new GpuFinder(() => globalThis.navigator?.gpu),

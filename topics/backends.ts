@@ -10,12 +10,6 @@ import type { Context } from "./context.ts";
 import type { FitOptions } from "./request/options.ts";
 import type { Size } from "./result.ts";
 
-/**
- * In multiply-adds, what one thread gets done in about three seconds. No card has been timed with the refined method, so
- * `auto` leaves on the CPU every fit that is quick there.
- */
-const QUICK_COST = 3e9;
-
 /** Documents get their shares on the CPU on every machine, so that a model gives them the same bits everywhere. */
 export { eachWithShares } from "../cpu/share_finder.ts";
 
@@ -34,7 +28,7 @@ export async function runOnBackend<Result>(
   { runtime, warnings }: Context,
   work: (backend: Backend) => Promise<Result>,
 ): Promise<Result> {
-  const isQuick = cost < QUICK_COST * runtime.threads;
+  const isQuick = cost < runtime.quickCost * runtime.threads;
   if (backend === "gpu" || (backend === "auto" && !isQuick && await automaticBackend(runtime) === "gpu")) {
     const gpu = await runtime.gpu.find();
     if (!gpu) {

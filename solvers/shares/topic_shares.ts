@@ -4,7 +4,7 @@ import { normalize } from "../matrix/dense.ts";
 export const TOLERANCE = 1e-4;
 const MAX_ROUNDS = 200;
 
-/** A document's known words, rising, and their counts. */
+/** A document's known words, each once, and their counts. */
 export interface Bag {
   words: Uint32Array;
   counts: Float64Array;

@@ -37,7 +37,7 @@ Deno.test("any number of threads gives the same bits", async () => {
 /** Runs a job in which this thread stalls after its first chunk, until `isDone` says that a Worker did its part. */
 function mixWithStalledCaller(scratchLengths, isDone) {
   using heap = new Heap(runtime.spares);
-  using pool = new ThreadPool(heap.memory, { ...runtime, threads: 2 });
+  using pool = new ThreadPool(heap, { ...runtime, threads: 2 });
   const arena = new Arena(heap);
   pool.expect(Infinity);
   const simplex = describeSimplex(dense([[1, 0], [0, 1]]));

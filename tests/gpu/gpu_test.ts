@@ -132,6 +132,8 @@ gpuTest("auto takes a hardware adapter, and passes over a software one", async (
     const { diagnostics } = await mine(request);
     assert.deepEqual([diagnostics.backend, diagnostics.solver], [backend, solver]);
   }
+  const quick = await mineTopics(request, startJob({ ...runtime, quickCost: 1e9 }));
+  assert.equal(quick.result.diagnostics.backend, "cpu");
   runtime.gpu.forget();
 });
 

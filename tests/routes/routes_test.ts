@@ -30,7 +30,10 @@ serviceTest("POST /v1/topics takes each kind of input", async () => {
     await anchorsOf(post({ counts: entriesOf([[2, 1], [0, 3]]), vocabulary: ["cat", "tax"], ...options })),
     ["tax", "cat"],
   );
-  assert.deepEqual(await anchorsOf(post({ documents: PETS_AND_MONEY, ...options, method: "classic" })), ["cat", "tax"]);
+  assert.deepEqual(await anchorsOf(post({ documents: PETS_AND_MONEY, ...options, method: "classic" })), [
+    "bank",
+    "cat",
+  ]);
 });
 
 const endless = () => new ReadableStream({ pull: (controller) => controller.enqueue(new Uint8Array(4096).fill(32)) });

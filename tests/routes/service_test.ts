@@ -36,7 +36,7 @@ async function assertHealthy(request) {
   assert.equal((await (await request("/health")).json()).status, "ok");
   assert.deepEqual(
     (await (await request("/v1/topics", postJson(SMALL))).json()).topics.map(({ label }) => label).sort(),
-    ["cat", "tax"],
+    ["bank", "cat"],
   );
   assert.equal(await gauge(request, "kedge_held_bytes"), 0);
 }

@@ -4,22 +4,25 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
 import { chromium } from "npm:playwright-core@1.66.1";
+import { reportShell } from "../../web/html.ts";
+import { reportPieces } from "../../web/report/report.ts";
 import { serviceTest } from "./service.ts";
 
-const executablePath = Deno.env.get("KEDGE_BROWSER") ?? ["chromium", "chromium-browser", "google-chrome"]
-  .flatMap((name) => Deno.env.get("PATH").split(delimiter).map((folder) => join(folder, name))).find((path) =>
+export const findProgram = (...names) =>
+  names.flatMap((name) => Deno.env.get("PATH").split(delimiter).map((folder) => join(folder, name))).find((path) =>
     existsSync(path)
   );
+const executablePath = Deno.env.get("KEDGE_BROWSER") ?? findProgram("chromium", "chromium-browser", "google-chrome");
 if (!executablePath && Deno.env.get("KEDGE_REQUIRE_BROWSER")) {
   throw new Error("KEDGE_REQUIRE_BROWSER is set, but Chromium is not on the PATH");
 }
 
 /** `body` gets a page, and a list of its console's errors and of its requests to anywhere but `body`'s own origin. */
-export function browserTest(name, options, body) {
+export function browserTest(name, { args = [], ...options }, body) {
   serviceTest(name + (executablePath ? "" : " (no Chromium)"), async () => {
     await using browser = await chromium.launch({
       executablePath,
-      args: ["--disable-background-networking", "--disable-component-update"],
+      args: ["--disable-background-networking", "--disable-component-update", ...args],
     });
     const page = await (await browser.newContext(options)).newPage(), errors = [];
     page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
@@ -34,7 +37,11 @@ export function browserTest(name, options, body) {
 }
 
 export const upload = (page, name, content) =>
-  page.setInputFiles("input[type=file]", { name, mimeType: "text/plain", buffer: Buffer.from(content) });
+  page.locator("input[type=file]").first().setInputFiles({
+    name,
+    mimeType: "text/plain",
+    buffer: Buffer.from(content),
+  });
 
 export async function download(page, name) {
   const [saved] = await Promise.all([
@@ -43,3 +50,17 @@ export async function download(page, name) {
   ]);
   return Buffer.from(Deno.readFileSync(await saved.path()));
 }
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const shown = async (page) => JSON.parse(await download(page, "JSON"));
+export const namesOn = (page) => page.locator(".topics li b").allTextContents();
+export const choose = (page, topic) => page.locator(".topics li button").nth(topic).click();
+
+export async function rename(page, topic, name) {
+  await choose(page, topic);
+  await page.getByLabel("Topic name").fill(name);
+  await page.keyboard.press("Enter");
+}
+
+/** A report of a result, with none of its documents. */
+export const reportOf = (report) => [...reportPieces(reportShell(), [], () => report)].join("");

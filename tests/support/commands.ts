@@ -48,7 +48,7 @@ export async function runProgram(program, args, { cwd = ROOT, env = {}, stdin = 
 
 /** Starts the service in a process of its own, on a free port. `lines` is its log. */
 export function startService(env = {}, script = ["cli/main.ts", "serve", "--port", "0"]) {
-  const args = ["run", "--no-lock", "--allow-read", "--allow-net", "--allow-env", ...script];
+  const args = ["run", "--no-lock", "--allow-read", "--allow-net", "--allow-env", "--allow-run", ...script];
   return startServer(Deno.execPath(), args, { env });
 }
 

@@ -10,7 +10,8 @@ import { countTopics } from "../../topics/fit/topic_count.ts";
 import { mineTopics } from "../../topics/mine.ts";
 import { parseRequest } from "../../topics/request/request.ts";
 
-export const runtime = createRuntime();
+/** `auto` would leave fits as small as the tests' on the CPU. */
+export const runtime = createRuntime({ quickCost: 0 });
 
 export const documentsOf = (given) => toDocuments(given, runtime.limits);
 

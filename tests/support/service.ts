@@ -1,15 +1,17 @@
+import { loadPage } from "../../cli/io/page.ts";
 import { createService } from "../../routes/app.ts";
 import { spawnWorker } from "../../routes/pool.ts";
 import { readSettings } from "../../routes/settings.ts";
 
 /** A service in this process, with no socket. `lines` is its log, and `workers` are all that it has started. */
-export function localService(env = {}) {
+export function localService(env = {}, host = {}) {
   const lines = [], workers = [];
   const spawn = () => workers[workers.push(spawnWorker()) - 1];
   const service = createService(
     readSettings((name) => env[name]?.toString(), 2),
     (line) => lines.push(JSON.parse(line)),
     spawn,
+    { loadPage, ...host },
   );
   return { ...service, request: service.app.request, lines, workers };
 }

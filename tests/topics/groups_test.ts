@@ -79,17 +79,17 @@ Deno.test("intervals allow for the bias of short documents, which a large group 
 });
 
 Deno.test("documents are read once each, in order, and progress can stop the work", async () => {
-  const documents = documentsOf(described(300, (at) => ({ tags: ["all", `t${at % 7}`], stars: at % 5 })));
+  const documents = documentsOf(described(9000, (at) => ({ tags: ["all", `t${at % 7}`], stars: at % 5 })));
   const { collection } = await mineFully({ documents, ...OPTIONS });
   const analyse = await planAnalyses(documents, { by: ["tags", "stars"], include: ["tree"] }, startJob(runtime));
-  const subject = { model: collection.model, collection }, asked = [], entry = collection.entry.bind(collection);
-  collection.entry = (document) => (asked.push(document), entry(document));
+  const subject = { model: collection.model, collection }, asked = [], bag = collection.bag.bind(collection);
+  collection.bag = (document) => (asked.push(document), bag(document));
   const analyses = await analyse(subject);
-  assert.deepEqual(asked.splice(0), range(300));
+  assert.deepEqual(asked.splice(0), range(9000));
   assert.deepEqual(await analyse(subject), analyses);
   asked.length = 0;
   await assert.rejects(analyse(subject, (share) => assert.ok(share < 0.5, "stop")), /stop/);
-  assert.ok(asked.length < 200);
+  assert.ok(asked.length < 7000);
 });
 
 Deno.test("a terminal gets tables that fit it, with a trend as bars in order of time", async () => {

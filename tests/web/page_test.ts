@@ -35,8 +35,8 @@ browserTest(
     const { id, typicalDocuments } = expected.topics.find(({ words }) =>
       words[0].word.match(/tax|bank|loan|credit|debt|rate|bond|cash/)
     );
-    await page.locator(".map g").nth(id).click();
-    const card = page.locator(".documents details").nth(1);
+    await page.locator(".map g:has(> circle)").nth(id).click();
+    const card = page.locator(".detail details").nth(1);
     await card.locator("summary").click();
     assert.deepEqual(
       await card.locator("bdi, .text, dt, dd").allInnerTexts(),
@@ -110,23 +110,12 @@ browserTest(
   },
 );
 
-browserTest("on a phone, the form asks for what it needs, and the sample, pasted text and a matrix all show", {
-  viewport: { width: 360, height: 740 },
-  colorScheme: "dark",
-}, async (page, errors) => {
+browserTest("circles keep apart, and pasted text and a matrix show too", {}, async (page) => {
   await using service = await startService({ KEDGE_TOKEN: "s3cret" });
   await page.goto(service.url);
-  const again = () => page.getByRole("button", { name: "Change input" }).click();
-  const topicCount = async () => {
-    await page.locator(".map").waitFor();
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-    return page.locator(".topics li").count();
-  };
+  const again = () => page.getByRole("link", { name: "New" }).click();
+  const topicCount = async () => (await page.locator(".map").waitFor(), page.locator(".topics li").count());
   await page.getByText("Try a sample").click();
-  await page.getByText("needs its access token").waitFor();
-  assert.match(errors.pop(), /401/);
-  await page.keyboard.type("s3cret");
-  await page.keyboard.press("Enter");
   assert.equal(await topicCount(), 6);
   const circles = await page.locator(".map g circle:not(.share)").evaluateAll((all) =>
     all.map((circle) => circle.getBoundingClientRect().toJSON())

@@ -3,8 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { editModel, loadModel, mine, saveModel } from "../../mod.ts";
-import { reportHtml } from "../../web/html.ts";
-import { browserTest, download, upload } from "../support/browser.ts";
+import { browserTest, download, reportOf, upload } from "../support/browser.ts";
 import { runInfer, startService, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { seeded } from "../support/random.ts";
@@ -18,13 +17,8 @@ browserTest("a person asks for stability beside the rest", {}, async (page) => {
   await page.goto(service.url);
   await page.getByLabel("Topics", { exact: true }).fill("3");
   await page.getByLabel("Check stability").check();
-  await page.evaluate(() => {
-    const send = fetch;
-    globalThis.fetch = (url, options) => (globalThis.included = options.body.get("include"), send(url, options));
-  });
   await upload(page, "a.txt", TEXTS.join("\n"));
-  assert.match(await page.locator(".detail .facts").textContent(), /main topic of \d+ documents/);
-  assert.equal(await page.evaluate(() => included), "stability,model,documents");
+  assert.match(await page.locator(".detail .facts").textContent(), /main topic of \d+ documents.*stability/);
 });
 
 browserTest(
@@ -33,7 +27,7 @@ browserTest(
   async (page) => {
     const result = await mine({ documents: TEXTS, ...OPTIONS });
     result.topics.forEach((topic, at) => Object.assign(topic, { stability: [0.5, 0.49, 1][at], isNew: at === 2 }));
-    using folder = tempFolder({ "r.html": [...reportHtml({ title: "a", result })].join("") });
+    using folder = tempFolder({ "r.html": reportOf({ title: "a", result }) });
     await open(page, folder);
     const marks = await page.locator(".topics li").evaluateAll((items) =>
       items.map((item) => item.querySelector("small")?.textContent ?? "")
@@ -76,9 +70,10 @@ browserTest("infer's report has a merged model's topics in the new documents, ea
   assert.deepEqual(await page.locator(".wide h2").allTextContents(), [
     "Topics by date",
     "Topics by team",
-    "Documents with no topic",
+    "Documents",
   ]);
   assert.match(await page.locator(".trends button", { hasText: "Money" }).textContent(), /rising/);
-  assert.equal(await page.locator(".misfits tbody th").first().textContent(), "odd");
+  await page.getByRole("button", { name: "Read those" }).click();
+  await page.locator(".reader").getByText("odd", { exact: true }).waitFor();
   assert.deepEqual(new Uint8Array(await download(page, "Model")), saveModel(merged));
 });

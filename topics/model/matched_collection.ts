@@ -265,17 +265,18 @@ export class MatchedCollection {
   }
 
   bag(document: number): SizedBag {
-    const { tally } = this.#prepared;
+    const { tally, places, bySpelling } = this.#prepared;
     const found: number[] = [];
     const length = this.eachWord(document, (word, count) => {
-      if (tally[word] === 0) found.push(word);
+      if (tally[word] === 0) found.push(places[word]);
       tally[word] += count;
     });
     const words = new Uint32Array(found).sort();
     const counts = new Float64Array(words.length);
     for (let at = 0; at < words.length; at++) {
-      counts[at] = tally[words[at]];
-      tally[words[at]] = 0;
+      const word = words[at] = bySpelling[words[at]];
+      counts[at] = tally[word];
+      tally[word] = 0;
     }
     return { words, counts, length };
   }

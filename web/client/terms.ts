@@ -17,6 +17,7 @@ export const OPTION_LABELS: Record<string, string> = {
   quote: "Quote",
   inputFormat: "Format",
   matrix: "Matrix holds",
+  noPhrases: "No phrases",
   maxVocab: "Most words",
   sample: "Documents to fit",
   backend: "Runs on",

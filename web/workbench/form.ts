@@ -17,7 +17,8 @@ import { sampleFile } from "./sample.ts";
 import { deleteWork, type Summary } from "./work.ts";
 
 const INVITATION = "Drop files or a folder here, or choose files";
-const SAMPLE_OPTIONS = { topics: "6", by: "date" };
+/** The sample is made of stock sentences, any piece of which would pass for a phrase. */
+const SAMPLE_OPTIONS = { topics: "6", by: "date", noPhrases: "true" };
 
 export function startPage(
   formats: readonly string[],

@@ -51,6 +51,7 @@ export function fittingFields(): HTMLElement[] {
     text("maxVocab", "all"),
     text("sample", "all"),
     choice("backend", ["cpu", "gpu"]),
+    toggle("noPhrases", "true"),
     option("seeds", seeds),
   ];
 }

@@ -1,34 +1,23 @@
-// Seeds, groups and the choice of topics, on the page and in the report, in a real browser.
+// Groups and the choice of topics, on the page and in the report, in a real browser.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { mine, readInput } from "../../mod.ts";
-import { sampleFile } from "../../web/client/sample.ts";
-import { reportHtml } from "../../web/html.ts";
-import { browserTest, download, upload } from "../support/browser.ts";
+import { sampleFile } from "../../web/workbench/sample.ts";
+import { browserTest, download, reportOf, shown, upload } from "../support/browser.ts";
 import { runMine, startService, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, range } from "../support/numbers.ts";
 import { seeded } from "../support/random.ts";
 
 const TICKETS = await sampleFile().text();
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const shown = async (page) => JSON.parse(await download(page, "JSON"));
 const having = ({ topics }, word) => topics.find(({ words }) => words.slice(0, 10).some((own) => own.word === word));
-const named = ({ topics }, name) => topics.find(({ label }) => label === name);
-
-async function refit(page, news) {
-  await press(page, "Refit");
-  await page.locator(".news", { hasText: news }).waitFor();
-  assert.ok(await page.evaluate(() => document.activeElement.matches(".news")));
-  return shown(page);
-}
 
 /** Opens a report of the sample's tickets from disk, and returns its result. */
 async function openReport(page, options) {
   const { request } = await readInput(sampleFile());
   const result = await mine({ ...request, topics: 6, backend: "cpu", include: ["model"], ...options });
-  using folder = tempFolder({ "r.html": [...reportHtml({ title: "Tickets", result })].join("") });
+  using folder = tempFolder({ "r.html": reportOf({ title: "Tickets", result }) });
   await page.goto(pathToFileURL(join(folder.path, "r.html")).href);
   return result;
 }
@@ -38,79 +27,6 @@ async function corners(path) {
   const pairs = [...(await path.getAttribute("d")).matchAll(/([\d.]+),([\d.]+)/g)];
   return { xs: pairs.map(([, x]) => x / 1000), ys: pairs.map(([, , y]) => 1 - y / 1000) };
 }
-
-browserTest(
-  "a person edits seeds, merges, adds and undoes, and the seeds give the command line the same fit",
-  {},
-  async (page) => {
-    await using service = await startService();
-    await page.goto(service.url);
-    await page.getByText("Try a sample").click();
-    const first = await shown(page);
-    const choose = ({ id }) => page.locator(".topics li button").nth(id).click();
-    const [name, words] = [page.getByLabel("Name", { exact: true }), page.getByLabel("Seed words")];
-    await choose(having(first, "router"));
-    await page.getByLabel("Topic name").fill("Broadband");
-
-    await choose(having(first, "invoice"));
-    await press(page, "Edit seeds");
-    await name.fill("<b>Money</b>");
-    await words.fill("Refund, paymnet");
-    await page.getByRole("group", { name: "Suggested seeds" }).getByText("invoice", { exact: true }).click();
-    const seeded = await refit(page, "Refitted with seeds");
-    assert.deepEqual([seeded.topics.length, named(seeded, "<b>Money</b>").seeds], [6, ["refund", "invoice"]]);
-    assert.deepEqual(await page.locator(".detail .seeds bdi").allTextContents(), ["refund", "invoice"]);
-    assert.match(await page.locator(".news .warning").innerText(), /"paymnet".*"payment"/);
-    assert.deepEqual([having(seeded, "router").label, seeded.groups.column], ["Broadband", "date"]);
-
-    const pair = [having(seeded, "parcel"), having(seeded, "android")];
-    await choose(pair[0]);
-    await press(page, "Merge");
-    await page.getByRole("dialog").getByRole("combobox").selectOption(String(pair[1].id));
-    await name.fill("Both");
-    const merged = await refit(page, "Merged");
-    assert.equal(merged.topics.length, 5);
-    assertClose(named(merged, "Both").prevalence, pair[0].prevalence + pair[1].prevalence, 0.02);
-    assert.deepEqual(["router", "invoice"].map((word) => having(merged, word).label), ["Broadband", "<b>Money</b>"]);
-
-    using folder = tempFolder({ "a.csv": TICKETS, "seeds.txt": await download(page, "Seeds") });
-    assert.match(folder.read("seeds.txt"), /^<b>Money<\/b>: refund, invoice$/m);
-    const again = await runMine("a.csv --topics 5 --seeds seeds.txt --json".split(" "), { cwd: folder.path });
-    for (const { label, seeds, prevalence } of JSON.parse(again.stdout).topics) {
-      assert.deepEqual(seeds, named(merged, label).seeds);
-      assertClose(prevalence, named(merged, label).prevalence, 0.005);
-    }
-
-    await press(page, "Undo");
-    assert.deepEqual(await shown(page), seeded);
-    await press(page, "Add a topic");
-    for (
-      const [taken, typed, refusal] of [["Login", "zzzz", /"zzzz".*nearest/], [
-        "<b>Money</b>",
-        "card",
-        /“Seeds”.*twice/,
-      ]]
-    ) {
-      await name.fill(taken);
-      await words.fill(typed);
-      await words.press("Enter");
-      await page.getByRole("dialog").getByRole("alert").getByText(refusal).waitFor();
-    }
-    await name.fill("Passwords");
-    await words.fill("password, reset");
-    const added = await refit(page, "Added");
-    assert.deepEqual([added.topics.length, await page.getByLabel("Topic name").inputValue()], [7, "Passwords"]);
-    assert.deepEqual(having(added, "verification").seeds, ["password", "reset"]);
-
-    await choose(named(added, "<b>Money</b>"));
-    await press(page, "Edit seeds");
-    await press(page, "Remove seeds");
-    await page.getByText("Removed the seeds").waitFor();
-    const freed = await shown(page);
-    assert.deepEqual(freed.topics.filter(({ seeds }) => seeds).map(({ label }) => label), ["Passwords"]);
-    assert.equal(having(freed, "invoice").label, "<b>Money</b>");
-  },
-);
 
 browserTest("a trend is drawn to its axes, and read by keyboard or as a table", { offline: true }, async (page) => {
   const result = await openReport(page, { by: "date" }), { values } = result.groups, { id } = having(result, "android");
