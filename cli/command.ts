@@ -1,5 +1,4 @@
-import { KedgeError } from "../core/errors.ts";
-import { printable } from "../topics/describe/summary.ts";
+import { KedgeError, printable } from "../core/errors.ts";
 import { ResourceError, UsageError } from "./errors.ts";
 import { returnToUsersFolder } from "./io/directory.ts";
 

@@ -76,10 +76,23 @@ export interface Warning {
 
 /** A short rendering of any value from the user, for a message. */
 export function describe(value: unknown): string {
-  if (typeof value === "string") return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
+  if (typeof value === "string") return printable(JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value));
   if (Array.isArray(value)) return `an array of ${value.length}`;
   if (value === undefined) return "nothing";
   return typeof value === "object" && value !== null ? "an object" : String(value);
+}
+
+/** "12.6 MB", or "66 kB". */
+export function megabytes(bytes: number): string {
+  return bytes < 1e5 ? `${Number((bytes / 1e3).toPrecision(2))} kB` : `${Number((bytes / 1e6).toPrecision(3))} MB`;
+}
+
+/** Spells out control characters and direction overrides, so that text can neither break a line nor command a terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u202a-\u202e\u2066-\u2069\u2028\u2029]/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** "1 word", "2 words". */

@@ -28,6 +28,8 @@ export interface Runtime extends Resources {
   readonly excuseRejections: ExcuseRejections;
   readonly gpu: GpuFinder;
   readonly spares: Spares;
+  /** Called before a job takes the GPU. It may throw, to have the job run somewhere else. */
+  readonly beforeGpu?: () => void;
   readonly admit?: Admit;
   readonly signal?: AbortSignal;
 }

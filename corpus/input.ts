@@ -129,9 +129,9 @@ export async function readRecords(
 
 /** Returns the function that reads one file into `documents`, and its warnings into a list. */
 function itemReader(
-  options: ReadOptions,
+  given: ReadOptions,
   runtime: Runtime,
-  { vocab, likelyFormat, allowance, isMetadata = false }: Surroundings & { allowance: Allowance },
+  { vocab, likelyFormat: likeliest, allowance, isMetadata = false }: Surroundings & { allowance: Allowance },
   documents: Documents,
 ): (item: Item, warnings: Warning[]) => Promise<Found> {
   const { limits, shardSize, scratch, excuseRejections } = runtime;
@@ -144,12 +144,14 @@ function itemReader(
       await (vocab ? FileBytes.open(vocab, vocab.name, allowance) : item.openBeside(vocabularyPaths(item.name)));
     if (!bytes) return undefined;
     const whole = new WholeText(bytes.name, limits.wholeFileLength);
-    await pourText(bytes, { options, checkpoint }, (text) => whole.push(text)).finally(() => bytes.close());
+    await pourText(bytes, { options: given, checkpoint }, (text) => whole.push(text)).finally(() => bytes.close());
     return parseWordFile(whole.text, bytes.name, limits);
   }
 
   return async (item, warnings) => {
-    const { name: path, label: name, isOnlyFile, isDocument } = item;
+    const { name: path, label: name, isOnlyFile, isDocument, declared } = item;
+    const options = declared?.encoding && !given.encoding ? { ...given, encoding: declared.encoding } : given;
+    const likelyFormat = declared?.likelyFormat as Format | undefined ?? likeliest;
     const bytes = await item.open();
     try {
       if (isOnlyFile && bytes.isWhole && !/\S/.test(previewText(bytes.head, options.encoding))) {

@@ -21,6 +21,7 @@ export interface Item {
   isOnlyFile: boolean;
   /** Whether the other files go on if this one cannot be read. */
   mayBeSkipped: boolean;
+  declared?: Pick<InputFile, "encoding" | "likelyFormat">;
   open(): Promise<FileBytes> | FileBytes;
   /** Opens the first of some other files that lies where this one does. */
   openBeside(paths: string[]): Promise<FileBytes> | undefined;
@@ -74,7 +75,7 @@ export async function* listItems(
     const files = await unzip(bytes, allowance);
     const isDocument = !isAlone && isDocumentFile(input);
     // A table that the user has named is too much to go on without.
-    const ofFile = { name, label: name, isDocument, isOnlyFile: isAlone, mayBeSkipped: isDocument };
+    const ofFile = { name, label: name, isDocument, isOnlyFile: isAlone, mayBeSkipped: isDocument, declared: input };
     yield files
       ? itemsIn({ name, files }, true)
       : [{ ...ofFile, open: () => bytes, openBeside: opener(findGiven, false) }];

@@ -6,17 +6,22 @@ import { secureHeaders } from "hono/secure-headers";
 import { timing } from "hono/timing";
 import process from "node:process";
 import { describe } from "../core/errors.ts";
+import { GarbageCollector } from "./garbage.ts";
 import { Intake } from "./intake.ts";
 import { jobHandler } from "./job_handler.ts";
+import { Lanes } from "./lanes.ts";
+import { ModelStore } from "./model_store.ts";
 import { describeApi } from "./openapi.ts";
+import { Outbox } from "./outbox.ts";
 import { pageHandler } from "./page.ts";
-import { type Spawn, WorkerPool } from "./pool.ts";
+import type { Spawn } from "./pool.ts";
 import { internalProblem, Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 import { type Env, Telemetry } from "./telemetry.ts";
 
 const READ_ROUTES = ["/", "/health", "/metrics", "/openapi.json"];
-const JOB_ROUTES = ["/v1/topics", "/v1/infer", "/v1/update"];
+const JOBS = ["topics", "infer", "update", "models"] as const;
+const JOB_ROUTES = JOBS.map((job) => `/v1/${job}`);
 const DISCARD_MS = 250;
 
 export interface Service extends Disposable {
@@ -30,9 +35,13 @@ export interface Service extends Disposable {
 /** What a service gets from a host that has files and processes. */
 export interface Host {
   loadPage?(): Promise<string | undefined>;
+  /** The files of the models that are never forgotten, by id. */
+  models?: ReadonlyMap<string, Uint8Array>;
+  /** Starts a process that stands in for a Worker, to use the GPU. */
+  spawnProcess?: Spawn;
 }
 
-/** The service, apart from any listener. It keeps no state between requests. */
+/** The service, apart from any listener. All that it keeps between requests is a cache of models. */
 export function createService(
   settings: Settings,
   log: (line: string) => void,
@@ -40,13 +49,18 @@ export function createService(
   host: Host = {},
 ): Service {
   const { limits, token, corsOrigins } = settings;
-  const pool = new WorkerPool(settings, spawn);
-  const intake = new Intake(limits);
+  const models = new ModelStore(limits.storedModelBytes, host.models);
+  const lanes = new Lanes(settings, models, spawn, host.spawnProcess);
+  const { pools } = lanes;
+  const garbage = new GarbageCollector();
+  const [intake, outbox] = [new Intake(limits, garbage), new Outbox(limits, garbage)];
   const telemetry = new Telemetry();
-  telemetry.watch("kedge_jobs_running", "Jobs in a Worker", () => pool.running);
-  telemetry.watch("kedge_jobs_queued", "Jobs that wait for a Worker", () => pool.queued);
-  telemetry.watch("kedge_held_bytes", "Bytes of the requests in hand", () => intake.held);
-  telemetry.watch("kedge_workers_replaced_total", "Workers that failed, stuck or had grown large", () => pool.replaced);
+  const inAll = (figure: "running" | "queued" | "replaced") => () => pools.reduce((sum, pool) => sum + pool[figure], 0);
+  telemetry.watch("kedge_jobs_running", "Jobs in a Worker", inAll("running"));
+  telemetry.watch("kedge_jobs_queued", "Jobs that wait for a Worker", inAll("queued"));
+  telemetry.watch("kedge_held_bytes", "Bytes of the requests and answers in hand", () => intake.held + outbox.held);
+  telemetry.watch("kedge_stored_model_bytes", "Bytes of the models in the cache", () => models.cachedBytes);
+  telemetry.watch("kedge_workers_replaced_total", "Workers that failed, stuck or had grown large", inAll("replaced"));
   telemetry.watch("process_resident_memory_bytes", "Resident memory", () => process.memoryUsage().rss);
 
   const app = new Hono<Env>();
@@ -80,14 +94,13 @@ export function createService(
 
   let api: object | undefined;
   app.get("/", pageHandler(host.loadPage));
-  app.get("/health", async (context) => context.json({ status: "ok", backend: await pool.backend, limits }));
+  app.get("/health", async (context) => context.json({ status: "ok", backend: await lanes.backend, limits }));
   app.get("/openapi.json", (context) => context.json(api ??= describeApi(settings)));
   app.get("/metrics", async (context) => {
     return context.body(await telemetry.registry.metrics(), 200, { "Content-Type": telemetry.registry.contentType });
   });
-  app.post("/v1/topics", jobHandler("topics", pool, intake, limits.deadlineMs));
-  app.post("/v1/infer", jobHandler("infer", pool, intake, limits.deadlineMs));
-  app.post("/v1/update", jobHandler("update", pool, intake, limits.deadlineMs));
+  const services = { lanes, intake, outbox, deadlineMs: limits.deadlineMs };
+  for (const job of JOBS) app.post(`/v1/${job}`, jobHandler(job, services));
 
   for (const path of [...READ_ROUTES, ...JOB_ROUTES]) {
     const allowed = JOB_ROUTES.includes(path) ? "POST" : "GET, HEAD";
@@ -105,5 +118,10 @@ export function createService(
     const response = problem.toResponse();
     return context.newResponse(response.body, response);
   });
-  return { app, close: () => pool.close(), stop: () => pool.stop(), [Symbol.dispose]: () => pool.terminate() };
+  return {
+    app,
+    close: () => pools.forEach((pool) => pool.close()),
+    stop: async () => void await Promise.all(pools.map((pool) => pool.stop())),
+    [Symbol.dispose]: () => pools.forEach((pool) => pool.terminate()),
+  };
 }

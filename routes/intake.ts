@@ -1,10 +1,13 @@
+import { megabytes } from "../core/errors.ts";
 import { joinBytes } from "../corpus/bytes/pieces.ts";
-import { GarbageCollector } from "./garbage.ts";
+import type { GarbageCollector } from "./garbage.ts";
+import { Holding, Ledger } from "./ledger.ts";
 import type { WorkerPool } from "./pool.ts";
 import { Problem } from "./problem.ts";
 import type { ServiceLimits } from "./settings.ts";
 
-const PIECE_BYTES = 2 ** 18;
+/** For the bodies of small jobs, in all. */
+const SMALL_BODIES_BYTES = 2 ** 23;
 
 /** A body that has arrived. Disposing of it gives its bytes back to the intake. */
 export interface HeldBody extends Disposable {
@@ -13,77 +16,60 @@ export interface HeldBody extends Disposable {
 
 /**
  * Receives bodies, within a limit on each and one on all. Hono's `bodyLimit` knows only the first, and cannot be
- * stopped. Bytes count as they arrive, so a client that sends slowly holds up nobody.
+ * stopped. Bytes count as they arrive, and small bodies have an allowance of their own.
  */
 export class Intake {
-  held = 0;
   readonly #limits: ServiceLimits;
-  readonly #garbage = new GarbageCollector();
+  readonly #garbage: GarbageCollector;
+  readonly #small = new Ledger(SMALL_BODIES_BYTES);
+  readonly #large: Ledger;
 
-  constructor(limits: ServiceLimits) {
+  constructor(limits: ServiceLimits, garbage: GarbageCollector) {
     this.#limits = limits;
+    this.#garbage = garbage;
+    this.#large = new Ledger(limits.heldBytes);
   }
 
-  /** Refuses before reading where `pool` has no room for the job. */
-  async receive(request: Request, signal: AbortSignal, pool: WorkerPool): Promise<HeldBody> {
-    const { bodyBytes, heldBytes } = this.#limits;
+  get held(): number {
+    return this.#small.total + this.#large.total;
+  }
+
+  /** Refuses before reading where the pool for a body of its size has no room. It stops a slow client through `stop`. */
+  async receive(request: Request, stop: AbortController, poolFor: (bytes: number) => WorkerPool): Promise<HeldBody> {
+    const { bodyBytes, smallBodyBytes } = this.#limits;
+    const advice = "send fewer documents, use the command line, or raise KEDGE_MEMORY_MB";
     const tooLarge = (): Problem =>
-      new Problem("too-large", `The body holds more than the limit of ${bodyBytes} bytes`);
-    if (Number(request.headers.get("Content-Length")) > bodyBytes) throw tooLarge();
+      new Problem("too-large", `The body holds more than the limit of ${megabytes(bodyBytes)}; ${advice}`);
+    const declared = Number(request.headers.get("Content-Length"));
+    if (declared > bodyBytes) throw tooLarge();
 
     const pieces: Uint8Array[] = [];
-    let size = 0;
-    let kept = 0;
-    const release = (): void => {
-      this.held -= kept;
-      kept = pieces.length = 0;
-    };
+    const holding = new Holding();
+    holding.drop = () =>
+      stop.abort(new Problem("slow-body", "The body came too slowly while others waited; try again"));
+    let [size, ledger] = [0, this.#small];
+    const release = (): void => ledger.release(holding);
     try {
-      pool.checkRoom();
-      for await (const piece of this.#piecesOf(request, signal)) {
+      poolFor(declared).checkRoom();
+      for await (const piece of this.#piecesOf(request, stop.signal)) {
         if ((size += piece.length) > bodyBytes) throw tooLarge();
-        if (this.held + piece.length > heldBytes) {
-          throw pool.busy(`The service holds its limit of ${heldBytes} bytes of requests and answers`);
+        holding.move(piece.length);
+        if (ledger === this.#small && Math.max(size, declared) > smallBodyBytes) {
+          release();
+          ledger = this.#large;
+        }
+        if (!ledger.makeRoom(size - holding.bytes, (other) => other !== holding && other.isSlow)) {
+          throw poolFor(size).busy(`The service holds its limit of ${megabytes(ledger.limit)} of requests`);
         }
         pieces.push(piece);
-        kept += piece.length;
-        this.held += piece.length;
+        ledger.set(holding, size);
       }
     } catch (error) {
       release();
       throw error;
     }
+    holding.drop = undefined;
     return { bytes: joinBytes(pieces.splice(0)), [Symbol.dispose]: release };
-  }
-
-  /** An answer counts as held until it has been taken, or the deadline has passed again: a client may never read. */
-  handOut(answer: Uint8Array): ReadableStream<Uint8Array> {
-    const { length } = answer;
-    let rest: Uint8Array | undefined = answer;
-    let timer: ReturnType<typeof setTimeout>;
-    const release = (): void => {
-      clearTimeout(timer);
-      if (rest) this.held -= length;
-      rest = undefined;
-    };
-    this.held += length;
-    return new ReadableStream({
-      start: (stream) => {
-        timer = setTimeout(() => {
-          release();
-          stream.error(new Error("The answer was not read before the deadline"));
-        }, this.#limits.deadlineMs);
-      },
-      pull(stream) {
-        // A copy, since a view that waits in a socket would keep the whole answer.
-        stream.enqueue(rest!.slice(0, PIECE_BYTES));
-        rest = rest!.subarray(PIECE_BYTES);
-        if (rest.length > 0) return;
-        release();
-        stream.close();
-      },
-      cancel: release,
-    });
   }
 
   /**

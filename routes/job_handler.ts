@@ -4,16 +4,27 @@ import { streamSSE } from "hono/streaming";
 import { setMetric } from "hono/timing";
 import type { Progress } from "../core/progress.ts";
 import type { Intake } from "./intake.ts";
+import type { Lanes } from "./lanes.ts";
 import { formatOfType, isGzipEncoded } from "./media.ts";
-import type { WorkerPool } from "./pool.ts";
+import type { Outbox } from "./outbox.ts";
 import { internalProblem, Problem } from "./problem.ts";
 import type { Answer, Job } from "./protocol.ts";
 import type { Env } from "./telemetry.ts";
 
 const EVENTS = "text/event-stream";
+/** Deno Deploy and proxies end a stream that sends nothing for a while. */
+const HEARTBEAT_MS = 3000;
+const WHOLE_BYTES = 2 ** 14;
+
+export interface JobServices {
+  lanes: Lanes;
+  intake: Intake;
+  outbox: Outbox;
+  deadlineMs: number;
+}
 
 /** Hands a request to a Worker, and answers with JSON or with events. */
-export function jobHandler(route: Job["route"], pool: WorkerPool, intake: Intake, deadlineMs: number): Handler<Env> {
+export function jobHandler(route: Job["route"], { lanes, intake, outbox, deadlineMs }: JobServices): Handler<Env> {
   return async (context) => {
     const { raw: request } = context.req;
     const stop = new AbortController();
@@ -37,29 +48,33 @@ export function jobHandler(route: Job["route"], pool: WorkerPool, intake: Intake
       body?.[Symbol.dispose]();
     };
     try {
-      const { bytes } = body = await intake.receive(request, stop.signal, pool);
+      const { bytes } = body = await intake.receive(request, stop, (size) => lanes.poolFor(route, size));
       context.var.outcome.bytes = bytes.length;
       const job = { route, query: new URL(request.url).search, contentType, isEncoded, body: bytes, wantsProgress };
-      answer = pool.run(job, stop.signal, (progress) => onProgress?.(progress)).finally(finish);
+      answer = lanes.run(job, stop.signal, (progress) => onProgress?.(progress)).finally(finish);
     } catch (error) {
       finish();
       throw error;
     }
-    if (!wantsProgress) return asWhole(context, await answer, intake);
+    if (!wantsProgress) return asWhole(context, await answer, outbox);
     // Some versions of Deno abort the signal once a response has begun, so from here the stream tells who has left.
     request.signal.removeEventListener("abort", leave);
-    return asEvents(context, answer.then(({ body, facts }) => ({ body: intake.handOut(body), facts })), {
+    return asEvents(context, answer.then(({ pieces, facts }) => ({ body: outbox.handOut(pieces), facts })), {
       onLeave: leave,
       listen: (listener) => onProgress = listener,
     });
   };
 }
 
-function asWhole(context: Context<Env>, { body, headers: own, timingsMs, facts }: Answer, intake: Intake): Response {
+function asWhole(context: Context<Env>, { pieces, headers: own, timingsMs, facts }: Answer, outbox: Outbox): Response {
   context.var.outcome.facts = facts;
   for (const [name, ms] of Object.entries(timingsMs)) setMetric(context, name, ms);
-  const headers = { "Content-Type": "application/json", "Content-Length": String(body.length), ...own };
-  return context.body(intake.handOut(body), 200, headers);
+  const length = pieces.reduce((total, piece) => total + piece.length, 0);
+  const headers = { "Content-Type": "application/json", "Content-Length": String(length), ...own };
+  // A socket takes a small answer whole, so nothing is left to hold.
+  return length <= WHOLE_BYTES
+    ? context.body(pieces[0].bytes, 200, headers)
+    : context.body(outbox.handOut(pieces), 200, headers);
 }
 
 function asEvents(
@@ -87,7 +102,9 @@ function asEvents(
     };
     listen(report);
     report({ phase: "queue", share: 0 });
+    const heartbeat = setInterval(() => stream.write(": waiting\n\n"), HEARTBEAT_MS);
     const end = await ended;
+    clearInterval(heartbeat);
     isOver = true;
     if (end instanceof Problem) return await stream.writeSSE({ event: "error", data: JSON.stringify(end) });
     await stream.write("event: result\ndata: ");

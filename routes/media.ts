@@ -12,10 +12,18 @@ export function bareType(contentType: string): string {
   return contentType.split(";")[0].trim().toLowerCase();
 }
 
+export function charsetOf(contentType: string): string | undefined {
+  return /;\s*charset="?([^";\s]+)/i.exec(contentType)?.[1];
+}
+
+export function formatOfMediaType(type: string): Format | undefined {
+  return FORMATS.find((format) => CATALOG[format].mediaTypes?.test(type));
+}
+
 /** The format that a type means, if it says. Throws for a type that cannot be read. */
 export function formatOfType(contentType: string): Format | undefined {
   const type = bareType(contentType);
-  const format = FORMATS.find((format) => CATALOG[format].mediaTypes?.test(type));
+  const format = formatOfMediaType(type);
   if (format || NEUTRAL_TYPES.test(type)) return format;
   const wanted = `application/json, text/csv, text/plain, ${MULTIPART}, or application/octet-stream for any file`;
   throw new Problem("unsupported-type", `Content-Type is ${describe(type)}, wanted ${wanted}`);

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
+import { megabytes } from "../core/errors.ts";
 import { EXPORT_FORMATS } from "../topics/export/formats.ts";
 import { fitOptionsSchema, readOptionsSchema } from "../topics/request/options.ts";
 import { inferSchema, jsonSchemaHints, requestSchema } from "../topics/request/request.ts";
 import { updateOptionsShape, updateSchema } from "../topics/update/request.ts";
 import { type Status, TITLES } from "./problem.ts";
-import { EXPORT_TYPES } from "./export.ts";
 import { healthSchema, inferResultSchema, mineResultSchema, problemSchema } from "./schemas.ts";
 import type { Settings } from "./settings.ts";
 
@@ -20,8 +20,21 @@ const RAW_TYPES = [
 
 /** A request is described as it is once checked. An answer's objects are left open, since fields may be added. */
 function toJsonSchema(schema: z.core.$ZodType, io: "input" | "output"): Record<string, unknown> {
-  const { $schema: _, ...rest } = z.toJSONSchema(schema, { io, metadata: jsonSchemaHints, unrepresentable: "any" });
+  const { $schema: _, ...rest } = z.toJSONSchema(schema, {
+    io,
+    metadata: jsonSchemaHints,
+    unrepresentable: "any",
+    // Zod means by it that a list is not changed. In OpenAPI it means that no request may have the field.
+    override: ({ jsonSchema }) => void delete jsonSchema.readOnly,
+  });
   return rest;
+}
+
+const MODEL_ID = z.optional(z.string());
+
+/** Over HTTP, `modelId` may stand in for `model`. */
+function withModelId(schema: typeof inferSchema): Record<string, unknown> {
+  return toJsonSchema(z.extend(schema, { model: z.optional(schema.shape.model), modelId: MODEL_ID }), "output");
 }
 
 const reference = (name: string): object => ({ schema: { $ref: `#/components/schemas/${name}` } });
@@ -62,13 +75,10 @@ export function describeApi({ token, limits }: Settings): object {
   });
   const answers = (result: string): object => ({
     200: {
-      description:
-        "The result. As events: `progress` with `{ phase, share }`, then `result`, or `error` with a problem",
-      content: {
-        "application/json": reference(result),
-        "text/event-stream": { schema: { type: "string" } },
-        ...Object.fromEntries(Object.values(EXPORT_TYPES).map((type) => [type, {}])),
-      },
+      // Were the other types listed, a generated client would have to tell them apart in every call.
+      description: "The result. With `export`, a file in its place. With `Accept: text/event-stream`, events: " +
+        "`progress` with `{ phase, share }`, then `result`, or `error` with a problem",
+      content: { "application/json": reference(result) },
     },
     ...guarded,
     ...problems(JOB_ERRORS),
@@ -88,8 +98,9 @@ export function describeApi({ token, limits }: Settings): object {
     info: {
       title: "Kedge",
       version: "1",
-      description:
-        `Finds the topics in documents. A body may be gzip, and ${limits.bodyBytes} bytes; /health has all limits.`,
+      description: `Finds the topics in documents. A body may be gzip, and ${
+        megabytes(limits.bodyBytes)
+      }; /health has all limits.`,
       license: { name: "MIT", identifier: "MIT" },
     },
     servers: [{ url: "/" }],
@@ -116,12 +127,12 @@ export function describeApi({ token, limits }: Settings): object {
           operationId: "inferTopics",
           summary: "Give new documents their shares of a model's topics",
           security,
-          parameters: queryOptions({ by: fitOptionsSchema.shape.by, ...readOptionsSchema.shape }),
+          parameters: queryOptions({ modelId: MODEL_ID, by: fitOptionsSchema.shape.by, ...readOptionsSchema.shape }),
           requestBody: {
             required: true,
             content: { "application/json": reference("InferRequest"), ...form({ model: FILE }) },
           },
-          responses: answers("InferResult"),
+          responses: { ...answers("InferResult"), ...problems([404]) },
         },
       },
       "/v1/update": {
@@ -129,12 +140,34 @@ export function describeApi({ token, limits }: Settings): object {
           operationId: "updateModel",
           summary: "Teach a model new documents; the result has the updated model",
           security,
-          parameters: queryOptions({ ...updateOptionsShape, ...readOptionsSchema.shape }),
+          parameters: queryOptions({ modelId: MODEL_ID, ...updateOptionsShape, ...readOptionsSchema.shape }),
           requestBody: {
             required: true,
             content: { "application/json": reference("UpdateRequest"), ...form({ model: FILE }) },
           },
-          responses: answers("TopicsResult"),
+          responses: { ...answers("TopicsResult"), ...problems([404]) },
+        },
+      },
+      "/v1/models": {
+        post: {
+          operationId: "storeModel",
+          summary: "Keep a model in this instance's cache, so that requests can name it by `modelId`",
+          security,
+          requestBody: {
+            required: true,
+            content: {
+              "application/json": { schema: toJsonSchema(z.pick(inferSchema, { model: true }), "output") },
+              "application/octet-stream": {},
+            },
+          },
+          responses: {
+            200: {
+              description: "The model's id, which is a hash of its file",
+              content: { "application/json": { schema: toJsonSchema(z.object({ id: z.string() }), "input") } },
+            },
+            ...guarded,
+            ...problems(JOB_ERRORS),
+          },
         },
       },
       "/health": { get: get("health", "The backend and the limits", { "application/json": reference("Health") }) },
@@ -148,8 +181,8 @@ export function describeApi({ token, limits }: Settings): object {
       securitySchemes: { bearer: { type: "http", scheme: "bearer" } },
       schemas: {
         TopicsRequest: toJsonSchema(requestSchema, "output"),
-        InferRequest: toJsonSchema(inferSchema, "output"),
-        UpdateRequest: toJsonSchema(updateSchema, "output"),
+        InferRequest: withModelId(inferSchema),
+        UpdateRequest: withModelId(updateSchema),
         TopicsResult: toJsonSchema(mineResultSchema, "input"),
         InferResult: toJsonSchema(inferResultSchema, "input"),
         Health: toJsonSchema(healthSchema, "input"),

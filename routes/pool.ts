@@ -1,7 +1,8 @@
 import process from "node:process";
 import type { Progress } from "../core/progress.ts";
+import type { ModelStore } from "./model_store.ts";
 import { Problem } from "./problem.ts";
-import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type ToWorker } from "./protocol.ts";
+import { type Answer, type FromWorker, type Job, LARGE_JOB_BYTES, type Role, type ToWorker } from "./protocol.ts";
 import type { Settings } from "./settings.ts";
 
 /** A Worker that has not heeded a stop by now is stuck or dead, and is replaced. */
@@ -13,7 +14,26 @@ const MAX_RETRY_SECONDS = 30;
 const TEARDOWN_MS = 500;
 const POLL_MS = 10;
 
-export type Spawn = () => Worker;
+/** A small fit lets documents to be tagged go first, if they came up to this much later. */
+const FIT_DELAY_MS = 500;
+
+export interface WorkerLike {
+  onmessage: ((event: MessageEvent) => unknown) | null;
+  onerror: ((event: ErrorEvent) => unknown) | null;
+  onmessageerror: ((event: MessageEvent) => unknown) | null;
+  postMessage(message: ToWorker, transfer: Transferable[]): void;
+  terminate(): void;
+}
+
+export type Spawn = () => WorkerLike;
+
+export interface Lane {
+  role: Role;
+  models: ModelStore;
+  spawn?: Spawn;
+  /** Whether its Workers start only once there is a job for them. */
+  startsLater?: boolean;
+}
 
 export const spawnWorker: Spawn = () => new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
 
@@ -21,13 +41,13 @@ interface Ticket {
   job: Job;
   queuedAt: number;
   onProgress?: (progress: Progress) => void;
-  resolve(answer: Answer): void;
+  resolve(outcome: Answer | Job): void;
   reject(problem: Problem): void;
 }
 
 interface Slot {
   /** Absent after a failure, until there is work for another. So one that cannot start does not do so in a loop. */
-  worker?: Worker;
+  worker?: WorkerLike;
   /** Whether its Worker is still looking for an adapter. */
   isStarting?: boolean;
   stop: Int32Array;
@@ -46,7 +66,7 @@ export class WorkerPool {
   /** What `auto` means in the Workers. */
   readonly backend: Promise<string>;
   readonly #settings: Settings;
-  readonly #spawn: Spawn;
+  readonly #lane: Lane;
   readonly #slots: Slot[];
   readonly #queue: Ticket[] = [];
   /** The slots that wait for memory, first come first. */
@@ -57,15 +77,15 @@ export class WorkerPool {
   /** A moving average of how long a job has its Worker. */
   #typicalMs = 0;
 
-  constructor(settings: Settings, spawn: Spawn = spawnWorker) {
+  constructor(settings: Settings, lane: Lane) {
     this.#settings = settings;
-    this.#spawn = spawn;
+    this.#lane = lane;
     this.backend = this.#ready.promise;
     this.#slots = Array.from(
       { length: settings.limits.workers },
       () => ({ stop: new Int32Array(), waitedMs: 0, bytes: 0, wantedBytes: 0 }),
     );
-    for (const slot of this.#slots) this.#startWorker(slot);
+    if (!lane.startsLater) { for (const slot of this.#slots) this.#startWorker(slot); }
   }
 
   get queued(): number {
@@ -93,14 +113,15 @@ export class WorkerPool {
     return new Problem("busy", `${reason}; try again in ${wait} s`, { "Retry-After": wait });
   }
 
-  /** `signal`'s reason must be a `Problem`. The job's body is handed over, and is empty afterwards. */
-  run(job: Job, signal: AbortSignal, onProgress?: (progress: Progress) => void): Promise<Answer> {
+  /** `signal`'s reason must be a `Problem`. The job's body is handed over. A job that is for another pool comes back. */
+  run(job: Job, signal: AbortSignal, onProgress?: (progress: Progress) => void): Promise<Answer | Job> {
     signal.throwIfAborted();
     this.checkRoom();
-    const { promise, resolve, reject } = Promise.withResolvers<Answer>();
+    const { promise, resolve, reject } = Promise.withResolvers<Answer | Job>();
     const ticket = { job, queuedAt: performance.now(), onProgress, resolve, reject };
     signal.addEventListener("abort", () => this.#cancel(ticket, signal.reason), { once: true });
-    this.#queue.push(ticket);
+    const after = this.#queue.findLastIndex((other) => this.#dueAt(other) <= this.#dueAt(ticket));
+    this.#queue.splice(after + 1, 0, ticket);
     this.#dispatch();
     return promise;
   }
@@ -134,8 +155,13 @@ export class WorkerPool {
     for (const slot of this.#slots) this.#retire(slot, shuttingDown());
   }
 
-  #startWorker(slot: Slot): Worker {
-    const worker = slot.worker = this.#spawn();
+  #dueAt({ job, queuedAt }: Ticket): number {
+    return queuedAt + (this.#lane.role === "small" && job.route !== "infer" ? FIT_DELAY_MS : 0);
+  }
+
+  #startWorker(slot: Slot): WorkerLike {
+    const { role, spawn = spawnWorker } = this.#lane;
+    const worker = slot.worker = spawn();
     slot.isStarting = true;
     // A Worker that is replaced may go on for a moment, and must not see the next one's flag.
     slot.stop = new Int32Array(new SharedArrayBuffer(4));
@@ -148,7 +174,7 @@ export class WorkerPool {
       this.#retire(slot, new Problem("worker-failed", "The worker that had this request failed; try again"));
     };
     const { limits, threads } = this.#settings;
-    worker.postMessage({ kind: "start", settings: { limits, threads }, stop: slot.stop } satisfies ToWorker);
+    worker.postMessage({ kind: "start", settings: { limits, threads }, role, stop: slot.stop }, []);
     return worker;
   }
 
@@ -159,7 +185,7 @@ export class WorkerPool {
       const { job, queuedAt } = slot.ticket = this.#queue.shift()!;
       slot.waitedMs = performance.now() - queuedAt;
       Atomics.store(slot.stop, 0, 0);
-      worker.postMessage({ kind: "job", job } satisfies ToWorker, [job.body.buffer]);
+      worker.postMessage({ kind: "job", job }, [job.body.buffer]);
     }
   }
 
@@ -170,6 +196,9 @@ export class WorkerPool {
     }
     const ticket = slot.ticket!;
     if (message.kind === "progress") return ticket.onProgress?.(message.progress);
+    if (message.kind === "model") {
+      return slot.worker!.postMessage({ kind: "go", model: this.#lane.models.get(message.id) }, []);
+    }
     if (message.kind === "need") {
       slot.wantedBytes = message.bytes;
       // One that holds memory already goes first, since only by finishing does it give that back.
@@ -179,6 +208,7 @@ export class WorkerPool {
     }
     this.#typicalMs += (performance.now() - ticket.queuedAt - slot.waitedMs - this.#typicalMs) / 4;
     if (message.kind === "problem") ticket.reject(new Problem(message.code, message.detail));
+    else if (message.kind === "handed-back") ticket.resolve(message.job);
     else ticket.resolve({ ...message.answer, timingsMs: { queue: slot.waitedMs, ...message.answer.timingsMs } });
     // A Worker keeps much of what it has once used, so it makes way for a new one after more than its share,
     // or where memory is tight.
@@ -196,7 +226,7 @@ export class WorkerPool {
       // Where all the others wait too, none will give anything back.
       if (total > this.#settings.limits.memoryBytes && others.some((slot) => !this.#waiting.includes(slot))) return;
       next.bytes = next.wantedBytes;
-      this.#waiting.shift()!.worker!.postMessage({ kind: "go" } satisfies ToWorker);
+      this.#waiting.shift()!.worker!.postMessage({ kind: "go" }, []);
     }
   }
 

@@ -45,6 +45,7 @@ export const STATUSES = {
   "backend-failed": 503,
   "unauthorized": 401,
   "not-found": 404,
+  "unknown-model": 404,
   "wrong-method": 405,
   "slow-body": 408,
   "unsupported-type": 415,

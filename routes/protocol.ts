@@ -8,34 +8,60 @@ export const LARGE_JOB_BYTES = 2 ** 24;
 
 /** A request, as plain data. Its body is parsed by the Worker, which keeps that off the event loop too. */
 export interface Job {
-  route: "topics" | "infer" | "update";
+  route: "topics" | "infer" | "update" | "models";
   query: string;
   contentType: string;
   /** With `Content-Encoding: gzip`. */
   isEncoded: boolean;
   body: Uint8Array<ArrayBuffer>;
   wantsProgress: boolean;
+  /** Whether the GPU's process ended while it had this job. */
+  hasLostGpu?: boolean;
+}
+
+/**
+ * What a Worker is for. `small` hands back a job that is not small after all. `large` hands back one that needs the GPU,
+ * and `any` keeps every job.
+ */
+export type Role = "small" | "large" | "any";
+
+/** Part of an answer. `length` is its size once unpacked. */
+export interface Piece {
+  bytes: Uint8Array<ArrayBuffer>;
+  length: number;
+  isPacked: boolean;
+}
+
+export interface StoredModel {
+  id: string;
+  bytes: Uint8Array<ArrayBuffer>;
 }
 
 export interface Answer {
   /** JSON, on one line; or a file, which `headers` then describe. */
-  body: Uint8Array<ArrayBuffer>;
+  pieces: Piece[];
   headers?: Record<string, string>;
   timingsMs: Record<string, number>;
   /** Numbers for the log. */
   facts: Record<string, number | null>;
+  /** For the service to store. */
+  model?: StoredModel;
+  /** The stored model that was used, which the service then keeps longer. */
+  modelId?: string;
 }
 
 export type ToWorker =
   /** `stop` holds 1 once the job in hand is no longer wanted. A Worker that is computing reads no messages. */
-  | { kind: "start"; settings: Pick<Settings, "limits" | "threads">; stop: Int32Array }
+  | { kind: "start"; settings: Pick<Settings, "limits" | "threads">; role: Role; stop: Int32Array }
   | { kind: "job"; job: Job }
-  | { kind: "go" };
+  | { kind: "go"; model?: Uint8Array };
 
 export type FromWorker =
   | { kind: "ready"; backend: string }
   | { kind: "progress"; progress: Progress }
-  /** The Worker then waits for "go". */
+  /** After either of these, the Worker waits for "go". */
   | { kind: "need"; bytes: number }
+  | { kind: "model"; id: string }
   | { kind: "answer"; answer: Answer }
+  | { kind: "handed-back"; job: Job }
   | { kind: "problem"; code: ProblemCode; detail: string };

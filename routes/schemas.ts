@@ -16,6 +16,7 @@ const documents = z.array(z.object({
   id: string,
   topics: z.nullable(z.array(number)),
   topic: z.nullable(whole),
+  name: z.optional(z.nullable(string)),
   fit: number,
   skipped: z.optional(string),
   metadata,

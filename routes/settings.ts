@@ -6,8 +6,14 @@ export interface ServiceLimits extends Limits {
   instanceBytes: number;
   bodyBytes: number;
   modelBytes: number;
-  /** The bytes of all the bodies that are arriving, waiting or being worked on, and of answers not yet taken. */
+  /** A body of up to this size goes to the Worker for small jobs. With 0, there is none. */
+  smallBodyBytes: number;
+  /** The bytes of all the larger bodies that are arriving, waiting or being worked on. */
   heldBytes: number;
+  /** One answer, packed. Twice as much may wait to be taken. */
+  answerBytes: number;
+  /** The cache of models that were sent to be stored. */
+  storedModelBytes: number;
   workers: number;
   queue: number;
   deadlineMs: number;
@@ -19,6 +25,7 @@ export interface Settings {
   threads: number;
   token?: string;
   corsOrigins: string[];
+  modelFolder?: string;
 }
 
 /** A variable of the environment holds something else than it may. */
@@ -64,6 +71,7 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     );
   }
 
+  const modelFolder = variable("KEDGE_MODELS") || undefined;
   const limits: ServiceLimits = {
     ...HIGHEST_LIMITS,
     inflatedBytes,
@@ -82,10 +90,13 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     bodyBytes,
     // In base64 this is three quarters of a body, so a model that is handed out can come back with documents.
     modelBytes: Math.floor(Math.min(bodyBytes, inflatedBytes) * 9 / 16),
+    smallBodyBytes: whole("KEDGE_SMALL_BODY_BYTES", 2 ** 16, 0, 2 ** 20),
     heldBytes,
+    answerBytes: whole("KEDGE_MAX_ANSWER_BYTES", 3 * bodyBytes, 1024),
+    storedModelBytes: whole("KEDGE_MODEL_CACHE_BYTES", 2 * bodyBytes),
     workers,
     queue: whole("KEDGE_QUEUE", 8 * workers, 0),
     deadlineMs: whole("KEDGE_DEADLINE_MS", 60_000, 1, 2 ** 30),
   };
-  return { limits, threads: Math.max(Math.floor(cores / workers), 1), token, corsOrigins };
+  return { limits, threads: Math.max(Math.floor(cores / workers), 1), token, corsOrigins, modelFolder };
 }

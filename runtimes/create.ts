@@ -18,11 +18,20 @@ export function createRuntime(settings: Partial<Runtime> = {}): Runtime {
     quickCost: 3e9,
     helpersNeedPauses: platform.helpersNeedPauses,
     excuseRejections: platform.excuseRejections,
-    gpu: new GpuFinder(() => globalThis.navigator?.gpu),
+    gpu: new GpuFinder(() => (quietMesa(), globalThis.navigator?.gpu)),
     spares: new Spares(),
     ...settings,
     threads: settings.threads ?? platform.cores(),
   };
+}
+
+/** Mesa looks for a Wayland display as it loads, and prints an error where this variable is not set. */
+function quietMesa(): void {
+  type Deno = { permissions: { querySync(query: object): { state: string } }; env: Map<string, string> };
+  const { Deno: deno } = globalThis as unknown as { Deno?: Deno };
+  const variable = "XDG_RUNTIME_DIR";
+  const maySet = deno?.permissions.querySync({ name: "env", variable }).state === "granted";
+  if (maySet && !deno.env.get(variable)) deno.env.set(variable, "/nonexistent");
 }
 
 /** A browser refuses a script from another origin, and a bundler may have left it no address. */

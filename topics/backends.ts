@@ -34,6 +34,7 @@ export async function runOnBackend<Result>(
     if (!gpu) {
       throw new KedgeError("gpu-unavailable", "`backend` is gpu, but no WebGPU adapter was found; use cpu or auto");
     }
+    runtime.beforeGpu?.();
     try {
       using opened = await openOnGpu(gpu, runtime);
       return await work(opened);

@@ -1,60 +1,75 @@
-import { fileURLToPath } from "node:url";
-import type { MineResult } from "../../topics/result.ts";
-import { asInput, readCorpus, usualTopics } from "../corpora.ts";
+import { join } from "node:path";
+import { plantTopics } from "../planted.ts";
+import { writePlantedText } from "../planted_text.ts";
 import type { Setting } from "../section.ts";
+import { encode, percentile, type Server, sleep, start, timed } from "../servers.ts";
 import { median, printTable } from "../table.ts";
 
+type Body = Uint8Array<ArrayBuffer>;
+
 const MATRIX = { words: 200, topics: 10, requests: 200, warmUp: 100 };
-const LOAD = { clients: 32, seconds: 60, windows: 6 };
-const HEADERS = { "Content-Type": "application/json" };
+const TAGGING = { requests: 2000, warmUp: 3000 };
+/** Of the 32 clients, these many of each kind. Each but the first kind pauses between its requests. */
+const LOAD = { seconds: 60, large: 8, small: 4, tagging: 20, pauseMs: { small: 1000, tagging: 100 } };
+const LARGE = { documents: 24_000, words: 20_000, topics: 50, length: 60 };
+const WIDE = { rows: 24_000, columns: 40 };
+const LARGE_FIT = "v1/topics?topics=50&include=documents";
 
-interface Server extends AsyncDisposable {
-  url: string;
-}
-
-const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
-
-/** Starts a script that listens on loopback, and says where. */
-async function start(script: string, ...args: string[]): Promise<Server> {
-  const path = fileURLToPath(new URL(script, import.meta.url));
-  const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-q", "-A", path, ...args],
-    stdout: "null",
-    stderr: "piped",
-  }).spawn();
-  const { promise, resolve, reject } = Promise.withResolvers<string>();
-  const write = (text: string): void => void /http:\S+\//.exec(text)?.forEach((url) => resolve(url));
-  child.stderr.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
-  child.status.then(() => reject(new Error(`${script} did not start`)));
-  return {
-    url: await promise,
-    async [Symbol.asyncDispose]() {
-      child.kill();
-      await child.status;
-    },
-  };
-}
-
-async function timed(
-  url: string,
-  body?: Uint8Array<ArrayBuffer>,
-): Promise<{ ms: number; response: Response; text: string }> {
-  const startedAt = performance.now();
-  const response = await fetch(url, body && { method: "POST", headers: HEADERS, body });
-  const text = await response.text();
-  return { ms: performance.now() - startedAt, response, text };
-}
-
-const encode = (value: object): Uint8Array<ArrayBuffer> => new TextEncoder().encode(JSON.stringify(value));
-const percentile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+const startService = (): Promise<Server> => start("../cli/main.ts", "serve", "--port", "0");
 
 /** The service on loopback, with its default limits: one small request at a time, and then more than it can serve. */
-export async function timeService(setting: Setting): Promise<void> {
-  await using service = await start("../../cli/main.ts", "serve", "--port", "0");
-  await timeSmallMatrix(service);
-  await overload(service, setting);
+export async function timeService({ scratch }: Setting): Promise<void> {
+  const path = join(scratch, "service.csv");
+  writePlantedText(path, LARGE, plantTopics(LARGE));
+  const table = Deno.readTextFileSync(path);
+  const texts = table.trim().split("\n").slice(1).map((row) => row.split(",")[1]);
+  {
+    await using service = await startService();
+    await timeSmallMatrix(service);
+    const { model } = JSON.parse(
+      await succeed(service, "v1/topics?topics=20&include=model", encode(texts.slice(0, 3000).join("\n"))),
+    );
+    const { id: modelId } = JSON.parse(await succeed(service, "v1/models", encode({ model })));
+    const tagging = encode({ modelId, documents: [texts[3000]] });
+    await timeTagging(service, tagging);
+    await overload(service, { large: encode(table), small: encode(texts.slice(0, 40).join("\n")), tagging });
+  }
+  await measurePeaks(encode(table), texts);
 }
+
+async function succeed({ url }: Server, path: string, body: Body): Promise<string> {
+  const { response, text } = await timed(url + path, body);
+  if (!response.ok) throw new Error(text);
+  return text;
+}
+
+/** Sends one body in turn to Hono alone and to the service. */
+async function compare(
+  title: string,
+  service: Server,
+  path: string,
+  body: Body,
+  { requests, warmUp }: typeof TAGGING,
+): Promise<void> {
+  await using bare = await start("programs/bare_route.ts");
+  const times: number[][] = [[], []];
+  for (let round = -warmUp; round < requests; round++) {
+    for (const [row, server] of [bare, service].entries()) {
+      const startedAt = performance.now();
+      await succeed(server, path, body);
+      if (round >= 0) times[row].push(performance.now() - startedAt);
+    }
+  }
+  const rows = ["Hono, parsing only", "Kedge"].map((name, row) => [
+    name,
+    ...[0.5, 0.99].map((share) => percentile(times[row], share).toFixed(2)),
+    `${(median(times[row]) / median(times[0])).toFixed(1)}×`,
+  ]);
+  printTable(title, ["", "median ms", "99th percentile", "time"], rows);
+}
+
+const timeTagging = (service: Server, body: Body): Promise<void> =>
+  compare("Tagging one document by modelId", service, "v1/infer", body, TAGGING);
 
 /** What a few hundred short documents would give: topics that overlap, and noise, to full precision. */
 function denseMatrix(): number[][] {
@@ -68,76 +83,97 @@ function denseMatrix(): number[][] {
   return matrix.map((row, i) => row.map((value, j) => (value + matrix[j][i]) / words ** 2));
 }
 
-async function timeSmallMatrix(service: Server): Promise<void> {
-  await using bare = await start("../programs/bare_route.ts");
+function timeSmallMatrix(service: Server): Promise<void> {
   const body = encode({ cooccurrence: denseMatrix(), topics: MATRIX.topics });
-  const times: number[][] = [[], []];
-  for (let round = -MATRIX.warmUp; round < MATRIX.requests; round++) {
-    for (const [row, { url }] of [bare, service].entries()) {
-      const { ms, response, text } = await timed(`${url}v1/topics`, body);
-      if (!response.ok) throw new Error(text);
-      if (round >= 0) times[row].push(ms);
-    }
-  }
-  const rows = ["Hono, parsing only", "Kedge"].map((name, row) => [
-    name,
-    ...[0.5, 0.99].map((share) => percentile(times[row], share).toFixed(1)),
-    `${(median(times[row]) / median(times[0])).toFixed(1)}×`,
-  ]);
-  const title = `A dense matrix of ${MATRIX.words} words, ${(body.length / 1e3).toFixed(0)} kB`;
-  printTable(title, ["", "median ms", "99th percentile", "time"], rows);
+  return compare(
+    `A dense matrix of ${MATRIX.words} words, ${(body.length / 1e3).toFixed(0)} kB`,
+    service,
+    "v1/topics",
+    body,
+    MATRIX,
+  );
 }
 
-async function overload({ url }: Server, { corpora: [file], topics }: Setting): Promise<void> {
-  const body = encode({ counts: asInput(readCorpus(file).counts), topics: topics ?? usualTopics(file) });
-  const topicsOf = (text: string): string => JSON.stringify((JSON.parse(text) as MineResult).topics);
-  const alone = [];
-  for (let round = 0; round < 5; round++) alone.push(await timed(`${url}v1/topics`, body));
-  if (!alone[0].response.ok) throw new Error(alone[0].text);
-  const wanted = topicsOf(alone[0].text);
-  const fitMs = median(alone.map(({ ms }) => ms));
-
-  const startedAt = performance.now();
-  const elapsed = (): number => (performance.now() - startedAt) / 1000 / LOAD.seconds;
-  const answers = { right: 0, busy: 0, other: 0 };
-  const healthMs: number[] = [];
-  const peaks = new Array<number>(LOAD.windows).fill(0);
-  async function client(): Promise<void> {
-    while (elapsed() < 1) {
-      const { response, text } = await timed(`${url}v1/topics`, body).catch(() => ({
-        response: Response.error(),
-        text: "",
-      }));
-      const wait = [429, 503].includes(response.status) && Number(response.headers.get("Retry-After"));
-      answers[wait && JSON.parse(text).code ? "busy" : response.ok && topicsOf(text) === wanted ? "right" : "other"]++;
-      if (wait) await sleep(1000 * wait);
-    }
+async function overload(service: Server, bodies: Record<"large" | "small" | "tagging", Body>): Promise<void> {
+  const paths = { large: LARGE_FIT, small: "v1/topics?topics=3", tagging: "v1/infer" };
+  // The timings come last in a fit's answer, and only they may differ.
+  const gist = (text: string): string => text.split('"diagnostics":')[0];
+  const kinds = [];
+  for (const name of ["large", "small", "tagging"] as const) {
+    const startedAt = performance.now();
+    const wanted = gist(await succeed(service, paths[name], bodies[name]));
+    kinds.push({ name, wanted, aloneMs: performance.now() - startedAt, times: [] as number[], busy: 0, other: 0 });
   }
-  async function watch(): Promise<void> {
-    for (let window = 0; window < LOAD.windows; window = Math.floor(elapsed() * LOAD.windows)) {
-      healthMs.push((await timed(`${url}health`)).ms);
-      const resident = /^process_resident_memory_bytes (\d+)/m.exec((await timed(`${url}metrics`)).text)![1];
-      peaks[window] = Math.max(peaks[window], Number(resident) / 1e6);
-      await sleep(50);
-    }
-  }
-  await Promise.all([watch(), ...Array.from({ length: LOAD.clients }, client)]);
-  const slowest = percentile(healthMs, 0.99);
+  const until = performance.now() + 1000 * LOAD.seconds;
+  await Promise.all(kinds.flatMap((kind) =>
+    Array.from({ length: LOAD[kind.name] }, async () => {
+      const { name } = kind;
+      while (performance.now() < until) {
+        const { ms, response, text } = await timed(service.url + paths[name], bodies[name])
+          .catch(() => ({ ms: 0, response: Response.error(), text: "" }));
+        const wait = response.status === 503 && Number(response.headers.get("Retry-After"));
+        if (response.ok && gist(text) === kind.wanted) kind.times.push(ms);
+        else kind[wait ? "busy" : "other"]++;
+        await sleep(wait ? 1000 * wait : name === "large" ? 0 : LOAD.pauseMs[name]);
+      }
+    })
+  ));
+  const fitMs = kinds[0].aloneMs;
   printTable(
-    `${LOAD.clients} clients for ${LOAD.seconds} s, each sending ${file.name} (${(body.length / 1e6).toFixed(1)} MB)`,
-    ["Measure", "Value"],
-    [
-      ["One fit alone, ms", fitMs.toFixed(0)],
-      ["Right answers", String(answers.right)],
-      ["Busy, with Retry-After", String(answers.busy)],
-      ["Any other answer", String(answers.other)],
-      ["/health, median ms", median(healthMs).toFixed(1)],
-      ["/health, 99th percentile ms", slowest.toFixed(1)],
-      ["That percentile, as a fraction of one fit", (slowest / fitMs).toFixed(3)],
-      [
-        `Peak MB in each ${LOAD.seconds / LOAD.windows} s`,
-        peaks.map((peak) => peak.toFixed(0)).join(", "),
-      ],
-    ],
+    `32 clients for ${LOAD.seconds} s. A large fit alone takes ${
+      (fitMs / 1000).toFixed(1)
+    } s, and the peak is ${service.peakMb()} MB`,
+    ["Clients", "right", "busy", "any other answer", "median ms", "99th percentile", "of a large fit"],
+    kinds.map(({ name, times, busy, other }) => [
+      `${LOAD[name]} ${name}, ${(bodies[name].length / 1e3).toFixed(1)} kB`,
+      ...[times.length, busy, other].map(String),
+      ...[0.5, 0.99].map((share) => percentile(times, share).toFixed(0)),
+      `${(100 * percentile(times, 0.99) / fitMs).toFixed(1)}%`,
+    ]),
   );
+}
+
+/** Each load goes to a new service. */
+async function measurePeaks(table: Body, texts: string[]): Promise<void> {
+  const wide = (headerLength: number): Body => {
+    const headers = Array.from(
+      { length: WIDE.columns },
+      (_, column) => texts.slice(3 * column, 3 * column + 3).join(" ").slice(0, headerLength).trim(),
+    );
+    const rows = Array.from(
+      { length: WIDE.rows },
+      (_, row) =>
+        [
+          texts[row % texts.length].split(" ").slice(row < texts.length ? 0 : 20).slice(0, 12).join(" "),
+          ...headers.map((_, column) => (row * column + (row >> 3)) % 5),
+        ].join(),
+    );
+    return encode([["text", ...headers].join(), ...rows].join("\n"));
+  };
+  const loads: [string, string, Body, number][] = [
+    [`4 clients, each with ${(table.length / 1e6).toFixed(1)} MB and 50 topics`, LARGE_FIT, table, 4],
+    ...[120, 600].map((length): typeof loads[0] => [
+      `${WIDE.rows} rows of ${WIDE.columns} columns, under headers of ${length} characters`,
+      "v1/topics?include=documents&textColumn=text",
+      wide(length),
+      1,
+    ]),
+  ];
+  const rows = [];
+  for (const [name, path, body, clients] of loads) {
+    await using service = await startService();
+    const answers = await Promise.all(Array.from({ length: clients }, async () => {
+      const response = await fetch(service.url + path, { method: "POST", body });
+      let bytes = 0;
+      for await (const { length } of response.body!) bytes += length;
+      return { status: response.status, bytes };
+    }));
+    rows.push([
+      name,
+      answers.map(({ status }) => status).join(" "),
+      (answers[0].bytes / 1e6).toFixed(0),
+      service.peakMb(),
+    ]);
+  }
+  printTable("With every document in the answer", ["Load", "statuses", "answer MB", "peak MB"], rows);
 }

@@ -1,7 +1,6 @@
-import { describe, KedgeError } from "../../core/errors.ts";
+import { describe, KedgeError, printable } from "../../core/errors.ts";
 import { wordMatrixOf } from "../../topics/describe/inferred.ts";
 import { rankWords } from "../../topics/describe/rankings.ts";
-import { printable } from "../../topics/describe/summary.ts";
 import { editModel, type ModelEdits } from "../../topics/model/edit.ts";
 import { encodeModel, loadModel } from "../../topics/model/model_file.ts";
 import type { TopicModel } from "../../topics/model/topic_model.ts";

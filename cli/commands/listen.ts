@@ -1,5 +1,6 @@
 import { createService } from "../../routes/app.ts";
 import { readSettings } from "../../routes/settings.ts";
+import { gpuProcessSpawner, serveIfGpuProcess } from "../io/gpu_process.ts";
 import { loadPage } from "../io/page.ts";
 
 /** Deno Deploy kills an instance five seconds after its SIGINT. */
@@ -14,7 +15,12 @@ export interface Listener {
 
 /** Serves, by the settings of the environment, until a signal. Jobs that are running then get a moment to finish. */
 export async function listen(start: (handler: Handler) => Listener | Promise<Listener>): Promise<never> {
+  await serveIfGpuProcess();
   const settings = readSettings((name) => Deno.env.get(name), navigator.hardwareConcurrency);
+  const models = settings.modelFolder === undefined
+    ? undefined
+    : (await import("../io/model_folder.ts")).readModelFolder(settings.modelFolder, settings.limits);
+  const host = { loadPage, models, spawnProcess: gpuProcessSpawner() };
   // The listeners stay, since `deno task` passes on the terminal's own signal, and one Ctrl-C can arrive twice.
   const signal = new Promise<void>((resolve) => {
     Deno.addSignalListener("SIGINT", resolve);
@@ -22,7 +28,7 @@ export async function listen(start: (handler: Handler) => Listener | Promise<Lis
   });
   // In this order, a failure to listen leaves no Workers to stop. No request can come in between.
   const listener = await start((request) => service.app.fetch(request));
-  const service = createService(settings, (line) => console.log("%s", line), undefined, { loadPage });
+  const service = createService(settings, (line) => console.log("%s", line), undefined, host);
   await signal;
   service.close();
   setTimeout(service.stop, SHUTDOWN_MS.jobs);

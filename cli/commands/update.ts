@@ -1,4 +1,4 @@
-import { printable } from "../../topics/describe/summary.ts";
+import { printable } from "../../core/errors.ts";
 import { loadModel } from "../../topics/model/model_file.ts";
 import { formatChanges } from "../../topics/update/changes_text.ts";
 import { parseUpdateRequest, UPDATE_OPTIONS } from "../../topics/update/request.ts";

@@ -1,5 +1,5 @@
+import { printable } from "../../core/errors.ts";
 import { follow, type OnProgress } from "../../core/progress.ts";
-import { printable } from "../../topics/describe/summary.ts";
 import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
 import type { DocumentTopics } from "../../topics/result.ts";

@@ -1,5 +1,5 @@
 // Trends, means and effects, for a person to read.
-import { printable } from "../../topics/describe/summary.ts";
+import { printable } from "../../core/errors.ts";
 import { type Finding, type Findings, listFindings } from "../../topics/groups/findings.ts";
 import type { Analyses, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";

@@ -1,5 +1,5 @@
+import { printable } from "../../core/errors.ts";
 import { DAY_MS, periodOf } from "../../corpus/metadata/calendar.ts";
-import { printable } from "../../topics/describe/summary.ts";
 import { peakGroup, tellingGroups } from "../../topics/groups/peak.ts";
 import type { Group, Groups, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";

@@ -1,11 +1,10 @@
 // What the commands say on standard error.
-import { describe, listSome, plural, type Warning } from "../../core/errors.ts";
+import { describe, listSome, plural, printable, type Warning } from "../../core/errors.ts";
 import { CATALOG } from "../../corpus/formats/catalog.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
 import { isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
 import { formatNoTopic } from "../../topics/describe/no_topic_text.ts";
 import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
-import { printable } from "../../topics/describe/summary.ts";
 import type { MineResult, Size, TextReport, Topic } from "../../topics/result.ts";
 import { inFlagTerms } from "../flags/tables.ts";
 import type { Output } from "../io/files.ts";

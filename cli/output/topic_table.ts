@@ -1,7 +1,7 @@
+import { printable } from "../../core/errors.ts";
 import { stripVTControlCharacters } from "node:util";
 import { formatStability, isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
 import { isPresent } from "../../topics/describe/shown_words.ts";
-import { printable } from "../../topics/describe/summary.ts";
 import type { Topic, WeightedWord } from "../../topics/result.ts";
 import { align } from "./table.ts";
 import { fillLines, shorten, style, widthOf, wrapText } from "./terminal_text.ts";

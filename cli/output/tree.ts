@@ -1,7 +1,6 @@
 // The topics as a few themes, and those that share documents.
-import { plural } from "../../core/errors.ts";
+import { plural, printable } from "../../core/errors.ts";
 import { broadThemes } from "../../topics/analysis/themes.ts";
-import { printable } from "../../topics/describe/summary.ts";
 import type { Analyses, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";
 import { shorten, style } from "./terminal_text.ts";

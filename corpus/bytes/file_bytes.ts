@@ -16,6 +16,9 @@ export interface InputFile {
   /** With `size` and `slice`, a Parquet file is read a part at a time. Without them, it is held whole. */
   size?: number;
   slice?(start: number, end: number): { arrayBuffer(): Promise<ArrayBuffer> };
+  /** What its sender says of it. The options, and a name that tells the format, count for more. */
+  encoding?: string;
+  likelyFormat?: string;
 }
 
 /** A file that can be read in any order. */

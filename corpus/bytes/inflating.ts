@@ -1,5 +1,5 @@
 import { Gunzip } from "fflate/browser";
-import { KedgeError } from "../../core/errors.ts";
+import { KedgeError, megabytes } from "../../core/errors.ts";
 import type { Limits } from "../../core/limits.ts";
 import { crc32 } from "./checksum.ts";
 import { joinBytes, slices } from "./pieces.ts";
@@ -44,7 +44,10 @@ export class Allowance {
   #check(total: number, ratio: number, source: string): void {
     const { limits } = this;
     if (total > limits.inflatedBytes) {
-      throw new KedgeError("too-large", `${source} inflates to more than the limit of ${limits.inflatedBytes} bytes`);
+      throw new KedgeError(
+        "too-large",
+        `${source} inflates to more than the limit of ${megabytes(limits.inflatedBytes)}; split it into smaller files`,
+      );
     }
     if (total > Math.max(limits.inflatedFreely, ratio * this.#received)) {
       const limit = `the limit of ${ratio} times its size`;

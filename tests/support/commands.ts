@@ -82,6 +82,7 @@ export async function startServer(program, args, { cwd = ROOT, env = {} }) {
     get stderr() {
       return output.stderr;
     },
+    child,
     stop,
     [Symbol.asyncDispose]: () => stop("SIGKILL"),
   };

@@ -27,7 +27,9 @@ export async function* eventsOf(response) {
   for await (const piece of response.body.pipeThrough(new TextDecoderStream())) {
     const blocks = (text + piece).split("\n\n");
     text = blocks.pop();
-    for (const block of blocks) yield [/^event: (.*)/.exec(block)[1], JSON.parse(/^data: (.*)$/m.exec(block)[1])];
+    for (const block of blocks.filter((block) => !block.startsWith(":"))) {
+      yield [/^event: (.*)/.exec(block)[1], JSON.parse(/^data: (.*)$/m.exec(block)[1])];
+    }
   }
 }
 

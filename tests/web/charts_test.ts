@@ -40,8 +40,8 @@ browserTest("a trend is drawn to its axes, and read by keyboard or as a table", 
   // Months differ in length by a day or two.
   assertClose(line.xs, range(12, (month) => (month + 0.5) / 12), 2 / 366);
   assertClose((await corners(chart.locator(".band"))).ys, [...scaled("high"), ...scaled("low").reverse()], 1e-3);
-  const [area, march] = [await chart.boundingBox(), await chart.getByText("Mar 2024").boundingBox()];
-  assertClose((march.x + march.width / 2 - area.x) / area.width, line.xs[2], 0.005);
+  const [area, april] = [await chart.boundingBox(), await chart.getByText("Apr 2024").boundingBox()];
+  assertClose((april.x + april.width / 2 - area.x) / area.width, line.xs[3], 0.005);
   const small = (await corners(page.locator(".trends .trace").nth(id))).ys;
   assertClose(small.map((y) => y / small[5]), line.ys.map((y) => y / line.ys[5]), 1e-3);
 
@@ -72,7 +72,7 @@ browserTest("a trend is drawn to its axes, and read by keyboard or as a table", 
 
 browserTest(
   "groups are drawn to one scale, and fit a phone",
-  { viewport: { width: 360, height: 740 } },
+  {},
   async (page) => {
     const { values } = (await openReport(page, { by: "team" })).groups;
     /** Where each mark's interval starts and ends on the screen, as parts of its track, and the track's width. */
@@ -97,7 +97,9 @@ browserTest(
     const cells = range(6).flatMap((topic) => values.map(({ shares }) => `${(100 * shares[topic]).toFixed(1)}%`));
     assert.deepEqual(await page.locator(".matrix td").allTextContents(), cells);
     assert.equal(new Set((await marks(".matrix")).map(({ width }) => width)).size, 1);
+    await page.setViewportSize({ width: 360, height: 740 });
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    assert.ok(await page.locator(".scrolls:has(.rows)").evaluate((box) => box.scrollWidth <= box.clientWidth));
   },
 );
 

@@ -54,14 +54,14 @@ browserTest(
     assert.equal(await page.locator(".topics b").nth(id).textContent(), "Money & <debt>");
     assert.ok(await card.evaluate(({ open }) => open), "renaming leaves the documents as they were");
     assert.equal(
-      Papa.parse(String(await download(page, "CSV")), { header: true }).data[1].main_label,
+      Papa.parse(String(await download(page, "CSV")), { header: true }).data[1].main_name,
       "Money & <debt>",
     );
-    const [{ labels, names }, { topics }] = [
+    const [{ names }, { topics }] = [
       loadModel(await download(page, "Model")),
       JSON.parse(await download(page, "JSON")),
     ];
-    assert.deepEqual([labels[id], names[id], topics[id].label, topics[id].name], range(4, () => "Money & <debt>"));
+    assert.deepEqual([names[id], topics[id].name], range(2, () => "Money & <debt>"));
   },
 );
 

@@ -66,7 +66,7 @@ browserTest("infer's report has a merged model's topics in the new documents, ea
   assert.match(await money.locator(".number").textContent(), /^7\d%$/);
   await money.click();
   assert.match(await page.locator(".words bdi").first().textContent(), /tax|bank|loan|credit|debt|rate|bond|cash/);
-  assert.match(await page.locator(".documents .line").first().textContent(), /^t\d+\d\d+%fit [01]\.\d\d$/);
+  assert.match(await page.locator(".reader .line").first().textContent(), /^t\d+\d\d+%fit [01]\.\d\d$/);
   assert.deepEqual(await page.locator(".wide h2").allTextContents(), [
     "Topics by date",
     "Topics by team",

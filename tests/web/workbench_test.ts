@@ -12,7 +12,8 @@ import { seeded } from "../support/random.ts";
 
 const TICKETS = await sampleFile().text();
 const TEXTS = sentences(seeded(1), 90);
-const having = ({ topics }, word) => topics.find(({ words }) => words.slice(0, 10).some((own) => own.word === word));
+const weightIn = ({ words }, word) => words.find((own) => own.word === word)?.weight ?? 0;
+const having = ({ topics }, word) => topics.toSorted((a, b) => weightIn(b, word) - weightIn(a, word))[0];
 const news = (page, text) => page.locator(".news", { hasText: text }).waitFor();
 const rowsOf = async (page, name) => Papa.parse(String(await download(page, name)).trim(), { header: true }).data;
 
@@ -130,7 +131,7 @@ pageTest("the report opens from disk, and on the page again, where the work goes
     assert.deepEqual(await namesOn(page), names);
   }
   await press(page, "Options");
-  await page.getByLabel("Topics", { exact: true }).fill("5");
+  await page.getByRole("textbox", { name: "Topics" }).fill("5");
   await press(page, "Apply");
   await news(page, "Found 5 topics");
   assert.ok((await namesOn(page)).includes("Mine"));
@@ -169,9 +170,12 @@ pageTest("documents are listed whole by topic, group, search and likeness", {}, 
 
 pageTest("a search reads its words as the text was read, and counts their uses in phrases", {}, async (page) => {
   const texts = TEXTS.map((text, at) =>
-    /tax|bank|loan/.test(text) ? `${text} Gordon Brown will e-mail.` : at % 9 === 0 ? `${text} Gordon.` : text
+    /tax|bank|loan/.test(text)
+      ? text.replace(/ (\w+) (\w+) /, " $1 Gordon Brown $2 will e-mail ")
+      : at % 9 === 0
+      ? `${text} Gordon.`
+      : text
   );
-  await page.getByText("More options").click();
   await fit(page, "a.txt", texts.join("\n"), 3);
   const money = having(await shown(page), "bank");
   for (const typed of ["gordon", "E-mail", "bank."]) {

@@ -1,6 +1,6 @@
 // The last stage: from a fit's state to a result.
-import { listSome, type Warning } from "../../core/errors.ts";
-import { checkLimit, type Limits } from "../../core/limits.ts";
+import { KedgeError, listSome, megabytes, type Warning } from "../../core/errors.ts";
+import type { Limits } from "../../core/limits.ts";
 import { finish, follow, type Pausable } from "../../core/progress.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
 import type { ProseReader } from "../../corpus/text/prose/prose.ts";
@@ -212,12 +212,10 @@ async function modelInBase64(
 ): Promise<string> {
   const { encodeModel, toBase64 } = await import("../model/model_file.ts");
   const file = encodeModel(model);
-  checkLimit(
-    file.length,
-    most,
-    "bytes in the model",
-    "; lower `maxVocab` or `topics`, or save it from the command line",
-  );
+  if (file.length > most) {
+    const found = `The model takes ${megabytes(file.length)}, and the limit is ${megabytes(most)}`;
+    throw new KedgeError("too-large", `${found}; lower \`maxVocab\` or \`topics\`, or save it from the command line`);
+  }
   return toBase64(file);
 }
 

@@ -1,3 +1,4 @@
+import { printable } from "../../core/errors.ts";
 import type { Topic } from "../result.ts";
 
 /**
@@ -9,11 +10,6 @@ export function formatSummary(topics: readonly Topic[]): string {
     const lines = words.map(({ word, weight }) => `\t${printable(word).padEnd(15)} (${scientific(weight)})\n`);
     return `${printable(anchor)} (${scientific(anchorScore)}):\n${lines.join("")}\n`;
   }).join("");
-}
-
-/** Spells out control characters, so that a word can neither break a line nor command a terminal. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** C's `%1.3e`, which has two digits in the exponent and rounds an exact half to even. JavaScript rounds it up. */

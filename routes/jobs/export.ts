@@ -1,10 +1,11 @@
 // With `export` in its query, a job is answered by a file of its rows, in place of its result.
-import { KedgeError } from "../core/errors.ts";
-import type { Context } from "../topics/context.ts";
-import { type ExportFormat, parseExportFormat } from "../topics/export/formats.ts";
-import type { MineRequest } from "../topics/request/request.ts";
-import type { InferResult, MineResult } from "../topics/result.ts";
-import type { Answer, Job } from "./protocol.ts";
+import { KedgeError } from "../../core/errors.ts";
+import type { Context } from "../../topics/context.ts";
+import { type ExportFormat, parseExportFormat } from "../../topics/export/formats.ts";
+import type { MineRequest } from "../../topics/request/request.ts";
+import type { InferResult, MineResult } from "../../topics/result.ts";
+import type { Answer, Job } from "../protocol.ts";
+import { plainPiece } from "./packing.ts";
 
 export const EXPORT_TYPES: Record<ExportFormat, string> = {
   xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -39,12 +40,12 @@ export async function exportAnswer(
   result: MineResult | InferResult,
   format: ExportFormat,
   context: Context,
-): Promise<Pick<Answer, "body" | "headers">> {
-  const { exportResult } = await import("../topics/export/result_export.ts");
+): Promise<Pick<Answer, "pieces" | "headers">> {
+  const { exportResult } = await import("../../topics/export/result_export.ts");
   const { bytes, warnings } = await exportResult(request, result, format, context);
   const codes = [...new Set(warnings.map(({ code }) => code))];
   return {
-    body: bytes,
+    pieces: [plainPiece(bytes)],
     headers: {
       "Content-Type": EXPORT_TYPES[format],
       "Content-Disposition": `attachment; filename="topics.${format}"`,

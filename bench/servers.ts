@@ -1,0 +1,48 @@
+// Starts servers on loopback, and times requests to them.
+import { fileURLToPath } from "node:url";
+import { peakBytes } from "./memory.ts";
+
+export interface Server extends AsyncDisposable {
+  url: string;
+  /** The most memory that it has held, where the system tells. */
+  peakMb(): string;
+}
+
+export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Starts a script that listens on loopback, and says where. */
+export async function start(script: string, ...args: string[]): Promise<Server> {
+  const path = fileURLToPath(new URL(script, import.meta.url));
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["run", "-q", "--no-lock", "-A", path, ...args],
+    stdout: "null",
+    stderr: "piped",
+  }).spawn();
+  const { promise, resolve, reject } = Promise.withResolvers<string>();
+  const write = (text: string): void => void /http:\S+\//.exec(text)?.forEach((url) => resolve(url));
+  child.stderr.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
+  child.status.then(() => reject(new Error(`${script} did not start`)));
+  return {
+    url: await promise,
+    peakMb: () => Deno.build.os === "linux" ? (peakBytes(child.pid) / 1e6).toFixed(0) : "",
+    async [Symbol.asyncDispose]() {
+      child.kill();
+      await child.status;
+    },
+  };
+}
+
+export async function timed(
+  url: string,
+  body?: Uint8Array<ArrayBuffer>,
+): Promise<{ ms: number; response: Response; text: string }> {
+  const startedAt = performance.now();
+  const response = await fetch(url, body && { method: "POST", body });
+  const text = await response.text();
+  return { ms: performance.now() - startedAt, response, text };
+}
+
+export const encode = (value: object | string): Uint8Array<ArrayBuffer> =>
+  new TextEncoder().encode(typeof value === "string" ? value : JSON.stringify(value));
+export const percentile = (values: number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];

@@ -1,0 +1,93 @@
+// A Worker's side of the stored models.
+import { Base64 } from "js-base64";
+import { createHash } from "node:crypto";
+import { describe, KedgeError, megabytes } from "../../core/errors.ts";
+import type { Runtime } from "../../core/runtime.ts";
+import { isObject, parseJson } from "../../corpus/formats/json_text.ts";
+import { ValueTally } from "../../core/limits.ts";
+import { Matcher } from "../../topics/infer.ts";
+import { decodeModel } from "../../topics/model/model_file.ts";
+import type { TopicModel } from "../../topics/model/topic_model.ts";
+import { ByteCache } from "../byte_cache.ts";
+import { bareType, MULTIPART } from "../media.ts";
+import { Problem } from "../problem.ts";
+import type { Job, StoredModel } from "../protocol.ts";
+import type { ServiceLimits } from "../settings.ts";
+import { bodyBytes } from "./body.ts";
+import { toForm } from "./form.ts";
+
+export interface OpenModel {
+  model: TopicModel;
+  matcher: Matcher;
+}
+
+/** An open model takes about this many times its file's size. */
+const OPEN_FACTOR = 4;
+
+export class OpenModels {
+  readonly #open: ByteCache<OpenModel>;
+  readonly #limits: ServiceLimits;
+  readonly #fetch: (id: string) => Promise<Uint8Array | undefined>;
+
+  /** It keeps up to `keptBytes` of models open. `fetch` asks the service for one's file. */
+  constructor(limits: ServiceLimits, keptBytes: number, fetch: (id: string) => Promise<Uint8Array | undefined>) {
+    this.#open = new ByteCache(keptBytes);
+    this.#limits = limits;
+    this.#fetch = fetch;
+  }
+
+  /** A request with the model that its `modelId` names in place of that, and the model's matcher. */
+  async resolve(request: object): Promise<{ request: object; matcher?: Matcher }> {
+    if (!("modelId" in request)) return { request };
+    const { modelId: id, ...rest } = request;
+    if ("model" in rest) {
+      throw new KedgeError("invalid-request", "Found both `model` and `modelId`, wanted one of them");
+    }
+    if (typeof id !== "string") {
+      throw new KedgeError(
+        "invalid-request",
+        `\`modelId\` is ${describe(id)}, wanted the id that POST /v1/models gave`,
+      );
+    }
+    const { model, matcher } = this.#open.get(id) ?? this.#keep(id, await this.#fetch(id));
+    return { request: { ...rest, model }, matcher };
+  }
+
+  /** The model in a body of `POST /v1/models`, once it has been seen to open. */
+  async receive(job: Job, runtime: Runtime): Promise<StoredModel> {
+    const bytes = await fileIn(job, runtime);
+    const { modelBytes } = this.#limits;
+    if (bytes.length > modelBytes) {
+      const found = `The model takes ${megabytes(bytes.length)}, and the limit is ${megabytes(modelBytes)}`;
+      throw new KedgeError("too-large", `${found}; put it in the folder that KEDGE_MODELS names`);
+    }
+    const id = createHash("sha256").update(bytes).digest("hex");
+    if (!this.#open.get(id)) this.#keep(id, bytes);
+    return { id, bytes };
+  }
+
+  #keep(id: string, file?: Uint8Array): OpenModel {
+    if (!file) {
+      throw new Problem("unknown-model", `No model has the id ${describe(id)} here; send it to POST /v1/models again`);
+    }
+    const model = decodeModel(file, this.#limits);
+    const open = { model, matcher: new Matcher(model) };
+    this.#open.set(id, open, OPEN_FACTOR * file.length);
+    return open;
+  }
+}
+
+/** The file itself, a form that has it, or JSON that has it in base64. */
+async function fileIn(job: Job, { limits }: Runtime): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = bodyBytes(job, limits);
+  const isForm = bareType(job.contentType) === MULTIPART;
+  const decoder = new TextDecoder();
+  if (!isForm && !/^\s*\{/.test(decoder.decode(bytes.subarray(0, 32)))) return bytes;
+  const fields = isForm
+    ? Object.fromEntries(await toForm(bytes, job.contentType))
+    : parseJson(decoder.decode(bytes), "The body", new ValueTally(limits));
+  const given = isObject(fields) ? fields.model ?? fields.file : undefined;
+  if (given instanceof File) return await given.bytes();
+  if (typeof given === "string" && Base64.isValid(given)) return new Uint8Array(Base64.toUint8Array(given));
+  throw new KedgeError("invalid-model", `\`model\` is ${describe(given)}, wanted a saved model, in base64`);
+}

@@ -1,0 +1,113 @@
+// Serves one job at a time, under the service's limits, in a Worker or in a process.
+import { KedgeError } from "../../core/errors.ts";
+import { GpuFinder } from "../../core/gpu_finder.ts";
+import type { Progress } from "../../core/progress.ts";
+import type { Runtime } from "../../core/runtime.ts";
+import { createRuntime } from "../../runtimes/create.ts";
+import { automaticBackend } from "../../topics/backends.ts";
+import { GarbageCollector } from "../garbage.ts";
+import { internalProblem, Problem } from "../problem.ts";
+import { type FromWorker, type Job, LARGE_JOB_BYTES, type Role, type ToWorker } from "../protocol.ts";
+import type { ServiceLimits } from "../settings.ts";
+import { answer } from "./answer.ts";
+import { OpenModels } from "./open_models.ts";
+
+/** More often than this, progress is only traffic. */
+const PROGRESS_INTERVAL_MS = 100;
+const LONG_JOB_MS = 150;
+/** A small job takes some tens of milliseconds at most. */
+const SMALL = { work: 5e7, memoryBytes: LARGE_JOB_BYTES, inflatedBytes: 2 ** 18 };
+
+export type Send = (message: FromWorker, transfer?: Transferable[]) => void;
+type Start = Extract<ToWorker, { kind: "start" }>;
+
+class NeedsGpu extends Error {}
+
+/** Returns the function that takes the service's messages. */
+export function openStation(send: Send): (message: ToWorker) => void {
+  let station: Station;
+  return (message) => {
+    if (message.kind === "start") station = new Station(message, send);
+    else if (message.kind === "job") station.serve(message.job);
+    else station.go(message.model);
+  };
+}
+
+class Station {
+  /** Ends the wait for memory or for a model. */
+  go: (model?: Uint8Array) => void = () => {};
+  readonly #send: Send;
+  readonly #limits: ServiceLimits;
+  readonly #role: Role;
+  readonly #stop: Int32Array;
+  readonly #runtime: Runtime;
+  readonly #models: OpenModels;
+  readonly #garbage = new GarbageCollector();
+  #neededBytes = 0;
+
+  constructor({ settings: { limits, threads }, role, stop }: Start, send: Send) {
+    [this.#send, this.#limits, this.#role, this.#stop] = [send, limits, role, stop];
+    const lowered = Object.entries(SMALL).map(([name, most]) => [name, Math.min(most, limits[name as "work"])]);
+    this.#runtime = createRuntime(
+      role === "small"
+        ? { limits: { ...limits, ...Object.fromEntries(lowered) }, threads: 1, gpu: new GpuFinder(() => undefined) }
+        : {
+          limits,
+          threads,
+          admit: async (bytes) => {
+            await this.#ask({ kind: "need", bytes: this.#neededBytes = Math.max(this.#neededBytes, bytes) });
+          },
+          beforeGpu() {
+            if (role === "large") throw new NeedsGpu();
+          },
+        },
+    );
+    // Beside a large job, opening its model takes no time.
+    const keptBytes = role === "small" ? limits.storedModelBytes : 0;
+    this.#models = new OpenModels(limits, keptBytes, (id) => this.#ask({ kind: "model", id }));
+    automaticBackend(this.#runtime).then((backend) => send({ kind: "ready", backend }));
+  }
+
+  async serve(job: Job): Promise<void> {
+    const startedAt = performance.now();
+    this.#neededBytes = 0;
+    try {
+      const runtime = job.route === "models" ? { ...this.#runtime, limits: this.#limits } : this.#runtime;
+      const onProgress = this.#reporter(job);
+      const answered = await answer(job, { runtime, limits: this.#limits, models: this.#models, onProgress });
+      this.#send({ kind: "answer", answer: answered }, answered.pieces.map(({ bytes }) => bytes.buffer));
+    } catch (error) {
+      this.#fail(job, error);
+    }
+    // A request that was refused has asked for nothing, but its time shows that much was read.
+    const isLong = this.#role !== "small" && performance.now() - startedAt > LONG_JOB_MS;
+    if (this.#neededBytes > LARGE_JOB_BYTES || isLong) this.#garbage.collectAll();
+  }
+
+  #fail(job: Job, error: unknown): void {
+    const isNotSmall = this.#role === "small" && job.route !== "models" && error instanceof KedgeError &&
+      ["too-large", "gpu-unavailable"].includes(error.code);
+    if (isNotSmall || error instanceof NeedsGpu) return this.#send({ kind: "handed-back", job }, [job.body.buffer]);
+    const { code, message } = error instanceof KedgeError || error instanceof Problem ? error : internalProblem(error);
+    this.#send({ kind: "problem", code, detail: message });
+  }
+
+  #ask(message: FromWorker): Promise<Uint8Array | undefined> {
+    return new Promise((resolve) => {
+      this.go = resolve;
+      this.#send(message);
+    });
+  }
+
+  #reporter({ wantsProgress }: Job): (progress: Progress) => void {
+    let last = { phase: "", at: 0 };
+    return (progress) => {
+      if (Atomics.load(this.#stop, 0) === 1) throw new Problem("client-left", "The job was stopped");
+      if (!wantsProgress) return;
+      const at = performance.now();
+      if (progress.phase === last.phase && at < last.at + PROGRESS_INTERVAL_MS) return;
+      last = { phase: progress.phase, at };
+      this.#send({ kind: "progress", progress });
+    };
+  }
+}

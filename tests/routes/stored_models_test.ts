@@ -1,0 +1,181 @@
+// Models that requests name by id, and small requests beside large ones.
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
+import { editModel, infer, loadModel, mine, saveModel } from "../../mod.ts";
+import { runDeno, startService, tempFolder } from "../support/commands.ts";
+import { sentences } from "../support/inputs.ts";
+import { range } from "../support/numbers.ts";
+import { seeded } from "../support/random.ts";
+import { localService, serviceTest, until } from "../support/service.ts";
+
+const TEXTS = sentences(seeded(1), 90);
+const fitted = loadModel((await mine({ documents: TEXTS, topics: 3, backend: "cpu", include: ["model"] })).model);
+const fileCalled = (name) =>
+  saveModel(editModel(fitted, { rename: { 0: `${name} 0`, 1: `${name} 1`, 2: `${name} 2` } }));
+const FILE = fileCalled("Topic");
+const ID = createHash("sha256").update(FILE).digest("hex");
+const post = (body, headers) => ({
+  method: "POST",
+  headers,
+  body: body.constructor === Object ? JSON.stringify(body) : body,
+});
+const tag = (request, modelId) => request("/v1/infer", post({ modelId, documents: ["a loan from the bank"] }));
+const formOf = (fields) => Object.entries(fields).reduce((form, field) => (form.set(...field), form), new FormData());
+const outcomeOf = async (pending) => {
+  const response = await pending;
+  return [response.status, (await response.json()).code];
+};
+
+serviceTest("a model is stored in any of its forms, and tags as the library does", async () => {
+  using service = localService();
+  const { request } = service;
+  assert.deepEqual(await outcomeOf(tag(request, ID)), [404, "unknown-model"]);
+  for (
+    const body of [FILE, { model: Buffer.from(FILE).toString("base64") }, formOf({ model: new File([FILE], "m") })]
+  ) {
+    assert.deepEqual(await (await request("/v1/models", post(body))).json(), { id: ID });
+  }
+  // One for each kind of Worker.
+  for (const documents of [TEXTS.slice(0, 3), sentences(seeded(2), 3000)]) {
+    const wanted = await infer({ model: FILE, documents });
+    assert.deepEqual(await (await request("/v1/infer", post({ modelId: ID, documents }))).json(), wanted);
+    assert.deepEqual(await (await request(`/v1/infer?modelId=${ID}`, post(documents.join("\n")))).json(), wanted);
+    assert.equal(wanted.documents[0].name, `Topic ${wanted.documents[0].topic}`);
+  }
+  const { topics } = await (await request("/v1/update", post({ modelId: ID, documents: sentences(seeded(3), 30) })))
+    .json();
+  assert.deepEqual(topics.map(({ name }) => name), range(3, (topic) => `Topic ${topic}`));
+
+  for (const body of [FILE.subarray(0, 99), { model: 3 }, { model: "not base64!" }, "text"]) {
+    assert.deepEqual(await outcomeOf(request("/v1/models", post(body))), [400, "invalid-model"]);
+  }
+  for (const fields of [{ modelId: 3 }, { modelId: ID, model: "" }]) {
+    assert.deepEqual(await outcomeOf(request("/v1/infer", post({ ...fields, documents: ["a"] }))), [
+      400,
+      "invalid-request",
+    ]);
+  }
+});
+
+serviceTest("the cache forgets the model that was used longest ago, and never one from the folder", async () => {
+  using service = localService({ KEDGE_MODEL_CACHE_BYTES: 2 * FILE.length + 10 }, {
+    models: new Map([["kept", FILE]]),
+  });
+  const { request } = service;
+  const store = async (name) => (await (await request("/v1/models", post(fileCalled(name)))).json()).id;
+  const [first, second] = [await store("First"), await store("Again")];
+  await tag(request, first);
+  const third = await store("Third");
+  const statuses = [];
+  for (const id of [first, second, third, "kept"]) statuses.push((await tag(request, id)).status);
+  assert.deepEqual(statuses, [200, 404, 200, 200]);
+});
+
+serviceTest("KEDGE_MODELS is read at the start, where a damaged model is an error", async () => {
+  using folder = tempFolder({
+    "good/tickets.kedge": FILE,
+    "good/notes.txt": "",
+    "bad/cut.kedge": FILE.subarray(0, 99),
+  });
+  await using service = await startService({ KEDGE_MODELS: `${folder.path}/good` });
+  for (const id of ["tickets", "tickets.kedge"]) {
+    const { documents } = await (await tag((path, init) => fetch(new URL(path, service.url), init), id)).json();
+    assert.match(documents[0].name, /^Topic \d$/);
+  }
+  for (const [name, message] of [["bad", /cut\.kedge is cut off/], ["none", /KEDGE_MODELS/]]) {
+    const { code, stderr } = await runDeno(["run", "--no-lock", "-A", "cli/main.ts", "serve", "--port", "0"], {
+      env: { KEDGE_MODELS: `${folder.path}/${name}` },
+    });
+    assert.notEqual(code, 0);
+    assert.match(stderr, message);
+    assert.doesNotMatch(stderr, /^\s+at /m);
+  }
+});
+
+/** A body that sends this much, and then nothing. */
+const stalled = (bytes) => ({
+  method: "POST",
+  duplex: "half",
+  body: new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array(bytes)) }),
+});
+const LARGE = sentences(seeded(4), 3000).join("\n");
+
+serviceTest("stalled uploads keep no small request out, and lose their room to a large one", async () => {
+  using service = localService({ KEDGE_MAX_BODY_BYTES: 300_000 }, { models: new Map([["kept", FILE]]) });
+  const { request } = service;
+  const uploads = range(4, () => request("/v1/topics", stalled(300_000)));
+  await until(async () => /^kedge_held_bytes 1200000/m.test(await (await request("/metrics")).text()));
+  assert.equal((await tag(request, "kept")).status, 200);
+  await until(async () => (await request("/v1/topics?topics=3", post(LARGE))).ok);
+  assert.deepEqual(await outcomeOf(uploads[0]), [408, "slow-body"]);
+});
+
+serviceTest("small requests are answered while every large Worker is taken and its queue is full", async () => {
+  using service = localService({ KEDGE_WORKERS: 1, KEDGE_QUEUE: 0 }, { models: new Map([["kept", FILE]]) });
+  const { request, workers: [large] } = service;
+  large.postMessage = () => {};
+  request("/v1/topics", post(LARGE));
+  await until(async () => /^kedge_jobs_running 1/m.test(await (await request("/metrics")).text()));
+  assert.deepEqual(await outcomeOf(request("/v1/topics", post(LARGE))), [503, "busy"]);
+  const answers = await Promise.all([
+    ...range(50, () => tag(request, "kept")),
+    request("/v1/topics", post(TEXTS.join("\n"))),
+  ]);
+  assert.deepEqual([...new Set(answers.map(({ status }) => status))], [200]);
+});
+
+serviceTest("a long answer is held packed, comes out whole, and keeps nobody out if it is not read", async () => {
+  using service = localService({ KEDGE_MAX_BODY_BYTES: 500_000 });
+  const { request } = service;
+  const headers = range(20, (column) => `${"Frage über 日本 ".repeat(20)}${column}`);
+  const table = [["text", ...headers], ...LARGE.split("\n").map((text, row) => [text, ...headers.map(() => row % 7)])]
+    .join("\n");
+  const send = () => request("/v1/topics?topics=3&include=documents", post(table, { "Content-Type": "text/csv" }));
+  const unread = await send();
+  const held = Number(/^kedge_held_bytes (\d+)/m.exec(await (await request("/metrics")).text())[1]);
+  assert.ok(held > 0 && held < unread.headers.get("Content-Length") / 10);
+  const response = await send(), bytes = await response.bytes();
+  assert.equal(bytes.length, Number(response.headers.get("Content-Length")));
+  const { documents } = JSON.parse(new TextDecoder().decode(bytes));
+  assert.deepEqual(documents.map(({ metadata }) => Number(metadata[headers[19]])), range(3000, (row) => row % 7));
+  await unread.body.cancel();
+});
+
+serviceTest("a stream that waits has a heartbeat", async () => {
+  using service = localService();
+  service.workers[0].postMessage = service.workers[1].postMessage = () => {};
+  const { body } = await service.request("/v1/topics", post(LARGE, { Accept: "text/event-stream" }));
+  for await (const text of body.pipeThrough(new TextDecoderStream())) if (text.includes(": waiting\n\n")) return;
+  assert.fail("the stream ended with no heartbeat");
+});
+
+serviceTest("a form is read as its parts declare, and only if it is whole", async () => {
+  using service = localService();
+  const part = (name, file, type, content) =>
+    Buffer.concat([
+      Buffer.from(
+        `--b\r\nContent-Disposition: form-data; name="${name}"; filename="${file}"\r\nContent-Type: ${type}\r\n\r\n`,
+      ),
+      content,
+      Buffer.from("\r\n"),
+    ]);
+  const send = (...parts) =>
+    service.request(
+      "/v1/topics?topics=3&include=matrix",
+      post(new Uint8Array(Buffer.concat(parts)), { "Content-Type": "multipart/form-data; boundary=b" }),
+    );
+  const text = Buffer.from(["text", ...TEXTS.map((text) => text.replaceAll("bank", "café"))].join("\n"), "latin1");
+  const [file, end] = [part("file", "blob", "text/csv; charset=ISO-8859-1", text), Buffer.from("--b--\r\n")];
+  const unfilled = ["stopwords", "seeds", "file"].map((name) =>
+    part(name, "", "application/octet-stream", Buffer.alloc(0))
+  );
+  const { vocabulary, diagnostics } = await (await send(file, ...unfilled, end)).json();
+  assert.ok(vocabulary.includes("café"));
+  assert.deepEqual([diagnostics.input.format, diagnostics.documents, diagnostics.text.stopwords], [
+    "csv",
+    90,
+    "language",
+  ]);
+  assert.deepEqual(await outcomeOf(send(file, file.subarray(0, 500))), [400, "invalid-request"]);
+});
