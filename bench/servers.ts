@@ -1,6 +1,10 @@
 // Starts servers on loopback, and times requests to them.
 import { fileURLToPath } from "node:url";
+import config from "../deno.json" with { type: "json" };
 import { peakBytes } from "./memory.ts";
+
+const V8_FLAGS = /--v8-flags=\S+/.exec(config.tasks.serve)![0];
+const ENV = Object.fromEntries([...config.tasks.serve.matchAll(/(MALLOC\w+)=(\d+)/g)].map((match) => match.slice(1)));
 
 export interface Server extends AsyncDisposable {
   url: string;
@@ -14,7 +18,8 @@ export const sleep = (ms: number): Promise<void> => new Promise((resolve) => set
 export async function start(script: string, ...args: string[]): Promise<Server> {
   const path = fileURLToPath(new URL(script, import.meta.url));
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-q", "--no-lock", "-A", path, ...args],
+    args: ["run", "-q", "--no-lock", "-A", V8_FLAGS, path, ...args],
+    env: ENV,
     stdout: "null",
     stderr: "piped",
   }).spawn();

@@ -28,8 +28,8 @@ export interface Runtime extends Resources {
   readonly excuseRejections: ExcuseRejections;
   readonly gpu: GpuFinder;
   readonly spares: Spares;
-  /** Called before a job takes the GPU. It may throw, to have the job run somewhere else. */
-  readonly beforeGpu?: () => void;
+  /** Where another process has the GPU: whether that is a real card, and what gives up a job that needs it. */
+  readonly gpuElsewhere?: { isCard: boolean; handOver(): never };
   readonly admit?: Admit;
   readonly signal?: AbortSignal;
 }

@@ -42,6 +42,8 @@ export interface Surroundings {
   allowance?: Allowance;
   /** Whether the files only describe documents. */
   isMetadata?: boolean;
+  /** Called as a single text file is read, and when it pauses. It may use the documents so far, and truncate them. */
+  drain?(documents: Documents, isPause: boolean): Promise<void> | void;
 }
 
 type Found = Omit<Source, "files"> & Content;
@@ -131,7 +133,7 @@ export async function readRecords(
 function itemReader(
   given: ReadOptions,
   runtime: Runtime,
-  { vocab, likelyFormat: likeliest, allowance, isMetadata = false }: Surroundings & { allowance: Allowance },
+  { vocab, likelyFormat: likeliest, allowance, isMetadata = false, drain }: Surroundings & { allowance: Allowance },
   documents: Documents,
 ): (item: Item, warnings: Warning[]) => Promise<Found> {
   const { limits, shardSize, scratch, excuseRejections } = runtime;
@@ -175,6 +177,7 @@ function itemReader(
         shardSize,
         scratch,
         documents,
+        drain: drain && isOnlyFile ? (isPause) => drain(documents, isPause) : undefined,
         values,
         allowance,
         chosen,

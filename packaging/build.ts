@@ -11,6 +11,8 @@ rmSync(dist, { recursive: true, force: true });
 await bundle(dist);
 await declare(join(dist, "types"));
 
-const permissions = Object.entries(config.tasks).filter(([, task]) => task.includes(" cli/"))
-  .map(([name, task]) => [name, task.match(/--allow-\S+/g)]);
-writeFile(join(dist, "permissions.json"), JSON.stringify(permissions));
+const tasks = Object.entries(config.tasks).filter(([, task]) => task.includes(" cli/")).map(([name, task]) => [name, {
+  flags: task.match(/--(?:allow-|v8-flags)\S+/g),
+  env: Object.fromEntries([...task.matchAll(/\b([A-Z_]+)=(\S+)/g)].map((match) => match.slice(1))),
+}]);
+writeFile(join(dist, "tasks.json"), JSON.stringify(tasks));

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The `kedge` that npm installs. It runs the bundle on Deno, with the permissions of the command's task.
+// The `kedge` that npm installs. It runs the bundle on Deno, with the permissions and settings of the command's task.
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { constants } from "node:os";
@@ -9,12 +9,12 @@ import { findDeno } from "./find_deno.js";
 
 const inDist = (name) => fileURLToPath(new URL(`../dist/${name}`, import.meta.url));
 const args = process.argv.slice(2);
-const permissions = new Map(JSON.parse(readFileSync(inDist("permissions.json"), "utf8")));
+const task = new Map(JSON.parse(readFileSync(inDist("tasks.json"), "utf8"))).get(args[0]);
 
 // The folder that the user is in may be a project with settings of its own.
 const isolation = ["--no-config", "--no-lock", "--node-modules-dir=none"];
-const env = { ...process.env, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
-const granted = permissions.get(args[0]) ?? ["--allow-read", "--allow-env"];
+const env = { ...task?.env, ...process.env, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
+const granted = task?.flags ?? ["--allow-read", "--allow-env"];
 const deno = findDeno();
 
 // On Windows, the console sends Ctrl-C to both processes, and a signal sent from here would kill Deno outright.

@@ -1,4 +1,4 @@
-/** Keeps values up to a total size, and forgets those that were used longest ago. The latest stays, whatever its size. */
+/** Keeps values up to a total size, and forgets those that were used longest ago. The latest stays, whatever its size, and so does one of no size. */
 export class ByteCache<Value> {
   bytes = 0;
   readonly #limit: number;
@@ -19,6 +19,7 @@ export class ByteCache<Value> {
     if (this.#limit === 0 || this.get(key) !== undefined) return;
     for (const [oldest, entry] of this.#entries) {
       if (this.bytes + bytes <= this.#limit) break;
+      if (entry.bytes === 0) continue;
       this.#entries.delete(oldest);
       this.bytes -= entry.bytes;
     }

@@ -6,7 +6,7 @@ import { type Context, createContext, runInContext } from "node:vm";
 const PIECES_BYTES = 2 ** 23;
 
 export class GarbageCollector {
-  /** Deno 2.5 has none. There, the pool replaces Workers that have grown instead. */
+  /** Deno 2.5 has none unless it was started with `--expose-gc`. There, the pool replaces Workers that have grown instead. */
   readonly #collect?: (options?: { type: "minor" }) => void;
   /** Kept alive, since Deno 2.5 can panic when it collects one. */
   readonly #context: Context;

@@ -1,6 +1,8 @@
 import type { Progress } from "../core/progress.ts";
+import { mayBePacked } from "./jobs/body.ts";
+import { openStation } from "./jobs/station.ts";
 import type { ModelStore } from "./model_store.ts";
-import { type Spawn, WorkerPool } from "./pool.ts";
+import { type Spawn, type WorkerLike, WorkerPool } from "./pool.ts";
 import { Problem } from "./problem.ts";
 import type { Answer, Job } from "./protocol.ts";
 import type { Settings } from "./settings.ts";
@@ -8,8 +10,25 @@ import type { Settings } from "./settings.ts";
 /** Their bodies are small, and each is served in milliseconds. */
 const SMALL_QUEUE = 512;
 
-/** Sends each job to the Workers that suit it. Small jobs have one of their own, and so never wait for a large one. */
+/** Tagging a few documents takes less time than a word with a Worker does, so the service's own thread does it. */
+function spawnInThisThread(): WorkerLike {
+  const receive = openStation((data) => queueMicrotask(() => worker.onmessage?.({ data } as MessageEvent)));
+  const worker: WorkerLike = {
+    onmessage: null,
+    onerror: null,
+    onmessageerror: null,
+    postMessage: receive,
+    terminate() {},
+  };
+  return worker;
+}
+
+/** Whether a small body has nothing to unpack, and asks for no file. */
+const isBrief = (job: Job): boolean => !mayBePacked(job) && !new URLSearchParams(job.query).has("export");
+
+/** Sends each job to the Workers that suit it. Tagging and small fits each have their own, and so never wait for a large job. */
 export class Lanes {
+  readonly #tagging?: WorkerPool;
   readonly #small?: WorkerPool;
   readonly #large: WorkerPool;
   readonly #gpu?: WorkerPool;
@@ -22,30 +41,39 @@ export class Lanes {
     this.#smallBytes = settings.limits.smallBodyBytes;
     this.#models = models;
     this.#large = new WorkerPool(settings, { role: spawnProcess ? "large" : "any", models, spawn });
-    if (this.#smallBytes > 0) this.#small = new WorkerPool(single(SMALL_QUEUE), { role: "small", models, spawn });
+    if (this.#smallBytes > 0) {
+      this.#small = new WorkerPool(single(SMALL_QUEUE), { role: "small", models, spawn });
+      this.#tagging = new WorkerPool(single(SMALL_QUEUE), { role: "tagging", models, spawn: spawnInThisThread });
+    }
     this.#gpu = spawnProcess &&
-      new WorkerPool(single(settings.limits.queue), { role: "any", models, spawn: spawnProcess, startsLater: true });
+      new WorkerPool(single(settings.limits.queue), { role: "any", models, spawn: spawnProcess, isForGpu: true });
   }
 
   get pools(): WorkerPool[] {
-    return [this.#small, this.#large, this.#gpu].filter((pool) => pool !== undefined);
+    return [this.#tagging, this.#small, this.#large, this.#gpu].filter((pool) => pool !== undefined);
   }
 
   /** What `auto` means for a large fit. */
   get backend(): Promise<string> {
-    return this.#large.backend;
+    return (this.#gpu ?? this.#large).backend;
   }
 
   /** The pool that a body of this size goes to first. Opening a model is quick, whatever its size. */
   poolFor(route: Job["route"], bytes: number): WorkerPool {
-    return (route === "models" || bytes <= this.#smallBytes) && this.#small || this.#large;
+    if (!this.#small || (route !== "models" && bytes > this.#smallBytes)) return this.#large;
+    return route === "infer" ? this.#tagging! : this.#small;
   }
 
   /** `signal`'s reason must be a `Problem`. */
   async run(job: Job, signal: AbortSignal, onProgress?: (progress: Progress) => void): Promise<Answer> {
-    const first = this.poolFor(job.route, job.body.length);
-    let outcome = await first.run(job, signal, onProgress);
-    if ("route" in outcome && first === this.#small) outcome = await this.#large.run(outcome, signal, onProgress);
+    const quick = this.poolFor(job.route, job.body.length);
+    let outcome = quick === this.#large
+      ? job
+      : await (isBrief(job) ? quick : this.#small!).run(job, signal, onProgress);
+    if ("route" in outcome) {
+      const hasCard = this.#gpu && await this.backend === "gpu";
+      outcome = await this.#large.run({ ...outcome, hasCard }, signal, onProgress);
+    }
     if ("route" in outcome) {
       const hasLostGpu = { ...outcome, hasLostGpu: true };
       // A process gets a copy of the body, so there is still one to try again with.

@@ -1,5 +1,5 @@
 import { ByteCache } from "./byte_cache.ts";
-import type { StoredModel } from "./protocol.ts";
+import type { ModelFile, StoredModel } from "./protocol.ts";
 
 /** The files of the models that requests can name: those of the host's folder, and a cache of those that were sent. */
 export class ModelStore {
@@ -15,8 +15,9 @@ export class ModelStore {
     return this.#sent.bytes;
   }
 
-  get(id: string): Uint8Array | undefined {
-    return this.#lasting.get(id) ?? this.#sent.get(id);
+  get(id: string): ModelFile | undefined {
+    const bytes = this.#lasting.get(id) ?? this.#sent.get(id);
+    return bytes && { bytes, isLasting: this.#lasting.has(id) };
   }
 
   add({ id, bytes }: StoredModel): void {

@@ -14,9 +14,6 @@ const MAX_RETRY_SECONDS = 30;
 const TEARDOWN_MS = 500;
 const POLL_MS = 10;
 
-/** A small fit lets documents to be tagged go first, if they came up to this much later. */
-const FIT_DELAY_MS = 500;
-
 export interface WorkerLike {
   onmessage: ((event: MessageEvent) => unknown) | null;
   onerror: ((event: ErrorEvent) => unknown) | null;
@@ -31,8 +28,8 @@ export interface Lane {
   role: Role;
   models: ModelStore;
   spawn?: Spawn;
-  /** Whether its Workers start only once there is a job for them. */
-  startsLater?: boolean;
+  /** Whether it is there for the GPU alone. With no card, it then has a Worker only once a job asks for `gpu`. */
+  isForGpu?: boolean;
 }
 
 export const spawnWorker: Spawn = () => new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
@@ -85,7 +82,7 @@ export class WorkerPool {
       { length: settings.limits.workers },
       () => ({ stop: new Int32Array(), waitedMs: 0, bytes: 0, wantedBytes: 0 }),
     );
-    if (!lane.startsLater) { for (const slot of this.#slots) this.#startWorker(slot); }
+    for (const slot of this.#slots) this.#startWorker(slot);
   }
 
   get queued(): number {
@@ -120,8 +117,7 @@ export class WorkerPool {
     const { promise, resolve, reject } = Promise.withResolvers<Answer | Job>();
     const ticket = { job, queuedAt: performance.now(), onProgress, resolve, reject };
     signal.addEventListener("abort", () => this.#cancel(ticket, signal.reason), { once: true });
-    const after = this.#queue.findLastIndex((other) => this.#dueAt(other) <= this.#dueAt(ticket));
-    this.#queue.splice(after + 1, 0, ticket);
+    this.#queue.push(ticket);
     this.#dispatch();
     return promise;
   }
@@ -153,10 +149,6 @@ export class WorkerPool {
   terminate(): void {
     this.close();
     for (const slot of this.#slots) this.#retire(slot, shuttingDown());
-  }
-
-  #dueAt({ job, queuedAt }: Ticket): number {
-    return queuedAt + (this.#lane.role === "small" && job.route !== "infer" ? FIT_DELAY_MS : 0);
   }
 
   #startWorker(slot: Slot): WorkerLike {
@@ -192,6 +184,7 @@ export class WorkerPool {
   #receive(slot: Slot, message: FromWorker): void {
     if (message.kind === "ready") {
       slot.isStarting = false;
+      if (this.#lane.isForGpu && message.backend === "cpu" && !slot.ticket) this.#retire(slot);
       return this.#ready.resolve(message.backend);
     }
     const ticket = slot.ticket!;

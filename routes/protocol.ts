@@ -15,15 +15,17 @@ export interface Job {
   isEncoded: boolean;
   body: Uint8Array<ArrayBuffer>;
   wantsProgress: boolean;
+  /** Whether the GPU's process has found a real card. */
+  hasCard?: boolean;
   /** Whether the GPU's process ended while it had this job. */
   hasLostGpu?: boolean;
 }
 
 /**
- * What a Worker is for. `small` hands back a job that is not small after all. `large` hands back one that needs the GPU,
+ * What a Worker is for. `tagging` and `small` hand back a job that is not small after all. `large` hands back one that needs the GPU,
  * and `any` keeps every job.
  */
-export type Role = "small" | "large" | "any";
+export type Role = "tagging" | "small" | "large" | "any";
 
 /** Part of an answer. `length` is its size once unpacked. */
 export interface Piece {
@@ -35,6 +37,12 @@ export interface Piece {
 export interface StoredModel {
   id: string;
   bytes: Uint8Array<ArrayBuffer>;
+}
+
+export interface ModelFile {
+  bytes: Uint8Array;
+  /** Whether it is never forgotten. */
+  isLasting: boolean;
 }
 
 export interface Answer {
@@ -54,7 +62,7 @@ export type ToWorker =
   /** `stop` holds 1 once the job in hand is no longer wanted. A Worker that is computing reads no messages. */
   | { kind: "start"; settings: Pick<Settings, "limits" | "threads">; role: Role; stop: Int32Array }
   | { kind: "job"; job: Job }
-  | { kind: "go"; model?: Uint8Array };
+  | { kind: "go"; model?: ModelFile };
 
 export type FromWorker =
   | { kind: "ready"; backend: string }

@@ -14,8 +14,8 @@ import type { Size } from "./result.ts";
 export { eachWithShares } from "../cpu/share_finder.ts";
 
 /** The backend that `auto` means on this machine. */
-export async function automaticBackend({ gpu }: Runtime): Promise<"gpu" | "cpu"> {
-  return (await gpu.find())?.isSoftware === false ? "gpu" : "cpu";
+export async function automaticBackend({ gpu, gpuElsewhere }: Runtime): Promise<"gpu" | "cpu"> {
+  return gpuElsewhere?.isCard ?? (await gpu.find())?.isSoftware === false ? "gpu" : "cpu";
 }
 
 /**
@@ -30,11 +30,11 @@ export async function runOnBackend<Result>(
 ): Promise<Result> {
   const isQuick = cost < runtime.quickCost * runtime.threads;
   if (backend === "gpu" || (backend === "auto" && !isQuick && await automaticBackend(runtime) === "gpu")) {
+    runtime.gpuElsewhere?.handOver();
     const gpu = await runtime.gpu.find();
     if (!gpu) {
       throw new KedgeError("gpu-unavailable", "`backend` is gpu, but no WebGPU adapter was found; use cpu or auto");
     }
-    runtime.beforeGpu?.();
     try {
       using opened = await openOnGpu(gpu, runtime);
       return await work(opened);

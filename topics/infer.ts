@@ -1,8 +1,9 @@
 import { finish, follow } from "../core/progress.ts";
+import type { Runtime } from "../core/runtime.ts";
 import { toDocuments } from "../corpus/text/documents.ts";
 import { planAnalyses, withMetadata } from "./analysis/analyses.ts";
 import type { Context } from "./context.ts";
-import { collectCounts, idWarnings } from "./dataset/collection.ts";
+import { collectCounts, type Collection, idWarnings } from "./dataset/collection.ts";
 import { loadTools, Lookup } from "./dataset/lookup.ts";
 import { MatchedCollection } from "./model/matched_collection.ts";
 import { openModel } from "./model/model_file.ts";
@@ -47,6 +48,15 @@ export function summarize(collection: MatchedCollection): Required<Pick<InferRes
   return { topics: labels.map((label, id) => ({ id, name: names[id], label, documents: documents[id] })), noTopic };
 }
 
+/** A request's words as they were counted. */
+export interface Counted {
+  counted: Collection;
+  /** The model's number for a word, or −1. */
+  find(word: string): number;
+  /** The same for all forms of a word. */
+  keyOf(word: string): string;
+}
+
 /** Applies one model to any number of requests. What it takes to read text is prepared by the first that has any. */
 export class Matcher {
   readonly #prepared: PreparedModel;
@@ -58,7 +68,18 @@ export class Matcher {
     this.#prepared = new PreparedModel(model);
   }
 
-  async match(request: Omit<InferRequest, "model">, { runtime, phases }: Context): Promise<MatchedCollection> {
+  async match(request: Omit<InferRequest, "model">, context: Context): Promise<MatchedCollection> {
+    return this.join(await this.count(request, context), context.runtime);
+  }
+
+  join({ counted, find }: Counted, runtime: Runtime): MatchedCollection {
+    return new MatchedCollection(this.#prepared, counted, find, runtime);
+  }
+
+  async count(
+    request: Omit<InferRequest, "model">,
+    { runtime, phases }: Context,
+  ): Promise<Counted> {
     const { vocabulary, text } = this.#prepared.model;
     const documents = request.documents && toDocuments(request.documents, runtime.limits);
     const kind = documents?.hasMarkup ? "markup" : documents?.hasText ? "text" : "words";
@@ -67,7 +88,7 @@ export class Matcher {
     const { find, ...counted } = documents
       ? { ...await follow(lookup.count(documents, runtime), phases.checkpoint), documents, ids: documents.ids }
       : { ...collectCounts(request, runtime), find: lookup.exactly };
-    return new MatchedCollection(this.#prepared, counted, find, runtime);
+    return { counted, find, keyOf: (word) => lookup.keyOf(word) };
   }
 }
 

@@ -8,6 +8,8 @@ import type { Size } from "./result.ts";
 const INFERENCE_COST = 60;
 /** A number in a result: in its array, as JSON, and encoded. */
 const BYTES_PER_NUMBER = 60;
+/** A document's share of a topic: in its array, and in the packed answer. */
+const BYTES_PER_SHARE = 24;
 
 /**
  * About the most memory that a fit holds at once. The factors count its arrays, and agree with the benchmark's peaks.
@@ -75,7 +77,7 @@ export function checkShares(documents: number, topics: number, limits: Limits): 
 }
 
 export function sharesBytes(documents: number, topics: number): number {
-  return documents * (300 + BYTES_PER_NUMBER * topics);
+  return documents * (300 + BYTES_PER_SHARE * topics);
 }
 
 export function inferenceWork(nonZeros: number, topics: number): number {

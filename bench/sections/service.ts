@@ -11,7 +11,7 @@ const MATRIX = { words: 200, topics: 10, requests: 200, warmUp: 100 };
 const TAGGING = { requests: 2000, warmUp: 3000 };
 /** Of the 32 clients, these many of each kind. Each but the first kind pauses between its requests. */
 const LOAD = { seconds: 60, large: 8, small: 4, tagging: 20, pauseMs: { small: 1000, tagging: 100 } };
-const LARGE = { documents: 24_000, words: 20_000, topics: 50, length: 60 };
+const LARGE = { documents: 10_000, words: 12_000, topics: 50, length: 150 };
 const WIDE = { rows: 24_000, columns: 40 };
 const LARGE_FIT = "v1/topics?topics=50&include=documents";
 
@@ -32,7 +32,7 @@ export async function timeService({ scratch }: Setting): Promise<void> {
     const { id: modelId } = JSON.parse(await succeed(service, "v1/models", encode({ model })));
     const tagging = encode({ modelId, documents: [texts[3000]] });
     await timeTagging(service, tagging);
-    await overload(service, { large: encode(table), small: encode(texts.slice(0, 40).join("\n")), tagging });
+    await overload(service, { large: encode(table), small: encode(texts.slice(0, 8).join("\n")), tagging });
   }
   await measurePeaks(encode(table), texts);
 }
@@ -137,7 +137,7 @@ async function overload(service: Server, bodies: Record<"large" | "small" | "tag
 async function measurePeaks(table: Body, texts: string[]): Promise<void> {
   const wide = (headerLength: number): Body => {
     const headers = Array.from(
-      { length: WIDE.columns },
+      { length: WIDE.columns - 1 },
       (_, column) => texts.slice(3 * column, 3 * column + 3).join(" ").slice(0, headerLength).trim(),
     );
     const rows = Array.from(
@@ -164,6 +164,7 @@ async function measurePeaks(table: Body, texts: string[]): Promise<void> {
     await using service = await startService();
     const answers = await Promise.all(Array.from({ length: clients }, async () => {
       const response = await fetch(service.url + path, { method: "POST", body });
+      if (!response.ok) console.error(await response.clone().text());
       let bytes = 0;
       for await (const { length } of response.body!) bytes += length;
       return { status: response.status, bytes };

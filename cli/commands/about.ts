@@ -10,6 +10,8 @@ const COMMANDS = {
   infer: "Give new documents their shares of a saved model's topics",
   edit: "Rename or merge a saved model's topics, or list them",
   update: "Teach a saved model new documents, and say what is new",
+  pass: "Count one partition of a corpus under a model, for merge",
+  merge: "Add up the counts of several passes, or make the next model of them",
   serve: "Run the HTTP service and its page",
 };
 

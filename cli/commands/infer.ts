@@ -8,7 +8,7 @@ import { formatNoTopic } from "../../topics/describe/no_topic_text.ts";
 import { addName, matchRequest, summarize } from "../../topics/infer.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
 import { loadModel } from "../../topics/model/model_file.ts";
-import { isOption } from "../../topics/request/option_text.ts";
+import { withoutFitOptions } from "../../topics/request/option_text.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
 import { parseInferRequest } from "../../topics/request/request.ts";
 import type { Analyses, DocumentTopics, InferResult, Topic } from "../../topics/result.ts";
@@ -50,6 +50,10 @@ export async function run(args: string[], program: string): Promise<void> {
   if (!flags.model) throw new UsageError("Found no --model, wanted the file that mine --save has written");
   if (positionals.length === 0) throw new UsageError("Found no input, wanted files, folders or - for standard input");
   checkExports(flags.export);
+  if (positionals.join() === "-" && showsRows(flags) && !flags.metadata && !Deno.stdout.isTerminal()) {
+    const { inferAsFilter } = await import("../infer_filter.ts");
+    return await inCommandTerms(flags, () => inferAsFilter(flags));
+  }
 
   const { source, collection, result, listed, outputs } = await inCommandTerms(
     flags,
@@ -81,7 +85,7 @@ async function inferAndWrite(flags: InferFlags, inputs: string[]): Promise<Infer
   const inferred = await readAndInfer(flags, inputs, bar);
   const { collection, result, listed } = inferred;
   const onProgress = bar?.follow("write");
-  const csv = (): Iterable<string> => formatCollectionCsv(collection, listed, onProgress);
+  const csv = (): Iterable<string> => formatCollectionCsv(collection, listed, onProgress, flags.brief);
   const outputs = await exportOutputs(flags.export, result, collection, listed, onProgress);
   if (flags.docTopics) outputs.push({ path: flags.docTopics, content: csv() });
   if (flags.report) outputs.push({ path: flags.report, content: await formatInferReport(inferred, flags, inputs) });
@@ -143,9 +147,4 @@ async function formatInferReport(
   const diagnostics = { documents: collection.length, input: source };
   const shown = { ...result, topics: described!, noTopic: collection.noTopic(), diagnostics };
   return reportContent({ result: shown, model: collection.model, collection, listed, options: { by } }, flags, inputs);
-}
-
-/** So that the JSON file that a model was fitted to can be given as it is. */
-function withoutFitOptions(request: object): object {
-  return Object.fromEntries(Object.entries(request).filter(([key]) => !isOption(key)));
 }

@@ -74,6 +74,7 @@ export const INFER_FLAGS = {
   metadata: MINE_FLAGS.metadata,
   by: MINE_FLAGS.by,
   json: [null, "Give the result as JSON"],
+  brief: [null, "In the CSV, give only each document's id, topic, name and fit"],
   out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else CSV"],
   docTopics: MINE_FLAGS.docTopics,
   export: MINE_FLAGS.export,

@@ -4,12 +4,13 @@ import type { OnProgress } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { vocabularyPaths } from "../../corpus/folders.ts";
 import type { Input, ReadOptions } from "../../corpus/formats/parser.ts";
-import { readFiles } from "../../corpus/input.ts";
+import { readFiles, type Surroundings } from "../../corpus/input.ts";
 import { UsageError } from "../errors.ts";
 import type { MineFlags } from "../flags/tables.ts";
 import { Disk, isReport } from "./disk.ts";
 import { readExample } from "./example.ts";
 import { checkOutputs } from "./files.ts";
+import { liveInput } from "./live_input.ts";
 
 export interface Paths {
   inputs: string[];
@@ -25,6 +26,7 @@ export async function readArguments(
   { inputs, others, outputs }: Paths,
   runtime: Runtime,
   onProgress?: OnProgress,
+  drain?: Surroundings["drain"],
 ): Promise<Omit<Input, "source"> & Partial<Input>> {
   const named = [...flags.example ? ["--example"] : [], ...flags.uci ? ["--uci"] : []];
   if (named.length + Math.sign(inputs.length) !== 1) {
@@ -52,9 +54,14 @@ export async function readArguments(
   await checkOutputs(outputs, [...paths, ...others]);
   if (flags.example) return { request: { documents: await readExample() }, warnings: [] };
   const leftOut = [...others, ...outputs.filter((path) => path && isReport(path))].filter((path) => path !== undefined);
-  const input = await readFiles(paths.map((path) => disk.open(path, leftOut)), options, runtime, {
+  const open = (path: string): ReturnType<Disk["open"]> =>
+    path === "-" && drain
+      ? liveInput(disk.file(path).name, options.inputFormat !== undefined)
+      : disk.open(path, leftOut);
+  const input = await readFiles(paths.map(open), options, runtime, {
     vocab: vocabPath === undefined ? undefined : disk.file(vocabPath),
     find: (path) => disk.find(path),
+    drain,
   });
   await checkOutputs(outputs, disk.pathsRead);
   return flags.uci ? { ...input, request: { ...input.request, method: "classic", topics: 100 } } : input;

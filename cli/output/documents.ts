@@ -1,6 +1,6 @@
 import { printable } from "../../core/errors.ts";
 import { follow, type OnProgress } from "../../core/progress.ts";
-import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
+import { briefCsv, documentsCsv, metadataKeys } from "../../topics/model/documents_csv.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
 
@@ -18,13 +18,16 @@ export async function listIfFew(
 }
 
 /** `listed` saves working the shares out again, where that has been done. */
-export function formatCollectionCsv(
+export function* formatCollectionCsv(
   collection: MatchedCollection,
   listed?: DocumentTopics[],
   onProgress?: OnProgress,
+  isBrief = false,
 ): Generator<string> {
-  const metadata = collection.documents?.metadata ?? [];
-  return formatDocumentsCsv(collection.model, eachEntry(collection, listed, onProgress), metadata);
+  const { model, documents } = collection;
+  const { header, row } = isBrief ? briefCsv(model) : documentsCsv(model, metadataKeys(documents?.metadata ?? []));
+  yield header;
+  for (const document of eachEntry(collection, listed, onProgress)) yield row(document);
 }
 
 export function* eachEntry(

@@ -19,6 +19,8 @@ export interface InputFile {
   /** What its sender says of it. The options, and a name that tells the format, count for more. */
   encoding?: string;
   likelyFormat?: string;
+  /** Whether an empty piece in its stream means that no more has come for a while. */
+  mayPause?: boolean;
 }
 
 /** A file that can be read in any order. */
@@ -32,6 +34,8 @@ export class FileBytes {
   /** What messages call the file. */
   readonly name: string;
   head: Uint8Array = new Uint8Array();
+  /** Whether a pause has cut `head` short. */
+  hasPaused = false;
   readonly #file: InputFile;
   readonly #allowance: Allowance;
   readonly #isInZip: boolean;
@@ -49,6 +53,7 @@ export class FileBytes {
     const waiting = bytes.#waiting;
     try {
       for (let size = 0, piece; size < HEAD_BYTES && (piece = await bytes.#pull()); size += piece.length) {
+        if ((bytes.hasPaused = piece.length === 0)) break;
         waiting.push(piece);
       }
     } catch {
@@ -57,6 +62,7 @@ export class FileBytes {
     bytes.head = waiting.length === 1 ? waiting[0] : joinBytes(waiting);
     if (waiting.length > 1) waiting.splice(0, waiting.length, bytes.head);
     if (bytes.head.length > 2 * HEAD_BYTES) bytes.head = bytes.head.subarray(0, 2 * HEAD_BYTES);
+    if (bytes.hasPaused) waiting.push(new Uint8Array());
     if (bytes.#failure && waiting.length === 0) await bytes.close().then(() => bytes.next());
     return bytes;
   }
@@ -73,7 +79,7 @@ export class FileBytes {
 
   /** Whether `head` is all of the file. */
   get isWhole(): boolean {
-    return this.head.length < HEAD_BYTES;
+    return this.head.length < HEAD_BYTES && !this.hasPaused;
   }
 
   /** The next piece, starting with the head, or undefined at the end. */
@@ -126,6 +132,7 @@ export class FileBytes {
         if (piece?.length === 0) continue;
         if (piece || this.#hasEnded) return piece;
         const { value, done } = await this.#source.next();
+        if (this.#file.mayPause && value?.length === 0 && !this.#unpacker.isPacked) return value;
         this.#hasEnded = done === true;
         if (!done) this.#received += value.length;
         if (!done && !this.#isInZip) this.#allowance.receive(value.length);

@@ -36,11 +36,12 @@ export function jsonParser(reading: Reading): Parser {
 /** A document a line: a string, an array of tokens, or an object. */
 export function jsonLinesParser(reading: Reading): Parser {
   const records = new Records(reading);
-  return lineParser(reading, (text, line) => {
+  const parser = lineParser(reading, (text, line) => {
     if (/\S/.test(text)) {
       records.add(parseJson(text, `${reading.name}, line ${line}`, reading.values), `line ${line}`, text.length);
     }
   }, () => records.end());
+  return { ...parser, pause: () => records.pause() };
 }
 
 function hasInput(value: object): boolean {

@@ -29,6 +29,8 @@ export interface Reading extends Resources {
   options: FormatOptions;
   /** The documents of all files so far. A reader of text adds to them. */
   documents: Documents;
+  /** Lets the caller take the documents that there are so far. */
+  drain?: (isPause: boolean) => Promise<void> | void;
   values: ValueTally;
   allowance: Allowance;
   warnings: Warning[];
@@ -58,6 +60,8 @@ export type Reader = (bytes: FileBytes, reading: Reading) => Promise<Content>;
 /** Takes a file's text in one piece or more. */
 export interface Parser {
   push(text: string): void;
+  /** No more has come for a while, so it makes documents of all that it can. */
+  pause?(): void;
   end(): Content;
 }
 
@@ -66,6 +70,7 @@ export async function pourText(
   bytes: FileBytes,
   { options, checkpoint }: Pick<Reading, "options" | "checkpoint">,
   onText: (text: string) => void,
+  afterPiece?: (isPause: boolean) => Promise<void> | void,
 ): Promise<void> {
   const reader = new TextReader(bytes.name, options.encoding);
   try {
@@ -74,6 +79,7 @@ export async function pourText(
         await checkpoint();
         onText(text);
       }
+      await afterPiece?.(piece.length === 0);
     }
   } catch (error) {
     throw withLineReached(error, reader);
@@ -85,7 +91,10 @@ export async function pourText(
 export function textReader(makeParser: (reading: Reading) => Parser): Reader {
   return async (bytes, reading) => {
     const parser = makeParser(reading);
-    await pourText(bytes, reading, parser.push);
+    await pourText(bytes, reading, parser.push, (isPause) => {
+      if (isPause) parser.pause?.();
+      return reading.drain?.(isPause);
+    });
     return parser.end();
   };
 }

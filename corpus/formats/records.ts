@@ -31,6 +31,10 @@ export class Records {
     if (count >= SAMPLE.rows || this.#waitingLength > SAMPLE.length) this.#choose();
   }
 
+  pause(): void {
+    if (this.#waiting?.length) this.#choose();
+  }
+
   end(): Content {
     if (this.#waiting) this.#choose();
     const { name, warnings, isMetadata } = this.#reading;

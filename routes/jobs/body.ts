@@ -17,10 +17,12 @@ const READING_FACTOR = 16;
 const PACKING_FACTOR = 3;
 
 /** About the most memory that reading a body takes. */
-export function readingBytes({ body, contentType, isEncoded }: Job): number {
-  const mayBePacked = isEncoded || isGzip(body) || isZip(body) || formatBySignature(body) ||
-    bareType(contentType) === MULTIPART;
-  return READING_FACTOR * body.length * (mayBePacked ? PACKING_FACTOR : 1);
+export function readingBytes(job: Job): number {
+  return READING_FACTOR * job.body.length * (mayBePacked(job) ? PACKING_FACTOR : 1);
+}
+
+export function mayBePacked({ body, contentType, isEncoded }: Job): boolean {
+  return isEncoded || isGzip(body) || isZip(body) || !!formatBySignature(body) || bareType(contentType) === MULTIPART;
 }
 
 /** The request in a body, with the options of the query over its own. */

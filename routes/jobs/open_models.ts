@@ -11,7 +11,7 @@ import type { TopicModel } from "../../topics/model/topic_model.ts";
 import { ByteCache } from "../byte_cache.ts";
 import { bareType, MULTIPART } from "../media.ts";
 import { Problem } from "../problem.ts";
-import type { Job, StoredModel } from "../protocol.ts";
+import type { Job, ModelFile, StoredModel } from "../protocol.ts";
 import type { ServiceLimits } from "../settings.ts";
 import { bodyBytes } from "./body.ts";
 import { toForm } from "./form.ts";
@@ -27,10 +27,10 @@ const OPEN_FACTOR = 4;
 export class OpenModels {
   readonly #open: ByteCache<OpenModel>;
   readonly #limits: ServiceLimits;
-  readonly #fetch: (id: string) => Promise<Uint8Array | undefined>;
+  readonly #fetch: (id: string) => Promise<ModelFile | undefined>;
 
   /** It keeps up to `keptBytes` of models open. `fetch` asks the service for one's file. */
-  constructor(limits: ServiceLimits, keptBytes: number, fetch: (id: string) => Promise<Uint8Array | undefined>) {
+  constructor(limits: ServiceLimits, keptBytes: number, fetch: (id: string) => Promise<ModelFile | undefined>) {
     this.#open = new ByteCache(keptBytes);
     this.#limits = limits;
     this.#fetch = fetch;
@@ -62,17 +62,17 @@ export class OpenModels {
       throw new KedgeError("too-large", `${found}; put it in the folder that KEDGE_MODELS names`);
     }
     const id = createHash("sha256").update(bytes).digest("hex");
-    if (!this.#open.get(id)) this.#keep(id, bytes);
+    decodeModel(bytes, this.#limits);
     return { id, bytes };
   }
 
-  #keep(id: string, file?: Uint8Array): OpenModel {
+  #keep(id: string, file?: ModelFile): OpenModel {
     if (!file) {
       throw new Problem("unknown-model", `No model has the id ${describe(id)} here; send it to POST /v1/models again`);
     }
-    const model = decodeModel(file, this.#limits);
+    const model = decodeModel(file.bytes, this.#limits);
     const open = { model, matcher: new Matcher(model) };
-    this.#open.set(id, open, OPEN_FACTOR * file.length);
+    this.#open.set(id, open, file.isLasting ? 0 : OPEN_FACTOR * file.bytes.length);
     return open;
   }
 }

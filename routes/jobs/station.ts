@@ -7,7 +7,7 @@ import { createRuntime } from "../../runtimes/create.ts";
 import { automaticBackend } from "../../topics/backends.ts";
 import { GarbageCollector } from "../garbage.ts";
 import { internalProblem, Problem } from "../problem.ts";
-import { type FromWorker, type Job, LARGE_JOB_BYTES, type Role, type ToWorker } from "../protocol.ts";
+import { type FromWorker, type Job, LARGE_JOB_BYTES, type ModelFile, type Role, type ToWorker } from "../protocol.ts";
 import type { ServiceLimits } from "../settings.ts";
 import { answer } from "./answer.ts";
 import { OpenModels } from "./open_models.ts";
@@ -16,12 +16,16 @@ import { OpenModels } from "./open_models.ts";
 const PROGRESS_INTERVAL_MS = 100;
 const LONG_JOB_MS = 150;
 /** A small job takes some tens of milliseconds at most. */
-const SMALL = { work: 5e7, memoryBytes: LARGE_JOB_BYTES, inflatedBytes: 2 ** 18 };
+const SMALL = { work: 2e7, memoryBytes: LARGE_JOB_BYTES, inflatedBytes: 2 ** 18 };
 
 export type Send = (message: FromWorker, transfer?: Transferable[]) => void;
 type Start = Extract<ToWorker, { kind: "start" }>;
 
 class NeedsGpu extends Error {}
+
+function handOver(): never {
+  throw new NeedsGpu();
+}
 
 /** Returns the function that takes the service's messages. */
 export function openStation(send: Send): (message: ToWorker) => void {
@@ -35,7 +39,7 @@ export function openStation(send: Send): (message: ToWorker) => void {
 
 class Station {
   /** Ends the wait for memory or for a model. */
-  go: (model?: Uint8Array) => void = () => {};
+  go: (model?: ModelFile) => void = () => {};
   readonly #send: Send;
   readonly #limits: ServiceLimits;
   readonly #role: Role;
@@ -49,7 +53,7 @@ class Station {
     [this.#send, this.#limits, this.#role, this.#stop] = [send, limits, role, stop];
     const lowered = Object.entries(SMALL).map(([name, most]) => [name, Math.min(most, limits[name as "work"])]);
     this.#runtime = createRuntime(
-      role === "small"
+      this.#isSmall
         ? { limits: { ...limits, ...Object.fromEntries(lowered) }, threads: 1, gpu: new GpuFinder(() => undefined) }
         : {
           limits,
@@ -57,22 +61,28 @@ class Station {
           admit: async (bytes) => {
             await this.#ask({ kind: "need", bytes: this.#neededBytes = Math.max(this.#neededBytes, bytes) });
           },
-          beforeGpu() {
-            if (role === "large") throw new NeedsGpu();
-          },
+          ...role === "large" && { gpuElsewhere: { isCard: false, handOver } },
         },
     );
     // Beside a large job, opening its model takes no time.
-    const keptBytes = role === "small" ? limits.storedModelBytes : 0;
+    const keptBytes = role === "tagging" ? limits.storedModelBytes : 0;
     this.#models = new OpenModels(limits, keptBytes, (id) => this.#ask({ kind: "model", id }));
     automaticBackend(this.#runtime).then((backend) => send({ kind: "ready", backend }));
+  }
+
+  get #isSmall(): boolean {
+    return this.#role === "tagging" || this.#role === "small";
   }
 
   async serve(job: Job): Promise<void> {
     const startedAt = performance.now();
     this.#neededBytes = 0;
     try {
-      const runtime = job.route === "models" ? { ...this.#runtime, limits: this.#limits } : this.#runtime;
+      const runtime = {
+        ...this.#runtime,
+        ...job.route === "models" && { limits: this.#limits },
+        ...job.hasCard && this.#role === "large" && { gpuElsewhere: { isCard: true, handOver } },
+      };
       const onProgress = this.#reporter(job);
       const answered = await answer(job, { runtime, limits: this.#limits, models: this.#models, onProgress });
       this.#send({ kind: "answer", answer: answered }, answered.pieces.map(({ bytes }) => bytes.buffer));
@@ -80,19 +90,19 @@ class Station {
       this.#fail(job, error);
     }
     // A request that was refused has asked for nothing, but its time shows that much was read.
-    const isLong = this.#role !== "small" && performance.now() - startedAt > LONG_JOB_MS;
+    const isLong = !this.#isSmall && performance.now() - startedAt > LONG_JOB_MS;
     if (this.#neededBytes > LARGE_JOB_BYTES || isLong) this.#garbage.collectAll();
   }
 
   #fail(job: Job, error: unknown): void {
-    const isNotSmall = this.#role === "small" && job.route !== "models" && error instanceof KedgeError &&
+    const isNotSmall = this.#isSmall && job.route !== "models" && error instanceof KedgeError &&
       ["too-large", "gpu-unavailable"].includes(error.code);
     if (isNotSmall || error instanceof NeedsGpu) return this.#send({ kind: "handed-back", job }, [job.body.buffer]);
     const { code, message } = error instanceof KedgeError || error instanceof Problem ? error : internalProblem(error);
     this.#send({ kind: "problem", code, detail: message });
   }
 
-  #ask(message: FromWorker): Promise<Uint8Array | undefined> {
+  #ask(message: FromWorker): Promise<ModelFile | undefined> {
     return new Promise((resolve) => {
       this.go = resolve;
       this.#send(message);

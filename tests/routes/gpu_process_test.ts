@@ -26,7 +26,10 @@ gpuTest("killing the GPU's process in mid-fit fails that fit alone, and the next
 serviceTest("under auto, a fit whose GPU's process dies is done again on the CPU", async () => {
   const dying = {
     terminate() {},
-    postMessage: ({ kind }) => kind === "job" && setTimeout(() => dying.onerror(new Event("error"))),
+    postMessage: ({ kind }) =>
+      kind === "start"
+        ? setTimeout(() => dying.onmessage({ data: { kind: "ready", backend: "gpu" } }))
+        : kind === "job" && setTimeout(() => dying.onerror(new Event("error"))),
   };
   using service = localService({ KEDGE_WORKERS: 1 }, { spawnProcess: () => dying });
   // As on a machine with a card, the Worker hands the job back the first time.

@@ -168,7 +168,7 @@ export class MatchedCollection {
     const bags = documents?.map((document) => this.bag(document));
     const entries = bags?.reduce((total, { words }) => total + words.length, 0) ?? this.nonZeros;
     let done = 0;
-    for (const [bag, found] of eachWithShares(bags ?? this.#bags(), parts, { entries, rough }, this.#runtime)) {
+    for (const [bag, found] of eachWithShares(bags ?? this.bags(), parts, { entries, rough }, this.#runtime)) {
       const document = documents ? documents[done++] : done++;
       if (found?.isSettled === false) this.#unsettled.add(document);
       const shares = found && (this.model.parts ? [...sumByTopic(parts.topics, found.shares)] : found.shares);
@@ -281,7 +281,7 @@ export class MatchedCollection {
     return { words, counts, length };
   }
 
-  *#bags(): Generator<SizedBag> {
+  *bags(): Generator<SizedBag> {
     for (let document = 0; document < this.length; document++) yield this.bag(document);
   }
 

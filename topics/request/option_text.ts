@@ -48,3 +48,8 @@ export function optionsFromText(
   }
   return { fit: parseOptions(fit), read: parseReadOptions(read) };
 }
+
+/** So that the JSON file that a model was fitted to can be given as it is. */
+export function withoutFitOptions(request: object): object {
+  return Object.fromEntries(Object.entries(request).filter(([key]) => !isOption(key)));
+}

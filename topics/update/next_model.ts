@@ -1,7 +1,7 @@
 // From the old counts and the new ones to the updated model's numbers.
 import { columnSums, type DenseMatrix, rowOf, sum, zeros } from "../../solvers/matrix/dense.ts";
 import { topicsFromCounts } from "../fit/recovery.ts";
-import { type History, type Parts, type Scored, toMixture } from "../model/topic_model.ts";
+import { type History, type Mixture, type Parts, type Scored, toMixture } from "../model/topic_model.ts";
 import { SAMPLE_SIZE } from "../model/trust/sample.ts";
 import type { Batch } from "./batch.ts";
 import { LEARNING } from "./constants.ts";
@@ -25,14 +25,19 @@ export function addCounts(
     history.smoothing,
     LEARNING.smoothing[batch.meanLength <= LEARNING.short.length ? "short" : "long"],
   );
-  const added = new Float64Array(counts.rows).map((_, word) => sum(rowOf(counts, word)) > 0 ? smoothing : 0);
-  const tokens = sum(counts.values) + counts.cols * sum(added);
-  const mixture = toMixture(topicsFromCounts(counts, { smoothing: added }));
+  const { tokens, mixture } = mixtureFromCounts(counts, smoothing);
   const [old, firstNew] = [parts.topics.length, Math.max(...parts.topics) + 1];
   return {
     parts: { ...mixture, topics: mixture.prior.map((_, part) => parts.topics[part] ?? firstNew + part - old) },
     history: { ...history, tokens, smoothing, spread, common: batch.common },
   };
+}
+
+/** The topics that some counts make, words by topics, and their total. It writes over the counts. */
+export function mixtureFromCounts(counts: DenseMatrix, smoothing: number): { mixture: Mixture; tokens: number } {
+  const added = new Float64Array(counts.rows).map((_, word) => sum(rowOf(counts, word)) > 0 ? smoothing : 0);
+  const tokens = sum(counts.values) + counts.cols * sum(added);
+  return { tokens, mixture: toMixture(topicsFromCounts(counts, { smoothing: added })) };
 }
 
 /** The sum of the old counts and the new, with the old topics' part of each word divided more as the new counts have it. */

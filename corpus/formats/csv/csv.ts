@@ -36,6 +36,11 @@ export function csvParser(reading: Reading): Parser {
       if (begun) begun.splitter.push(text);
       else if ((start += text).length >= START_LENGTH) begun = begin(false);
     },
+    pause() {
+      if (!begun && /\n[^]*\S[^]*\n/.test(start)) begun = begin(start.endsWith("\n"));
+      begun?.splitter.pause();
+      begun?.table.pause?.();
+    },
     end() {
       const { splitter, table, delimiter } = begun ?? begin(true);
       splitter.end();

@@ -80,6 +80,10 @@ export class CsvRows {
     throw errorAt("too-large", this.#name, this.#line, problem);
   }
 
+  pause(): void {
+    this.#parse(false);
+  }
+
   end(): void {
     this.#parse(true);
   }
@@ -91,7 +95,8 @@ export class CsvRows {
     parseRows(text, this.#dialect, (row, end) => {
       this.#line = row.line += linesBefore;
       // The row that reaches the end may go on in the next piece. At the very end, it may be nothing at all.
-      if (end === text.length && (!isLast || done === end)) return false;
+      const isEnded = isLast || (text.endsWith("\n") && !row.flaw);
+      if (end === text.length && (!isEnded || done === end)) return false;
       this.#onRow(row);
       done = end;
       return true;

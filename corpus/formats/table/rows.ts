@@ -14,6 +14,8 @@ export interface Row {
 /** Takes rows in order. */
 export interface Table {
   add(row: Row): void;
+  /** No more rows have come for a while, so those so far must show what the table is. */
+  pause?(): void;
   end(): Content;
 }
 

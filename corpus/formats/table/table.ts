@@ -61,6 +61,9 @@ export function openTable(reading: Reading, traits: TableTraits): Table {
       firstLength += row.cells.reduce((total, cell) => total + cell.length + 1, 0);
       if (++filledCount > SAMPLE.rows || (firstLength > SAMPLE.length && filledCount > 2)) table = open();
     },
+    pause() {
+      if (!table && filledCount >= (options.noHeader ? 1 : 2)) table = open();
+    },
     end: () => (table ?? (firstRows.length > 0 ? open() : undefined))?.end() ?? {},
   };
 }

@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { printable } from "../../core/errors.ts";
+import { HIGHEST_LIMITS } from "../../core/limits.ts";
+import { encodeModel, loadModel } from "../../topics/model/model_file.ts";
+import { partsOf } from "../../topics/model/topic_model.ts";
+import { nextState } from "../../topics/summing/next_state.ts";
+import { addSums, decodeSums, emptySums, encodeSums, type PassSums } from "../../topics/summing/sums.ts";
+import { UsageError } from "../errors.ts";
+import { formatHelp, parseFlags } from "../flags/parsing.ts";
+import { checkOutputs, print, readFile, writeWhole } from "../io/files.ts";
+
+const USAGE = `merge SUMS... (--out SUMS | --model MODEL --save MODEL) [flags]
+
+Adds up the counts that pass has written. With those of a whole corpus, it makes the next model.`;
+
+const MERGE_FLAGS = {
+  out: ["SUMS", "Write the sum, which can be merged again"],
+  model: ["MODEL", "The model that the passes started from"],
+  save: ["MODEL", "Write the next model, which may replace --model"],
+  newNames: [null, "Name the topics again, after the words that they have now"],
+  help: [null, "Show this"],
+} as const;
+
+export async function run(args: string[], program: string): Promise<void> {
+  const { flags, positionals: inputs } = parseFlags(args, MERGE_FLAGS);
+  if (flags.help) return print([formatHelp(`Usage: ${program} ${USAGE}`, MERGE_FLAGS)]);
+  const { out, save, model: path } = flags;
+  if (inputs.length === 0) throw new UsageError("Found no input, wanted the files that pass has written");
+  if (!out && !save) throw new UsageError("Found neither --out nor --save, wanted a file to write");
+  if (save && !path) throw new UsageError("Found no --model, wanted the one that the passes started from");
+  await checkOutputs([out, save], inputs);
+  await checkOutputs([out], [path]);
+
+  const file = path === undefined ? undefined : await readFile(path);
+  const model = file && loadModel(file, path);
+  let sums: PassSums | undefined = model &&
+    emptySums(createHash("sha256").update(file).digest("hex"), model.vocabulary.length, partsOf(model).prior.length);
+  for (const input of inputs) {
+    const read = decodeSums(await readFile(input), input);
+    if (sums) addSums(sums, read, input);
+    else sums = read;
+  }
+  const outputs = out ? [{ path: out, content: [encodeSums(sums!)] }] : [];
+  if (save) {
+    outputs.push({ path: save, content: [encodeModel(nextState(model!, sums!, HIGHEST_LIMITS, !!flags.newNames))] });
+  }
+  await writeWhole(outputs);
+  for (const { path } of outputs) console.error("%s", printable(`Wrote ${path}`));
+}

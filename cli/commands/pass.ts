@@ -1,0 +1,55 @@
+import { createHash } from "node:crypto";
+import { describe } from "../../core/errors.ts";
+import { startJob } from "../../topics/context.ts";
+import { loadModel } from "../../topics/model/model_file.ts";
+import { Pass } from "../../topics/summing/pass.ts";
+import { encodeSums } from "../../topics/summing/sums.ts";
+import { UsageError } from "../errors.ts";
+import { formatHelp, parseFlags, parseWhole } from "../flags/parsing.ts";
+import { inCommandTerms, optionsFrom, READ_FLAGS } from "../flags/tables.ts";
+import { batchRuntime, readInBatches } from "../io/batches.ts";
+import { print, readFile, writeWhole } from "../io/files.ts";
+import { formatSource, printNotes } from "../output/notes.ts";
+
+const USAGE = `pass --model MODEL INPUT... --out SUMS [flags]
+
+Divides the words of one partition of a corpus among the topics of MODEL, and writes the counts, which merge adds up.`;
+
+const PASS_FLAGS = {
+  model: ["MODEL", "The state that this pass starts from: any saved model"],
+  out: ["SUMS", "The file to write the counts to"],
+  newWords: ["SHARE", "Also count the words that the model lacks, in this share of the documents, from 0 to 1"],
+  threads: ["N", "Default: one for each core"],
+  ...READ_FLAGS,
+  help: [null, "Show this"],
+} as const;
+
+export async function run(args: string[], program: string): Promise<void> {
+  const { flags, positionals: inputs } = parseFlags(args, PASS_FLAGS);
+  if (flags.help) return print([formatHelp(`Usage: ${program} ${USAGE}`, PASS_FLAGS)]);
+  const { model: path, out, newWords = "0", threads, ...reading } = flags;
+  if (!path) throw new UsageError("Found no --model, wanted the file that mine --save or merge --save has written");
+  if (!out) throw new UsageError("Found no --out, wanted a file to write the counts to");
+  if (inputs.length === 0) throw new UsageError("Found no input, wanted files, folders or - for standard input");
+  const share = Number(newWords || NaN);
+  if (!(share >= 0 && share <= 1)) {
+    throw new UsageError(`--new-words is ${describe(newWords)}, wanted a share from 0 to 1`);
+  }
+
+  const runtime = batchRuntime(threads === undefined ? undefined : parseWhole(threads, "--threads", 1, 256));
+  await inCommandTerms(flags, async () => {
+    const { read } = await optionsFrom(reading, runtime.limits);
+    const file = await readFile(path);
+    const model = loadModel(file, path);
+    const pass = new Pass(model, createHash("sha256").update(file).digest("hex"), share);
+    const paths = { inputs, others: [path], outputs: [out] };
+    const { source, warnings } = await readInBatches(
+      { model, vocab: flags.vocab, read, paths },
+      runtime,
+      (request) => pass.add(request, startJob(runtime)),
+    );
+    const outputs = [{ path: out, content: [encodeSums(pass.sums)] }];
+    await writeWhole(outputs);
+    printNotes(formatSource(source), warnings, outputs);
+  });
+}

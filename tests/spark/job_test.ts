@@ -1,0 +1,98 @@
+// The PySpark job, on real Spark with two executor processes.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { infer } from "../../mod.ts";
+import { ROOT, runDeno, runProgram, tempFolder } from "../support/commands.ts";
+import { sentences } from "../support/inputs.ts";
+import { seeded } from "../support/random.ts";
+
+async function succeed(pending) {
+  const { code, stdout, stderr } = await pending;
+  assert.equal(code, 0, stdout + stderr);
+  return stdout;
+}
+
+const SPARK = (await succeed(runProgram(join(ROOT, "integrations/spark/setup"), []))).trim();
+await succeed(runDeno(["run", "-q", "--no-lock", "-A", "packaging/build.ts"]));
+const TEXTS = sentences(seeded(1), 4000).map((text, at) =>
+  at % 200 === 0 ? `${text} Zebras graze.` : at === 7 ? null : text
+);
+const python = (folder, program) =>
+  succeed(
+    runProgram(join(SPARK, "bin/python"), ["-c", `import json, pyarrow as pa, pyarrow.parquet as pq\n${program}`], {
+      cwd: folder.path,
+    }),
+  );
+const runJob = (folder, args) =>
+  runProgram(join(ROOT, "integrations/spark/run"), `--topics 3 --sample 300 --passes 2 ${args}`.split(" "), {
+    cwd: folder.path,
+    env: { KEDGE_IS_BUILT: "1", KEDGE_SPARK_MASTER: "local-cluster[2,1,1024]" },
+  });
+
+/** On its first pass, it kills the executor that has started it. */
+const killer = (folder) =>
+  `#!/bin/sh
+case "$*" in *" pass "*) if mkdir "${folder}/killed" 2>/dev/null; then
+  pid=$$; until [ "$(ps -o comm= -p $pid)" = java ]; do pid=$(ps -o ppid= -p $pid | tr -d ' '); done
+  kill -KILL $pid
+fi; esac
+exec "${Deno.execPath()}" "$@"
+`;
+
+async function tableFolder() {
+  const folder = tempFolder({ "texts.json": JSON.stringify(TEXTS), "in/.keep": "" });
+  await python(
+    folder,
+    `
+texts = json.load(open("texts.json"))
+for part in range(4):
+    rows = range(part, len(texts), 4)
+    pq.write_table(pa.table({"id": rows, "name": [f"n{row}" for row in rows], "text": [texts[row] for row in rows]}), f"in/{part}.parquet")`,
+  );
+  return folder;
+}
+
+Deno.test("the model is the same for 2 partitions, and for 16 with an executor killed, and tags as infer does", async () => {
+  using folder = await tableFolder();
+  Deno.writeTextFileSync(join(folder.path, "killer"), killer(folder.path), { mode: 0o755 });
+  await succeed(runJob(folder, "in a --save a.kedge --partitions 2"));
+  await succeed(runJob(folder, `in b --save b.kedge --partitions 16 --deno ${folder.path}/killer`));
+  assert.ok(existsSync(join(folder.path, "killed")));
+  const model = Deno.readFileSync(join(folder.path, "a.kedge"));
+  assert.deepEqual(Deno.readFileSync(join(folder.path, "b.kedge")), model);
+
+  const { documents } = await infer({ model, documents: TEXTS.map((text) => text ?? "") });
+  const wanted = documents.map(({ topic, name, fit }, id) => ({
+    id,
+    input_name: `n${id}`,
+    text: TEXTS[id],
+    topic,
+    name,
+    fit,
+  }));
+  for (const output of ["a", "b"]) {
+    assert.deepEqual(
+      JSON.parse(await python(folder, `print(json.dumps(pq.read_table("${output}").sort_by("id").to_pylist()))`)),
+      wanted,
+    );
+  }
+});
+
+for (
+  const [name, texts] of [
+    ["are not UTF-8", 'pa.array([b"caf\\xe9 loan"]).view(pa.string())'],
+    ["are numbers", "[3]"],
+  ]
+) {
+  Deno.test(`a file whose texts ${name} fails the job by name, and leaves no output`, async () => {
+    using folder = await tableFolder();
+    await python(folder, `pq.write_table(pa.table({"id": [0], "name": ["a"], "text": ${texts}}), "in/bad.parquet")`);
+    const before = folder.list();
+    const { code, stdout, stderr } = await runJob(folder, "in out --save m.kedge");
+    assert.equal(code, 1);
+    assert.match(stdout + stderr, /^Error: .*in\/bad\.parquet/m);
+    assert.doesNotMatch(stdout + stderr, /Traceback|^\s+at /m);
+    assert.deepEqual(folder.list(), before);
+  });
+}

@@ -1,0 +1,92 @@
+// One step of EM over a partition. A document is divided by the model alone, whatever else is in its partition.
+import { shardedStatistics } from "../../corpus/statistics.ts";
+import { type Documents, toDocuments } from "../../corpus/text/documents.ts";
+import { hashRuns, scramble } from "../../corpus/text/repeats/hashing.ts";
+import type { Bag } from "../../solvers/shares/topic_shares.ts";
+import { eachWithShares } from "../backends.ts";
+import type { Context } from "../context.ts";
+import { type Counted, Matcher } from "../infer.ts";
+import { type Parts, partsOf, type TopicModel } from "../model/topic_model.ts";
+import type { InferRequest } from "../request/request.ts";
+import { addNewWord, emptySums, PARTS, type PassSums, shortest } from "./sums.ts";
+
+/** Counts summed over many documents need less exact shares than a tag does. */
+const SHARES = { tolerance: 1e-2, steps: 12 };
+/** A topic with less of a document than this gets none of its words. */
+const TRACE = 0.005;
+
+export class Pass {
+  readonly sums: PassSums;
+  readonly #matcher: Matcher;
+  readonly #parts: Parts;
+  readonly #searchShare: number;
+  readonly #present: Int32Array;
+  readonly #claims: Float64Array;
+
+  /** New words are looked for in `searchShare` of the documents, which their texts alone choose. */
+  constructor(model: TopicModel, hash: string, searchShare = 0) {
+    this.#matcher = new Matcher(model);
+    this.#parts = partsOf(model);
+    this.#searchShare = searchShare;
+    const topics = this.#parts.prior.length;
+    [this.#present, this.#claims] = [new Int32Array(topics), new Float64Array(topics)];
+    this.sums = emptySums(hash, model.vocabulary.length, topics);
+  }
+
+  async add(request: InferRequest, context: Context): Promise<void> {
+    const read = await this.#matcher.count(request, context);
+    const collection = this.#matcher.join(read, context.runtime);
+    const workload = { entries: collection.nonZeros, inexact: SHARES };
+    for (const [bag, found] of eachWithShares(collection.bags(), this.#parts, workload, context.runtime)) {
+      if (found) this.#divide(bag, found.shares);
+    }
+    this.sums.documents += collection.length;
+    const { documents } = collection;
+    if (!documents || this.#searchShare === 0) return;
+    this.#noteNewWords(
+      this.#searchShare >= 1
+        ? read
+        : await this.#matcher.count({ documents: this.#toSearch(documents, context) }, context),
+    );
+  }
+
+  #divide({ words, counts }: Bag, shares: number[]): void {
+    const { weights } = this.#parts;
+    const [present, claims, { counts: { values }, spread }] = [this.#present, this.#claims, this.sums];
+    const topics = shares.length;
+    const trace = Math.min(TRACE, 0.5 / topics);
+    let length = 0;
+    for (let topic = 0; topic < topics; topic++) if (shares[topic] >= trace) present[length++] = topic;
+    for (let entry = 0; entry < words.length; entry++) {
+      const row = words[entry] * topics;
+      let total = 0;
+      for (let at = 0; at < length; at++) total += claims[at] = shares[present[at]] * weights[row + present[at]];
+      const scale = total > 0 ? PARTS * counts[entry] / total : 0;
+      for (let at = 0; at < length; at++) values[row + present[at]] += Math.round(scale * claims[at]);
+      spread[words[entry]]++;
+    }
+  }
+
+  #toSearch(documents: Documents, { runtime }: Context): Documents {
+    const texts = documents.ids.map((_, document) => documents.text(document));
+    const hashes = hashRuns(texts);
+    const chosen = [...texts.keys()].filter((at) => scramble(hashes[at]) >>> 0 < this.#searchShare * 2 ** 32);
+    return toDocuments(
+      chosen.map((at) => documents.isText(at) ? texts[at] : { tokens: documents.tokens(at) }),
+      runtime.limits,
+    );
+  }
+
+  #noteNewWords({ counted: { counts, vocabulary, forms, documents }, find, keyOf }: Counted): void {
+    const { tf, df } = shardedStatistics(counts);
+    this.sums.searched += documents!.length;
+    vocabulary.forEach((word, col) => {
+      if (df[col] === 0 || find(word) >= 0) return;
+      addNewWord(this.sums, keyOf(word), {
+        spelling: shortest(forms?.get(word) ?? [word]),
+        documents: df[col],
+        uses: tf[col],
+      });
+    });
+  }
+}
