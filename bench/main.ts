@@ -20,6 +20,7 @@ import { compareQuality } from "./sections/quality.ts";
 import { timeReading } from "./sections/reading.ts";
 import { timeScale, timeThreads } from "./sections/scale.ts";
 import { timeService } from "./sections/service.ts";
+import { compareOnSpark } from "./sections/spark.ts";
 import { timeStartup } from "./sections/startup.ts";
 import { compareOnText } from "./sections/text.ts";
 import { judgeUpdates } from "./sections/updates.ts";
@@ -49,6 +50,8 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   reading: timeReading,
   files: timeFiles,
   service: timeService,
+  page: async (setting) => await (await import("./sections/page.ts")).timePage(setting),
+  spark: compareOnSpark,
 };
 
 const FLAGS = {

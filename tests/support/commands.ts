@@ -41,8 +41,10 @@ export async function runProgram(program, args, { cwd = ROOT, env = {}, stdin = 
     stdout: "piped",
     stderr: "piped",
   }).spawn();
-  await new Blob([stdin]).stream().pipeTo(child.stdin);
-  const { code, stdout, stderr } = await child.output();
+  const [{ code, stdout, stderr }] = await Promise.all([
+    child.output(),
+    new Blob([stdin]).stream().pipeTo(child.stdin),
+  ]);
   return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
 }
 
