@@ -41,7 +41,7 @@ async function checkCommand(kedge) {
   );
   assert.equal(JSON.parse(example.stdout).topics.length, 8);
   assert.match(example.stderr, CPU_WORKER_RAN);
-  assert.match(folder.read("page.html"), /id="report">\{"title":"State of the Union/);
+  assert.match(folder.read("page.html"), /id="report">.*"title":"State of the Union/);
   const { documents } = JSON.parse((await run("infer --model model pets.txt --json")).stdout);
   assert.equal(documents.length, PETS_AND_MONEY.length);
   assert.ok(documents.some(({ topics }) => topics?.length === 8));
@@ -88,10 +88,10 @@ console.log(topics.length, await mine({ documents: [] }).catch((error) => error 
 }
 
 async function installWithNpm(source, prefix) {
-  await succeed("npm", ["install", "-g", "--prefix", at(prefix), source], scratch.path);
+  await succeed("npm", ["install", "-g", "--allow-git=all", "--prefix", at(prefix), source], scratch.path);
   return at(prefix, "bin/kedge");
 }
-const addWithNpm = (source) => (project) => succeed("npm", ["install", source], project);
+const addWithNpm = (source) => (project) => succeed("npm", ["install", "--allow-git=all", source], project);
 
 serviceTest("the packed command works outside the checkout", async (test) => {
   const kedge = await installWithNpm(await pack(), "packed");

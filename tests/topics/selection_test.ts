@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { selectTopics } from "../../topics/fit/auto/selection.ts";
-import { sampleFile } from "../../web/client/sample.ts";
+import { sampleFile } from "../../web/workbench/sample.ts";
 import { gpuTest } from "../support/backends.ts";
 import { postJson, runMine, tempFolder, withoutTimings } from "../support/commands.ts";
 import { assertClose, cooccurrenceByDefinition, range, total } from "../support/numbers.ts";

@@ -1,0 +1,43 @@
+// Documents' shares on SIMD and threads, against the conditions for an optimum.
+import assert from "node:assert/strict";
+import { eachWithShares } from "../../cpu/share_finder.ts";
+import { assertClose, range, total } from "../support/numbers.ts";
+import { seeded } from "../support/random.ts";
+import { runtime } from "../support/runtime.ts";
+
+const WORDS = 200;
+
+function problem(topics, documents) {
+  const random = seeded(topics);
+  const weights = Float32Array.from(range(WORDS * topics, () => (random() ** 8 + 1e-5) / 20));
+  const bags = range(documents, () => {
+    const words = Uint32Array.from(new Set(range(Math.floor(60 * random() ** 2), () => Math.floor(WORDS * random()))));
+    return { words, counts: Float64Array.from(words, () => Math.ceil(3 * random())) };
+  });
+  return { fixed: { weights, prior: range(topics, () => 0.5 / topics) }, bags };
+}
+
+const sharesOf = (bags, fixed, threads) =>
+  [...eachWithShares(bags, fixed, { entries: 1e9 }, { ...runtime, threads })].map(([, found]) => found?.shares);
+
+for (const topics of [1, 3, 4, 21]) {
+  Deno.test(`with ${topics} topics, a step of EM leaves every document's shares where they are`, () => {
+    const { fixed, bags } = problem(topics, 150), { weights, prior } = fixed;
+    sharesOf(bags, fixed, 1).forEach((shares, document) => {
+      const { words, counts } = bags[document];
+      if (words.length === 0) return assert.equal(shares, undefined);
+      const next = [...prior];
+      words.forEach((word, at) => {
+        const claims = shares.map((share, topic) => share * weights[word * topics + topic]);
+        claims.forEach((claim, topic) => next[topic] += counts[at] * claim / total(claims));
+      });
+      assertClose(shares, next.map((count) => count / total(next)), 2e-4);
+    });
+  });
+}
+
+Deno.test("a document gets the same bits on any number of threads, and in any company", () => {
+  const { fixed, bags } = problem(21, 4000), wanted = sharesOf(bags, fixed, 1);
+  assert.deepEqual(sharesOf(bags.toReversed(), fixed, 3).reverse(), wanted);
+  assert.deepEqual(sharesOf(bags.slice(7, 9), fixed, 1), wanted.slice(7, 9));
+});

@@ -1,0 +1,44 @@
+// The ways that only large inputs take, on small ones with lowered thresholds.
+import assert from "node:assert/strict";
+import { drawDocuments, plantTopics, topicErrors } from "../../bench/planted.ts";
+import { spellWord } from "../../bench/planted_text.ts";
+import { DOCUMENT_RECIPE } from "../../topics/recipe.ts";
+import { withoutTimings } from "../support/commands.ts";
+import { range } from "../support/numbers.ts";
+import { mineFully } from "../support/runtime.ts";
+
+const SHAPE = { documents: 4000, words: 300, topics: 5, length: 40 };
+const PLANTED = plantTopics(SHAPE);
+const documents = Array.from(
+  drawDocuments(SHAPE, PLANTED),
+  ({ words }) => `The ${[...words].map(spellWord).join(" and ")}.`,
+);
+const REQUEST = { documents, topics: 5, backend: "cpu", noPhrases: true, maxDf: 1, include: ["matrix", "documents"] };
+
+function worstError({ vocabulary, topicWord }) {
+  const columns = range(SHAPE.words, (word) => vocabulary.indexOf(spellWord(word)));
+  const values = Float64Array.from(topicWord.flatMap((row) => columns.map((column) => row[column] ?? 0)));
+  return Math.max(...topicErrors({ rows: SHAPE.topics, cols: SHAPE.words, values }, PLANTED));
+}
+
+const WHOLE = (await mineFully(REQUEST)).result;
+
+Deno.test("text that is read in batches gives the planted topics, and the same bits on any number of threads", {
+  sanitizeOps: false,
+  sanitizeResources: false,
+}, async () => {
+  const [one, three] = [
+    (await mineFully(REQUEST, { batchCharacters: 50_000, threads: 1 })).result,
+    (await mineFully(REQUEST, { batchCharacters: 50_000, threads: 3 })).result,
+  ];
+  assert.deepEqual(withoutTimings(three), withoutTimings(one));
+  assert.equal(one.diagnostics.nonZeros, WHOLE.diagnostics.nonZeros);
+  assert.ok(worstError(one) < Math.min(0.15, worstError(WHOLE) + 0.01), String(worstError(one)));
+});
+
+Deno.test("a fit that starts from a part ends nearly as close to the planted topics", async () => {
+  const large = { ...DOCUMENT_RECIPE.large, entriesPerTopic: 5000, fewestEntries: 0 };
+  const { result } = await mineFully(REQUEST, {}, { recipe: { large } });
+  assert.notDeepEqual(result.topicWord, WHOLE.topicWord);
+  assert.ok(worstError(result) < Math.min(0.15, worstError(WHOLE) + 0.02), String(worstError(result)));
+});
