@@ -84,7 +84,7 @@ export function describe(value: unknown): string {
 
 /** "12.6 MB", or "66 kB". */
 export function megabytes(bytes: number): string {
-  return bytes < 1e5 ? `${Number((bytes / 1e3).toPrecision(2))} kB` : `${Number((bytes / 1e6).toPrecision(3))} MB`;
+  return bytes < 1e6 ? `${Number((bytes / 1e3).toPrecision(3))} kB` : `${Number((bytes / 1e6).toPrecision(3))} MB`;
 }
 
 /** Spells out control characters and direction overrides, so that text can neither break a line nor command a terminal. */

@@ -5,6 +5,7 @@ import { fitOptionsSchema, readOptionsSchema } from "../topics/request/options.t
 import { inferSchema, jsonSchemaHints, requestSchema } from "../topics/request/request.ts";
 import { updateOptionsShape, updateSchema } from "../topics/update/request.ts";
 import { type Status, TITLES } from "./problem.ts";
+import { EXPORT_TYPES } from "./jobs/export.ts";
 import { healthSchema, inferResultSchema, mineResultSchema, problemSchema } from "./schemas.ts";
 import type { Settings } from "./settings.ts";
 
@@ -75,10 +76,13 @@ export function describeApi({ token, limits }: Settings): object {
   });
   const answers = (result: string): object => ({
     200: {
-      // Were the other types listed, a generated client would have to tell them apart in every call.
       description: "The result. With `export`, a file in its place. With `Accept: text/event-stream`, events: " +
         "`progress` with `{ phase, share }`, then `result`, or `error` with a problem",
-      content: { "application/json": reference(result) },
+      content: {
+        "application/json": reference(result),
+        "text/event-stream": { schema: { type: "string" } },
+        ...Object.fromEntries(Object.values(EXPORT_TYPES).map((type) => [type, { schema: FILE }])),
+      },
     },
     ...guarded,
     ...problems(JOB_ERRORS),

@@ -11,7 +11,7 @@ import { PreparedModel } from "./model/prepared_model.ts";
 import type { TopicModel } from "./model/topic_model.ts";
 import type { InferRequest } from "./request/request.ts";
 import { checkMemory, checkWork, inferenceWork, sharesBytes } from "./resource_estimates.ts";
-import type { DocumentTopics, InferResult } from "./result.ts";
+import type { InferResult } from "./result.ts";
 
 /** Below this share of known words, the documents are likely in another language or about other things. */
 const FAMILIAR = 0.25;
@@ -32,13 +32,7 @@ export async function inferTopics(request: InferRequest, context: Context, match
   const analyses = await analyse({ model: collection.model, collection, listed: documents }, onProgress);
   collection.warnOfUnsettled(warnings);
   const { topics: named, noTopic } = summarize(collection);
-  for (const document of documents) addName(document, collection.model);
   return { topics: named, documents, noTopic, ...analyses, warnings };
-}
-
-export function addName(document: DocumentTopics, { labels, names = labels }: TopicModel): DocumentTopics {
-  document.name = document.topic === null ? null : names[document.topic];
-  return document;
 }
 
 /** The model's topics with their numbers of documents, and how many have none. */

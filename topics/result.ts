@@ -31,7 +31,7 @@ export interface DocumentTopics {
   topics: number[] | null;
   /** Its main topic's id, or null where none fits. `topics` has its shares either way. */
   topic: number | null;
-  /** That topic's name, in the result of `infer`. */
+  /** That topic's name. */
   name?: string | null;
   /** From 0 to 1: the share of the model's own documents of its length that the topics explain less well. 0 if skipped. */
   fit: number;

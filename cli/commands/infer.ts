@@ -5,7 +5,7 @@ import { createRuntime } from "../../runtimes/create.ts";
 import { planAnalyses, withMetadata } from "../../topics/analysis/analyses.ts";
 import { startJob } from "../../topics/context.ts";
 import { formatNoTopic } from "../../topics/describe/no_topic_text.ts";
-import { addName, matchRequest, summarize } from "../../topics/infer.ts";
+import { matchRequest, summarize } from "../../topics/infer.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
 import { loadModel } from "../../topics/model/model_file.ts";
 import { withoutFitOptions } from "../../topics/request/option_text.ts";
@@ -135,7 +135,7 @@ function toInferResult(
   documents: DocumentTopics[],
 ): InferResult {
   const { topics, noTopic } = summarize(collection);
-  return { topics, documents: documents.map((document) => addName(document, collection.model)), noTopic, ...rest };
+  return { topics, documents, noTopic, ...rest };
 }
 
 async function formatInferReport(

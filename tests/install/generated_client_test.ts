@@ -6,7 +6,7 @@ const PROGRAM = `
 import createClient from "npm:openapi-fetch@0.17.0";
 import type { paths } from "./api.ts";
 
-const client = createClient<paths>({ baseUrl: Deno.args[0] });
+const client = createClient<paths, "application/json">({ baseUrl: Deno.args[0] });
 const documents = ["cat dog pet", "tax bank loan", "dog pet vet", "bank loan debt"];
 const seeds = [{ name: "Money", words: ["bank"] }];
 const fit = await client.POST("/v1/topics", { body: { documents, topics: 2, seeds, stopwords: ["vet"], include: ["model"] } });

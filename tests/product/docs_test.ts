@@ -78,7 +78,9 @@ serviceTest("the docs' curl and fetch examples are answered", async () => {
   });
   const local = (example) => example.replaceAll("localhost:8000", new URL(service.url).host);
   const pages = ["README.md", "docs/http.md", "docs/deployment.md"];
-  const commands = pages.flatMap((name) => matches(name, /^(curl (?:.*\\\n)*.*)$/gm));
+  const commands = pages.flatMap((name) => matches(name, /^(curl (?:.*\\\n)*.*)$/gm)).filter((command) =>
+    !/model\.json|modelId/.test(command)
+  );
   assert.ok(commands.length >= 7);
   for (const command of commands) {
     const { stdout } = await new Deno.Command("sh", { args: ["-c", local(command)], cwd: folder.path }).output();
@@ -90,7 +92,10 @@ serviceTest("the docs' curl and fetch examples are answered", async () => {
   }
   const programs = matches("docs/http.md", /```js\n([^]*?)```/g);
   assert.equal(programs.length, 1);
-  assert.match((await runDeno(["eval", "-q", "--no-lock", local(programs[0])])).stdout, /^(cat|tax) 0\.9/);
+  assert.match((await runDeno(["eval", "-q", "--no-lock", local(programs[0])])).stdout, /^\d .*cat.* [\d.]+\n$/);
+  const [routine] = matches("docs/http.md", /```sh\n(curl[^`]*modelId[^`]*)```/g);
+  const { stdout } = await runProgram("sh", ["-c", local(routine)], { cwd: folder.path });
+  assert.equal(JSON.parse(stdout).documents.length, 1);
 });
 
 Deno.test("the manual has every setting of the service, and every code of an error", () => {

@@ -171,7 +171,7 @@ serviceTest("a service hands out no model that it could not take back", async ()
     const response = await small.request("/v1/topics", postJson({ counts, backend: "cpu", include: ["model"] }));
     const { model, detail } = await response.json();
     statuses.add(response.status);
-    if (!model) assert.match(detail, /bytes in the model, and the limit is 11250/);
+    if (!model) assert.match(detail, /The model takes [\d.]+ kB, and the limit is 11.3 kB/);
     else {assert.equal(
         (await small.request("/v1/infer", postJson({ model, documents: ["cat ".repeat(1000)] }))).status,
         200,

@@ -42,7 +42,9 @@ serviceTest("the description is valid OpenAPI, and every real response agrees wi
     model: result.model,
     documents: ["cat", { id: 7, text: "unicorn", metadata: { a: [1] } }],
   });
-  for (const path of ["/v1/topics", "/v1/infer"]) {
+  const { id } = await post("/v1/models", { model: result.model });
+  for (const modelId of [id, "other"]) await post("/v1/infer", { modelId, documents: ["cat"] });
+  for (const path of ["/v1/topics", "/v1/infer", "/v1/models"]) {
     await post(path, "{");
     await post(path, "{}", { Authorization: "Bearer wrong" });
     await post(path, " ".repeat(50_001));
@@ -51,7 +53,7 @@ serviceTest("the description is valid OpenAPI, and every real response agrees wi
   await post("/v1/topics", { cooccurrence: [[1, 2], [3, 1]] });
   service.close();
   await post("/v1/topics", { counts: TWO_BLOCKS });
-  assert.deepEqual([...statuses].sort(), [200, 400, 401, 413, 415, 422, 503]);
+  assert.deepEqual([...statuses].sort(), [200, 400, 401, 404, 413, 415, 422, 503]);
   assert.match(check({ $ref: "#/components/schemas/TopicsResult" }, { ...result, topics: [{}] }), /required property/);
 });
 

@@ -67,14 +67,14 @@ for (
     ],
     ["a cut-off gzip", () => post(gzipSync(BLOCKS).subarray(0, -3), GZIP), 400, "invalid-gzip", /cut off/],
     ["plain bytes called gzip", () => post(BLOCKS, GZIP), 400, "invalid-gzip", /does not start as gzip/],
-    ["a large body", () => post(" ".repeat(LIMIT + 1)), 413, "too-large", /limit of 100000 bytes/],
-    ["an endless body", () => post(endless()), 413, "too-large", /limit of 100000 bytes/],
+    ["a large body", () => post(" ".repeat(LIMIT + 1)), 413, "too-large", /limit of 100 kB/],
+    ["an endless body", () => post(endless()), 413, "too-large", /limit of 100 kB/],
     [
       "a gzip that inflates past the limit",
       () => post(gzipSync(" ".repeat(200 * LIMIT)), GZIP),
       413,
       "too-large",
-      /limit of 100000/,
+      /limit of 100 kB/,
     ],
     [
       "another type",
@@ -104,7 +104,7 @@ for (
       () => post(gzipSync("cat dog\n".repeat(LIMIT)), { "Content-Type": "application/gzip" }),
       413,
       "too-large",
-      /limit of 100000/,
+      /limit of 100 kB/,
     ],
     [
       "a broken table",

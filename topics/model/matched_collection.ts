@@ -217,10 +217,12 @@ export class MatchedCollection {
 
   /** What each document is about, worked out as it is asked for. */
   *entries(): Generator<DocumentTopics> {
+    const { labels, names = labels } = this.model;
     for (const { document, bag, shares, moments } of this.place(undefined, this.judge.scorer().rough)) {
       const fit = shares ? this.judge.fit(bag, moments!) : 0;
       const topic = this.#topics[document] = fit < LEAST_FIT ? this.#whyNone(document, bag) : mainTopic(shares!);
-      const entry: DocumentTopics = { id: this.id(document), topics: shares, topic: topic < 0 ? null : topic, fit };
+      const [id, name] = [this.id(document), names[topic] ?? null];
+      const entry: DocumentTopics = { id, topics: shares, topic: topic < 0 ? null : topic, name, fit };
       if (!shares) entry.skipped = this.text(document)?.trim() === "" ? "no text" : "no known words";
       const metadata = this.metadata(document);
       if (metadata) entry.metadata = metadata;

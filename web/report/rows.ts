@@ -17,6 +17,8 @@ export function* rowsOf(
   for (const entry of entries) {
     yield {
       ...entry,
+      // The viewer has the names, which can change.
+      name: undefined,
       metadata: hasText ? entry.metadata : undefined,
       text: hasText ? collection.text(document) : undefined,
       groups: groupings?.map(({ groups, groupsOf }) => groupsOf(document).map((group) => groups[group].value)),
