@@ -6,7 +6,6 @@ import { secureHeaders } from "hono/secure-headers";
 import { timing } from "hono/timing";
 import process from "node:process";
 import { describe } from "../core/errors.ts";
-import { GarbageCollector } from "./garbage.ts";
 import { Intake } from "./intake.ts";
 import { jobHandler } from "./job_handler.ts";
 import { Lanes } from "./lanes.ts";
@@ -52,8 +51,7 @@ export function createService(
   const models = new ModelStore(limits.storedModelBytes, host.models);
   const lanes = new Lanes(settings, models, spawn, host.spawnProcess);
   const { pools } = lanes;
-  const garbage = new GarbageCollector();
-  const [intake, outbox] = [new Intake(limits, garbage), new Outbox(limits, garbage)];
+  const [intake, outbox] = [new Intake(limits), new Outbox(limits)];
   const telemetry = new Telemetry();
   const inAll = (figure: "running" | "queued" | "replaced") => () => pools.reduce((sum, pool) => sum + pool[figure], 0);
   telemetry.watch("kedge_jobs_running", "Jobs in a Worker", inAll("running"));

@@ -1,6 +1,5 @@
 import { megabytes } from "../core/errors.ts";
 import { joinBytes } from "../corpus/bytes/pieces.ts";
-import type { GarbageCollector } from "./garbage.ts";
 import { Holding, Ledger } from "./ledger.ts";
 import type { WorkerPool } from "./pool.ts";
 import { Problem } from "./problem.ts";
@@ -20,22 +19,28 @@ export interface HeldBody extends Disposable {
  */
 export class Intake {
   readonly #limits: ServiceLimits;
-  readonly #garbage: GarbageCollector;
   readonly #small = new Ledger(SMALL_BODIES_BYTES);
   readonly #large: Ledger;
+  /** A client that must send its model again is waiting to tag, so large jobs must not keep it out. */
+  readonly #models: Ledger;
 
-  constructor(limits: ServiceLimits, garbage: GarbageCollector) {
+  constructor(limits: ServiceLimits) {
     this.#limits = limits;
-    this.#garbage = garbage;
     this.#large = new Ledger(limits.heldBytes);
+    this.#models = new Ledger(limits.bodyBytes);
   }
 
   get held(): number {
-    return this.#small.total + this.#large.total;
+    return this.#small.total + this.#large.total + this.#models.total;
   }
 
   /** Refuses before reading where the pool for a body of its size has no room. It stops a slow client through `stop`. */
-  async receive(request: Request, stop: AbortController, poolFor: (bytes: number) => WorkerPool): Promise<HeldBody> {
+  async receive(
+    request: Request,
+    stop: AbortController,
+    poolFor: (bytes: number) => WorkerPool,
+    isModel: boolean,
+  ): Promise<HeldBody> {
     const { bodyBytes, smallBodyBytes } = this.#limits;
     const advice = "send fewer documents, use the command line, or raise KEDGE_MEMORY_MB";
     const tooLarge = (): Problem =>
@@ -56,7 +61,7 @@ export class Intake {
         holding.move(piece.length);
         if (ledger === this.#small && Math.max(size, declared) > smallBodyBytes) {
           release();
-          ledger = this.#large;
+          ledger = isModel ? this.#models : this.#large;
         }
         if (!ledger.makeRoom(size - holding.bytes, (other) => other !== holding && other.isSlow)) {
           throw poolFor(size).busy(`The service holds its limit of ${megabytes(ledger.limit)} of requests`);
@@ -98,7 +103,6 @@ export class Intake {
     try {
       for (let step = await reader.read(); !step.done; step = await reader.read()) {
         yield step.value;
-        this.#garbage.dropPiece(step.value.length);
       }
     } catch {
       const isLate = signal.reason?.code === "deadline-passed";

@@ -1,4 +1,3 @@
-import type { GarbageCollector } from "./garbage.ts";
 import { unpack } from "./jobs/packing.ts";
 import { Holding, Ledger } from "./ledger.ts";
 import type { Piece } from "./protocol.ts";
@@ -10,12 +9,10 @@ const SLICE_BYTES = 2 ** 18;
 export class Outbox {
   readonly #ledger: Ledger;
   readonly #deadlineMs: number;
-  readonly #garbage: GarbageCollector;
 
-  constructor({ answerBytes, deadlineMs }: ServiceLimits, garbage: GarbageCollector) {
+  constructor({ answerBytes, deadlineMs }: ServiceLimits) {
     this.#ledger = new Ledger(2 * answerBytes);
     this.#deadlineMs = deadlineMs;
-    this.#garbage = garbage;
   }
 
   get held(): number {
@@ -52,7 +49,6 @@ export class Outbox {
         const slice = new Uint8Array(rest.subarray(0, SLICE_BYTES));
         stream.enqueue(slice);
         holding.move(slice.length);
-        this.#garbage.dropPiece(2 * slice.length);
         rest = rest.subarray(SLICE_BYTES);
         if (rest.length === 0) ledger.set(holding, holding.bytes - pieces.shift()!.bytes.length);
         if (holding.bytes > 0) return;

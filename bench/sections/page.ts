@@ -23,7 +23,8 @@ export async function timePage({ scratch }: Setting): Promise<void> {
   const [csv, json, report] = ["page.csv", "page.json", "report.html"].map((name) => join(scratch, name));
   const topics = String(HUNDRED_MEGABYTES.topics);
   writePlantedText(csv, HUNDRED_MEGABYTES, plantTopics(HUNDRED_MEGABYTES));
-  const { processMs } = await mineCommand("", [csv, "--topics", topics, "--include", "tree", "--out", json]).run({});
+  const { processMs } = await mineCommand("", [csv, "--topics", topics, "--include", "tree", "--json", "--out", json])
+    .run({});
   const wanted: MineResult = JSON.parse(Deno.readTextFileSync(json));
 
   await using service = await start("../cli/main.ts", "serve", "--port", "0");

@@ -110,10 +110,11 @@ async function overload(service: Server, bodies: Record<"large" | "small" | "tag
       const { name } = kind;
       while (performance.now() < until) {
         const { ms, response, text } = await timed(service.url + paths[name], bodies[name])
-          .catch(() => ({ ms: 0, response: Response.error(), text: "" }));
+          .catch((error) => ({ ms: 0, response: Response.error(), text: `${error} ${error.cause}` }));
         const wait = response.status === 503 && Number(response.headers.get("Retry-After"));
         if (response.ok && gist(text) === kind.wanted) kind.times.push(ms);
         else kind[wait ? "busy" : "other"]++;
+        if (!response.ok && !wait) console.error("%s", text);
         await sleep(wait ? 1000 * wait : name === "large" ? 0 : LOAD.pauseMs[name]);
       }
     })

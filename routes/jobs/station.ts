@@ -5,7 +5,7 @@ import type { Progress } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { createRuntime } from "../../runtimes/create.ts";
 import { automaticBackend } from "../../topics/backends.ts";
-import { GarbageCollector } from "../garbage.ts";
+import { GarbageCollector } from "./garbage.ts";
 import { internalProblem, Problem } from "../problem.ts";
 import { type FromWorker, type Job, LARGE_JOB_BYTES, type ModelFile, type Role, type ToWorker } from "../protocol.ts";
 import type { ServiceLimits } from "../settings.ts";

@@ -107,6 +107,8 @@ serviceTest("stalled uploads keep no small request out, and lose their room to a
   const uploads = range(4, () => request("/v1/topics", stalled(300_000)));
   await until(async () => /^kedge_held_bytes 1200000/m.test(await (await request("/metrics")).text()));
   assert.equal((await tag(request, "kept")).status, 200);
+  const padded = JSON.stringify({ model: Buffer.from(FILE).toString("base64") }).padEnd(100_000);
+  assert.equal((await request("/v1/models", post(padded))).status, 200);
   await until(async () => (await request("/v1/topics?topics=3", post(LARGE))).ok);
   assert.deepEqual(await outcomeOf(uploads[0]), [408, "slow-body"]);
 });

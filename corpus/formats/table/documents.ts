@@ -8,9 +8,6 @@ import { columnsFor, type Reading } from "../reading.ts";
 import { isBlank, isTotalsRow, usedWidth } from "./header.ts";
 import { placeOf, type Row, rowError, type Table, type TableTraits } from "./rows.ts";
 
-/** A result repeats the names for each document, so this many of their characters count as a value. */
-const NAME_PER_VALUE = 200;
-
 /** A column of metadata. */
 interface Field {
   key: string;
@@ -33,12 +30,10 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
   const layout = new RowLayout(traits.dialect ? "" : null);
   const fields: Field[] = [];
   const keys = new Set<string>();
-  let keysLength = 0;
   const addKey = (heading: string, column: number): string => {
     const plain = heading.trim() || String(column + 1);
     const key = keys.has(plain) ? `${plain} (${column + 1})` : plain;
     keys.add(key);
-    keysLength += key.length;
     layout.addColumn(heading, { key });
     return key;
   };
@@ -87,7 +82,7 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
       count++;
     }
     const whole = typed[text[0]];
-    values.add(count + Math.floor(keysLength / NAME_PER_VALUE), name);
+    values.add(count, name);
     documents.add({
       id: cells[id!]?.trim() || undefined,
       text: text.length === 1 ? cells[text[0]] : text.map((column) => cells[column]).join(TEXT_JOINT),
