@@ -75,7 +75,7 @@ export async function timePage({ scratch }: Setting): Promise<void> {
   ];
 
   writePlantedText(csv, REPORTED, plantTopics(REPORTED));
-  await mineCommand("", [csv, "--topics", String(REPORTED.topics), "--report", report]).run({});
+  await mineCommand("", [csv, "--topics", String(REPORTED.topics), "--report", report, "--out", json]).run({});
   const opening = await seconds(async () => {
     await page.goto(pathToFileURL(report).href, { waitUntil: "commit" });
     await page.locator(".reader details").first().waitFor();

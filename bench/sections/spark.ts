@@ -48,6 +48,8 @@ export async function compareOnSpark({ scratch }: Setting): Promise<void> {
       topics,
       "--save",
       saved,
+      "--out",
+      join(scratch, "topics.txt"),
       "--doc-topics",
       join(scratch, "tagged.csv"),
       ...flags,
