@@ -99,7 +99,10 @@ serviceTest("the packed command works outside the checkout", async (test) => {
 
   await test.step("each command gets only its own permissions", async () => {
     for (
-      const [command, wanted] of [["mine", "read write env"], ["infer", "read write env"], ["serve", "read net env"]]
+      const [command, wanted] of [["mine", "read write env"], ["infer", "read write env"], [
+        "serve",
+        "read net env run",
+      ]]
     ) {
       await succeed(kedge, [command, "--help"], scratch.path);
       assert.equal(scratch.read("bin/arguments").match(/(?<=--allow-)\S+|-A\b/g).join(" "), wanted);
