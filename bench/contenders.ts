@@ -166,6 +166,7 @@ async function peersOn(python: string): Promise<Peers | null> {
     counters: tool("CountVectorizer", "scikit-learn", { tool: "count" }, false),
     taggers: [
       ...tool("MALLET", "MALLET", { tool: "tag-mallet", threads: navigator.hardwareConcurrency }, false),
+      ...tool("MALLET, one thread", "MALLET", { tool: "tag-mallet", threads: 1 }, false),
       ...tool("NMF", "scikit-learn", { tool: "tag-nmf" }, false),
     ],
   };
