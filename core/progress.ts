@@ -33,3 +33,14 @@ export async function follow<Result>(work: Pausable<Result>, onProgress?: OnProg
   }
   return step.value;
 }
+
+/** Passes on the first report of each phase, and then at most one in each interval. */
+export function throttled(report: (progress: Progress) => void, intervalMs: number): (progress: Progress) => void {
+  let last = { phase: "", at: 0 };
+  return (progress) => {
+    const at = performance.now();
+    if (progress.phase === last.phase && at < last.at + intervalMs) return;
+    last = { phase: progress.phase, at };
+    report(progress);
+  };
+}

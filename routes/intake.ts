@@ -1,8 +1,9 @@
 import { megabytes } from "../core/errors.ts";
 import { joinBytes } from "../corpus/bytes/pieces.ts";
+import type { Lanes } from "./lanes.ts";
 import { Holding, Ledger } from "./ledger.ts";
-import type { WorkerPool } from "./pool.ts";
 import { Problem } from "./problem.ts";
+import type { Job } from "./protocol.ts";
 import type { ServiceLimits } from "./settings.ts";
 
 /** For the bodies of small jobs, in all. */
@@ -38,8 +39,8 @@ export class Intake {
   async receive(
     request: Request,
     stop: AbortController,
-    poolFor: (bytes: number) => WorkerPool,
-    isModel: boolean,
+    route: Job["route"],
+    lanes: Lanes,
   ): Promise<HeldBody> {
     const { bodyBytes, smallBodyBytes } = this.#limits;
     const advice = "send fewer documents, use the command line, or raise KEDGE_MEMORY_MB";
@@ -55,16 +56,18 @@ export class Intake {
     let [size, ledger] = [0, this.#small];
     const release = (): void => ledger.release(holding);
     try {
-      poolFor(declared).checkRoom();
+      lanes.poolFor(route, declared).checkRoom();
       for await (const piece of this.#piecesOf(request, stop.signal)) {
         if ((size += piece.length) > bodyBytes) throw tooLarge();
         holding.move(piece.length);
         if (ledger === this.#small && Math.max(size, declared) > smallBodyBytes) {
           release();
-          ledger = isModel ? this.#models : this.#large;
+          ledger = route === "models" ? this.#models : this.#large;
         }
         if (!ledger.makeRoom(size - holding.bytes, (other) => other !== holding && other.isSlow)) {
-          throw poolFor(size).busy(`The service holds its limit of ${megabytes(ledger.limit)} of requests`);
+          throw lanes.poolFor(route, size).busy(
+            `The service holds its limit of ${megabytes(ledger.limit)} of requests`,
+          );
         }
         pieces.push(piece);
         ledger.set(holding, size);

@@ -48,12 +48,7 @@ export function jobHandler(route: Job["route"], { lanes, intake, outbox, deadlin
       body?.[Symbol.dispose]();
     };
     try {
-      const { bytes } = body = await intake.receive(
-        request,
-        stop,
-        (size) => lanes.poolFor(route, size),
-        route === "models",
-      );
+      const { bytes } = body = await intake.receive(request, stop, route, lanes);
       context.var.outcome.bytes = bytes.length;
       const job = { route, query: new URL(request.url).search, contentType, isEncoded, body: bytes, wantsProgress };
       answer = lanes.run(job, stop.signal, (progress) => onProgress?.(progress)).finally(finish);

@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
-import { printable } from "../../core/errors.ts";
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
+import { modelHash } from "../../routes/model_hash.ts";
 import { encodeModel, loadModel } from "../../topics/model/model_file.ts";
 import { partsOf } from "../../topics/model/topic_model.ts";
 import { nextState } from "../../topics/summing/next_state.ts";
@@ -8,6 +7,7 @@ import { addSums, decodeSums, emptySums, encodeSums, type PassSums } from "../..
 import { UsageError } from "../errors.ts";
 import { formatHelp, parseFlags } from "../flags/parsing.ts";
 import { checkOutputs, print, readFile, writeWhole } from "../io/files.ts";
+import { printNotes } from "../output/notes.ts";
 
 const USAGE = `merge SUMS... (--out SUMS | --model MODEL --save MODEL) [flags]
 
@@ -34,7 +34,7 @@ export async function run(args: string[], program: string): Promise<void> {
   const file = path === undefined ? undefined : await readFile(path);
   const model = file && loadModel(file, path);
   let sums: PassSums | undefined = model &&
-    emptySums(createHash("sha256").update(file).digest("hex"), model.vocabulary.length, partsOf(model).prior.length);
+    emptySums(modelHash(file), model.vocabulary.length, partsOf(model).prior.length);
   for (const input of inputs) {
     const read = decodeSums(await readFile(input), input);
     if (sums) addSums(sums, read, input);
@@ -45,5 +45,5 @@ export async function run(args: string[], program: string): Promise<void> {
     outputs.push({ path: save, content: [encodeModel(nextState(model!, sums!, HIGHEST_LIMITS, !!flags.newNames))] });
   }
   await writeWhole(outputs);
-  for (const { path } of outputs) console.error("%s", printable(`Wrote ${path}`));
+  printNotes([], [], outputs);
 }

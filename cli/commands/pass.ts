@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { describe } from "../../core/errors.ts";
+import { modelHash } from "../../routes/model_hash.ts";
 import { startJob } from "../../topics/context.ts";
 import { loadModel } from "../../topics/model/model_file.ts";
 import { Pass } from "../../topics/summing/pass.ts";
@@ -41,7 +41,7 @@ export async function run(args: string[], program: string): Promise<void> {
     const { read } = await optionsFrom(reading, runtime.limits);
     const file = await readFile(path);
     const model = loadModel(file, path);
-    const pass = new Pass(model, createHash("sha256").update(file).digest("hex"), share);
+    const pass = new Pass(model, modelHash(file), share);
     const paths = { inputs, others: [path], outputs: [out] };
     const { source, warnings } = await readInBatches(
       { model, vocab: flags.vocab, read, paths },

@@ -1,6 +1,6 @@
 import { printable } from "../../core/errors.ts";
 import { follow, type OnProgress } from "../../core/progress.ts";
-import { briefCsv, documentsCsv, metadataKeys } from "../../topics/model/documents_csv.ts";
+import { briefCsv, formatCsv, formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
 
@@ -18,16 +18,15 @@ export async function listIfFew(
 }
 
 /** `listed` saves working the shares out again, where that has been done. */
-export function* formatCollectionCsv(
+export function formatCollectionCsv(
   collection: MatchedCollection,
   listed?: DocumentTopics[],
   onProgress?: OnProgress,
   isBrief = false,
 ): Generator<string> {
   const { model, documents } = collection;
-  const { header, row } = isBrief ? briefCsv(model) : documentsCsv(model, metadataKeys(documents?.metadata ?? []));
-  yield header;
-  for (const document of eachEntry(collection, listed, onProgress)) yield row(document);
+  const entries = eachEntry(collection, listed, onProgress);
+  return isBrief ? formatCsv(briefCsv(model), entries) : formatDocumentsCsv(model, entries, documents?.metadata ?? []);
 }
 
 export function* eachEntry(

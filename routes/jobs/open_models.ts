@@ -1,6 +1,5 @@
 // A Worker's side of the stored models.
 import { Base64 } from "js-base64";
-import { createHash } from "node:crypto";
 import { describe, KedgeError, megabytes } from "../../core/errors.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { isObject, parseJson } from "../../corpus/formats/json_text.ts";
@@ -10,6 +9,7 @@ import { decodeModel } from "../../topics/model/model_file.ts";
 import type { TopicModel } from "../../topics/model/topic_model.ts";
 import { ByteCache } from "../byte_cache.ts";
 import { bareType, MULTIPART } from "../media.ts";
+import { modelHash } from "../model_hash.ts";
 import { Problem } from "../problem.ts";
 import type { Job, ModelFile, StoredModel } from "../protocol.ts";
 import type { ServiceLimits } from "../settings.ts";
@@ -61,7 +61,7 @@ export class OpenModels {
       const found = `The model takes ${megabytes(bytes.length)}, and the limit is ${megabytes(modelBytes)}`;
       throw new KedgeError("too-large", `${found}; put it in the folder that KEDGE_MODELS names`);
     }
-    const id = createHash("sha256").update(bytes).digest("hex");
+    const id = modelHash(bytes);
     decodeModel(bytes, this.#limits);
     return { id, bytes };
   }

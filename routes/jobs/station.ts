@@ -1,7 +1,7 @@
 // Serves one job at a time, under the service's limits, in a Worker or in a process.
 import { KedgeError } from "../../core/errors.ts";
 import { GpuFinder } from "../../core/gpu_finder.ts";
-import type { Progress } from "../../core/progress.ts";
+import { type Progress, throttled } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { createRuntime } from "../../runtimes/create.ts";
 import { automaticBackend } from "../../topics/backends.ts";
@@ -110,14 +110,10 @@ class Station {
   }
 
   #reporter({ wantsProgress }: Job): (progress: Progress) => void {
-    let last = { phase: "", at: 0 };
+    const report = throttled((progress) => this.#send({ kind: "progress", progress }), PROGRESS_INTERVAL_MS);
     return (progress) => {
       if (Atomics.load(this.#stop, 0) === 1) throw new Problem("client-left", "The job was stopped");
-      if (!wantsProgress) return;
-      const at = performance.now();
-      if (progress.phase === last.phase && at < last.at + PROGRESS_INTERVAL_MS) return;
-      last = { phase: progress.phase, at };
-      this.#send({ kind: "progress", progress });
+      if (wantsProgress) report(progress);
     };
   }
 }

@@ -25,12 +25,15 @@ export function metadataKeys(allMetadata: Iterable<Metadata | undefined>): strin
 }
 
 /** A row for each document: its id, its shares, its main topic, why it has none, its metadata, and the last columns. */
-export function* formatDocumentsCsv(
+export function formatDocumentsCsv(
   model: Pick<TopicModel, "labels" | "names">,
   documents: Iterable<DocumentTopics>,
   allMetadata: Iterable<Metadata | undefined>,
 ): Generator<string> {
-  const { header, row } = documentsCsv(model, metadataKeys(allMetadata));
+  return formatCsv(documentsCsv(model, metadataKeys(allMetadata)), documents);
+}
+
+export function* formatCsv({ header, row }: CsvLines, documents: Iterable<DocumentTopics>): Generator<string> {
   yield header;
   for (const document of documents) yield row(document);
 }

@@ -1,6 +1,6 @@
 // The page's Worker. The same script reads batches of a large text, in the Workers that it starts itself.
 import { KedgeError } from "../../core/errors.ts";
-import type { Progress } from "../../core/progress.ts";
+import { throttled } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { UnclearColumns } from "../../corpus/formats/columns.ts";
 import { batchInbox } from "../../corpus/text/batches/batch.ts";
@@ -23,15 +23,6 @@ function failureOf(error: unknown): Failure {
   };
 }
 
-function reporter(id: number): (progress: Progress) => void {
-  let last = { phase: "", at: 0 };
-  return (progress) => {
-    if (progress.phase === last.phase && performance.now() < last.at + PROGRESS_INTERVAL_MS) return;
-    last = { phase: progress.phase, at: performance.now() };
-    send({ id, progress });
-  };
-}
-
 /** Runs calls one at a time, in the order in which they came. */
 function inbox(runtime: Runtime): (message: unknown) => void {
   const workshop = new Workshop() as unknown as Record<string, (context: Context, ...args: unknown[]) => unknown>;
@@ -43,7 +34,8 @@ function inbox(runtime: Runtime): (message: unknown) => void {
     if (message.kind !== "call") return;
     const { id, method, args } = message;
     const { signal } = stops.set(id, new AbortController()).get(id)!;
-    turn = turn.then(() => workshop[method](startJob({ ...runtime, signal }, reporter(id)), ...args))
+    const onProgress = throttled((progress) => send({ id, progress }), PROGRESS_INTERVAL_MS);
+    turn = turn.then(() => workshop[method](startJob({ ...runtime, signal }, onProgress), ...args))
       .then((value) => send({ id, value })).catch((error) => send({ id, failure: failureOf(error) }))
       .finally(() => stops.delete(id));
   };
