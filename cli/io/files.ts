@@ -31,7 +31,7 @@ export async function checkOutputs(outputs: (string | undefined)[], inputs: (str
     if (info?.isDirectory) throw refuse("it is a folder");
     if (info && !info.isFile) continue;
     const target = info ? await Deno.realPath(path) : join(await Deno.realPath(dirname(path)), basename(path));
-    tryDraft(path, target);
+    await tryDraft(path, target);
     if (targets.has(target)) throw refuse("another output goes there too");
     targets.add(target);
     for (const input of info ? inputs : []) {
@@ -45,14 +45,27 @@ function draftFor(target: string): string {
 }
 
 /** Only trying tells whether a folder takes a new file: its mode knows nothing of mounts, quotas or access lists. */
-function tryDraft(path: string, target: string): void {
+async function tryDraft(path: string, target: string): Promise<void> {
   const draft = draftFor(target);
+  await using _interrupts = await removingOnInterrupt(() => removeIfThere(draft));
   try {
     Deno.openSync(draft, { write: true, createNew: true }).close();
   } catch (cause) {
     throw new ResourceError(`write ${path} in the folder ${dirname(target)}`, cause);
   }
   removeIfThere(draft);
+}
+
+/** Every draft is made under this, so that an interrupt leaves none behind. */
+async function removingOnInterrupt(removeDrafts: () => void): Promise<AsyncDisposable> {
+  const listening = (await import("./interrupts.ts")).beforeInterrupt(removeDrafts);
+  return {
+    async [Symbol.asyncDispose](): Promise<void> {
+      // An interrupt that came since the last pause is still heard.
+      await new Promise((resolve) => setTimeout(resolve));
+      listening[Symbol.dispose]();
+    },
+  };
 }
 
 export interface Output {
@@ -73,7 +86,7 @@ export async function writeWhole(outputs: Output[]): Promise<void> {
   if (outputs.length === 0) return;
   const drafts: { path: string; draft: string; target: string }[] = [];
   const removeDrafts = (): void => drafts.forEach(({ draft }) => removeIfThere(draft));
-  using _interrupts = (await import("./interrupts.ts")).beforeInterrupt(removeDrafts);
+  await using _interrupts = await removingOnInterrupt(removeDrafts);
   let current = "";
   try {
     for (const { path, content } of outputs) {
@@ -99,8 +112,6 @@ export async function writeWhole(outputs: Output[]): Promise<void> {
     removeDrafts();
     throw new ResourceError(`write ${current}`, cause);
   }
-  // An interrupt that came during the renaming is still heard.
-  await new Promise((resolve) => setTimeout(resolve));
 }
 
 function removeIfThere(path: string): void {

@@ -1,6 +1,7 @@
 // No run here can end by itself, so the tests do not depend on when a signal arrives.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, tempFolder } from "../support/commands.ts";
 import { range } from "../support/numbers.ts";
@@ -47,6 +48,13 @@ for (const [signal, status] of Object.entries(SIGNALS)) {
     }
   });
 
+  Deno.test(`${signal} leaves no trial draft while the outputs are checked`, { ignore }, async () => {
+    using folder = tempFolder();
+    const options = { args: [...ENDLESS, "trying", signal], cwd: folder.path, signal: AbortSignal.timeout(30_000) };
+    const ended = await new Deno.Command(Deno.execPath(), options).output();
+    assert.deepEqual([ended.signal, folder.list()], [signal, []]);
+  });
+
   Deno.test(`${signal} ends the mine task as it writes, and its outputs are as they were`, { ignore }, async () => {
     using folder = tempFolder({
       "a.txt": range(6, (at) => at % 2 ? "cat dog pet\n" : "tax bank loan\n").join(""),
@@ -68,7 +76,9 @@ for (const [signal, status] of Object.entries(SIGNALS)) {
       "pipe",
     ];
     await using run = start(Deno.execPath(), args, folder.path, { INIT_CWD: folder.path });
-    await until(() => folder.list().some((name) => /^\.kedge-.*\.tmp$/.test(name)));
+    // The trial draft, which comes and goes before the fit, is empty.
+    const isWritten = (name) => statSync(join(folder.path, name), { throwIfNoEntry: false })?.size > 0;
+    await until(() => folder.list().some((name) => /^\.kedge-.*\.tmp$/.test(name) && isWritten(name)));
     assert.deepEqual([(await run.stop(signal)).code, folder.list(), folder.read("model")], [status, before, "old"]);
   });
 }

@@ -1,8 +1,8 @@
 // A run that only a signal can end, at the stage that its argument names. It says "ready" once it is there.
-import { writeWhole } from "../../cli/io/files.ts";
+import { checkOutputs, writeWhole } from "../../cli/io/files.ts";
 import { startProgress } from "../../cli/progress/start.ts";
 
-const [stage] = Deno.args;
+const [stage, signal] = Deno.args;
 const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 function* endless() {
@@ -11,7 +11,18 @@ function* endless() {
   for (;; block(20)) yield "a";
 }
 
-if (stage === "writing") {
+if (stage === "trying") {
+  // The signal comes while the trial draft exists.
+  const remove = Deno.removeSync;
+  Deno.removeSync = (path) => {
+    Deno.removeSync = remove;
+    Deno.kill(Deno.pid, signal);
+    block(100);
+    remove(path);
+  };
+  await checkOutputs(["new.csv"], []);
+  await new Promise((resolve) => setTimeout(resolve, 1e6));
+} else if (stage === "writing") {
   await writeWhole([{ path: "kept.txt", content: ["new"] }, { path: "new.csv", content: endless() }]);
 } else if (stage === "written") {
   await writeWhole([{ path: "kept.txt", content: ["new"] }]);
