@@ -81,6 +81,11 @@ export const DOCUMENT_RECIPE = {
   generalPower: 4,
   /** Documents this short have no words to spare for a general topic. */
   shortLength: 10,
+  /**
+   * From this many topics on, a document loses for good each one that has less of it than a part of an even share. A
+   * pass then takes time only for the few that are left. Where the model fits, such traces are noise, and the part rises.
+   */
+  traces: { fromTopics: 256, part: 0.3, partIfFitting: 0.95 },
 
   /** Short documents are first taken to have one topic each. */
   clustering: {
@@ -126,6 +131,8 @@ export const DOCUMENT_RECIPE = {
     largestShare: 0.4,
     /** The passes over the whole, which starts with each word as if `doubt` more of its uses had told nothing. */
     onWhole: { doubt: 1, openingPasses: 3, openingFactor: 1, passesPerRound: 2, tolerance: 0.06, momentum: 0.5 },
+    /** They drop traces from this many topics on. With fewer, going over all of them is as quick. */
+    tracesFrom: 32,
     /** About how many passes those are beside the part's, for the progress bar. */
     passesOnWhole: 0.25,
   },

@@ -2,8 +2,9 @@
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download the compiler.
 import asc from "npm:assemblyscript@0.28.20/asc";
 
+const names = Array.from(Deno.readDirSync(new URL(".", import.meta.url)), ({ name }) => name).sort();
 const sources = Object.fromEntries(
-  ["rows.ts", "basis.ts", "refinement.ts", "clustering.ts", "layout.ts", "shares.ts", "simplex.ts", "peak.ts"].map((
+  names.filter((name) => name !== "build.ts").map((
     name,
   ) => [name, Deno.readTextFileSync(new URL(name, import.meta.url))]),
 );

@@ -1,15 +1,6 @@
 // AssemblyScript: the passes that `solvers/refinement/pass.ts` defines, in f32. Rows of topics are `width` long, a multiple of
-// four, and are padded with zeros. `vectors` holds these, each for four topics at a time, so one pointer walks them
-// all.
-const COL_PRIOR = 0;
-/** 1 / the topic's total. */
-const SCALE = 16;
-/** The row prior, scaled. */
-const ROW_FLOOR = 32;
-/** The row bonus, scaled. */
-const ROW_BONUS = 48;
-/** From one four topics to the next. */
-const NEXT = 64;
+// four, and are padded with zeros.
+import { COL_PRIOR, NEXT, ROW_BONUS, ROW_FLOOR, SCALE } from "./vectors";
 
 function addTo(target: usize, value: v128): void {
   v128.store(target, f32x4.add(v128.load(target), value));

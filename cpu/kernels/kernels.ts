@@ -14,6 +14,8 @@ export type KernelName =
   | "prepareRows"
   | "tallyRows"
   | "shareEntries"
+  | "listTopics"
+  | "shareAmongListed"
   | "liftColumns"
   | "startProducts"
   | "multiplyLifts"

@@ -1,3 +1,4 @@
+import { lazy } from "../../core/lazy.ts";
 import { leadingColumns, normalize, padRows, sum } from "../../solvers/matrix/dense.ts";
 import type { ClusterPass, Pass, Refinement, RefinementProblem } from "../../solvers/refinement/pass.ts";
 import type { Host } from "../host.ts";
@@ -17,6 +18,7 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
   const striped = loadStriped(host, shards, topics, width);
   const tallest = striped.reduce((most, { arrays }) => Math.max(most, arrays.lengths.length), 0);
   const rowInputs = arena.float32(tallest * width);
+  const lists = lazy(() => arena.uint32(tallest * width));
   const [colSums, colInputs, before] = [0, 1, 2].map(() => arena.float32(words * width));
   const colBands = arena.float32(Math.ceil(words / BAND_ROWS) * 2 * width);
   const rowBands = arena.float32(Math.ceil(tallest / BAND_ROWS) * 3 * width);
@@ -43,7 +45,7 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
   }
 
   function run(pass: Pass): void {
-    const { values, holdsColumns, leaveOut, rowPrior, rowBonus, rowDiscount } = pass;
+    const { values, holdsColumns, leaveOut, rowPrior, rowBonus, rowDiscount, trace } = pass;
     const sums = prepareColumns(pass, holdsColumns);
     setVector(SCALE, sums.map((total) => 1 / total));
     setVector(ROW_FLOOR, rowPrior.map((prior, topic) => prior / sums[topic]));
@@ -52,11 +54,23 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
     for (const shard of striped) {
       shard.load("starts", "rows", "cols", values, "lengths", "rowSums");
       const { starts, rows, cols, [values]: shared, lengths, rowSums } = shard.arrays;
-      const preparation = [rowSums, lengths, rowInputs, vectors, rowDiscount, width];
-      pool.runKernel("prepareRows", preparation, lengths.length, rowSums.length);
+      const inputs = trace ? [rowInputs, lists()] : [rowInputs];
+      const preparation = [rowSums, lengths, ...inputs, vectors, rowDiscount, ...trace ? [trace, topics] : [], width];
+      pool.runKernel(trace ? "listTopics" : "prepareRows", preparation, lengths.length, rowSums.length);
       const outputs = [rowSums, holdsColumns ? 0 : colSums];
-      const operands = [rows, cols, shared, rowInputs, colInputs, ...outputs, vectors, leaveOut, width];
-      pool.runOnGrid("shareEntries", operands, { starts, stripes: shard.stripes }, scratch, rows.length * width);
+      const operands = [
+        rows,
+        cols,
+        shared,
+        ...inputs,
+        colInputs,
+        ...outputs,
+        vectors,
+        leaveOut,
+        ...trace ? [] : [width],
+      ];
+      const grid = { starts, stripes: shard.stripes };
+      pool.runOnGrid(trace ? "shareAmongListed" : "shareEntries", operands, grid, scratch, rows.length * width);
       shard.save("rowSums");
     }
   }

@@ -117,10 +117,10 @@ export const prepareSides = defineKernel({
     sides[${SIDES.rows + 1}u * params.quads + thread] = scale;`,
 });
 
-/** Sets `inputs` to (M′ + prior) / totals, and zeroes M in `sums`. */
+/** Sets `inputs` to (M′ + prior) / totals, or to 0 for a topic that is only a trace, and zeroes M in `sums`. */
 export const prepareRows = defineKernel({
   name: "prepareRows",
-  params: { rows: "u32", quads: "u32", discount: "f32" },
+  params: { rows: "u32", quads: "u32", discount: "f32", trace: "f32" },
   buffers: { priors: QUADS, sides: QUADS, lengths: FLOATS, sums: QUADS_OUT, inputs: QUADS_OUT },
   lanes: WIDE,
   body: `
@@ -128,18 +128,19 @@ export const prepareRows = defineKernel({
     let quad = thread % params.quads;
     let bonus = lengths[thread / params.quads] * priors[${PRIORS.bonus}u * params.quads + quad];
     let count = max(sums[thread] - params.discount, vec4f()) + bonus + priors[${PRIORS.row}u * params.quads + quad];
-    inputs[thread] = count * sides[${SIDES.rows + 1}u * params.quads + quad];
+    let isKept = sums[thread] + bonus >= vec4f(params.trace * lengths[thread / params.quads]);
+    inputs[thread] = select(vec4f(), count * sides[${SIDES.rows + 1}u * params.quads + quad], isKept);
     sums[thread] = vec4f();`,
 });
 
-/** An entry's weights for four topics, with `factor` times its first weights taken out of both sides. */
+/** An entry's weights for four topics, with `factor` times its first weights taken out of both sides. A 0 stays 0. */
 const WEIGH = `
     fn weigh(mine: vec4f, theirs: vec4f, quad: u32, factor: f32) -> vec4f {
       let vote = factor * (mine * theirs);
       let here = params.ownSide * params.quads + quad;
       let there = (2u - params.ownSide) * params.quads + quad;
-      return max(mine - vote * sides[here + params.quads], sides[here]) *
-        max(theirs - vote * sides[there + params.quads], sides[there]);
+      return max(mine - vote * sides[here + params.quads], min(mine, sides[here])) *
+        max(theirs - vote * sides[there + params.quads], min(theirs, sides[there]));
     }`;
 
 /** For each entry, the factor for `weigh`, and the one that turns those weights into shares of its value. */

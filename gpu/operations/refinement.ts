@@ -113,6 +113,7 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
         rows: tile.rows,
         quads,
         discount: pass.rowDiscount,
+        trace: pass.trace ?? 0,
       });
     });
     share(rows, cols, pass);

@@ -32,7 +32,8 @@ export function referenceRefinement({ shards, start, seedCredits }: RefinementPr
   }
 
   function run(pass: Pass): void {
-    const { values, holdsColumns, leaveOut, rowPrior, rowBonus, rowDiscount, colPrior } = pass;
+    const { values, holdsColumns, leaveOut, rowPrior, rowBonus, rowDiscount, colPrior, trace = 0 } = pass;
+    const kept = mapCells(byRow, (count, row, topic) => Number(count >= (trace - rowBonus[topic]) * lengths[row]));
     const rows = mapCells(
       byRow,
       (count, row, topic) => Math.max(count - rowDiscount, 0) + lengths[row] * rowBonus[topic],
@@ -47,7 +48,7 @@ export function referenceRefinement({ shards, start, seedCredits }: RefinementPr
             const own = leaveOut * shares[topic];
             const inRow = Math.max(rows.values[row * topics + topic] - own, 0) + rowPrior[topic];
             const inCol = Math.max(cols.values[col * topics + topic] - own, 0) + colPrior[topic];
-            shares[topic] = inRow * inCol / totals[topic];
+            shares[topic] = kept.values[row * topics + topic] * inRow * inCol / totals[topic];
           }
           normalize(shares);
         }

@@ -38,6 +38,8 @@ export interface RefinementProblem {
  *
  * It takes `leaveOut` times those shares out of M′ and N′, never below zero, and works the shares out again. Summed by
  * row and by column, value · share is the new M and N.
+ *
+ * A topic gets no share of a row in which M + length · rowBonus is under `trace` · length.
  */
 export interface Pass {
   values: "counts" | "damped";
@@ -49,6 +51,8 @@ export interface Pass {
   rowPrior: Float64Array;
   rowBonus: Float64Array;
   rowDiscount: number;
+  /** Clearly under 1 / the number of topics, so that every row keeps one. By default 0. */
+  trace?: number;
   /** Above zero. */
   colPrior: Float64Array;
 }

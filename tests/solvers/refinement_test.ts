@@ -45,6 +45,8 @@ backendTest("one pass gives the shares worked out by hand", async (open) => {
       [{ leaveOut: 1 }, second.map((share) => 2 * share)],
       [{ rowBonus: Float64Array.of(0, 1) }, [1, 1]],
       [{ rowBonus: Float64Array.of(0, 0.5), rowDiscount: 3 }, [1, 1]],
+      [{ trace: 0.4, leaveOut: 1 }, second.map((share) => 2 * share)],
+      [{ rowBonus: Float64Array.of(0, 0.5), trace: 0.6, leaveOut: 1 }, [0, 2]],
     ]
   ) {
     using backend = await open();
@@ -98,6 +100,8 @@ async function assertMatchesReference(open, random, counts, topics) {
     // Thousands of terms would magnify the rounding of single precision.
     ...counts.shape[1] < 1000 ? [{ trust: 0.2, leaveOut: 1.6, momentum: 0.5 }, { trust: 0.1 }] : [],
     { leaveOut: 1, momentum: 0.7, values: "counts" },
+    // In a large matrix, some count lies within rounding of the bar.
+    ...counts.shape[0] <= 700 ? [{ trace: 0.7 / topics, leaveOut: 1, rowDiscount: 0.1, values: "counts" }] : [],
   ].map((changes) => passOf(topics, { ...priors(), ...changes }));
   const outcomeOn = async (open) => {
     using backend = await open();

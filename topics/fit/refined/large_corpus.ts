@@ -61,7 +61,7 @@ export function scaleToWhole(state: FitState, frequencies: Float64Array, share: 
   const clustering = { ...recipe.clustering, rounds: recipe.clustering.rounds.slice(-1) };
   const refinement = {
     ...state.refinement!,
-    recipe: { ...recipe, ...passes, clustering },
+    recipe: { ...recipe, ...passes, clustering, traces: { ...recipe.traces, fromTopics: recipe.large.tracesFrom } },
     // The misfit that is only noise falls with the number of documents. That of real text, which is near 1, stays.
     misfit: misfit * share ** (1 - Math.min(2 * misfit, 1)),
   };

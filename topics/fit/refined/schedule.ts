@@ -45,7 +45,8 @@ export function openingStep(priors: Priors, measures: Measures, recipe: Recipe):
 /** What follows `previous`, which has left these `tallies`. */
 export function nextStep(previous: Step, tallies: Tallies, measures: Measures, recipe: Recipe): Step {
   if (isClustered(measures, recipe)) return nextClusteredStep(previous, tallies, measures, recipe);
-  const { tokens, documents, misfit } = measures;
+  const { tokens, documents, misfit, topics } = measures;
+  const { fromTopics, part, partIfFitting } = recipe.traces;
   const { round } = previous;
   const moved = sum(tallies.moved) / (2 * tokens);
   const tolerance = recipe.tolerance * (1 + misfit) / 2;
@@ -68,6 +69,7 @@ export function nextStep(previous: Step, tallies: Tallies, measures: Measures, r
     rowBonus: generalTopics(tallies.reach, recipe).map((part) => part * generalShare),
     rowDiscount: recipe.discount * (1 - misfit) * plenty,
     colPrior: priors.word,
+    ...topics >= fromTopics && { trace: (misfit * part + (1 - misfit) * partIfFitting) / topics },
   };
   // Movement falls about as 1 / passes.
   const rounds = Math.min(Math.ceil(round * moved / tolerance), recipe.rounds);
