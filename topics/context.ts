@@ -16,6 +16,9 @@ export function startJob(runtime: Runtime, onProgress?: (progress: Progress) => 
   return { runtime, phases: new Phases(runtime, onProgress, startedAt), warnings: [] };
 }
 
+/** All that a stage needs of the phases. */
+export type Stopwatch = Pick<Phases, "start">;
+
 /** Times the phases of a fit, and passes on their progress. Each phase lasts until the next one starts. */
 export class Phases {
   /** Where work that reports nothing can be stopped. Every report is such a place too. */

@@ -121,6 +121,23 @@ export const DOCUMENT_RECIPE = {
     },
   },
 
+  /** Very many topics are found by splitting broad ones. */
+  splitting: {
+    /** It takes more topics than this, and fewer entries to each. With more, every dimension has something to tell. */
+    aboveTopics: 256,
+    mostEntriesPerTopic: 2000,
+    broadTopics: 120,
+    /** An entry goes to a broad topic after so many steps of EM, among those that have this much of its word beside the first. */
+    steps: 6,
+    leastWeight: 0.02,
+    /** A broad topic may get up to this many times the topics that its size would give it. */
+    surplus: 2,
+    /** A dimension weighs by this power of its broad topic's size. With a higher one, general topics split into look-alikes. */
+    sizePower: 0.3,
+    /** So many of a word's uses are spread over all topics, which lets it into other branches. */
+    doubt: 1,
+  },
+
   /** A large corpus is first fitted in part. */
   large: {
     /** The part has this many entries for each topic, and at least so many in all and so many rows for each topic. */

@@ -1,10 +1,10 @@
 import { type Scratch, Spool } from "../../core/scratch.ts";
 
-/** This many characters stay in memory, and the rest go to a scratch file in blocks. */
+/** Up to this many characters stay in memory. A longer list goes to a scratch file in blocks. */
 const RESIDENT = 2 ** 24;
 const BLOCK = 2 ** 20;
 
-/** A list of texts. With a `Scratch`, most of a long list is kept there. Asking for rising numbers is quickest. */
+/** A list of texts. With a `Scratch`, a long list is kept there. Asking for rising numbers is quickest. */
 export class TextStore {
   /** A text, or where it starts in its block. */
   readonly #entries: (string | number)[] = [];
@@ -28,8 +28,10 @@ export class TextStore {
 
   add(text: string): void {
     this.#entries.push(text);
-    if ((this.#characters += text.length) <= this.#resident) this.#waiting.first++;
-    else if ((this.#waiting.characters += text.length) >= Math.min(BLOCK, this.#resident)) this.#writeBlock();
+    this.#waiting.characters += text.length;
+    if ((this.#characters += text.length) <= this.#resident) return;
+    const block = Math.min(BLOCK, this.#resident);
+    while (this.#waiting.characters >= block) this.#writeBlock(block);
   }
 
   get(number: number): string {
@@ -44,7 +46,7 @@ export class TextStore {
     return text.slice(entry, number + 1 < end ? this.#entries[number + 1] as number : undefined);
   }
 
-  /** Forgets all but the first `length` texts. They still count in `characters`. */
+  /** Forgets all but the first `length` texts. They still count in `characters`, unless none is left. */
   truncate(length: number): void {
     const cut = this.#blocks.findIndex(({ end }) => end > length);
     if (cut >= 0) {
@@ -55,18 +57,27 @@ export class TextStore {
       this.#loaded = { first: 0, end: 0, text: "" };
     }
     this.#entries.splice(length);
-    if (this.#waiting.first > length) this.#waiting = { first: length, characters: 0 };
+    const first = this.#blocks.at(-1)?.end ?? 0;
+    const waiting = this.#entries.slice(first) as string[];
+    this.#waiting = { first, characters: waiting.reduce((total, text) => total + text.length, 0) };
+    if (length > 0) return;
+    this.#spool?.[Symbol.dispose]();
+    [this.#spool, this.#characters] = [undefined, 0];
   }
 
-  #writeBlock(): void {
-    const [first, end] = [this.#waiting.first, this.#entries.length];
-    const texts = this.#entries.slice(first) as string[];
+  /** The first of the waiting texts that make up `characters`. */
+  #writeBlock(characters: number): void {
+    const { first } = this.#waiting;
+    const texts: string[] = [];
+    let size = 0;
+    while (size < characters) size += texts[texts.push(this.#entries[first + texts.length] as string) - 1].length;
+    const end = first + texts.length;
     const encoded = new TextEncoder().encode(texts.join(""));
     const [position] = (this.#spool ??= new Spool(this.#scratch)).append([encoded]);
     this.#blocks.push({ first, end, position, bytes: encoded.length });
     for (let number = first, start = 0; number < end; start += texts[number++ - first].length) {
       this.#entries[number] = start;
     }
-    this.#waiting = { first: end, characters: 0 };
+    this.#waiting = { first: end, characters: this.#waiting.characters - size };
   }
 }

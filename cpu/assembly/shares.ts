@@ -34,8 +34,8 @@ export function levelWeights(weights: usize, width: usize, from: usize, to: usiz
   }
 }
 
-/** Adds what four words give to each topic's slope, and to the slope's fall for each unit of share. */
-function addSlopes(rows: v128, counts: v128, shares: usize, stride: usize, slopes: usize): void {
+/** Four words' chances under the shares, a lane for each. */
+function chancesOf(rows: v128, shares: usize, stride: usize): v128 {
   const row0 = <usize> i32x4.extract_lane(rows, 0), row1 = <usize> i32x4.extract_lane(rows, 1);
   const row2 = <usize> i32x4.extract_lane(rows, 2), row3 = <usize> i32x4.extract_lane(rows, 3);
   let sum0 = f32x4.splat(0), sum1 = sum0, sum2 = sum0, sum3 = sum0;
@@ -48,7 +48,28 @@ function addSlopes(rows: v128, counts: v128, shares: usize, stride: usize, slope
   }
   const front = f32x4.add(f32x4.shuffle(sum0, sum1, 0, 4, 1, 5), f32x4.shuffle(sum0, sum1, 2, 6, 3, 7));
   const back = f32x4.add(f32x4.shuffle(sum2, sum3, 0, 4, 1, 5), f32x4.shuffle(sum2, sum3, 2, 6, 3, 7));
-  const chances = f32x4.add(f32x4.shuffle(front, back, 0, 1, 4, 5), f32x4.shuffle(front, back, 2, 3, 6, 7));
+  return f32x4.add(f32x4.shuffle(front, back, 0, 1, 4, 5), f32x4.shuffle(front, back, 2, 3, 6, 7));
+}
+
+/** Adds what four words give to each topic's slope alone, which is all that a step of EM needs. */
+function addPulls(rows: v128, counts: v128, shares: usize, stride: usize, slopes: usize): void {
+  const pulls = f32x4.div(counts, inline.always(chancesOf(rows, shares, stride)));
+  const pull0 = f32x4.shuffle(pulls, pulls, 0, 0, 0, 0), row0 = <usize> i32x4.extract_lane(rows, 0);
+  const pull1 = f32x4.shuffle(pulls, pulls, 1, 1, 1, 1), row1 = <usize> i32x4.extract_lane(rows, 1);
+  const pull2 = f32x4.shuffle(pulls, pulls, 2, 2, 2, 2), row2 = <usize> i32x4.extract_lane(rows, 2);
+  const pull3 = f32x4.shuffle(pulls, pulls, 3, 3, 3, 3), row3 = <usize> i32x4.extract_lane(rows, 3);
+  for (let byte: usize = 0; byte < stride; byte += 16) {
+    const front = f32x4.add(f32x4.mul(v128.load(row0 + byte), pull0), f32x4.mul(v128.load(row1 + byte), pull1));
+    const back = f32x4.add(f32x4.mul(v128.load(row2 + byte), pull2), f32x4.mul(v128.load(row3 + byte), pull3));
+    v128.store(slopes + byte, f32x4.add(v128.load(slopes + byte), f32x4.add(front, back)));
+  }
+}
+
+/** Adds what four words give to each topic's slope, and to the slope's fall for each unit of share. */
+function addSlopes(rows: v128, counts: v128, shares: usize, stride: usize, slopes: usize): void {
+  const row0 = <usize> i32x4.extract_lane(rows, 0), row1 = <usize> i32x4.extract_lane(rows, 1);
+  const row2 = <usize> i32x4.extract_lane(rows, 2), row3 = <usize> i32x4.extract_lane(rows, 3);
+  const chances = inline.always(chancesOf(rows, shares, stride));
   const pulls = f32x4.div(counts, chances), bends = f32x4.div(pulls, chances);
   const pull0 = f32x4.shuffle(pulls, pulls, 0, 0, 0, 0), bend0 = f32x4.shuffle(bends, bends, 0, 0, 0, 0);
   const pull1 = f32x4.shuffle(pulls, pulls, 1, 1, 1, 1), bend1 = f32x4.shuffle(bends, bends, 1, 1, 1, 1);
@@ -209,13 +230,13 @@ export function findMoments(
     if (first == last) continue;
     memory.copy(shares, start, stride);
     for (let step = 0; step < steps; step++) {
-      memory.fill(slopes, 0, 2 * stride);
+      memory.fill(slopes, 0, stride);
       for (let at = first; at < last; at += 16) {
-        addSlopes(i32x4.add(v128.load(rows + at), shifts), v128.load(counts + at), shares, stride, slopes);
+        addPulls(i32x4.add(v128.load(rows + at), shifts), v128.load(counts + at), shares, stride, slopes);
       }
       let total = f32x4.splat(0);
       for (let byte: usize = 0; byte < stride; byte += 16) {
-        const share = f32x4.mul(v128.load(shares + byte), v128.load(slopes + 2 * byte));
+        const share = f32x4.mul(v128.load(shares + byte), v128.load(slopes + byte));
         v128.store(shares + byte, share);
         total = f32x4.add(total, share);
       }

@@ -20,7 +20,7 @@ const NAMES = ["starts", "rows", "cols", "counts", "damped", "lengths", "rowSums
 export type StripedShard = CachedShard<typeof NAMES[number]> & { stripes: number };
 
 export function loadStriped(host: Host, shards: Sharded<DampedShard>, topics: number, width: number): StripedShard[] {
-  const { arena, pool, runtime: { shardSize } } = host;
+  const { arena, pool } = host;
   const cache = host.openShardCache(16 * shards.nonZeros + 4 * shards.rows * width);
   const [colStarts, stripeOfCol] = [arena.uint32(shards.cols + 1), arena.uint32(shards.cols)];
   const rowCuts = arena.uint32(BLOCKS_PER_STRIPE + 1);
@@ -31,7 +31,7 @@ export function loadStriped(host: Host, shards: Sharded<DampedShard>, topics: nu
     const isOnly = rows === shards.rows;
     const needed = 3 * length + rows + 1;
     if (given.length < needed) {
-      given = arena.uint32(isOnly ? needed : Math.max(needed, 3 * shardSize.entries + shardSize.rows + 1));
+      given = arena.uint32(isOnly ? needed : Math.ceil(Math.max(1.1 * needed, 2 * given.length)));
     }
     const sources = [0, 1, 2].map((part) => given.subarray(part * length, (part + 1) * length));
     const offsets = given.subarray(3 * length, needed);

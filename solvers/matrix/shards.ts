@@ -49,6 +49,12 @@ export function oneShard<Shard extends SparseMatrix>(shard: Shard): Sharded<Shar
   return { rows, cols, nonZeros: indices.length, [Symbol.iterator]: () => [shard].values() };
 }
 
+/**
+ * Each shard costs some work for every column, and several arrays of its size are in memory at once. So a matrix that
+ * needs more than one is cut into smaller ones, down to this share of the most, as far as its columns allow.
+ */
+const SMALLER = { share: 0.25, entriesPerColumn: 10 };
+
 type Kept = { firstRow: number; rows: number; entries: number } & ({ matrix: SparseMatrix } | { positions: number[] });
 
 /** A sparse matrix in shards. With a `Scratch`, a matrix of several is kept there, and only one is in memory. */
@@ -59,6 +65,8 @@ export class Shards implements Sharded<SparseMatrix>, Disposable {
   readonly #kept: Kept[] = [];
   readonly #resources: Resources;
   #open: { pieces: SparseMatrix[]; rows: number; entries: number } = { pieces: [], rows: 0, entries: 0 };
+  /** In a shard, once it is known that there will be several. */
+  #mostEntries?: number;
   #spool?: Spool;
   /** The shard that was last read, in arrays that every shard fits. */
   #loaded?: { kept: Kept; matrix: SparseMatrix };
@@ -81,7 +89,7 @@ export class Shards implements Sharded<SparseMatrix>, Disposable {
         piece,
         from,
         shardSize.rows - open.rows,
-        shardSize.entries - open.entries,
+        (this.#mostEntries ?? shardSize.entries) - open.entries,
         open.rows === 0,
       );
       if (to > from) open.pieces.push(sliceRows(piece, from, to));
@@ -89,8 +97,18 @@ export class Shards implements Sharded<SparseMatrix>, Disposable {
       open.entries += piece.offsets[to] - piece.offsets[from];
       if ((from = to) === piece.rows) continue;
       if (scratch) this.#spool ??= new Spool(scratch);
-      this.close();
+      if (this.#mostEntries === undefined) this.cutSmaller(this.cols);
+      else this.close();
     }
+  }
+
+  /** For a matrix of `cols` columns that need not be one shard. No shard may have been ended yet. */
+  cutSmaller(cols: number): void {
+    const { entries } = this.#resources.shardSize;
+    this.#mostEntries = Math.min(Math.max(SMALLER.share * entries, SMALLER.entriesPerColumn * cols), entries);
+    const { pieces } = this.#open;
+    this.#open = { pieces: [], rows: 0, entries: 0 };
+    for (const piece of pieces) this.append(piece);
   }
 
   /** Ends the shard that is being filled. */

@@ -73,6 +73,7 @@ Deno.test("texts can be taken back, wherever they are kept", () => {
     return {
       write: (part, at) => bytes.set(part, at),
       read: (part, at) => part.set(bytes.subarray(at, at + part.length)),
+      [Symbol.dispose]() {},
     };
   };
   return forAll([fc.array(fc.tuple(between(0, 30), between(0, 60)), { maxLength: 8 })], (steps) => {
@@ -84,6 +85,8 @@ Deno.test("texts can be taken back, wherever they are kept", () => {
       wanted.splice(kept);
       store.truncate(wanted.length);
       assert.deepEqual(wanted.map((_, at) => store.get(at)), wanted);
+      // A stream is cut into batches by this number.
+      if (kept === 0) assert.equal(store.characters, 0);
     }
   }, 300);
 });

@@ -11,7 +11,7 @@ import {
   sum,
 } from "../../../solvers/matrix/dense.ts";
 import type { Pivoting } from "../../../solvers/qr/pivoting.ts";
-import type { Phases } from "../../context.ts";
+import type { Stopwatch } from "../../context.ts";
 import { type Recipe, SPARES } from "../../recipe.ts";
 import type { FitOptions } from "../../request/options.ts";
 import { checkEnoughTopics, findAnchors } from "../anchors.ts";
@@ -40,7 +40,7 @@ export async function initialize(
   evidence: Evidence,
   options: RefinedOptions,
   backend: Backend,
-  phases: Phases,
+  phases: Stopwatch,
 ): Promise<FitState> {
   const { recipe } = evidence;
   const { seeded } = options;

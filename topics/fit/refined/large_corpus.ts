@@ -1,7 +1,7 @@
 // A large corpus shows its topics in a small part of it. The whole then only has to measure them.
 import type { Resources } from "../../../core/resources.ts";
 import { shardedStatistics } from "../../../corpus/statistics.ts";
-import { columnSums, normalize, rowOf, sum } from "../../../solvers/matrix/dense.ts";
+import { columnSums, type DenseMatrix, normalize, rowOf, sum } from "../../../solvers/matrix/dense.ts";
 import { Shards } from "../../../solvers/matrix/shards.ts";
 import { selectSparseRows } from "../../../solvers/matrix/sparse.ts";
 import { scramble } from "../../../corpus/text/repeats/hashing.ts";
@@ -35,6 +35,7 @@ export function startingPart(
   );
   if (share > largestShare) return undefined;
   const part = new Shards([], resources);
+  part.cutSmaller(counts.cols);
   // Equal rows would all be in or all be out, so each repeat of a hash is scrambled once more.
   const repeats = new Uint32Array(2 ** 22);
   for (const shard of counts) {
@@ -51,13 +52,7 @@ export function scaleToWhole(state: FitState, frequencies: Float64Array, share: 
   const { counts } = state;
   const { recipe, misfit } = state.refinement!;
   const { doubt, ...passes } = recipe.large.onWhole;
-  const sizes = columnSums(counts);
-  normalize(sizes);
-  frequencies.forEach((frequency, word) => {
-    const row = rowOf(counts, word);
-    const scale = frequency / (sum(row) + doubt);
-    for (let topic = 0; topic < row.length; topic++) row[topic] = scale * (row[topic] + doubt * sizes[topic]);
-  });
+  scaleToFrequencies(counts, frequencies, doubt);
   const clustering = { ...recipe.clustering, rounds: recipe.clustering.rounds.slice(-1) };
   const refinement = {
     ...state.refinement!,
@@ -66,4 +61,15 @@ export function scaleToWhole(state: FitState, frequencies: Float64Array, share: 
     misfit: misfit * share ** (1 - Math.min(2 * misfit, 1)),
   };
   return { ...state, refinement };
+}
+
+/** Makes each word's counts add up to its frequency, as if `doubt` more of its uses had told nothing. */
+export function scaleToFrequencies(counts: DenseMatrix, frequencies: Float64Array, doubt: number): void {
+  const sizes = columnSums(counts);
+  normalize(sizes);
+  frequencies.forEach((frequency, word) => {
+    const row = rowOf(counts, word);
+    const scale = frequency / (sum(row) + doubt);
+    for (let topic = 0; topic < row.length; topic++) row[topic] = scale * (row[topic] + doubt * sizes[topic]);
+  });
 }

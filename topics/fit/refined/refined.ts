@@ -18,8 +18,18 @@ export async function fitRefined(
   backend: Backend,
   phases: Phases,
 ): Promise<FitState> {
-  const start = await initialize(evidence, { ...options, wanted: options.wanted + options.spares }, backend, phases);
+  const all = { ...options, wanted: options.wanted + options.spares };
+  const start = isSplit(evidence, options) &&
+      await (await import("./splitting.ts")).startBySplitting(evidence, all, backend, phases) ||
+    await initialize(evidence, all, backend, phases);
   return start.refinement ? await refineAndMerge(evidence, start, options, backend, phases.start("refinement")) : start;
+}
+
+/** Only documents can be divided among broad topics, and seeds need a place among all the anchors. */
+function isSplit(evidence: Evidence, { wanted, seeded }: Options): boolean {
+  const { aboveTopics, mostEntriesPerTopic } = evidence.recipe.splitting;
+  return wanted > aboveTopics && "part" in evidence && seeded.length === 0 &&
+    evidence.rows().shards.nonZeros <= mostEntriesPerTopic * wanted;
 }
 
 /** The same on a part of a large corpus, and then a few passes over the whole. */
