@@ -15,7 +15,7 @@ import { Heap } from "./memory/heap.ts";
 import { rowsTask, ThreadPool } from "./threads/pool.ts";
 
 /** Most documents settle in about ten steps. The few that have not after this many get the slow and certain method. */
-const MOST_STEPS = 80;
+const MOST_STEPS = 300;
 /** A document costs the pool about this much for each of its words and topics. */
 const COST = 4;
 /** A block ends at either size, which takes some milliseconds. */
@@ -31,8 +31,8 @@ export interface Workload {
 }
 
 /**
- * Each bag with its shares, in order; an empty one has none. Workers find the next block's while the caller works on this
- * one's. A bag gets the same bits on any machine, on any thread and in any company.
+ * Each bag with its shares, in order; an empty one has none. Workers find one block's while the caller works on the last
+ * one's and makes the next one's bags. A bag gets the same bits on any machine, on any thread and in any company.
  */
 export function* eachWithShares<Item extends Bag>(
   bags: Iterable<Item>,
@@ -41,13 +41,14 @@ export function* eachWithShares<Item extends Bag>(
   runtime: Runtime,
 ): Generator<[Item, Found | undefined]> {
   using finder = new ShareFinder(topics, workload, runtime);
-  let found: [Item, Found | undefined][] = [];
+  let finish = (): [Item, Found | undefined][] => [];
   for (const block of inBlocks(bags, topics.prior.length)) {
-    const finish = finder.begin(block);
+    const found = finish();
+    const sharesOf = finder.begin(block);
+    finish = () => sharesOf().map((shares, at) => [block[at], shares]);
     yield* found;
-    found = finish().map((shares, at) => [block[at], shares]);
   }
-  yield* found;
+  yield* finish();
 }
 
 function* inBlocks<Item extends Bag>(bags: Iterable<Item>, topics: number): Generator<Item[]> {

@@ -10,6 +10,11 @@ const STRIPE_WORK = 2e6;
 const MAX_STRIPES = 16;
 /** Each thread starts one block after the last, so the blocks of a stripe must be many. */
 const BLOCKS_PER_STRIPE = 32;
+/**
+ * A large corpus's rare words miss the caches, and a stripe of them alone would hold up the next. So there a stripe has
+ * this many runs of columns, from all over.
+ */
+const RUNS_PER_STRIPE = 16;
 
 const NAMES = ["starts", "rows", "cols", "counts", "damped", "lengths", "rowSums"] as const;
 
@@ -44,7 +49,8 @@ export function loadStriped(host: Host, shards: Sharded<DampedShard>, topics: nu
     const stripes = Math.min(2 ** Math.ceil(Math.log2(1 + length * width / STRIPE_WORK) / 2), MAX_STRIPES);
     rowCuts.set(evenCuts(offsets, BLOCKS_PER_STRIPE));
     pool.call("startsByKey", [sources[0], length, cols, colStarts]);
-    evenCuts(colStarts, stripes).forEach((cut, stripe, cuts) => stripeOfCol.fill(stripe, cut, cuts[stripe + 1] ?? cut));
+    evenCuts(colStarts, stripes * (isOnly ? 1 : RUNS_PER_STRIPE))
+      .forEach((cut, run, cuts) => stripeOfCol.fill(run % stripes, cut, cuts[run + 1] ?? cut));
 
     const sizes = {
       starts: BLOCKS_PER_STRIPE * stripes + 1,

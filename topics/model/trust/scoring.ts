@@ -15,7 +15,7 @@ export const SCORE = {
   /** The weight of how far the topics predict the document's words. */
   expected: 2,
   /** The weight of how well the model knows the words, which is all there is to go by in a short text. */
-  familiar: { weight: 1, uses: 10 },
+  familiar: 1,
   /** A document has drawn other documents' uses of its words to its topics, the more so if it is short. */
   pull: { long: 1.15, short: 5 },
 };
@@ -23,6 +23,21 @@ export const SCORE = {
 /** A document's known words, and how many words it has in all. */
 export interface SizedBag extends Bag {
   length: number;
+}
+
+/** Most words are used once, and one logarithm then serves for the product of many. */
+class SumOfLogs {
+  #sum = 0.0;
+  #product = 1.0;
+
+  add(times: number, factor: number): void {
+    if (times !== 1) this.#sum += times * Math.log(factor);
+    else if ((this.#product *= factor) > 1e200 || this.#product < 1e-200) [this.#sum, this.#product] = [this.value, 1];
+  }
+
+  get value(): number {
+    return this.#sum + Math.log(this.#product);
+  }
 }
 
 export class Scorer {
@@ -71,13 +86,14 @@ export class Scorer {
   /** A document of more than `longest` words gets the score to expect of that many of them, taken at random. */
   scoreBy({ means, squares }: Moments, bag: SizedBag, longest: number, profiles: WordProfiles = this.profiles): number {
     const { words, counts } = bag;
-    const { frequencies, information, tokens } = profiles;
+    const { frequencies, information, familiarity, tokens } = profiles;
     let known = 0;
     for (let at = 0; at < counts.length; at++) known += counts[at];
     const length = Math.min(bag.length, longest);
     const taken = length / bag.length;
     const imagined = SCORE.caution * known + 1;
-    let agreement = 0, telling = 0, expected = 0, familiar = 0;
+    const [agreement, expected] = [new SumOfLogs(), new SumOfLogs()];
+    let telling = 0, familiar = 0;
     for (let at = 0; at < words.length; at++) {
       const word = words[at];
       const lift = means[at];
@@ -86,14 +102,14 @@ export class Scorer {
       const predicted = lift * length * frequencies[word] / tokens;
       // The word's lift under the shares that the other words give, times their number.
       const fromOthers = Math.max(known * lift - counts[at] * squares[at] / lift, 0);
-      agreement += count * Math.log((fromOthers + imagined) / (known - counts[at] + imagined));
+      agreement.add(count, (fromOthers + imagined) / (known - counts[at] + imagined));
       telling += Math.min(count, presence + SCORE.repeats * predicted) * information[word];
-      expected += presence * Math.log(1 + predicted);
-      familiar += count * Math.log(1 + frequencies[word] / SCORE.familiar.uses);
+      expected.add(presence, 1 + predicted);
+      familiar += count * familiarity[word];
     }
-    return (agreement + SCORE.expected * expected) / length +
+    return (agreement.value + SCORE.expected * expected.value) / length +
       SCORE.telling.weight * telling / (length + SCORE.telling.halfAt) +
-      SCORE.familiar.weight * familiar / length / Math.sqrt(length);
+      SCORE.familiar * familiar / length / Math.sqrt(length);
   }
 
   /**

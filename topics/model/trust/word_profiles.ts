@@ -4,6 +4,8 @@ import type { History, Mixture } from "../topic_model.ts";
 const DOUBT = 2;
 /** A topic is listed for a word if it has this share of the word, or more than its share of all words. */
 const LEAST_SHARE = 0.03;
+/** A word starts to be familiar at about this many uses. */
+const FAMILIAR_USES = 10;
 
 /**
  * How much likelier each word is in each topic than in all text: its _lift_. A word has the lift `bases[word]` in every
@@ -17,6 +19,8 @@ export class WordProfiles {
   readonly bases: Float64Array;
   /** How much the word tells of its topic, in nats. */
   readonly information: Float64Array;
+  /** How well the model knows the word. */
+  readonly familiarity: Float64Array;
   topics: Uint16Array;
   lifts: Float64Array;
   #words = 0;
@@ -30,6 +34,7 @@ export class WordProfiles {
     this.frequencies = new Float64Array(words);
     this.bases = new Float64Array(words);
     this.information = new Float64Array(words);
+    this.familiarity = new Float64Array(words);
     this.topics = new Uint16Array(4 * words + 1);
     this.lifts = new Float64Array(4 * words + 1);
   }
@@ -94,6 +99,7 @@ export class WordProfiles {
       rest -= share;
     }
     this.frequencies[word] = frequency;
+    this.familiarity[word] = Math.log(1 + frequency / FAMILIAR_USES);
     this.bases[word] = base;
     this.information[word] = information + rest * base * Math.log(base);
   }
