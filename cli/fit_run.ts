@@ -9,8 +9,7 @@ import { formatSummary } from "../topics/describe/summary.ts";
 import type { FitOptions } from "../topics/request/options.ts";
 import type { Topic } from "../topics/result.ts";
 import { UsageError } from "./errors.ts";
-import { parseWhole } from "./flags/parsing.ts";
-import { inCommandTerms, type MineFlags, optionsFrom } from "./flags/tables.ts";
+import { inCommandTerms, type MineFlags, optionsFrom, threadsFrom } from "./flags/tables.ts";
 import { isLargeFile } from "./io/disk.ts";
 import { checkOutputs, type Output, print, wantsJson, writeWhole } from "./io/files.ts";
 import { readArguments } from "./io/input.ts";
@@ -83,8 +82,7 @@ async function fitAndWrite(
 
 async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: ProgressBar): Promise<Fitted> {
   const startedAt = performance.now();
-  const threads = flags.threads === undefined ? undefined : parseWhole(flags.threads, "--threads", 1, 1024);
-  const runtime = createRuntime({ threads, scratch: openScratchFile });
+  const runtime = createRuntime({ threads: threadsFrom(flags), scratch: openScratchFile });
   const options = await optionsFrom(flags, runtime.limits);
   using _ = flags.example || inputs.some(isLargeFile) ? warmUpBackend(options.fit, runtime) : undefined;
   const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report, ...flags.export ?? []];

@@ -7,7 +7,7 @@ import { briefCsv, type CsvLines, documentsCsv, metadataKeys } from "../topics/m
 import type { MatchedCollection } from "../topics/model/matched_collection.ts";
 import { loadModel } from "../topics/model/model_file.ts";
 import type { FlagValues } from "./flags/parsing.ts";
-import { type INFER_FLAGS, optionsFrom } from "./flags/tables.ts";
+import { type INFER_FLAGS, optionsFrom, threadsFrom } from "./flags/tables.ts";
 import { batchRuntime, readInBatches } from "./io/batches.ts";
 import { print, readFile } from "./io/files.ts";
 import { formatSource, printNotes } from "./output/notes.ts";
@@ -15,7 +15,7 @@ import { formatSource, printNotes } from "./output/notes.ts";
 const MOST_LATE_FIELDS = 20;
 
 export async function inferAsFilter(flags: FlagValues<typeof INFER_FLAGS>): Promise<void> {
-  const runtime = batchRuntime();
+  const runtime = batchRuntime(threadsFrom(flags));
   const { read } = await optionsFrom(flags, runtime.limits);
   const model = loadModel(await readFile(flags.model!), flags.model);
   const matcher = new Matcher(model);

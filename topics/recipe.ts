@@ -146,6 +146,11 @@ export const DOCUMENT_RECIPE = {
     fewestRowsPerTopic: 150,
     /** With a larger part than this, fitting twice would save nothing. */
     largestShare: 0.4,
+    /**
+     * Unless its misfit is clearly low, held-out documents must bear out this much of the last share of a part's
+     * eigenvalues. Otherwise a part that is `growth` times as large is tried.
+     */
+    check: { clearMisfit: 0.5, lastShare: 0.1, borneOut: 0.5, growth: 4 },
     /** The passes over the whole, which starts with each word as if `doubt` more of its uses had told nothing. */
     onWhole: { doubt: 1, openingPasses: 3, openingFactor: 1, passesPerRound: 2, tolerance: 0.06, momentum: 0.5 },
     /** They drop traces from this many topics on. With fewer, going over all of them is as quick. */

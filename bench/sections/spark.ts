@@ -14,7 +14,7 @@ import { median, printTable } from "../table.ts";
 const SHAPE: Shape = { documents: 1_000_000, words: 10_000, topics: 30, length: 40 };
 /** So many topics are this large beside the others. */
 const RARE = { topics: 10, size: 0.03 };
-const [SAMPLE, JUDGED] = [20_000, 50_000];
+const [SAMPLE, JUDGED] = [100_000, 50_000];
 
 const inRoot = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 

@@ -14,7 +14,7 @@ import { parseInferRequest } from "../../topics/request/request.ts";
 import type { Analyses, DocumentTopics, InferResult, Topic } from "../../topics/result.ts";
 import { UsageError } from "../errors.ts";
 import { type FlagValues, formatHelp, parseFlags } from "../flags/parsing.ts";
-import { inCommandTerms, INFER_FLAGS, optionsFrom } from "../flags/tables.ts";
+import { inCommandTerms, INFER_FLAGS, optionsFrom, threadsFrom } from "../flags/tables.ts";
 import { type Output, print, readFile, wantsJson, writeWhole } from "../io/files.ts";
 import { readArguments } from "../io/input.ts";
 import { openScratchFile } from "../io/scratch.ts";
@@ -101,7 +101,7 @@ async function inferAndWrite(flags: InferFlags, inputs: string[]): Promise<Infer
 }
 
 async function readAndInfer(flags: InferFlags, inputs: string[], bar?: ProgressBar): Promise<Inferred> {
-  const runtime = createRuntime({ scratch: openScratchFile });
+  const runtime = createRuntime({ threads: threadsFrom(flags), scratch: openScratchFile });
   const { fit: { by }, read } = await optionsFrom(flags, runtime.limits);
   const model = loadModel(await readFile(flags.model!), flags.model);
   const outputs = [flags.out, flags.docTopics, flags.report, ...flags.export ?? []];

@@ -5,8 +5,8 @@ import { loadModel } from "../../topics/model/model_file.ts";
 import { Pass } from "../../topics/summing/pass.ts";
 import { encodeSums } from "../../topics/summing/sums.ts";
 import { UsageError } from "../errors.ts";
-import { formatHelp, parseFlags, parseWhole } from "../flags/parsing.ts";
-import { inCommandTerms, optionsFrom, READ_FLAGS } from "../flags/tables.ts";
+import { formatHelp, parseFlags } from "../flags/parsing.ts";
+import { inCommandTerms, MINE_FLAGS, optionsFrom, READ_FLAGS, threadsFrom } from "../flags/tables.ts";
 import { batchRuntime, readInBatches } from "../io/batches.ts";
 import { print, readFile, writeWhole } from "../io/files.ts";
 import { formatSource, printNotes } from "../output/notes.ts";
@@ -19,7 +19,7 @@ const PASS_FLAGS = {
   model: ["MODEL", "The state that this pass starts from: any saved model"],
   out: ["SUMS", "The file to write the counts to"],
   newWords: ["SHARE", "Also count the words that the model lacks, in this share of the documents, from 0 to 1"],
-  threads: ["N", "Default: one for each core"],
+  threads: MINE_FLAGS.threads,
   ...READ_FLAGS,
   help: [null, "Show this"],
 } as const;
@@ -36,7 +36,7 @@ export async function run(args: string[], program: string): Promise<void> {
     throw new UsageError(`--new-words is ${describe(newWords)}, wanted a share from 0 to 1`);
   }
 
-  const runtime = batchRuntime(threads === undefined ? undefined : parseWhole(threads, "--threads", 1, 256));
+  const runtime = batchRuntime(threadsFrom({ threads }));
   await inCommandTerms(flags, async () => {
     const { read } = await optionsFrom(reading, runtime.limits);
     const file = await readFile(path);

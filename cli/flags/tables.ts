@@ -9,7 +9,7 @@ import { isOption, optionsFromText, parseSeeds } from "../../topics/request/opti
 import type { FitOptions } from "../../topics/request/options.ts";
 import { UsageError } from "../errors.ts";
 import { readFile } from "../io/files.ts";
-import { flagName, type FlagTable, type FlagValues } from "./parsing.ts";
+import { flagName, type FlagTable, type FlagValues, parseWhole } from "./parsing.ts";
 
 /** The type makes sure that every fit option has its flag. */
 const OPTION_FLAGS = {
@@ -73,6 +73,7 @@ export const INFER_FLAGS = {
   ...READ_FLAGS,
   metadata: MINE_FLAGS.metadata,
   by: MINE_FLAGS.by,
+  threads: MINE_FLAGS.threads,
   json: [null, "Give the result as JSON"],
   brief: [null, "In the CSV, give only each document's id, topic, name and fit"],
   out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else CSV"],
@@ -84,6 +85,10 @@ export const INFER_FLAGS = {
 } as const satisfies FlagTable;
 
 export type MineFlags = FlagValues<typeof MINE_FLAGS>;
+
+export function threadsFrom({ threads }: Pick<MineFlags, "threads">): number | undefined {
+  return threads === undefined ? undefined : parseWhole(threads, "--threads", 1, 1024);
+}
 
 /** The options among the flags, checked by the schemas that every caller shares. */
 export async function optionsFrom(flags: MineFlags, limits: Limits): Promise<{ fit: FitOptions; read: ReadOptions }> {

@@ -13,9 +13,9 @@ import { openScratchFile } from "./scratch.ts";
 
 const BATCH_DOCUMENTS = 20_000;
 
-/** The limits on a whole input bound the memory of a job that holds it, and this one does not. */
+/** A stream may be of any length. The limits on documents and characters hold for each batch, and so for an input that is one. */
 export function batchRuntime(threads?: number): Runtime {
-  const limits = { ...HIGHEST_LIMITS, documents: Number.MAX_SAFE_INTEGER, inflatedBytes: Number.MAX_SAFE_INTEGER };
+  const limits = { ...HIGHEST_LIMITS, inflatedBytes: Number.MAX_SAFE_INTEGER };
   return createRuntime({ scratch: openScratchFile, limits, threads });
 }
 

@@ -30,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--text-column", default="text")
     parser.add_argument("--topics", default="20", help="a number, or auto")
     parser.add_argument("--sample", type=int, default=100_000, help="how many documents the driver fits first")
-    parser.add_argument("--passes", type=int, default=3)
+    parser.add_argument("--passes", type=int, default=2)
     parser.add_argument("--partitions", type=int, help="shuffle the rows into so many partitions first")
     parser.add_argument("--deno", default="deno", help="the command that starts Deno on every machine")
     parser.add_argument("--package", type=Path, default=HERE / "../../dist", help="Kedge's built package")

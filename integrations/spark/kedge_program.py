@@ -28,7 +28,8 @@ class KedgeError(Exception):
 
 
 def as_lines(texts: Iterable[str | None]) -> bytes:
-    return "".join(f"{json.dumps(text, ensure_ascii=False)}\n" for text in texts).encode()
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    return "\n".join([*map(encode, texts), ""]).encode()
 
 
 class Feed:
@@ -134,7 +135,7 @@ class Kedge:
                 waiting.append(batch)
                 yield batch
 
-        args = ["infer", "--model", "model", *AS_LINES, "--brief"]
+        args = ["infer", "--model", "model", *AS_LINES, "--brief", "--threads", "1"]
         with folder_of({"model": model}) as folder, self.running(args, folder, Feed(remembered())) as output:
             topics: list[int | None] = []
             fits: list[float] = []

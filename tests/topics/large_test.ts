@@ -42,3 +42,21 @@ Deno.test("a fit that starts from a part ends nearly as close to the planted top
   assert.notDeepEqual(result.topicWord, WHOLE.topicWord);
   assert.ok(worstError(result) < Math.min(0.15, worstError(WHOLE) + 0.02), String(worstError(result)));
 });
+
+Deno.test("a part that shows a rare topic only as noise gives way to the whole", async () => {
+  const shape = { documents: 30_000, words: 3000, topics: 6, length: 30 }, planted = plantTopics(shape);
+  const drawn = Array.from(
+    drawDocuments(shape, planted, Float64Array.of(0.03, 1, 1, 1, 1, 1)),
+    ({ words }) => [...words],
+  );
+  const cols = drawn.flat(), rows = drawn.flatMap((words, row) => words.map(() => row));
+  const counts = { shape: [shape.documents, shape.words], rows, cols, values: cols.map(() => 1) };
+  const errorWith = async (changes) => {
+    const check = { ...DOCUMENT_RECIPE.large.check, ...changes };
+    const recipe = { large: { ...DOCUMENT_RECIPE.large, entriesPerTopic: 3000, fewestEntries: 0, check } };
+    const { result } = await mineFully({ counts, topics: 6, backend: "cpu", include: ["matrix"] }, {}, { recipe });
+    return Math.max(...topicErrors({ ...planted, values: Float64Array.from(result.topicWord.flat()) }, planted));
+  };
+  const [checked, unchecked] = [await errorWith({}), await errorWith({ clearMisfit: Infinity })];
+  assert.ok(checked < 0.4 && unchecked > 0.5, `${checked} and ${unchecked}`);
+});

@@ -33,7 +33,7 @@ export interface FitProblem {
   warnings: Warning[];
   evidence(): Evidence | DocumentEvidence;
   /** For a large corpus. */
-  partFor(topics: number): Part | undefined;
+  partFor(topics: number, scale: number): Part | undefined;
   wordRows(): WordRows;
 }
 
@@ -56,7 +56,7 @@ export function poseProblem(
     seeded: seeds.length > 0 ? matchSeeds(seeds, dataset, resources, warnings) : [],
     warnings,
     evidence: lazy(() => gatherEvidence(dataset, recipe)),
-    partFor: (topics) => startingPart(dataset, topics, { ...DOCUMENT_RECIPE, ...recipe }, resources),
+    partFor: (topics, scale) => startingPart(dataset, topics, { ...DOCUMENT_RECIPE, ...recipe }, resources, scale),
     wordRows: lazy(() => classicRows(dataset, resources.limits)),
   };
 }
@@ -130,12 +130,16 @@ export async function runMethod(
   const evidence = problem.evidence();
   const { dataset, seeded, warnings } = problem;
   const spares = sparesFor(dataset, options, options.wanted, evidence.recipe);
-  using part = problem.partFor(options.wanted);
-  const fit = (seeded: SeededTopic[]): Promise<FitState> => {
+  const fit = async (seeded: SeededTopic[]): Promise<FitState> => {
     const all = { ...options, seeded, spares, isText: dataset.text !== undefined };
-    // A rare seed needs all of its uses.
-    const isShown = part && seeded.every(({ words }) => words.every((word) => part.tf[word] >= FEWEST_SEED_USES));
-    return isShown ? fitFromPart(evidence, part, all, backend, phases) : fitRefined(evidence, all, backend, phases);
+    for (let scale = 1;; scale *= evidence.recipe.large.check.growth) {
+      using part = problem.partFor(options.wanted, scale);
+      if (!part) return await fitRefined(evidence, all, backend, phases);
+      // A rare seed needs enough of its uses.
+      const isShown = seeded.every(({ words }) => words.every((word) => part.tf[word] >= FEWEST_SEED_USES));
+      const state = isShown && await fitFromPart(evidence, part, all, backend, phases);
+      if (state) return state;
+    }
   };
   if (seeded.length === 0 || !dataset.counts) return await fit(seeded);
   const { placeSeeds } = await import("./seeds/placing.ts");

@@ -1,7 +1,8 @@
-// One step of EM over a partition. A document is divided by the model alone, whatever else is in its partition.
+// One step of refinement over a partition. A document is divided by the model alone, whatever else is in its partition.
 import { shardedStatistics } from "../../corpus/statistics.ts";
 import { type Documents, toDocuments } from "../../corpus/text/documents.ts";
 import { hashRuns, scramble } from "../../corpus/text/repeats/hashing.ts";
+import { sum } from "../../solvers/matrix/dense.ts";
 import type { Bag } from "../../solvers/shares/topic_shares.ts";
 import { eachWithShares } from "../backends.ts";
 import type { Context } from "../context.ts";
@@ -11,9 +12,14 @@ import type { InferRequest } from "../request/request.ts";
 import { addNewWord, emptySums, PARTS, type PassSums, shortest } from "./sums.ts";
 
 /** Counts summed over many documents need less exact shares than a tag does. */
-const SHARES = { tolerance: 1e-2, steps: 12 };
+const SHARES = { tolerance: 1e-2, steps: 5 };
 /** A topic with less of a document than this gets none of its words. */
 const TRACE = 0.005;
+/**
+ * A word goes by what the document's other words say, less a discount on each topic and with this prior on them all, in
+ * counts. Shares that it had a say in would draw it to any topic that it is common in, and each pass would do worse.
+ */
+const OTHERS = { discount: 0.75, prior: 1 };
 
 export class Pass {
   readonly sums: PassSums;
@@ -55,14 +61,21 @@ export class Pass {
     const [present, claims, { counts: { values }, spread }] = [this.#present, this.#claims, this.sums];
     const topics = shares.length;
     const trace = Math.min(TRACE, 0.5 / topics);
+    const [tokens, prior] = [sum(counts), OTHERS.prior / topics];
     let length = 0;
     for (let topic = 0; topic < topics; topic++) if (shares[topic] >= trace) present[length++] = topic;
     for (let entry = 0; entry < words.length; entry++) {
       const row = words[entry] * topics;
       let total = 0;
       for (let at = 0; at < length; at++) total += claims[at] = shares[present[at]] * weights[row + present[at]];
+      const own = total > 0 ? 1 / total : 0;
+      total = 0;
+      for (let at = 0; at < length; at++) {
+        const others = shares[present[at]] * tokens - OTHERS.discount - own * claims[at];
+        total += claims[at] = (others > 0 ? others + prior : prior) * weights[row + present[at]];
+      }
       const scale = total > 0 ? PARTS * counts[entry] / total : 0;
-      for (let at = 0; at < length; at++) values[row + present[at]] += Math.round(scale * claims[at]);
+      for (let at = 0; at < length; at++) values[row + present[at]] += Math.floor(scale * claims[at] + 0.5);
       spread[words[entry]]++;
     }
   }

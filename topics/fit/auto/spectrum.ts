@@ -17,7 +17,7 @@ function isHeldOut(row: number): boolean {
 
 export async function measureSpectrum(
   evidence: Evidence | DocumentEvidence,
-  { documents }: Size,
+  { documents }: Pick<Size, "documents">,
   count: number,
   backend: Backend,
   onProgress: OnProgress,

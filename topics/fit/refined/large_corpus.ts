@@ -1,4 +1,7 @@
 // A large corpus shows its topics in a small part of it. The whole then only has to measure them.
+import type { OnProgress } from "../../../core/progress.ts";
+import type { Backend } from "../../../solvers/backend.ts";
+import { measureSpectrum } from "../auto/spectrum.ts";
 import type { Resources } from "../../../core/resources.ts";
 import { shardedStatistics } from "../../../corpus/statistics.ts";
 import { columnSums, type DenseMatrix, normalize, rowOf, sum } from "../../../solvers/matrix/dense.ts";
@@ -9,27 +12,27 @@ import type { Dataset } from "../../dataset/dataset.ts";
 import { hashRows } from "../../dataset/row_order.ts";
 import type { Recipe } from "../../recipe.ts";
 import type { FitState } from "../state.ts";
-import { documentEvidence } from "./document_evidence.ts";
-import type { Evidence } from "./embedding.ts";
+import { type DocumentEvidence, documentEvidence } from "./document_evidence.ts";
 
 export interface Part extends Disposable {
-  evidence: Evidence;
+  evidence: DocumentEvidence;
   /** Of the whole's entries. */
   share: number;
   /** By word. */
   tf: Float64Array;
 }
 
-/** The part that the topics are first found in. Nothing, where the corpus is too small to gain. */
+/** The part that the topics are first found in, or one `scale` times as large. Nothing, where that would gain nothing. */
 export function startingPart(
   { counts }: Dataset,
   topics: number,
   recipe: Recipe,
   resources: Resources,
+  scale = 1,
 ): Part | undefined {
   const { entriesPerTopic, fewestEntries, fewestRowsPerTopic, largestShare } = recipe.large;
   if (!counts) return undefined;
-  const share = Math.max(
+  const share = scale * Math.max(
     Math.max(entriesPerTopic * topics, fewestEntries) / counts.nonZeros,
     fewestRowsPerTopic * topics / counts.rows,
   );
@@ -45,6 +48,30 @@ export function startingPart(
   part.close();
   const { tf } = shardedStatistics(part);
   return { evidence: documentEvidence(part, tf, recipe), share, tf, [Symbol.dispose]: () => part[Symbol.dispose]() };
+}
+
+/**
+ * Whether a part is large enough for as many topics as its first guess has. The last of them may be rare topics that it
+ * shows only as noise, and then its held-out documents do not bear them out.
+ */
+export async function showsEveryTopic(
+  { evidence }: Part,
+  start: FitState,
+  backend: Backend,
+  onProgress: OnProgress,
+): Promise<boolean> {
+  const { clearMisfit, lastShare, borneOut } = evidence.recipe.large.check;
+  if (start.refinement!.misfit < clearMisfit) return true;
+  const topics = start.counts.cols;
+  const { values, heldOut } = await measureSpectrum(
+    evidence,
+    { documents: evidence.rows().used },
+    topics,
+    backend,
+    onProgress,
+  );
+  const first = Math.floor((1 - lastShare) * topics);
+  return !heldOut || sum(heldOut.subarray(first)) >= borneOut * sum(values.subarray(first));
 }
 
 /** A part's fit as a start for the whole, whose words have these `frequencies`. It writes over the state's counts. */

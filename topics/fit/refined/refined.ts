@@ -5,7 +5,7 @@ import { SPARES } from "../../recipe.ts";
 import type { FitState } from "../state.ts";
 import type { Evidence } from "./embedding.ts";
 import { initialize, type RefinedOptions } from "./initialize.ts";
-import { type Part, scaleToWhole } from "./large_corpus.ts";
+import { type Part, scaleToWhole, showsEveryTopic } from "./large_corpus.ts";
 import { mergeDown } from "./merging.ts";
 import { refine } from "./refine.ts";
 
@@ -32,18 +32,19 @@ function isSplit(evidence: Evidence, { wanted, seeded }: Options): boolean {
     evidence.rows().shards.nonZeros <= mostEntriesPerTopic * wanted;
 }
 
-/** The same on a part of a large corpus, and then a few passes over the whole. */
+/** The same on a part of a large corpus, and then a few passes over the whole. Nothing, if the part is too small. */
 export async function fitFromPart(
   whole: Evidence,
-  { evidence, share }: Part,
+  part: Part,
   options: Options,
   backend: Backend,
   phases: Phases,
-): Promise<FitState> {
+): Promise<FitState | undefined> {
+  const { evidence, share } = part;
   const wanted = options.wanted + options.spares;
   const start = await initialize(evidence, { ...options, wanted, needed: 0 }, backend, phases);
-  // The whole may hold topics that the part lacks.
-  if (start.counts.cols < options.wanted) return await fitRefined(whole, options, backend, phases);
+  if (start.counts.cols < options.wanted) return undefined;
+  if (!await showsEveryTopic(part, start, backend, phases.checkpoint)) return undefined;
   const onProgress = phases.start("refinement");
   const early = share / (share + whole.recipe.large.passesOnWhole);
   const found = await refineAndMerge(evidence, start, options, backend, (done) => onProgress(early * done));
