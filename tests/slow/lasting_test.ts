@@ -12,15 +12,12 @@ Deno.test(
   `a section of news that a fit lacked has no topic, and an update gives it its own${note}`,
   { ignore },
   async () => {
-    const stories = corpusOf("bbc"), missed = [];
+    const stories = corpusOf("bbc");
     for (const section of new Set(stories.map(({ label }) => label))) {
       const found = await leaveOut(stories, section, 20), message = `${section}: ${JSON.stringify(found)}`;
-      if (found.noTopic.subject < 0.7) missed.push(section);
-      assert.ok(found.noTopic.others <= 0.06, message);
+      assert.ok(found.noTopic.subject >= 0.7 && found.noTopic.others <= 0.06, message);
       assert.ok(found.inNew.subject >= 0.75 && found.kept >= 0.93, message);
     }
-    // A known miss, at 62%, which docs/benchmarks.md reports. The list should be empty.
-    assert.deepEqual(missed, ["business"]);
   },
 );
 
@@ -42,8 +39,7 @@ Deno.test(`a model of reviews has no topic for other short texts${note}`, { igno
   const { documents } = await infer({ model, documents: [...others, ...reviews] });
   assert.deepEqual(documents.map(({ topic }) => topic === null), [true, true, false, false, false]);
   const questions = corpusOf("banking").slice(0, 500).map(({ text }) => text);
-  const catchesMost = async (model) => (await infer({ model, documents: questions })).noTopic.share > 0.5;
-  assert.ok(await catchesMost(model));
-  // A known miss: with an estimated history, as for a model of version 1, it catches 48%. This should be true.
-  assert.equal(await catchesMost({ ...model, history: undefined }), false);
+  for (const one of [model, { ...model, history: undefined }]) {
+    assert.ok((await infer({ model: one, documents: questions })).noTopic.share > 0.5);
+  }
 });

@@ -8,6 +8,8 @@ const LOW = 0.1;
 const LEAST_SPREAD = 0.05;
 /** Scores are spread in one shape over lengths that differ by up to this factor. */
 const ALIKE = 2.5;
+/** Over lengths that differ by up to this factor, the median is as good as a straight line in their logarithm. */
+const STRAIGHT = 1.7;
 /** Too few documents are longer than this share of them to judge others by. */
 const LONGEST = 0.98;
 
@@ -35,7 +37,7 @@ export class Calibration {
       if (capped.length - end < BAND / 2) end = capped.length;
       members.push(capped.slice(start, end));
     }
-    this.#bands = members.map(bandOf);
+    this.#bands = members.map(bandOf).map(smoothed);
     const standings = members.map((band) => band.map(([length, score]) => this.#place(length, score).standing));
     this.#bands.forEach((band, at) => {
       const pooled = this.#bands.flatMap(({ logLength }, other) =>
@@ -89,4 +91,17 @@ function bandOf(members: Scored[]): Band {
     spread: Math.max(median - scores[Math.floor(LOW * scores.length)], LEAST_SPREAD),
     standings: scores,
   };
+}
+
+/** One band's median and spread are noisy enough to turn away twice as many documents as the next. Its neighbours steady them. */
+function smoothed(band: Band, _at: number, bands: Band[]): Band {
+  const near = bands.filter(({ logLength }) => Math.abs(logLength - band.logLength) <= Math.log(STRAIGHT));
+  const documents = near.reduce((total, { standings }) => total + standings.length, 0);
+  const mean = (of: (band: Band) => number): number =>
+    near.reduce((total, other) => total + of(other) * other.standings.length, 0) / documents;
+  const middle = mean(({ logLength }) => logLength);
+  const variance = mean(({ logLength }) => (logLength - middle) ** 2);
+  const slope = variance > 1e-9 ? mean(({ logLength, median }) => (logLength - middle) * median) / variance : 0;
+  const median = mean(({ median }) => median) + slope * (band.logLength - middle);
+  return { ...band, median, spread: mean(({ spread }) => spread) };
 }

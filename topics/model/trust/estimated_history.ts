@@ -18,8 +18,8 @@ const MOST_TRIMMED = 50;
 
 /** Documents are made up so loosely that, over real corpora, about as few are turned away as by a true history. */
 const MADE_UP = {
-  /** So many of each length. */
-  documents: 150,
+  /** So many of each length. With a quarter as many, chance moves the share that is turned away by a third. */
+  documents: 600,
   lengths: [1, 3, 9, 27, 81, 243],
   /** Short texts use commoner words, so at this length a document has half as many unknown ones. */
   halfUnknownAt: 10,

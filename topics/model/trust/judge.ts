@@ -7,7 +7,7 @@ import { Scorer, type SizedBag } from "./scoring.ts";
 import { WordProfiles } from "./word_profiles.ts";
 
 /** A document with a lower fit has no topic. So about this share of new documents like the model's own have none. */
-export const LEAST_FIT = 0.04;
+export const LEAST_FIT = 0.045;
 const FIT_STEPS = 1000;
 
 /** Tells how well a model's topics explain a document. It prepares nothing until it is asked. */
