@@ -51,3 +51,5 @@ export const encode = (value: object | string): Uint8Array<ArrayBuffer> =>
   new TextEncoder().encode(typeof value === "string" ? value : JSON.stringify(value));
 export const percentile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+/** The timings come last in a fit's answer, and only they may differ. */
+export const gist = (text: string): string => text.split('"diagnostics":')[0];

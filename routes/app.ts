@@ -8,7 +8,7 @@ import process from "node:process";
 import { describe } from "../core/errors.ts";
 import { Intake } from "./intake.ts";
 import { jobHandler } from "./job_handler.ts";
-import { Lanes } from "./lanes.ts";
+import { Lanes, type Powers } from "./lanes.ts";
 import { ModelStore } from "./model_store.ts";
 import { describeApi } from "./openapi.ts";
 import { Outbox } from "./outbox.ts";
@@ -32,12 +32,10 @@ export interface Service extends Disposable {
 }
 
 /** What a service gets from a host that has files and processes. */
-export interface Host {
+export interface Host extends Powers {
   loadPage?(): Promise<string | undefined>;
   /** The files of the models that are never forgotten, by id. */
   models?: ReadonlyMap<string, Uint8Array>;
-  /** Starts a process that stands in for a Worker, to use the GPU. */
-  spawnProcess?: Spawn;
 }
 
 /** The service, apart from any listener. All that it keeps between requests is a cache of models. */
@@ -49,7 +47,7 @@ export function createService(
 ): Service {
   const { limits, token, corsOrigins } = settings;
   const models = new ModelStore(limits.storedModelBytes, host.models);
-  const lanes = new Lanes(settings, models, spawn, host.spawnProcess);
+  const lanes = new Lanes(settings, models, spawn, host);
   const { pools } = lanes;
   const [intake, outbox] = [new Intake(limits), new Outbox(limits)];
   const telemetry = new Telemetry();

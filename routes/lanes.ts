@@ -7,6 +7,14 @@ import { Problem } from "./problem.ts";
 import type { Answer, Job } from "./protocol.ts";
 import type { Settings } from "./settings.ts";
 
+/** What only some hosts allow. */
+export interface Powers {
+  /** Starts a process that stands in for a Worker, to use the GPU. Its end is not the service's. */
+  spawnProcess?: Spawn;
+  /** Whether a thread can lower its own priority, and leave that of the others as it is. */
+  ranksThreads?: boolean;
+}
+
 /** Their bodies are small, and each is served in milliseconds. */
 const SMALL_QUEUE = 512;
 
@@ -35,12 +43,16 @@ export class Lanes {
   readonly #smallBytes: number;
   readonly #models: ModelStore;
 
-  /** `spawnProcess` starts what stands in for a Worker, and whose end is not the service's. */
-  constructor(settings: Settings, models: ModelStore, spawn?: Spawn, spawnProcess?: Spawn) {
+  constructor(settings: Settings, models: ModelStore, spawn?: Spawn, { spawnProcess, ranksThreads }: Powers = {}) {
     const single = (queue: number): Settings => ({ ...settings, limits: { ...settings.limits, workers: 1, queue } });
     this.#smallBytes = settings.limits.smallBodyBytes;
     this.#models = models;
-    this.#large = new WorkerPool(settings, { role: spawnProcess ? "large" : "any", models, spawn });
+    this.#large = new WorkerPool(settings, {
+      role: spawnProcess ? "large" : "any",
+      models,
+      spawn,
+      givesWay: ranksThreads,
+    });
     if (this.#smallBytes > 0) {
       this.#small = new WorkerPool(single(SMALL_QUEUE), { role: "small", models, spawn });
       this.#tagging = new WorkerPool(single(SMALL_QUEUE), { role: "tagging", models, spawn: spawnInThisThread });

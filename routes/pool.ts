@@ -30,6 +30,8 @@ export interface Lane {
   spawn?: Spawn;
   /** Whether it is there for the GPU alone. With no card, it then has a Worker only once a job asks for `gpu`. */
   isForGpu?: boolean;
+  /** Whether its Workers lower their own priority. */
+  givesWay?: boolean;
 }
 
 export const spawnWorker: Spawn = () => new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
@@ -152,7 +154,7 @@ export class WorkerPool {
   }
 
   #startWorker(slot: Slot): WorkerLike {
-    const { role, spawn = spawnWorker } = this.#lane;
+    const { role, givesWay, spawn = spawnWorker } = this.#lane;
     const worker = slot.worker = spawn();
     slot.isStarting = true;
     // A Worker that is replaced may go on for a moment, and must not see the next one's flag.
@@ -166,7 +168,7 @@ export class WorkerPool {
       this.#retire(slot, new Problem("worker-failed", "The worker that had this request failed; try again"));
     };
     const { limits, threads } = this.#settings;
-    worker.postMessage({ kind: "start", settings: { limits, threads }, role, stop: slot.stop }, []);
+    worker.postMessage({ kind: "start", settings: { limits, threads }, role, stop: slot.stop, givesWay }, []);
     return worker;
   }
 

@@ -60,7 +60,7 @@ export interface Answer {
 
 export type ToWorker =
   /** `stop` holds 1 once the job in hand is no longer wanted. A Worker that is computing reads no messages. */
-  | { kind: "start"; settings: Pick<Settings, "limits" | "threads">; role: Role; stop: Int32Array }
+  | { kind: "start"; settings: Pick<Settings, "limits" | "threads">; role: Role; stop: Int32Array; givesWay?: boolean }
   | { kind: "job"; job: Job }
   | { kind: "go"; model?: ModelFile };
 

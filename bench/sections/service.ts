@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { plantTopics } from "../planted.ts";
 import { writePlantedText } from "../planted_text.ts";
+import type { Load, Tally } from "../programs/clients.ts";
 import type { Setting } from "../section.ts";
-import { encode, percentile, type Server, sleep, start, timed } from "../servers.ts";
+import { encode, gist, percentile, type Server, start, timed } from "../servers.ts";
 import { median, printTable } from "../table.ts";
 
 type Body = Uint8Array<ArrayBuffer>;
@@ -10,7 +11,7 @@ type Body = Uint8Array<ArrayBuffer>;
 const MATRIX = { words: 200, topics: 10, requests: 200, warmUp: 100 };
 const TAGGING = { requests: 2000, warmUp: 3000 };
 /** Of the 32 clients, these many of each kind. Each but the first kind pauses between its requests. */
-const LOAD = { seconds: 60, large: 8, small: 4, tagging: 20, pauseMs: { small: 1000, tagging: 100 } };
+const LOAD = { seconds: 60, large: 8, small: 4, tagging: 20, pauseMs: { large: 0, small: 1000, tagging: 100 } };
 const LARGE = { documents: 10_000, words: 12_000, topics: 50, length: 150 };
 const WIDE = { rows: 24_000, columns: 40 };
 const LARGE_FIT = "v1/topics?topics=50&include=documents";
@@ -94,32 +95,33 @@ function timeSmallMatrix(service: Server): Promise<void> {
   );
 }
 
+function runClients(load: Load): Promise<Tally> {
+  const worker = new Worker(new URL("../programs/clients.ts", import.meta.url), { type: "module" });
+  worker.postMessage(load);
+  return new Promise<Tally>((resolve) => worker.onmessage = ({ data }) => resolve(data))
+    .finally(() => worker.terminate());
+}
+
 async function overload(service: Server, bodies: Record<"large" | "small" | "tagging", Body>): Promise<void> {
   const paths = { large: LARGE_FIT, small: "v1/topics?topics=3", tagging: "v1/infer" };
-  // The timings come last in a fit's answer, and only they may differ.
-  const gist = (text: string): string => text.split('"diagnostics":')[0];
-  const kinds = [];
+  const alone = [];
   for (const name of ["large", "small", "tagging"] as const) {
     const startedAt = performance.now();
     const wanted = gist(await succeed(service, paths[name], bodies[name]));
-    kinds.push({ name, wanted, aloneMs: performance.now() - startedAt, times: [] as number[], busy: 0, other: 0 });
+    alone.push({ name, wanted, ms: performance.now() - startedAt });
   }
-  const until = performance.now() + 1000 * LOAD.seconds;
-  await Promise.all(kinds.flatMap((kind) =>
-    Array.from({ length: LOAD[kind.name] }, async () => {
-      const { name } = kind;
-      while (performance.now() < until) {
-        const { ms, response, text } = await timed(service.url + paths[name], bodies[name])
-          .catch((error) => ({ ms: 0, response: Response.error(), text: `${error} ${error.cause}` }));
-        const wait = response.status === 503 && Number(response.headers.get("Retry-After"));
-        if (response.ok && gist(text) === kind.wanted) kind.times.push(ms);
-        else kind[wait ? "busy" : "other"]++;
-        if (!response.ok && !wait) console.error("%s", text);
-        await sleep(wait ? 1000 * wait : name === "large" ? 0 : LOAD.pauseMs[name]);
-      }
-    })
-  ));
-  const fitMs = kinds[0].aloneMs;
+  const kinds = await Promise.all(alone.map(async ({ name, wanted }) => ({
+    name,
+    ...await runClients({
+      url: service.url + paths[name],
+      body: bodies[name],
+      wanted,
+      clients: LOAD[name],
+      seconds: LOAD.seconds,
+      pauseMs: LOAD.pauseMs[name],
+    }),
+  })));
+  const fitMs = alone[0].ms;
   printTable(
     `32 clients for ${LOAD.seconds} s. A large fit alone takes ${
       (fitMs / 1000).toFixed(1)

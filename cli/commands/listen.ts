@@ -20,7 +20,10 @@ export async function listen(start: (handler: Handler) => Listener | Promise<Lis
   const models = settings.modelFolder === undefined
     ? undefined
     : (await import("../io/model_folder.ts")).readModelFolder(settings.modelFolder, settings.limits);
-  const host = { loadPage, models, spawnProcess: gpuProcessSpawner() };
+  // On other systems, a priority is the whole process's.
+  const ranksThreads = Deno.build.os === "linux" &&
+    Deno.permissions.querySync({ name: "sys", kind: "setPriority" }).state === "granted";
+  const host = { loadPage, models, spawnProcess: gpuProcessSpawner(), ranksThreads };
   // The listeners stay, since `deno task` passes on the terminal's own signal, and one Ctrl-C can arrive twice.
   const signal = new Promise<void>((resolve) => {
     Deno.addSignalListener("SIGINT", resolve);

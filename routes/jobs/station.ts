@@ -1,4 +1,5 @@
 // Serves one job at a time, under the service's limits, in a Worker or in a process.
+import { constants, setPriority } from "node:os";
 import { KedgeError } from "../../core/errors.ts";
 import { GpuFinder } from "../../core/gpu_finder.ts";
 import { type Progress, throttled } from "../../core/progress.ts";
@@ -27,6 +28,15 @@ function handOver(): never {
   throw new NeedsGpu();
 }
 
+/** Lets the threads that serve small jobs have a core first. The threads that this one starts inherit that. */
+function giveWay(): void {
+  try {
+    setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+    // The service was started at a still lower priority, which it may not raise.
+  }
+}
+
 /** Returns the function that takes the service's messages. */
 export function openStation(send: Send): (message: ToWorker) => void {
   let station: Station;
@@ -49,7 +59,8 @@ class Station {
   readonly #garbage = new GarbageCollector();
   #neededBytes = 0;
 
-  constructor({ settings: { limits, threads }, role, stop }: Start, send: Send) {
+  constructor({ settings: { limits, threads }, role, stop, givesWay }: Start, send: Send) {
+    if (givesWay) giveWay();
     [this.#send, this.#limits, this.#role, this.#stop] = [send, limits, role, stop];
     const lowered = Object.entries(SMALL).map(([name, most]) => [name, Math.min(most, limits[name as "work"])]);
     this.#runtime = createRuntime(

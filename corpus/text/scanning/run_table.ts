@@ -4,6 +4,8 @@ const SLOT_BITS = 2;
 /** A slot holds a run's last eight bytes in two numbers, its length, and its number. A length of 0 is an empty slot. */
 const SLOT = 1 << SLOT_BITS;
 const PACKED_BYTES = 8;
+/** Few, since the service makes a table for each document that it tags. */
+const FIRST_SLOTS = 512;
 
 function mix(hash: number, value: number): number {
   const mixed = Math.imul(hash ^ value, 0x2c1b3c6d);
@@ -15,14 +17,14 @@ function mix(hash: number, value: number): number {
  * their slot alone. A run is given by its place in `bytes`, and by its last eight bytes as `high` and `low`.
  */
 export class RunTable {
-  #slots: Int32Array = new Int32Array(SLOT * 4096);
+  #slots: Int32Array = new Int32Array(SLOT * FIRST_SLOTS);
   #size = 0;
   /** Nothing that is reported depends on it. It keeps prepared text from making every hash collide. */
   readonly #seed = crypto.getRandomValues(new Int32Array(1))[0];
   /** The bytes that the slots have no room for, and for each slot where its own start. */
   #heads: Uint8Array<ArrayBuffer> = new Uint8Array(4096);
   #headsLength = 0;
-  #headStarts: Uint32Array = new Uint32Array(4096);
+  #headStarts: Uint32Array = new Uint32Array(FIRST_SLOTS);
   /** Where the run that was last missed belongs. */
   #vacancy = 0;
 
