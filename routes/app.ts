@@ -21,7 +21,8 @@ import { type Env, Telemetry } from "./telemetry.ts";
 const READ_ROUTES = ["/", "/health", "/metrics", "/openapi.json"];
 const JOBS = ["topics", "infer", "update", "models"] as const;
 const JOB_ROUTES = JOBS.map((job) => `/v1/${job}`);
-const DISCARD_MS = 250;
+/** A client that is to try again needs its `Retry-After`, and comes when the service is slowest to read. */
+const DISCARD_MS = { busy: 3000, other: 250 };
 
 export interface Service extends Disposable {
   app: Hono<Env>;
@@ -110,7 +111,7 @@ export function createService(
   app.onError(async (error, context) => {
     const problem = error instanceof Problem ? error : internalProblem(error);
     context.var.outcome.code = problem.code;
-    await intake.discard(context.req.raw, DISCARD_MS);
+    await intake.discard(context.req.raw, problem.code === "busy" ? DISCARD_MS.busy : DISCARD_MS.other);
     const response = problem.toResponse();
     return context.newResponse(response.body, response);
   });

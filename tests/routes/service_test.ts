@@ -140,6 +140,14 @@ serviceTest("a full queue answers at once, and a client that leaves gives up its
   await until(async () => await gauge(request, "kedge_jobs_queued") === 1);
   const refused = await request("/v1/topics", postJson(SMALL));
   assert.deepEqual([await codeOf(refused), refused.headers.get("Retry-After")], [[503, "busy"], "1"]);
+  // An upload that is still under way is read to its end, or its client would get a reset for an answer.
+  const pieces = range(6, () => new Uint8Array(9));
+  const pull = async (stream) => {
+    await new Promise((resolve) => setTimeout(resolve, 60));
+    pieces.length > 0 ? stream.enqueue(pieces.pop()) : stream.close();
+  };
+  const slow = request("/v1/topics", postJson(new ReadableStream({ pull })));
+  assert.deepEqual([await codeOf(slow), pieces], [[503, "busy"], []]);
   second.abort();
   assert.deepEqual([await codeOf(queued), await gauge(request, "kedge_jobs_queued")], [[499, "client-left"], 0]);
   first.abort();
