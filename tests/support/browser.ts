@@ -36,12 +36,16 @@ export function browserTest(name, { args = [], ...options }, body) {
   }, !executablePath);
 }
 
-export const upload = (page, name, content) =>
-  page.locator("input[type=file]").first().setInputFiles({
-    name,
-    mimeType: "text/plain",
-    buffer: Buffer.from(content),
-  });
+// Each waits for its own page, since the other one has a file input too.
+const chooser = (input) => (page, name, content) =>
+  page.locator(input).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
+export const upload = chooser(".start .drop input");
+export const addRows = chooser("button:text-is('Add rows') + input");
+
+export async function startAfresh(page) {
+  await page.getByRole("link", { name: "New" }).click();
+  await page.getByText("Your work", { exact: true }).waitFor();
+}
 
 export async function download(page, name) {
   const [saved] = await Promise.all([

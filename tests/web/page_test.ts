@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import Papa from "papaparse";
 import { loadModel } from "../../mod.ts";
-import { browserTest, download, upload } from "../support/browser.ts";
+import { browserTest, download, startAfresh, upload } from "../support/browser.ts";
 import { runMine, startService, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { range } from "../support/numbers.ts";
@@ -113,7 +113,6 @@ browserTest(
 browserTest("circles keep apart, and pasted text and a matrix show too", {}, async (page) => {
   await using service = await startService({ KEDGE_TOKEN: "s3cret" });
   await page.goto(service.url);
-  const again = () => page.getByRole("link", { name: "New" }).click();
   const topicCount = async () => (await page.locator(".map").waitFor(), page.locator(".topics li").count());
   await page.getByText("Try a sample").click();
   assert.equal(await topicCount(), 6);
@@ -125,13 +124,13 @@ browserTest("circles keep apart, and pasted text and a matrix show too", {}, asy
       (a.width + b.width) / 2 - 2;
   assert.ok(circles.every((a, i) => circles.slice(0, i).every((b) => apart(a, b))));
 
-  await again();
+  await startAfresh(page);
   await page.getByLabel("Topics", { exact: true }).fill("");
   await page.getByLabel("Or paste text").fill("cat dog pet\ntax bank loan");
   await page.getByRole("button", { name: "Find topics" }).click();
   assert.equal(await topicCount(), 2);
 
-  await again();
+  await startAfresh(page);
   await upload(page, "q.csv", "cat,tax\n4,1\n1,3\n");
   await page.getByText("set “Matrix holds”").waitFor();
   await page.getByLabel("Topics", { exact: true }).fill("2");

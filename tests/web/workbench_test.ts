@@ -4,7 +4,18 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import Papa from "papaparse";
 import { sampleFile } from "../../web/workbench/sample.ts";
-import { browserTest, choose, download, namesOn, press, rename, shown, upload } from "../support/browser.ts";
+import {
+  addRows,
+  browserTest,
+  choose,
+  download,
+  namesOn,
+  press,
+  rename,
+  shown,
+  startAfresh,
+  upload,
+} from "../support/browser.ts";
 import { runMine, startService, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, range } from "../support/numbers.ts";
@@ -124,8 +135,7 @@ pageTest("the report opens from disk, and on the page again, where the work goes
   assert.deepEqual([await namesOn(reader), await rowsOf(reader, "CSV")], [names, shares]);
 
   for (const [file, content] of [["m.kedge", model], ["r.html", report]]) {
-    await page.getByRole("link", { name: "New" }).click();
-    await page.getByText("Your work", { exact: true }).waitFor();
+    await startAfresh(page);
     await upload(page, file, content);
     await page.locator(".map").waitFor();
     assert.deepEqual(await namesOn(page), names);
@@ -142,7 +152,7 @@ pageTest("new rows update the topics as the command does, and keep the names", {
   const later = range(60, () => range(9, () => words[Math.floor(8 * random())]).join(" ")).join("\n");
   await fit(page, "a.txt", TEXTS.join("\n"), 3);
   await rename(page, 0, "Mine");
-  await upload(page, "b.txt", later);
+  await addRows(page, "b.txt", later);
   await news(page, "Added the rows of b.txt");
   const { topics } = await shown(page);
   assert.deepEqual([topics[0].name, having({ topics }, "violin").isNew], ["Mine", true]);
@@ -199,8 +209,7 @@ pageTest("each input starts afresh, and one that can't be read says what it is",
   await page.getByRole("group", { name: "Which column holds the text?" }).getByText("in full (2)").click();
   assert.equal((await shown(page)).diagnostics.input.textColumn, "Your comment, in full (2)");
 
-  await page.getByRole("link", { name: "New" }).click();
-  await page.getByText("Your work", { exact: true }).waitFor();
+  await startAfresh(page);
   using folder = tempFolder(Object.fromEntries(TEXTS.map((text, at) => [`d/${at}.txt`, text])));
   await page.locator("input[webkitdirectory]").setInputFiles(join(folder.path, "d"));
   const { topics, diagnostics } = await shown(page);

@@ -36,6 +36,8 @@ export class Bench {
   /** Shows the step that the work is at. `focused` gets the focus, if the page has it. */
   async draw(news?: string, focused?: HTMLElement): Promise<void> {
     const { snapshot, names } = this.#view = await this.#work.view();
+    // The person has gone elsewhere while this step was saved or read.
+    if (location.hash !== `#${this.#work.id}`) return;
     const { result, forms, documents } = snapshot;
     // Each call copies its view, and listing needs none of the words.
     const slim = { ...snapshot, forms: undefined, result: { ...result, topics: [] } };

@@ -47,10 +47,13 @@ export function openDialog({ title, help, fields, verb, submit, other }: Dialog)
     run((watch) => submit(watch, form));
   };
   const dialog = html("dialog", { class: "card", "aria-labelledby": "dialog-title" }, form);
-  dialog.onclose = () => {
+  function leave(): void {
+    removeEventListener("hashchange", leave);
     progress.cancel();
     dialog.remove();
-  };
+  }
+  dialog.onclose = leave;
+  addEventListener("hashchange", leave);
   document.body.append(dialog);
   dialog.showModal();
   return form;

@@ -39,6 +39,8 @@ export class Engine {
     watch: Partial<Watch>,
     ...args: Arguments<Method>
   ): ReturnType<Workshop[Method]> {
+    // A job can be cancelled while its files are copied, before it comes here.
+    watch.signal?.throwIfAborted();
     const id = ++this.#lastId;
     const worker = this.#worker ?? this.#start();
     const { promise, resolve, reject } = Promise.withResolvers<unknown>();

@@ -125,6 +125,7 @@ export function startPage(
     kept.length > 0 && keptWork(kept),
   );
   takeDrops(page, choose);
+  addEventListener("hashchange", () => progress.cancel(), { once: true });
   return page;
 }
 

@@ -12,7 +12,13 @@ const engine = new Engine(parts);
 /** The latest, which may be in no database. */
 let open: { id: string; bench: Bench } | undefined;
 
+/** Leaving a name ends its renaming, and so keeps it. */
+const endRenaming = (): void => (document.activeElement as HTMLElement | null)?.blur();
+
 async function route(): Promise<void> {
+  endRenaming();
+  // The database can be slow, and until it answers a file meant for the next page would go to this one.
+  for (const left of document.body.children) left.setAttribute("inert", "");
   const kept = await listWork().catch(() => []);
   if (location.hash === "") history.replaceState(null, "", `#${kept[0]?.id ?? "new"}`);
   const id = location.hash.slice(1);
@@ -33,6 +39,5 @@ async function route(): Promise<void> {
 }
 
 addEventListener("hashchange", route);
-// Leaving a name ends its renaming, and so keeps it.
-addEventListener("pagehide", () => (document.activeElement as HTMLElement | null)?.blur());
+addEventListener("pagehide", endRenaming);
 await route();
