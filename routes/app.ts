@@ -21,8 +21,6 @@ import { type Env, Telemetry } from "./telemetry.ts";
 const READ_ROUTES = ["/", "/health", "/metrics", "/openapi.json"];
 const JOBS = ["topics", "infer", "update", "models"] as const;
 const JOB_ROUTES = JOBS.map((job) => `/v1/${job}`);
-/** A client that is to try again needs its `Retry-After`, and comes when the service is slowest to read. */
-const DISCARD_MS = { busy: 3000, other: 250 };
 
 export interface Service extends Disposable {
   app: Hono<Env>;
@@ -111,7 +109,7 @@ export function createService(
   app.onError(async (error, context) => {
     const problem = error instanceof Problem ? error : internalProblem(error);
     context.var.outcome.code = problem.code;
-    await intake.discard(context.req.raw, problem.code === "busy" ? DISCARD_MS.busy : DISCARD_MS.other);
+    await intake.discard(context.req.raw, problem);
     const response = problem.toResponse();
     return context.newResponse(response.body, response);
   });

@@ -9,6 +9,16 @@ import type { ServiceLimits } from "./settings.ts";
 /** For the bodies of small jobs, in all. */
 const SMALL_BODIES_BYTES = 2 ** 23;
 
+/** By a refusal's code: how long the rest of its body may pause, and how long it may take in all. */
+const DISCARDING: Record<string, { pauseMs: number; longestMs: number }> = {
+  // A client that is to try again needs its `Retry-After`, and comes when the service is slowest to read.
+  busy: { pauseMs: 3000, longestMs: 3000 },
+  // These may have no end, or have had their time.
+  "too-large": { pauseMs: 250, longestMs: 250 },
+  "slow-body": { pauseMs: 250, longestMs: 250 },
+  other: { pauseMs: 250, longestMs: 3000 },
+};
+
 /** A body that has arrived. Disposing of it gives its bytes back to the intake. */
 export interface HeldBody extends Disposable {
   bytes: Uint8Array<ArrayBuffer>;
@@ -84,12 +94,19 @@ export class Intake {
    * Reads and drops what is left of a refused body, for a moment. Closing a connection with bytes unread resets it, and a
    * client that is still sending would get that in place of the answer.
    */
-  async discard(request: Request, withinMs: number): Promise<void> {
+  async discard(request: Request, { code }: Problem): Promise<void> {
+    const { pauseMs, longestMs } = DISCARDING[code] ?? DISCARDING.other;
     const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), withinMs);
-    const until = performance.now() + withinMs;
+    const until = performance.now() + longestMs;
+    const wait = (): ReturnType<typeof setTimeout> =>
+      setTimeout(() => patience.abort(), Math.min(pauseMs, until - performance.now()));
+    let timer = wait();
     try {
-      for await (const _ of this.#piecesOf(request, patience.signal)) if (performance.now() > until) break;
+      for await (const _ of this.#piecesOf(request, patience.signal)) {
+        if (performance.now() > until) break;
+        clearTimeout(timer);
+        timer = wait();
+      }
     } catch {
       // It broke off or is too slow, and the answer goes out either way.
     } finally {

@@ -131,6 +131,23 @@ serviceTest("a slow fit holds up neither the service nor another fit", async () 
   assert.equal(await gauge(service.request, "kedge_jobs_running"), 1);
 });
 
+/** An upload that is not read to its end can give its client a reset in place of the answer. */
+async function uploadSlowly(request) {
+  const pieces = range(6, () => new Uint8Array(9));
+  const pull = async (stream) => {
+    await new Promise((resolve) => setTimeout(resolve, 60));
+    pieces.length > 0 ? stream.enqueue(pieces.pop()) : stream.close();
+  };
+  const code = await codeOf(request("/v1/topics", postJson(new ReadableStream({ pull }))));
+  return [code, pieces.length > 0 ? "cut off" : "read whole"];
+}
+
+serviceTest("a refused upload is read while its bytes keep coming, and one that stalls is still answered", async () => {
+  using service = localService({ KEDGE_TOKEN: "s3cret" });
+  assert.deepEqual(await uploadSlowly(service.request), [[401, "unauthorized"], "read whole"]);
+  assert.equal((await service.request("/v1/topics", postJson(new ReadableStream()))).status, 401);
+});
+
 serviceTest("a full queue answers at once, and a client that leaves gives up its place", async () => {
   using service = localService({ ...ONE_WORKER, KEDGE_QUEUE: 1 });
   const { request } = service, [first, second] = range(2, () => new AbortController());
@@ -140,14 +157,7 @@ serviceTest("a full queue answers at once, and a client that leaves gives up its
   await until(async () => await gauge(request, "kedge_jobs_queued") === 1);
   const refused = await request("/v1/topics", postJson(SMALL));
   assert.deepEqual([await codeOf(refused), refused.headers.get("Retry-After")], [[503, "busy"], "1"]);
-  // An upload that is still under way is read to its end, or its client would get a reset for an answer.
-  const pieces = range(6, () => new Uint8Array(9));
-  const pull = async (stream) => {
-    await new Promise((resolve) => setTimeout(resolve, 60));
-    pieces.length > 0 ? stream.enqueue(pieces.pop()) : stream.close();
-  };
-  const slow = request("/v1/topics", postJson(new ReadableStream({ pull })));
-  assert.deepEqual([await codeOf(slow), pieces], [[503, "busy"], []]);
+  assert.deepEqual(await uploadSlowly(request), [[503, "busy"], "read whole"]);
   second.abort();
   assert.deepEqual([await codeOf(queued), await gauge(request, "kedge_jobs_queued")], [[499, "client-left"], 0]);
   first.abort();
