@@ -20,7 +20,17 @@ export async function judgeUpdates({ corpora, texts, topics }: Setting): Promise
   }
   const rows: string[][] = [];
   for (const corpus of corpora) rows.push(await updateInTurn(corpus, topics ?? usualTopics(corpus)));
-  const header = ["", "topics", "perplexity", "of one fit", "ratio", "first update, s", "last update, s"];
+  const header = [
+    "",
+    "topics",
+    "perplexity",
+    "of one fit",
+    "ratio",
+    "NPMI",
+    "of one fit",
+    "first update, s",
+    "last update, s",
+  ];
   if (rows.length > 0) {
     printTable(`A fit of the first of ${BATCHES} batches, updated with each of the others`, header, rows);
   }
@@ -66,14 +76,13 @@ async function updateInTurn(file: UciFile, topics: number): Promise<string[]> {
   const whole = await mine({ counts: asInput(counts), topics: result.topics.length, ...options });
   const [updated, once] = [result, whole].map(({ topicWord }: MineResult) =>
     score(corpus, { rows: topicWord!.length, cols: counts.cols, values: Float64Array.from(topicWord!.flat()) })
-      .perplexity
   );
   return [
     file.name,
     `${topics} to ${result.topics.length}`,
-    updated.toFixed(0),
-    once.toFixed(0),
-    (updated / once).toFixed(3),
+    ...[updated, once].map(({ perplexity }) => perplexity.toFixed(0)),
+    (updated.perplexity / once.perplexity).toFixed(3),
+    ...[updated, once].map(({ npmi }) => npmi.toFixed(3)),
     ...[seconds[0], seconds.at(-1)!].map((time) => time.toFixed(2)),
   ];
 }
