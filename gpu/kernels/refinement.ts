@@ -143,10 +143,21 @@ const WEIGH = `
         max(theirs - vote * sides[there + params.quads], min(theirs, sides[there]));
     }`;
 
-/** For each entry, the factor for `weigh`, and the one that turns those weights into shares of its value. */
+/** Eight vec4s fill a line of a card's cache. */
+const LARGEST_TEAM = 8;
+
+/** How many lanes weigh one entry: a power of two, so that no team straddles two groups. */
+export function teamFor(quads: number): number {
+  return Math.min(2 ** Math.floor(Math.log2(quads)), LARGEST_TEAM);
+}
+
+/**
+ * For each entry, the factor for `weigh`, and the one that turns those weights into shares of its value. A team's lanes
+ * take neighbouring quads, so that their loads coalesce, and add up in a fixed order.
+ */
 export const weighCells = defineKernel({
   name: "weighCells",
-  params: { count: "u32", quads: "u32", ownSide: "u32", leaveOut: "f32" },
+  params: { count: "u32", quads: "u32", team: "u32", ownSide: "u32", leaveOut: "f32" },
   buffers: {
     cellRows: INDICES,
     cellCols: INDICES,
@@ -157,22 +168,35 @@ export const weighCells = defineKernel({
     factors: ["read_write", "array<vec2f>"],
   },
   lanes: WIDE,
-  declarations: WEIGH,
+  declarations: `${WEIGH}
+    var<workgroup> sums: array<f32, ${2 * WIDE}>;
+    // Each round has its own half of the sums, so that one barrier is enough.
+    fn sumTeam(round: u32, lane: u32, value: vec4f) -> f32 {
+      sums[round * ${WIDE}u + lane] = dot(value, vec4f(1.0));
+      workgroupBarrier();
+      let first = round * ${WIDE}u + lane - lane % params.team;
+      var total = 0.0;
+      for (var i = first; i < first + params.team; i++) { total += sums[i]; }
+      return total;
+    }`,
   body: `
-    if (thread >= params.count) { return; }
-    let mine = cellRows[thread] * params.quads;
-    let theirs = cellCols[thread] * params.quads;
-    var total = 0.0;
-    for (var quad = 0u; quad < params.quads; quad++) { total += dot(own[mine + quad], other[theirs + quad]); }
+    // Lanes past the end repeat the last entry, since every lane must reach the barriers.
+    let cell = min(thread / params.team, params.count - 1u);
+    let member = lane % params.team;
+    let mine = cellRows[cell] * params.quads;
+    let theirs = cellCols[cell] * params.quads;
+    var part = vec4f();
+    for (var quad = member; quad < params.quads; quad += params.team) { part += own[mine + quad] * other[theirs + quad]; }
+    var total = sumTeam(0u, lane, part);
     let factor = params.leaveOut / total;
     if (params.leaveOut > 0.0) {
-      var rest = vec4f();
-      for (var quad = 0u; quad < params.quads; quad++) {
-        rest += weigh(own[mine + quad], other[theirs + quad], quad, factor);
+      part = vec4f();
+      for (var quad = member; quad < params.quads; quad += params.team) {
+        part += weigh(own[mine + quad], other[theirs + quad], quad, factor);
       }
-      total = dot(rest, vec4f(1.0));
+      total = sumTeam(1u, lane, part);
     }
-    factors[thread] = vec2f(factor, values[thread] / total);`,
+    if (thread == cell * params.team) { factors[cell] = vec2f(factor, values[cell] / total); }`,
 });
 
 /** parts[segment] = the shares of its entries. */

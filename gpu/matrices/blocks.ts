@@ -2,7 +2,7 @@ import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import type { Workspace } from "../device/workspace.ts";
 import { addSegments, markRows } from "../kernels/blocks.ts";
 import { gatherRows } from "../kernels/dense.ts";
-import { orderByBlock } from "./block_order.ts";
+import { cutIntoBlocks } from "./host_blocks.ts";
 import { cutsEvery, rowsPerTile, type Tile } from "./tiles.ts";
 
 /** The entries of a sparse matrix that join one tile of its rows to one tile of its columns. */
@@ -14,8 +14,17 @@ export interface Block extends Segments {
   cellRows: GPUBuffer;
   cellCols: GPUBuffer;
   values: GPUBuffer;
+}
+
+export interface RowBlock extends Block {
   /** Other values for the same cells, or else the same buffer. */
   damped: GPUBuffer;
+}
+
+/** The transpose of a `RowBlock`, whose damped values it has. */
+export interface ColumnBlock extends Block {
+  /** Where each cell is in that block. */
+  sources: GPUBuffer;
 }
 
 interface Segments {
@@ -59,8 +68,9 @@ type SparseRows = SparseMatrix & { damped?: Float64Array };
 /** A sharded matrix on the device, by rows and, where that was asked for, by columns. */
 export interface Uploaded {
   rowCuts: number[];
-  byRow: Block[];
-  byCol: Block[];
+  byRow: RowBlock[];
+  /** The same blocks, in the same order. */
+  byCol: ColumnBlock[];
 }
 
 /** Uploads one shard at a time, so that the host never holds more. */
@@ -91,84 +101,55 @@ export function uploadBlocks(
   colCuts: number[],
   withColumns = false,
 ): Omit<Uploaded, "rowCuts"> {
-  const order = orderByBlock(matrix, rowCuts, colCuts);
-  const across = colCuts.length - 1;
-  const [byRow, byCol]: Block[][] = [[], []];
-  for (let place = 0; place + 1 < order.starts.length; place++) {
-    const [start, end] = order.starts.subarray(place);
-    if (start === end) continue;
-    const [rowTile, colTile, count] = [Math.floor(place / across), place % across, end - start];
-    const [firstRow, firstCol] = [rowCuts[rowTile], colCuts[colTile]];
-    const sources = order.sources.subarray(start, end);
-    const cols = sources.map((source) => matrix.indices[source] - firstCol);
-    const rows = rowCuts[rowTile + 1] - firstRow;
-    const values = workspace.upload(pick(matrix.values, sources));
+  const { byRow, byCol }: Omit<Uploaded, "rowCuts"> = { byRow: [], byCol: [] };
+  for (const { rowTile, colTile, offsets, cols, pick } of cutIntoBlocks(matrix, rowCuts, colCuts)) {
+    const values = workspace.upload(pick(matrix.values));
     const block = {
       rowTile,
       colTile,
-      count,
-      cellRows: workspace.allocate(count),
+      count: cols.length,
+      cellRows: workspace.allocate(cols.length),
       cellCols: workspace.upload(cols),
       values,
-      damped: matrix.damped ? workspace.upload(pick(matrix.damped, sources)) : values,
-      ...uploadSegments(workspace, offsetsOf(order.rows.subarray(start, end), firstRow, rows)),
+      damped: matrix.damped ? workspace.upload(pick(matrix.damped)) : values,
+      ...uploadSegments(workspace, offsets),
     };
-    workspace.run(markRows, block.segments, { ...block, rows });
+    workspace.run(markRows, block.segments, { ...block, rows: offsets.length - 1 });
     byRow.push(block);
-    if (withColumns) byCol.push(transposeBlock(workspace, block, cols, colCuts[colTile + 1] - firstCol));
+    if (withColumns) byCol.push(transposeBlock(workspace, block, cols, colCuts[colTile + 1] - colCuts[colTile]));
   }
   return { byRow, byCol };
 }
 
 /** The device has the cells already, so it is sent only their new order. `cols` is the host's copy of their columns. */
-function transposeBlock(workspace: Workspace, block: Block, cols: Uint32Array, colCount: number): Block {
+function transposeBlock(workspace: Workspace, block: RowBlock, cols: Uint32Array, colCount: number): ColumnBlock {
   const { count } = block;
-  const offsets = offsetsOf(cols, 0, colCount);
+  const offsets = new Uint32Array(colCount + 1);
+  for (let cell = 0; cell < count; cell++) offsets[cols[cell] + 1]++;
+  for (let col = 0; col < colCount; col++) offsets[col + 1] += offsets[col];
   const next = offsets.slice();
   const order = new Uint32Array(count);
   for (let cell = 0; cell < count; cell++) order[next[cols[cell]]++] = cell;
-  const list = workspace.upload(order);
-  const reorder = (tile: GPUBuffer): GPUBuffer => {
-    const out = workspace.allocate(count);
-    workspace.run(gatherRows, count, {
-      count,
-      list,
-      listStart: 0,
-      tile,
-      firstRow: 0,
-      rows: count,
-      cols: 1,
-      block: out,
-    });
-    return out;
-  };
-  const values = reorder(block.values);
-  const transposed = {
-    rowTile: block.colTile,
-    colTile: block.rowTile,
-    count,
-    cellRows: reorder(block.cellCols),
-    cellCols: reorder(block.cellRows),
-    values,
-    damped: block.damped === block.values ? values : reorder(block.damped),
-    ...uploadSegments(workspace, offsets),
-  };
-  workspace.release(list);
-  return transposed;
+  const sources = workspace.upload(order);
+  const [cellRows, cellCols, values] = [block.cellCols, block.cellRows, block.damped].map((byRow) => {
+    const byCol = workspace.allocate(count);
+    transposeCells(workspace, { count, sources }, 1, byRow, byCol);
+    return byCol;
+  });
+  const tiles = { rowTile: block.colTile, colTile: block.rowTile };
+  return { ...tiles, count, cellRows, cellCols, values, sources, ...uploadSegments(workspace, offsets) };
 }
 
-function pick(values: Float64Array, sources: Uint32Array): Float32Array {
-  const picked = new Float32Array(sources.length);
-  for (let cell = 0; cell < sources.length; cell++) picked[cell] = values[sources[cell]];
-  return picked;
-}
-
-/** Where each of the `count` keys from `first` on would start, if `keys` were sorted. */
-function offsetsOf(keys: Uint32Array, first: number, count: number): Uint32Array {
-  const offsets = new Uint32Array(count + 1);
-  for (let cell = 0; cell < keys.length; cell++) offsets[keys[cell] - first + 1]++;
-  for (let key = 0; key < count; key++) offsets[key + 1] += offsets[key];
-  return offsets;
+/** Copies `width` numbers for each cell from the order of a block's rows to that of its columns. */
+export function transposeCells(
+  workspace: Workspace,
+  { count, sources: list }: Pick<ColumnBlock, "count" | "sources">,
+  width: number,
+  byRow: GPUBuffer,
+  byCol: GPUBuffer,
+): void {
+  const whole = { listStart: 0, firstRow: 0, rows: count, cols: width };
+  workspace.run(gatherRows, count * width, { ...whole, count, list, tile: byRow, block: byCol });
 }
 
 /** Cuts the rows that start at `offsets` into segments. */

@@ -2,20 +2,21 @@ import { padRows, sum } from "../../solvers/matrix/dense.ts";
 import { mapShards } from "../../solvers/matrix/shards.ts";
 import type { ClusterPass, Pass, Refinement, RefinementProblem } from "../../solvers/refinement/pass.ts";
 import type { Workspace } from "../device/workspace.ts";
-import { addParts, allocateParts, type Block, denseCuts, uploadSharded } from "../matrices/blocks.ts";
+import { addParts, allocateParts, type Block, denseCuts, transposeCells, uploadSharded } from "../matrices/blocks.ts";
 import { readTiles, type Tile, tilesBetween } from "../matrices/tiles.ts";
 import * as clustering from "../kernels/clustering.ts";
 import * as kernels from "../kernels/refinement.ts";
 
-/** The rows or the columns of the counts, with the entries in their order. */
+/** The rows or the columns of the counts. */
 interface Side {
   ownSide: number;
-  blocks: Block[];
   inputs: Tile[];
   sums: Tile[];
 }
 
-/** WGSL has no atomics on floats, so a pass goes over the entries twice: by row for M, and by column for N. */
+type Operands = Block & Record<"quads" | "ownSide", number> & Record<"sides" | "own" | "other", GPUBuffer>;
+
+/** A pass weighs each entry once. WGSL has no atomics on floats, so its shares are summed by row for M, and by column for N. */
 export function deviceRefinement(workspace: Workspace, { shards, start, seedCredits }: RefinementProblem): Refinement {
   const topics = start.cols;
   const quads = Math.ceil(topics / 4);
@@ -31,13 +32,11 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
 
   const rows: Side = {
     ownSide: kernels.SIDES.rows,
-    blocks: byRow,
     inputs: tilesBetween(workspace, rowCuts, width),
     sums: tilesBetween(workspace, rowCuts, width),
   };
   const cols: Side = {
     ownSide: kernels.SIDES.cols,
-    blocks: byCol,
     inputs: tilesBetween(workspace, colCuts, width),
     sums: tilesBetween(workspace, colCuts, width, startingCols),
   };
@@ -48,9 +47,9 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
   rows.sums.forEach(({ buffer: sums, rows }, i) =>
     workspace.run(kernels.startRows, rows * topics, { rows, width, topics, lengths: rowLengths[i].buffer, sums })
   );
-  const blocks = [...rows.blocks, ...cols.blocks];
-  const parts = allocateParts(workspace, blocks, width);
-  const factors = workspace.allocate(2 * blocks.reduce((most, { count }) => Math.max(most, count), 0));
+  const parts = allocateParts(workspace, [...byRow, ...byCol], width);
+  const mostCells = byRow.reduce((most, { count }) => Math.max(most, count), 0);
+  const [factors, colFactors] = [0, 1].map(() => workspace.allocate(2 * mostCells));
   const bandsIn = ({ rows }: Tile): number => Math.ceil(rows / kernels.BAND_ROWS);
   const bands = workspace.allocate(3 * width * Math.max(...[...rows.sums, ...cols.sums].map(bandsIn)));
   const [priors, sides, colTotals, rowTotals] = [3, 4, 2, 3].map((count) => workspace.allocate(count * width));
@@ -76,15 +75,17 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
     });
   }
 
-  function share({ ownSide, blocks, inputs, sums }: Side, opposite: Side, { values, leaveOut }: Pass): void {
-    for (const block of blocks) {
-      const [own, other] = [inputs[block.rowTile].buffer, opposite.inputs[block.colTile].buffer];
-      const common = { ...block, quads, ownSide, own, other, sides, factors };
-      const chosen = values === "damped" ? block.damped : block.values;
-      workspace.run(kernels.weighCells, block.count, { ...common, values: chosen, leaveOut });
-      workspace.run(kernels.shareSegments, block.segments * quads, { ...common, parts });
-      addParts(workspace, block, parts, sums);
-    }
+  const operandsOf = (block: Block, { ownSide, inputs }: Side, opposite: Side): Operands => (
+    { ...block, quads, ownSide, sides, own: inputs[block.rowTile].buffer, other: opposite.inputs[block.colTile].buffer }
+  );
+
+  function share(block: Block, side: Side, opposite: Side, factors: GPUBuffer): void {
+    workspace.run(kernels.shareSegments, block.segments * quads, {
+      ...operandsOf(block, side, opposite),
+      factors,
+      parts,
+    });
+    addParts(workspace, block, parts, side.sums);
   }
 
   /** Writes the priors, and sets the columns' inputs and the topics' totals. */
@@ -116,8 +117,16 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
         trace: pass.trace ?? 0,
       });
     });
-    share(rows, cols, pass);
-    if (!pass.holdsColumns) share(cols, rows, pass);
+    const team = kernels.teamFor(quads);
+    byRow.forEach((block, i) => {
+      const values = pass.values === "damped" ? block.damped : block.values;
+      const settings = { values, team, leaveOut: pass.leaveOut, factors };
+      workspace.run(kernels.weighCells, block.count * team, { ...operandsOf(block, rows, cols), ...settings });
+      share(block, rows, cols, factors);
+      if (pass.holdsColumns) return;
+      transposeCells(workspace, byCol[i], 2, factors, colFactors);
+      share(byCol[i], cols, rows, colFactors);
+    });
   }
 
   function cluster(pass: ClusterPass): void {
@@ -131,7 +140,7 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
     ));
     for (const tile of ofRows) workspace.run(clustering.startLogs, tile.rows * quads, tile);
     const settings = { leaveOut: pass.leaveOut, trust: pass.trust, leastTotal: sum(pass.colPrior) };
-    for (const block of rows.blocks) {
+    for (const block of byRow) {
       const [own, other] = [rows.inputs[block.rowTile].buffer, cols.inputs[block.colTile].buffer];
       const totals = colSizes[block.colTile].buffer;
       workspace.run(clustering.weighLifts, block.count, {
@@ -146,8 +155,8 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
       addParts(workspace, block, parts, rows.sums);
     }
     for (const tile of ofRows) workspace.run(clustering.finishLogs, tile.rows, tile);
-    for (const block of cols.blocks) {
-      const operands = { ...block, quads, values: block.damped, chances: rows.inputs[block.colTile].buffer, parts };
+    for (const block of byCol) {
+      const operands = { ...block, quads, chances: rows.inputs[block.colTile].buffer, parts };
       workspace.run(clustering.spreadChances, block.segments * quads, operands);
       addParts(workspace, block, parts, cols.sums);
     }
