@@ -11,6 +11,7 @@ import { countTopics } from "../../topics/fit/topic_count.ts";
 import { parseRequest } from "../../topics/request/request.ts";
 import { kedge, type Measurement, takeTurns } from "../contenders.ts";
 import { type UciFile, usualTopics } from "../corpora.ts";
+import { countBytes, measureBandwidth } from "../gpu_bytes.ts";
 import { timeKernels } from "../gpu_clock.ts";
 import { countTraffic, noTraffic, openOwnDevice, type Traffic } from "../gpu_meter.ts";
 import { plantTopics, type Shape, writePlanted } from "../planted.ts";
@@ -90,19 +91,24 @@ async function profile(file: UciFile, topics: number, isTimed: boolean): Promise
   try {
     const hasClock = isTimed && device.features.has("timestamp-query");
     if (isTimed && !hasClock) console.log("\nThis adapter has no timestamps, so kernels are counted and not timed.");
-    const times = hasClock ? await timeKernels(device, fit) : undefined;
+    const clock = hasClock
+      ? { times: await timeKernels(device, fit), bandwidth: await measureBandwidth(device) }
+      : undefined;
     countTraffic(device, () => current);
-    await fit();
-    printTraffic(`${file.name}, ${topics} topics`, byPhase, times);
+    const bytes = await countBytes(fit);
+    printTraffic(`${file.name}, ${topics} topics`, byPhase);
+    printKernels(`${file.name}, ${topics} topics`, [...byPhase.values()], bytes, clock);
   } finally {
     device.destroy();
   }
 }
 
-function printTraffic(title: string, byPhase: Map<string, Traffic>, times?: Map<string, number>): void {
+function total(traffic: Traffic[], count: (one: Traffic) => number): number {
+  return traffic.reduce((sum, one) => sum + count(one), 0);
+}
+
+function printTraffic(title: string, byPhase: Map<string, Traffic>): void {
   const all = [...byPhase.values()];
-  const total = (traffic: Traffic[], count: (one: Traffic) => number): number =>
-    traffic.reduce((sum, one) => sum + count(one), 0);
   const cells = (traffic: Traffic[]): string[] => [
     String(total(traffic, ({ dispatches }) => dispatches.values().reduce((a, b) => a + b, 0))),
     ...(["submits", "roundTrips"] as const).map((name) => String(total(traffic, (one) => one[name]))),
@@ -112,13 +118,25 @@ function printTraffic(title: string, byPhase: Map<string, Traffic>, times?: Map<
     ...[...byPhase].filter(([, { submits }]) => submits > 0).map(([phase, traffic]) => [phase, ...cells([traffic])]),
     ["fit", ...cells(all)],
   ]);
+}
 
+function printKernels(
+  title: string,
+  all: Traffic[],
+  bytes: Map<string, number>,
+  clock?: { times: Map<string, number>; bandwidth: number },
+): void {
   const kernels = [...new Set(all.flatMap(({ dispatches }) => [...dispatches.keys()]))];
-  if (times) kernels.sort((a, b) => times.get(b)! - times.get(a)!);
-  const rows = kernels.map((kernel) => [
-    kernel,
-    String(total(all, ({ dispatches }) => dispatches.get(kernel) ?? 0)),
-    ...times ? [times.get(kernel)!.toFixed(2)] : [],
-  ]);
-  printTable(`Kernels on ${title}`, ["", "dispatches", ...times ? ["ms"] : []], rows);
+  const order = clock?.times ?? bytes;
+  kernels.sort((a, b) => (order.get(b) ?? 0) - (order.get(a) ?? 0));
+  const rows = kernels.map((kernel) => {
+    const moved = bytes.get(kernel);
+    const dispatched = total(all, ({ dispatches }) => dispatches.get(kernel) ?? 0);
+    const counts = [kernel, String(dispatched), moved ? (moved / 1e6).toFixed(0) : ""];
+    if (!clock) return counts;
+    const ms = clock.times.get(kernel)!;
+    return [...counts, ms.toFixed(2), moved ? `${(100 * moved / ms / clock.bandwidth).toFixed(0)}%` : ""];
+  });
+  const timed = clock ? ["ms", `of ${(clock.bandwidth / 1e6).toFixed(0)} GB/s`] : [];
+  printTable(`Kernels on ${title}`, ["", "dispatches", "MB moved", ...timed], rows);
 }

@@ -173,7 +173,7 @@ export function allocateParts(workspace: Workspace, blocks: Block[], width: numb
 }
 
 /** Adds what was summed for each segment of `block` to its row of `out`. */
-export function addParts(workspace: Workspace, { rowTile, rowStarts }: Block, parts: GPUBuffer, out: Tile[]): void {
-  const { rows, cols, buffer } = out[rowTile];
-  workspace.run(addSegments, rows * cols / 4, { rows, quads: cols / 4, rowStarts, parts, out: buffer });
+export function addParts(workspace: Workspace, block: Block, parts: GPUBuffer, out: Tile[]): void {
+  const { rows, cols, buffer } = out[block.rowTile];
+  workspace.run(addSegments, rows * cols / 4, { ...block, rows, quads: cols / 4, parts, out: buffer });
 }

@@ -32,8 +32,9 @@ gpuTest("a refined fit's round trips and bytes follow from its size", async () =
   // At most a Gram matrix for each product, and a tally for each four passes. Each of the four phases reads a result.
   const grams = DOCUMENT_RECIPE.products + 1, tallies = Math.ceil(result.passes / 4);
   assertWithin(roundTrips, 4, grams - 1 + tallies + 4);
-  // Each of the two uploads of the counts frees its scratch.
-  assertWithin(submits, roundTrips, roundTrips + 2);
+  assert.equal(submits, roundTrips);
+  // The counts make one block here, and a pass weighs it once.
+  assert.ok(dispatches.get("weighCells") <= result.passes);
 
   // The products take an index, a value and a place in the transpose for each entry, and the passes a second value.
   const entries = 7 * nonZeros, segments = 4 * (documents + words) + 4 * nonZeros / 64;
