@@ -12,6 +12,7 @@ import { Lanes, type Powers } from "./lanes.ts";
 import { ModelStore } from "./model_store.ts";
 import { describeApi } from "./openapi.ts";
 import { Outbox } from "./outbox.ts";
+import { Pace } from "./pace.ts";
 import { pageHandler } from "./page.ts";
 import type { Spawn } from "./pool.ts";
 import { internalProblem, Problem } from "./problem.ts";
@@ -48,7 +49,8 @@ export function createService(
   const models = new ModelStore(limits.storedModelBytes, host.models);
   const lanes = new Lanes(settings, models, spawn, host);
   const { pools } = lanes;
-  const [intake, outbox] = [new Intake(limits), new Outbox(limits)];
+  const pace = new Pace();
+  const [intake, outbox] = [new Intake(limits, pace), new Outbox(limits, pace)];
   const telemetry = new Telemetry();
   const inAll = (figure: "running" | "queued" | "replaced") => () => pools.reduce((sum, pool) => sum + pool[figure], 0);
   telemetry.watch("kedge_jobs_running", "Jobs in a Worker", inAll("running"));

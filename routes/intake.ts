@@ -2,6 +2,7 @@ import { megabytes } from "../core/errors.ts";
 import { joinBytes } from "../corpus/bytes/pieces.ts";
 import type { Lanes } from "./lanes.ts";
 import { Holding, Ledger } from "./ledger.ts";
+import type { Pace, Step } from "./pace.ts";
 import { Problem } from "./problem.ts";
 import type { Job } from "./protocol.ts";
 import type { ServiceLimits } from "./settings.ts";
@@ -12,7 +13,7 @@ const SMALL_BODIES_BYTES = 2 ** 23;
 /** By a refusal's code: how long the rest of its body may pause, and how long it may take in all. */
 const DISCARDING: Record<string, { pauseMs: number; longestMs: number }> = {
   // A client that is to try again needs its `Retry-After`, and comes when the service is slowest to read.
-  busy: { pauseMs: 3000, longestMs: 3000 },
+  busy: { pauseMs: 3000, longestMs: 5000 },
   // These may have no end, or have had their time.
   "too-large": { pauseMs: 250, longestMs: 250 },
   "slow-body": { pauseMs: 250, longestMs: 250 },
@@ -30,13 +31,15 @@ export interface HeldBody extends Disposable {
  */
 export class Intake {
   readonly #limits: ServiceLimits;
+  readonly #pace: Pace;
   readonly #small = new Ledger(SMALL_BODIES_BYTES);
   readonly #large: Ledger;
   /** A client that must send its model again is waiting to tag, so large jobs must not keep it out. */
   readonly #models: Ledger;
 
-  constructor(limits: ServiceLimits) {
+  constructor(limits: ServiceLimits, pace: Pace) {
     this.#limits = limits;
+    this.#pace = pace;
     this.#large = new Ledger(limits.heldBytes);
     this.#models = new Ledger(limits.bodyBytes);
   }
@@ -67,7 +70,7 @@ export class Intake {
     const release = (): void => ledger.release(holding);
     try {
       lanes.poolFor(route, declared).checkRoom();
-      for await (const piece of this.#piecesOf(request, stop.signal)) {
+      for await (const piece of this.#piecesOf(request, stop.signal, this.#stepFor(request))) {
         if ((size += piece.length) > bodyBytes) throw tooLarge();
         holding.move(piece.length);
         if (ledger === this.#small && Math.max(size, declared) > smallBodyBytes) {
@@ -87,6 +90,7 @@ export class Intake {
       throw error;
     }
     holding.drop = undefined;
+    if (ledger === this.#small) this.#pace.noteSmallRequest();
     return { bytes: joinBytes(pieces.splice(0)), [Symbol.dispose]: release };
   }
 
@@ -101,8 +105,10 @@ export class Intake {
     const wait = (): ReturnType<typeof setTimeout> =>
       setTimeout(() => patience.abort(), Math.min(pauseMs, until - performance.now()));
     let timer = wait();
+    // Only this refusal comes of load, and has time to spare.
+    const step = code === "busy" ? this.#stepFor(request) : undefined;
     try {
-      for await (const _ of this.#piecesOf(request, patience.signal)) {
+      for await (const _ of this.#piecesOf(request, patience.signal, step)) {
         if (performance.now() > until) break;
         clearTimeout(timer);
         timer = wait();
@@ -114,15 +120,20 @@ export class Intake {
     }
   }
 
-  async *#piecesOf({ body }: Request, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  #stepFor({ headers }: Request): Step {
+    return this.#pace.stepFor(Number(headers.get("Content-Length")) || this.#limits.bodyBytes);
+  }
+
+  async *#piecesOf({ body }: Request, signal: AbortSignal, step?: Step): AsyncGenerator<Uint8Array> {
     if (!body) return;
     const reader = body.getReader();
     // That fails the read that is waiting.
     const stop = (): void => reader.releaseLock();
     signal.addEventListener("abort", stop);
     try {
-      for (let step = await reader.read(); !step.done; step = await reader.read()) {
-        yield step.value;
+      for (let read = await reader.read(); !read.done; read = await reader.read()) {
+        yield read.value;
+        await step?.(read.value.length);
       }
     } catch {
       const isLate = signal.reason?.code === "deadline-passed";

@@ -1,5 +1,6 @@
 import { unpack } from "./jobs/packing.ts";
 import { Holding, Ledger } from "./ledger.ts";
+import type { Pace } from "./pace.ts";
 import type { Piece } from "./protocol.ts";
 import type { ServiceLimits } from "./settings.ts";
 
@@ -9,10 +10,12 @@ const SLICE_BYTES = 2 ** 18;
 export class Outbox {
   readonly #ledger: Ledger;
   readonly #deadlineMs: number;
+  readonly #pace: Pace;
 
-  constructor({ answerBytes, deadlineMs }: ServiceLimits) {
+  constructor({ answerBytes, deadlineMs }: ServiceLimits, pace: Pace) {
     this.#ledger = new Ledger(2 * answerBytes);
     this.#deadlineMs = deadlineMs;
+    this.#pace = pace;
   }
 
   get held(): number {
@@ -25,6 +28,7 @@ export class Outbox {
     const size = pieces.reduce((total, { bytes }) => total + bytes.length, 0);
     if (!ledger.makeRoom(size)) ledger.makeRoom(size, () => true);
     ledger.set(holding, size);
+    const step = this.#pace.stepFor(pieces.reduce((total, { length }) => total + length, 0));
     let rest: Uint8Array = new Uint8Array();
     let timer: ReturnType<typeof setTimeout>;
     const release = (): void => {
@@ -51,7 +55,7 @@ export class Outbox {
         holding.move(slice.length);
         rest = rest.subarray(SLICE_BYTES);
         if (rest.length === 0) ledger.set(holding, holding.bytes - pieces.shift()!.bytes.length);
-        if (holding.bytes > 0) return;
+        if (holding.bytes > 0) return await step(slice.length);
         release();
         stream.close();
       },
