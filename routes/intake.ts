@@ -82,7 +82,8 @@ export class Intake {
             `The service holds its limit of ${megabytes(ledger.limit)} of requests`,
           );
         }
-        pieces.push(piece);
+        // Deno 2.5 gives each piece, however small, as a view of 64 KiB.
+        pieces.push(piece.length < piece.buffer.byteLength ? new Uint8Array(piece) : piece);
         ledger.set(holding, size);
       }
     } catch (error) {

@@ -25,7 +25,11 @@ export async function run(args: string[], program: string): Promise<void> {
   if (positionals.length > 0) throw new UsageError(`Found ${describe(positionals[0])}, but serve takes only flags`);
   const port = parseWhole(flags.port ?? (Deno.env.get("PORT") || "8000"), flags.port ? "--port" : "PORT", 0, 65535);
   const hostname = flags.host ?? "127.0.0.1";
-  await listen((handler) => start(handler, hostname, port)).catch((error) => {
+  await listen(async (handler) => {
+    const listener = await listenOnNode(handler, hostname, port);
+    console.error("%s", `Listening on http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${listener.port}/`);
+    return listener;
+  }).catch((error) => {
     throw error instanceof SettingError ? new UsageError(error.message) : error;
   });
 }
@@ -34,18 +38,28 @@ export async function run(args: string[], program: string): Promise<void> {
  * Through node:http, because `Deno.serve` in Deno 2.9 does not notice a client leaving once it has sent a body of more
  * than a few hundred bytes. Its fit would go on for nobody.
  */
-async function start(fetch: Handler, hostname: string, port: number): Promise<Listener> {
-  const server = serve({ fetch, hostname, port, overrideGlobalObjects: false }) as Server;
+export async function listenOnNode(
+  handler: Handler,
+  hostname: string,
+  port: number,
+): Promise<Listener & { port: number }> {
+  const server = serve({
+    // Hono's own body is from `Readable.toWeb`, which copies every piece, and on Deno 2.5 reads ahead without a limit.
+    fetch: (request, { incoming }) =>
+      handler(Object.defineProperty(request, "body", { value: ReadableStream.from(incoming) })),
+    hostname,
+    port,
+    overrideGlobalObjects: false,
+  }) as Server;
   await once(server, "listening").catch((cause) => {
     throw new ResourceError(`listen on ${hostname}, port ${port}`, cause);
   });
-  const host = hostname.includes(":") ? `[${hostname}]` : hostname;
-  console.error("%s", `Listening on http://${host}:${(server.address() as AddressInfo).port}/`);
   return {
+    port: (server.address() as AddressInfo).port,
     shutdown() {
       // A connection that is kept alive after its last answer would hold the server open.
-      setInterval(() => server.closeIdleConnections(), 50);
-      return new Promise((resolve) => server.close(() => resolve()));
+      const closing = setInterval(() => server.closeIdleConnections(), 50);
+      return new Promise((resolve) => server.close(() => resolve(clearInterval(closing))));
     },
   };
 }
