@@ -10,10 +10,10 @@ import type { ServiceLimits } from "./settings.ts";
 /** For the bodies of small jobs, in all. */
 const SMALL_BODIES_BYTES = 2 ** 23;
 
-/** By a refusal's code: how long the rest of its body may pause, and how long it may take in all. */
-const DISCARDING: Record<string, { pauseMs: number; longestMs: number }> = {
+/** By a refusal's code: how long the rest of its body may pause, how long it may take in all, and if it is paced. */
+const DISCARDING: Record<string, { pauseMs: number; longestMs: number; isPaced?: boolean }> = {
   // A client that is to try again needs its `Retry-After`, and comes when the service is slowest to read.
-  busy: { pauseMs: 3000, longestMs: 5000 },
+  busy: { pauseMs: 3000, longestMs: 5000, isPaced: true },
   // These may have no end, or have had their time.
   "too-large": { pauseMs: 250, longestMs: 250 },
   "slow-body": { pauseMs: 250, longestMs: 250 },
@@ -100,14 +100,13 @@ export class Intake {
    * client that is still sending would get that in place of the answer.
    */
   async discard(request: Request, { code }: Problem): Promise<void> {
-    const { pauseMs, longestMs } = DISCARDING[code] ?? DISCARDING.other;
+    const { pauseMs, longestMs, isPaced } = DISCARDING[code] ?? DISCARDING.other;
     const patience = new AbortController();
     const until = performance.now() + longestMs;
     const wait = (): ReturnType<typeof setTimeout> =>
       setTimeout(() => patience.abort(), Math.min(pauseMs, until - performance.now()));
     let timer = wait();
-    // Only this refusal comes of load, and has time to spare.
-    const step = code === "busy" ? this.#stepFor(request) : undefined;
+    const step = isPaced ? this.#stepFor(request) : undefined;
     try {
       for await (const _ of this.#piecesOf(request, patience.signal, step)) {
         if (performance.now() > until) break;

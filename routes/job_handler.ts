@@ -4,6 +4,7 @@ import { streamSSE } from "hono/streaming";
 import { setMetric } from "hono/timing";
 import type { Progress } from "../core/progress.ts";
 import type { Intake } from "./intake.ts";
+import { unpackedLength } from "./jobs/packing.ts";
 import type { Lanes } from "./lanes.ts";
 import { formatOfType, isGzipEncoded } from "./media.ts";
 import type { Outbox } from "./outbox.ts";
@@ -69,7 +70,7 @@ export function jobHandler(route: Job["route"], { lanes, intake, outbox, deadlin
 function asWhole(context: Context<Env>, { pieces, headers: own, timingsMs, facts }: Answer, outbox: Outbox): Response {
   context.var.outcome.facts = facts;
   for (const [name, ms] of Object.entries(timingsMs)) setMetric(context, name, ms);
-  const length = pieces.reduce((total, piece) => total + piece.length, 0);
+  const length = unpackedLength(pieces);
   const headers = { "Content-Type": "application/json", "Content-Length": String(length), ...own };
   // A socket takes a small answer whole, so nothing is left to hold.
   return length <= WHOLE_BYTES

@@ -1,4 +1,4 @@
-import { unpack } from "./jobs/packing.ts";
+import { unpack, unpackedLength } from "./jobs/packing.ts";
 import { Holding, Ledger } from "./ledger.ts";
 import type { Pace } from "./pace.ts";
 import type { Piece } from "./protocol.ts";
@@ -28,7 +28,7 @@ export class Outbox {
     const size = pieces.reduce((total, { bytes }) => total + bytes.length, 0);
     if (!ledger.makeRoom(size)) ledger.makeRoom(size, () => true);
     ledger.set(holding, size);
-    const step = this.#pace.stepFor(pieces.reduce((total, { length }) => total + length, 0));
+    const step = this.#pace.stepFor(unpackedLength(pieces));
     let rest: Uint8Array = new Uint8Array();
     let timer: ReturnType<typeof setTimeout>;
     const release = (): void => {

@@ -14,7 +14,7 @@ const TAGGING = { requests: 2000, warmUp: 3000 };
 /** Of the 32 clients, these many of each kind. Each but the first kind pauses between its requests. */
 const LOAD = { seconds: 60, large: 8, small: 4, tagging: 20, pauseMs: { large: 0, small: 1000, tagging: 100 } };
 const LARGE = { documents: 10_000, words: 12_000, topics: 50, length: 150 };
-const FITS_ALONE = 3;
+const ROUNDS_ALONE = 3;
 const WIDE = { rows: 24_000, columns: 40 };
 const LARGE_FIT = "v1/topics?topics=50&include=documents";
 
@@ -108,15 +108,16 @@ async function overload(service: Server, bodies: Record<"large" | "small" | "tag
   const paths = { large: LARGE_FIT, small: "v1/topics?topics=3", tagging: "v1/infer" };
   // Right after a small request, a large one would be slowed, which would flatter the comparison with it.
   await sleep(EXPECTED_MS);
-  const fitTimes = [];
-  for (let round = 0; round < FITS_ALONE; round++) {
-    const startedAt = performance.now();
-    await succeed(service, paths.large, bodies.large);
-    fitTimes.push(performance.now() - startedAt);
-  }
   const alone = [];
   for (const name of ["large", "small", "tagging"] as const) {
-    alone.push({ name, wanted: gist(await succeed(service, paths[name], bodies[name])) });
+    const times = [];
+    let text = "";
+    for (let round = 0; round < ROUNDS_ALONE; round++) {
+      const startedAt = performance.now();
+      text = await succeed(service, paths[name], bodies[name]);
+      times.push(performance.now() - startedAt);
+    }
+    alone.push({ name, wanted: gist(text), ms: median(times) });
   }
   const kinds = await Promise.all(alone.map(async ({ name, wanted }) => ({
     name,
@@ -129,7 +130,7 @@ async function overload(service: Server, bodies: Record<"large" | "small" | "tag
       pauseMs: LOAD.pauseMs[name],
     }),
   })));
-  const fitMs = median(fitTimes);
+  const fitMs = alone[0].ms;
   printTable(
     `32 clients for ${LOAD.seconds} s. A large fit alone takes ${
       (fitMs / 1000).toFixed(1)

@@ -52,6 +52,10 @@ export function plainPiece(bytes: Uint8Array<ArrayBuffer>): Piece {
   return { bytes, length: bytes.length, isPacked: false };
 }
 
+export function unpackedLength(pieces: Piece[]): number {
+  return pieces.reduce((total, { length }) => total + length, 0);
+}
+
 export function unpack({ bytes, length, isPacked }: Piece): Uint8Array {
   return isPacked ? inflateRawSync(bytes, { chunkSize: length + 64 }) : bytes;
 }

@@ -8,6 +8,7 @@ import { Outbox } from "../../routes/outbox.ts";
 import { Pace } from "../../routes/pace.ts";
 import { Problem } from "../../routes/problem.ts";
 import { readSettings } from "../../routes/settings.ts";
+import { serviceTest } from "../support/service.ts";
 
 const MIB = 2 ** 20;
 const { limits } = readSettings(() => undefined, 2);
@@ -75,34 +76,30 @@ Deno.test("uploads, refused uploads and answers all give way after a small reque
   }
 });
 
-Deno.test(
-  "an upload that is not being read waits at its client",
-  { sanitizeOps: false, sanitizeResources: false },
-  async () => {
-    const [offered, piece] = [256 * MIB, new Uint8Array(MIB)];
-    const answer = Promise.withResolvers(), begun = Promise.withResolvers();
-    const listener = await listenOnNode(
-      async ({ body }) => {
-        begun.resolve(await body.getReader().read());
-        return answer.promise;
-      },
-      "127.0.0.1",
-      0,
-    );
-    const socket = await Deno.connect({ hostname: "127.0.0.1", port: listener.port });
-    await socket.write(
-      new TextEncoder().encode(`POST / HTTP/1.1\r\nHost: kedge\r\nContent-Length: ${offered}\r\n\r\nx`),
-    );
-    await begun.promise;
-    let sent = 0;
-    while (sent < offered / 2) {
-      const taken = await Promise.race([socket.write(piece).catch(() => 0), delay(500, 0)]);
-      if (taken === 0) break;
-      sent += taken;
-    }
-    socket.close();
-    answer.resolve(new Response());
-    listener.shutdown();
-    assert.ok(sent < offered / 2, `The service took ${sent} bytes that nobody had asked for`);
-  },
-);
+serviceTest("an upload that is not being read waits at its client", async () => {
+  const [offered, piece] = [256 * MIB, new Uint8Array(MIB)];
+  const answer = Promise.withResolvers(), begun = Promise.withResolvers();
+  const listener = await listenOnNode(
+    async ({ body }) => {
+      begun.resolve(await body.getReader().read());
+      return answer.promise;
+    },
+    "127.0.0.1",
+    0,
+  );
+  const socket = await Deno.connect({ hostname: "127.0.0.1", port: listener.port });
+  await socket.write(
+    new TextEncoder().encode(`POST / HTTP/1.1\r\nHost: kedge\r\nContent-Length: ${offered}\r\n\r\nx`),
+  );
+  await begun.promise;
+  let sent = 0;
+  while (sent < offered / 2) {
+    const taken = await Promise.race([socket.write(piece).catch(() => 0), delay(500, 0)]);
+    if (taken === 0) break;
+    sent += taken;
+  }
+  socket.close();
+  answer.resolve(new Response());
+  listener.shutdown();
+  assert.ok(sent < offered / 2, `The service took ${sent} bytes that nobody had asked for`);
+});
