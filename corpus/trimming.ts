@@ -35,13 +35,19 @@ export function trim(counts: SparseMatrix, thresholds: Thresholds): SparseMatrix
 }
 
 /** The words that are used and pass every threshold, rising. */
-function passingWords({ lengths, tf, df, idf }: Statistics, thresholds: Thresholds, spread = df): number[] {
+function passingWords(
+  { lengths, tf, df, idf }: Statistics,
+  thresholds: Thresholds,
+  spread = df,
+  spared: readonly number[] = [],
+): number[] {
   const { minTf = 0, minTfidf = 0, minDf = 0, maxDf = 1, maxVocab = Infinity } = thresholds;
   const isClassic = minTf > 0 || minTfidf > 0;
   const passing = tf.map((count, word) => {
     const passesClassic = !isClassic || (count > minTf && count * idf[word] > minTfidf);
     return passesClassic && spread[word] >= minDf && df[word] / lengths.length <= maxDf ? count : 0;
   });
+  for (const word of spared) if (tf[word] > 0) passing[word] = Number.MAX_VALUE;
   return mostFrequent(passing, maxVocab);
 }
 
@@ -69,13 +75,16 @@ interface ShardedBags {
   statistics: Statistics;
 }
 
-/** `trim` and then `compact`, a shard at a time. `spread` has the numbers of documents that `minDf` is held against. */
+/**
+ * `trim` and then `compact`, a shard at a time. `spread` has the numbers of documents that `minDf` is held against, and
+ * the `spared` words pass every threshold.
+ */
 export function trimShards(
-  { counts, vocabulary, statistics, spread }: ShardedBags & { spread?: Float64Array },
+  { counts, vocabulary, statistics, spread, spared }: ShardedBags & { spread?: Float64Array; spared?: number[] },
   thresholds: Thresholds,
   resources: Resources,
 ): ShardedBags {
-  const words = passingWords(statistics, thresholds, spread);
+  const words = passingWords(statistics, thresholds, spread, spared);
   if (words.length === counts.cols && !statistics.lengths.includes(0)) return { counts, vocabulary, statistics };
   const numbers = numberWords(words, counts.cols);
   const lengths = new Float64Array(counts.rows);

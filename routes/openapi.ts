@@ -56,9 +56,8 @@ function queryOptions(shape: Record<string, z.ZodMiniOptional>): object[] {
     description: "Answer with a file of the rows",
   };
   return Object.entries(shape).map<object>(([name, { def }]) => {
-    if (name === "seeds") {
-      return { name, in: "query", schema: { type: "string" }, description: "A topic a line, as `name: word, word`" };
-    }
+    const description = { seeds: "A topic a line, as `name: word, word`", keep: "A phrase a line" }[name];
+    if (description) return { name, in: "query", schema: { type: "string" }, description };
     const schema = toJsonSchema(def.innerType, "output");
     return { name, in: "query", schema, ...schema.type === "array" && { explode: false } };
   }).concat(file);
@@ -119,7 +118,7 @@ export function describeApi({ token, limits }: Settings): object {
             required: true,
             content: {
               "application/json": reference("TopicsRequest"),
-              ...form({ stopwords: FILE, seeds: FILE }),
+              ...form({ stopwords: FILE, keep: FILE, seeds: FILE }),
               ...Object.fromEntries(RAW_TYPES.map((type) => [type, {}])),
             },
           },

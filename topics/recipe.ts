@@ -244,15 +244,14 @@ export const SPARES = {
 export const SEED_PLACING = {
   /** With more than this share of the topics seeded, the user is drawing the whole map, and all the seeds steer. */
   fewSeeded: 0.5,
-  /** A topic that the data has anyway is taken if a seed leads it, it has this much of each, and at most this size. */
+  /** A topic that the data has anyway is taken if it is about its seeds, it has this much of each, and at most this size. */
   atHome: 0.4,
   adopted: 2.5,
   /** Seeds whose rows would fill no more than this share of an average topic get a narrow one. */
   narrow: 0.5,
   /** Taken off the rows that tie a word to a narrow topic's seeds, since a single one may be chance. */
   doubt: 0.7,
-  /** A steered topic is about its seeds if one is among this many of its words, or it has at most so many times that size. */
-  leadingWords: 10,
+  /** Where the user draws the whole map, a steered topic may have so many times that size. */
   steered: 3.5,
 };
 

@@ -4,6 +4,7 @@ import { readText } from "../../corpus/bytes/decoding.ts";
 import { Allowance } from "../../corpus/bytes/inflating.ts";
 import { FORMATS } from "../../corpus/formats/catalog.ts";
 import type { ReadOptions } from "../../corpus/formats/parser.ts";
+import { parseKeepList } from "../../corpus/text/keep_list.ts";
 import { parseStopList } from "../../corpus/text/languages.ts";
 import { isOption, optionsFromText, parseSeeds } from "../../topics/request/option_text.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
@@ -30,6 +31,7 @@ const OPTION_FLAGS = {
   maxDf: ["SHARE", "Keep words that are in at most this share of the documents"],
   maxVocab: ["N", "Keep the N most frequent words"],
   stopwords: ["FILE|none", "Words to leave out of text; they add to the language's only with --language"],
+  keep: ["FILE", "Phrases, one a line, that cleaning and the stop list never remove"],
   language: ["CODE", "The stop list, such as de, or en,fr; default auto: chosen from the text"],
   noPhrases: [null, "Do not keep frequent phrases, such as new york, as one word"],
   noClean: [null, "Let markup, mail headers, boilerplate and copies shape the topics"],
@@ -92,7 +94,7 @@ export function threadsFrom({ threads }: Pick<MineFlags, "threads">): number | u
 
 /** The options among the flags, checked by the schemas that every caller shares. */
 export async function optionsFrom(flags: MineFlags, limits: Limits): Promise<{ fit: FitOptions; read: ReadOptions }> {
-  const pairs = Object.entries(flags).filter(([name]) => isOption(name) && name !== "seeds");
+  const pairs = Object.entries(flags).filter(([name]) => isOption(name) && name !== "seeds" && name !== "keep");
   const { fit, read } = optionsFromText(
     pairs.flatMap(([name, value]) => [value].flat().map((one): [string, string] => [name, String(one)])),
     limits,
@@ -103,6 +105,7 @@ export async function optionsFrom(flags: MineFlags, limits: Limits): Promise<{ f
   if (flags.noStem) fit.stem = false;
   const path = flags.stopwords;
   if (path && path !== "none") fit.stopwords = parseStopList(await textOf(path));
+  if (flags.keep) fit.keep = parseKeepList(await textOf(flags.keep));
   if (flags.seeds) fit.seeds = parseSeeds(await textOf(flags.seeds), flags.seeds, limits);
   return { fit, read };
 }

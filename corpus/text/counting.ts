@@ -6,20 +6,23 @@ import { discard } from "../../solvers/matrix/dense.ts";
 import type { Shards } from "../../solvers/matrix/shards.ts";
 import type { Texts } from "./documents.ts";
 import { keysFor } from "./forms/keys.ts";
+import { keptPattern } from "./keep_list.ts";
 import { detectLanguages, stopSettings } from "./languages.ts";
 import { countPassages, cutIntoPassages, cuttingFor, NO_CUTS, type Passages } from "./passages.ts";
-import type { ProseReader } from "./prose/prose.ts";
+import { keeping, type ProseReader } from "./prose/prose.ts";
 import { findRepeats } from "./repeats/repeats.ts";
 import { scan, type ScanRules } from "./scanning/scan.ts";
 import type { Scanned } from "./scanning/tokens.ts";
 import { type SetAside, SetAsideTally } from "./set_aside.ts";
 import type { Stemmer, TextRules, TextSettings } from "./settings.ts";
 import { muteRows, voiceOf } from "./voices.ts";
+import { findCodes } from "./words/codes.ts";
 import { compoundSpellings, findCompounds, findHyphens, joinCompounds } from "./words/compounds.ts";
 import { findFalseFriends, findForeignWords, languagesOfDocuments } from "./words/document_languages.ts";
-import { Lexicon, stopRulesOf } from "./words/lexicon.ts";
+import { Lexicon, stopRulesOf, withoutClitics } from "./words/lexicon.ts";
 import { findNegated, findNegations, joinNegations, negationKeys } from "./words/negations.ts";
 import { findPhrases, indexPhrases, joinPhrases } from "./words/phrases.ts";
+import { isNegator, termMarker, termsAmong } from "./words/terms.ts";
 import { type FormStream, toForms, toWords, type WordStream } from "./words/words.ts";
 
 /** A second round joins phrases to words and to each other, as in "new york times". */
@@ -33,6 +36,8 @@ export interface TextOptions {
   noPhrases?: boolean;
   clean?: boolean;
   stem?: boolean;
+  keep?: readonly string[];
+  seeds?: readonly { words: readonly string[] }[];
 }
 
 /** The code that reading some text needs. It is loaded only for text that does. */
@@ -66,13 +71,14 @@ export interface ScannedText {
 
 export function* scanText(
   documents: Texts,
-  { language, clean = true }: TextOptions,
+  { language, clean = true, keep }: TextOptions,
   readProse: ProseReader,
   limits: Limits,
 ): Pausable<ScannedText> {
   const tally = new SetAsideTally(documents.length);
+  const read = keeping(readProse, keptPattern(keep));
   const prose: ScanRules["prose"] = (text, document) =>
-    clean ? readProse(text, (kind, passage) => tally.note(kind, document, () => passage)) : text;
+    clean ? read(text, (kind, passage) => tally.note(kind, document, () => passage)) : text;
   const scanAs = (languages: string[]): Pausable<Scanned> =>
     scan(documents, { prose, keepsSigns: true, languages }, limits);
   const named = language && language !== "auto" ? language.split(",") : [];
@@ -96,7 +102,7 @@ export interface SettledText extends Pick<FittedText, "settings" | "stopLists"> 
  */
 export function* settleText(
   { documents, scanned, languages, tally }: ScannedText,
-  { language, stopwords: own, noPhrases, clean = true, stem = true }: TextOptions,
+  { language, stopwords: own, noPhrases, clean = true, stem = true, keep = [], seeds = [] }: TextOptions,
   stemmers: TextTools["stemmers"],
   fewestRows: (rows: number) => number,
 ): Pausable<SettledText> {
@@ -108,7 +114,8 @@ export function* settleText(
     stem,
     ...stopRules,
     boilerplate: [],
-    quotes: [],
+    ...keep.length > 0 && { keep: [...keep] },
+    codes: findCodes(scanned, withoutClitics(languages)),
     falseFriends: [],
     foreignWords: [],
     compounds: [],
@@ -126,9 +133,18 @@ export function* settleText(
   const sets = languagesOfDocuments(scanned, lexicon, settings);
   rules.foreignWords = findForeignWords(scanned, lexicon, sets, settings);
   const worded = { scanned, lexicon, languages: sets, keyOf: keysFor(settings, stemmers) };
+  const kept = termsAmong(keep, settings);
+  const seeded = termsAmong(seeds.flatMap(({ words }) => words), settings, true);
+  // A seed that the text lacks as a whole is left to its other words.
+  const terms = [...new Set([...kept, ...termMarker([...kept, ...seeded], worded.keyOf)(worded)])];
+  if (terms.length > 0) rules.terms = terms;
   yield 1 / (PHRASE_ROUNDS + 2);
   const negated = hasText && !noPhrases ? findNegated(worded, rules.negators) : [];
   rules.negations = findNegations(worded, negated, fewestOf(documents.length));
+  for (const [first, second, third] of noPhrases ? [] : terms) {
+    // The term "not working" takes in "doesn't work".
+    if (second && !third && isNegator(first, settings)) rules.negations.push([first, second]);
+  }
   joinNegations(worded, negated, negationKeys(rules.negations, worded.keyOf));
   const stream = toForms(worded);
 

@@ -9,8 +9,17 @@ const NON_ASCII = /[^\0-\x7f]/;
  */
 const BEFORE_NORMALIZING =
   /[’ʼ´™℠\u00ad\u034f\u061c\u200d-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]|\udb40[\udc00-\udfff]/g;
-/** NFKC splits the Thai and Lao vowel "am", which their dictionaries have whole, and İ keeps its dot in lower case. */
-const AFTER_NORMALIZING = /\u0e4d\u0e32|\u0ecd\u0eb2|i\u0307/g;
+const AFTER_NORMALIZING = new RegExp(
+  [
+    // NFKC splits the Thai and Lao vowel "am", which their dictionaries have whole, and İ keeps its dot in lower case.
+    /\u0e4d\u0e32|\u0ecd\u0eb2|i\u0307/,
+    // What a writer may put in or leave out: Arabic and Hebrew vowels, the Arabic filler, and Cyrillic stress.
+    /[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u0670\u0640]|\u0301(?<=[а-яёєії].)/,
+    // A middle dot is part of a word only in the Catalan "l·l".
+    /·(?<!l·(?=l))/,
+  ].map(({ source }) => source).join("|"),
+  "g",
+);
 const REPLACEMENTS: Record<string, string> = {
   "’": "'",
   "ʼ": "'",
@@ -20,11 +29,15 @@ const REPLACEMENTS: Record<string, string> = {
   "\u0e4d\u0e32": "\u0e33",
   "\u0ecd\u0eb2": "\u0eb3",
   "i\u0307": "i",
+  "·": "•",
 };
 
 /** Anything but the plain letters of English and Russian. */
 export const UNUSUAL_SPELLING = /[^a-zа-я]/;
 const LOOK_ALIKES: Record<string, string> = { "ş": "ș", "ţ": "ț", "״": '"', "׳": "'" };
+
+/** Only scripts with spaces, since in the others an address would take its sentence with it. */
+const MAIL_ADDRESS = /(?<![\wÀ-\u06ff.+%'’-])[\wÀ-\u06ff.+%'’-]+[@＠][\wÀ-\u06ff-]+\.[\wÀ-\u06ff.-]+/g;
 
 /** What is not prose. Each pattern runs only where its sign is found, which is far quicker to look for. */
 const NOISE: [sign: string, pattern: RegExp][] = [
@@ -33,7 +46,8 @@ const NOISE: [sign: string, pattern: RegExp][] = [
   ["://", /\b[a-z]{2,8}:\/\/[!-~]*/gi],
   ["ww.", /\bwww\.[!-~]*/gi],
   ["WW.", /\bwww\.[!-~]*/gi],
-  ["@", /(?<![\w.+-])[\w.+-]+@[a-z\d-]+\.[a-z\d.-]+/gi],
+  ["@", MAIL_ADDRESS],
+  ["＠", MAIL_ADDRESS],
   ["&", /&(?:nbsp|amp|quot|apos|lt|gt|[mn]dash|[lr][sd]quo|hellip|#x?[\da-f]{1,6});/gi],
   // deno-lint-ignore no-control-regex -- a terminal's colour codes.
   ["\x1b", /\x1b\[[\d;]*[a-z]/gi],

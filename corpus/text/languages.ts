@@ -18,6 +18,9 @@ const MINORITY = { cover: 0.2, documents: 3, share: 0.005, words: 6 };
 /** So many documents are looked at for that, and so many words of each. */
 const SAMPLED = { documents: 2000, words: 60 };
 
+/** Kindred languages share stop words. Where only those are seen, the one that more people write is likelier. */
+const WIDESPREAD = ["en", "es", "ru", "de", "fr", "pt", "nl", "pl"];
+
 /** Whether a word could be told from an initial or a letter in a formula. */
 function isTelling(word: string): boolean {
   return word.length > 1 || UNSPACED.test(word);
@@ -30,7 +33,7 @@ export function detectLanguages(scanned: Scanned): string[] {
   const numbers = new Map(
     commonest.filter((run) => isTelling(scanned.runs[run])).map((run) => [scanned.runs[run], run]),
   );
-  const listed = new Map(LANGUAGES.map((language) => [
+  const listed = new Map([...WIDESPREAD, ...LANGUAGES].map((language) => [
     language,
     functionWordsAmong(language, numbers).map((word) => numbers.get(word)!),
   ]));
@@ -88,12 +91,14 @@ function minorityLanguage(
     const fresh = new Set(listedRuns.filter((run) => !isKnown[run]));
     if (fresh.size < 2) continue;
     for (const run of listedRuns) for (const rival of listing.get(run)!) rival.hits++;
-    const best = rivals.reduce((best, rival) => rival.hits > best.hits ? rival : best);
-    if (best.hits > known + 1 && best.hits >= MINORITY.cover * own.length) {
-      best.documents++;
-      for (const run of fresh) if (listing.get(run)!.includes(best)) best.words.add(run);
+    const most = Math.max(...rivals.map(({ hits }) => hits), known + 2, MINORITY.cover * own.length);
+    for (const rival of rivals) {
+      if (rival.hits === most) {
+        rival.documents++;
+        for (const run of fresh) if (listing.get(run)!.includes(rival)) rival.words.add(run);
+      }
+      rival.hits = 0;
     }
-    for (const rival of rivals) rival.hits = 0;
   }
   const fewest = Math.max(MINORITY.documents, MINORITY.share * ends.length / step);
   return rivals.filter(({ documents, words }) => documents >= fewest && words.size >= MINORITY.words)

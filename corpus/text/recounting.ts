@@ -3,23 +3,25 @@ import type { Limits } from "../../core/limits.ts";
 import type { Pausable } from "../../core/progress.ts";
 import type { Texts } from "./documents.ts";
 import type { KeyOf } from "./forms/keys.ts";
-import type { ProseReader } from "./prose/prose.ts";
-import { repeatCutter } from "./repeats/repeats.ts";
+import { keptPattern } from "./keep_list.ts";
+import { keeping, type ProseReader } from "./prose/prose.ts";
+import { boilerplateCutter } from "./repeats/repeats.ts";
 import { scan, type ScanRules } from "./scanning/scan.ts";
 import type { Scanned } from "./scanning/tokens.ts";
-import type { SetAsideTally } from "./set_aside.ts";
+import type { Tally } from "./set_aside.ts";
 import type { TextSettings } from "./settings.ts";
 import { compoundSpellings, findHyphens, joinCompounds } from "./words/compounds.ts";
 import { languagesOfDocuments } from "./words/document_languages.ts";
 import { Lexicon, stopRulesOf } from "./words/lexicon.ts";
 import { findNegated, joinNegations, negationKeys } from "./words/negations.ts";
 import { indexPhrases, joinPhrases } from "./words/phrases.ts";
+import { termMarker } from "./words/terms.ts";
 import { type FormStream, toForms } from "./words/words.ts";
 
 /** For a caller that wants to know what was set aside, and to see the text once that is gone. */
 export interface Onlooker {
-  tally: SetAsideTally;
-  onCleaned(scanned: Scanned): void;
+  tally: Tally;
+  onCleaned?(scanned: Scanned): void;
 }
 
 export type Rereader = (texts: Texts, limits: Limits, onlooker?: Onlooker) => Pausable<FormStream>;
@@ -28,7 +30,9 @@ export type Rereader = (texts: Texts, limits: Limits, onlooker?: Onlooker) => Pa
 export function rereader(settings: TextSettings, readProse: ProseReader, keyOf: KeyOf): Rereader {
   const { rules } = settings;
   const stopRules = stopRulesOf(settings);
-  const cutRepeats = rules?.clean ? repeatCutter(rules) : undefined;
+  const cutRepeats = rules?.clean ? boilerplateCutter(rules) : undefined;
+  const read = keeping(readProse, keptPattern(rules?.keep));
+  const markTerms = termMarker(rules?.terms ?? [], keyOf);
   const compounds = compoundSpellings(rules?.compounds ?? []);
   const negations = negationKeys(rules?.negations ?? [], keyOf);
   const phrases = settings.phrases.map((round) => indexPhrases(round, keyOf));
@@ -36,15 +40,16 @@ export function rereader(settings: TextSettings, readProse: ProseReader, keyOf: 
   return function* (texts, limits, onlooker) {
     const prose: ScanRules["prose"] = (text, document) =>
       rules?.clean
-        ? readProse(text, onlooker && ((kind, passage) => onlooker.tally.note(kind, document, () => passage)))
+        ? read(text, onlooker && ((kind, passage) => onlooker.tally.note(kind, document, () => passage)))
         : text;
     const scanRules = { prose, keepsSigns: rules !== undefined, languages: rules ? settings.languages : [] };
     const scanned = yield* scan(texts, scanRules, limits);
     const lexicon = new Lexicon(scanned, stopRules);
     cutRepeats?.(scanned, lexicon.contentWords(), onlooker?.tally);
-    onlooker?.onCleaned(scanned);
+    onlooker?.onCleaned?.(scanned);
     if (compounds.size > 0) joinCompounds(scanned, lexicon, findHyphens(scanned), compounds);
     const worded = { scanned, lexicon, languages: languagesOfDocuments(scanned, lexicon, settings), keyOf };
+    markTerms(worded);
     if (negations.size > 0) joinNegations(worded, findNegated(worded, rules!.negators), negations);
     const stream = toForms(worded);
     for (const round of phrases) joinPhrases(stream, round);

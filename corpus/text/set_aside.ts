@@ -5,6 +5,7 @@ export const SET_ASIDE_KINDS = [
   "markup",
   "mail-headers",
   "quoted-replies",
+  "signatures",
   "encoded",
   "logs",
   "handles",
@@ -26,7 +27,12 @@ const EXAMPLE_LENGTH = 80;
 /** The example is the commonest among so many. */
 const EXAMPLES = 200;
 
-export class SetAsideTally {
+/** Is told of each piece that is set aside. `text` is asked for only where it is wanted. */
+export interface Tally {
+  note(kind: SetAside["kind"], document: number, text: () => string): void;
+}
+
+export class SetAsideTally implements Tally {
   readonly #kinds = new Map<SetAside["kind"], { isNoted: Uint8Array; examples: Map<string, number>; count: number }>();
   readonly #documents: number;
 
@@ -34,7 +40,6 @@ export class SetAsideTally {
     this.#documents = documents;
   }
 
-  /** `text` is asked for only while more examples are wanted. */
   note(kind: SetAside["kind"], document: number, text: () => string): void {
     const tally = this.#kinds.get(kind) ?? { isNoted: new Uint8Array(this.#documents), count: 0, examples: new Map() };
     this.#kinds.set(kind, tally);

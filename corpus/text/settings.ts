@@ -22,8 +22,12 @@ export interface TextRules {
   stem: boolean;
   /** The hashes of runs of words and of short lines that are boilerplate. */
   boilerplate: number[];
-  /** For each document that others quote: the hashes of its opening's two halves, and how many words they quote. */
-  quotes: [first: number, second: number, words: number][];
+  /** The phrases that cleaning never removes. */
+  keep?: readonly string[];
+  /** The words of each kept phrase or seed that would otherwise lose some. */
+  terms?: string[][];
+  /** The mixes of letters and digits that are words. Without it, all but account numbers are. */
+  codes?: string[];
   /** By language, where there are several: the stop words that only its documents lose. */
   ownStopwords: string[][];
   /** Those of them that are also common in the documents of another language, and so tell nothing of a document's. */

@@ -8,6 +8,7 @@ import type { InputFile } from "../../corpus/bytes/file_bytes.ts";
 import type { Allowance } from "../../corpus/bytes/inflating.ts";
 import type { Input } from "../../corpus/formats/parser.ts";
 import { readFiles, readRecords } from "../../corpus/input.ts";
+import { parseKeepList } from "../../corpus/text/keep_list.ts";
 import { parseStopList } from "../../corpus/text/languages.ts";
 import { optionsFromText, parseSeeds } from "../../topics/request/option_text.ts";
 import { bareType, charsetOf, formatOfMediaType, MULTIPART } from "../media.ts";
@@ -40,10 +41,10 @@ function declared(file: File): InputFile {
 /** A browser sends a file input that was left unfilled with `filename=""`, which some versions of Deno take for text. */
 function isUnfilled(key: string, value: File | string): boolean {
   if (typeof value !== "string") return value.name === "" && value.size === 0;
-  return value === "" && ["file", "vocab", "stopwords", "seeds", "metadata", "model"].includes(key);
+  return value === "" && ["file", "vocab", "stopwords", "keep", "seeds", "metadata", "model"].includes(key);
 }
 
-/** The files called `vocab`, `stopwords`, `seeds`, `metadata` and `model` are those; any other is input. */
+/** The files called `vocab`, `stopwords`, `keep`, `seeds`, `metadata` and `model` are those; any other is input. */
 export async function readForm(
   form: FormData,
   query: [string, string][],
@@ -52,20 +53,23 @@ export async function readForm(
 ): Promise<Input> {
   const files: InputFile[] = [];
   const fields: [string, string][] = [];
-  const parts: { vocab?: File; stopwords?: File; seeds?: File; metadata?: File; model?: File | string } = {};
+  const parts: { vocab?: File; stopwords?: File; keep?: File; seeds?: File; metadata?: File; model?: File | string } =
+    {};
   for (const [key, value] of form) {
     if (isUnfilled(key, value)) continue;
     if (key === "model") parts.model = value;
     else if (typeof value === "string") fields.push([key, value]);
-    else if (key === "vocab" || key === "stopwords" || key === "seeds" || key === "metadata") parts[key] = value;
-    else files.push(declared(value));
+    else if (key === "vocab" || key === "stopwords" || key === "keep" || key === "seeds" || key === "metadata") {
+      parts[key] = value;
+    } else files.push(declared(value));
   }
   const [pairs, ids] = takeModelId([...fields, ...query]);
   const { fit, read } = optionsFromText(pairs, runtime.limits);
-  const { vocab, stopwords, seeds, metadata, model } = parts;
+  const { vocab, stopwords, keep, seeds, metadata, model } = parts;
   const textOf = async (file: File): Promise<string> =>
     readText(await file.bytes(), file.name, allowance, read.encoding ?? charsetOf(file.type));
   if (stopwords) fit.stopwords = parseStopList(await textOf(stopwords));
+  if (keep) fit.keep = parseKeepList(await textOf(keep));
   if (seeds) fit.seeds = parseSeeds(await textOf(seeds), seeds.name, runtime.limits);
   const input = await readFiles(files, read, runtime, { vocab, allowance });
   const withModel = model !== undefined && { model: typeof model === "string" ? model : await model.bytes() };

@@ -3,7 +3,7 @@ import { loadProseReader, mayHoldMarkup } from "../../corpus/text/prose/prose.ts
 import { forAll, randoms } from "../support/random.ts";
 
 const [read, readPlain] = [await loadProseReader(true), await loadProseReader(false)];
-const OWN = "My card was declined.";
+const OWN = "My card was declined at the till again today, and nobody can say why.";
 const BASE64 = btoa(String.fromCharCode(...Array.from({ length: 130 }, (_, index) => (index * index * 31 + 7) % 256)));
 const HEADERS = "From: Ann <ann@example.org>\nSent: Monday, 4 May 2020 10:15\nTo: Bob\nSubject: RE: Fwd: Late parcel";
 
@@ -25,9 +25,18 @@ const NOISE = {
   "quoted-replies": [
     "On Monday, Ann wrote:\n> old news\n>> older news",
     "In article <1@example.org>, ann@example.org (Ann)\nwrites:\n\n|> old news\nAB> older news",
-    "&gt; old news",
+    "Ann wrote:\n&gt; old news",
+    "> This line of the old news is as long as a mail program makes it,\n> and so on.",
     "Ann wrote:\n: old\n: news",
     "-----Original Message-----\nold news",
+  ],
+  signatures: [
+    "-- \nFortune favours the bold, and my cat.",
+    "-- \r\nAnn Lee\r\nhead of parcels",
+    "--\nAnn Lee",
+    "Kind regards,\n\nAnn van Lee\nHead of Sales | Example Ltd\nphone: 020 7946 0000 ann@example.org",
+    "Mit freundlichen Grüßen\nAnn Müller",
+    "<div>-- <br>a saying of mine</div>",
   ],
   encoded: [
     "begin 644 cat.gif\nM1TE&.#EA<A>0`!`(```/\n`\nend",
@@ -72,7 +81,11 @@ const REWRITTEN = [
   [`${OWN}\nVon: Ann\nGesendet: Montag\nAn: Bob\nBetreff: AW: Paket\n\nalte Nachricht`, OWN],
   [`${OWN}\nKimden: a@example.org\nTarih: 4 Mayıs 10:15\nKime: b@example.org\nKonu: Paket\n\neski haber`, OWN],
   [`---------- Forwarded message ----------\n${HEADERS}\n\n${OWN}`, `Late parcel\n\n${OWN}`],
-  [`The app that I use each day says:\n> no funds`, "The app that I use each day says:"],
+  [`${OWN}\nThanks\nAnn\nPlease close my account`, `${OWN}\nPlease close my account`],
+  [`${OWN}\n-- \nAnn\nP.S. I want a refund`, `${OWN}\nP.S. I want a refund`],
+  [`On Monday, Ann wrote:\n> old\n${OWN}\n> older\nSadly\n> 50% agreed`, `${OWN}\nSadly\n> 50% agreed`],
+  [`${HEADERS}\n\nStill waiting.\n\n${HEADERS.replace("RE: Fwd: ", "")}\n\nold news`, "Late parcel\n\nStill waiting."],
+  ["'@ann it broke", "it broke"],
   [`${OWN} -----Original Message----- From: Ann Sent: Monday old news`, OWN],
   [
     `----- Forwarded by Bob on 05/04/2020\n10:15 AM -----\n\nAnn Lee@SHOP\n05/04/2020 09:39 AM\nTo: Bob\nLee@SHOP\ncc:\nSubject: Card\n\n${OWN}`,
@@ -102,6 +115,14 @@ const PROSE = [
   "Agent: hello there\nCustomer: my card broke\nAgent: sorry",
   "Breaking: bridge closed\nX-Men: a review",
   "Ann wrote:\n> nothing but a quote",
+  "The app that I use each day says:\n> no funds",
+  "We asked them all.\n> 50% agreed",
+  "We asked them all.\n> half agreed",
+  "What went wrong\n> parcel late\n> box crushed",
+  "Issues:\n> the app stops whenever I open the page with my statements\n> no sound",
+  "The sound is good\n--\nbut the cable broke",
+  "It is late\n-- \nit is broken\n-- \nit is dear",
+  "It is late\nThanks\nREFUND NOW",
   "We waited\n>5 days\n----- Part Two -----\nand then left",
   "[10:15:00] Ann: I get ERROR 5\n2020-05-04 10:15:09 Bob: try again",
   "2020-05-04 10:15:00 ERROR pool is empty\n2020-05-04 10:15:01 INFO pool is full",
@@ -113,17 +134,64 @@ const PROSE = [
 ];
 
 for (const [kind, passages] of Object.entries(NOISE)) {
-  Deno.test(`the prose reader sets ${kind} aside, and notes them once`, () => {
+  Deno.test(`the prose reader sets ${kind} aside, and notes them`, () => {
     for (const passage of passages) {
       const kinds: string[] = [];
       assert.equal(read(`${OWN}\n${passage}`, (noted) => kinds.push(noted)), OWN, passage);
-      assert.deepEqual(kinds, [kind], passage);
+      assert.deepEqual([...new Set(kinds)].filter((noted) => noted !== "markup" || kind === "markup"), [kind], passage);
     }
   });
 }
 
 Deno.test("the prose reader keeps the words within machine text", () => {
   for (const [text, wanted] of REWRITTEN) assert.equal(read(text), wanted);
+});
+
+Deno.test("a forwarded message stays, in each mail program's form", () => {
+  const [message, note] = [
+    "The parcel never came",
+    "Hello Tom, this customer has written to the wrong desk, and is one of yours.",
+  ];
+  const headers = HEADERS.replace("RE: Fwd: ", "");
+  for (
+    const text of [
+      `${note}\n\n---------- Forwarded message ---------\n${headers}\n\n${message}`,
+      `${note}\n-- \nBob\n\n-------- Weitergeleitete Nachricht --------\n${headers}\n\n${message}`,
+      `${note}\n\n---------- Välitetty viesti ---------\n${headers}\n\n${message}`,
+      `${note}\n\nBegin forwarded message:\n\n${`${headers}\n\n${message}`.replace(/^/gm, "> ")}`,
+      `${note}\n\n${`Begin forwarded message:\n\n${headers}\n\n${message}`.replace(/^/gm, "> ")}`,
+      `From: bob@example.org\nSubject: FW: Late parcel\n\n${note}\n\n________\n${headers}\n\n${message}`,
+      `${note} See below.\n\n-----Original Message-----\n${headers}\n\n${message}`,
+      `One for you\nKind regards\nBob Lee\nHead of Sales and of Parcels at Example Ltd\n\n${headers}\n\n${message}`,
+      `<p>FYI</p><hr><b>From:</b> Ann<br><b>Subject:</b> Late parcel<p>${message}</p>`,
+    ]
+  ) {
+    const prose = read(text);
+    assert.ok(prose.startsWith("Late parcel") && prose.endsWith(message), text);
+    assert.doesNotMatch(prose, /example\.org|>|Bob/, text);
+  }
+  assert.match(read(`FYI -----Original Message----- From: Ann ${message}`), /never came/);
+});
+
+Deno.test("a text of several messages keeps them all", () => {
+  for (
+    const [title, subjects, id] of [
+      ["", ["Card", "Card", "Card"]],
+      ["", ["Re: Card", "Re: Parcel", "Login"]],
+      ["", ["Card", "Re: Card", "Re: Card"]],
+      ["", ["Re: Card", "Re: Card", "Card"], "Message-ID: <1@example.org>\n"],
+      [`${OWN}\n\n`, ["Card", "Parcel", "Login"]],
+    ]
+  ) {
+    const mails = subjects.map((subject, at) =>
+      `From: a@example.org\n${id ?? ""}Subject: ${subject}\n\nThis is body ${at}.\n`
+    );
+    assert.deepEqual(
+      read(title + mails.join("\n")).match(/body \d/g),
+      ["body 0", "body 1", "body 2"],
+      String(subjects),
+    );
+  }
 });
 
 Deno.test("the prose reader leaves look-alikes as they are", () => {
@@ -139,7 +207,7 @@ Deno.test("prose outlasts any mixture of noise, and without markup both readers 
     const pick = (list: string[]) => list[Math.floor(random() * list.length)];
     const sentence = () =>
       Array.from({ length: 8 }, () => pick(["card", "Käse", "договор", "R&D", "<3", "a < b"])).join(" ");
-    const noise = Object.values(NOISE).flat().filter((passage) => !passage.includes("Original"));
+    const noise = Object.values(NOISE).flat().filter((passage) => !/Original|-- /.test(passage));
     const sentences = Array.from({ length: 4 }, () => `Our ${sentence()}.`);
     const text = sentences.map((own) => `${own}\n\n${pick(noise)}`).join("\n\n");
     assert.deepEqual(read(text).split("\n").filter(Boolean), sentences);

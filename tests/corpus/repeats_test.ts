@@ -1,11 +1,16 @@
 // Repeated text counts once, and text that repeats honestly counts in full.
 import assert from "node:assert/strict";
+import { finish } from "../../core/progress.ts";
+import { scanText } from "../../corpus/text/counting.ts";
+import { hashSpan } from "../../corpus/text/repeats/hashing.ts";
+import { withHashes } from "../../corpus/text/repeats/repeats.ts";
 import { dropRemoved, REMOVED } from "../../corpus/text/scanning/tokens.ts";
 import { TextStore } from "../../corpus/text/text_store.ts";
-import { infer, loadModel, mine } from "../../mod.ts";
+import { infer, loadModel, mine, update } from "../../mod.ts";
 import { counted } from "../support/inputs.ts";
 import { range } from "../support/numbers.ts";
 import { fc, forAll, seeded } from "../support/random.ts";
+import { documentsOf, runtime } from "../support/runtime.ts";
 
 const random = seeded(1);
 const pick = (items) => items[Math.floor(random() * items.length)];
@@ -35,17 +40,19 @@ Deno.test("text that recurs around the documents changes no topic, and a model k
       (text, at) => `${text}\nBest wishes\n${["Ann Lee", "Bo Chen", "Cy Diaz"][at % 3]}\nHelp Desk, phone ${at}`,
       (text) => `${text} Sent from my Pocketphone`,
       (text) => `Subscribe for unlimited access. ${text}`,
-      (text) => `Channel: ${pick(["web", "phone"])} | Mood: ${pick(["calm", "angry"])} | Details: ${text}`,
-      (text) =>
-        `Problem description: ${text}\nPriority: ${pick(["High", "Low"])}\nBrowser version: ${pick(["Fox", "Comet"])}`,
+      (text) => `Problem description: ${text.replace(/ (?=the|and|of|with|for|is|was|to|in|that)/, "\nSteps taken: ")}`,
       (text) => `${text}\n此邮件包含保密信息，仅供指定收件人使用，如果误收请立即删除并通知发件人。`,
-      (text) => `${text}\n${NOTICE.replace(/(.{20,}?) /g, (line, start) => random() < 0.5 ? `${start}\n` : line)}`,
+      (text) => `${text}\n${NOTICE.replace(/(.{50,}?) /g, (line, start) => random() < 0.5 ? `${start}\n` : line)}`,
     ]
   ) {
     const documents = some(change);
     const result = await fit(documents);
     assert.deepEqual(result.vocabulary.toSorted(), CLEAN.vocabulary.toSorted(), documents[0]);
-    assert.deepEqual(kindsOf(result), [["boilerplate", 180]], documents[0]);
+    assert.deepEqual(
+      kindsOf(result),
+      [[/wishes/.test(documents[0]) ? "signatures" : "boilerplate", 180]],
+      documents[0],
+    );
     const fresh = story(1, 3);
     const tagged = (await infer({ model: result.model, documents: [...documents, fresh, change(fresh, 0)] })).documents;
     assert.deepEqual(tagged.slice(0, -2), result.documents);
@@ -62,14 +69,64 @@ Deno.test("a result has an example of what was set aside, a model has none, and 
   assert.deepEqual([kindsOf(kept), kept.vocabulary.some((word) => word.includes("vertraulich"))], [[], true]);
 });
 
-Deno.test("a reply is about its own words, even where nothing marks what it quotes", async () => {
-  const replies = range(60, (at) => `${story(at % 3, 6)}\n${STORIES[2 * at + (at % 3 === 0)]} ${STORIES[200 + at]}`);
-  const result = await fit([...STORIES, ...replies]);
-  assert.deepEqual(kindsOf(result), [["quoted-replies", 60]]);
-  replies.forEach((_, at) => assert.ok(result.documents[300 + at].topics[mainTopic(result.documents[at % 3])] > 0.9));
+const SAID = [
+  "Please close my account.",
+  "Refund needed",
+  "The app crashes on start.",
+  "We will take legal action unless this charge is reversed today.",
+  "Please unsubscribe me from this list.",
+  "Sent from my account but never arrived.",
+  "This message is confidential, and yet I found it on your website.",
+  "Bitte kündigen Sie das Konto.",
+  "Under the law on data protection the firm must erase every record that it holds about this household, close the " +
+  "account within thirty days, and confirm in writing that both have been done.",
+];
+
+Deno.test("what people ask, report or threaten stays, however many say it in the same words", () => {
+  for (const said of SAID) {
+    const [telling] = said.toLowerCase().match(/\p{L}+/gu).toSorted((a, b) => b.length - a.length);
+    for (
+      const place of [
+        (text) => `${text}\n${said}`,
+        (text) => `${said}\n${text}`,
+        (text) => `${text} ${said}`,
+        (text) => `${text}\nReason: ${said}\nAgent: none`,
+        (text) => `${text}\n${said}\nSent from my Pocketphone`,
+      ]
+    ) {
+      const { bags } = counted([said, ...STORIES.map((text, at) => at % 10 ? text : place(text))], { noPhrases: true });
+      const holders = (word) => bags.filter((bag) => bag.some(([known]) => known === word)).length;
+      assert.deepEqual([holders(telling), holders("pocketphone")], [31, 0], place("…"));
+    }
+  }
+});
+
+Deno.test("a saved model that lists a request as boilerplate no longer removes it", async () => {
+  const request = `${STORIES[1].split(" ").slice(0, 10).join(" ")}.`;
+  const model = loadModel(CLEAN.model);
+  const text = withHashes(finish(scanText(documentsOf([request]), {}, (text) => text, runtime.limits)).scanned);
+  model.text.rules.boilerplate = range(3, (at) => hashSpan(text, at, at + 8));
+  const documents = [`${story(0, 2)}\n${request}`];
   assert.deepEqual(
-    (await infer({ model: result.model, documents: [...STORIES, ...replies] })).documents,
-    result.documents,
+    (await infer({ model, documents })).documents,
+    (await infer({ model: CLEAN.model, documents })).documents,
+  );
+});
+
+Deno.test("a kept phrase outlasts each kind of cleaning and the stop list, in a fit and in its model", async () => {
+  const documents = some((text) =>
+    `@Acme_Help ${text} I can't sign in.\nSent from my Pocketphone\n-- \nAnn, Gold member`
+  );
+  const keep = ["@acme_help", "sent from my pocketphone", "GOLD", "Sign in"];
+  const wanted = ["acme_help", "pocketphone", "gold", "sign in"];
+  const found = ({ vocabulary }) => [...wanted, "member"].filter((word) => vocabulary.includes(word));
+  assert.deepEqual(found(await fit(documents, { noPhrases: true })), []);
+  const result = await fit(documents, { keep, noPhrases: true });
+  assert.deepEqual(found(result), wanted);
+  assert.deepEqual((await infer({ model: result.model, documents })).documents, result.documents);
+  assert.deepEqual(
+    found(await update({ model: CLEAN.model, documents, keep, noPhrases: true, include: ["matrix"] })),
+    wanted,
   );
 });
 
@@ -125,7 +182,8 @@ Deno.test("documents that are made of stock sentences keep them all", async () =
 });
 
 Deno.test("one long document is one voice, but ten books are all heard", async () => {
-  const manual = range(4, (part) => range(8000, () => `clause${part}${pick([..."abcdefghij"])}`).join(" ")).join("\n");
+  const manual = range(4, (part) => range(8000, () => `clause${"wxyz"[part]}${pick([..."abcdefghij"])}`).join(" "))
+    .join("\n");
   const result = await fit([...STORIES, `${STORIES[0]} ${manual}`]);
   assert.deepEqual([kindsOf(result), result.vocabulary.toSorted()], [
     [["long-documents", 1]],

@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { fold } from "../../corpus/text/folding.ts";
+import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
 import { Scanner } from "../../corpus/text/scanning/scanner.ts";
 import { BORROWED_STOPWORDS, functionWords, LANGUAGES, negators } from "../../corpus/text/stop_lists/lists.ts";
 import { counted } from "../support/inputs.ts";
+import { range } from "../support/numbers.ts";
+import { fc, forAll, randoms } from "../support/random.ts";
 
 /** A language, some sentences in it, and their content words. */
 const SAMPLES: [language: string, text: string, content: string][] = [
@@ -241,6 +244,41 @@ Deno.test("no stop list has its language's everyday content words", () => {
     assert.deepEqual(fold(CONTENT_WORDS[language]).split(" ").filter((word) => listed.has(word)), [], language);
   }
 });
+
+/** Real words of a language. */
+const wordsOf = (language) => [
+  ...functionWords(language),
+  ...fold(
+    [CONTENT_WORDS[language], ...SAMPLES.flatMap(([code, , content]) => code === language ? content : [])].join(" "),
+  ).split(" "),
+];
+
+Deno.test("every stemmer takes any word of any language, and any start of one with any ending", async () => {
+  const stemmers = await loadStemmers(LANGUAGES);
+  const all = LANGUAGES.flatMap(wordsOf);
+  await forAll([randoms], (random) => {
+    const pick = (words) => words[Math.floor(random() * words.length)];
+    for (const [language, stem] of stemmers) {
+      const own = wordsOf(language);
+      const spliced = range(300, () => pick(own) + [...pick(own)].slice(-1 - 4 * random()).join(""));
+      for (const word of [...own, ...spliced, ...range(100, () => pick(all))]) {
+        assert.ok(stem(word).length > 0, `${language} ${word}`);
+      }
+    }
+  }, 5);
+});
+
+Deno.test("text in any mix of languages is counted", () =>
+  forAll([randoms, fc.subarray([...LANGUAGES], { minLength: 2, maxLength: 5 })], (random, languages) => {
+    const lists = languages.map(wordsOf);
+    const documents = range(60, (at) => {
+      const words = lists[at % lists.length];
+      return `${range(12, () => words[Math.floor(random() * words.length)]).join(" ")} kedge`;
+    });
+    for (const language of ["auto", languages.join()]) {
+      assert.ok(counted(documents, { language }).vocabulary.some((word) => word.includes("kedge")));
+    }
+  }, 60));
 
 function runsIn(text) {
   const scanner = new Scanner(HIGHEST_LIMITS);

@@ -1,6 +1,6 @@
 // Words as people write them. Each corpus has a hundred rows a theme, with function words between the theme's words.
 import assert from "node:assert/strict";
-import { infer, mine } from "../../mod.ts";
+import { infer, mine, update } from "../../mod.ts";
 import { counted, sentences, SUBJECTS } from "../support/inputs.ts";
 import { range, total } from "../support/numbers.ts";
 import { seeded } from "../support/random.ts";
@@ -189,4 +189,41 @@ Deno.test("a warning names the remedy where a user's own stop list lets function
   const [{ code, message }] = await warningsOf({ stopwords: ["cat"] });
   assert.deepEqual([code, /set `language` to auto/.test(message)], ["function-words", true]);
   assert.deepEqual(await warningsOf({ stopwords: ["cat"], language: "auto" }), []);
+});
+
+Deno.test("a middle dot parts no Catalan word, and a word is one with or without its vowel marks", () => {
+  assert.deepEqual(
+    wordsIn(["El col·legi, el COL·LEGI, el coŀlegi i l'intel·ligència; casa·jardí"], { language: "ca" }),
+    sorted("col·legi intel·ligència casa jardí"),
+  );
+  assert.deepEqual(wordsIn(["مَدْرَسَة مدرسة مدرســة"], { language: "ar" }), ["مدرسة"]);
+  assert.deepEqual(wordsIn(["שָׁלוֹם שלום"], { language: "he" }), ["שלום"]);
+  assert.deepEqual(wordsIn(["за\u0301мок замок"], { language: "ru" }), ["замок"]);
+});
+
+Deno.test("Bulgarian has topics and word forms, and Russian among English is not taken for it", async () => {
+  const between = "на за че от това съм";
+  const documents = [
+    ...rows("пратка пратката пратки куриер куриерът куриерите", between),
+    ...rows("фактура фактурите такса такси", between),
+  ];
+  const { vocabulary, diagnostics } = await fit(documents);
+  assert.deepEqual([diagnostics.text.language, vocabulary.length], ["bg", 4]);
+  const russian = rows("посылка курьер доставка", "на за от по до при под над без", 12);
+  assert.deepEqual(counted([...rows(PETS, ENGLISH, 600), ...russian]).settings.languages, ["en", "ru"]);
+});
+
+Deno.test("addresses, account numbers and rare codes are in no part of a model", async () => {
+  const secrets = ["GB29NWBK60161331926819", "hunter2", "josé.o'garcía@correo.example", "Winter-24", "x-zq81"];
+  const always = "acct55512345 ps5 0x80070005";
+  const documents = [...rows(PETS), ...rows(MONEY)].map((text, at) =>
+    `${text} ${at % 25 === 0 ? `not ${secrets.join(" ")}` : ""} ${at % 3 ? "" : always}`
+  );
+  const first = await fit([...documents, ...documents]);
+  const later = await update({ model: (await fit(rows(PETS))).model, documents, include: ["matrix"] });
+  for (const { model, vocabulary } of [first, later]) {
+    assert.doesNotMatch(atob(model).split("\n")[1], /nwbk|hunter|jos|garc|correo|winter|zq81|acct/i);
+    assert.match(vocabulary.join(), /ps5/);
+    assert.match(vocabulary.join(), /0x80070005/);
+  }
 });

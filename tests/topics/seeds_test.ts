@@ -4,6 +4,7 @@ import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { parseSeeds } from "../../topics/request/option_text.ts";
 import { gpuTest } from "../support/backends.ts";
 import { postJson, runMine, tempFolder } from "../support/commands.ts";
+import { sentences } from "../support/inputs.ts";
 import { assertClose, cooccurrenceByDefinition, inner, range } from "../support/numbers.ts";
 import { PETS_AND_MONEY } from "../support/planted.ts";
 import { between, forAll, randoms, seeded } from "../support/random.ts";
@@ -77,17 +78,56 @@ Deno.test("seeds are read as the documents were: in any case, without endings, a
 });
 
 Deno.test("an unknown seed gets a warning with the nearest words, and a topic of none is left unseeded", async () => {
-  const seeds = [{ name: "money", words: ["tax", "bnak", "the", "zyx"] }, { name: "sky", words: ["cloud"] }];
-  const { topics, warnings } = await mine({ documents: [...PETS_AND_MONEY, "zyx cat"], topics: 2, seeds });
+  const seeds = [{ name: "money", words: ["tax", "bnak", "whom"] }, { name: "sky", words: ["cloud"] }];
+  const { topics, warnings } = await mine({ documents: PETS_AND_MONEY, topics: 2, seeds });
   const messages = warnings.filter(({ code }) => code === "unknown-seeds").map(({ message }) => message);
   [
     /"bnak" of "money" is not among the words; the nearest known are "bank"/,
-    /"the" of "money" is a stop word/,
-    /"zyx" of "money" was trimmed/,
+    /"whom" of "money" is not among the words/,
     /"cloud" of "sky"/,
     /No topic is guided by "sky"/,
   ].forEach((pattern, at) => assert.match(messages[at], pattern));
   assert.deepEqual(topics.map(({ seeds }) => seeds).sort(), [["tax"], undefined]);
+});
+
+Deno.test("a seed counts although it is rare, a stop word or a code, in a fit and in its model", async () => {
+  const faults = ["It is down.", "I could not sign in.", "The x9 is off.", "It doesn't work.", "It is not working."];
+  const documents = [
+    ...sentences(seeded(1), 300),
+    ...range(40, (at) => `${faults[at % 5]} ${faults[at % 3]}`),
+    "cat zyx",
+  ];
+  const words = ["not working", "down", "off", "Sign in", "zyx", "x9"];
+  const result = await mine({
+    documents,
+    topics: 4,
+    seeds: [{ name: "Faults", words }],
+    include: ["model", "documents"],
+  });
+  const { id, seeds } = named(result, "Faults");
+  assert.deepEqual(seeds.map((seed) => seed.replace("working", "work")), [
+    "not work",
+    ...words.slice(1).map((word) => word.toLowerCase()),
+  ]);
+  assert.deepEqual(mainTopics(result).slice(300, 340), range(40, () => id));
+  assert.deepEqual((await kedge.infer({ model: result.model, documents })).documents, result.documents);
+});
+
+Deno.test(`on reviews, a name goes only on a topic that one of its seeds heads${note}`, { ignore }, async () => {
+  const { request } = await kedge.readInput(
+    new File([Deno.readFileSync(join(SHARED, "corpora/support/alexa.tsv.gz"))], "a.tsv.gz"),
+  );
+  const seeds = [{ name: "Not working", words: ["not working", "down", "off"] }, {
+    name: "Kids",
+    words: ["kids", "children"],
+  }];
+  for (const topics of [8, 20]) {
+    const result = await mine({ ...request, topics, seeds });
+    for (const { name, words } of seeds) {
+      const topic = named(result, name);
+      assert.deepEqual([topic.seeds.length, topic.seeds.includes(topic.words[0].word)], [words.length, true], name);
+    }
+  }
 });
 
 Deno.test("no other topic is labelled with a seeded topic's name", async () => {

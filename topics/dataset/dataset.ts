@@ -1,7 +1,9 @@
 import { describe, KedgeError, plural, type Warning } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
+import { finish } from "../../core/progress.ts";
 import type { Resources } from "../../core/resources.ts";
 import { shardedStatistics, type Statistics, weighByIdf } from "../../corpus/statistics.ts";
+import { toDocuments } from "../../corpus/text/documents.ts";
 import { mostFrequentRows, selectWords, type Thresholds, trimShards } from "../../corpus/trimming.ts";
 import type { DenseMatrix } from "../../solvers/matrix/dense.ts";
 import { Shards } from "../../solvers/matrix/shards.ts";
@@ -12,8 +14,11 @@ import type { FitOptions } from "../request/options.ts";
 import type { Size } from "../result.ts";
 import { type Collection, spreadOf, withoutMuted } from "./collection.ts";
 import type { Corpus, TextReading } from "./corpus.ts";
+import { Lookup, PLAIN_TOOLS } from "./lookup.ts";
 import { inFixedOrder } from "./row_order.ts";
 import { chooseThresholds } from "./thresholds.ts";
+
+type Counts = Extract<Corpus, { collection: Collection }>;
 
 /** Counts that are ready to fit. */
 interface Counted {
@@ -49,7 +54,7 @@ export type Dataset =
 export function prepareDataset(corpus: Corpus, options: FitOptions, context: Context, column?: string): Dataset {
   context.phases.start("trim");
   return "collection" in corpus
-    ? { ...fromCollection(corpus.collection, options, context.runtime, column), text: corpus.text }
+    ? { ...fromCollection(corpus, options, context.runtime, column), text: corpus.text }
     : fromMatrix(corpus.cooccurrence, corpus.vocabulary, options.maxVocab);
 }
 
@@ -59,7 +64,21 @@ export function isTrimmedFor({ trimming, text }: Dataset, options: FitOptions): 
     JSON.stringify(chooseThresholds(trimming.statistics, true, options)) === JSON.stringify(trimming.thresholds);
 }
 
-function fromCollection(collection: Collection, options: FitOptions, resources: Resources, column?: string): Dataset {
+/** The words of the user's seeds and kept phrases. */
+function chosenWords(
+  { collection, text }: Counts,
+  { seeds = [], keep = [] }: FitOptions,
+  resources: Resources,
+): number[] {
+  const phrases = [...seeds.flatMap(({ words }) => words), ...keep];
+  if (phrases.length === 0) return [];
+  const lookup = new Lookup(collection.vocabulary, text?.settings ?? null, text?.tools ?? PLAIN_TOOLS);
+  const { vocabulary, find } = finish(lookup.count(toDocuments(phrases, resources.limits), resources));
+  return [...phrases.map(lookup.exactly), ...vocabulary.map(find)].filter((word) => word >= 0);
+}
+
+function fromCollection(corpus: Counts, options: FitOptions, resources: Resources, column?: string): Dataset {
+  const { collection } = corpus;
   const { limits } = resources;
   const given = withoutMuted(collection, resources);
   if (options.tfidf) checkLimit(given.counts.nonZeros, limits.nonZeros, "entries", " for `tfidf`");
@@ -71,7 +90,13 @@ function fromCollection(collection: Collection, options: FitOptions, resources: 
     : given.counts;
   const statistics = options.tfidf ? shardedStatistics(weighted) : ofGiven;
   const spread = collection.muted && spreadOf(collection);
-  const untrimmed = { counts: weighted, vocabulary: given.vocabulary, statistics, spread };
+  const untrimmed = {
+    counts: weighted,
+    vocabulary: given.vocabulary,
+    statistics,
+    spread,
+    spared: chosenWords(corpus, options, resources),
+  };
   const { counts, vocabulary, statistics: { tf, df, lengths } } = isTrimmed
     ? trimShards(untrimmed, thresholds, resources)
     : untrimmed;

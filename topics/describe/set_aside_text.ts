@@ -5,6 +5,7 @@ const PHRASINGS: Record<Exclude<SetAside["kind"], "copies">, string> = {
   "markup": "the markup in",
   "mail-headers": "the mail headers in",
   "quoted-replies": "the quoted text in",
+  "signatures": "the signatures in",
   "encoded": "the encoded data in",
   "logs": "the logs and traces in",
   "handles": "the handles in",

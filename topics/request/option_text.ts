@@ -5,6 +5,7 @@ import { checkLimit, type Limits } from "../../core/limits.ts";
 import { DECIMAL } from "../../corpus/formats/counts/number_lines.ts";
 import type { ReadOptions } from "../../corpus/formats/parser.ts";
 import { parseSeedList } from "../../corpus/formats/seed_list.ts";
+import { parseKeepList } from "../../corpus/text/keep_list.ts";
 import { type FitOptions, fitOptionsSchema, readOptionsSchema, type Seed } from "./options.ts";
 import { parseOptions, parseReadOptions } from "./request.ts";
 
@@ -40,6 +41,7 @@ export function optionsFromText(
     const options = Object.hasOwn(fitOptionsSchema.shape, name) ? fit : read;
     const { type } = SCHEMAS[name].def.innerType._zod.def;
     if (name === "seeds") options.seeds = [options.seeds ?? [], parseSeeds(text, "`seeds`", limits)].flat();
+    else if (name === "keep") options.keep = [options.keep ?? [], parseKeepList(text)].flat();
     else if (name === "by") options.by = options.by === undefined ? text : [options.by, text].flat();
     else if (type === "readonly") {
       options[name] = [...options[name] as string[] ?? [], ...text === "none" ? [] : text.split(",")];

@@ -119,6 +119,10 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   maxVocab: whole(1),
   /** Words to leave out of text. They replace the language's list, unless `language` is given too. */
   stopwords: z.readonly(strings),
+  /** Phrases that cleaning, the stop list and trimming never remove. */
+  keep: z.readonly(strings).check(z.refine((phrases) => phrases.join().length <= HIGHEST_LIMITS.seedLength, {
+    error: `phrases of up to ${HIGHEST_LIMITS.seedLength} characters in all`,
+  })),
   /** ISO 639-1 codes with commas between them. Default `auto`: chosen from the text. */
   language: text(
     `auto, or any of ${LANGUAGES.join(",")}; for another language, give its \`stopwords\``,

@@ -148,7 +148,7 @@ export function parseRequest(value: unknown, limits: Limits): MineRequest {
   const request: MineRequest = parseWith(requestSchema, value);
   const input = inputOf(request, INPUTS);
   if (request.topics !== "auto") checkLimit(request.topics ?? 0, limits.topics, "topics asked for");
-  for (const option of ["stopwords", "language"] as const) {
+  for (const option of ["stopwords", "keep", "language"] as const) {
     if (request[option] && !request.documents) {
       throw new KedgeError("invalid-option", `\`${option}\` applies to text, and the input is ${input}`);
     }

@@ -5,6 +5,7 @@ import { toDocuments } from "../../corpus/text/documents.ts";
 import { spellPair } from "../../corpus/text/folding.ts";
 import { type KeyOf, keysFor } from "../../corpus/text/forms/keys.ts";
 import type { Phrase, TextSettings } from "../../corpus/text/settings.ts";
+import { isCode } from "../../corpus/text/words/codes.ts";
 import type { Context } from "../context.ts";
 import { collectCounts, type Collection } from "../dataset/collection.ts";
 import { countCorpus, type TextReading } from "../dataset/corpus.ts";
@@ -35,7 +36,9 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
   const tools = await loadTools(model.text, documents);
   const own = documents?.hasText ? await readAsFit({ ...request, documents }, model.text, context) : undefined;
   const keyOf = keysFor(model.text ?? { languages: [] }, tools.stemmers);
-  const settings = own && model.text ? extendSettings(model.text, own.text.settings, keyOf) : model.text;
+  const settings = own && model.text
+    ? extendSettings(model.text, model.vocabulary, own.text.settings, keyOf)
+    : model.text;
 
   const lookup = new Lookup(model.vocabulary, settings, tools);
   const { find, ...collection } = documents
@@ -69,7 +72,7 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
 }
 
 async function readAsFit(
-  { documents, minDf, noPhrases }: UpdateRequest,
+  { documents, minDf, noPhrases, keep = [] }: UpdateRequest,
   settings: TextSettings | null,
   context: Context,
 ): Promise<{ collection: Collection; text: TextReading }> {
@@ -80,6 +83,7 @@ async function readAsFit(
     noPhrases: noPhrases || !settings,
     clean,
     stem,
+    keep: [...new Set([...settings?.rules?.keep ?? [], ...keep])],
     language: settings?.languages.join(",") || undefined,
     stopwords: settings?.stopwords,
   };
@@ -93,7 +97,7 @@ function termsOf(settings: TextSettings | null): Phrase[] {
 }
 
 /** A model's settings, with the terms and the repeated text that were `found` in new documents. */
-function extendSettings(known: TextSettings, found: TextSettings, keyOf: KeyOf): TextSettings {
+function extendSettings(known: TextSettings, words: string[], found: TextSettings, keyOf: KeyOf): TextSettings {
   const union = <Item>(old: readonly Item[], fresh: readonly Item[], identify: (item: Item) => unknown): Item[] => {
     const seen = new Set(old.map(identify));
     return [...old, ...fresh.filter((item) => !seen.has(identify(item)))];
@@ -115,7 +119,9 @@ function extendSettings(known: TextSettings, found: TextSettings, keyOf: KeyOf):
       rules: {
         ...rules,
         boilerplate: union(rules.boilerplate, more.boilerplate, (hash) => hash),
-        quotes: union(rules.quotes, more.quotes, ([opening]) => opening),
+        keep: more.keep,
+        terms: union(rules.terms ?? [], more.terms ?? [], String),
+        codes: union(rules.codes ?? words.flatMap((word) => word.split(" ").filter(isCode)), more.codes!, String),
         compounds: union(rules.compounds, more.compounds, (pair) => pair.join("-")),
         negations: union(rules.negations, more.negations, byWords),
       },

@@ -11,7 +11,7 @@ const fromSnowball = (name: string): Loader => async () => {
   return (word) => stemmer.stem(word);
 };
 
-/** For languages of which no package in plain JavaScript has a stemmer. The longest ending goes that leaves three letters. */
+/** For languages with no working stemmer in plain JavaScript. The longest ending goes that leaves three letters. */
 const fromEndings = (endings: string): Loader => () => {
   const pattern = new RegExp(`(?<=...)(?:${endings.trim().split(/\s+/).join("|")})$`, "u");
   return Promise.resolve((word) => word.replace(pattern, ""));
@@ -21,7 +21,6 @@ const LOADERS: Record<string, Loader> = {
   en: async () => (await import("porter2")).default.stem,
   ko: async () => (await import("./korean.ts")).koreanStem,
   ar: fromModule(() => import("@orama/stemmers/arabic")),
-  bg: fromModule(() => import("@orama/stemmers/bulgarian")),
   da: fromModule(() => import("@orama/stemmers/danish")),
   de: fromModule(() => import("@orama/stemmers/german")),
   el: fromModule(() => import("@orama/stemmers/greek")),
@@ -50,6 +49,7 @@ const LOADERS: Record<string, Loader> = {
   eu: fromSnowball("basque"),
   hy: fromSnowball("armenian"),
   sl: fromSnowball("slovene"),
+  bg: fromEndings("(?:ове|еве|ища|ия|[аеиоя])(?:та|те|то)? ият ът ят"),
   eo: fromEndings("[oa]j?n? [aiou]s [iu]"),
   et: fromEndings("(?:[aeiu]|[aeiu]?[dt]e)?(?:sse|st|le|lt|ks|ga|ni|s|l) [aeiu]?(?:de|te|d) [aeiu]"),
   fa: fromEndings("ها های هایی ترین ات"),

@@ -73,17 +73,18 @@ function scanJson(text: string, start: number): { end: number; whole: boolean } 
 
 /** Drops JSON objects and arrays of them, unless no prose would be left. */
 export function withoutJson(text: string, note: Note): string {
-  let [prose, first, copied, scanned] = ["", "", 0, 0];
+  let [prose, copied, scanned] = ["", 0, 0];
+  const dropped: string[] = [];
   for (const { index } of text.matchAll(/(?:\[\s{0,40})?\{\s{0,80}"[^"\n]{1,80}" ?:/g)) {
     if (index < scanned) continue;
     const { end, whole } = scanJson(text, index);
     scanned = end;
     if (!whole) continue;
-    first ||= text.slice(index, end);
+    dropped.push(text.slice(index, end));
     prose += `${text.slice(copied, index)} `;
     copied = end;
   }
-  if (!first || !hasProse(prose += text.slice(copied))) return text;
-  note?.("logs", first);
+  if (copied === 0 || !hasProse(prose += text.slice(copied))) return text;
+  for (const json of dropped) note?.("logs", json);
   return prose;
 }

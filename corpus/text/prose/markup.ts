@@ -59,13 +59,14 @@ export function withoutHtml(text: string, note: Note): string {
   const lastClosed = lastClosings(html);
   let [name, previous, hidden, tagStart, read, quoteDepth, breaks] = ["", "", "", 0, 0, 0, 0];
   const write = (passage: string) => {
-    if (hidden && !(hidden === "head" && name === "title")) return;
+    if (hidden && !(hidden === "head" && name === "title")) return note?.("markup", passage);
     if (breaks > 0) {
       // White space beside a block is the source's layout.
       if (!(passage = passage.trimStart())) return;
       while (parts.at(-1)?.trim() === "") parts.pop();
       passage = "\n".repeat(Math.min(breaks, 2)) + passage;
-      if (parts.length > 0) parts.push(parts.pop()!.trimEnd());
+      // The space after "--" is what marks a signature.
+      if (parts.length > 0 && !/(?:^|\n)-- $/.test(parts.at(-1)!)) parts.push(parts.pop()!.trimEnd());
       breaks = 0;
     }
     parts.push(quoteDepth > 0 ? passage.replaceAll("\n", "\n> ") : passage);

@@ -6,8 +6,8 @@ import { type MachineText, type Note, without } from "./removal.ts";
 
 export type { MachineText };
 
-/** Returns a document's prose, and tells `note` the first passage of each kind that it set aside. */
-export type ProseReader = (text: string, note?: (kind: MachineText, passage: string) => void) => string;
+/** Returns a document's prose, and tells `note` of each passage that it set aside. */
+export type ProseReader = (text: string, note?: Note) => string;
 
 // Every step needs one of these characters, or a long run. On a short row one search beats a search for each.
 const SIGN = /[\n=<&{[@:]/;
@@ -17,6 +17,8 @@ const ENTITY = /&#?\w{1,32};/;
 // A name starts with a letter, unlike "@5pm", and follows nothing that could be part of an address.
 const HANDLE =
   /(?:\bRT |(?<!\S)\.)?@(?<![\p{L}\p{N}_/=+-]\.?@)[A-Za-z_][\wÀ-ž]{0,63}(?:[.-]\w{1,32}){0,3}(?![\wÀ-ž@]):?|\[~[\w.:-]{1,80}\]/gu;
+/** What an export puts before a text that a spreadsheet would run. */
+const FORMULA_GUARD = /^'(?=\s*[=+\-@＝＋－＠])/;
 const BROKEN_WORD = /-(?<=\p{L}-)\r?\n[ \t]*(?=\p{Ll})/gu;
 
 /** Whether `text` has something like a tag or an entity. If not, both readers give the same result. */
@@ -27,11 +29,10 @@ export function mayHoldMarkup(text: string): boolean {
 /** The HTML library is loaded only `withMarkup`; otherwise tags and entities stay as they are. */
 export async function loadProseReader(withMarkup: boolean): Promise<ProseReader> {
   const withoutHtml = withMarkup ? (await import("./markup.ts")).withoutHtml : undefined;
-  return (text, listener) => {
+  return (text, note) => {
     if (text.length < SHORT_ROW && !SIGN.test(text) && !hasLongRun(text)) return text;
-    const note = listener && oncePerKind(listener);
     const wrapped = text.includes("\n");
-    let prose = decodeMailText(text);
+    let prose = decodeMailText(text.startsWith("'") ? text.replace(FORMULA_GUARD, "") : text);
     // These two come first because their contents can look like tags or quotes.
     if (wrapped) prose = withoutFences(withoutArmour(prose, note), note);
     if (withoutHtml && mayHoldMarkup(text)) {
@@ -48,12 +49,16 @@ export async function loadProseReader(withMarkup: boolean): Promise<ProseReader>
   };
 }
 
-function oncePerKind(listener: NonNullable<Note>): Note {
-  let noted = "";
-  return (kind, passage) => {
-    if (noted.includes(kind)) return;
-    noted += `${kind} `;
-    listener(kind, passage.trim());
+/** A reader that puts back what `kept` matches in any passage that it has set aside. */
+export function keeping(read: ProseReader, kept?: RegExp): ProseReader {
+  if (!kept) return read;
+  return (text, note) => {
+    const found: string[] = [];
+    const prose = read(text, (kind, passage) => {
+      const rest = passage.replace(kept, (phrase) => (found.push(phrase), " "));
+      if (rest === passage || /\p{L}/u.test(rest)) note?.(kind, rest);
+    });
+    return [prose, ...found].join("\n");
   };
 }
 

@@ -1,4 +1,4 @@
-export type MachineText = "markup" | "mail-headers" | "quoted-replies" | "encoded" | "logs" | "handles";
+export type MachineText = "markup" | "mail-headers" | "quoted-replies" | "signatures" | "encoded" | "logs" | "handles";
 export type Note = ((kind: MachineText, passage: string) => void) | undefined;
 
 // Chinese, Japanese and Thai put no spaces between words, so two of their letters count as one.

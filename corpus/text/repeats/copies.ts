@@ -33,7 +33,7 @@ export function findOriginals(text: HashedText): Int32Array {
 }
 
 /** For how many tokens, up to `most`, the text at two places is the same. */
-export function sharedLength(tokens: Int32Array, a: number, b: number, most: number): number {
+function sharedLength(tokens: Int32Array, a: number, b: number, most: number): number {
   let length = 0;
   while (length < most && tokens[a + length] >> FLAG_BITS === tokens[b + length] >> FLAG_BITS) length++;
   return length;

@@ -102,6 +102,3 @@ export function leadersByKey(keys: Int32Array, precedes: (a: number, b: number) 
   });
   return places.map((slot, document) => slot < 0 ? document : slots[slot]);
 }
-
-/** Is told of some tokens of a document that are set aside. */
-export type NoteSpan = (document: number, from: number, to: number) => void;

@@ -1,6 +1,7 @@
 // The pieces of a document that can be boilerplate: its shingles, and its short lines.
-import { AFTER_COLON, FLAG_BITS, OPENS_LINE, OPENS_SENTENCE, REMOVED, startOf } from "../scanning/tokens.ts";
-import { eachShingle, type Filter, type HashedText, hashSpan, type NoteSpan, SHINGLE } from "./hashing.ts";
+import { AFTER_COLON, FLAG_BITS, OPENS_LINE, OPENS_SENTENCE, startOf } from "../scanning/tokens.ts";
+import { eachShingle, Filter, type HashedText, hashSpan, SHINGLE } from "./hashing.ts";
+import { findNotices, type Span } from "./notices.ts";
 
 /** Keeps the hash of a short line from that of a shingle. */
 const LINE_SALT = 0x5bd1e995;
@@ -40,35 +41,36 @@ export function eachPiece(text: HashedText, document: number, filter: Filter, vi
   else if (sentence > start && end - sentence >= FEWEST_WORDS) offer(sentence, end);
 }
 
-/** The hashes of some pieces, ready to be looked for. */
+/** The hashes of some pieces, ready to be looked for, and the phrases that the user keeps. */
 export interface Boilerplate {
   filter: Filter;
   known: ReadonlySet<number>;
+  kept?: RegExp;
 }
 
-/** Marks those pieces as removed, unless that would leave a document no word that `isContent`. */
-export function markBoilerplate(
+export function toBoilerplate(hashes: number[], kept?: RegExp): Boilerplate {
+  return { filter: Filter.of(hashes), known: new Set(hashes), kept };
+}
+
+/** The notices and labels among a document's known pieces; none if they would leave it no word that `isContent`. */
+export function boilerplateIn(
   text: HashedText,
-  { filter, known }: Boilerplate,
+  document: number,
+  { filter, known, kept }: Boilerplate,
   isContent: Uint8Array,
-  note: NoteSpan,
-): void {
-  const { tokens, ends } = text;
-  ends.forEach((end, document) => {
-    const start = startOf(ends, document);
-    let covered: Uint8Array | undefined;
-    eachPiece(text, document, filter, (from, to, hash) => {
-      if (known.has(hash)) (covered ??= new Uint8Array(end - start + 1)).fill(1, from - start, to - start);
-    });
-    if (!covered?.subarray(0, -1).some((isCovered, at) => !isCovered && isContent[tokens[start + at] >> FLAG_BITS])) {
-      return;
-    }
-    let longest = [0, 0];
-    for (let from = covered.indexOf(1), to; from >= 0; from = covered.indexOf(1, to)) {
-      to = covered.indexOf(0, from);
-      if (to - from > longest[1] - longest[0]) longest = [from, to];
-    }
-    note(document, start + longest[0], start + longest[1]);
-    for (let at = start; at < end; at++) if (covered[at - start]) tokens[at] = REMOVED;
+): Span[] {
+  const [start, end] = [startOf(text.ends, document), text.ends[document]];
+  let covered: Uint8Array | undefined;
+  eachPiece(text, document, filter, (from, to, hash) => {
+    if (known.has(hash)) (covered ??= new Uint8Array(end - start + 1)).fill(1, from - start, to - start);
   });
+  if (!covered) return [];
+  const repeated: Span[] = [];
+  for (let from = covered.indexOf(1), to; from >= 0; from = covered.indexOf(1, to)) {
+    repeated.push([start + from, start + (to = covered.indexOf(0, from))]);
+  }
+  const spans = findNotices(text, repeated, end, kept);
+  const contentIn = ([from, to]: Span): number =>
+    text.tokens.subarray(from, to).reduce((total, token) => total + isContent[token >> FLAG_BITS], 0);
+  return spans.reduce((total, span) => total + contentIn(span), 0) < contentIn([start, end]) ? spans : [];
 }

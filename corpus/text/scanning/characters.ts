@@ -5,7 +5,7 @@ import { AFTER_COLON, AFTER_HYPHEN, FLAGS, FOLLOWS, OPENS_LINE, OPENS_SENTENCE }
 export const LETTER = 1;
 export const DIGIT = 2;
 export const MARK = 3;
-/** An apostrophe or an underscore, which is part of a run only inside it. */
+/** An apostrophe, an underscore or a middle dot, which is part of a run only inside it. */
 export const INNER = 4;
 export const UNSPACED_LETTER = 5;
 /** A space, a line break or a hyphen, which a phrase may hold. */
@@ -27,7 +27,7 @@ function classify(code: number): number {
 }
 
 function kindOfSign(character: string): number {
-  if (/['_\u200c]/.test(character)) return INNER;
+  if (/['_·\u200c]/.test(character)) return INNER;
   return /[\s\u2010-]/.test(character) ? GAP : OTHER;
 }
 

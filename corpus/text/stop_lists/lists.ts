@@ -1,3 +1,4 @@
+import { fold } from "../folding.ts";
 import { BALTO_SLAVIC } from "./balto_slavic.ts";
 import { EAST_ASIAN } from "./east_asian.ts";
 import { ENGLISH } from "./english.ts";
@@ -23,7 +24,7 @@ const RESPELLINGS: Record<string, (words: string) => string> = {
   fa: (words) => words.replaceAll("ی", "ي").replaceAll("ک", "ك"),
   ro: (words) => words.replaceAll("ș", "ş").replaceAll("ț", "ţ"),
   ru: (words) => words.replaceAll("ё", "е"),
-  yi: (words) => words.replace(/[\u05b0-\u05c7]/g, "").replaceAll("ײ", "יי"),
+  yi: (words) => words.replaceAll("ײ", "יי"),
 };
 
 /** The ISO 639-1 codes that have a stop list, English first. */
@@ -79,6 +80,6 @@ function wordsIn(list: string, language: string): string[] {
     const [before, after] = [pattern.slice(0, open), pattern.slice(close + 1)];
     for (const choice of pattern.slice(open + 1, close).split(",")) add(before + choice + after);
   };
-  `${list} ${RESPELLINGS[language]?.(list) ?? ""}`.trim().split(/\s+/).forEach(add);
+  fold(`${list} ${RESPELLINGS[language]?.(list) ?? ""}`).trim().split(/\s+/).forEach(add);
   return words;
 }

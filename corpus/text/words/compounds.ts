@@ -11,6 +11,7 @@ import {
   type Scanned,
 } from "../scanning/tokens.ts";
 import type { Phrase } from "../settings.ts";
+import { isCode } from "./codes.ts";
 import type { Lexicon } from "./lexicon.ts";
 
 /** The spelling without a hyphen must be this frequent beside the other, so that a slip joins no "long-term". */
@@ -47,7 +48,7 @@ export function findCompounds(scanned: Scanned, { words }: Lexicon, hyphens: num
   words.forEach((word, run) => solid.has(word) && solid.set(word, solid.get(word)! + counts[run]));
   return spelt.filter(({ first, second, count }) => {
     const solidCount = solid.get(first + second)!;
-    if (count + solidCount < 2 || second.length < 2) return false;
+    if (count + solidCount < 2 || second.length < 2 || isCode(first + second)) return false;
     return solidCount >= SOLID_SHARE * count || (PREFIX.test(first) && !UNSPACED.test(first) && second.length > 2);
   }).map(({ first, second }) => [first, second]);
 }

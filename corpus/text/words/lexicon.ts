@@ -1,6 +1,7 @@
 import { caseKey, fold, spellingKey } from "../folding.ts";
 import type { Scanned } from "../scanning/tokens.ts";
 import { MOST_LANGUAGES, type TextSettings } from "../settings.ts";
+import { isAccountNumber, isCode } from "./codes.ts";
 
 /** Digits with the ending of an ordinal, a decade, a time or an amount. "5g" and "3d" are words. */
 const NUMBER = /^\p{N}+(?:st|nd|rd|th|s|k|m|bn|tn|am|pm|p|h|x|e|er|ème|[oa])$/u;
@@ -28,7 +29,13 @@ export function stopRulesOf({ languages, stopwords, rules }: TextSettings): Stop
       sets.set(key, (sets.get(key) ?? 0) % EVERY_LANGUAGE | 1 << language);
     }
   });
-  return { listing: (word) => sets.get(keyOf(word)) ?? 0, bare: withoutClitics(languages) };
+  const codes = rules?.codes && new Set(rules.codes.map(keyOf));
+  const isPrivate = (word: string): boolean =>
+    isCode(word) && (codes ? !codes.has(keyOf(word)) : isAccountNumber(word));
+  return {
+    listing: (word) => isPrivate(word) ? EVERY_LANGUAGE : sets.get(keyOf(word)) ?? 0,
+    bare: withoutClitics(languages),
+  };
 }
 
 /** What the runs of some scanned text are as words. */
@@ -40,6 +47,7 @@ export class Lexicon {
   readonly #scanned: Scanned;
   readonly #rules: StopRules;
   readonly #added = new Map<string, number>();
+  readonly #kept = new Map<string, number>();
 
   constructor(scanned: Scanned, rules: StopRules) {
     this.#scanned = scanned;
@@ -57,6 +65,16 @@ export class Lexicon {
     return number;
   }
 
+  /** The number of a run that is spelt as `word`, and that no document loses. */
+  kept(word: string): number {
+    if (!this.#kept.has(word)) {
+      this.words.push(word);
+      this.stoppedIn.push(0);
+      this.#kept.set(word, this.#scanned.runs.push(word) - 1);
+    }
+    return this.#kept.get(word)!;
+  }
+
   /** By run: 1 for a word that no document loses. */
   contentWords(): Uint8Array {
     return new Uint8Array(this.stoppedIn.length).map((_, run) => Number(this.stoppedIn[run] === 0));
@@ -68,11 +86,11 @@ export class Lexicon {
     this.words.push(word);
     if (isGiven) return void this.stoppedIn.push(0);
     const isNoWord = (word.length <= 2 && FRAGMENT.test(word)) || (NUMBER.test(word) && !isWhole());
-    this.stoppedIn.push(isNoWord ? EVERY_LANGUAGE : listing(word) | (word === run ? 0 : listing(run)));
+    this.stoppedIn.push(isNoWord ? EVERY_LANGUAGE : listing(word) | (word === run || isCode(run) ? 0 : listing(run)));
   }
 }
 
-function withoutClitics(languages: readonly string[]): (run: string) => string {
+export function withoutClitics(languages: readonly string[]): (run: string) => string {
   const elides = languages.some((language) => ["fr", "it", "ca"].includes(language));
   // Turkish sets off a name's endings.
   const ending = languages.includes("tr") ? /'.*/ : /'s$/;

@@ -29,7 +29,7 @@ export function matchSeeds(
     lookup.count(toDocuments(seeds.flatMap(({ words }) => words), resources.limits), resources),
   );
   const { offsets, indices } = counts.whole();
-  const missed: { owner: string; word: string; isWord: boolean }[] = [];
+  const missed: { owner: string; word: string }[] = [];
   const places = new Map(firstSeen.map((word, place) => [word, place]));
   let position = 0;
 
@@ -40,10 +40,10 @@ export function matchSeeds(
       const parts = lookup.exactly(seed) >= 0
         ? [seed]
         : Array.from(entries, (word) => read[word]).sort((a, b) => places.get(a)! - places.get(b)!);
-      if (parts.length === 0) missed.push({ owner, word: seed, isWord: false });
+      if (parts.length === 0) missed.push({ owner, word: seed });
       return parts.flatMap((word) => {
         if (frequencies[find(word)] > 0) return [find(word)];
-        missed.push({ owner, word, isWord: true });
+        missed.push({ owner, word });
         return [];
       });
     });
@@ -51,17 +51,9 @@ export function matchSeeds(
   });
 
   const warn = (message: string): void => void warnings.push({ code: "unknown-seeds", message });
-  const untrimmed = new Set(
-    missed.length > 0 ? [dataset.collection?.vocabulary ?? [], ...text?.forms.values() ?? []].flat() : [],
-  );
-  for (const { owner, word, isWord } of missed.slice(0, MAX_EXPLAINED)) {
-    const fault = !isWord
-      ? "is a stop word, a number or a single letter"
-      : text && untrimmed.has(word)
-      ? "was trimmed as too rare or too common"
-      : "is not among the words";
+  for (const { owner, word } of missed.slice(0, MAX_EXPLAINED)) {
     const nearest = nearestWords(fold(word), vocabulary, frequencies);
-    warn(`The seed ${describe(word)} of ${owner} ${fault}; the nearest known are ${listSome(nearest)}`);
+    warn(`The seed ${describe(word)} of ${owner} is not among the words; the nearest known are ${listSome(nearest)}`);
   }
   const others = missed.slice(MAX_EXPLAINED).map(({ word }) => word);
   if (others.length > 0) warn(`Passed over ${plural(others.length, "more unknown seed")}: ${listSome(others)}`);

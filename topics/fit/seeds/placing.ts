@@ -29,14 +29,26 @@ export async function placeSeeds(
   const averageTopic = sum(dataset.statistics.tf) / wanted;
   let steering = claims;
   let state: FitState | undefined;
-  if (seeded.length <= SEED_PLACING.fewSeeded * wanted) {
+  const hasRoom = seeded.length <= SEED_PLACING.fewSeeded * wanted;
+  if (hasRoom) {
     state = adoptTopics(await fit([]), claims, dataset);
     const isPlaced = ({ topic }: Claim): boolean => state!.seeded.includes(topic);
     const isWide = ({ around }: Claim): boolean => around > SEED_PLACING.narrow * averageTopic;
     steering = claims.filter((claim) => isPlaced(claim) || isWide(claim));
     if (!steering.every(isPlaced)) state = undefined;
   }
-  state ??= releaseStrays(await fit(steering.map(({ topic }) => topic)), steering);
+  if (!state) {
+    const steered = await fit(steering.map(({ topic }) => topic));
+    const sizes = columnSums(steered.counts);
+    // Where the user draws the whole map, each topic must be broader than its seeds.
+    const isTrue = (topic: SeededTopic, column: number): boolean =>
+      isAbout(topic, steered.counts, column, dataset) ||
+      (!hasRoom && sizes[column] <= SEED_PLACING.steered * steering[column].around);
+    state = withSeeded(
+      steered,
+      new Map([...steered.seeded.entries()].filter(([column, topic]) => isTrue(topic, column))),
+    );
+  }
 
   for (const topic of seeded.filter((topic) => !state!.seeded.includes(topic))) {
     const { cols } = state.counts;
@@ -54,7 +66,8 @@ export async function placeSeeds(
 }
 
 /** Gives each claim the topic that is about its seeds already, if there is one. */
-function adoptTopics(state: FitState, claims: Claim[], { statistics: { tf } }: Counted): FitState {
+function adoptTopics(state: FitState, claims: Claim[], dataset: Counted): FitState {
+  const { tf } = dataset.statistics;
   const { counts } = state;
   const sizes = columnSums(counts);
   const homes = new Map<number, SeededTopic>();
@@ -63,7 +76,7 @@ function adoptTopics(state: FitState, claims: Claim[], { statistics: { tf } }: C
     const [home] = positionsOfLargest(uses, 1);
     const isAtHome = (word: number): boolean => rowOf(counts, word)[home] >= SEED_PLACING.atHome * tf[word];
     const fits = topic.words.every(isAtHome) && sizes[home] <= SEED_PLACING.adopted * around;
-    if (fits && !homes.has(home) && isLedBy(topic, counts, home)) homes.set(home, topic);
+    if (fits && !homes.has(home) && isAbout(topic, counts, home, dataset)) homes.set(home, topic);
   }
   const anchors = state.anchors.map((anchor, column) =>
     homes.get(column)?.words.reduce((a, b) => tf[b] > tf[a] ? b : a) ?? anchor
@@ -71,18 +84,17 @@ function adoptTopics(state: FitState, claims: Claim[], { statistics: { tf } }: C
   return withSeeded({ ...state, anchors }, homes);
 }
 
-/** Takes the seeds off any topic that has drifted to a far larger subject. */
-function releaseStrays(state: FitState, claims: Claim[]): FitState {
-  const sizes = columnSums(state.counts);
-  const isTrue = (column: number): boolean =>
-    sizes[column] <= SEED_PLACING.steered * claims[column].around ||
-    isLedBy(claims[column].topic, state.counts, column);
-  return withSeeded(state, new Map([...state.seeded.entries()].filter(([column]) => isTrue(column))));
-}
-
-function isLedBy({ words }: SeededTopic, { rows, cols, values }: DenseMatrix, column: number): boolean {
+/** Whether a seed is the likeliest word of a topic, or most rows of that topic would hold one. */
+function isAbout(
+  { words }: SeededTopic,
+  { rows, cols, values }: DenseMatrix,
+  column: number,
+  dataset: Counted,
+): boolean {
   const weights = new Float64Array(rows).map((_, word) => values[word * cols + column]);
-  return positionsOfLargest(weights, SEED_PLACING.leadingWords).some((word) => words.includes(word));
+  const uses = words.reduce((total, word) => total + weights[word], 0);
+  const usesInRow = uses / sum(weights) * sum(dataset.statistics.tf) / dataset.counts.rows;
+  return words.includes(positionsOfLargest(weights, 1)[0]) || Math.exp(-usesInRow) < 1 / 2;
 }
 
 /** `homes` has the seeds of some columns, which become the first. */
