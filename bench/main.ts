@@ -25,6 +25,7 @@ import { timeStartup } from "./sections/startup.ts";
 import { compareOnText } from "./sections/text.ts";
 import { judgeUpdates } from "./sections/updates.ts";
 import { timeManyTopics, timeWholeJob } from "./sections/whole.ts";
+import { startAsDeployed } from "./servers.ts";
 import { listTexts, TEXT_NAMES } from "./texts.ts";
 
 const USAGE = `Usage: deno task bench [FOLDER] [flags]
@@ -50,6 +51,7 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   reading: timeReading,
   files: timeFiles,
   service: timeService,
+  deploy: (setting) => timeService(setting, startAsDeployed, 1 / 3),
   page: async (setting) => await (await import("./sections/page.ts")).timePage(setting),
   spark: compareOnSpark,
 };

@@ -14,12 +14,21 @@ export interface Server extends AsyncDisposable {
 
 export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Starts a script that listens on loopback, and says where. */
-export async function start(script: string, ...args: string[]): Promise<Server> {
+/** Starts a script that listens on loopback and says where, with the settings of the task `serve`. */
+export function start(script: string, ...args: string[]): Promise<Server> {
+  return launch([V8_FLAGS], ENV, script, args);
+}
+
+/** The service as Deno Deploy runs it, which is with no flags. */
+export function startAsDeployed(): Promise<Server> {
+  return launch([], { DENO_SERVE_ADDRESS: "tcp:127.0.0.1:0" }, "../main.ts", []);
+}
+
+async function launch(flags: string[], env: Record<string, string>, script: string, args: string[]): Promise<Server> {
   const path = fileURLToPath(new URL(script, import.meta.url));
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-q", "--no-lock", "-A", V8_FLAGS, path, ...args],
-    env: ENV,
+    args: ["run", "--no-lock", "-A", ...flags, path, ...args],
+    env,
     stdout: "null",
     stderr: "piped",
   }).spawn();

@@ -11,12 +11,13 @@ import type { Topic } from "../topics/result.ts";
 import { UsageError } from "./errors.ts";
 import { inCommandTerms, type MineFlags, optionsFrom, threadsFrom } from "./flags/tables.ts";
 import { isLargeFile } from "./io/disk.ts";
-import { checkOutputs, type Output, print, wantsJson, writeWhole } from "./io/files.ts";
+import { wantsJson } from "./io/files.ts";
 import { readArguments } from "./io/input.ts";
+import { type Output, Outputs } from "./io/outputs.ts";
 import { openScratchFile } from "./io/scratch.ts";
 import { terminalWidth } from "./io/terminal.ts";
 import { formatJson } from "./output/json.ts";
-import { type Around, formatDiagnostics, formatShaky, printNotes } from "./output/notes.ts";
+import { formatDiagnostics, formatShaky, printNotes } from "./output/notes.ts";
 import type { ProgressBar } from "./progress/bar.ts";
 import { startProgress } from "./progress/start.ts";
 import type { Work } from "./progress/time_left.ts";
@@ -34,21 +35,41 @@ type FitFlags = MineFlags & { model?: string };
 /** With the options that the flags gave. */
 type Fitted = Mined & { options: FitOptions };
 
+export function claimOutputs(flags: FitFlags, inputs: string[]): Promise<Outputs> {
+  return Outputs.claim({ ...flags, out: resultPath(flags) }, [...inputs, ...othersOf(flags), flags.vocab]);
+}
+
+function othersOf({ stopwords, keep, seeds, metadata }: FitFlags): (string | undefined)[] {
+  return [stopwords, keep, seeds, metadata];
+}
+
 /** Reads the inputs, fits them, and prints and writes all that the flags ask for. */
-export async function fitAndShow(flags: FitFlags, inputs: string[], fit: Fit): Promise<Mined> {
-  const { outputs, around, ...fitted } = await fitAndWrite(flags, inputs, fit);
+export async function fitAndShow(flags: FitFlags, inputs: string[], outputs: Outputs, fit: Fit): Promise<Mined> {
+  using bar = await startProgress(workOf(flags, {}));
+  const fitted = await inCommandTerms(flags, () => readAndFit(flags, inputs, outputs, fit, bar));
   const { result } = fitted;
+  const fittedAt = performance.now();
   const width = Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
   // Each view is loaded only when it is needed, to keep the start quick.
   const views = (result.groupings || result.tree) && await import("./output/analyses.ts");
-  if (!flags.out && flags.json) print(formatJson(result));
-  else if (!flags.out) {
-    print([(await topicFormat(flags, width))(result.topics), ...views?.formatAnalyses(result, width) ?? []]);
+  const format = await topicFormat(flags, width);
+  function* printed(): Generator<string> {
+    bar?.[Symbol.dispose]();
+    noteUnsettledShares(fitted);
+    if (flags.out) return;
+    yield* flags.json ? formatJson(result) : [format(result.topics), ...views?.formatAnalyses(result, width) ?? []];
   }
+  const files = await outputsOf(flags, inputs, fitted, bar?.follow("write"));
+  await outputs.write(files, printed());
+  // The process's clock starts with the process.
+  const around = {
+    startMs: Math.max(fittedAt - result.diagnostics.timingsMs.total, 0),
+    writeMs: performance.now() - fittedAt,
+  };
   // Programs read the plain summary, so what it has no place for goes to standard error.
   const isPlain = flags.out ? !wantsJson(flags) : !flags.json && width === Infinity;
   const answers = isPlain ? [...views?.formatAnalysisNotes(result) ?? [], ...formatShaky(result.topics)] : [];
-  printNotes([...formatDiagnostics(result, around), ...answers], result.warnings, outputs);
+  printNotes([...formatDiagnostics(result, around), ...answers], result.warnings, files);
   return fitted;
 }
 
@@ -62,35 +83,20 @@ async function topicFormat({ model }: FitFlags, width: number): Promise<(topics:
   return width === Infinity ? formatPlainTable : (topics) => formatTable(topics, width);
 }
 
-/** All that the progress bar covers. */
-async function fitAndWrite(
+async function readAndFit(
   flags: FitFlags,
   inputs: string[],
+  outputs: Outputs,
   fit: Fit,
-): Promise<Mined & { outputs: Output[]; around: Around }> {
-  using bar = await startProgress(workOf(flags, {}));
-  const fitted = await inCommandTerms(flags, () => readAndFit(flags, inputs, fit, bar));
-  const fittedAt = performance.now();
-  const outputs = await outputsOf(flags, inputs, fitted, bar?.follow("write"));
-  await writeWhole(outputs);
-  noteUnsettledShares(fitted);
-  // The process's clock starts with the process.
-  const writeMs = performance.now() - fittedAt;
-  const startMs = Math.max(fittedAt - fitted.result.diagnostics.timingsMs.total, 0);
-  return { ...fitted, outputs, around: { startMs, writeMs } };
-}
-
-async function readAndFit(flags: FitFlags, inputs: string[], fit: Fit, bar?: ProgressBar): Promise<Fitted> {
+  bar?: ProgressBar,
+): Promise<Fitted> {
   const startedAt = performance.now();
   const runtime = createRuntime({ threads: threadsFrom(flags), scratch: openScratchFile });
   const options = await optionsFrom(flags, runtime.limits);
   using _ = flags.example || inputs.some(isLargeFile) ? warmUpBackend(options.fit, runtime) : undefined;
-  const outputs = [resultPath(flags), flags.save, flags.docTopics, flags.report, ...flags.export ?? []];
   const exporting = flags.export && await import("./output/exports.ts");
   exporting?.checkExports(flags.export);
-  // Only --save may replace the model that an update starts from.
-  if (flags.model) await checkOutputs(outputs.filter((path) => path !== flags.save), [flags.model]);
-  const paths = { inputs, others: [flags.stopwords, flags.seeds, flags.metadata], outputs };
+  const paths = { inputs, others: othersOf(flags), outputs };
   const { request, source, warnings } = await readArguments(flags, options.read, paths, runtime, bar?.follow("read"));
   if ((flags.docTopics || flags.export) && "cooccurrence" in request) {
     const flag = flags.docTopics ? "--doc-topics" : "--export";
@@ -143,6 +149,9 @@ async function outputsOf(
     const { reportContent } = await import("./output/report.ts");
     const content = await reportContent({ result, model, collection, listed, options }, flags, inputs, onListing);
     outputs.push({ path: report, content });
+  }
+  if (flags.setAside) {
+    outputs.push(await (await import("./output/set_aside.ts")).setAsideOutput(flags.setAside, collection));
   }
   // Last, since writing the documents' shares can add a warning to it.
   if (path) outputs.push({ path, content: formatResult(flags, fitted, await topicFormat(flags, Infinity)) });

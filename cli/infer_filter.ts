@@ -19,7 +19,7 @@ export async function inferAsFilter(flags: FlagValues<typeof INFER_FLAGS>): Prom
   const { read } = await optionsFrom(flags, runtime.limits);
   const model = loadModel(await readFile(flags.model!), flags.model);
   const matcher = new Matcher(model);
-  const paths = { inputs: ["-"], others: [flags.model], outputs: [] };
+  const paths = { inputs: ["-"], others: [flags.model] };
   const late = new Set<string>();
   let [csv, keys]: [CsvLines?, string[]?] = [];
   let [withTopic, without] = [0, 0];

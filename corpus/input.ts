@@ -42,6 +42,8 @@ export interface Surroundings {
   allowance?: Allowance;
   /** Whether the files only describe documents. */
   isMetadata?: boolean;
+  /** Whether the rows will not be exported, so that cells of bytes need not be held. */
+  dropsBytes?: boolean;
   /** Called as a single text file is read, and when it pauses. It may use the documents so far, and truncate them. */
   drain?(documents: Documents, isPause: boolean): Promise<void> | void;
 }
@@ -133,7 +135,9 @@ export async function readRecords(
 function itemReader(
   given: ReadOptions,
   runtime: Runtime,
-  { vocab, likelyFormat: likeliest, allowance, isMetadata = false, drain }: Surroundings & { allowance: Allowance },
+  { vocab, likelyFormat: likeliest, allowance, isMetadata = false, dropsBytes, drain }: Surroundings & {
+    allowance: Allowance;
+  },
   documents: Documents,
 ): (item: Item, warnings: Warning[]) => Promise<Found> {
   const { limits, shardSize, scratch, excuseRejections } = runtime;
@@ -170,6 +174,7 @@ function itemReader(
         isOnlyFile,
         isFormatGiven: options.inputFormat !== undefined,
         isMetadata,
+        dropsBytes,
         options,
         words,
         warnings,

@@ -1,4 +1,6 @@
 // A row of the input is put together again from its document, so keeping it costs only the cells that reading changed.
+// deno-lint-ignore no-import-prefix -- only its types are used.
+import type { SchemaTree } from "npm:hyparquet@1.35.0/src/index.js";
 import type { Metadata } from "./corpus.ts";
 import { DAY_MS } from "./metadata/calendar.ts";
 import { detach } from "./text/folding.ts";
@@ -6,10 +8,28 @@ import { detach } from "./text/folding.ts";
 /** What stands between the cells of several text columns. No phrase spans it. */
 export const TEXT_JOINT = "\n. ";
 
+/** A Parquet column's type. */
+export interface StoredType {
+  tree: SchemaTree;
+  /** Whether its cells are timestamps, as text in ISO 8601. */
+  isMoment: boolean;
+  /** What the file's writer noted of its columns, such as their time zones, and this one's place among them. */
+  notes: Record<string, string | undefined>;
+  at: number;
+}
+
+/** A cell that is no text. Only an export has it. */
+export class Bytes extends Uint8Array {
+  toJSON(): null {
+    return null;
+  }
+}
+
 /** A row as its file has it. */
 export interface InputRow {
   names: readonly string[];
   cells: readonly unknown[];
+  types?: readonly (StoredType | undefined)[];
 }
 
 /** What is kept of a row. */
@@ -50,6 +70,7 @@ function reviverFor(cell: unknown): (text: string) => unknown {
 /** The columns of one table or one list of records. */
 export class RowLayout {
   readonly names: string[] = [];
+  readonly types: InputRow["types"];
   readonly #places: Place[] = [];
   /** By each column's first cell that holds anything. */
   readonly #revivers: ((text: string) => unknown)[] = [];
@@ -57,7 +78,8 @@ export class RowLayout {
   #parts = 0;
 
   /** `empty` is what the format has in an empty cell. */
-  constructor(empty: "" | null) {
+  constructor(empty: "" | null, types?: InputRow["types"]) {
+    this.types = types;
     this.#empty = empty;
   }
 
@@ -75,7 +97,7 @@ export class RowLayout {
       const cell = cells[column] ?? this.#empty;
       if (cell !== this.#empty) this.#revivers[column] ??= reviverFor(cell);
       const rebuilt = this.#cell(column, kept, parts);
-      if (rebuilt === cell || (rebuilt instanceof Date && cell instanceof Date && +rebuilt === +cell)) continue;
+      if (Object.is(rebuilt, cell) || (rebuilt instanceof Date && cell instanceof Date && +rebuilt === +cell)) continue;
       (changed ??= new Map()).set(column, typeof cell === "string" ? detach(cell) : cell);
     }
     return changed;

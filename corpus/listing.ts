@@ -1,11 +1,12 @@
 // From what the user gave, which may be folders and zips, to the files to read.
-import { KedgeError, type Warning } from "../core/errors.ts";
+import { KedgeError, listSome, plural, type Warning } from "../core/errors.ts";
 import { FileBytes, type InputFile } from "./bytes/file_bytes.ts";
 import type { Allowance } from "./bytes/inflating.ts";
 import { isZip, openZip } from "./bytes/zip.ts";
-import { chooseFiles, type InputFolder, isDocumentFile, isMatrixName, vocabularyPaths } from "./folders.ts";
+import { chooseFiles, type InputFolder, isClutter, isDocumentFile, isMatrixName, vocabularyPaths } from "./folders.ts";
 import { CATALOG } from "./formats/catalog.ts";
 import { formatByName, formatOfZip } from "./formats/detect.ts";
+import { identify } from "./formats/own_files.ts";
 import type { ReadOptions } from "./formats/parser.ts";
 
 export type FindFile = (path: string) => InputFile | undefined;
@@ -45,6 +46,22 @@ export async function* listItems(
     return file && FileBytes.open(file, file.name, allowance, isInZip);
   };
 
+  /** An export beside its input would give every row twice. A folder of nothing else is read as it is. */
+  async function withoutOwn({ name, files }: InputFolder, isInZip: boolean): Promise<InputFolder> {
+    const [own, others]: InputFile[][] = [[], []];
+    for (const file of files) {
+      // Any other may not stream twice.
+      const canLook = (isInZip || file.slice) && !isClutter(file.name);
+      (canLook && await identify(file, allowance) ? own : others).push(file);
+    }
+    if (own.length === 0 || others.every(({ name }) => isClutter(name))) return { name, files };
+    const found = `${plural(own.length, "file")} in ${name} that Kedge has written: ${
+      listSome(own.map(({ name }) => name), 3)
+    }`;
+    warnings.push({ code: "skipped-files", message: `Passed over ${found}. To read such a file, give it as an input` });
+    return { name, files: others };
+  }
+
   function* itemsIn(folder: InputFolder, isInZip: boolean): Generator<Item> {
     const chosen = chooseFiles(folder, options, warnings);
     const isOnlyFile = isAlone && chosen.length === 1;
@@ -67,7 +84,7 @@ export async function* listItems(
 
   for (const input of given) {
     if ("files" in input) {
-      yield itemsIn(input, false);
+      yield itemsIn(await withoutOwn(input, false), false);
       continue;
     }
     const { name } = input;
@@ -77,7 +94,7 @@ export async function* listItems(
     // A table that the user has named is too much to go on without.
     const ofFile = { name, label: name, isDocument, isOnlyFile: isAlone, mayBeSkipped: isDocument, declared: input };
     yield files
-      ? itemsIn({ name, files }, true)
+      ? itemsIn(await withoutOwn({ name, files }, true), true)
       : [{ ...ofFile, open: () => bytes, openBeside: opener(findGiven, false) }];
   }
 }

@@ -23,6 +23,9 @@ const READ_ROUTES = ["/", "/health", "/metrics", "/openapi.json"];
 const JOBS = ["topics", "infer", "update", "models"] as const;
 const JOB_ROUTES = JOBS.map((job) => `/v1/${job}`);
 
+export const CLOSED = "This service faces the network, and serves only its page and /health until its operator sets " +
+  "KEDGE_TOKEN, for callers who have that token, or KEDGE_PUBLIC=true, for anyone";
+
 export interface Service extends Disposable {
   app: Hono<Env>;
   /** Refuses new and queued jobs. */
@@ -36,6 +39,8 @@ export interface Host extends Powers {
   loadPage?(): Promise<string | undefined>;
   /** The files of the models that are never forgotten, by id. */
   models?: ReadonlyMap<string, Uint8Array>;
+  /** Whether it listens beyond loopback. */
+  facesNetwork?: boolean;
 }
 
 /** The service, apart from any listener. All that it keeps between requests is a cache of models. */
@@ -45,7 +50,7 @@ export function createService(
   spawn?: Spawn,
   host: Host = {},
 ): Service {
-  const { limits, token, corsOrigins } = settings;
+  const { limits, token, isPublic, corsOrigins } = settings;
   const models = new ModelStore(limits.storedModelBytes, host.models);
   const lanes = new Lanes(settings, models, spawn, host);
   const { pools } = lanes;
@@ -87,6 +92,11 @@ export function createService(
       invalidToken: refuse("another token"),
     });
     for (const path of [...JOB_ROUTES, "/metrics"]) app.use(path, authorize);
+  } else if (host.facesNetwork && !isPublic) {
+    app.use(({ req }, next) => {
+      if (req.path !== "/" && req.path !== "/health") throw new Problem("forbidden", CLOSED);
+      return next();
+    });
   }
 
   let api: object | undefined;
@@ -96,7 +106,7 @@ export function createService(
   app.get("/metrics", async (context) => {
     return context.body(await telemetry.registry.metrics(), 200, { "Content-Type": telemetry.registry.contentType });
   });
-  const services = { lanes, intake, outbox, deadlineMs: limits.deadlineMs };
+  const services = { lanes, intake, outbox, deadlineMs: limits.deadlineMs, needsToken: token !== undefined };
   for (const job of JOBS) app.post(`/v1/${job}`, jobHandler(job, services));
 
   for (const path of [...READ_ROUTES, ...JOB_ROUTES]) {

@@ -22,10 +22,14 @@ export interface JobServices {
   intake: Intake;
   outbox: Outbox;
   deadlineMs: number;
+  needsToken: boolean;
 }
 
 /** Hands a request to a Worker, and answers with JSON or with events. */
-export function jobHandler(route: Job["route"], { lanes, intake, outbox, deadlineMs }: JobServices): Handler<Env> {
+export function jobHandler(
+  route: Job["route"],
+  { lanes, intake, outbox, deadlineMs, needsToken }: JobServices,
+): Handler<Env> {
   return async (context) => {
     const { raw: request } = context.req;
     const stop = new AbortController();
@@ -51,7 +55,8 @@ export function jobHandler(route: Job["route"], { lanes, intake, outbox, deadlin
     try {
       const { bytes } = body = await intake.receive(request, stop, route, lanes);
       context.var.outcome.bytes = bytes.length;
-      const job = { route, query: new URL(request.url).search, contentType, isEncoded, body: bytes, wantsProgress };
+      const query = new URL(request.url).search;
+      const job = { route, query, contentType, isEncoded, body: bytes, wantsProgress, hasToken: needsToken };
       answer = lanes.run(job, stop.signal, (progress) => onProgress?.(progress)).finally(finish);
     } catch (error) {
       finish();

@@ -66,7 +66,7 @@ function queryOptions(shape: Record<string, z.ZodMiniOptional>): object[] {
 /** OpenAPI 3.1, made from the schemas that check requests. */
 export function describeApi({ token, limits }: Settings): object {
   const security = token ? [{ bearer: [] }] : [];
-  const guarded = problems(token ? [401] : []);
+  const guarded = problems(token ? [401] : [403]);
   const get = (operationId: string, summary: string, content: object): Record<string, object | string> => ({
     operationId,
     summary,

@@ -209,7 +209,8 @@ export class WorkerPool {
     // or where memory is tight.
     const { memoryBytes, instanceBytes, workers } = this.#settings.limits;
     const isTight = slot.bytes > LARGE_JOB_BYTES && process.memoryUsage().rss > TIGHT_SHARE * instanceBytes;
-    if (!this.#closed && (isTight || slot.bytes > memoryBytes / Math.max(workers, 2))) this.#replace(slot);
+    const hasGrown = isTight || slot.bytes > memoryBytes / Math.max(workers, 2);
+    if (hasGrown && this.#settings.isTuned && !this.#closed) this.#replace(slot);
     else this.#free(slot);
   }
 

@@ -3,6 +3,7 @@ import type { ErrorCode } from "../core/errors.ts";
 export const TITLES = {
   400: "Bad Request",
   401: "Unauthorized",
+  403: "Forbidden",
   404: "Not Found",
   405: "Method Not Allowed",
   408: "Request Timeout",
@@ -44,6 +45,7 @@ export const STATUSES = {
   "gpu-unavailable": 422,
   "backend-failed": 503,
   "unauthorized": 401,
+  "forbidden": 403,
   "not-found": 404,
   "unknown-model": 404,
   "wrong-method": 405,

@@ -15,6 +15,8 @@ export interface Job {
   isEncoded: boolean;
   body: Uint8Array<ArrayBuffer>;
   wantsProgress: boolean;
+  /** Whether its caller has shown the service's token. */
+  hasToken?: boolean;
   /** Whether the GPU's process has found a real card. */
   hasCard?: boolean;
   /** Whether the GPU's process ended while it had this job. */

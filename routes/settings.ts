@@ -23,7 +23,11 @@ export interface Settings {
   limits: ServiceLimits;
   /** For each Worker. */
   threads: number;
+  /** Whether the process has the flags of the task `serve`. Without them, every thread that has run keeps some memory. */
+  isTuned?: boolean;
   token?: string;
+  /** Whether anyone on the network may use it with no token. */
+  isPublic?: boolean;
   corsOrigins: string[];
   modelFolder?: string;
 }
@@ -37,8 +41,18 @@ const MIB = 2 ** 20;
 /** What the runtime and each warm Worker hold when idle, in MB. */
 const IDLE_MB = { process: 70, worker: 40 };
 
+/**
+ * In MB: an instance's memory by default, and how much of it gives a Worker the usual limits. Without the flags of the task `serve`, as on
+ * Deno Deploy, V8 and the allocator keep much that is no longer in use.
+ */
+const SIZING = {
+  tuned: { instance: 512, worker: 256, usable: 1 },
+  plain: { instance: 768, worker: 2304, usable: 0.4 },
+};
+
 /** Each default follows from the instance's memory, so that one variable is enough to serve larger requests. */
-export function readSettings(variable: (name: string) => string | undefined, cores: number): Settings {
+export function readSettings(variable: (name: string) => string | undefined, cores: number, isTuned = true): Settings {
+  const sizing = isTuned ? SIZING.tuned : SIZING.plain;
   function whole(name: string, fallback: number, low = 1, high = Number.MAX_SAFE_INTEGER): number {
     const text = variable(name)?.trim();
     if (!text) return Math.max(Math.min(Math.floor(fallback), high), low);
@@ -46,13 +60,13 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     throw new SettingError(`${name} is ${describe(text)}, wanted a whole number from ${low} to ${high}`);
   }
 
-  const megabytes = whole("KEDGE_MEMORY_MB", 512, 256, 2 ** 24);
-  const workers = whole("KEDGE_WORKERS", Math.min(megabytes / 256, Math.max(cores, 2)), 1, 256);
-  const scale = megabytes / 256 / workers;
+  const megabytes = whole("KEDGE_MEMORY_MB", sizing.instance, 256, 2 ** 24);
+  const workers = whole("KEDGE_WORKERS", Math.min(megabytes / sizing.worker, Math.max(cores, 2)), 1, 256);
+  const scale = megabytes / sizing.worker / workers;
   const bodyBytes = whole("KEDGE_MAX_BODY_BYTES", 12 * MIB * scale, 1024, 256 * MIB);
   const inflatedBytes = whole("KEDGE_MAX_INFLATED_BYTES", bodyBytes, 1, HIGHEST_LIMITS.inflatedBytes);
   const heldBytes = (workers + 2) * bodyBytes;
-  const spare = 1e6 * (megabytes - IDLE_MB.process - workers * IDLE_MB.worker) - heldBytes;
+  const spare = 1e6 * (sizing.usable * megabytes - IDLE_MB.process - workers * IDLE_MB.worker) - heldBytes;
   const lowered = (name: string, limit: keyof Limits, fallback: number): Partial<Limits> => ({
     [limit]: whole(`KEDGE_MAX_${name}`, fallback, 1, Math.min(HIGHEST_LIMITS[limit], Number.MAX_SAFE_INTEGER)),
   });
@@ -63,6 +77,11 @@ export function readSettings(variable: (name: string) => string | undefined, cor
       "KEDGE_TOKEN has a character that a bearer token may not; wanted letters, digits and ._~+/-",
     );
   }
+  const openness = variable("KEDGE_PUBLIC")?.trim() || "false";
+  if (!/^(?:true|false)$/i.test(openness)) {
+    throw new SettingError(`KEDGE_PUBLIC is ${describe(openness)}, wanted true or false`);
+  }
+  const isPublic = openness.toLowerCase() === "true";
   const corsOrigins = variable("KEDGE_CORS_ORIGINS")?.split(/[\s,]+/).filter(Boolean) ?? [];
   const wrong = corsOrigins.find((origin) => origin !== "*" && URL.parse(origin)?.origin !== origin);
   if (wrong) {
@@ -98,5 +117,6 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     queue: whole("KEDGE_QUEUE", 8 * workers, 0),
     deadlineMs: whole("KEDGE_DEADLINE_MS", 60_000, 1, 2 ** 30),
   };
-  return { limits, threads: Math.max(Math.floor(cores / workers), 1), token, corsOrigins, modelFolder };
+  const threads = isTuned ? Math.max(Math.floor(cores / workers), 1) : 1;
+  return { limits, threads, isTuned, token, isPublic, corsOrigins, modelFolder };
 }

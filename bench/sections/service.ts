@@ -18,12 +18,17 @@ const ROUNDS_ALONE = 3;
 const WIDE = { rows: 24_000, columns: 40 };
 const LARGE_FIT = "v1/topics?topics=50&include=documents";
 
-const startService = (): Promise<Server> => start("../cli/main.ts", "serve", "--port", "0");
-
-/** The service on loopback, with its default limits: one small request at a time, and then more than it can serve. */
-export async function timeService({ scratch }: Setting): Promise<void> {
+/**
+ * The service on loopback, with its default limits: one small request at a time, and then more than it can serve.
+ * `scale` is that of its limit on a body.
+ */
+export async function timeService(
+  { scratch }: Setting,
+  startService = (): Promise<Server> => start("../cli/main.ts", "serve", "--port", "0"),
+  scale = 1,
+): Promise<void> {
   const path = join(scratch, "service.csv");
-  writePlantedText(path, LARGE, plantTopics(LARGE));
+  writePlantedText(path, { ...LARGE, documents: Math.floor(LARGE.documents * scale) }, plantTopics(LARGE));
   const table = Deno.readTextFileSync(path);
   const texts = table.trim().split("\n").slice(1).map((row) => row.split(",")[1]);
   {
@@ -37,7 +42,7 @@ export async function timeService({ scratch }: Setting): Promise<void> {
     await timeTagging(service, tagging);
     await overload(service, { large: encode(table), small: encode(texts.slice(0, 8).join("\n")), tagging });
   }
-  await measurePeaks(encode(table), texts);
+  await measurePeaks(encode(table), texts, startService, Math.floor(WIDE.rows * scale));
 }
 
 async function succeed({ url }: Server, path: string, body: Body): Promise<string> {
@@ -146,14 +151,19 @@ async function overload(service: Server, bodies: Record<"large" | "small" | "tag
 }
 
 /** Each load goes to a new service. */
-async function measurePeaks(table: Body, texts: string[]): Promise<void> {
+async function measurePeaks(
+  table: Body,
+  texts: string[],
+  startService: () => Promise<Server>,
+  wideRows: number,
+): Promise<void> {
   const wide = (headerLength: number): Body => {
     const headers = Array.from(
       { length: WIDE.columns - 1 },
       (_, column) => texts.slice(3 * column, 3 * column + 3).join(" ").slice(0, headerLength).trim(),
     );
     const rows = Array.from(
-      { length: WIDE.rows },
+      { length: wideRows },
       (_, row) =>
         [
           texts[row % texts.length].split(" ").slice(row < texts.length ? 0 : 20).slice(0, 12).join(" "),
@@ -165,7 +175,7 @@ async function measurePeaks(table: Body, texts: string[]): Promise<void> {
   const loads: [string, string, Body, number][] = [
     [`4 clients, each with ${(table.length / 1e6).toFixed(1)} MB and 50 topics`, LARGE_FIT, table, 4],
     ...[120, 600].map((length): typeof loads[0] => [
-      `${WIDE.rows} rows of ${WIDE.columns} columns, under headers of ${length} characters`,
+      `${wideRows} rows of ${WIDE.columns} columns, under headers of ${length} characters`,
       "v1/topics?include=documents&textColumn=text",
       wide(length),
       1,

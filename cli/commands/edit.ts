@@ -1,12 +1,14 @@
 import { describe, KedgeError, printable } from "../../core/errors.ts";
 import { wordMatrixOf } from "../../topics/describe/inferred.ts";
 import { rankWords } from "../../topics/describe/rankings.ts";
-import { editModel, type ModelEdits } from "../../topics/model/edit.ts";
+import { editModel, hasUsersWork, type ModelEdits } from "../../topics/model/edit.ts";
 import { encodeModel, loadModel } from "../../topics/model/model_file.ts";
 import type { TopicModel } from "../../topics/model/topic_model.ts";
 import { UsageError } from "../errors.ts";
 import { formatHelp, parseFlags } from "../flags/parsing.ts";
-import { checkOutputs, print, readFile, writeWhole } from "../io/files.ts";
+import { FORCE_FLAG } from "../flags/tables.ts";
+import { print, printNote, readFile } from "../io/files.ts";
+import { Outputs } from "../io/outputs.ts";
 import { widthOf } from "../output/terminal_text.ts";
 
 const USAGE = `edit --model MODEL [--rename ID=NAME]... [--merge ID,ID]... --save MODEL
@@ -19,6 +21,7 @@ const EDIT_FLAGS = {
   rename: ["ID=NAME", "Give a topic a name of your own; repeat it for more", "repeats"],
   merge: ["ID,ID", "Make one topic of two or more, under the lowest id; repeat it for more", "repeats"],
   save: ["MODEL", "Write the edited model, which may replace --model"],
+  force: FORCE_FLAG,
   json: [null, "List the topics as JSON"],
   help: [null, "Show this"],
 } as const;
@@ -37,13 +40,15 @@ export async function run(args: string[], program: string): Promise<void> {
     throw new UsageError("Found no file for --save, wanted one to write the edited model to");
   }
   const edits = { rename: parseRenames(rename), merge: merge.map(parseMerge) };
-  await checkOutputs([save], []);
+  const outputs = await Outputs.claim(flags, []);
   const model = editInCommandTerms(loadModel(await readFile(path), path), edits);
-  if (save) await writeWhole([{ path: save, content: [encodeModel(model)] }]);
   const { labels, names = labels, prevalence } = model;
   const topics = labels.map((label, id) => ({ id, name: names[id], label, prevalence: prevalence[id] }));
-  print(flags.json ? [`${JSON.stringify({ topics })}\n`] : formatList(model));
-  if (save) console.error("%s", printable(`Wrote ${save}`));
+  await outputs.write(
+    save ? [{ path: save, content: [encodeModel(model)] }] : [],
+    flags.json ? [`${JSON.stringify({ topics, isEdited: hasUsersWork(model) })}\n`] : formatList(model),
+  );
+  if (save) printNote([`Wrote ${save}`]);
 }
 
 function parseRenames(values: string[]): Record<string, string> {

@@ -15,8 +15,9 @@ import type { Analyses, DocumentTopics, InferResult, Topic } from "../../topics/
 import { UsageError } from "../errors.ts";
 import { type FlagValues, formatHelp, parseFlags } from "../flags/parsing.ts";
 import { inCommandTerms, INFER_FLAGS, optionsFrom, threadsFrom } from "../flags/tables.ts";
-import { type Output, print, readFile, wantsJson, writeWhole } from "../io/files.ts";
+import { print, readFile, wantsJson } from "../io/files.ts";
 import { readArguments } from "../io/input.ts";
+import { type Output, Outputs } from "../io/outputs.ts";
 import { openScratchFile } from "../io/scratch.ts";
 import { terminalWidth } from "../io/terminal.ts";
 import { readMetadataFlag } from "../metadata_flag.ts";
@@ -50,24 +51,15 @@ export async function run(args: string[], program: string): Promise<void> {
   if (!flags.model) throw new UsageError("Found no --model, wanted the file that mine --save has written");
   if (positionals.length === 0) throw new UsageError("Found no input, wanted files, folders or - for standard input");
   checkExports(flags.export);
-  if (positionals.join() === "-" && showsRows(flags) && !flags.metadata && !Deno.stdout.isTerminal()) {
+  if (
+    positionals.join() === "-" && showsRows(flags) && !flags.metadata && !flags.setAside && !Deno.stdout.isTerminal()
+  ) {
     const { inferAsFilter } = await import("../infer_filter.ts");
     return await inCommandTerms(flags, () => inferAsFilter(flags));
   }
 
-  const { source, collection, result, listed, outputs } = await inCommandTerms(
-    flags,
-    () => inferAndWrite(flags, positionals),
-  );
-  // What may go to the terminal has waited until the bar was wiped.
-  const width = Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
-  const views = result.groupings && await import("../output/analyses.ts");
-  if (flags.json && !flags.out) print(formatJson(toInferResult(result, collection, listed!)));
-  else if (views && !wantsJson(flags)) print(views.formatAnalyses(result, width));
-  else if (width < Infinity && showsRows(flags)) print(formatDocumentsTable(collection));
-  const answers = views && width === Infinity && !isJson(flags) ? views.formatAnalysisNotes(result) : [];
-  collection.warnOfUnsettled(result.warnings);
-  printNotes([...formatSource(source), formatNoTopic(collection.noTopic()), ...answers], result.warnings, outputs);
+  const outputs = await Outputs.claim(flags, [...positionals, flags.metadata, flags.vocab], ["result", "docTopics"]);
+  await inCommandTerms(flags, () => inferAndShow(flags, positionals, outputs));
 }
 
 const isJson = (flags: InferFlags): boolean => flags.json || wantsJson(flags);
@@ -77,34 +69,48 @@ function showsRows({ json, out, docTopics, report, export: exports, by }: InferF
   return ![json, out, docTopics, report, exports, by].some(Boolean);
 }
 
-/** All that the progress bar covers. */
-async function inferAndWrite(flags: InferFlags, inputs: string[]): Promise<Inferred & { outputs: Output[] }> {
+async function inferAndShow(flags: InferFlags, inputs: string[], outputs: Outputs): Promise<void> {
   using bar = await startProgress({
     listsIn: isJson(flags) || flags.by || flags.report || flags.export ? "documents" : "write",
   });
-  const inferred = await readAndInfer(flags, inputs, bar);
-  const { collection, result, listed } = inferred;
+  const inferred = await readAndInfer(flags, inputs, outputs, bar);
+  const { source, collection, result, listed } = inferred;
   const onProgress = bar?.follow("write");
   const csv = (): Iterable<string> => formatCollectionCsv(collection, listed, onProgress, flags.brief);
-  const outputs = await exportOutputs(flags.export, result, collection, listed, onProgress);
-  if (flags.docTopics) outputs.push({ path: flags.docTopics, content: csv() });
-  if (flags.report) outputs.push({ path: flags.report, content: await formatInferReport(inferred, flags, inputs) });
-  if (flags.out) {
-    outputs.push({
-      path: flags.out,
-      content: isJson(flags) ? formatJson(toInferResult(result, collection, listed!)) : csv(),
-    });
+  const json = (): Iterable<string> => formatJson(toInferResult(result, collection, listed!));
+  const files: Output[] = await exportOutputs(flags.export, result, collection, listed, onProgress);
+  if (flags.docTopics) files.push({ path: flags.docTopics, content: csv() });
+  if (flags.report) files.push({ path: flags.report, content: await formatInferReport(inferred, flags, inputs) });
+  if (flags.setAside) {
+    files.push(await (await import("../output/set_aside.ts")).setAsideOutput(flags.setAside, collection));
   }
-  await writeWhole(outputs);
-  if (showsRows(flags) && !Deno.stdout.isTerminal()) print(csv());
-  return { ...inferred, outputs };
+  if (flags.out) files.push({ path: flags.out, content: isJson(flags) ? json() : csv() });
+
+  const width = Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
+  const views = result.groupings && await import("../output/analyses.ts");
+  function* printed(): Generator<string> {
+    if (showsRows(flags) && width === Infinity) yield* csv();
+    // What may go to the terminal waits until the bar is wiped.
+    bar?.[Symbol.dispose]();
+    if (flags.json && !flags.out) yield* json();
+    else if (views && !wantsJson(flags)) yield* views.formatAnalyses(result, width);
+    else if (width < Infinity && showsRows(flags)) yield* formatDocumentsTable(collection);
+  }
+  await outputs.write(files, printed());
+  const answers = views && width === Infinity && !isJson(flags) ? views.formatAnalysisNotes(result) : [];
+  collection.warnOfUnsettled(result.warnings);
+  printNotes([...formatSource(source), formatNoTopic(collection.noTopic()), ...answers], result.warnings, files);
 }
 
-async function readAndInfer(flags: InferFlags, inputs: string[], bar?: ProgressBar): Promise<Inferred> {
+async function readAndInfer(
+  flags: InferFlags,
+  inputs: string[],
+  outputs: Outputs,
+  bar?: ProgressBar,
+): Promise<Inferred> {
   const runtime = createRuntime({ threads: threadsFrom(flags), scratch: openScratchFile });
   const { fit: { by }, read } = await optionsFrom(flags, runtime.limits);
   const model = loadModel(await readFile(flags.model!), flags.model);
-  const outputs = [flags.out, flags.docTopics, flags.report, ...flags.export ?? []];
   const paths = { inputs, others: [flags.model, flags.metadata], outputs };
   const { source, warnings, ...input } = await readArguments(flags, read, paths, runtime, bar?.follow("read"));
   checkExports(flags.export, input.request);

@@ -1,4 +1,4 @@
-import { createService } from "../../routes/app.ts";
+import { CLOSED, createService } from "../../routes/app.ts";
 import { readSettings } from "../../routes/settings.ts";
 import { gpuProcessSpawner, serveIfGpuProcess } from "../io/gpu_process.ts";
 import { loadPage } from "../io/page.ts";
@@ -9,14 +9,19 @@ const SHUTDOWN_MS = { jobs: 3500, connections: 4300 };
 export type Handler = (request: Request) => Response | Promise<Response>;
 
 export interface Listener {
+  /** The address that it is bound to. */
+  addr: { hostname: string };
   /** Takes no more connections, and settles once those that are open have had their answers. */
   shutdown(): Promise<void>;
 }
 
 /** Serves, by the settings of the environment, until a signal. Jobs that are running then get a moment to finish. */
-export async function listen(start: (handler: Handler) => Listener | Promise<Listener>): Promise<never> {
+export async function listen(
+  start: (handler: Handler) => Listener | Promise<Listener>,
+  isTuned = true,
+): Promise<never> {
   await serveIfGpuProcess();
-  const settings = readSettings((name) => Deno.env.get(name), navigator.hardwareConcurrency);
+  const settings = readSettings((name) => Deno.env.get(name), navigator.hardwareConcurrency, isTuned);
   const models = settings.modelFolder === undefined
     ? undefined
     : (await import("../io/model_folder.ts")).readModelFolder(settings.modelFolder, settings.limits);
@@ -31,7 +36,9 @@ export async function listen(start: (handler: Handler) => Listener | Promise<Lis
   });
   // In this order, a failure to listen leaves no Workers to stop. No request can come in between.
   const listener = await start((request) => service.app.fetch(request));
-  const service = createService(settings, (line) => console.log("%s", line), undefined, host);
+  const facesNetwork = !/^(?:(?:::ffff:)?127\.|::1$)/.test(listener.addr.hostname);
+  const service = createService(settings, (line) => console.log("%s", line), undefined, { ...host, facesNetwork });
+  if (facesNetwork && !settings.token && !settings.isPublic) console.error("%s", CLOSED);
   await signal;
   service.close();
   setTimeout(service.stop, SHUTDOWN_MS.jobs);

@@ -6,7 +6,9 @@ import { nextState } from "../../topics/summing/next_state.ts";
 import { addSums, decodeSums, emptySums, encodeSums, type PassSums } from "../../topics/summing/sums.ts";
 import { UsageError } from "../errors.ts";
 import { formatHelp, parseFlags } from "../flags/parsing.ts";
-import { checkOutputs, print, readFile, writeWhole } from "../io/files.ts";
+import { FORCE_FLAG } from "../flags/tables.ts";
+import { print, readFile } from "../io/files.ts";
+import { Outputs } from "../io/outputs.ts";
 import { printNotes } from "../output/notes.ts";
 
 const USAGE = `merge SUMS... (--out SUMS | --model MODEL --save MODEL) [flags]
@@ -18,6 +20,7 @@ const MERGE_FLAGS = {
   model: ["MODEL", "The model that the passes started from"],
   save: ["MODEL", "Write the next model, which may replace --model"],
   newNames: [null, "Name the topics again, after the words that they have now"],
+  force: FORCE_FLAG,
   help: [null, "Show this"],
 } as const;
 
@@ -28,8 +31,7 @@ export async function run(args: string[], program: string): Promise<void> {
   if (inputs.length === 0) throw new UsageError("Found no input, wanted the files that pass has written");
   if (!out && !save) throw new UsageError("Found neither --out nor --save, wanted a file to write");
   if (save && !path) throw new UsageError("Found no --model, wanted the one that the passes started from");
-  await checkOutputs([out, save], inputs);
-  await checkOutputs([out], [path]);
+  const claimed = await Outputs.claim(flags, inputs, ["sums"]);
 
   const file = path === undefined ? undefined : await readFile(path);
   const model = file && loadModel(file, path);
@@ -44,6 +46,6 @@ export async function run(args: string[], program: string): Promise<void> {
   if (save) {
     outputs.push({ path: save, content: [encodeModel(nextState(model!, sums!, HIGHEST_LIMITS, !!flags.newNames))] });
   }
-  await writeWhole(outputs);
+  await claimed.write(outputs);
   printNotes([], [], outputs);
 }

@@ -1,6 +1,6 @@
 import { mineTopics } from "../../topics/mine.ts";
 import { parseRequest } from "../../topics/request/request.ts";
-import { fitAndShow } from "../fit_run.ts";
+import { claimOutputs, fitAndShow } from "../fit_run.ts";
 import { formatHelp, parseFlags } from "../flags/parsing.ts";
 import { MINE_FLAGS } from "../flags/tables.ts";
 import { print } from "../io/files.ts";
@@ -16,6 +16,7 @@ export async function run(args: string[], program: string): Promise<void> {
   await fitAndShow(
     flags,
     positionals,
+    await claimOutputs(flags, positionals),
     (request, context, extras) => mineTopics(parseRequest(request, context.runtime.limits), context, extras),
   );
 }

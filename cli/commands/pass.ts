@@ -8,7 +8,8 @@ import { UsageError } from "../errors.ts";
 import { formatHelp, parseFlags } from "../flags/parsing.ts";
 import { inCommandTerms, MINE_FLAGS, optionsFrom, READ_FLAGS, threadsFrom } from "../flags/tables.ts";
 import { batchRuntime, readInBatches } from "../io/batches.ts";
-import { print, readFile, writeWhole } from "../io/files.ts";
+import { print, readFile } from "../io/files.ts";
+import { Outputs } from "../io/outputs.ts";
 import { formatSource, printNotes } from "../output/notes.ts";
 
 const USAGE = `pass --model MODEL INPUT... --out SUMS [flags]
@@ -21,6 +22,7 @@ const PASS_FLAGS = {
   newWords: ["SHARE", "Also count the words that the model lacks, in this share of the documents, from 0 to 1"],
   threads: MINE_FLAGS.threads,
   ...READ_FLAGS,
+  force: MINE_FLAGS.force,
   help: [null, "Show this"],
 } as const;
 
@@ -36,20 +38,21 @@ export async function run(args: string[], program: string): Promise<void> {
     throw new UsageError(`--new-words is ${describe(newWords)}, wanted a share from 0 to 1`);
   }
 
+  const claimed = await Outputs.claim(flags, [...inputs, flags.vocab], ["sums"]);
   const runtime = batchRuntime(threadsFrom({ threads }));
   await inCommandTerms(flags, async () => {
     const { read } = await optionsFrom(reading, runtime.limits);
     const file = await readFile(path);
     const model = loadModel(file, path);
     const pass = new Pass(model, modelHash(file), share);
-    const paths = { inputs, others: [path], outputs: [out] };
+    const paths = { inputs, others: [path], outputs: claimed };
     const { source, warnings } = await readInBatches(
       { model, vocab: flags.vocab, read, paths },
       runtime,
       (request) => pass.add(request, startJob(runtime)),
     );
     const outputs = [{ path: out, content: [encodeSums(pass.sums)] }];
-    await writeWhole(outputs);
+    await claimed.write(outputs);
     printNotes(formatSource(source), warnings, outputs);
   });
 }

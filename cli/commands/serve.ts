@@ -54,8 +54,10 @@ export async function listenOnNode(
   await once(server, "listening").catch((cause) => {
     throw new ResourceError(`listen on ${hostname}, port ${port}`, cause);
   });
+  const bound = server.address() as AddressInfo;
   return {
-    port: (server.address() as AddressInfo).port,
+    port: bound.port,
+    addr: { hostname: bound.address },
     shutdown() {
       // A connection that is kept alive after its last answer would hold the server open.
       const closing = setInterval(() => server.closeIdleConnections(), 50);

@@ -1,13 +1,12 @@
-import { printable } from "../../core/errors.ts";
 import { loadModel } from "../../topics/model/model_file.ts";
 import { formatChanges } from "../../topics/update/changes_text.ts";
 import { parseUpdateRequest, UPDATE_OPTIONS } from "../../topics/update/request.ts";
 import { updateTopics } from "../../topics/update/update.ts";
 import { UsageError } from "../errors.ts";
-import { fitAndShow } from "../fit_run.ts";
+import { claimOutputs, fitAndShow } from "../fit_run.ts";
 import { formatHelp, parseFlags } from "../flags/parsing.ts";
 import { MINE_FLAGS, READ_FLAGS } from "../flags/tables.ts";
-import { print, readFile } from "../io/files.ts";
+import { print, printNote, readFile } from "../io/files.ts";
 
 const USAGE = `update --model MODEL INPUT... --save MODEL [flags]
 
@@ -24,6 +23,8 @@ const SHARED = [
   "export",
   "report",
   "noReportText",
+  "setAside",
+  "force",
 ] as const;
 
 const UPDATE_FLAGS = {
@@ -46,12 +47,14 @@ export async function run(args: string[], program: string): Promise<void> {
   if (flags.model === "-" && positionals.includes("-")) {
     throw new UsageError("Found - twice, but standard input can be read only once");
   }
+  const outputs = await claimOutputs(flags, positionals);
   const model = loadModel(await readFile(flags.model), flags.model);
   const { result } = await fitAndShow(
     flags,
     positionals,
+    outputs,
     (request, context, extras) => updateTopics(parseUpdateRequest({ ...request, model }), context, extras),
   );
   const unsaved = flags.save || result.model ? [] : ["The updated model was not written; --save MODEL keeps it"];
-  console.error("%s", ["", ...formatChanges(result), ...unsaved].map(printable).join("\n"));
+  printNote(["", ...formatChanges(result), ...unsaved]);
 }

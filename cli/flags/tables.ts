@@ -52,6 +52,11 @@ export const READ_FLAGS = {
   vocab: ["FILE", "The words of a matrix; default the file beside it"],
 } as const satisfies Record<keyof ReadOptions | "vocab", FlagTable[string]>;
 
+export const FORCE_FLAG = [
+  null,
+  "Let an output replace a file of another kind, or one that has your work in it",
+] as const;
+
 export const MINE_FLAGS = {
   example: [null, "Mine the State of the Union addresses, fetched on first use"],
   uci: ["NAME", "Mine uci/docword.NAME.txt.gz for 100 topics, into topics_NAME.txt"],
@@ -66,7 +71,9 @@ export const MINE_FLAGS = {
   export: ["FILE", "Write every input row after its topic's name: .xlsx, .csv or .parquet; may repeat", "repeats"],
   report: ["FILE.html", "Write a page for exploring the topics, which works offline"],
   noReportText: [null, "Leave the documents' text out of the report"],
+  setAside: ["FILE.csv", "Write each piece of text that cleaning removed"],
   save: ["MODEL", "Write the model, for infer"],
+  force: FORCE_FLAG,
   help: [null, "Show this"],
 } as const satisfies FlagTable;
 
@@ -83,6 +90,8 @@ export const INFER_FLAGS = {
   export: MINE_FLAGS.export,
   report: MINE_FLAGS.report,
   noReportText: MINE_FLAGS.noReportText,
+  setAside: MINE_FLAGS.setAside,
+  force: FORCE_FLAG,
   help: MINE_FLAGS.help,
 } as const satisfies FlagTable;
 

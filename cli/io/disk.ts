@@ -2,7 +2,6 @@ import { join, sep } from "node:path";
 import { KedgeError } from "../../core/errors.ts";
 import type { OnProgress } from "../../core/progress.ts";
 import { type InputFile, type InputFolder, isClutter } from "../../corpus/folders.ts";
-import { startsAsReport } from "../../web/report/signature.ts";
 import { ResourceError } from "../errors.ts";
 
 const PIECE_BYTES = 2 ** 18;
@@ -18,13 +17,6 @@ function infoOf(path: string): Deno.FileInfo | undefined {
 /** Whether a path is a file whose fit would keep a second thread busy. */
 export function isLargeFile(path: string): boolean {
   return (infoOf(path)?.size ?? 0) > 150_000;
-}
-
-/** Whether a file is a page that `--report` has written, which is no document even where it lies among them. */
-export function isReport(path: string): boolean {
-  if (!/\.html?$/i.test(path) || !infoOf(path)?.isFile) return false;
-  const [start] = new Disk().file(path).stream() as Iterable<Uint8Array>;
-  return startsAsReport(new TextDecoder().decode(start?.subarray(0, 1000)));
 }
 
 /** Hands out files and folders for reading, and keeps a list of those that were read. */
@@ -137,7 +129,8 @@ class DiskFile implements InputFile {
       const bytes = new Uint8Array(end - start);
       let filled = 0;
       for (let length; filled < bytes.length && (length = file.readSync(bytes.subarray(filled)));) filled += length;
-      this.#watcher.onBytes(filled);
+      // A look at how a file starts is no progress.
+      if (start > 0) this.#watcher.onBytes(filled);
       return {
         arrayBuffer: () => Promise.resolve(filled < bytes.length ? bytes.buffer.slice(0, filled) : bytes.buffer),
       };

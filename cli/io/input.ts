@@ -7,21 +7,21 @@ import type { Input, ReadOptions } from "../../corpus/formats/parser.ts";
 import { readFiles, type Surroundings } from "../../corpus/input.ts";
 import { UsageError } from "../errors.ts";
 import type { MineFlags } from "../flags/tables.ts";
-import { Disk, isReport } from "./disk.ts";
+import { Disk } from "./disk.ts";
 import { readExample } from "./example.ts";
-import { checkOutputs } from "./files.ts";
 import { liveInput } from "./live_input.ts";
+import type { Outputs } from "./outputs.ts";
 
 export interface Paths {
   inputs: string[];
   /** Other files that the command reads. */
   others: (string | undefined)[];
-  outputs: (string | undefined)[];
+  outputs?: Outputs;
 }
 
 /** Reads what the arguments name, and makes sure that no output would be written over any of it. */
 export async function readArguments(
-  flags: Pick<MineFlags, "example" | "uci" | "dir" | "vocab">,
+  flags: Pick<MineFlags, "example" | "uci" | "dir" | "vocab" | "export">,
   options: ReadOptions,
   { inputs, others, outputs }: Paths,
   runtime: Runtime,
@@ -40,9 +40,6 @@ export async function readArguments(
   if ([...inputs, ...others, flags.vocab].filter((path) => path === "-").length > 1) {
     throw new UsageError("Found - twice, but standard input can be read only once");
   }
-  if (outputs.includes("-")) {
-    throw new UsageError("Found - as an output, wanted a file; without --out, results are printed");
-  }
   if (flags.example && (flags.vocab || Object.keys(options).length > 0)) {
     throw new UsageError("--example is read in its own way, and takes no flags for reading files");
   }
@@ -50,10 +47,8 @@ export async function readArguments(
   const disk = new Disk(onProgress);
   const { paths, vocab } = flags.uci ? findNamedCorpus(flags.uci, flags.dir ?? ".", disk) : { paths: inputs };
   const vocabPath = flags.vocab ?? vocab;
-  // Once before reading, so that a wrong folder is found at once, and once after, when all that was read is known.
-  await checkOutputs(outputs, [...paths, ...others]);
   if (flags.example) return { request: { documents: await readExample() }, warnings: [] };
-  const leftOut = [...others, ...outputs.filter((path) => path && isReport(path))].filter((path) => path !== undefined);
+  const leftOut = others.filter((path) => path !== undefined);
   const open = (path: string): ReturnType<Disk["open"]> =>
     path === "-" && drain
       ? liveInput(disk.file(path).name, options.inputFormat !== undefined)
@@ -62,8 +57,9 @@ export async function readArguments(
     vocab: vocabPath === undefined ? undefined : disk.file(vocabPath),
     find: (path) => disk.find(path),
     drain,
+    dropsBytes: !flags.export,
   });
-  await checkOutputs(outputs, disk.pathsRead);
+  outputs?.checkNotAmong(disk.pathsRead);
   return flags.uci ? { ...input, request: { ...input.request, method: "classic", topics: 100 } } : input;
 }
 

@@ -7,7 +7,7 @@ import type { ExportedResult } from "../../topics/export/table.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
 import { UsageError } from "../errors.ts";
-import type { Output } from "../io/files.ts";
+import type { Output } from "../io/outputs.ts";
 
 function formatOf(path: string): ExportFormat {
   const format = EXPORT_FORMATS.find((format) => extname(path).toLowerCase() === `.${format}`);

@@ -1,5 +1,5 @@
 // What the commands say on standard error.
-import { describe, listSome, plural, printable, type Warning } from "../../core/errors.ts";
+import { describe, listSome, plural, type Warning } from "../../core/errors.ts";
 import { CATALOG } from "../../corpus/formats/catalog.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
 import { isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
@@ -7,11 +7,12 @@ import { formatNoTopic } from "../../topics/describe/no_topic_text.ts";
 import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
 import type { MineResult, Size, TextReport, Topic } from "../../topics/result.ts";
 import { inFlagTerms } from "../flags/tables.ts";
-import type { Output } from "../io/files.ts";
+import { printNote } from "../io/files.ts";
+import type { Output } from "../io/outputs.ts";
 
 export function printNotes(lines: string[], warnings: Warning[], outputs: Output[]): void {
   const warned = warnings.map(({ message }) => `Warning: ${inFlagTerms(message)}`);
-  console.error("%s", [...lines, ...warned, ...outputs.map(({ path }) => `Wrote ${path}`)].map(printable).join("\n"));
+  printNote([...lines, ...warned, ...outputs.map(({ path }) => `Wrote ${path}`)]);
 }
 
 export function formatSource(source?: Source): string[] {
@@ -40,7 +41,8 @@ function formatText(report: TextReport | undefined, isUpdate: boolean): string[]
   return [
     `Stop words: ${isUpdate ? "the model's" : lists[stopwords]}; joined ${plural(phrases, "phrase")}${cut}`,
     ...setAside.map((aside, at) =>
-      formatSetAside(aside) + (at === setAside.length - 1 && !isUpdate ? " (--no-clean keeps it)" : "")
+      formatSetAside(aside) +
+      (at === setAside.length - 1 && !isUpdate ? " (--set-aside FILE lists all, and --keep FILE keeps any)" : "")
     ),
   ];
 }

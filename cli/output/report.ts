@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { checkLimit, HIGHEST_LIMITS } from "../../core/limits.ts";
 import { finish, follow, type OnProgress } from "../../core/progress.ts";
+import { isAccountNumber } from "../../corpus/text/words/codes.ts";
 import { startTree } from "../../topics/analysis/tree.ts";
 import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
 import { encodeModel, toBase64 } from "../../topics/model/model_file.ts";
@@ -43,10 +44,17 @@ export async function reportContent(
   const isListed = contents !== undefined && contents.holds !== "nothing";
   if (!isListed && collection) await follow(collection.countTopics(), onProgress);
   const tree = startTree({ model, collection: isListed ? collection : undefined });
+  const ids = collection?.ids?.map((_, document) => collection.id(document)) ?? [];
+  const positions = flags.noReportText && ids.some((id) => id.includes("@") || isAccountNumber(id))
+    ? new Map(ids.map((id, document) => [id, String(document + 1)]))
+    : undefined;
   const rows = !isListed
     ? []
     : rowsOf(collection!, eachEntry(collection!, listed, onProgress), { by, hasText: contents.holds === "text" })
-      .map((row, document) => (row.topics && tree.add({ document, shares: row.topics, topic: row.topic }), row));
+      .map((row, document) => {
+        if (row.topics) tree.add({ document, shares: row.topics, topic: row.topic });
+        return positions ? { ...row, id: String(document + 1) } : row;
+      });
 
   return reportPieces(reportShell(), rows, (): Report => {
     const counts = collection && finish(collection.countTopics());
@@ -64,7 +72,7 @@ export async function reportContent(
     };
     return {
       title: titleOf(flags, inputs),
-      result: flags.noReportText ? withoutText(whole) : whole,
+      result: flags.noReportText ? withoutText(whole, positions) : whole,
       forms: collection && [...collection.forms()],
       options: by === undefined ? {} : { by: [by].flat().join(",") },
       contents,
@@ -72,13 +80,19 @@ export async function reportContent(
   });
 }
 
-function withoutText({ topics, diagnostics, ...rest }: ShownResult): ShownResult {
+/** `positions` stand in for ids that could be addresses or account numbers. */
+function withoutText(
+  { topics, diagnostics, warnings, ...rest }: ShownResult,
+  positions?: Map<string, string>,
+): ShownResult {
   const { text } = diagnostics;
   return {
     ...rest,
+    // They quote cells.
+    warnings: warnings.map(({ code, message }) => ({ code, message: message.replace(/"(?:[^"\\]|\\.)*"/g, '"…"') })),
     topics: topics.map((topic) => ({
       ...topic,
-      typicalDocuments: topic.typicalDocuments?.map(({ id, share }) => ({ id, share })),
+      typicalDocuments: topic.typicalDocuments?.map(({ id, share }) => ({ id: positions?.get(id) ?? id, share })),
     })),
     diagnostics: {
       ...diagnostics,

@@ -13,6 +13,7 @@ export interface ZipEntry {
   name: string;
   /** As the zip states it. */
   size: number;
+  time: Date;
   /** Its content, a piece at a time. It throws at the end if that was damaged. */
   stream(): Iterable<Uint8Array>;
 }
@@ -24,6 +25,7 @@ interface Listing {
   checksum?: number;
   size: number;
   packedSize: number;
+  time: Date;
   offset: number;
   /** How much of it has been paid for. A reader may pass over it again. */
   paid: number;
@@ -79,7 +81,12 @@ export async function openZip(bytes: Uint8Array, source: string, allowance: Allo
 
   try {
     return (await listDirectory(bytes, allowance.limits)).filter(({ name }) => !name.endsWith("/"))
-      .map((listing) => ({ name: listing.name, size: listing.size, stream: () => inflate(listing) }));
+      .map((listing) => ({
+        name: listing.name,
+        size: listing.size,
+        time: listing.time,
+        stream: () => inflate(listing),
+      }));
   } catch (cause) {
     throw damaged(cause);
   }
@@ -99,6 +106,7 @@ async function listDirectory(bytes: Uint8Array, limits: Limits): Promise<Listing
       checksum: entry.crc32,
       size: entry.uncompressedSize,
       packedSize: entry.compressedSize,
+      time: entry.lastModDate,
       offset: entry.offset,
       paid: 0,
     });

@@ -26,6 +26,7 @@ export interface Reading extends Resources {
   isFormatGiven: boolean;
   /** Whether the file only describes documents, so that no column of it is a text or an id. */
   isMetadata: boolean;
+  dropsBytes?: boolean;
   options: FormatOptions;
   /** The documents of all files so far. A reader of text adds to them. */
   documents: Documents;

@@ -106,12 +106,16 @@ export class Documents {
       if (!names.has(row.names)) names.set(row.names, [...row.names, ...keys]);
       const own = fields[document] ?? {};
       const added = keys.map((key) => Object.hasOwn(own, key) ? own[key] : null);
-      return { names: names.get(row.names)!, cells: [...row.cells, ...added] };
+      return { ...row, names: names.get(row.names)!, cells: [...row.cells, ...added] };
     }
     const layout = this.#layoutOf(document);
     if (!layout) return undefined;
     const kept = { id: this.ids[document], text: this.text(document), metadata: this.metadata[document] };
-    return { names: layout.names, cells: layout.rebuild(kept, this.#changedCells[document]) };
+    return {
+      names: layout.names,
+      ...layout.types && { types: layout.types },
+      cells: layout.rebuild(kept, this.#changedCells[document]),
+    };
   }
 
   #layoutOf(document: number): RowLayout | undefined {

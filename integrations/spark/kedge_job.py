@@ -15,6 +15,7 @@ from pyspark.sql import functions as sql
 from pyspark.sql.types import DoubleType, IntegerType, StringType, StructField, StructType
 
 from kedge_program import AS_LINES, FILE, PACKAGE, TEXT, Feed, Kedge, KedgeError
+from kedge_table import quoted, read_table, restore_types
 
 HERE = Path(__file__).resolve().parent
 # The first pass looks for the words that the sample lacked in about this many documents.
@@ -27,6 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("input", help="a Parquet file or folder")
     parser.add_argument("output", help="a folder for the tagged table, which must not exist yet")
     parser.add_argument("--save", required=True, type=Path, help="a file on the driver for the model")
+    parser.add_argument("--force", action="store_true", help="let the model replace any file")
     parser.add_argument("--text-column", default="text")
     parser.add_argument("--topics", default="20", help="a number, or auto")
     parser.add_argument("--sample", type=int, default=100_000, help="how many documents the driver fits first")
@@ -38,21 +40,36 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def read_table(spark: SparkSession, args: argparse.Namespace) -> DataFrame:
+def with_texts(table: DataFrame, args: argparse.Namespace) -> DataFrame:
     """The table, with its text and each row's file in two more columns."""
-    table = spark.read.parquet(args.input)
     types = {name.lower(): kind for name, kind in table.dtypes}
     if (kind := types.get(args.text_column.lower())) != "string":
         found = f"of the type {kind}" if kind else f"missing among {', '.join(table.columns)}"
         raise KedgeError(
             f"The column {args.text_column} of {args.input} is {found}; name one of text with --text-column"
         )
-    for field in ADDED:
-        if field.name in types:
-            table = table.withColumnRenamed(field.name, f"input_{field.name}")
-    text = sql.col(f"`{args.text_column.replace('`', '``')}`")
-    table = table.withColumns({TEXT: text, FILE: sql.input_file_name()})
+    columns = [sql.col(quoted(name)).alias(output_name(name, table.columns)) for name in table.columns]
+    table = table.select(*columns, sql.col(quoted(args.text_column)).alias(TEXT), sql.input_file_name().alias(FILE))
     return table.repartition(args.partitions) if args.partitions else table
+
+
+def output_name(name: str, columns: list[str]) -> str:
+    """An input's column makes way for one of the job's own, however often the table has been tagged."""
+    own = [TEXT, FILE, *(field.name for field in ADDED)]
+    if name.lower() not in own:
+        return name
+    while name.lower() in [*own, *map(str.lower, columns)]:
+        name = f"input_{name}"
+    return name
+
+
+def check_replaceable(kedge: Kedge, path: Path) -> None:
+    try:
+        is_edited = json.loads(kedge.run(["edit", "--model", str(path), "--json"], {}))["isEdited"]
+    except KedgeError:
+        raise KedgeError(f"{path} is there already, and is no model; choose another name, or add --force") from None
+    if is_edited:
+        raise KedgeError(f"{path} is a model with your names or merges; choose another name, or add --force")
 
 
 def fit(kedge: Kedge, texts: DataFrame, args: argparse.Namespace) -> bytes:
@@ -95,18 +112,22 @@ def run(spark: SparkSession, args: argparse.Namespace, scratch: Path) -> None:
     if not (args.package / "tasks.json").exists():
         raise KedgeError(f"{args.package} holds no built package; run packaging/build.ts, or name one with --package")
     context.addArchive(f"{shutil.make_archive(str(scratch / PACKAGE), 'zip', args.package)}#{PACKAGE}")
-    context.addPyFile(str(HERE / "kedge_program.py"))
+    for module in ["kedge_program.py", "kedge_table.py"]:
+        context.addPyFile(str(HERE / module))
 
     kedge = Kedge(args.deno)
-    table = read_table(spark, args)
+    if args.save.exists() and not args.force:
+        check_replaceable(kedge, args.save.resolve())
+    given, times = read_table(spark, args.input)
+    table = with_texts(given, args)
     model = fit(kedge, table.select(TEXT, FILE), args)
-    draft = args.save.with_name(f".{args.save.name}.tmp")
     try:
-        draft.write_bytes(model)
         tag(kedge, table, model).write.parquet(args.output)
-        draft.replace(args.save)
+        if times:
+            restore_types(spark, args.output, {output_name(name, given.columns): kind for name, kind in times.items()})
+        save = ["edit", "--model", "model", "--save", str(args.save.absolute()), *(["--force"] if args.force else [])]
+        kedge.run(save, {"model": model})
     except BaseException:
-        draft.unlink(missing_ok=True)
         file_system.delete(output, True)
         raise
     print(f"Wrote {args.save} and {args.output}", file=sys.stderr)

@@ -44,7 +44,7 @@ export async function answer(given: Job, { runtime, limits, models, onProgress }
   const reading = readingBytes(job);
   if (reading > LARGE_JOB_BYTES) await runtime.admit!(Math.min(reading, runtime.limits.memoryBytes));
   const { request: read, source, warnings } = await readBody(job, runtime);
-  const { request, matcher } = job.route === "topics" ? { request: read } : await models.resolve(read);
+  const { request, matcher } = job.route === "topics" ? { request: read } : await models.resolve(read, job);
   const { modelId } = read as { modelId?: string };
   const context = { ...startJob(runtime, onProgress, startedAt), warnings };
   const encode = async (result: MineResult | InferResult): Promise<Pick<Answer, "pieces" | "headers">> =>

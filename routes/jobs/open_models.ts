@@ -19,6 +19,7 @@ import { toForm } from "./form.ts";
 export interface OpenModel {
   model: TopicModel;
   matcher: Matcher;
+  isLasting?: boolean;
 }
 
 /** An open model takes about this many times its file's size. */
@@ -37,7 +38,7 @@ export class OpenModels {
   }
 
   /** A request with the model that its `modelId` names in place of that, and the model's matcher. */
-  async resolve(request: object): Promise<{ request: object; matcher?: Matcher }> {
+  async resolve(request: object, { route, hasToken }: Job): Promise<{ request: object; matcher?: Matcher }> {
     if (!("modelId" in request)) return { request };
     const { modelId: id, ...rest } = request;
     if ("model" in rest) {
@@ -49,7 +50,11 @@ export class OpenModels {
         `\`modelId\` is ${describe(id)}, wanted the id that POST /v1/models gave`,
       );
     }
-    const { model, matcher } = this.#open.get(id) ?? this.#keep(id, await this.#fetch(id));
+    const { model, matcher, isLasting } = this.#open.get(id) ?? this.#keep(id, await this.#fetch(id));
+    if (isLasting && route === "update" && !hasToken) {
+      const found = `An update answers with its model, and ${describe(id)} is the operator's`;
+      throw new Problem("forbidden", `${found}; wanted a service with KEDGE_TOKEN, or a model of your own`);
+    }
     return { request: { ...rest, model }, matcher };
   }
 
@@ -71,7 +76,7 @@ export class OpenModels {
       throw new Problem("unknown-model", `No model has the id ${describe(id)} here; send it to POST /v1/models again`);
     }
     const model = decodeModel(file.bytes, this.#limits);
-    const open = { model, matcher: new Matcher(model) };
+    const open = { model, matcher: new Matcher(model), isLasting: file.isLasting };
     this.#open.set(id, open, file.isLasting ? 0 : OPEN_FACTOR * file.bytes.length);
     return open;
   }

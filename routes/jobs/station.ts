@@ -6,7 +6,7 @@ import { type Progress, throttled } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { createRuntime } from "../../runtimes/create.ts";
 import { automaticBackend } from "../../topics/backends.ts";
-import { GarbageCollector } from "./garbage.ts";
+import { collectGarbage } from "./garbage.ts";
 import { internalProblem, Problem } from "../problem.ts";
 import { type FromWorker, type Job, LARGE_JOB_BYTES, type ModelFile, type Role, type ToWorker } from "../protocol.ts";
 import type { ServiceLimits } from "../settings.ts";
@@ -16,6 +16,8 @@ import { OpenModels } from "./open_models.ts";
 /** More often than this, progress is only traffic. */
 const PROGRESS_INTERVAL_MS = 100;
 const LONG_JOB_MS = 150;
+/** The garbage of quick fits adds up too. */
+const JOBS_PER_COLLECTION = 20;
 /** A small job takes some tens of milliseconds at most. */
 const SMALL = { work: 2e7, memoryBytes: LARGE_JOB_BYTES, inflatedBytes: 2 ** 18 };
 
@@ -56,8 +58,8 @@ class Station {
   readonly #stop: Int32Array;
   readonly #runtime: Runtime;
   readonly #models: OpenModels;
-  readonly #garbage = new GarbageCollector();
   #neededBytes = 0;
+  #served = 0;
 
   constructor({ settings: { limits, threads }, role, stop, givesWay }: Start, send: Send) {
     if (givesWay) giveWay();
@@ -102,7 +104,8 @@ class Station {
     }
     // A request that was refused has asked for nothing, but its time shows that much was read.
     const isLong = !this.#isSmall && performance.now() - startedAt > LONG_JOB_MS;
-    if (this.#neededBytes > LARGE_JOB_BYTES || isLong) this.#garbage.collectAll();
+    const isDue = this.#role !== "tagging" && ++this.#served % JOBS_PER_COLLECTION === 0;
+    if (this.#neededBytes > LARGE_JOB_BYTES || isLong || isDue) collectGarbage();
   }
 
   #fail(job: Job, error: unknown): void {

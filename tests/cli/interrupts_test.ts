@@ -72,6 +72,7 @@ for (const [signal, status] of Object.entries(SIGNALS)) {
       "a.txt",
       "--save",
       "model",
+      "--force",
       "--doc-topics",
       "pipe",
     ];

@@ -61,9 +61,12 @@ Deno.test("every way to name an input gives the same topics, and flags win over 
 Deno.test("--out replaces a file whole, and a failed run leaves it as it was", async () => {
   using folder = tempFolder(FILES);
   const before = folder.list();
-  assert.equal((await runMine(["blocks.json", "--topics", "3", "--out", "kept.txt"], { cwd: folder.path })).code, 1);
+  assert.equal(
+    (await runMine(["blocks.json", "--topics", "3", "--out", "kept.txt", "--force"], { cwd: folder.path })).code,
+    1,
+  );
   assert.equal(folder.read("kept.txt"), "kept");
-  const { stdout } = await runMine(["toy.uci", "--topics", "2", "--out", "kept.txt"], { cwd: folder.path });
+  const { stdout } = await runMine(["toy.uci", "--topics", "2", "--out", "kept.txt", "--force"], { cwd: folder.path });
   assert.deepEqual([stdout, folder.read("kept.txt"), folder.list()], ["", await summaryOf(2), before]);
   await runMine(["pets.json", "--stopwords", "stop.txt", "--include", "matrix", "--out", "result.json"], {
     cwd: folder.path,
@@ -97,8 +100,8 @@ for (
     ["- -", 2, /standard input can be read only once/],
     ["blocks.json --doc-topics x.csv", 2, /--doc-topics needs documents or counts/],
     ["pets.json --save x --doc-topics ./x", 1, /another output goes there too/],
-    ["toy.uci --save toy.uci.vocab", 1, /it is also an input/],
-    ["texts --doc-topics texts/a.txt", 1, /it is also an input/],
+    ["toy.uci --save toy.uci.vocab --force", 1, /it is also an input/],
+    ["texts --doc-topics texts/a.txt --force", 1, /it is also an input/],
     ["blocks.json --out nowhere/x.txt", 1, /there is no folder nowhere/],
     ["blocks.json --out blocks.json", 1, /it is also an input/],
   ]

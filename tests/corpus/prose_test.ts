@@ -85,6 +85,7 @@ const REWRITTEN = [
   [`${OWN}\n-- \nAnn\nP.S. I want a refund`, `${OWN}\nP.S. I want a refund`],
   [`On Monday, Ann wrote:\n> old\n${OWN}\n> older\nSadly\n> 50% agreed`, `${OWN}\nSadly\n> 50% agreed`],
   [`${HEADERS}\n\nStill waiting.\n\n${HEADERS.replace("RE: Fwd: ", "")}\n\nold news`, "Late parcel\n\nStill waiting."],
+  [`${HEADERS}\nSummary: the parcel never came`, "Late parcel\nSummary: the parcel never came"],
   ["'@ann it broke", "it broke"],
   [`${OWN} -----Original Message----- From: Ann Sent: Monday old news`, OWN],
   [
@@ -122,6 +123,7 @@ const PROSE = [
   "Issues:\n> the app stops whenever I open the page with my statements\n> no sound",
   "The sound is good\n--\nbut the cable broke",
   "It is late\n-- \nit is broken\n-- \nit is dear",
+  "It is late -- again\nI was forwarded by your agent:\nnobody answered",
   "It is late\nThanks\nREFUND NOW",
   "We waited\n>5 days\n----- Part Two -----\nand then left",
   "[10:15:00] Ann: I get ERROR 5\n2020-05-04 10:15:09 Bob: try again",

@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import Papa from "papaparse";
-import { writeWhole } from "../../cli/io/files.ts";
+import { Outputs } from "../../cli/io/outputs.ts";
 import { postJson, runInfer, runMine, tempFolder, withoutTimings } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, range } from "../support/numbers.ts";
@@ -130,7 +130,8 @@ Deno.test("if one output cannot be written, none is", async () => {
     path: join(folder.path, "d.csv"),
     content: failing(),
   }];
-  await assert.rejects(writeWhole(outputs), /Cannot write .*d.csv: No space left/);
+  const claimed = await Outputs.claim({ out: outputs[0].path, docTopics: outputs[1].path, force: true }, []);
+  await assert.rejects(claimed.write(outputs), /Cannot write .*d.csv: No space left/);
   assert.deepEqual([folder.read("m"), folder.list()], ["kept", ["m"]]);
 });
 

@@ -413,6 +413,6 @@ Deno.test("limits follow the memory, and a wrong setting is named", async () => 
 });
 
 serviceTest("the entry point for Deploy serves with no arguments and no right to write", async () => {
-  await using service = await startService({ PORT: "0" }, ["main.ts"]);
+  await using service = await startService({ PORT: "0", KEDGE_PUBLIC: "true" }, ["main.ts"]);
   await assertHealthy(overSocket(service));
 });

@@ -93,6 +93,38 @@ serviceTest("KEDGE_MODELS is read at the start, where a damaged model is an erro
   }
 });
 
+serviceTest("an operator's model leaves the service only for a caller with the token", async () => {
+  const body = JSON.stringify({ modelId: "kept", documents: sentences(seeded(2), 30) });
+  const models = new Map([["kept", FILE]]);
+  using open = localService({ KEDGE_PUBLIC: true }, { models });
+  using guarded = localService({ KEDGE_TOKEN: "secret" }, { models });
+  assert.equal((await open.request("/v1/infer", post(body))).status, 200);
+  assert.deepEqual(await outcomeOf(open.request("/v1/update", post(body))), [403, "forbidden"]);
+  assert.deepEqual(await outcomeOf(open.request("/v1/update?modelId=kept", post("cat dog\ntax bank"))), [
+    403,
+    "forbidden",
+  ]);
+  const answer = await guarded.request("/v1/update", { ...post(body), headers: { Authorization: "Bearer secret" } });
+  assert.equal(typeof (await answer.json()).model, "string");
+});
+
+serviceTest("a service that faces the network is closed until its operator opens it", async () => {
+  const args = ["cli/main.ts", "serve", "--port", "0", "--host", "0.0.0.0"];
+  for (
+    const [env, script, status] of [[{}, args, 403], [{ PORT: "0" }, ["main.ts"], 403], [
+      { KEDGE_PUBLIC: "true" },
+      args,
+      200,
+    ]]
+  ) {
+    await using service = await startService(env, script);
+    const ask = (path, init) => fetch(new URL(path, service.url), init);
+    const answers = [await ask("v1/topics", post("cat dog\ntax bank")), await ask("metrics"), await ask("health")];
+    assert.deepEqual(answers.map(({ status }) => status), [status, status, 200]);
+    if (status === 403) assert.match((await answers[0].json()).detail, /KEDGE_TOKEN.*KEDGE_PUBLIC=true/);
+  }
+});
+
 /** A body that sends this much, and then nothing. */
 const stalled = (bytes) => ({
   method: "POST",

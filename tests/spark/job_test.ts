@@ -79,6 +79,49 @@ Deno.test("the model is the same for 2 partitions, and for 16 with an executor k
   }
 });
 
+Deno.test("every column comes back, from unlike parts and named folders, also from a table that was tagged before", async () => {
+  using folder = tempFolder({ "texts.json": JSON.stringify(TEXTS.slice(0, 600)), "data.csv": "mine" });
+  await python(
+    folder,
+    `
+import os
+texts = json.load(open("texts.json"))
+for part, code in enumerate(["02134", "10001"]):
+    rows = range(part, len(texts), 2)
+    times = pa.array([1700000000123456789 + row for row in rows], pa.timestamp("ns", "Europe/Berlin"))
+    columns = {"id": rows, "text": [texts[row] for row in rows], "at": times, "name": rows, f"only{part}": rows}
+    os.makedirs(f"in/zip={code}/year=2024")
+    pq.write_table(pa.table(columns), f"in/zip={code}/year=2024/part.parquet")`,
+  );
+  const refused = await runJob(folder, "in a --save data.csv");
+  assert.match(refused.stdout + refused.stderr, /data.csv is there already/);
+  await succeed(runJob(folder, "in a --save m.kedge"));
+  await succeed(runJob(folder, "a b --save m.kedge"));
+  const [columns, type, first] = JSON.parse(
+    await python(
+      folder,
+      `
+table = pq.read_table("b").sort_by("id")
+first = table.select(["zip", "year", "only0", "only1", "input_name"]).slice(0, 2).to_pydict()
+print(json.dumps([sorted(table.column_names), str(table["at"].type), {**first, "at": str(table["at"][1].value)}]))`,
+    ),
+  );
+  assert.equal(
+    columns.join(" "),
+    "at fit id input_fit input_input_name input_name input_topic name only0 only1 text topic year zip",
+  );
+  assert.equal(type, "timestamp[ns, tz=Europe/Berlin]");
+  assert.deepEqual(first, {
+    zip: ["02134", "10001"],
+    year: [2024, 2024],
+    only0: [0, null],
+    only1: [null, 1],
+    input_name: [0, 1],
+    at: "1700000000123456790",
+  });
+  assert.deepEqual([folder.read("data.csv"), folder.list().includes("m.kedge.bak")], ["mine", true]);
+});
+
 for (
   const [name, texts] of [
     ["are not UTF-8", 'pa.array([b"caf\\xe9 loan"]).view(pa.string())'],

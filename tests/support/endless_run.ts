@@ -1,9 +1,11 @@
 // A run that only a signal can end, at the stage that its argument names. It says "ready" once it is there.
-import { checkOutputs, writeWhole } from "../../cli/io/files.ts";
+import { Outputs } from "../../cli/io/outputs.ts";
 import { startProgress } from "../../cli/progress/start.ts";
 
 const [stage, signal] = Deno.args;
 const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+
+const claim = () => Outputs.claim({ out: "kept.txt", docTopics: "new.csv", force: true }, []);
 
 function* endless() {
   console.log("ready");
@@ -20,12 +22,12 @@ if (stage === "trying") {
     block(100);
     remove(path);
   };
-  await checkOutputs(["new.csv"], []);
+  await Outputs.claim({ out: "new.csv" }, []);
   await new Promise((resolve) => setTimeout(resolve, 1e6));
 } else if (stage === "writing") {
-  await writeWhole([{ path: "kept.txt", content: ["new"] }, { path: "new.csv", content: endless() }]);
+  await (await claim()).write([{ path: "kept.txt", content: ["new"] }, { path: "new.csv", content: endless() }]);
 } else if (stage === "written") {
-  await writeWhole([{ path: "kept.txt", content: ["new"] }]);
+  await (await claim()).write([{ path: "kept.txt", content: ["new"] }]);
   console.log("ready");
   block(Infinity);
 } else {

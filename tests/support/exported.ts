@@ -47,21 +47,16 @@ export function readWorkbook(bytes) {
   );
 }
 
-/** What a spreadsheet shows. It throws on a formula that is more than strings, and on a number that would lose digits. */
+/** The cells without their guards. It throws on one that a spreadsheet would run. */
 export function readSpreadsheetCsv(bytes) {
-  const shown = (cell) => {
-    if (/^(?:0\d+|\d{12,}|\d+e\d+|Mar-1|SEPT2|3 pm)$/.test(cell) || /^\s*(?:[+@]|-(?![\d.]+$))/.test(cell)) {
-      throw new Error(`${cell} would change`);
+  const unguarded = (cell) => {
+    if (/^\s*[=+@-]/.test(cell) && Number.isNaN(Number(cell.replace(",", ".")))) {
+      throw new Error(`${cell} would be run`);
     }
-    if (!cell.trimStart().startsWith("=")) return cell;
-    const parts = cell.match(/"(?:[^"\r\n]|""){1,255}"|CHAR\(1[03]\)/g);
-    if (`=${parts?.join("&")}` !== cell) throw new Error(`${cell} would be run`);
-    return parts.map((part) =>
-      part[0] === '"' ? part.slice(1, -1).replaceAll('""', '"') : String.fromCharCode(part.slice(5, 7))
-    ).join("");
+    return cell.replace(/^'(?=[\t\r\n]|\s*[=+@-])/, "");
   };
   return Papa.parse(new TextDecoder().decode(bytes), { delimiter: ",", newline: "\r\n", skipEmptyLines: true }).data
-    .map((row) => row.map(shown));
+    .map((row) => row.map(unguarded));
 }
 
 export function readParquet(bytes) {

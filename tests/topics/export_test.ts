@@ -60,6 +60,21 @@ Deno.test("every cell of a table comes back as it was, between its topic and its
   assert.deepEqual([xlsx[1][3], xlsx[1][4], parquet[1][3], parquet.at(-1)[0]], [1, "123456789012345670", "1", null]);
 });
 
+Deno.test("an export in any format gets the tags that its input got", async () => {
+  const starts = ["@shop ", "- ", "+1 ", "=", "-----Original Message-----\nFrom: a@example.org\nSubject: tax\n\n"];
+  const table = [
+    ["remarks", "n"],
+    ...TEXTS.map((text, at) => [starts[at % 5] + text.split(" ").slice(1, 4).join(" "), at]),
+  ];
+  const { request } = await readInput(fileOf("a.csv", Papa.unparse(table)));
+  const result = await infer({ ...request, model });
+  const tags = ({ documents }) => documents.map(({ topics, topic, fit }) => [topics, topic, fit]);
+  for (const format of ["csv", "xlsx", "parquet"]) {
+    const again = await readInput(fileOf(`e.${format}`, (await exportRows(request, result, format)).bytes));
+    assert.deepEqual(tags(await infer({ ...again.request, model })), tags(result), format);
+  }
+});
+
 Deno.test("any text stays that text", () => {
   const piece = fc.oneof(
     fc.constantFrom(...AWKWARD, "\r", "\n", "\t", "_x", "000D_", "0", "."),

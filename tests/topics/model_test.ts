@@ -169,9 +169,13 @@ Deno.test("a version 2 file opens, whole, and reads text as it did", async () =>
   const file = Deno.readFileSync(new URL("../../fixtures/version-2.kedge", import.meta.url));
   const model = loadModel(file);
   assert.deepEqual([model.names.length, model.text.rules.boilerplate.length > 0, saveModel(model)], [3, true, file]);
+  // The model lists this as boilerplate, but it has no notice's form, and so stays.
   const footer = "Our bank is closed on Sundays, and every loan needs the approval of a manager.";
-  const { documents } = await infer({ model, documents: [`Puppies &amp; <b>kittens</b>\n${footer}`, "puppy kitten"] });
-  assert.deepEqual(documents[0].topics, documents[1].topics);
+  const { documents } = await infer({
+    model,
+    documents: ["Puppies &amp; <b>kittens</b>", "puppy kitten", `puppy kitten\n${footer}`, "puppy kitten bank loan"],
+  });
+  assert.deepEqual([documents[0].topics, documents[2].topics], [documents[1].topics, documents[3].topics]);
   assert.ok(documents[0].topics[model.names.findIndex((name) => /cat|dog|vet|pet/.test(name))] > 0.9);
 });
 

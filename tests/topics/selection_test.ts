@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spellWord } from "../../bench/planted_text.ts";
 import { selectTopics } from "../../topics/fit/auto/selection.ts";
 import { sampleFile } from "../../web/workbench/sample.ts";
 import { gpuTest } from "../support/backends.ts";
@@ -34,7 +35,7 @@ Deno.test("on any small text, counts or matrix, auto gives all that asking for i
   await forAll([randoms, between(4, 50), between(4, 40), between(0, 3)], async (random, documents, words, kind) => {
     const counts = randomCounts(random, documents, words, 4).filter((row) => total(row) >= 2);
     if (counts.length < 2) return;
-    const texts = counts.map((row) => row.flatMap((count, word) => range(count, () => `w${word}`)).join(" "));
+    const texts = counts.map((row) => row.flatMap((count, word) => range(count, () => spellWord(word))).join(" "));
     const input = [{ documents: texts }, { documents: texts, method: "classic" }, { counts }, {
       cooccurrence: cooccurrenceByDefinition(counts),
     }][kind];

@@ -16,3 +16,13 @@ Deno.test("--no-report-text leaves out the text, the other columns and the examp
   }
   assert.match(folder.read("without.html"), /"T89"/);
 });
+
+Deno.test("a report without text has no id that is an address or an account number, nor a warning's cells", async () => {
+  const rows = sentences(seeded(1), 90).map((text, at) => `AC${55500000 + at % 89},${text}\n`);
+  using folder = tempFolder({ "a.csv": `id,text\n${rows.join("")}` });
+  const { stderr } = await runMine("a.csv --topics 3 --report r.html --no-report-text".split(" "), {
+    cwd: folder.path,
+  });
+  assert.match(stderr, /share an id, such as "AC555/);
+  assert.doesNotMatch(folder.read("r.html"), /AC555/);
+});

@@ -1,4 +1,5 @@
 // What a cell can hold, and what a column of them turns out to be.
+import { fromUint8Array } from "js-base64";
 import { UNSPACED } from "../../corpus/text/folding.ts";
 
 /** A date's UTC fields are the time on the wall. */
@@ -18,14 +19,17 @@ export function isPlainNumber(text: string): boolean {
   return text.length < 20 && PLAIN_NUMBER.test(text);
 }
 
-/** Lists and objects become JSON. */
+/** Lists and objects become JSON, and bytes base64. */
 export function toCell(value: unknown): Cell {
   if (value === undefined || value === null) return null;
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : value;
   if (typeof value === "string" || typeof value === "boolean") return value;
   if (typeof value === "number") return Number.isNaN(value) ? null : Number.isFinite(value) ? value : String(value);
   if (typeof value !== "object") return String(value);
-  return JSON.stringify(value, (_, inner) => typeof inner === "bigint" ? String(inner) : inner);
+  if (value instanceof Uint8Array) return fromUint8Array(value);
+  return JSON.stringify(value, function (key, inner) {
+    return typeof inner === "bigint" || this[key] instanceof Uint8Array ? toCell(this[key]) : inner;
+  });
 }
 
 export function cellText(cell: Cell): string {

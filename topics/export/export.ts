@@ -1,4 +1,4 @@
-// Every input row, whole, after its topic: as a workbook, as CSV for a spreadsheet, or as Parquet.
+// Every input row, whole, after its topic: as a workbook, as CSV, or as Parquet.
 import type { Warning } from "../../core/errors.ts";
 import { checkExportRows, type ExportFormat } from "./formats.ts";
 import { type ExportSource, toTable } from "./table.ts";
@@ -12,6 +12,10 @@ export async function exportFile(
   checkExportRows(format, source.length);
   const table = toTable(source);
   if (format === "csv") return (await import("./csv.ts")).writeCsv(table);
-  if (format === "parquet") return (await import("./parquet.ts")).writeParquet(table);
+  if (format === "parquet") {
+    const hasNotes = table.columns.some(({ stored }) => stored?.notes["ARROW:schema"]);
+    const notes = hasNotes ? (await import("./arrow_schema.ts")).arrowNotes(table.columns) : undefined;
+    return (await import("./parquet.ts")).writeParquet(table, notes);
+  }
   return await (await import("./workbook.ts")).writeWorkbook(table, source.result, warnings);
 }

@@ -1,6 +1,8 @@
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every first run would download it.
-import { ByteWriter, ParquetWriter, type SchemaElement } from "npm:hyparquet-writer@0.17.0/src/index.js";
-import { type Cell, cellText } from "./cells.ts";
+import { ByteWriter, type KeyValue, ParquetWriter, type SchemaElement } from "npm:hyparquet-writer@0.17.0/src/index.js";
+import { asStored, writerFor } from "../../corpus/formats/parquet/types.ts";
+import type { StoredType } from "../../corpus/input_rows.ts";
+import { type Cell, cellText, toCell } from "./cells.ts";
 import type { Column } from "./table.ts";
 
 /** A row group ends at about this many bytes, so that memory does not grow with the rows. */
@@ -14,16 +16,26 @@ const TYPES = {
   date: { type: "INT64", logical_type: { type: "TIMESTAMP", isAdjustedToUTC: false, unit: "MILLIS" } },
 } as const satisfies Record<Column["type"], Partial<SchemaElement>>;
 
-/** Each column has the type that it had in the input. Those of a CSV file are all text. */
+type Typed = Pick<Column, "name" | "type" | "stored">;
+
+/** A column of a Parquet file keeps its type. Any other has the type of its cells, so those of a CSV file are all text. */
 export function* writeParquet(
-  { columns, rows }: { columns: Pick<Column, "name" | "type">[]; rows: Iterable<{ cells: Cell[] }> },
+  { columns, rows }: { columns: Typed[]; rows: Iterable<{ cells: unknown[] }> },
+  kvMetadata?: KeyValue[],
 ): Generator<Uint8Array> {
   const bytes = new ByteWriter();
-  const schema: SchemaElement[] = [
-    { name: "root", num_children: columns.length },
-    ...columns.map(({ name, type }) => ({ name, repetition_type: "OPTIONAL" as const, ...TYPES[type] })),
-  ];
-  const writer = new ParquetWriter({ writer: bytes, schema });
+  const root = { name: "root", num_children: columns.length };
+  const elements = columns.map(({ name, type, stored }): SchemaElement[] => {
+    const [own, ...inner] = stored ? elementsOf(stored.tree) : [{ name, ...TYPES[type] }];
+    return [{ ...own, name, repetition_type: "OPTIONAL" }, ...inner];
+  });
+  // The library would round some types and lacks others, so it writes the values as they are stored, and learns last of all
+  // what they are.
+  const plain = columns.flatMap(({ stored }, at) => stored ? elements[at].map(asWritten) : elements[at]);
+  const writer = new ParquetWriter({ writer: bytes, schema: [root, ...plain], kvMetadata });
+  const writers = columns.map(({ type, stored }) =>
+    stored ? writerFor(stored.tree)! : (cell: unknown) => toValue(toCell(cell), type)
+  );
   const takeBytes = (): Uint8Array => {
     const taken = bytes.getBytes().slice();
     bytes.index = 0;
@@ -33,22 +45,50 @@ export function* writeParquet(
   let held = 0;
   const writeGroup = (): void => {
     const rowGroupSize = lists[0].length;
-    writer.write({ columnData: columns.map(({ name }, at) => ({ name, data: lists[at].splice(0) })), rowGroupSize });
+    writer.write({
+      columnData: columns.map(({ name, stored }, at) => ({ name, data: lists[at].splice(0), statistics: !stored })),
+      rowGroupSize,
+    });
     held = 0;
   };
 
   for (const { cells } of rows) {
     cells.forEach((cell, at) => {
-      lists[at].push(toValue(cell, columns[at].type));
-      held += 8 + (typeof cell === "string" ? cell.length : 0);
+      lists[at].push(writers[at](cell));
+      held += 8 +
+        (typeof cell === "string" || cell instanceof Uint8Array
+          ? cell.length
+          : cell && typeof cell === "object"
+          ? 64
+          : 0);
     });
     if (held >= GROUP_BYTES) writeGroup();
     // Even nothing is a piece, since the caller can be interrupted only between them.
     if (held === 0 || lists[0].length % 1024 === 0) yield takeBytes();
   }
   if (held > 0) writeGroup();
+  writer.schema = [root, ...elements.flat()];
+  const leaves = writer.schema.filter(({ type }) => type);
+  for (const group of writer.row_groups) {
+    group.columns.forEach(({ meta_data }, at) => meta_data!.type = leaves[at].type!);
+  }
   writer.finish();
   yield takeBytes();
+}
+
+function elementsOf({ element, children }: StoredType["tree"]): SchemaElement[] {
+  const own = { ...element } as SchemaElement;
+  // The library writes the newer form of a whole number's type wrongly, and the older form says as much.
+  if (own.logical_type?.type === "INTEGER") {
+    own.converted_type = `${own.logical_type.isSigned ? "" : "U"}INT_${own.logical_type.bitWidth}` as "INT_8";
+    own.logical_type = undefined;
+  }
+  return [own, ...children.flatMap(elementsOf)];
+}
+
+function asWritten(element: SchemaElement): SchemaElement {
+  if (element.type === "INT96") return { ...element, type: "FIXED_LEN_BYTE_ARRAY", type_length: 12 };
+  return element.type ? asStored(element) : element;
 }
 
 function toValue(cell: Cell, type: Column["type"]): unknown {

@@ -1,5 +1,6 @@
 // The rows that every format writes.
 import { isIdName, plainName } from "../../corpus/formats/columns.ts";
+import type { InputRow, StoredType } from "../../corpus/input_rows.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import type { Analyses, DocumentTopics, Topic } from "../result.ts";
 import { type Cell, ColumnSurvey, toCell, widthOf } from "./cells.ts";
@@ -26,22 +27,26 @@ export interface Column extends Pick<ColumnSurvey, "type" | "isNumeric" | "longe
   name: string;
   /** `tag` for the topic's name, share and fit, and `share` for the share of each topic. */
   role: "tag" | "input" | "share";
+  /** Where every file that has the column stores it in one way. */
+  stored?: StoredType;
 }
 
 export interface Table {
   columns: Column[];
   length: number;
-  /** It can be gone over once. */
-  rows: Iterable<{ cells: Cell[]; entry: DocumentTopics }>;
+  /** It can be gone over once. A cell is as its reader gave it, and `toCell` makes a plain one of it. */
+  rows: Iterable<{ cells: unknown[]; entry: DocumentTopics }>;
 }
 
 export function toTable({ result: { topics }, length, entries, documents }: ExportSource): Table {
   const layout = new Layout();
-  const cellsOf = (document: number, id: string): Cell[] => layout.place(rowOf(documents, document, id));
+  const cellsOf = (document: number, id: string): unknown[] => layout.place(rowOf(documents, document, id));
   const surveys: ColumnSurvey[] = [];
   // Counts have only ids, which are text whatever they hold.
   for (let document = 0; document < (documents ? length : 1); document++) {
-    cellsOf(document, String(document + 1)).forEach((cell, at) => (surveys[at] ??= new ColumnSurvey()).add(cell));
+    cellsOf(document, String(document + 1)).forEach((cell, at) =>
+      (surveys[at] ??= new ColumnSurvey()).add(toCell(cell))
+    );
   }
 
   // The input's columns choose their names first.
@@ -58,6 +63,7 @@ export function toTable({ result: { topics }, length, entries, documents }: Expo
     return {
       name: claim(name || `column ${at + 1}`),
       role: "input",
+      stored: layout.types[at] ?? undefined,
       type,
       isNumeric: isNumeric && !isCode,
       longest,
@@ -82,7 +88,7 @@ export function toTable({ result: { topics }, length, entries, documents }: Expo
     let document = 0;
     for (const entry of entries()) {
       const [main, shares, own] = [entry.topic ?? -1, entry.topics, cellsOf(document++, entry.id)];
-      const cells = [topics[main]?.name ?? null, rounded(shares?.[main]), rounded(entry.fit)];
+      const cells: unknown[] = [topics[main]?.name ?? null, rounded(shares?.[main]), rounded(entry.fit)];
       for (let at = 0; at < inputs.length; at++) cells.push(own[at] ?? null);
       for (let topic = 0; topic < topics.length; topic++) cells.push(rounded(shares?.[topic]));
       yield { cells, entry };
@@ -91,13 +97,8 @@ export function toTable({ result: { topics }, length, entries, documents }: Expo
   return { columns, length, rows: rows() };
 }
 
-interface Row {
-  names: readonly string[];
-  cells: readonly unknown[];
-}
-
 /** The input's own row; or for a document that had none, its id, its text and its metadata. */
-function rowOf(documents: Documents | undefined, document: number, position: string): Row {
+function rowOf(documents: Documents | undefined, document: number, position: string): InputRow {
   if (!documents) return { names: ["id"], cells: [position] };
   const metadata = documents.metadata[document] ?? {};
   return documents.row(document) ?? {
@@ -109,23 +110,36 @@ function rowOf(documents: Documents | undefined, document: number, position: str
 /** Gives the columns of all files their places, by name, in the order in which they first appear. */
 class Layout {
   readonly names: string[] = [];
+  /** By place. Null where the files have no type for it, or differ. */
+  readonly types: (StoredType | null)[] = [];
+  #lastTypes: InputRow["types"];
   /** For each name: the places of its first use in a header, its second, and so on. */
   readonly #places = new Map<string, number[]>();
   #last: { names: readonly string[]; places: number[] } = { names: [], places: [] };
 
-  place({ names, cells }: Row): Cell[] {
+  place({ names, cells, types }: InputRow): unknown[] {
     const last = this.#last.names;
     if (names !== last && (names.length !== last.length || names.some((name, at) => name !== last[at]))) {
       this.#last = { names, places: this.#placesOf(names) };
     }
-    const placed: Cell[] = [];
+    if (types !== this.#lastTypes || last !== this.#last.names) {
+      this.#last.places.forEach((place, at) => this.#noteType(place, types?.[at]));
+      this.#lastTypes = types;
+    }
+    const placed: unknown[] = [];
     const others: [string, unknown][] = [];
     this.#last.places.forEach((place, at) => {
-      if (place < MAX_INPUT_COLUMNS) placed[place] = toCell(cells[at]);
+      if (place < MAX_INPUT_COLUMNS) placed[place] = cells[at];
       else others.push([names[at], cells[at]]);
     });
     if (others.length > 0) placed[MAX_INPUT_COLUMNS] = toCell(Object.fromEntries(others));
     return placed;
+  }
+
+  #noteType(place: number, type?: StoredType): void {
+    const known = this.types[place];
+    const isSame = known === undefined || JSON.stringify(known?.tree) === JSON.stringify(type?.tree);
+    this.types[place] = isSame && place < MAX_INPUT_COLUMNS ? known ?? type ?? null : null;
   }
 
   #placesOf(names: readonly string[]): number[] {

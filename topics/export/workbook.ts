@@ -1,7 +1,7 @@
 // What a workbook holds: the rows, the topics, a sheet for each grouping, and the findings.
 import { plural, type Warning } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
-import { type Cell, cellText } from "./cells.ts";
+import { type Cell, cellText, toCell } from "./cells.ts";
 import { WORKBOOK } from "./formats.ts";
 import { decimalFormat, FORMATS, type Sheet, type SheetCell, type SheetColumn } from "./sheet_xml.ts";
 import { findingsSheet, groupSheet, SHARE_COLUMN, TopicCounts, topicSheet, widthFor } from "./summary_sheets.ts";
@@ -58,8 +58,8 @@ function documentSheet({ columns: all, length, rows }: Table, counts: TopicCount
       counts.add(entry);
       const row: SheetCell[] = [];
       columns.forEach((column, at) => {
-        if (spans[at] === 1) row.push(toSheetCell(cells[at], column));
-        else row.push(...cut(cellText(cells[at]), spans[at]));
+        if (spans[at] === 1) row.push(toSheetCell(toCell(cells[at]), column));
+        else row.push(...cut(cellText(toCell(cells[at])), spans[at]));
       });
       yield row;
     }
@@ -74,7 +74,8 @@ function styleOf({ name, role, type, width }: Column): Omit<SheetColumn, "name">
 }
 
 /** In a column of plain numbers, text becomes a number that shows as it was written, so that it can be summed. */
-function toSheetCell(cell: Cell, { isNumeric }: Column): SheetCell {
+function toSheetCell(cell: Cell, { isNumeric, stored }: Column): SheetCell {
+  if (stored?.isMoment && typeof cell === "string") return toCell(new Date(cell.replace(/T[^Z]*$/, "$&Z"))) ?? cell;
   // A spreadsheet would show a long whole number with an exponent, and keep only 15 of its digits.
   if (typeof cell === "number" && !isNumeric && Number.isInteger(cell) && Math.abs(cell) >= 1e11) return String(cell);
   if (!isNumeric || typeof cell !== "string" || cell === "") return cell;

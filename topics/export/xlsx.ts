@@ -3,6 +3,7 @@
 import { strFromU8, strToU8, unzipSync, Zip, ZipDeflate } from "fflate";
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every first run would download it.
 import writeXlsxFile from "npm:write-excel-file@4.1.1/universal";
+import { WORKBOOK_TIME } from "../../corpus/formats/own_files.ts";
 import { type Sheet, sheetData, STYLES } from "./sheet_xml.ts";
 
 const MAX_SHEET_NAME = 31;
@@ -44,7 +45,7 @@ function* pack(paths: string[], contentOf: (path: string) => Iterable<string>): 
   });
   for (const path of paths) {
     // With a fixed time, the same rows give the same bytes.
-    const file = Object.assign(new ZipDeflate(path, { level: 3 }), { mtime: new Date(2000, 0) });
+    const file = Object.assign(new ZipDeflate(path, { level: 3 }), { mtime: WORKBOOK_TIME });
     zip.add(file);
     let held = "";
     for (const text of contentOf(path)) {

@@ -1,12 +1,8 @@
-import Papa from "papaparse";
 import type { Metadata } from "../../corpus/corpus.ts";
+import { csvCell } from "../export/csv_cell.ts";
 import type { DocumentTopics } from "../result.ts";
 import { mainTopic, type TopicModel } from "./topic_model.ts";
 
-/** What a spreadsheet would run as a formula. A signed number is none. */
-const FORMULA = /^(?![+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?$)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/i;
-/** What needs neither quotes nor a guard. */
-const PLAIN = /^(?:\w(?:[\w .:/-]*\w)?)?$/;
 const DECIMALS = 8;
 /** A share is written as a whole number of these parts. */
 export const SHARE_UNITS: number = 10 ** DECIMALS;
@@ -76,10 +72,7 @@ export function briefCsv({ labels, names = labels }: Pick<TopicModel, "labels" |
 }
 
 function cellOf(value: unknown): string {
-  if (typeof value === "string" && PLAIN.test(value)) return value;
-  const cell = typeof value === "object" && value !== null ? JSON.stringify(value) : value;
-  // A cell with a semicolon or a tab is quoted too, or a spreadsheet that splits on those would find a formula in it.
-  return Papa.unparse([[cell]], { escapeFormulae: FORMULA, quotes: typeof cell === "string" && /[;\t]/.test(cell) });
+  return csvCell(typeof value === "object" && value !== null ? JSON.stringify(value) : String(value ?? ""));
 }
 
 /** Each share with a comma after it. Shares are most of the file, and `toFixed` would take longer than finding them. */

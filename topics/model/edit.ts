@@ -42,7 +42,25 @@ export function editModel(given: TopicModel | Uint8Array | string, edits: ModelE
   }
   const parts = partsOf(given);
   const mixture = joinParts({ ...parts, topics: parts.topics.map((topic) => ids[topic]) });
-  return { ...model, ...mixture, labels, names, ...origins && { origins } };
+  const isNamed = model.isNamed || Object.keys(edits.rename ?? {}).length > 0;
+  return { ...model, ...mixture, labels, names, ...origins && { origins }, ...isNamed && { isNamed } };
+}
+
+/**
+ * Whether a new fit would lose names or merges. Kedge's own names are a label or a list of the model's words, which tells
+ * them from those that a program or an earlier release stored. A fit that `hasSeeds` names its seeded topics again.
+ */
+export function hasUsersWork(
+  { isNamed, parts, labels, names, origins, vocabulary }: TopicModel,
+  hasSeeds = false,
+): boolean {
+  const words = new Set(vocabulary);
+  const isOwn = (name: string, topic: number): boolean => {
+    if (origins?.[topic].seeds && hasSeeds) return true;
+    const terms = name.replace(/(?: \(\d+\))+$/, "").split(", ");
+    return terms.every((term) => words.has(term)) && (terms.length > 1 || terms[0] === labels[topic]);
+  };
+  return Boolean(isNamed || parts) || !(names ?? labels).every(isOwn);
 }
 
 function checkId(id: number | string, topics: number, edit: keyof ModelEdits): number {

@@ -20,13 +20,14 @@ export function saveModel(model: TopicModel): Uint8Array {
 
 /** The same, for a model that a fit has just made. */
 export function encodeModel(model: TopicModel): Uint8Array {
-  const { method, labels, names, origins, vocabulary, text, history } = model;
+  const { method, labels, names, isNamed, origins, vocabulary, text, history } = model;
   const { prevalence, prior, weights } = partsOf(model);
   const parts = model.parts?.topics;
   const header = JSON.stringify({
     method,
     labels,
     names,
+    isNamed,
     origins,
     parts,
     prevalence,

@@ -62,6 +62,8 @@ export interface TopicModel extends Mixture {
   labels: string[];
   /** Absent in a model of version 1, whose labels serve as its names. */
   names?: string[];
+  /** Whether a person has renamed any topic. */
+  isNamed?: boolean;
   /** Absent before version 3. */
   origins?: Origin[];
   vocabulary: string[];

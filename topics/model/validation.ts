@@ -19,6 +19,8 @@ const rulesSchema = z.object({
   ownStopwords: byLanguage,
   negators: pairs,
   boilerplate: listOf(z.int32(), "hashes"),
+  /** Earlier releases stored these. They stay in the file, and remove nothing. */
+  quotes: z.optional(listOf(z.tuple([z.int32(), z.int32(), z.uint32()]), "quotes")),
   keep: z.optional(fitOptionsSchema.shape.keep.def.innerType),
   terms: z.optional(listOf(strings.check(z.minLength(1)), "terms")),
   codes: z.optional(strings),
@@ -50,6 +52,7 @@ export const headerSchema = z.object({
   method: z.string(),
   labels: strings.check(z.minLength(1), z.maxLength(HIGHEST_LIMITS.topics)),
   names: z.optional(strings),
+  isNamed: z.optional(z.boolean()),
   origins: z.optional(
     listOf(
       z.object({

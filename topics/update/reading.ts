@@ -11,6 +11,7 @@ import { collectCounts, type Collection } from "../dataset/collection.ts";
 import { countCorpus, type TextReading } from "../dataset/corpus.ts";
 import { loadTools, Lookup } from "../dataset/lookup.ts";
 import type { TopicModel } from "../model/topic_model.ts";
+import { checkReadable } from "./readable.ts";
 import type { UpdateRequest } from "./request.ts";
 
 /** New documents, with one row for each that has any words. */
@@ -44,6 +45,8 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
   const { find, ...collection } = documents
     ? { ...await follow(lookup.count(documents, runtime), phases.checkpoint), documents, ids: documents.ids }
     : { ...collectCounts(request, runtime), find: lookup.exactly };
+  const known = Int32Array.from(collection.vocabulary, find);
+  if (own && model.text) checkReadable(documents!, collection, known, model, runtime.limits);
   const termKey = (pair: Phrase): string => keyOf(spellPair(...pair));
   const earlier = new Set(termsOf(model.text).map(termKey));
   const added = new Map(
@@ -57,7 +60,7 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
   const worded = own && !model.text ? new Set(own.collection.vocabulary) : undefined;
   return {
     collection,
-    known: Int32Array.from(collection.vocabulary, find),
+    known,
     voices: own && voicesOf(own.collection),
     settings,
     text: own && {

@@ -80,6 +80,7 @@ export async function updateTopics(
   const mixture = joinParts(parts);
   const model: TopicModel = {
     method: before.method,
+    ...before.isNamed && { isNamed: true },
     labels: mixture.prior.map(() => ""),
     ...mixture,
     vocabulary: batch.vocabulary,

@@ -1,4 +1,5 @@
 // From what a person dropped to requests. What has been read is kept, so a refit need not read it again.
+import { startsAsReport } from "../../corpus/formats/own_files.ts";
 import { KedgeError, type Warning } from "../../core/errors.ts";
 import type { InputFile } from "../../corpus/folders.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
@@ -8,7 +9,6 @@ import type { Context } from "../../topics/context.ts";
 import { optionsFromText } from "../../topics/request/option_text.ts";
 import { type MineRequest, parseRequest } from "../../topics/request/request.ts";
 import { parseBlock, type Report, splitReport } from "../report/report.ts";
-import { startsAsReport } from "../report/signature.ts";
 import type { Entry, Input, Options, Snapshot } from "./protocol.ts";
 
 const PIECE_BYTES = 2 ** 20;

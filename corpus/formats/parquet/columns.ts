@@ -6,8 +6,10 @@ import { convert, DEFAULT_PARSERS } from "npm:hyparquet@1.35.0/src/convert.js";
 import type { ColumnMetaData, Compressors, SchemaTree } from "npm:hyparquet@1.35.0/src/index.js";
 import { getTreePath, isFlatColumn } from "npm:hyparquet@1.35.0/src/schema.js";
 import type { Ranges } from "../../bytes/file_bytes.ts";
+import { Bytes } from "../../input_rows.ts";
 import type { Reading } from "../reading.ts";
 import { cursorOn, type Decoder, pagesOf, spanOf } from "./pages.ts";
+import { asStored, codecFor, type Stored } from "./types.ts";
 
 export type Values = ArrayLike<unknown>;
 
@@ -32,7 +34,9 @@ export async function* valuesOf(
     for await (const _ of pagesOf(file.ranges, chunk, decoder, file.reading));
     const all = { groupStart: 0, groupRows: rows, selectStart: 0, selectEnd: rows };
     const bytes = await file.ranges.read(...spanOf(file.ranges, chunk));
-    leaves.set(chunk.path_in_schema.join("."), readColumn(cursorOn(bytes), all, decoder));
+    const leaf = readColumn(cursorOn(bytes), all, decoder);
+    const toCells = cellsFor(decoder, file.reading);
+    leaves.set(chunk.path_in_schema.join("."), { ...leaf, data: leaf.data.map((values) => toCells(values)) });
   }
   yield assembleColumn(column, leaves, DEFAULT_PARSERS, 0, rows);
 }
@@ -40,10 +44,7 @@ export async function* valuesOf(
 async function* flatValues(file: ParquetFile, chunk: ColumnMetaData, rows: number): AsyncGenerator<Values> {
   if (Number(chunk.num_values) !== rows) throw new Error("its columns differ in length");
   const decoder = decoderFor(file, chunk);
-  const { element } = decoder;
-  // As doubles, the long ids of a database would lose their last digits.
-  const isLongInteger = element.converted_type === "DECIMAL" && !element.scale;
-  if (isLongInteger) Object.assign(decoder, { element: { ...element, converted_type: undefined }, utf8: false });
+  const toCells = cellsFor(decoder, file.reading);
   let dictionary: ReturnType<typeof convert> | undefined;
   for await (const { header, body } of pagesOf(file.ranges, chunk, decoder, file.reading)) {
     const { data = [] } = readPage(cursorOn(body), header, { ...decoder, codec: "UNCOMPRESSED" }, dictionary, 0);
@@ -59,44 +60,41 @@ async function* flatValues(file: ParquetFile, chunk: ColumnMetaData, rows: numbe
       for (let row = 0; row < values.length; row++) length += (values[row] as string | null)?.length ?? 0;
       file.reading.allowance.repeat(length, file.reading.name);
     }
-    if (isLongInteger) yield Array.from(values, (value) => value instanceof Uint8Array ? integerOf(value) : value);
-    else yield element.type === "FLOAT" ? Array.from(values, shortFloat) : values;
+    yield toCells(values);
   }
 }
 
-/** In two's complement, with the highest byte first. */
-function integerOf(bytes: Uint8Array): bigint {
-  return BigInt.asIntN(8 * bytes.length, bytes.subarray(0, 64).reduce((value, byte) => value << 8n | BigInt(byte), 0n));
-}
-
-/** 0.1 in single precision is 0.10000000149 in double. */
-function shortFloat(value: unknown): unknown {
-  const short = typeof value === "number" ? Number(value.toPrecision(7)) : NaN;
-  return Math.fround(short) === value ? short : value;
+/** Gives the function that turns a leaf's values into cells. Bytes, such as images, are held only for an export. */
+function cellsFor({ schemaPath }: Decoder, { dropsBytes }: Reading): (values: Values) => unknown[] {
+  if (schemaPath.some(({ element }) => element.logical_type?.type === "VARIANT")) return Array.from;
+  const { read } = codecFor(schemaPath.at(-1)!.element);
+  return (values) =>
+    Array.from(values, (value) => {
+      const cell = value === null || value === undefined ? null : read(value as Stored);
+      return dropsBytes && cell instanceof Bytes ? null : cell;
+    });
 }
 
 function decoderFor({ schema, compressors }: ParquetFile, chunk: ColumnMetaData): Decoder {
   const schemaPath = getTreePath(schema, chunk.path_in_schema);
   const { element } = schemaPath.at(-1)!;
-  const isText = element.converted_type === "UTF8" || element.logical_type?.type === "STRING";
-  const utf8 = new TextDecoder("utf-8", { fatal: true });
-  // Some writers leave text unmarked. Other bytes, such as images, are of no use here.
-  const stringFromBytes = (bytes: Uint8Array): string | null => {
+  const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  const stringFromBytes = (bytes: Uint8Array): string => {
     try {
       return bytes && utf8.decode(bytes);
     } catch {
-      if (isText) throw new Error("a text in it is not valid UTF-8");
-      return null;
+      throw new Error("a text in it is not valid UTF-8");
     }
   };
-  const isOpaque = element.converted_type === "INTERVAL" || element.converted_type === "BSON";
   return {
     pathInSchema: chunk.path_in_schema,
     type: chunk.type,
     codec: chunk.codec,
-    element: isOpaque ? { ...element, converted_type: undefined } : element,
+    // As it is, the library would round an INT96 to milliseconds.
+    element: { ...asStored(element), ...element.type === "INT96" && { type: "INT64" } },
     schemaPath,
     compressors,
+    utf8: false,
     parsers: { ...DEFAULT_PARSERS, stringFromBytes },
   };
 }

@@ -1,21 +1,19 @@
 // deno-lint-ignore-file no-import-prefix -- in deno.json's imports, every first run would download these.
 import type { Compressors, FileMetaData, RowGroup, SchemaTree } from "npm:hyparquet@1.35.0/src/index.js";
-import { parquetMetadata, parquetSchema } from "npm:hyparquet@1.35.0/src/metadata.js";
+import { parquetSchema } from "npm:hyparquet@1.35.0/src/metadata.js";
 import { gunzipSync } from "fflate/browser";
 import { damagedFile, KedgeError } from "../../../core/errors.ts";
 import { checkLimit, checkNesting } from "../../../core/limits.ts";
 import { groupBy } from "../../../core/portable.ts";
 import { crc32 } from "../../bytes/checksum.ts";
-import type { Ranges } from "../../bytes/file_bytes.ts";
-import { latin1 } from "../../bytes/pieces.ts";
-import { spellCell } from "../../input_rows.ts";
+import { spellCell, type StoredType } from "../../input_rows.ts";
 import { isTokens } from "../json_text.ts";
 import type { Reader, Reading } from "../reading.ts";
 import { openTable } from "../table/table.ts";
 import { type ParquetFile, type Values, valuesOf } from "./columns.ts";
+import { readFooter } from "./footer.ts";
+import { timestampUnit, writerFor } from "./types.ts";
 
-/** The footer's length, and the letters PAR1. */
-const TAIL_BYTES = 8;
 const ROWS_BETWEEN_PAUSES = 1024;
 
 /** A Parquet file, which may be one part of a table in a folder. */
@@ -34,7 +32,11 @@ export const read: Reader = async (bytes, reading) => {
     const file = { ranges, schema, compressors: await compressorsFor(footer, name), reading };
     const names = schema.children.map(({ element }) => element.name);
     const fields = partitionsIn(reading.path).filter(([key]) => !names.includes(key));
-    const table = openTable(reading, { names, fields });
+    const notes = Object.fromEntries(footer.key_value_metadata?.map(({ key, value }) => [key, value]) ?? []);
+    const types = schema.children.map((tree, at): StoredType | undefined =>
+      writerFor(tree) && { tree, isMoment: !!timestampUnit(tree.element), notes, at }
+    );
+    const table = openTable(reading, { names, fields, types });
     let line = 0;
     for (const group of footer.row_groups) {
       await readGroup(file, group, (typed) => table.add({ cells: typed.map(spell), typed, line: ++line }));
@@ -44,22 +46,6 @@ export const read: Reader = async (bytes, reading) => {
     throw damagedFile(name, "Parquet file", error);
   }
 };
-
-async function readFooter({ size, read }: Ranges, name: string): Promise<FileMetaData> {
-  const tail = await read(Math.max(size - TAIL_BYTES, 0), size);
-  const mark = latin1(tail.subarray(4));
-  if (mark === "PARE") throw locked(name);
-  if (mark !== "PAR1") throw new Error("it does not end as one does");
-  const start = size - TAIL_BYTES - new DataView(tail.buffer, tail.byteOffset).getUint32(0, true);
-  if (start < 0) throw new Error("it points past its own start");
-  const footer = parquetMetadata(await read(start, size), { geoparquet: false });
-  if (footer.row_groups.some(({ columns }) => columns.some((column) => column.crypto_metadata))) throw locked(name);
-  return footer;
-}
-
-function locked(name: string): KedgeError {
-  return new KedgeError("locked-file", `${name} is locked with a key; save a copy that is not encrypted`);
-}
 
 function checkDepth({ children }: SchemaTree, depth: number, reading: Reading): void {
   checkNesting(depth, reading.limits.nesting, reading.name);
@@ -111,7 +97,8 @@ async function readGroup(file: ParquetFile, group: RowGroup, onRow: (cells: unkn
   const columns = file.schema.children.map((column) => {
     const { name } = column.element;
     if (!chunks.has(name)) throw new Error("a column is missing");
-    return { runs: valuesOf(file, column, chunks.get(name)!, rows), values: [] as Values, at: 0 };
+    const convert = writerFor(column) ? (cell: unknown) => cell : plain;
+    return { runs: valuesOf(file, column, chunks.get(name)!, rows), values: [] as Values, at: 0, convert };
   });
   for (let row = 0; row < rows; row++) {
     if (row % ROWS_BETWEEN_PAUSES === 0) await file.reading.checkpoint();
@@ -122,22 +109,17 @@ async function readGroup(file: ParquetFile, group: RowGroup, onRow: (cells: unkn
         [column.values, column.at] = [value, 0];
       }
     }
-    onRow(columns.map((column) => plain(column.values[column.at++])));
+    onRow(columns.map((column) => column.convert(column.values[column.at++])));
   }
 }
 
-/** A value in the types that JSON has, and dates. */
-function plain(value: unknown): unknown {
-  if (typeof value === "string" || typeof value === "boolean") return value;
-  if (typeof value === "number") return Number.isFinite(value) ? value : null;
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : value;
-  if (Array.isArray(value)) return value.map(plain);
-  if (!value || ArrayBuffer.isView(value)) return null;
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, plain(field)]));
+/** A variant may hold a number that JSON cannot. */
+function plain(cell: unknown): unknown {
+  return JSON.parse(JSON.stringify(cell, (_, inner) => typeof inner === "bigint" ? String(inner) : inner) ?? "null");
 }
 
 /** Of lists and objects, only a list of words can be a text. */
 function spell(cell: unknown): string {
+  if (typeof cell === "number" && !Number.isFinite(cell)) return "";
   return typeof cell !== "object" || cell instanceof Date ? spellCell(cell) : isTokens(cell) ? cell.join(" ") : "";
 }

@@ -27,7 +27,7 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
     (most, cells) => Math.max(most, Math.min(usedWidth(cells), names.length)),
     Math.max(usedWidth(names), needed),
   );
-  const layout = new RowLayout(traits.dialect ? "" : null);
+  const layout = new RowLayout(traits.dialect ? "" : null, traits.types);
   const fields: Field[] = [];
   const keys = new Set<string>();
   const addKey = (heading: string, column: number): string => {
@@ -128,7 +128,7 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
 
 /** A list or an object, which Parquet can have in a cell. */
 function isNested(cell: unknown): boolean {
-  return typeof cell === "object" && cell !== null && !(cell instanceof Date);
+  return typeof cell === "object" && cell !== null && !(cell instanceof Date || cell instanceof Uint8Array);
 }
 
 function widthError(name: string, { cells, line }: Row, width: number, traits: TableTraits): KedgeError {

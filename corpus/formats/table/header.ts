@@ -1,6 +1,7 @@
 import { groupBy } from "../../../core/portable.ts";
 import { isIdName, isTagHeader, isTextName, plainName, wordiness, wordsIn } from "../columns.ts";
 import type { FormatOptions } from "../options.ts";
+import { startsAsExport } from "../own_files.ts";
 
 /** A header is among this many first rows. */
 export const TITLE_ROWS = 20;
@@ -31,7 +32,8 @@ export function mostCommon(values: number[]): number {
  * Whether a row is surely a header: it names a column that was asked for, or has only short names, and a familiar one.
  */
 export function isNamingRow(cells: readonly string[], options: FormatOptions): boolean {
-  return hasAskedName(cells, options) || isTagHeader(cells) || (cells.some(isFamiliar) && cells.every(isName));
+  return hasAskedName(cells, options) || isTagHeader(cells) || startsAsExport(cells) ||
+    (cells.some(isFamiliar) && cells.every(isName));
 }
 
 export function hasAskedName(cells: readonly string[], { textColumn = "", idColumn = "" }: FormatOptions): boolean {

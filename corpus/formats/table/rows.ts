@@ -1,4 +1,5 @@
 import { type ErrorCode, KedgeError } from "../../../core/errors.ts";
+import type { StoredType } from "../../input_rows.ts";
 import type { Content } from "../reading.ts";
 
 export interface Row {
@@ -30,6 +31,8 @@ export interface TableTraits {
   };
   /** The header, where the format keeps it apart from the rows. */
   names?: string[];
+  /** By column, where the format has a schema. */
+  types?: (StoredType | undefined)[];
   /** More columns, each with one value for all rows. */
   fields?: [name: string, value: string][];
 }

@@ -9,7 +9,7 @@ const SUBJECT = /^(?:subject|betreff|objet|asunto|oggetto|assunto|onderwerp|ämn
 const PROTOCOL =
   /^(?:message-id|mime-version|content-(?:type|transfer-encoding|disposition)|return-path|newsgroups|nntp-posting-host|in-reply-to)$/;
 const ROUTINE =
-  /^(?:to|b?cc|date|sent(?: by)?|received|sender|path|xref|references|organi[sz]ation|lines|distribution|keywords|summary|originator|expires|importance|attachments|an|gesendet|datum|à|envoyé|para|enviado(?: el)?|кому|отправлено|收件人|发送时间)$/;
+  /^(?:to|b?cc|date|sent(?: by)?|received|sender|path|xref|references|organi[sz]ation|lines|distribution|originator|expires|importance|attachments|an|gesendet|datum|à|envoyé|para|enviado(?: el)?|кому|отправлено|收件人|发送时间)$/;
 const EXTENSION =
   /^(?:x|list|content|nntp|mime|message|reply|return|in-reply|followup|thread|user|dkim|arc|delivered|received|authentication|article)-/;
 export const ADDRESS = /\w@[\w-]{1,63}\.\w/;

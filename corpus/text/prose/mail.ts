@@ -25,7 +25,7 @@ const FORWARDED =
 const RULE = /^\s{0,40}(?:[-_=]{2}.{0,160}[-_=]{2}|-{5}.{0,160}|[\d/: APM]{1,30}-{5,80}|.{0,60} message:)\s*$/;
 const REPLY_RULE = new RegExp(`[ \\t]{0,40}[-_]{2,40} ?(?:${ORIGINAL.source})`, "iy");
 const FORWARD_RULE = new RegExp(
-  `(?:> )?[ \\t]{0,40}(?:[-_]{2,40}[^\\n]{0,14}(?:${FORWARDED.source})|[^\\n]{0,20}(?:${FORWARDED.source})[^\\n]{0,14}:\\r?(?:\\n|$))`,
+  `(?:> )?[ \\t]{0,40}(?:[-_]{2,40}[^\\n]{0,14}(?:${FORWARDED.source})|(?:begin|anfang|début|in[ií][cz]io) [^\\n]{0,14}(?:${FORWARDED.source})[^\\n]{0,14}:\\r?(?:\\n|$))`,
   "iy",
 );
 // Exports that drop line breaks leave the rule in the middle of a line.

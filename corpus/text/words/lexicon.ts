@@ -75,6 +75,10 @@ export class Lexicon {
     return this.#kept.get(word)!;
   }
 
+  isKept(run: number): boolean {
+    return this.#kept.get(this.words[run]) === run;
+  }
+
   /** By run: 1 for a word that no document loses. */
   contentWords(): Uint8Array {
     return new Uint8Array(this.stoppedIn.length).map((_, run) => Number(this.stoppedIn[run] === 0));

@@ -22,9 +22,10 @@ interface Negated {
 }
 
 export function findNegated(
-  { scanned: { tokens, ends, runs }, lexicon: { stoppedIn }, languages }: Worded,
+  { scanned: { tokens, ends, runs }, lexicon, languages }: Worded,
   negators: TextRules["negators"],
 ): Negated[] {
+  const { stoppedIn } = lexicon;
   const spellings = new Map(negators);
   const isNegator = new Uint8Array(runs.length);
   runs.forEach((run, number) => isNegator[number] = Number(stoppedIn[number] !== 0 && spellings.has(run)));
@@ -34,7 +35,7 @@ export function findNegated(
     if ((stoppedIn[negator] & languages[document]) === 0) return;
     for (let at = from + 1; at < ends[document] && at <= from + 1 + MOST_BETWEEN; at++) {
       const run = tokens[at] >> FLAG_BITS;
-      if ((tokens[at] & (FOLLOWS | OPENS_LINE)) !== FOLLOWS || isNegator[run]) return;
+      if ((tokens[at] & (FOLLOWS | OPENS_LINE)) !== FOLLOWS || isNegator[run] || lexicon.isKept(run)) return;
       if ((stoppedIn[run] & languages[document]) === 0) {
         return void found.push({ at, document, negator: spellings.get(runs[negator])! });
       }

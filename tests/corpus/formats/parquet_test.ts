@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
 import { parquetWriteBuffer } from "npm:hyparquet-writer@0.17.0/src/index.js";
+import { Bytes } from "../../../corpus/input_rows.ts";
 import { readInput } from "../../../mod.ts";
 import { documentsIn, fileOf, listed } from "../../support/inputs.ts";
 import { range } from "../../support/numbers.ts";
@@ -43,13 +44,13 @@ Deno.test("cells keep their types, and long numbers their digits", async () => {
       "cat dog",
       "1152921504606846977",
       0.1,
-      new Date("2024-01-13T09:30Z"),
+      "2024-01-13T09:30:00",
       true,
       ["a", "b"],
       author,
-      null,
+      Bytes.of(0xff, 0xd8, 0xff),
     ],
-    [2, null, 3, null, null, false, [], null, null],
+    [2, null, 3, NaN, null, false, [], null, null],
   ]);
   assert.deepEqual([documents.metadata[0].tags, documents.metadata[0].author], [["a", "b"], author]);
   const tokens =

@@ -56,7 +56,9 @@ function choose(values: Float64Array, shares: Float64Array | undefined, sought: 
     if (count < values.length - lookAhead) {
       return [count, `Held-out documents bear out the first ${count} better than the rest`];
     }
-    return slight ? atCliff(slight) : [count, `Held-out documents bear out ${count}, with no end in sight`];
+    // With nothing else to go by, it is enough that a drop is larger than all the fall that follows it.
+    const last = slight ?? lastCliff(values, cliff.slight, 1);
+    return last ? atCliff(last) : [count, `Held-out documents bear out ${count}, with no end in sight`];
   }
   if (slight) return atCliff(slight);
   if (values.length < sought && values.at(-1)! > SELECTION.strong * values[1]) {
@@ -91,10 +93,10 @@ function addSmallTopics(
 }
 
 /** The last drop by `ratio` that the eigenvalues level off after. The first is the corpus's mean, and always large. */
-function lastCliff(values: Float64Array, ratio: number): number | undefined {
+function lastCliff(values: Float64Array, ratio: number, steepness = 2): number | undefined {
   for (let count = values.length - 1; count >= 2; count--) {
     const drop = values[count - 1] / values[count];
-    const isEnd = drop >= cliff.sheer || drop >= (values[count] / values[count + lookAhead]) ** 2;
+    const isEnd = drop >= cliff.sheer || drop >= (values[count] / values[count + lookAhead]) ** steepness;
     if (
       drop >= ratio && isEnd && values[count - 1] >= SELECTION.faint * values[1] &&
       (count < values.length - lookAhead || values[count - 1] > SELECTION.strong * values[1])

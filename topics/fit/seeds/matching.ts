@@ -43,8 +43,12 @@ export function matchSeeds(
       if (parts.length === 0) missed.push({ owner, word: seed });
       return parts.flatMap((word) => {
         if (frequencies[find(word)] > 0) return [find(word)];
-        missed.push({ owner, word });
-        return [];
+        // All its uses may have been joined into phrases.
+        const phrases = [...vocabulary.keys()].filter((known) =>
+          text && ` ${vocabulary[known]} `.includes(` ${word} `)
+        );
+        if (phrases.length === 0) missed.push({ owner, word });
+        return phrases;
       });
     });
     return { name: name?.trim(), words: [...new Set(words)] };

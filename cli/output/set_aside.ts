@@ -1,0 +1,45 @@
+// All that cleaning removes from some documents. They are read once more for it, so other runs need keep none of it.
+import { HIGHEST_LIMITS } from "../../core/limits.ts";
+import { finish } from "../../core/progress.ts";
+import { textsOf } from "../../corpus/text/documents.ts";
+import { detach } from "../../corpus/text/folding.ts";
+import { keysFor } from "../../corpus/text/forms/keys.ts";
+import { rereader } from "../../corpus/text/recounting.ts";
+import { SET_ASIDE_KINDS, type Tally } from "../../corpus/text/set_aside.ts";
+import { loadTools } from "../../topics/dataset/lookup.ts";
+import { csvCell } from "../../topics/export/csv_cell.ts";
+import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
+import type { Output } from "../io/outputs.ts";
+
+const BATCH_CHARACTERS = 2 ** 20;
+
+/** By kind, and then with the commonest pieces first. */
+export async function setAsideOutput(path: string, collection?: MatchedCollection): Promise<Output> {
+  const [documents, settings] = [collection?.documents, collection?.model.text];
+  const pieces = new Map(SET_ASIDE_KINDS.map((kind) => [kind, new Map<string, { count: number; last: number }>()]));
+  if (documents && settings) {
+    const { readProse, stemmers } = await loadTools(settings, documents);
+    const read = rereader(settings, readProse, keysFor(settings, stemmers));
+    for (let first = 0, end = 0; first < documents.length; first = end) {
+      const texts: string[] = [];
+      for (let size = 0; end < documents.length && size < BATCH_CHARACTERS; size += texts.at(-1)!.length + 1) {
+        texts.push(documents.isText(end++) ? documents.text(end - 1) : "");
+      }
+      const note: Tally["note"] = (kind, at, text) => {
+        const piece = detach(text().trim());
+        const { count = 0, last } = pieces.get(kind)!.get(piece) ?? {};
+        if (piece && last !== first + at) pieces.get(kind)!.set(piece, { count: count + 1, last: first + at });
+      };
+      finish(read(textsOf(texts), HIGHEST_LIMITS, { tally: { note } }));
+    }
+  }
+  function* lines(): Generator<string> {
+    yield "kind,documents,text\n";
+    for (const [kind, ofKind] of pieces) {
+      for (const [text, { count }] of [...ofKind].sort(([, a], [, b]) => b.count - a.count)) {
+        yield `${kind},${count},${csvCell(text)}\n`;
+      }
+    }
+  }
+  return { path, content: lines() };
+}
