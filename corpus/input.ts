@@ -10,6 +10,7 @@ import { type InputFolder, vocabularyPaths } from "./folders.ts";
 import { CATALOG, type Format, FORMAT_OPTIONS, needsWords } from "./formats/catalog.ts";
 import { detectFormat } from "./formats/detect.ts";
 import { foreignByContent } from "./formats/foreign.ts";
+import { identifyText } from "./formats/own_files.ts";
 import type { Input, ReadOptions, Source } from "./formats/parser.ts";
 import { type Content, pourText, type Reader, type Reading } from "./formats/reading.ts";
 import { type FindFile, type Item, listItems } from "./listing.ts";
@@ -162,6 +163,9 @@ function itemReader(
     try {
       if (isOnlyFile && bytes.isWhole && !/\S/.test(previewText(bytes.head, options.encoding))) {
         throw new KedgeError("invalid-request", `${name} is empty; wanted documents, counts or a matrix`);
+      }
+      if (item.mayBeOwn && identifyText(bytes.head)) {
+        throw new KedgeError("unknown-format", `${name} was written by Kedge, and is no document`);
       }
       const detected = options.inputFormat ??
         await detectFormat(bytes, { name: path, isDocument, likelyFormat }, options, allowance);

@@ -11,6 +11,9 @@ import type { ReadOptions } from "./formats/parser.ts";
 
 export type FindFile = (path: string) => InputFile | undefined;
 
+/** Among more files, one of Kedge's own cannot sway how a folder is read, and documents are looked at only as they are read. */
+const FEW_FILES = 100;
+
 /** A file that is no folder. */
 export interface Item {
   /** Its path among the files of the input. */
@@ -22,6 +25,8 @@ export interface Item {
   isOnlyFile: boolean;
   /** Whether the other files go on if this one cannot be read. */
   mayBeSkipped: boolean;
+  /** Whether it is to be passed over if Kedge has written it. */
+  mayBeOwn?: boolean;
   declared?: Pick<InputFile, "encoding" | "likelyFormat">;
   open(): Promise<FileBytes> | FileBytes;
   /** Opens the first of some other files that lies where this one does. */
@@ -51,7 +56,8 @@ export async function* listItems(
     const [own, others]: InputFile[][] = [[], []];
     for (const file of files) {
       // Any other may not stream twice.
-      const canLook = (isInZip || file.slice) && !isClutter(file.name);
+      const canLook = (isInZip || file.slice) && !isClutter(file.name) &&
+        (files.length <= FEW_FILES || !isDocumentFile(file));
       (canLook && await identify(file, allowance) ? own : others).push(file);
     }
     if (own.length === 0 || others.every(({ name }) => isClutter(name))) return { name, files };
@@ -76,6 +82,7 @@ export async function* listItems(
         isDocument: isDocument && !(isOnlyFile && isInZip),
         isOnlyFile,
         mayBeSkipped: !isOnlyFile,
+        mayBeOwn: isDocument && !isOnlyFile,
         open: () => FileBytes.open(file, label, allowance, isInZip),
         openBeside,
       };

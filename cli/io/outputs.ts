@@ -3,7 +3,7 @@ import { fstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ResourceError, UsageError } from "../errors.ts";
 import { inBatches, print } from "./files.ts";
-import type { Wanted } from "./replacing.ts";
+import { identifyAt, lossIn, type Wanted } from "./replacing.ts";
 
 export interface Output {
   path: string;
@@ -28,6 +28,8 @@ interface Claim {
   target?: string;
   /** The file that was there. */
   info?: Deno.FileInfo;
+  /** Whether that is one which a folder's reader opens, and then leaves out. */
+  isPassedOver?: boolean;
 }
 
 export class Outputs {
@@ -62,7 +64,9 @@ export class Outputs {
 
   /** For the files of a folder, which are known only once it has been read. */
   checkNotAmong(inputs: string[]): void {
-    for (const [path, { info }] of this.#claims) if (info) checkNotInput(path, info, inputs);
+    for (const [path, { info, isPassedOver }] of this.#claims) {
+      if (info && !isPassedOver) checkNotInput(path, info, inputs);
+    }
   }
 
   /**
@@ -135,9 +139,10 @@ export class Outputs {
       throw refuse("another output goes there too");
     }
     if (info) checkNotInput(path, info, inputs);
-    const loss = info && !this.#flags.force && await (await import("./replacing.ts")).lossIn(path, info, wanted);
+    const own = info && await identifyAt(path);
+    const loss = info && !this.#flags.force && await lossIn(path, info, own, wanted);
     if (loss) throw refuse(`${loss}; choose another name, or add --force to replace it`);
-    this.#claims.set(path, { target, info });
+    this.#claims.set(path, { target, info, isPassedOver: own?.kind === "result" || own?.kind === "report" });
   }
 }
 

@@ -21,15 +21,19 @@ const TITLES: Record<OwnFile["kind"], string> = {
   report: "a report",
 };
 
+export function identifyAt(path: string): Promise<OwnFile | undefined> {
+  return identify(new Disk().file(path), new Allowance(HIGHEST_LIMITS));
+}
+
 /** What would be lost with the file at `path`, if anything. */
 export async function lossIn(
   path: string,
   info: Deno.FileInfo,
+  own: OwnFile | undefined,
   { kinds, freshFit }: Wanted,
 ): Promise<string | undefined> {
   if (info.size === 0) return undefined;
   if (info.mode !== null && (info.mode & 0o222) === 0) return "it is read-only";
-  const own = await identify(new Disk().file(path), new Allowance(HIGHEST_LIMITS));
   if (!own || !kinds.includes(own.kind)) {
     return `it is ${own ? `${TITLES[own.kind]}, and not` : "there already, and is not"} ${TITLES[kinds[0]]} from Kedge`;
   }

@@ -16,6 +16,7 @@ const STARTS = {
   report: /Content-Security-Policy.*\n<title>Kedge<\/title>/,
 };
 const START_BYTES = 1000;
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** The time of every part of an exported workbook. No other program that saves it keeps that. */
 export const WORKBOOK_TIME: Date = new Date(2000, 0);
 
@@ -32,6 +33,15 @@ export function startsAsReport(start: string): boolean {
 /** Whether a table starts with the three columns that an export adds. */
 export function startsAsExport(names: readonly string[]): boolean {
   return STARTS.export.test(`\ufeff${names.slice(0, 3).join(",")}`);
+}
+
+/** For all but workbooks and Parquet, the first bytes tell. */
+export function identifyText(head: Uint8Array): OwnFile | undefined {
+  const start = decoder.decode(head.subarray(0, START_BYTES));
+  const kind = (Object.keys(STARTS) as OwnFile["kind"][]).find((kind) => STARTS[kind].test(start));
+  if (kind) return { kind };
+  const names = start.replace(/^\ufeff/, "").split(/[,;\t]/, 3).map((name) => name.replaceAll('"', ""));
+  return startsAsExport(names) ? { kind: "export", isChanged: true } : undefined;
 }
 
 /** Undefined for any other file, and for one that cannot be read. A file with no `slice` is streamed from its start. */
@@ -59,11 +69,7 @@ export async function identify(file: InputFile, allowance: Allowance): Promise<O
       if (!startsAsExport(schema.slice(1).map(({ name }) => name))) return undefined;
       return { kind: "export", isChanged: created_by !== "hyparquet" };
     }
-    const start = new TextDecoder("utf-8", { ignoreBOM: true }).decode(head);
-    const kind = (Object.keys(STARTS) as OwnFile["kind"][]).find((kind) => STARTS[kind].test(start));
-    if (kind) return { kind };
-    const names = start.replace(/^\ufeff/, "").replaceAll('"', "").split(/[,;\t]/);
-    return startsAsExport(names) ? { kind: "export", isChanged: true } : undefined;
+    return identifyText(head);
   } catch {
     // Whoever reads it in earnest will say what is wrong.
     return undefined;

@@ -86,6 +86,16 @@ Deno.test("a command runs again, and gives the same result although its outputs 
   assert.match((await succeed(folder.kedge("mine . --topics 3"))).stderr, /Read 1 file[^]*Passed over 10 files/);
 });
 
+Deno.test("a folder of many documents is read without the summary and the report in it", async () => {
+  using folder = workplace(Object.fromEntries(range(120, (at) => [`d/${at}.txt`, TEXTS[at % 90]])));
+  for (const _ of range(2)) {
+    assert.match(
+      (await succeed(folder.kedge("mine d --topics 3 --out d/o.txt --report d/r.html"))).stderr,
+      /Read 120 files/,
+    );
+  }
+});
+
 Deno.test("a new fit replaces no model that has the user's names or merges", async () => {
   const named = editModel(MODEL, { rename: { 0: MODEL.labels[0] } });
   const edited = [named, editModel(MODEL, { merge: [[0, 1]] }), { ...MODEL, names: MODEL.names.with(1, "Money") }];

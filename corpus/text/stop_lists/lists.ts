@@ -80,6 +80,8 @@ function wordsIn(list: string, language: string): string[] {
     const [before, after] = [pattern.slice(0, open), pattern.slice(close + 1)];
     for (const choice of pattern.slice(open + 1, close).split(",")) add(before + choice + after);
   };
-  fold(`${list} ${RESPELLINGS[language]?.(list) ?? ""}`).trim().split(/\s+/).forEach(add);
+  const spelt = `${list} ${RESPELLINGS[language]?.(list) ?? ""}`;
+  // The scanner drops Hebrew and Arabic vowel marks.
+  (/[\u0591-\u0670]/.test(spelt) ? fold(spelt) : spelt).trim().split(/\s+/).forEach(add);
   return words;
 }
