@@ -1,6 +1,4 @@
 // A row of the input is put together again from its document, so keeping it costs only the cells that reading changed.
-// deno-lint-ignore no-import-prefix -- only its types are used.
-import type { SchemaTree } from "npm:hyparquet@1.35.0/src/index.js";
 import type { Metadata } from "./corpus.ts";
 import { DAY_MS } from "./metadata/calendar.ts";
 import { detach } from "./text/folding.ts";
@@ -10,7 +8,8 @@ export const TEXT_JOINT = "\n. ";
 
 /** A Parquet column's type. */
 export interface StoredType {
-  tree: SchemaTree;
+  /** hyparquet's `SchemaTree`, which the library's published types may not name. */
+  tree: object;
   /** Whether its cells are timestamps, as text in ISO 8601. */
   isMoment: boolean;
   /** What the file's writer noted of its columns, such as their time zones, and this one's place among them. */

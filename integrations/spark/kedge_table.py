@@ -10,6 +10,8 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
+from kedge_program import KedgeError
+
 INFERS_PARTITIONS = "spark.sql.sources.partitionColumnTypeInference.enabled"
 
 
@@ -35,7 +37,12 @@ def read_table(spark: SparkSession, path: str) -> tuple[DataFrame, dict[str, pa.
 
 def with_partitions_as_named(spark: SparkSession, path: str) -> DataFrame:
     """A folder such as year=2024 gives a number, but zip=02134 stays text, since no number is spelt so."""
-    guessed = dict(spark.read.parquet(path).dtypes)
+    try:
+        guessed = dict(spark.read.parquet(path).dtypes)
+    except (PySparkException, Py4JJavaError) as error:
+        if "CANNOT_MERGE_SCHEMAS" in str(error):
+            check_parts_agree(spark, path)
+        raise
     spark.conf.set(INFERS_PARTITIONS, False)
     table = spark.read.parquet(path)
     spark.conf.unset(INFERS_PARTITIONS)
@@ -47,6 +54,16 @@ def with_partitions_as_named(spark: SparkSession, path: str) -> DataFrame:
         if table.where(~typed.cast("string").eqNullSafe(named)).isEmpty():
             table = table.withColumn(name, typed)
     return table
+
+
+def check_parts_agree(spark: SparkSession, path: str) -> None:
+    """Spark's own error names neither the column nor the files."""
+    first: dict[str, tuple[str, str]] = {}
+    for part in sorted(spark.read.parquet(path, mergeSchema=False).inputFiles()):
+        for name, kind in spark.read.parquet(part).dtypes:
+            known, where = first.setdefault(name.lower(), (kind, part))
+            if kind != known:
+                raise KedgeError(f"The column {name} is {known} in {where}, and {kind} in {part}; wanted one type")
 
 
 def restore_types(spark: SparkSession, path: str, types: dict[str, pa.DataType]) -> None:

@@ -1,7 +1,6 @@
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every first run would download it.
 import { ByteWriter, type KeyValue, ParquetWriter, type SchemaElement } from "npm:hyparquet-writer@0.17.0/src/index.js";
 import { asStored, writerFor } from "../../corpus/formats/parquet/types.ts";
-import type { StoredType } from "../../corpus/input_rows.ts";
 import { type Cell, cellText, toCell } from "./cells.ts";
 import type { Column } from "./table.ts";
 
@@ -16,6 +15,7 @@ const TYPES = {
   date: { type: "INT64", logical_type: { type: "TIMESTAMP", isAdjustedToUTC: false, unit: "MILLIS" } },
 } as const satisfies Record<Column["type"], Partial<SchemaElement>>;
 
+type Tree = Parameters<typeof writerFor>[0];
 type Typed = Pick<Column, "name" | "type" | "stored">;
 
 /** A column of a Parquet file keeps its type. Any other has the type of its cells, so those of a CSV file are all text. */
@@ -26,7 +26,7 @@ export function* writeParquet(
   const bytes = new ByteWriter();
   const root = { name: "root", num_children: columns.length };
   const elements = columns.map(({ name, type, stored }): SchemaElement[] => {
-    const [own, ...inner] = stored ? elementsOf(stored.tree) : [{ name, ...TYPES[type] }];
+    const [own, ...inner] = stored ? elementsOf(stored.tree as Tree) : [{ name, ...TYPES[type] }];
     return [{ ...own, name, repetition_type: "OPTIONAL" }, ...inner];
   });
   // The library would round some types and lacks others, so it writes the values as they are stored, and learns last of all
@@ -34,7 +34,7 @@ export function* writeParquet(
   const plain = columns.flatMap(({ stored }, at) => stored ? elements[at].map(asWritten) : elements[at]);
   const writer = new ParquetWriter({ writer: bytes, schema: [root, ...plain], kvMetadata });
   const writers = columns.map(({ type, stored }) =>
-    stored ? writerFor(stored.tree)! : (cell: unknown) => toValue(toCell(cell), type)
+    stored ? writerFor(stored.tree as Tree)! : (cell: unknown) => toValue(toCell(cell), type)
   );
   const takeBytes = (): Uint8Array => {
     const taken = bytes.getBytes().slice();
@@ -76,7 +76,7 @@ export function* writeParquet(
   yield takeBytes();
 }
 
-function elementsOf({ element, children }: StoredType["tree"]): SchemaElement[] {
+function elementsOf({ element, children }: Tree): SchemaElement[] {
   const own = { ...element } as SchemaElement;
   // The library writes the newer form of a whole number's type wrongly, and the older form says as much.
   if (own.logical_type?.type === "INTEGER") {
