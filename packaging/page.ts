@@ -20,7 +20,9 @@ async function bundle(entry: string): Promise<string> {
 }
 
 export async function buildPage(): Promise<string> {
-  const [script, engine, helper] = await Promise.all(PAGE_ENTRIES.map(bundle));
+  // Deno fetches its bundler on first use, and fails if two processes do that at once.
+  const helper = await bundle(PAGE_ENTRIES[2]);
+  const [script, engine] = await Promise.all(PAGE_ENTRIES.slice(0, 2).map(bundle));
   await esbuild.stop();
   if (/<\/script|<!--/i.test(script)) throw new Error("The page's script could not stand in a page");
   return pageHtml(script, { engine, helper, formats: FORMATS });

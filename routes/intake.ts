@@ -78,6 +78,8 @@ export class Intake {
           ledger = route === "models" ? this.#models : this.#large;
         }
         if (!ledger.makeRoom(size - holding.bytes, (other) => other !== holding && other.isSlow)) {
+          // At once, or the uploads beside it would be refused for the same bytes.
+          release();
           throw lanes.poolFor(route, size).busy(
             `The service holds its limit of ${megabytes(ledger.limit)} of requests`,
           );

@@ -34,6 +34,7 @@ const NOISE = {
     "-- \nFortune favours the bold, and my cat.",
     "-- \r\nAnn Lee\r\nhead of parcels",
     "--\nAnn Lee",
+    "<div>--&nbsp;<br>a saying of mine</div>",
     "Kind regards,\n\nAnn van Lee\nHead of Sales | Example Ltd\nphone: 020 7946 0000 ann@example.org",
     "Mit freundlichen Grüßen\nAnn Müller",
     "<div>-- <br>a saying of mine</div>",
@@ -209,7 +210,7 @@ Deno.test("prose outlasts any mixture of noise, and without markup both readers 
     const pick = (list: string[]) => list[Math.floor(random() * list.length)];
     const sentence = () =>
       Array.from({ length: 8 }, () => pick(["card", "Käse", "договор", "R&D", "<3", "a < b"])).join(" ");
-    const noise = Object.values(NOISE).flat().filter((passage) => !/Original|-- /.test(passage));
+    const noise = Object.values(NOISE).flat().filter((passage) => !/Original|--[ &]/.test(passage));
     const sentences = Array.from({ length: 4 }, () => `Our ${sentence()}.`);
     const text = sentences.map((own) => `${own}\n\n${pick(noise)}`).join("\n\n");
     assert.deepEqual(read(text).split("\n").filter(Boolean), sentences);

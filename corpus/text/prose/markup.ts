@@ -63,10 +63,11 @@ export function withoutHtml(text: string, note: Note): string {
     if (breaks > 0) {
       // White space beside a block is the source's layout.
       if (!(passage = passage.trimStart())) return;
-      while (parts.at(-1)?.trim() === "") parts.pop();
-      passage = "\n".repeat(Math.min(breaks, 2)) + passage;
       // The space after "--" is what marks a signature.
-      if (parts.length > 0 && !/(?:^|\n)-- $/.test(parts.at(-1)!)) parts.push(parts.pop()!.trimEnd());
+      const endsInDelimiter = /(?:^|\n)--[ \u00a0]$/.test(parts.slice(-2).map((part) => part.slice(-4)).join(""));
+      while (!endsInDelimiter && parts.at(-1)?.trim() === "") parts.pop();
+      passage = "\n".repeat(Math.min(breaks, 2)) + passage;
+      if (parts.length > 0 && !endsInDelimiter) parts.push(parts.pop()!.trimEnd());
       breaks = 0;
     }
     parts.push(quoteDepth > 0 ? passage.replaceAll("\n", "\n> ") : passage);

@@ -6,9 +6,9 @@ const CLOSINGS = `--|(?:(?:with )?(?:best|kind|kindest|warm|warmest|many) )?(?:r
   |(?:all the )?best|(?:yours )?(?:sincerely|faithfully|truly)|thanks (?:and|&) regards|mfg
   |(?:mit freundlichen|freundliche|viele|beste|liebe) gr(?:ü|ue)(?:ß|ss)en?|(?:bien )?cordialement|saludos(?: cordiales)?
   |un saludo|atentamente|atenciosamente|(?:cordiali|distinti) saluti|met vriendelijke groet(?:en)?
-  |med v[äe]nn?lig h(?:älsning|ilsen)|pozdrawiam|с уважением`.replace(/\n */g, "");
-const CLOSING = new RegExp(`(?:${CLOSINGS})[,.! \\t\\r]{0,4}(?:\\n|$)`, "iy");
-const DELIMITER = /^-- \r?$/;
+  |med v[äe]nn?lig h(?:älsning|ilsen)|pozdrawiam|с уважением`.replace(/\n */g, "").replaceAll(" ", "[ \\u00a0]");
+const CLOSING = new RegExp(`(?:${CLOSINGS})[,.! \\u00a0\\t\\r]{0,4}(?:\\n|$)`, "iy");
+const DELIMITER = /^--[ \u00a0]\r?$/;
 const POSTSCRIPT = /^\s*p\.? ?s\b/i;
 const MOST = { lines: 8, wordsInName: 10 };
 
