@@ -81,7 +81,7 @@ export class Outputs {
     const { save } = this.#flags;
     let current = save;
     try {
-      for (const { path, content } of [...this.#backup(given), ...given]) {
+      for (const { path, content } of [...given, ...this.#backup(given)]) {
         const { target, info } = this.#claims.get(current = path)!;
         const draft = target && draftFor(target);
         if (draft) drafts.push({ path, draft, target });
