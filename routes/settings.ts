@@ -65,7 +65,8 @@ export function readSettings(variable: (name: string) => string | undefined, cor
   const scale = megabytes / sizing.worker / workers;
   const bodyBytes = whole("KEDGE_MAX_BODY_BYTES", 12 * MIB * scale, 1024, 256 * MIB);
   const inflatedBytes = whole("KEDGE_MAX_INFLATED_BYTES", bodyBytes, 1, HIGHEST_LIMITS.inflatedBytes);
-  const heldBytes = (Math.max(workers, 2) + 2) * bodyBytes;
+  // Without the flags one Worker serves an instance that has two with them, and as many uploads may arrive.
+  const heldBytes = (Math.max(workers, isTuned ? 1 : 2) + 2) * bodyBytes;
   const spare = 1e6 * (sizing.usable * megabytes - IDLE_MB.process - workers * IDLE_MB.worker) - heldBytes;
   const lowered = (name: string, limit: keyof Limits, fallback: number): Partial<Limits> => ({
     [limit]: whole(`KEDGE_MAX_${name}`, fallback, 1, Math.min(HIGHEST_LIMITS[limit], Number.MAX_SAFE_INTEGER)),
