@@ -27,9 +27,9 @@ export {
   readMetadata,
   update,
 } from "./runtimes/library.ts";
-export type { DocumentIndex, SimilarDocument, SimilarQuery } from "./topics/analysis/similar.ts";
-export type { ExportFormat } from "./topics/export/formats.ts";
-export type { Exported } from "./topics/export/result_export.ts";
+export type { DocumentIndex, SimilarDocument, SimilarQuery } from "./topics/ask/similar.ts";
+export type { ExportFormat } from "./topics/rows/formats.ts";
+export type { Exported } from "./topics/rows/result_export.ts";
 export { editModel, type ModelEdits } from "./topics/model/edit.ts";
 export { loadModel, saveModel } from "./topics/model/model_file.ts";
 export type { FitOptions, Seed } from "./topics/request/options.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { megabytes } from "../core/errors.ts";
-import { EXPORT_FORMATS } from "../topics/export/formats.ts";
+import { EXPORT_FORMATS } from "../topics/rows/formats.ts";
 import { fitOptionsSchema, readOptionsSchema } from "../topics/request/options.ts";
 import { inferSchema, jsonSchemaHints, requestSchema } from "../topics/request/request.ts";
 import { updateOptionsShape, updateSchema } from "../topics/update/request.ts";

@@ -8,11 +8,11 @@ import type { Metadata } from "../corpus/corpus.ts";
 import type { InputFile, InputFolder } from "../corpus/folders.ts";
 import type { Input, ReadOptions } from "../corpus/formats/parser.ts";
 import { readFiles, readRecords } from "../corpus/input.ts";
-import type { DocumentIndex } from "../topics/analysis/similar.ts";
+import type { DocumentIndex } from "../topics/ask/similar.ts";
 import { type Context, startJob } from "../topics/context.ts";
 import type { Mined } from "../topics/describe/describe.ts";
-import type { ExportFormat } from "../topics/export/formats.ts";
-import type { Exported } from "../topics/export/result_export.ts";
+import type { ExportFormat } from "../topics/rows/formats.ts";
+import type { Exported } from "../topics/rows/result_export.ts";
 import { inferTopics } from "../topics/infer.ts";
 import { mineTopics } from "../topics/mine.ts";
 import {
@@ -112,7 +112,7 @@ export async function exportRows(
   result: MineResult | InferResult,
   format: ExportFormat,
 ): Promise<Exported> {
-  const { exportResult } = await import("../topics/export/result_export.ts");
+  const { exportResult } = await import("../topics/rows/result_export.ts");
   return await exportResult(request, result, format, startJob(sharedRuntime()));
 }
 
@@ -121,6 +121,6 @@ export async function indexDocuments(
   request: Omit<InferRequest, "by">,
   { onProgress, signal }: InferSettings = {},
 ): Promise<DocumentIndex> {
-  const { buildIndex } = await import("../topics/analysis/similar.ts");
+  const { buildIndex } = await import("../topics/ask/similar.ts");
   return await buildIndex(parseInferRequest(request), startJob({ ...sharedRuntime(), signal }, onProgress));
 }

@@ -1,13 +1,13 @@
 import { finish, follow } from "../core/progress.ts";
 import type { Runtime } from "../core/runtime.ts";
 import { toDocuments } from "../corpus/text/documents.ts";
-import { planAnalyses, withMetadata } from "./analysis/analyses.ts";
+import { planAnalyses, withMetadata } from "./ask/analyses.ts";
 import type { Context } from "./context.ts";
 import { collectCounts, type Collection, idWarnings } from "./dataset/collection.ts";
 import { loadTools, Lookup } from "./dataset/lookup.ts";
-import { MatchedCollection } from "./model/matched_collection.ts";
+import { MatchedCollection } from "./tag/matched_collection.ts";
 import { openModel } from "./model/model_file.ts";
-import { PreparedModel } from "./model/prepared_model.ts";
+import { PreparedModel } from "./tag/prepared_model.ts";
 import type { TopicModel } from "./model/topic_model.ts";
 import type { InferRequest } from "./request/request.ts";
 import { checkMemory, checkWork, inferenceWork, sharesBytes } from "./resource_estimates.ts";

@@ -1,9 +1,9 @@
-import { planAnalyses, withMetadata } from "./analysis/analyses.ts";
+import { planAnalyses, withMetadata } from "./ask/analyses.ts";
 import type { Context } from "./context.ts";
 import { countCorpus } from "./dataset/corpus.ts";
 import { prepareDataset } from "./dataset/dataset.ts";
 import { describeFit, type Extras, type Mined } from "./describe/describe.ts";
-import { fitChosenTopics, type FitProblem, fitTopics, poseProblem } from "./fit/fit.ts";
+import { fitChosenTopics, type FitProblem, fitTopics, poseProblem } from "./learn/fit.ts";
 import type { Recipe } from "./recipe.ts";
 import type { FitOptions } from "./request/options.ts";
 import type { MineRequest } from "./request/request.ts";

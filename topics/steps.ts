@@ -15,15 +15,15 @@ import type { Pivoting } from "../solvers/qr/pivoting.ts";
 import { ActiveSetSolver } from "../solvers/simplex/active_set.ts";
 import { ExponentiatedGradientSolver } from "../solvers/simplex/exponentiated_gradient.ts";
 import { type Outcome, projectOntoSimplex as projectInto } from "../solvers/simplex/problem.ts";
-import { rowsFromMatrix, type WordRows } from "./fit/classic/cooccurrence.ts";
+import { rowsFromMatrix, type WordRows } from "./learn/classic/cooccurrence.ts";
 
 export type { BagsOfWords as Corpus } from "../corpus/corpus.ts";
 export { statistics, weighByIdf } from "../corpus/statistics.ts";
 export { compact, trim } from "../corpus/trimming.ts";
 export type { DenseMatrix } from "../solvers/matrix/dense.ts";
 export type { SparseMatrix } from "../solvers/matrix/sparse.ts";
-export { cooccurrence } from "./fit/classic/cooccurrence.ts";
-export { recoverTopics } from "./fit/recovery.ts";
+export { cooccurrence } from "./learn/classic/cooccurrence.ts";
+export { recoverTopics } from "./learn/recovery.ts";
 
 /** Checks and compresses a documents-by-words matrix. Without `vocabulary`, a word is its index. */
 export function toCorpus(counts: MatrixInput, vocabulary?: readonly string[]): BagsOfWords {

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import Papa from "papaparse";
 import { readExample } from "../../cli/io/example.ts";
-import { writeParquet } from "../../topics/export/parquet.ts";
-import { writeXlsx } from "../../topics/export/xlsx.ts";
+import { writeParquet } from "../../topics/rows/parquet.ts";
+import { writeXlsx } from "../../topics/rows/xlsx.ts";
 import { command, reader, takeTurns } from "../contenders.ts";
 import type { Setting } from "../section.ts";
 import { median, printTable } from "../table.ts";

@@ -2,7 +2,7 @@ import { compact, trim } from "../../corpus/trimming.ts";
 import { type DenseMatrix, rowOf } from "../../solvers/matrix/dense.ts";
 import { toDense } from "../../solvers/matrix/row_matrix.ts";
 import { fromEntries, type SparseMatrix, toEntries, transpose } from "../../solvers/matrix/sparse.ts";
-import { cooccurrence } from "../../topics/fit/classic/cooccurrence.ts";
+import { cooccurrence } from "../../topics/learn/classic/cooccurrence.ts";
 import type { Recipe } from "../../topics/recipe.ts";
 import { readCorpus, trainingPart } from "../corpora.ts";
 import { fitAndScore } from "../in_process.ts";

@@ -1,7 +1,7 @@
 import { printable } from "../../core/errors.ts";
 import { follow, type OnProgress } from "../../core/progress.ts";
-import { briefCsv, formatCsv, formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
-import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
+import { briefCsv, formatCsv, formatDocumentsCsv } from "../../topics/rows/documents_csv.ts";
+import type { MatchedCollection } from "../../topics/tag/matched_collection.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
 
 /** With more shares than this, each output works them out again, and none are held. */

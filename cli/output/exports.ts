@@ -2,9 +2,9 @@ import { extname } from "node:path";
 import { describe, type Warning } from "../../core/errors.ts";
 import type { OnProgress } from "../../core/progress.ts";
 import { Documents } from "../../corpus/text/documents.ts";
-import { checkExportRows, EXPORT_FORMATS, type ExportFormat } from "../../topics/export/formats.ts";
-import type { ExportedResult } from "../../topics/export/table.ts";
-import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
+import { checkExportRows, EXPORT_FORMATS, type ExportFormat } from "../../topics/rows/formats.ts";
+import type { ExportedResult } from "../../topics/rows/table.ts";
+import type { MatchedCollection } from "../../topics/tag/matched_collection.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
 import { UsageError } from "../errors.ts";
 import type { Output } from "../io/outputs.ts";
@@ -30,7 +30,7 @@ export async function exportOutputs(
   const outputs: Output[] = [];
   for (const path of paths) {
     const [{ exportFile }, { eachEntry }] = await Promise.all([
-      import("../../topics/export/export.ts"),
+      import("../../topics/rows/export.ts"),
       import("./documents.ts"),
     ]);
     const { length, documents } = collection;

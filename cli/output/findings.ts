@@ -1,6 +1,6 @@
 // Trends, means and effects, for a person to read.
 import { printable } from "../../core/errors.ts";
-import { type Finding, type Findings, listFindings } from "../../topics/groups/findings.ts";
+import { type Finding, type Findings, listFindings } from "../../topics/ask/groups/findings.ts";
 import type { Analyses, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";
 import { shorten, style, widthOf, wrapText } from "./terminal_text.ts";

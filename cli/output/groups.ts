@@ -1,6 +1,6 @@
 import { printable } from "../../core/errors.ts";
 import { DAY_MS, periodOf } from "../../corpus/metadata/calendar.ts";
-import { peakGroup, tellingGroups } from "../../topics/groups/peak.ts";
+import { peakGroup, tellingGroups } from "../../topics/ask/groups/peak.ts";
 import type { Group, Groups, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";
 import { shorten, style, widthOf, wrapText } from "./terminal_text.ts";

@@ -2,7 +2,7 @@
 import { describe, listSome, plural, type Warning } from "../../core/errors.ts";
 import { CATALOG } from "../../corpus/formats/catalog.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
-import { isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
+import { isShaky, SHAKY_MEANING } from "../../topics/ask/shaky.ts";
 import { formatNoTopic } from "../../topics/describe/no_topic_text.ts";
 import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
 import type { MineResult, Size, TextReport, Topic } from "../../topics/result.ts";

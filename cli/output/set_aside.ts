@@ -7,8 +7,8 @@ import { keysFor } from "../../corpus/text/forms/keys.ts";
 import { rereader } from "../../corpus/text/recounting.ts";
 import { SET_ASIDE_KINDS, type Tally } from "../../corpus/text/set_aside.ts";
 import { loadTools } from "../../topics/dataset/lookup.ts";
-import { csvCell } from "../../topics/export/csv_cell.ts";
-import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
+import { csvCell } from "../../topics/rows/csv_cell.ts";
+import type { MatchedCollection } from "../../topics/tag/matched_collection.ts";
 import type { Output } from "../io/outputs.ts";
 
 const BATCH_CHARACTERS = 2 ** 20;

@@ -1,6 +1,6 @@
 import { printable } from "../../core/errors.ts";
 import { stripVTControlCharacters } from "node:util";
-import { formatStability, isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
+import { formatStability, isShaky, SHAKY_MEANING } from "../../topics/ask/shaky.ts";
 import { isPresent } from "../../topics/describe/shown_words.ts";
 import type { Topic, WeightedWord } from "../../topics/result.ts";
 import { align } from "./table.ts";

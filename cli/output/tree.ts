@@ -1,6 +1,6 @@
 // The topics as a few themes, and those that share documents.
 import { plural, printable } from "../../core/errors.ts";
-import { broadThemes } from "../../topics/analysis/themes.ts";
+import { broadThemes } from "../../topics/ask/themes.ts";
 import type { Analyses, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";
 import { shorten, style } from "./terminal_text.ts";

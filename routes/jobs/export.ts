@@ -1,7 +1,7 @@
 // With `export` in its query, a job is answered by a file of its rows, in place of its result.
 import { KedgeError } from "../../core/errors.ts";
 import type { Context } from "../../topics/context.ts";
-import { type ExportFormat, parseExportFormat } from "../../topics/export/formats.ts";
+import { type ExportFormat, parseExportFormat } from "../../topics/rows/formats.ts";
 import type { MineRequest } from "../../topics/request/request.ts";
 import type { InferResult, MineResult } from "../../topics/result.ts";
 import type { Answer, Job } from "../protocol.ts";
@@ -41,7 +41,7 @@ export async function exportAnswer(
   format: ExportFormat,
   context: Context,
 ): Promise<Pick<Answer, "pieces" | "headers">> {
-  const { exportResult } = await import("../../topics/export/result_export.ts");
+  const { exportResult } = await import("../../topics/rows/result_export.ts");
   const { bytes, warnings } = await exportResult(request, result, format, context);
   const codes = [...new Set(warnings.map(({ code }) => code))];
   return {

@@ -1,6 +1,6 @@
 // How a column is sorted into groups and periods.
 import assert from "node:assert/strict";
-import { findGrouping } from "../../topics/groups/grouping.ts";
+import { findGrouping } from "../../topics/ask/groups/grouping.ts";
 import { range } from "../support/numbers.ts";
 import { documentsOf } from "../support/runtime.ts";
 

@@ -5,7 +5,7 @@ import { steps } from "../../mod.ts";
 import { BackendFailure } from "../../solvers/backend.ts";
 import { openReferenceBackend } from "../../solvers/reference/backend.ts";
 import { startJob } from "../../topics/context.ts";
-import { rowsFromCounts } from "../../topics/fit/classic/cooccurrence.ts";
+import { rowsFromCounts } from "../../topics/learn/classic/cooccurrence.ts";
 import { mineTopics } from "../../topics/mine.ts";
 import { gpuTest, openGpu } from "../support/backends.ts";
 import { withoutTimings } from "../support/commands.ts";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { steps } from "../../mod.ts";
 import { transposeDense } from "../../solvers/matrix/dense.ts";
-import { rowsFromCounts } from "../../topics/fit/classic/cooccurrence.ts";
+import { rowsFromCounts } from "../../topics/learn/classic/cooccurrence.ts";
 import { backendTest } from "../support/backends.ts";
 import {
   assertClose,

@@ -1,5 +1,5 @@
 // Corpora in which it is known which trends and effects exist, and which of them Kedge reports.
-import { planAnalyses } from "../../topics/analysis/analyses.ts";
+import { planAnalyses } from "../../topics/ask/analyses.ts";
 import { startJob } from "../../topics/context.ts";
 import { range, scaledToOne, total } from "./numbers.ts";
 import { seeded } from "./random.ts";

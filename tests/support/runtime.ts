@@ -5,8 +5,8 @@ import { Phases, startJob } from "../../topics/context.ts";
 import { countCorpus } from "../../topics/dataset/corpus.ts";
 import { prepareDataset } from "../../topics/dataset/dataset.ts";
 import { rankTopics } from "../../topics/describe/topics.ts";
-import { poseProblem, runMethod } from "../../topics/fit/fit.ts";
-import { countTopics } from "../../topics/fit/topic_count.ts";
+import { poseProblem, runMethod } from "../../topics/learn/fit.ts";
+import { countTopics } from "../../topics/learn/topic_count.ts";
 import { mineTopics } from "../../topics/mine.ts";
 import { parseRequest } from "../../topics/request/request.ts";
 

@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { infer, mine } from "../../mod.ts";
 import { inferResultSchema, mineResultSchema } from "../../routes/schemas.ts";
-import { intervalsAmong } from "../../topics/groups/comparisons.ts";
-import { findGrouping } from "../../topics/groups/grouping.ts";
-import { Cell, Regression } from "../../topics/groups/regression.ts";
-import { risesSteadily } from "../../topics/groups/steadiness.ts";
+import { intervalsAmong } from "../../topics/ask/groups/comparisons.ts";
+import { findGrouping } from "../../topics/ask/groups/grouping.ts";
+import { Cell, Regression } from "../../topics/ask/groups/regression.ts";
+import { risesSteadily } from "../../topics/ask/groups/steadiness.ts";
 import { postJson } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, inner, range, total } from "../support/numbers.ts";

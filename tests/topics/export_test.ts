@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import Papa from "papaparse";
 import { exportRows, infer, mine, readInput } from "../../mod.ts";
-import { checkExportRows } from "../../topics/export/formats.ts";
+import { checkExportRows } from "../../topics/rows/formats.ts";
 import { readParquet, readSpreadsheetCsv, readWorkbook } from "../support/exported.ts";
 import { fileOf, sentences } from "../support/inputs.ts";
 import { assertClose, range } from "../support/numbers.ts";

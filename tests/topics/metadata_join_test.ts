@@ -1,6 +1,6 @@
 // A table that is joined to the documents by id.
 import assert from "node:assert/strict";
-import { joinMetadata } from "../../topics/analysis/metadata_join.ts";
+import { joinMetadata } from "../../topics/ask/metadata_join.ts";
 import { documentsOf, runtime } from "../support/runtime.ts";
 
 function join(ids, records, metadata) {

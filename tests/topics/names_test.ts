@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { mine } from "../../mod.ts";
 import { chooseNames } from "../../topics/describe/names.ts";
-import { mergeDown } from "../../topics/fit/refined/merging.ts";
+import { mergeDown } from "../../topics/learn/refined/merging.ts";
 import { SUBJECTS } from "../support/inputs.ts";
 import { range } from "../support/numbers.ts";
 import { seeded } from "../support/random.ts";

@@ -1,7 +1,7 @@
 // The schedule of passes, on sums that are made up.
 import assert from "node:assert/strict";
-import { openingPriors } from "../../topics/fit/refined/measures.ts";
-import { nextStep, openingStep } from "../../topics/fit/refined/schedule.ts";
+import { openingPriors } from "../../topics/learn/refined/measures.ts";
+import { nextStep, openingStep } from "../../topics/learn/refined/schedule.ts";
 import { DOCUMENT_RECIPE } from "../../topics/recipe.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
 import { between, forAll, randoms } from "../support/random.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spellWord } from "../../bench/planted_text.ts";
-import { selectTopics } from "../../topics/fit/auto/selection.ts";
+import { selectTopics } from "../../topics/learn/auto/selection.ts";
 import { sampleFile } from "../../web/workbench/sample.ts";
 import { gpuTest } from "../support/backends.ts";
 import { postJson, runMine, tempFolder, withoutTimings } from "../support/commands.ts";

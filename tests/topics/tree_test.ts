@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { formatTree } from "../../cli/output/tree.ts";
 import { mine } from "../../mod.ts";
-import { Company } from "../../topics/analysis/company.ts";
-import { broadThemes } from "../../topics/analysis/themes.ts";
-import { mergeByWard } from "../../topics/analysis/tree.ts";
+import { Company } from "../../topics/ask/company.ts";
+import { broadThemes } from "../../topics/ask/themes.ts";
+import { mergeByWard } from "../../topics/ask/tree.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
 import { TWO_BLOCKS } from "../support/planted.ts";
 import { between, forAll, randoms, seeded } from "../support/random.ts";

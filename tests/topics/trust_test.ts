@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { infer, loadModel, mine, saveModel } from "../../mod.ts";
-import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
-import { Calibration } from "../../topics/model/trust/calibration.ts";
-import { estimateHistory } from "../../topics/model/trust/estimated_history.ts";
+import { formatDocumentsCsv } from "../../topics/rows/documents_csv.ts";
+import { Calibration } from "../../topics/tag/trust/calibration.ts";
+import { estimateHistory } from "../../topics/tag/trust/estimated_history.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
 import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
 import { between, forAll, randoms, seeded } from "../support/random.ts";

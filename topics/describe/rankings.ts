@@ -1,5 +1,5 @@
 import { Leaders } from "../../solvers/matrix/leaders.ts";
-import type { WordMatrix } from "../fit/recovery.ts";
+import type { WordMatrix } from "../learn/recovery.ts";
 
 export interface Rankings {
   /** P(word). */

@@ -1,6 +1,6 @@
 import type { Dataset } from "../dataset/dataset.ts";
-import { topicsFromCounts, type WordMatrix } from "../fit/recovery.ts";
-import type { FitState, SeededTopic } from "../fit/state.ts";
+import { topicsFromCounts, type WordMatrix } from "../learn/recovery.ts";
+import type { FitState, SeededTopic } from "../learn/state.ts";
 import type { Origin } from "../model/topic_model.ts";
 import { DESCRIPTION, NAMES } from "../recipe.ts";
 import type { Topic, WeightedWord } from "../result.ts";

@@ -3,7 +3,7 @@ import { EntryList } from "../../corpus/entry_list.ts";
 import { excerptOf } from "../../corpus/text/documents.ts";
 import type { ProseReader } from "../../corpus/text/prose/prose.ts";
 import { fromEntries, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
-import type { MatchedCollection } from "../model/matched_collection.ts";
+import type { MatchedCollection } from "../tag/matched_collection.ts";
 import type { TopicModel } from "../model/topic_model.ts";
 import { DESCRIPTION } from "../recipe.ts";
 import type { TypicalDocument } from "../result.ts";

@@ -1,5 +1,5 @@
 import type { TextSettings } from "../../corpus/text/settings.ts";
-import type { WordMatrix } from "../fit/recovery.ts";
+import type { WordMatrix } from "../learn/recovery.ts";
 import { DOCUMENT_PRIOR } from "../recipe.ts";
 import type { FitOptions } from "../request/options.ts";
 

@@ -5,7 +5,7 @@ import { columnSums, normalize, rowOf, zeros } from "../../solvers/matrix/dense.
 import { settledIn, wordMatrixOf } from "../describe/inferred.ts";
 import { describeWords } from "../describe/topics.ts";
 import { joinParts, partsOf, type TopicModel } from "../model/topic_model.ts";
-import { estimateHistory } from "../model/trust/estimated_history.ts";
+import { estimateHistory } from "../tag/trust/estimated_history.ts";
 import { DEFAULT_WORDS } from "../request/options.ts";
 import { LEARNING } from "../update/constants.ts";
 import { mixtureFromCounts } from "../update/next_model.ts";

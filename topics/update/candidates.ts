@@ -8,8 +8,8 @@ import { mapEntries, rowSums, withoutEmptyRows } from "../../solvers/matrix/spar
 import { type Context, startJob } from "../context.ts";
 import { countCorpus } from "../dataset/corpus.ts";
 import { prepareDataset } from "../dataset/dataset.ts";
-import { fitTopics, poseProblem } from "../fit/fit.ts";
-import { TooManyTopics } from "../fit/topic_count.ts";
+import { fitTopics, poseProblem } from "../learn/fit.ts";
+import { TooManyTopics } from "../learn/topic_count.ts";
 import type { FitOptions } from "../request/options.ts";
 import type { Batch } from "./batch.ts";
 import { NEW_TOPICS } from "./constants.ts";

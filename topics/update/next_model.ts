@@ -1,8 +1,8 @@
 // From the old counts and the new ones to the updated model's numbers.
 import { columnSums, type DenseMatrix, rowOf, sum, zeros } from "../../solvers/matrix/dense.ts";
-import { topicsFromCounts } from "../fit/recovery.ts";
+import { topicsFromCounts } from "../learn/recovery.ts";
 import { type History, type Mixture, type Parts, type Scored, toMixture } from "../model/topic_model.ts";
-import { SAMPLE_SIZE } from "../model/trust/sample.ts";
+import { SAMPLE_SIZE } from "../tag/trust/sample.ts";
 import type { Batch } from "./batch.ts";
 import { LEARNING } from "./constants.ts";
 import type { Past } from "./past.ts";

@@ -1,5 +1,5 @@
 // One topic: its name, its words and its documents.
-import { formatStability, isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
+import { formatStability, isShaky, SHAKY_MEANING } from "../../topics/ask/shaky.ts";
 import { documentCard } from "./document_card.ts";
 import { button, counted, html, percent, styled, tinted } from "./dom.ts";
 import { pictureButtons } from "./pictures.ts";

@@ -1,5 +1,5 @@
 // A report: the viewer, on the data in its own file.
-import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
+import { formatDocumentsCsv } from "../../topics/rows/documents_csv.ts";
 import { DocumentTable } from "../report/document_table.ts";
 import { parseBlock, type Report, reportPieces, type Shell } from "../report/report.ts";
 import { html, show } from "./dom.ts";

@@ -2,7 +2,7 @@
 // deno-lint-ignore-file no-import-prefix -- in deno.json's imports, every user would download these.
 import { select } from "npm:d3-selection@3.0.1";
 import { zoom } from "npm:d3-zoom@3.0.1";
-import { isShaky } from "../../topics/analysis/shaky.ts";
+import { isShaky } from "../../topics/ask/shaky.ts";
 import { button, html, percent, svg, tinted } from "./dom.ts";
 import { pictureButtons } from "./pictures.ts";
 import { layOut, MAP } from "./plots/layout.ts";

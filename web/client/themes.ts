@@ -1,5 +1,5 @@
 // The tree of topics, cut into a few broad themes that open into narrower ones.
-import { broadThemes } from "../../topics/analysis/themes.ts";
+import { broadThemes } from "../../topics/ask/themes.ts";
 import { button, html, percent, styled, tinted } from "./dom.ts";
 import { pictureButtons } from "./pictures.ts";
 import type { State } from "./state.ts";

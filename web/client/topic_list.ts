@@ -1,5 +1,5 @@
 // All the topics at once, as a list that also serves the keyboard.
-import { isShaky, SHAKY_MEANING } from "../../topics/analysis/shaky.ts";
+import { isShaky, SHAKY_MEANING } from "../../topics/ask/shaky.ts";
 import { button, html, percent, styled, tinted } from "./dom.ts";
 import type { State } from "./state.ts";
 

@@ -1,10 +1,10 @@
 // A model applied to its documents: what the viewer lists, and what it says of them.
 import { follow, type Pausable } from "../../core/progress.ts";
-import { planAnalyses } from "../../topics/analysis/analyses.ts";
+import { planAnalyses } from "../../topics/ask/analyses.ts";
 import type { Context } from "../../topics/context.ts";
 import { describeInferred, settledIn, wordMatrixOf } from "../../topics/describe/inferred.ts";
 import { describeWords } from "../../topics/describe/topics.ts";
-import { DOCUMENTS_PER_REPORT, type MatchedCollection } from "../../topics/model/matched_collection.ts";
+import { DOCUMENTS_PER_REPORT, type MatchedCollection } from "../../topics/tag/matched_collection.ts";
 import { encodeModel, toBase64 } from "../../topics/model/model_file.ts";
 import type { TopicModel } from "../../topics/model/topic_model.ts";
 import { DEFAULT_WORDS, type FitOptions } from "../../topics/request/options.ts";

@@ -1,13 +1,13 @@
 // All that the page asks of the engine. Each method is one job, and is told all that it needs, so none depends on another.
 import { KedgeError } from "../../core/errors.ts";
 import { toDocuments } from "../../corpus/text/documents.ts";
-import { planAnalyses } from "../../topics/analysis/analyses.ts";
+import { planAnalyses } from "../../topics/ask/analyses.ts";
 import type { Context } from "../../topics/context.ts";
-import { exportFile } from "../../topics/export/export.ts";
-import type { ExportFormat } from "../../topics/export/formats.ts";
+import { exportFile } from "../../topics/rows/export.ts";
+import type { ExportFormat } from "../../topics/rows/formats.ts";
 import { Matcher } from "../../topics/infer.ts";
 import { mineTopics } from "../../topics/mine.ts";
-import { formatDocumentsCsv } from "../../topics/model/documents_csv.ts";
+import { formatDocumentsCsv } from "../../topics/rows/documents_csv.ts";
 import { editModel } from "../../topics/model/edit.ts";
 import { encodeModel, loadModel, toBase64 } from "../../topics/model/model_file.ts";
 import { partsOf, type TopicModel } from "../../topics/model/topic_model.ts";

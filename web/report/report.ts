@@ -1,5 +1,5 @@
 // A report is one HTML file: the viewer, its documents in blocks of JSON, and then the result.
-import { SHARE_UNITS } from "../../topics/model/documents_csv.ts";
+import { SHARE_UNITS } from "../../topics/rows/documents_csv.ts";
 import type { Diagnostics, DocumentTopics, MineResult } from "../../topics/result.ts";
 import { packDocuments, type Packed, unpackDocuments } from "./shared_names.ts";
 

@@ -1,6 +1,6 @@
 // The documents, as the viewer lists them.
-import { findGroupings } from "../../topics/groups/grouping.ts";
-import type { MatchedCollection } from "../../topics/model/matched_collection.ts";
+import { findGroupings } from "../../topics/ask/groups/grouping.ts";
+import type { MatchedCollection } from "../../topics/tag/matched_collection.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
 import type { Row } from "./report.ts";

@@ -1,5 +1,5 @@
 // The topics over time.
-import { peakGroup, tellingGroups } from "../../../topics/groups/peak.ts";
+import { peakGroup, tellingGroups } from "../../../topics/ask/groups/peak.ts";
 import type { Groups } from "../../../topics/result.ts";
 import { button, counted, html, percent, tinted } from "../dom.ts";
 import type { State } from "../state.ts";

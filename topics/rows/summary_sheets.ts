@@ -1,0 +1,119 @@
+// The sheets of a workbook that sum up its rows.
+import { isShaky } from "../ask/shaky.ts";
+import { broadThemes } from "../ask/themes.ts";
+import { isPresent } from "../describe/shown_words.ts";
+import { listFindings } from "../ask/groups/findings.ts";
+import type { DocumentTopics, Groups } from "../result.ts";
+import { widthOf } from "./cells.ts";
+import { decimalFormat, FORMATS, type Sheet, type SheetCell, type SheetColumn } from "./sheet_xml.ts";
+import type { ExportedResult } from "./table.ts";
+
+export const SHARE_COLUMN = { width: 16, format: FORMATS.percent };
+const WORDS = 10;
+const WIDEST = 70;
+
+/** Room for the content, and for the header with its filter's button. A long header wraps. */
+export function widthFor(header: string, content: number): number {
+  return Math.ceil(Math.min(Math.max(Math.min(widthOf(header), 24) + 4, content + 2), WIDEST));
+}
+
+const textColumn = (name: string, texts: string[]): SheetColumn => ({
+  name,
+  width: widthFor(name, Math.min(texts.reduce((most, text) => Math.max(most, widthOf(text)), 0), 40)),
+});
+const numberColumn = (name: string, format: string): SheetColumn => ({ name, width: widthFor(name, 8), format });
+
+/** How many rows each topic has, and how much of them all. */
+export class TopicCounts {
+  /** The last is for the rows that have no topic. */
+  readonly documents: number[];
+  readonly #sums: Float64Array;
+
+  constructor(topics: number) {
+    this.documents = new Array(topics + 1).fill(0);
+    this.#sums = new Float64Array(topics);
+  }
+
+  add({ topic, topics }: DocumentTopics): void {
+    this.documents[topic ?? this.#sums.length]++;
+    topics?.forEach((share, at) => this.#sums[at] += share);
+  }
+
+  meanShare(topic: number): number {
+    return this.#sums[topic] && this.#sums[topic] / this.#sums.reduce((a, b) => a + b);
+  }
+}
+
+/** Its rows are made once the documents have been counted. */
+export function topicSheet({ topics, groupings = [], tree }: ExportedResult, counts: TopicCounts): Sheet {
+  type Field = [column: SheetColumn, cellOf: (topic: typeof topics[number]) => SheetCell | undefined];
+  const themes = tree ? broadThemes(topics.map(({ name }) => name), tree) : [];
+  const fields: Field[] = [
+    [textColumn("topic", topics.map(({ name }) => name)), ({ name }) => name],
+    [numberColumn("share", FORMATS.finePercent), ({ id, prevalence }) => prevalence ?? counts.meanShare(id)],
+    [numberColumn("documents", decimalFormat(0)), ({ id }) => counts.documents[id]],
+    [
+      { name: "words", width: 45, wraps: true },
+      ({ words }) =>
+        words?.filter(({ weight }) => isPresent(weight, words[0].weight)).slice(0, WORDS).map(({ word }) => word)
+          .join(", "),
+    ],
+    [{ name: "typical passage", width: 100, wraps: true }, ({ typicalDocuments }) => typicalDocuments?.[0]?.excerpt],
+    [numberColumn("number", decimalFormat(0)), ({ id }) => id],
+    [
+      textColumn("theme", themes.map(({ name }) => name)),
+      ({ id }) => themes.find((theme) => theme.topics.includes(id))?.name,
+    ],
+    [numberColumn("stability", decimalFormat(2)), ({ stability }) => stability],
+    [
+      textColumn("note", ["new, shaky"]),
+      (topic) => [topic.isNew && "new", isShaky(topic) && "shaky"].filter(Boolean).join(", ") || undefined,
+    ],
+    ...groupings.map(({ column, means }): Field => [
+      numberColumn(`mean ${column}`, decimalFormat(2)),
+      ({ id }) => means?.topics.find(({ topic }) => topic === id)?.value,
+    ]),
+  ];
+  const filled = fields.filter(([, cellOf]) => topics.some((topic) => cellOf(topic) !== undefined));
+  function* rows(): Generator<SheetCell[]> {
+    for (const topic of topics) yield filled.map(([, cellOf]) => cellOf(topic) ?? null);
+    if (counts.documents.at(-1)) yield ["(no topic)", null, counts.documents.at(-1)!];
+  }
+  return { name: "Topics", columns: filled.map(([column]) => column), rows: rows() };
+}
+
+/** A row for each group, and a column for each topic. */
+export function groupSheet({ column, values }: Groups, { topics }: ExportedResult): Sheet {
+  return {
+    name: `By ${column}`,
+    columns: [
+      textColumn(column, values.map(({ value }) => value)),
+      numberColumn("documents", decimalFormat(0)),
+      ...topics.map(({ name }) => ({ name, ...SHARE_COLUMN, format: FORMATS.finePercent })),
+    ],
+    rows: values.map(({ value, documents, shares }) => [value, documents, ...shares]),
+  };
+}
+
+/** None, where nothing was found. */
+export function findingsSheet(result: ExportedResult): Sheet[] {
+  const sections = listFindings(result);
+  const rows = sections.flatMap(({ title, unit, findings }) =>
+    findings.map(({ subject, estimate: { topic, value, low, high }, verdict }) => {
+      const format = unit === "share" ? FORMATS.difference : decimalFormat(2);
+      return [
+        result.topics[topic].name,
+        subject ? `${title}: ${subject}` : title,
+        verdict,
+        ...[value, low, high].map((value) => ({ value, format })),
+      ];
+    })
+  );
+  const columns = [
+    textColumn("topic", result.topics.map(({ name }) => name)),
+    { name: "comparison", width: 80 },
+    textColumn("finding", []),
+    ...["estimate", "low", "high"].map((name) => numberColumn(name, decimalFormat(2))),
+  ];
+  return rows.length > 0 ? [{ name: "Findings", columns, rows }] : [];
+}

@@ -1,0 +1,50 @@
+import type { Pausable } from "../../../core/progress.ts";
+import { hashRuns, scramble } from "../../../corpus/text/repeats/hashing.ts";
+import type { MatchedCollection } from "../matched_collection.ts";
+import type { Scored } from "../../model/topic_model.ts";
+import { scoreOwn } from "./own_scores.ts";
+import type { SizedBag } from "./scoring.ts";
+
+/** With this many documents, the share that is turned away is right to within half a point. */
+export const SAMPLE_SIZE = 1500;
+/** Long documents take longer to score, so there are only as many as have this many entries, but no fewer than some. */
+const BUDGET = { entries: 150_000, fewest: 300 };
+
+/** The scores of a sample of the documents that a collection's model has learned from. */
+export function* scoreSample(collection: MatchedCollection, isLost: (word: number) => boolean): Pausable<Scored[]> {
+  return yield* scoreOwn(collection.judge.scorer(), yield* sampleBags(collection), isLost);
+}
+
+/** Documents that have known words and are no copies. They are chosen and ordered by their words, and not their places. */
+export function* sampleBags(collection: MatchedCollection): Pausable<SizedBag[]> {
+  const hashes = hashRuns(collection.model.vocabulary);
+  const halves = new Int32Array(2);
+  const addWord = (word: number, count: number): void => {
+    halves[0] += scramble(hashes[word] + count);
+    halves[1] += Math.imul(hashes[word], count) | 1;
+  };
+  const keys = new Float64Array(collection.length);
+  for (let document = 0; document < keys.length; document++) {
+    if (document % 4096 === 0) yield document / keys.length;
+    if (collection.isMuted(document)) continue;
+    const length = collection.eachWord(document, addWord);
+    if (halves[0] !== 0) keys[document] = (scramble(halves[0] + length) >>> 0) * 2 ** 20 + (halves[1] >>> 12) + 1;
+    halves.fill(0);
+  }
+  // Evenly spaced among the sorted keys, so that documents that are all the same get their due share.
+  const sorted = keys.filter((key) => key > 0).sort();
+  const affordable = Math.max(Math.floor(BUDGET.entries * sorted.length / collection.nonZeros), BUDGET.fewest);
+  const taken = Math.min(SAMPLE_SIZE, affordable, sorted.length) || 0;
+  const chosen = Array.from({ length: taken }, (_, at) => sorted[Math.floor(at * sorted.length / taken)]);
+  const bags = new Map<number, SizedBag | undefined>(chosen.map((key) => [key, undefined]));
+  keys.forEach((key, document) =>
+    bags.has(key) && !bags.get(key) && bags.set(key, byHash(collection.bag(document), hashes))
+  );
+  return chosen.map((key) => bags.get(key)!);
+}
+
+/** A model's words are in the order in which its documents had them. */
+function byHash({ words, counts, length }: SizedBag, hashes: Int32Array): SizedBag {
+  const order = Array.from(words.keys()).sort((a, b) => hashes[words[a]] - hashes[words[b]]);
+  return { words: words.map((_, at) => words[order[at]]), counts: counts.map((_, at) => counts[order[at]]), length };
+}
