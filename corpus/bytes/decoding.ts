@@ -1,6 +1,6 @@
 import { getEncoding } from "encoding-sniffer/sniffer";
 import { errorAt, KedgeError } from "../../core/errors.ts";
-import { type Allowance, Unpacker } from "./inflating.ts";
+import { type Allowance, GzipReader, isGzip } from "./inflating.ts";
 import { slices } from "./pieces.ts";
 
 /** V8 takes fresh pages from the system for each longer string. */
@@ -87,10 +87,10 @@ export function* decode(
   encoding?: string,
 ): Generator<string> {
   allowance.receive(bytes.length);
-  const [unpacker, reader] = [new Unpacker(source, allowance), new TextReader(source, encoding)];
+  const reader = new TextReader(source, encoding);
   try {
-    for (const piece of unpacker.push(bytes)) yield* reader.push(piece);
-    for (const piece of unpacker.end()) yield* reader.push(piece);
+    const pieces = isGzip(bytes) ? new GzipReader(source, allowance).push(bytes, true) : [bytes];
+    for (const piece of pieces) yield* reader.push(piece);
   } catch (error) {
     throw withLineReached(error, reader);
   }

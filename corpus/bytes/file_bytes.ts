@@ -1,6 +1,6 @@
 import { KedgeError } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
-import { type Allowance, Unpacker } from "./inflating.ts";
+import { type Allowance, GzipReader, isGzip } from "./inflating.ts";
 import { joinBytes } from "./pieces.ts";
 
 /** A file's format is told from this much of it. */
@@ -39,12 +39,10 @@ export class FileBytes {
   readonly #file: InputFile;
   readonly #allowance: Allowance;
   readonly #isInZip: boolean;
-  readonly #source: Iterator<Uint8Array> | AsyncIterator<Uint8Array>;
-  readonly #unpacker: Unpacker;
+  readonly #pieces: AsyncGenerator<Uint8Array, undefined>;
   readonly #waiting: Uint8Array[] = [];
-  #unpacked?: Iterator<Uint8Array>;
+  #gzip?: GzipReader;
   #received = 0;
-  #hasEnded = false;
   #failure?: unknown;
 
   /** The bytes of a file in a zip have been paid for by the zip's. */
@@ -63,7 +61,7 @@ export class FileBytes {
     if (waiting.length > 1) waiting.splice(0, waiting.length, bytes.head);
     if (bytes.head.length > 2 * HEAD_BYTES) bytes.head = bytes.head.subarray(0, 2 * HEAD_BYTES);
     if (bytes.hasPaused) waiting.push(new Uint8Array());
-    if (bytes.#failure && waiting.length === 0) await bytes.close().then(() => bytes.next());
+    if (bytes.#failure && waiting.length === 0) throw bytes.#failure;
     return bytes;
   }
 
@@ -72,9 +70,7 @@ export class FileBytes {
     this.#file = file;
     this.#allowance = allowance;
     this.#isInZip = isInZip;
-    const stream = file.stream();
-    this.#source = Symbol.asyncIterator in stream ? stream[Symbol.asyncIterator]() : stream[Symbol.iterator]();
-    this.#unpacker = new Unpacker(name, allowance);
+    this.#pieces = this.#unpack();
   }
 
   /** Whether `head` is all of the file. */
@@ -101,7 +97,7 @@ export class FileBytes {
 
   async ranges(): Promise<Ranges> {
     const file = this.#file;
-    const size = this.#unpacker.isPacked || this.isWhole || !file.slice ? undefined : file.size;
+    const size = this.#gzip || this.isWhole || !file.slice ? undefined : file.size;
     if (size === undefined) {
       const whole = await this.whole();
       return { size: whole.length, read: (start, end) => whole.subarray(start, end) };
@@ -112,7 +108,7 @@ export class FileBytes {
 
   /** Damage inside gzip or a zip can look like any other fault, and only the checksum at the end tells. */
   async findDamage(): Promise<KedgeError | undefined> {
-    if (!this.#isInZip && !this.#unpacker.isPacked) return undefined;
+    if (!this.#isInZip && !this.#gzip) return undefined;
     try {
       for (let size = 0, piece; size < DAMAGE_SEARCH_BYTES && (piece = await this.#pull());) size += piece.length;
     } catch (error) {
@@ -121,25 +117,26 @@ export class FileBytes {
   }
 
   async close(): Promise<void> {
-    if (!this.#hasEnded) await this.#source.return?.();
+    await this.#pieces.return(undefined);
   }
 
   async #pull(): Promise<Uint8Array | undefined> {
     if (this.#failure) throw this.#failure;
-    try {
-      while (true) {
-        const piece = this.#unpacked?.next().value;
-        if (piece?.length === 0) continue;
-        if (piece || this.#hasEnded) return piece;
-        const { value, done } = await this.#source.next();
-        if (this.#file.mayPause && value?.length === 0 && !this.#unpacker.isPacked) return value;
-        this.#hasEnded = done === true;
-        if (!done) this.#received += value.length;
-        if (!done && !this.#isInZip) this.#allowance.receive(value.length);
-        this.#unpacked = (done ? this.#unpacker.end() : this.#unpacker.push(value))[Symbol.iterator]();
-      }
-    } catch (error) {
-      throw this.#failure = error;
+    return (await this.#pieces.next().catch((error) => Promise.reject(this.#failure = error))).value;
+  }
+
+  async *#unpack(): AsyncGenerator<Uint8Array, undefined> {
+    /** The first byte waits for a second to tell gzip by. */
+    let held: Uint8Array[] = [];
+    for await (const given of this.#file.stream()) {
+      if (given.length === 0 && this.#file.mayPause && !this.#gzip) yield given;
+      if (given.length === 0) continue;
+      if (!this.#isInZip) this.#allowance.receive(given.length);
+      const piece = held.length > 0 ? joinBytes([...held, given]) : given;
+      held = (this.#received += given.length) === 1 ? [piece] : [];
+      if (piece.length === this.#received && isGzip(piece)) this.#gzip = new GzipReader(this.name, this.#allowance);
+      if (held.length === 0) yield* this.#gzip?.push(piece) ?? [piece];
     }
+    yield* this.#gzip?.end() ?? held;
   }
 }

@@ -1,17 +1,25 @@
-import { Gunzip } from "fflate/browser";
+import {
+  Z_BUF_ERROR,
+  Z_NO_FLUSH,
+  Z_OK,
+  Z_STREAM_END,
+  zlibInflate,
+  zlibInflateInit2,
+  zlibInflateReset,
+  ZStream,
+} from "pako";
 import { KedgeError, megabytes } from "../../core/errors.ts";
 import type { Limits } from "../../core/limits.ts";
-import { crc32 } from "./checksum.ts";
-import { joinBytes, slices } from "./pieces.ts";
 
-/** Deflate expands at most 1,032 times, so a slice of this size inflates to 17 MB at most. */
-export const SLICE_BYTES = 16384;
-/** fflate copies all that it cannot use yet on every push, so a long run of such bytes would take quadratic time. */
+/** zlib tells the wrapping by these. */
+const WINDOW_BITS = { raw: -15, zlib: 15, gzip: 31 };
+export const PIECE_BYTES = 2 ** 16;
+/** Every piece is copied out of this at once, so all streams can share it. */
+const OUTPUT = new Uint8Array(PIECE_BYTES);
+/** A stream that gives nothing for so long would never come up against a limit on its size. */
 const MAX_IDLE_BYTES = 2 ** 20;
 /** Honest tables repeat a value far more than honest text shrinks. */
 const REPEAT_FACTOR = 20;
-const HEADER_BYTES = 10;
-const TRAILER_BYTES = 8;
 
 export function isGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
@@ -56,141 +64,66 @@ export class Allowance {
   }
 }
 
-/** Gathers what fflate inflates. fflate ignores checksums, so they are kept here: damage must not pass as data. */
-export class Inflated {
-  checksum = 0;
-  size = 0;
-  readonly #pieces: Uint8Array[] = [];
+/** Inflates a piece at a time, so that its caller can stop at a limit. It throws at damage, and at a wrong checksum. */
+export class Inflater {
+  readonly #stream = new ZStream();
+  readonly #isGzip: boolean;
+  #isDone = false;
   #idleBytes = 0;
 
-  readonly add = (piece: Uint8Array): void => {
-    if (piece.length === 0) return;
-    this.checksum = crc32(piece, this.checksum);
-    this.size += piece.length;
-    this.#pieces.push(piece);
-  };
-
-  /** The pieces that came of pushing `bytes` more. */
-  take(bytes: number): Uint8Array[] {
-    this.#idleBytes = this.#pieces.length > 0 ? 0 : this.#idleBytes + bytes;
-    if (this.#idleBytes > MAX_IDLE_BYTES) throw new Error("a long stretch of it holds nothing");
-    return this.#pieces.splice(0);
-  }
-}
-
-/** Passes on a file's bytes, inflated if they are gzip. */
-export class Unpacker {
-  readonly #source: string;
-  readonly #allowance: Allowance;
-  #isSettled = false;
-  /** The first byte, while there is no second to tell gzip by. */
-  #first?: Uint8Array;
-  #gzip?: GzipReader;
-
-  constructor(source: string, allowance: Allowance) {
-    this.#source = source;
-    this.#allowance = allowance;
+  constructor(wrapping: keyof typeof WINDOW_BITS) {
+    this.#isGzip = wrapping === "gzip";
+    zlibInflateInit2(this.#stream, WINDOW_BITS[wrapping]);
   }
 
-  get isPacked(): boolean {
-    return this.#gzip !== undefined;
-  }
-
-  push(given: Uint8Array): Iterable<Uint8Array> {
-    const bytes = this.#first ? joinBytes([this.#first, given]) : given;
-    if (!this.#isSettled) {
-      this.#first = bytes.length < 2 ? bytes : undefined;
-      if (this.#first) return [];
-      this.#isSettled = true;
-      if (isGzip(bytes)) this.#gzip = new GzipReader(this.#source, this.#allowance);
+  *push(input: Uint8Array, isLast = false): Generator<Uint8Array> {
+    const stream = this.#stream;
+    for (let at = 0, isFull = false; at < input.length || isFull; at = stream.next_in) {
+      if (this.#isDone) {
+        // Only gzip goes on: with another member, or with the zeros that tapes and some transfers add.
+        while (input[at] === 0) at++;
+        if (!this.#isGzip || at === input.length) break;
+        zlibInflateReset(stream);
+      }
+      Object.assign(stream, { input, next_in: at, avail_in: input.length - at });
+      Object.assign(stream, { output: OUTPUT, next_out: 0, avail_out: OUTPUT.length });
+      const status = zlibInflate(stream, Z_NO_FLUSH);
+      this.#isDone = status === Z_STREAM_END;
+      this.#idleBytes = stream.next_out > 0 ? 0 : this.#idleBytes + stream.next_in - at;
+      isFull = stream.avail_out === 0;
+      if (stream.next_out > 0) yield OUTPUT.slice(0, stream.next_out);
+      if (!this.#isDone && status !== Z_OK && status !== Z_BUF_ERROR) throw new Error(stream.msg);
+      if (this.#idleBytes > MAX_IDLE_BYTES) throw new Error("a long stretch of it holds nothing");
     }
-    return this.#gzip?.push(bytes) ?? [bytes];
-  }
-
-  end(): Iterable<Uint8Array> {
-    return this.#gzip?.end() ?? (this.#first ? [this.#first] : []);
+    if (isLast && !this.#isDone) throw new Error("it ends too soon");
   }
 }
 
-/** Inflates a gzip stream, of one member or several, as its bytes arrive. */
+/** Inflates a gzip stream as its bytes arrive, within an allowance. */
 export class GzipReader {
   readonly #source: string;
   readonly #allowance: Allowance;
-  readonly #inflated = new Inflated();
-  readonly #inflater = new Gunzip(this.#inflated.add);
-  /** The latest bytes. fflate reports a member's end only once it has the next one's header. */
-  #recent: Uint8Array = new Uint8Array();
-  #received = 0;
-  /** Tapes and some transfers pad a file with zeros, so zeros wait until something else follows them. */
-  #zeros = 0;
+  readonly #inflater = new Inflater("gzip");
 
   constructor(source: string, allowance: Allowance) {
     this.#source = source;
     this.#allowance = allowance;
-    this.#inflater.onmember = (end) => this.#checkTrailer(end);
   }
 
-  *push(bytes: Uint8Array): Generator<Uint8Array> {
-    const end = bytes.findLastIndex(Boolean) + 1;
-    if (end > 0) yield* this.#releaseZeros(this.#zeros);
-    yield* this.#feed(bytes.subarray(0, end));
-    this.#zeros += bytes.length - end;
-  }
-
-  *end(): Generator<Uint8Array> {
-    // All the data is out by now, so the trailer is known, and how many of the zeros are its own.
-    const { checksum, size } = this.#inflated;
-    const trailer = new DataView(new ArrayBuffer(TRAILER_BYTES));
-    trailer.setUint32(0, checksum, true);
-    trailer.setUint32(4, size, true);
-    const ownZeros = TRAILER_BYTES - 1 - new Uint8Array(trailer.buffer).findLastIndex(Boolean);
-    // An empty member's data ends in a zero too.
-    yield* this.#releaseZeros(Math.min(this.#zeros, ownZeros + Number(size === 0 && this.#recent.at(-1) !== 0xff)));
-    yield* this.#step(new Uint8Array(), true);
-  }
-
-  *#releaseZeros(count: number): Generator<Uint8Array> {
-    this.#zeros = 0;
-    for (let left = count; left > 0; left -= SLICE_BYTES) {
-      yield* this.#feed(new Uint8Array(Math.min(left, SLICE_BYTES)));
-    }
-  }
-
-  *#feed(bytes: Uint8Array): Generator<Uint8Array> {
-    for (const slice of slices(bytes, SLICE_BYTES)) {
-      this.#recent = joinBytes([this.#recent.subarray(-SLICE_BYTES), slice]);
-      this.#received += slice.length;
-      yield* this.#step(slice, false);
-    }
-  }
-
-  #step(slice: Uint8Array, isLast: boolean): Uint8Array[] {
-    let pieces: Uint8Array[];
+  *push(bytes: Uint8Array, isLast = false): Generator<Uint8Array> {
     try {
-      const isAtStart = this.#received === this.#recent.length && this.#received >= 2;
-      if (isAtStart && !isGzip(this.#recent)) throw new Error("it does not start as gzip does");
-      if (isLast && this.#received < HEADER_BYTES + TRAILER_BYTES) throw new Error("unexpected EOF");
-      this.#inflater.push(slice, isLast);
-      if (isLast) this.#checkTrailer(this.#received);
-      pieces = this.#inflated.take(slice.length);
+      for (const piece of this.#inflater.push(bytes, isLast)) {
+        this.#allowance.spend(piece.length, this.#source);
+        yield piece;
+      }
     } catch (cause) {
+      if (cause instanceof KedgeError) throw cause;
       const message = `${this.#source} is cut off or damaged (${(cause as Error).message}); wanted a whole gzip stream`;
       throw new KedgeError("invalid-gzip", message, { cause });
     }
-    for (const piece of pieces) this.#allowance.spend(piece.length, this.#source);
-    return pieces;
   }
 
-  #checkTrailer(end: number): void {
-    const recent = this.#recent;
-    const start = recent.length - (this.#received - end) - TRAILER_BYTES;
-    const trailer = new DataView(recent.buffer, recent.byteOffset, recent.length);
-    const { checksum, size } = this.#inflated;
-    if (
-      start < 0 || trailer.getUint32(start, true) !== checksum || trailer.getUint32(start + 4, true) !== size % 2 ** 32
-    ) {
-      throw new Error("its checksum does not match");
-    }
-    this.#inflated.checksum = this.#inflated.size = 0;
+  end(): Generator<Uint8Array> {
+    return this.push(new Uint8Array(), true);
   }
 }

@@ -1,7 +1,8 @@
-import { Inflate } from "fflate/browser";
+import type { Entry } from "@zip.js/zip.js";
 import { KedgeError } from "../../core/errors.ts";
-import { checkLimit, type Limits } from "../../core/limits.ts";
-import { type Allowance, Inflated, SLICE_BYTES } from "./inflating.ts";
+import { checkLimit } from "../../core/limits.ts";
+import { crc32 } from "./checksum.ts";
+import { type Allowance, Inflater, PIECE_BYTES } from "./inflating.ts";
 import { slices } from "./pieces.ts";
 
 // Offsets and signatures are those of PKWARE's APPNOTE.TXT, section 4.3.
@@ -18,19 +19,6 @@ export interface ZipEntry {
   stream(): Iterable<Uint8Array>;
 }
 
-interface Listing {
-  name: string;
-  isEncrypted: boolean;
-  method: number;
-  checksum?: number;
-  size: number;
-  packedSize: number;
-  time: Date;
-  offset: number;
-  /** How much of it has been paid for. A reader may pass over it again. */
-  paid: number;
-}
-
 export function isZip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x50 && bytes[1] === 0x4b &&
     ((bytes[2] === 3 && bytes[3] === 4) || (bytes[2] === 5 && bytes[3] === 6));
@@ -41,75 +29,61 @@ export function isZip(bytes: Uint8Array): boolean {
  * triples the time of a zip of many small texts.
  */
 export async function openZip(bytes: Uint8Array, source: string, allowance: Allowance): Promise<ZipEntry[]> {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const damaged = (cause: unknown, where = source): KedgeError => {
-    if (cause instanceof KedgeError) return cause;
-    const reason = cause instanceof RangeError ? "it points past its own end" : (cause as Error).message;
-    return new KedgeError("invalid-zip", `${where} is cut off or damaged (${reason}); wanted a whole zip`, { cause });
-  };
-
-  function* inflate(listing: Listing): Generator<Uint8Array> {
-    const { name, isEncrypted, method, checksum, size, packedSize, offset } = listing;
-    const where = `${name} in ${source}`;
-    if (isEncrypted || (method !== STORED && method !== DEFLATED)) {
-      const found = isEncrypted ? "is locked with a password" : `is packed by method ${method}, wanted deflate`;
-      throw new KedgeError("invalid-zip", `${where} ${found}; unpack it first`);
-    }
-    const inflated = new Inflated();
-    const inflater = new Inflate(inflated.add);
-    let cost = 0;
-    try {
-      if (view.getUint32(offset, true) !== LOCAL_HEADER) throw new Error("its header is missing");
-      const start = offset + 30 + view.getUint16(offset + 26, true) + view.getUint16(offset + 28, true);
-      for (const slice of slices(bytes.subarray(start, start + packedSize), SLICE_BYTES)) {
-        if (method === STORED) inflated.add(slice);
-        else inflater.push(slice);
-        const pieces = inflated.take(slice.length);
-        // Entries can share their bytes, so even those that give nothing are paid for.
-        cost += Math.max(pieces.reduce((total, { length }) => total + length, 0), slice.length);
-        allowance.spend(Math.max(cost - listing.paid, 0), source);
-        listing.paid = Math.max(cost, listing.paid);
-        yield* pieces;
-      }
-      if (method === DEFLATED && packedSize > 0) inflater.push(new Uint8Array(), true);
-      yield* inflated.take(0);
-      if (inflated.checksum !== checksum || inflated.size !== size) throw new Error("its checksum does not match");
-    } catch (cause) {
-      throw damaged(cause, where);
-    }
-  }
-
-  try {
-    return (await listDirectory(bytes, allowance.limits)).filter(({ name }) => !name.endsWith("/"))
-      .map((listing) => ({
-        name: listing.name,
-        size: listing.size,
-        time: listing.time,
-        stream: () => inflate(listing),
-      }));
-  } catch (cause) {
-    throw damaged(cause);
-  }
-}
-
-async function listDirectory(bytes: Uint8Array, limits: Limits): Promise<Listing[]> {
   const { Uint8ArrayReader, ZipReader } = await import("@zip.js/zip.js/lib/zip-core-custom.js");
   // No name is ever used as a path on disk.
   const reader = new ZipReader(new Uint8ArrayReader(bytes), { filenameValidation: "tolerant" });
-  const listings: Listing[] = [];
-  for await (const entry of reader.getEntriesGenerator()) {
-    checkLimit(listings.length + 1, limits.documents, "files or more");
-    listings.push({
-      name: entry.filename.replaceAll("\\", "/"),
-      isEncrypted: entry.encrypted,
-      method: entry.compressionMethod,
-      checksum: entry.crc32,
-      size: entry.uncompressedSize,
-      packedSize: entry.compressedSize,
-      time: entry.lastModDate,
-      offset: entry.offset,
-      paid: 0,
-    });
+  const entries: ZipEntry[] = [];
+  try {
+    for await (const entry of reader.getEntriesGenerator()) {
+      checkLimit(entries.length + 1, allowance.limits.documents, "files or more");
+      entries.push(entryIn(bytes, entry, source, allowance));
+    }
+  } catch (cause) {
+    throw damaged(cause, source);
   }
-  return listings;
+  return entries.filter(({ name }) => !name.endsWith("/"));
+}
+
+function entryIn(bytes: Uint8Array, entry: Entry, source: string, allowance: Allowance): ZipEntry {
+  const { encrypted, compressionMethod: method, crc32: checksum, compressedSize, uncompressedSize: size, offset } =
+    entry;
+  const name = entry.filename.replaceAll("\\", "/");
+  /** A reader may pass over it again, and pays once. */
+  let paid = 0;
+  const payUpTo = (cost: number): void => {
+    allowance.spend(Math.max(cost - paid, 0), source);
+    paid = Math.max(cost, paid);
+  };
+
+  function* stream(): Generator<Uint8Array> {
+    if (encrypted || (method !== STORED && method !== DEFLATED)) {
+      const found = encrypted ? "is locked with a password" : `is packed by method ${method}, wanted deflate`;
+      throw new KedgeError("invalid-zip", `${name} in ${source} ${found}; unpack it first`);
+    }
+    try {
+      const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+      if (view.getUint32(offset, true) !== LOCAL_HEADER) throw new Error("its header is missing");
+      const start = offset + 30 + view.getUint16(offset + 26, true) + view.getUint16(offset + 28, true);
+      const packed = bytes.subarray(start, start + compressedSize);
+      // Entries can share their bytes, so even those that give nothing are paid for.
+      payUpTo(packed.length);
+      let [sum, length] = [0, 0];
+      const isStored = method === STORED || compressedSize === 0;
+      for (const piece of isStored ? slices(packed, PIECE_BYTES) : new Inflater("raw").push(packed, true)) {
+        payUpTo(length += piece.length);
+        sum = crc32(piece, sum);
+        yield piece;
+      }
+      if (sum !== checksum || length !== size) throw new Error("its checksum does not match");
+    } catch (cause) {
+      throw damaged(cause, `${name} in ${source}`);
+    }
+  }
+  return { name, size, time: entry.lastModDate, stream };
+}
+
+function damaged(cause: unknown, where: string): KedgeError {
+  if (cause instanceof KedgeError) return cause;
+  const reason = cause instanceof RangeError ? "it points past its own end" : (cause as Error).message;
+  return new KedgeError("invalid-zip", `${where} is cut off or damaged (${reason}); wanted a whole zip`, { cause });
 }

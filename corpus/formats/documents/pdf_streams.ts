@@ -1,15 +1,15 @@
 // PDF.js inflates a stream to any size, and reads past damage in silence. So the streams are inflated here first.
-import { Inflate } from "fflate/browser";
 import { damagedFile, KedgeError } from "../../../core/errors.ts";
 import { checkNesting } from "../../../core/limits.ts";
-import { SLICE_BYTES } from "../../bytes/inflating.ts";
-import { joinBytes, latin1, slices } from "../../bytes/pieces.ts";
+import { Inflater } from "../../bytes/inflating.ts";
+import { joinBytes, latin1 } from "../../bytes/pieces.ts";
 import type { Reading } from "../reading.ts";
 
 /** Readers look this far for the marks at a file's start and end. */
 const MARK_BYTES = 1024;
 const DICTIONARY_BYTES = 2048;
-const ADLER_BASE = 65_521;
+/** PDF.js takes headers that zlib refuses, so each stream gets this one. */
+const ZLIB_HEADER = Uint8Array.of(0x78, 0x9c);
 
 /** Pays for what a PDF's streams inflate to, and returns the signs of damage. Images are never unpacked. */
 export async function surveyPdf(bytes: Uint8Array, reading: Reading): Promise<Error[]> {
@@ -57,28 +57,13 @@ function find(bytes: Uint8Array, word: string, from: number): number {
   return -1;
 }
 
-/** Inflates zlib data and checks its sum (RFC 1950). What comes out is kept only if another filter follows. */
+/** What comes out is kept only if another filter follows. Some writers leave an empty stream unfinished. */
 function inflate(data: Uint8Array, { allowance, name }: Reading, keeps: boolean): Uint8Array {
   const pieces: Uint8Array[] = [];
-  let [low, high, size] = [1, 0, 0];
-  const inflater = new Inflate((piece) => {
+  for (const piece of new Inflater("zlib").push(joinBytes([ZLIB_HEADER, data.subarray(2)]), data.length > 8)) {
     allowance.spend(piece.length, name);
-    size += piece.length;
-    for (const slice of slices(piece, 2048)) {
-      for (let at = 0; at < slice.length; at++) high += low += slice[at];
-      [low, high] = [low % ADLER_BASE, high % ADLER_BASE];
-    }
     if (keeps) pieces.push(piece);
-  });
-  let idle = 0;
-  for (const slice of slices(data.subarray(2), SLICE_BYTES)) {
-    const before = size;
-    inflater.push(slice);
-    // fflate copies all that it has not used on every push.
-    if ((idle = size === before ? idle + 1 : 0) > 64) break;
   }
-  const sum = String.fromCharCode(high >> 8, high & 255, low >> 8, low & 255);
-  if (data.length > 8 && !latin1(data.subarray(-16)).includes(sum)) throw new Error("its checksum does not match");
   return joinBytes(pieces);
 }
 

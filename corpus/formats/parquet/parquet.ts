@@ -1,11 +1,10 @@
 // deno-lint-ignore-file no-import-prefix -- in deno.json's imports, every first run would download these.
 import type { Compressors, FileMetaData, RowGroup, SchemaTree } from "npm:hyparquet@1.35.0/src/index.js";
 import { parquetSchema } from "npm:hyparquet@1.35.0/src/metadata.js";
-import { gunzipSync } from "fflate/browser";
 import { damagedFile, KedgeError } from "../../../core/errors.ts";
 import { checkLimit, checkNesting } from "../../../core/limits.ts";
 import { groupBy } from "../../../core/portable.ts";
-import { crc32 } from "../../bytes/checksum.ts";
+import { Inflater } from "../../bytes/inflating.ts";
 import { spellCell, type StoredType } from "../../input_rows.ts";
 import { isTokens } from "../json_text.ts";
 import type { Reader, Reading } from "../reading.ts";
@@ -73,12 +72,11 @@ async function compressorsFor({ row_groups }: FileMetaData, name: string): Promi
   };
 }
 
-/** fflate ignores the checksum, which is followed by the length. */
 function gunzip(input: Uint8Array, length: number): Uint8Array {
-  const output = gunzipSync(input, { out: new Uint8Array(length) });
-  const checksum = new DataView(input.buffer, input.byteOffset, input.length).getUint32(input.length - 8, true);
-  if (checksum !== crc32(output)) throw new Error("its checksum does not match");
-  return output;
+  const output = new Uint8Array(length);
+  let size = 0;
+  for (const piece of new Inflater("gzip").push(input, true)) output.set(piece, (size += piece.length) - piece.length);
+  return output.subarray(0, size);
 }
 
 /** Spark, Hive and DuckDB keep the columns that a table is split by in its folders' names, as `year=2024/`. */
