@@ -1,8 +1,7 @@
 import type { OnProgress, Progress } from "../../core/progress.ts";
 import { writeAll } from "../io/files.ts";
-import { canSignalItself } from "../io/interrupts.ts";
 import { terminalWidth, WIPE_LINE } from "../io/terminal.ts";
-import { type Estimate, TimeLeft, type Work } from "./time_left.ts";
+import { type Estimate, estimate, type Work } from "./time_left.ts";
 
 /** A run that is over by now shows no bar. */
 const QUIET_MS = 700;
@@ -12,38 +11,55 @@ const BAR_WIDTH = { least: 8, most: 40 };
 const TEXT_WIDTH = " 100%  cooccurrence  at least 1 h 59 min left".length;
 
 /** Where a bar is drawn, and its clock. */
-export interface Screen extends Disposable {
-  /** Replaces the line. */
-  draw(line: string): void;
+export interface Screen {
+  write(text: string): void;
   columns(): number;
   now(): number;
 }
+
+const TERMINAL: Screen = {
+  write(text) {
+    try {
+      writeAll(Deno.stderr, text);
+    } catch {
+      // A run that outlives its terminal can still write its files.
+    }
+  },
+  columns: terminalWidth,
+  now: () => performance.now(),
+};
 
 /** One line for a whole run, with the time that is left. It is wiped on disposal. */
 export class ProgressBar implements Disposable {
   readonly #screen: Screen;
   readonly #startedAt: number;
-  readonly #timeLeft: TimeLeft;
-  #drawn = { phase: "", at: -Infinity };
+  #work: Work;
+  #readAt?: number;
+  #drawn?: { phase: string; at: number; share: number };
 
-  constructor(work: Work, screen: Screen = new Terminal()) {
+  constructor(work: Work, screen: Screen = TERMINAL) {
     this.#screen = screen;
     this.#startedAt = screen.now();
-    this.#timeLeft = new TimeLeft(work);
+    this.#work = work;
   }
 
+  /** For when the input has told more than the flags did. */
   expect(work: Work): void {
-    this.#timeLeft.expect(work);
+    this.#work = work;
   }
 
   show(progress: Progress): void {
-    const { phase } = progress;
+    const [{ phase }, drawn] = [progress, this.#drawn];
     const now = this.#screen.now() - this.#startedAt;
-    this.#timeLeft.record(progress, now);
+    if (phase !== "read") this.#readAt ??= now;
     // A new phase is drawn at once, since it may say no more for a long time.
-    if (now < QUIET_MS || (phase === this.#drawn.phase && now < this.#drawn.at + REDRAW_MS)) return;
-    this.#drawn = { phase, at: now };
-    this.#screen.draw(formatLine(phase, this.#timeLeft.estimate(now), now, this.#screen.columns()));
+    if (now < QUIET_MS || (phase === drawn?.phase && now < drawn.at + REDRAW_MS)) return;
+    const found = estimate(this.#work, progress, now - (this.#readAt ?? 0));
+    // After a GPU's failure the phases start again, and the bar waits for them.
+    const share = Math.max(found.share, drawn?.share ?? 0);
+    this.#drawn = { phase, at: now, share };
+    // Writing over the old line, and wiping only what is left of it, does not flicker.
+    this.#screen.write(`\r${formatLine(phase, { ...found, share }, now, this.#screen.columns())}\x1b[K`);
   }
 
   /** The function through which a phase shows its progress. */
@@ -52,7 +68,8 @@ export class ProgressBar implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.#screen[Symbol.dispose]();
+    if (this.#drawn) this.#screen.write(WIPE_LINE);
+    this.#drawn = undefined;
   }
 }
 
@@ -75,44 +92,4 @@ function formatDuration(ms: number): string {
   if (seconds <= 90) return `${seconds <= 20 ? seconds : 5 * Math.round(seconds / 5)} s`;
   const minutes = Math.round(seconds / 60);
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
-}
-
-/** The last line of standard error. */
-class Terminal implements Screen {
-  readonly #isInterrupted = new Int32Array(new SharedArrayBuffer(4));
-  #wiper?: Worker;
-  #line = "";
-
-  draw(line: string): void {
-    if (line === this.#line || Atomics.load(this.#isInterrupted, 0) === 1) return;
-    if (this.#line === "") this.#startWiper();
-    this.#line = line;
-    try {
-      // Writing over the old line, and wiping only what is left of it, does not flicker.
-      writeAll(Deno.stderr, line === "" ? WIPE_LINE : `\r${line}\x1b[K`);
-    } catch {
-      // A run that outlives its terminal can still write its files.
-    }
-  }
-
-  columns(): number {
-    return terminalWidth();
-  }
-
-  now(): number {
-    return performance.now();
-  }
-
-  [Symbol.dispose](): void {
-    this.draw("");
-    this.#wiper?.terminate();
-  }
-
-  /** Only by a signal can a Worker end the process. Without that, the bar is left for the system's quick ending. */
-  #startWiper(): void {
-    if (this.#wiper || !canSignalItself()) return;
-    this.#wiper = new Worker(new URL("wiping_worker.ts", import.meta.url), { type: "module" });
-    this.#wiper.onerror = (event) => event.preventDefault();
-    this.#wiper.postMessage(this.#isInterrupted);
-  }
 }

@@ -23,7 +23,6 @@ function start(program, args, cwd, env = {}) {
   })();
   return {
     text: () => text,
-    type: (text) => keys.write(new TextEncoder().encode(text)),
     async stop(signal) {
       child.kill(signal);
       await until(() => status);
@@ -83,13 +82,3 @@ for (const [signal, status] of Object.entries(SIGNALS)) {
     assert.deepEqual([(await run.stop(signal)).code, folder.list(), folder.read("model")], [status, before, "old"]);
   });
 }
-
-const hasScript = Deno.build.os === "linux" && spawnSync("script", ["--version"]).status === 0;
-
-Deno.test("Ctrl-C wipes the bar while the main thread computes", { ignore: !hasScript }, async () => {
-  const command = `exec ${[Deno.execPath(), ...ENDLESS, "fitting"].map((word) => `'${word}'`).join(" ")}`;
-  await using run = start("script", ["-qec", command, "/dev/null"], ROOT, { TERM: "xterm" });
-  const isWiped = () => run.text().includes("\r\x1b[K");
-  await until(() => /refinement +about/.test(run.text()));
-  await until(async () => isWiped() || void await run.type("\x03"));
-});

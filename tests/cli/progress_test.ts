@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Disk } from "../../cli/io/disk.ts";
 import { ProgressBar } from "../../cli/progress/bar.ts";
-import { TimeLeft } from "../../cli/progress/time_left.ts";
+import { estimate } from "../../cli/progress/time_left.ts";
 import { mine } from "../../mod.ts";
 import { tempFolder } from "../support/commands.ts";
 import { PETS_AND_MONEY } from "../support/planted.ts";
@@ -30,19 +30,12 @@ function reportsOf(...stages) {
   return reports;
 }
 
-function estimatesOf(work, reports) {
-  const timeLeft = new TimeLeft(work);
-  return reports.map(([progress, now]) => {
-    timeLeft.record(progress, now);
-    return { ...progress, ...timeLeft.estimate(now), trueMs: 10 * reports.length - now };
-  });
-}
-
-function linesOf(reports, columns) {
+function linesOf(reports, columns, work = REFINED) {
   const lines = [];
   let now = 0;
-  const screen = { draw: (line) => lines.push(line), columns: () => columns, now: () => now };
-  const bar = new ProgressBar(REFINED, screen);
+  // deno-lint-ignore no-control-regex -- what returns to the line's start, and what wipes its end.
+  const write = (text) => lines.push(text.replace(/^\r|\x1b\[K$/g, ""));
+  const bar = new ProgressBar(work, { write, columns: () => columns, now: () => now });
   for (const [progress, at] of reports) {
     now = at;
     bar.show(progress);
@@ -50,43 +43,47 @@ function linesOf(reports, columns) {
   return lines;
 }
 
+const lastOf = (phase, lines) => lines.findLast((line) => line.includes(phase));
+
 Deno.test("the time left follows the fit's own pace, however quick the reading was", () => {
   for (const read of [1, 20, 100]) {
-    const estimates = estimatesOf(REFINED, reportsOf({ read }, FIT));
-    for (const { leftMs, trueMs } of estimates.filter(({ phase }) => phase === "refinement")) {
-      // Reading at five times its usual cost still has a small say.
-      assert.ok(Math.abs(leftMs / trueMs - 1) < 0.6, `${leftMs} for ${trueMs}`);
-    }
-    for (const { leftMs = 0, trueMs } of estimates.filter(({ phase }) => phase === "read")) assert.ok(leftMs <= trueMs);
+    assert.match(lastOf("embedding", linesOf(reportsOf({ read }, FIT), 80)), /about 50 s left$/);
   }
 });
 
 Deno.test("the time left allows for the documents that are still to be written", () => {
-  const reports = reportsOf({ read: 20 }, FIT, { write: 300 });
-  const estimates = estimatesOf({ ...REFINED, listsIn: "write" }, reports);
-  assert.ok(estimates.findLast(({ phase }) => phase === "refinement").leftMs > 60_000);
-  const { leftMs, trueMs } = estimates.at(-15_000);
-  assert.ok(Math.abs(leftMs / trueMs - 1) < 0.15, `${leftMs} for ${trueMs}`);
+  const lines = linesOf(reportsOf({ read: 20 }, FIT, { write: 100 }), 80, { ...REFINED, listsIn: "write" });
+  assert.match(lastOf("refinement", lines), /about 2 min left$/);
+  assert.match(lines.at(-1), /99% +write +about 1 s left$/);
 });
 
-Deno.test("when a fit starts again the time left grows, and the bar does not go back", () => {
+Deno.test("when a fit starts again, the bar does not go back", () => {
   const failed = { read: 20, trim: 3, cooccurrence: 2, embedding: 25, anchors: 2, weights: 1, refinement: 30 };
   const { trim: _, cooccurrence: __, ...again } = FIT;
-  const estimates = estimatesOf(REFINED, reportsOf(failed, again));
-  const restart = reportsOf(failed).length;
-  assert.ok(estimates[restart].leftMs > 2 * estimates[restart - 1].leftMs);
-  assert.ok(estimates.every(({ share }, at) => share >= (estimates[at - 1]?.share ?? 0) && share <= 1));
-  assert.ok(estimates.at(-1).share > 0.99);
+  const percents = linesOf(reportsOf(failed, again), 80).map((line) => Number(/(\d+)%/.exec(line)[1]));
+  assert.deepEqual(percents, percents.toSorted((a, b) => a - b));
+  assert.equal(percents.at(-1), 99);
 });
 
 Deno.test("every phase of a fit has an estimate", async () => {
   for (const method of ["refined", "classic"]) {
-    const reports = [];
-    const onProgress = (progress) => reports.push([progress, reports.length + 1]);
+    const phases = new Set();
+    const onProgress = ({ phase }) => phases.add(phase);
     await mine({ documents: PETS_AND_MONEY, topics: 2, method, backend: "cpu" }, { onProgress });
-    assert.ok(reports.length > 5);
-    for (const { phase, leftMs } of estimatesOf({ method }, reports)) assert.ok(leftMs >= 0, phase);
+    assert.ok(phases.size > 5);
+    for (const phase of phases) assert.ok(estimate({ method }, { phase, share: 0.5 }, 1000).leftMs >= 0, phase);
   }
+});
+
+Deno.test("a bar that was drawn is wiped once", () => {
+  const written = [];
+  let now = 0;
+  const bar = new ProgressBar(REFINED, { write: (text) => written.push(text), columns: () => 80, now: () => now });
+  now = 5000;
+  bar.show({ phase: "read", share: 0.5 });
+  bar[Symbol.dispose]();
+  bar[Symbol.dispose]();
+  assert.deepEqual(written.slice(1), ["\r\x1b[K"]);
 });
 
 Deno.test("the bar skips a short run, is redrawn ten times a second, and fits the terminal", () => {

@@ -1,6 +1,5 @@
 // A run that only a signal can end, at the stage that its argument names. It says "ready" once it is there.
 import { Outputs } from "../../cli/io/outputs.ts";
-import { startProgress } from "../../cli/progress/start.ts";
 
 const [stage, signal] = Deno.args;
 const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
@@ -30,10 +29,4 @@ if (stage === "trying") {
   await (await claim()).write([{ path: "kept.txt", content: ["new"] }]);
   console.log("ready");
   block(Infinity);
-} else {
-  using bar = await startProgress({ method: "refined" });
-  // Takes the signal in place of the system until the bar's Worker does, so the test may send it at any time.
-  const heard = () => {};
-  Deno.addSignalListener("SIGINT", heard);
-  for (;; block(20)) bar.show({ phase: "refinement", share: 0.5 });
 }
