@@ -201,6 +201,21 @@ Deno.test("the prose reader leaves look-alikes as they are", () => {
   for (const text of PROSE) assert.equal(read(text, (kind) => assert.fail(`noted ${kind} in ${text}`)), text);
 });
 
+Deno.test("quoted-printable text is read in the charset that it names, and what is not valid there is noted", () => {
+  const noted = [];
+  const readNoting = (text) => read(text, (kind, passage) => noted.push([kind, passage]));
+  const body = "un caf=E9 tr=\nop chaud";
+  assert.equal(readNoting(`charset=iso-8859-1 ${body}`), "charset=iso-8859-1 un café trop chaud");
+  assert.equal(readNoting("=?koi8-r?Q?=CB=CF=D4?="), "кот");
+  assert.deepEqual(noted, []);
+  assert.equal(readNoting(body), "un caf\ufffd trop chaud");
+  assert.equal(readNoting("a =?nothing?Q?caf=E9?= b"), "a \ufffd b");
+  assert.deepEqual(noted, [
+    ["encoded", "=E9 (not valid in utf-8)"],
+    ["encoded", "=?nothing?Q?caf=E9?= (not valid in nothing)"],
+  ]);
+});
+
 Deno.test("decoding entities and joining words are not noted", () => {
   assert.equal(read("caf&eacute; inv-\noice", (kind) => assert.fail(`noted ${kind}`)), "café invoice");
 });

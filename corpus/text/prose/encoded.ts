@@ -11,31 +11,34 @@ const SHORTEST_BLOB = 32;
 const BLOB = /data:[\w/+.;=-]{1,80};base64,[\w+/=]*|(?<![\w+/-])[\w+/-]{32}[\w+/-]*={0,2}/g;
 const HASH = /^(?:0x)?(?=.*\d)[\da-f-]+$/i;
 
-/** Decodes a string of bytes. Where `charset` fails it is read as Latin-1, the usual encoding of mail that names none. */
-function decoderFor(charset: string): (bytes: string) => string {
+/** Decodes a string of bytes. What is not valid in `charset` is lost, so `note` is told how that was `written`. */
+function decoderFor(charset: string, note: Note): (bytes: string, written: string) => string {
+  let decoder: TextDecoder | undefined;
   try {
-    const decoder = new TextDecoder(charset);
-    return (bytes) => {
-      const text = decoder.decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
-      return text.includes("\ufffd") ? bytes : text;
-    };
+    decoder = new TextDecoder(charset);
   } catch {
-    return (bytes) => bytes;
+    // Nothing is valid in a charset that does not exist.
   }
+  return (bytes, written) => {
+    const text = decoder?.decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))) ?? "\ufffd";
+    if (text.includes("\ufffd")) note?.("encoded", `${written} (not valid in ${charset})`);
+    return text;
+  };
 }
 
 const unescaped = (text: string) => text.replace(/=([\dA-F]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
 
 /** Decodes quoted-printable text, and the encoded words of mail subjects (RFC 2047). */
-export function decodeMailText(text: string): string {
+export function decodeMailText(text: string, note: Note): string {
   if (!text.includes("=")) return text;
   text = text.replace(ENCODED_WORD, (word, charset, scheme, data) => {
-    if (/q/i.test(scheme)) return decoderFor(charset)(unescaped(data.replaceAll("_", " ")));
-    return /^(?:[a-z\d+/]{4})*(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?$/i.test(data) ? decoderFor(charset)(atob(data)) : word;
+    const decode = decoderFor(charset, note);
+    if (/q/i.test(scheme)) return decode(unescaped(data.replaceAll("_", " ")), word);
+    return /^(?:[a-z\d+/]{4})*(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?$/i.test(data) ? decode(atob(data), word) : word;
   });
   if (!QUOTED_PRINTABLE.test(text)) return text;
-  const decode = decoderFor(/charset=(?:3D)?"?([\w-]{1,20})/i.exec(text)?.[1] ?? "utf-8");
-  return text.replace(/=\r?\n/g, "").replace(/(?:=[\dA-F]{2}){1,60000}/g, (run) => decode(unescaped(run)));
+  const decode = decoderFor(/charset=(?:3D)?"?([\w-]{1,20})/i.exec(text)?.[1] ?? "utf-8", note);
+  return text.replace(/=\r?\n/g, "").replace(/(?:=[\dA-F]{2}){1,60000}/g, (run) => decode(unescaped(run), run));
 }
 
 /** Drops whole lines of uuencode, PGP and PEM blocks, and hex dumps. */

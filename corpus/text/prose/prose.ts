@@ -32,7 +32,7 @@ export async function loadProseReader(withMarkup: boolean): Promise<ProseReader>
   return (text, note) => {
     if (text.length < SHORT_ROW && !SIGN.test(text) && !hasLongRun(text)) return text;
     const wrapped = text.includes("\n");
-    let prose = decodeMailText(text.startsWith("'") ? text.replace(FORMULA_GUARD, "") : text);
+    let prose = decodeMailText(text.startsWith("'") ? text.replace(FORMULA_GUARD, "") : text, note);
     // These two come first because their contents can look like tags or quotes.
     if (wrapped) prose = withoutFences(withoutArmour(prose, note), note);
     if (withoutHtml && mayHoldMarkup(text)) {
