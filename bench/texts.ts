@@ -117,7 +117,11 @@ export function readTexts({ paths, parse }: TextCorpus): Labelled[] {
 /** Removes the file, so that no contender is scored on another's output. */
 export async function takeMainTopics(path: string): Promise<string[]> {
   const tags: string[] = [];
-  const step = ({ data }: { data: Record<string, string> }): void => void tags.push(data.main_topic);
+  const step = ({ data }: { data: Record<string, string> }): void => {
+    // Kedge's table has the shares, and its own `topic` is empty where none fits.
+    const shares = Object.keys(data).filter((name) => /^topic_\d+$/.test(name)).map((name) => Number(data[name]));
+    tags.push(data.main_topic ?? (data.skipped ? "" : String(shares.indexOf(Math.max(...shares)))));
+  };
   Papa.parse(await Deno.readTextFile(path), { delimiter: ",", header: true, skipEmptyLines: true, step });
   await Deno.remove(path);
   return tags;

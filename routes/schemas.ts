@@ -23,7 +23,7 @@ const documents = z.array(z.object({
 }));
 const noTopic = z.object({ documents: whole, share: number });
 const shifts = z.array(z.object({ topic: whole, name: string, before: number, now: number }));
-const topicNames = { id: whole, name: string, label: string, documents: z.optional(whole) };
+const topicNames = { id: whole, name: string, documents: z.optional(whole) };
 
 const estimate = {
   topic: whole,
@@ -52,7 +52,6 @@ const groups = z.object({
   means: z.optional(z.object({ overall: number, topics: z.array(z.object({ ...estimate, documents: whole })) })),
 });
 const analyses = {
-  groups: z.optional(groups),
   groupings: z.optional(z.array(groups)),
   effects: z.optional(z.array(z.object({
     column: string,

@@ -22,7 +22,7 @@ export async function inferTopics(request: InferRequest, context: Context, match
   const { runtime: { limits, admit }, phases, warnings } = context;
   const collection = await matchRequest(await withMetadata(request, context), context, matcher);
   const analyse = await planAnalyses(collection.documents, request, context);
-  const topics = collection.model.labels.length;
+  const topics = collection.model.names.length;
   const bytes = sharesBytes(collection.length, topics);
   checkMemory(bytes, limits, ADVICE);
   checkWork(inferenceWork(collection.nonZeros, topics), limits, ADVICE);
@@ -37,9 +37,9 @@ export async function inferTopics(request: InferRequest, context: Context, match
 
 /** The model's topics with their numbers of documents, and how many have none. */
 export function summarize(collection: MatchedCollection): Required<Pick<InferResult, "topics" | "noTopic">> {
-  const { labels, names = labels } = collection.model;
+  const { names } = collection.model;
   const { documents, noTopic } = finish(collection.countTopics());
-  return { topics: labels.map((label, id) => ({ id, name: names[id], label, documents: documents[id] })), noTopic };
+  return { topics: names.map((name, id) => ({ id, name, documents: documents[id] })), noTopic };
 }
 
 /** A request's words as they were counted. */

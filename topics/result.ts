@@ -60,8 +60,6 @@ export interface Topic {
   id: number;
   /** What a person would call it: two or three telling terms, or the user's own name. */
   name: string;
-  /** One frequent word or phrase that belongs mostly to it, or the user's own name. */
-  label: string;
   /** For a seeded topic: its seed words, as the vocabulary has them. */
   seeds?: string[];
   /** The word that the QR picked for it, or the seed that is most its own. */
@@ -194,8 +192,6 @@ export interface RelatedTopics {
 
 /** What `by` and `include: ["tree"]` add to a result. */
 export interface Analyses {
-  /** With `by`: the last of `groupings`. */
-  groups?: Groups;
   /** With `by`: one for each of its columns. */
   groupings?: Groups[];
   /** With several columns in `by`. */
@@ -295,7 +291,7 @@ export interface MineResult extends Analyses {
 /** What `infer` returns and `POST /v1/infer` answers. */
 export interface InferResult extends Analyses {
   /** The model's topics, by id. */
-  topics: Pick<Topic, "id" | "name" | "label" | "documents">[];
+  topics: Pick<Topic, "id" | "name" | "documents">[];
   documents: DocumentTopics[];
   noTopic: NoTopic;
   warnings: Warning[];

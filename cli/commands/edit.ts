@@ -1,9 +1,8 @@
 import { describe, KedgeError, printable } from "../../core/errors.ts";
-import { wordMatrixOf } from "../../topics/describe/inferred.ts";
 import { rankWords } from "../../topics/describe/rankings.ts";
 import { editModel, hasUsersWork, type ModelEdits } from "../../topics/model/edit.ts";
 import { encodeModel, loadModel } from "../../topics/model/model_file.ts";
-import type { TopicModel } from "../../topics/model/topic_model.ts";
+import { type TopicModel, wordMatrixOf } from "../../topics/model/topic_model.ts";
 import { UsageError } from "../errors.ts";
 import { formatHelp, parseFlags } from "../flags/parsing.ts";
 import { FORCE_FLAG } from "../flags/tables.ts";
@@ -42,8 +41,8 @@ export async function run(args: string[], program: string): Promise<void> {
   const edits = { rename: parseRenames(rename), merge: merge.map(parseMerge) };
   const outputs = await Outputs.claim(flags, []);
   const model = editInCommandTerms(loadModel(await readFile(path), path), edits);
-  const { labels, names = labels, prevalence } = model;
-  const topics = labels.map((label, id) => ({ id, name: names[id], label, prevalence: prevalence[id] }));
+  const { names, prevalence } = model;
+  const topics = names.map((name, id) => ({ id, name, prevalence: prevalence[id] }));
   await outputs.write(
     save ? [{ path: save, content: [encodeModel(model)] }] : [],
     flags.json ? [`${JSON.stringify({ topics, isEdited: hasUsersWork(model) })}\n`] : formatList(model),
@@ -79,12 +78,12 @@ function editInCommandTerms(model: TopicModel, edits: ModelEdits): TopicModel {
 
 /** A line for each topic: its id, its name, its share and its likeliest words. */
 function formatList(model: TopicModel): string[] {
-  const { labels, prevalence, vocabulary } = model;
-  const names = (model.names ?? labels).map(printable);
+  const { prevalence, vocabulary } = model;
+  const names = model.names.map(printable);
   const width = Math.max(...names.map(widthOf));
   return rankWords(wordMatrixOf(model), LISTED_WORDS, () => true).likeliest.map((words, id) =>
     [
-      String(id).padStart(String(labels.length - 1).length),
+      String(id).padStart(String(names.length - 1).length),
       names[id] + " ".repeat(width - widthOf(names[id])),
       `${(100 * prevalence[id]).toFixed(1)}%`.padStart(6),
       `${printable(words.map((word) => vocabulary[word]).join(", "))}\n`,

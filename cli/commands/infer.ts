@@ -42,7 +42,7 @@ interface Inferred {
   listed?: DocumentTopics[];
   /** Where an output needs the topics' words and typical documents. */
   described?: Topic[];
-  result: Analyses & { topics: Pick<Topic, "id" | "name" | "label" | "prevalence">[]; warnings: Warning[] };
+  result: Analyses & { topics: Pick<Topic, "id" | "name" | "prevalence">[]; warnings: Warning[] };
 }
 
 export async function run(args: string[], program: string): Promise<void> {
@@ -130,8 +130,8 @@ async function readAndInfer(
     ? await (await import("../../topics/describe/inferred.ts")).describeInferred(collection, context, listed)
     : undefined;
   collection.warnOfUnsettled(warnings);
-  const { labels, names = labels, prevalence } = model;
-  const topics = described ?? labels.map((label, id) => ({ id, name: names[id], label, prevalence: prevalence[id] }));
+  const { names, prevalence } = model;
+  const topics = described ?? names.map((name, id) => ({ id, name, prevalence: prevalence[id] }));
   return { source, by, collection, listed, described, result: { topics, ...analyses, warnings } };
 }
 

@@ -13,7 +13,7 @@ export async function listIfFew(
   listed?: DocumentTopics[],
   onProgress?: OnProgress,
 ): Promise<DocumentTopics[] | undefined> {
-  if (!collection || collection.length * collection.model.labels.length > FEW_SHARES) return undefined;
+  if (!collection || collection.length * collection.model.names.length > FEW_SHARES) return undefined;
   return listed ?? await follow(collection.list(), onProgress);
 }
 
@@ -43,7 +43,7 @@ export function* eachEntry(
 
 /** For a terminal: each document's id, its fit, and up to three topics that have a tenth of it. */
 export function* formatDocumentsTable(collection: MatchedCollection): Generator<string> {
-  const { labels, names = labels } = collection.model;
+  const { names } = collection.model;
   let width = "id".length;
   for (let document = 0; document < collection.length; document++) {
     width = Math.min(Math.max(width, collection.id(document).length), 40);

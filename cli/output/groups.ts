@@ -13,7 +13,7 @@ const MAX_TABLES = 3;
 /** A row for each of more prices or ages than this tells nothing. */
 const MAX_NUMBERS = 30;
 
-type Named = Pick<Topic, "name" | "label">;
+type Named = Pick<Topic, "name">;
 
 /** The groups for a terminal `width` columns wide; or, for a width of Infinity, as rows with tabs between the cells. */
 export function formatGroups(groups: Groups, topics: Named[], width: number): string {
@@ -38,19 +38,19 @@ export function formatGroups(groups: Groups, topics: Named[], width: number): st
 
 function formatRows(values: Group[], topics: Named[]): string {
   const rows = values.flatMap(({ value, documents, shares, low, high }) =>
-    topics.map(({ label }, topic) =>
+    topics.map(({ name }, topic) =>
       [
         printable(value),
         documents,
         topic,
-        printable(label),
+        printable(name),
         ...[shares, low, high].map((list) => list[topic].toFixed(6)),
       ].join(
         "\t",
       )
     )
   );
-  return ["group\tdocuments\ttopic\tlabel\tshare\tlow\thigh", ...rows, ""].join("\n");
+  return ["group\tdocuments\ttopic\tname\tshare\tlow\thigh", ...rows, ""].join("\n");
 }
 
 function formatShare({ shares, low, high }: Group, topic: number): string {

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { checkLimit, HIGHEST_LIMITS } from "../../core/limits.ts";
+import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { finish, follow, type OnProgress } from "../../core/progress.ts";
 import { isAccountNumber } from "../../corpus/text/words/codes.ts";
 import { startTree } from "../../topics/ask/tree.ts";
 import type { MatchedCollection } from "../../topics/tag/matched_collection.ts";
-import { encodeModel, toBase64 } from "../../topics/model/model_file.ts";
+import { modelInBase64 } from "../../topics/model/model_file.ts";
 import type { TopicModel } from "../../topics/model/topic_model.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
 import type { DocumentTopics } from "../../topics/result.ts";
@@ -32,15 +32,9 @@ export async function reportContent(
   inputs: string[],
   onProgress?: OnProgress,
 ): Promise<Iterable<string>> {
-  const file = encodeModel(model);
-  checkLimit(
-    file.length,
-    HIGHEST_LIMITS.wholeFileLength / 2,
-    "bytes in the model for the report",
-    "; lower --max-vocab",
-  );
+  const file = modelInBase64(model, HIGHEST_LIMITS.wholeFileLength / 2);
   const textLength = flags.noReportText ? undefined : textLengthOf(collection?.documents);
-  const contents = collection && contentsFor(collection.length, model.labels.length, textLength);
+  const contents = collection && contentsFor(collection.length, model.names.length, textLength);
   const isListed = contents !== undefined && contents.holds !== "nothing";
   if (!isListed && collection) await follow(collection.countTopics(), onProgress);
   const tree = startTree({ model, collection: isListed ? collection : undefined });
@@ -68,7 +62,7 @@ export async function reportContent(
       vocabulary: undefined,
       topicWord: undefined,
       documents: undefined,
-      model: toBase64(file),
+      model: file,
     };
     return {
       title: titleOf(flags, inputs),

@@ -97,7 +97,7 @@ Deno.test("a folder of many documents is read without the summary and the report
 });
 
 Deno.test("a new fit replaces no model that has the user's names or merges", async () => {
-  const named = editModel(MODEL, { rename: { 0: MODEL.labels[0] } });
+  const named = editModel(MODEL, { rename: { 0: MODEL.origins[0].anchor } });
   const edited = [named, editModel(MODEL, { merge: [[0, 1]] }), { ...MODEL, names: MODEL.names.with(1, "Money") }];
   const updated = loadModel((await update({ model: named, documents: TEXTS })).model);
   assert.deepEqual([MODEL, ...edited, updated].map((model) => hasUsersWork(model)), [false, true, true, true, true]);
@@ -115,7 +115,7 @@ Deno.test("MODEL.bak has the model before, and both keep its mode", async () => 
   Deno.chmodSync(join(folder.path, "m.kedge"), 0o664);
   for (const left of [3, 2]) {
     await succeed(folder.shell("umask 077; kedge edit --model m.kedge --merge 0,1 --save m.kedge"));
-    assert.equal(loadModel(folder.bytes("m.kedge.bak")).labels.length, left);
+    assert.equal(loadModel(folder.bytes("m.kedge.bak")).names.length, left);
   }
   assert.deepEqual(["m.kedge", "m.kedge.bak"].map((name) => Deno.statSync(join(folder.path, name)).mode & 0o777), [
     0o664,

@@ -140,7 +140,7 @@ Deno.test("copies and near copies shape no topic, and still get topics and count
     result.topics.flatMap(({ words }) => words).filter(({ word }) => !CLEAN.vocabulary.includes(word)),
     [],
   );
-  assert.deepEqual([result.documents.filter(({ topics }) => topics).length, result.groups.values[0].documents], [
+  assert.deepEqual([result.documents.filter(({ topics }) => topics).length, result.groupings[0].values[0].documents], [
     390,
     390,
   ]);

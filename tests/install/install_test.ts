@@ -75,7 +75,7 @@ async function checkLibrary(files, install) {
 const _options: FitOptions = { method: "other" };
 const result = await mine(JSON.parse(Deno.readTextFileSync("large.json")), { threads: 2 });
 // @ts-expect-error: and so has the result.
-const _label: number = result.topics[0].label;
+const _name: number = result.topics[0].name;
 const topics: Topic[] = result.topics;
 console.log(topics.length, await mine({ documents: [] }).catch((error) => error instanceof KedgeError));
 `;

@@ -16,8 +16,7 @@ export function watched(Worker, seen) {
   };
 }
 
-const outline = ({ topics }) =>
-  topics.map(({ label, words }) => [label, ...words.slice(0, 10).map(({ word }) => word)]);
+const outline = ({ topics }) => topics.map(({ name, words }) => [name, ...words.slice(0, 10).map(({ word }) => word)]);
 
 export const SAMPLES = ["tickets.xlsx", "codecs.zip", "parts.zip", "pdf.zip", "docx.zip", "html.zip", "tickets.mbox"];
 
@@ -48,8 +47,8 @@ export async function exercise({ infer, loadModel, mine, readInput, saveModel },
       topics: outline(result),
       classic: outline(await mine({ ...options, method: "classic" })),
       chinese: outline(await mine({ documents: ["猫和狗是宠物", "银行的贷款和利率"], topics: 2 })),
-      chosen: (await mine({ ...options, topics: "auto", seeds: [{ words: [result.topics[0].label] }] })).topics.length,
-      months: result.groups.values.map(({ value }) => value),
+      chosen: (await mine({ ...options, topics: "auto", seeds: [{ words: [result.topics[0].anchor] }] })).topics.length,
+      months: result.groupings[0].values.map(({ value }) => value),
       ids: documents.map(({ id }) => id),
       isSameOnOneThread: alone.model === result.model,
       stopped,
@@ -57,6 +56,10 @@ export async function exercise({ infer, loadModel, mine, readInput, saveModel },
       damaged,
       refusal: await mine({ documents: [] }).catch(({ code }) => code),
     },
-    close: [result.topicWord, documents.map(({ topics }) => topics), result.groups.values.map(({ high }) => high)],
+    close: [
+      result.topicWord,
+      documents.map(({ topics }) => topics),
+      result.groupings[0].values.map(({ high }) => high),
+    ],
   };
 }

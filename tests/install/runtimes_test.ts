@@ -54,7 +54,7 @@ postMessage({ ...await exercise(kedge, files), ...seen });`,
   "typed.ts": `import { mine, type MineSettings } from "@kedge/kedge";
 const settings: MineSettings = { signal: AbortSignal.timeout(1000) };
 // @ts-expect-error: the result has its types.
-export const label: number = (await mine({ documents: [] }, settings)).topics[0].label;`,
+export const name: number = (await mine({ documents: [] }, settings)).topics[0].name;`,
   "index.html": '<link rel="icon" href="data:,">',
 });
 addEventListener("unload", () => project[Symbol.dispose]());

@@ -45,7 +45,7 @@ Deno.test("the commands for steering run as they are written", async () => {
     }),
   );
   for (const [name, word] of [["navy", "naval"], ["schools", "education"]]) {
-    assert.ok(steered.topics.find(({ label }) => label === name).words.some((found) => found.word === word), name);
+    assert.ok(steered.topics.find((topic) => topic.name === name).words.some((found) => found.word === word), name);
   }
   assert.equal(chosen.selection.topics, chosen.topics.length);
   assert.ok(checked.topics.every(({ stability }) => stability > 0 && stability <= 1));

@@ -62,7 +62,7 @@ serviceTest("the command line and HTTP agree on a table's topics, its model and 
   }
 
   const inferred = JSON.parse((await runInfer(["--model", "m", "tickets.csv", "--json"], { cwd })).stdout);
-  const topics = result.topics.map(({ id, name, label, documents }) => ({ id, name, label, documents }));
+  const topics = result.topics.map(({ id, name, documents }) => ({ id, name, documents }));
   assert.deepEqual(inferred, { topics, documents: result.documents, noTopic: result.noTopic, warnings: [] });
   assert.deepEqual(await post("/v1/infer", formOf([["model", file, "m"], ["file", TICKETS, "tickets.csv"]])), inferred);
   const documents = parse(TICKETS).map(({ id, body, team }) => ({ id, text: body, metadata: { team } }));
@@ -81,9 +81,9 @@ serviceTest("the command line and HTTP agree on a table's topics, its model and 
       `t${at}`,
       at === 4,
     ]);
-    if (!topics) return assert.equal(row.topic_0 + row.main_topic, "");
+    if (!topics) return assert.equal(row.topic_0 + row.topic, "");
     assertClose(range(3, (topic) => Number(row[`topic_${topic}`])), topics, 1e-8);
-    assert.ok(topics[row.main_topic] > 0.9 && row.main_label === result.topics[row.main_topic].label);
+    assert.ok(topics[row.topic] > 0.9 && row.name === result.topics[row.topic].name);
   });
 });
 
@@ -116,7 +116,7 @@ Deno.test("users' text stays text in the CSV", async () => {
   await runMine(["a.json", "--doc-topics", "d.csv"], { cwd: folder.path });
   const rows = parse(folder.read("d.csv"));
   assert.deepEqual(rows.map(({ id }) => id), ["'=1+1", ...ids.slice(1)]);
-  assert.ok(rows.every((row) => /^'[=@+-]/.test(row.main_label)) && folder.read("d.csv").includes('"x;=1"'));
+  assert.ok(rows.every((row) => /^'[=@+-]/.test(row.name)) && folder.read("d.csv").includes('"x;=1"'));
   assert.deepEqual([rows[0]["'=key"], rows[0]["metadata.id"], rows[1].toString], ["' =2\n+3", '{"a":[1]}', ""]);
 });
 

@@ -37,7 +37,7 @@ const overSocket = ({ url }) => (path, init) => fetch(new URL(path, url), init);
 async function assertHealthy(request) {
   assert.equal((await (await request("/health")).json()).status, "ok");
   assert.deepEqual(
-    (await (await request("/v1/topics", postJson(SMALL))).json()).topics.map(({ label }) => label).sort(),
+    (await (await request("/v1/topics", postJson(SMALL))).json()).topics.map(({ anchor }) => anchor).sort(),
     ["bank", "cat"],
   );
   assert.equal(await gauge(request, "kedge_held_bytes"), 0);

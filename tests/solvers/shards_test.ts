@@ -122,7 +122,7 @@ for (
     assert.deepEqual(stored, await fit(small));
     assertClose(stored.topicWord, whole.topicWord, 1e-4);
     const described = ({ topics }) =>
-      topics.map(({ label, coherence, typicalDocuments }) => [label, coherence, typicalDocuments[0].id]);
+      topics.map(({ name, coherence, typicalDocuments }) => [name, coherence, typicalDocuments[0].id]);
     assert.deepEqual(described(stored), described(whole));
   });
 }

@@ -28,7 +28,7 @@ export async function plantedCells({ seed, sizes, length, mixing = 0.5 }) {
     const errors = result.topicWord.map((row) => total(row.map((weight, at) => Math.abs(weight - truth[planted[at]]))));
     return errors.indexOf(Math.min(...errors));
   });
-  return result.groups.values.flatMap(({ value, documents, shares, low, high }) =>
+  return result.groupings[0].values.flatMap(({ value, documents, shares, low, high }) =>
     nearest.map((found, topic) => {
       const truth = MEAN_SHARES[value % 2][topic];
       const isCovered = low[found] <= truth && truth <= high[found];

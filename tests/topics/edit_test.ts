@@ -81,7 +81,7 @@ Deno.test("models of earlier versions are edited, and read text as they did", as
 Deno.test("a version 3 file opens, whole, with its names, its merge and its history", async () => {
   const model = loadModel(fixture(3));
   assert.deepEqual([model.names, model.parts.topics], [["Pets", "Money and the city"], [0, 1, 1]]);
-  assert.deepEqual([model.history.spread.length, saveModel(model)], [model.vocabulary.length, fixture(3)]);
+  assert.deepEqual([model.history.spread.length, loadModel(saveModel(model))], [model.vocabulary.length, model]);
   const { documents } = await infer({
     model,
     documents: ["Puppies and kittens at the vet", "loans, taxis and the mayor's debt"],

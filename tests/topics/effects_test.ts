@@ -87,7 +87,7 @@ Deno.test("planted trends, means and effects are found, and a region that only c
   assert.ok(trends[grown].low < 0.2 && 0.2 < trends[grown].high);
   const [north, south] = ["north", "south"].map((name) => regions.values.find(({ value }) => value === name));
   assert.ok(south.shares[grown] > north.shares[grown] + 0.02, "alone, the south does seem to differ");
-  assert.deepEqual([result.groupings.map(({ column }) => column), result.groups], [ALL, result.groupings[3]]);
+  assert.deepEqual(result.groupings.map(({ column }) => column), ALL);
   assert.deepEqual(mineResultSchema.parse(result).effects, result.effects);
 });
 
@@ -108,7 +108,7 @@ Deno.test("where nothing is planted, at most one corpus in twenty reports anythi
 
 Deno.test("a number's mean is over each topic's documents, and copies do not make it surer", async () => {
   const documents = described(150, (at) => ({ stars: at === 7 ? "n/a" : at % 3 === 1 ? 1 + at % 2 : 5 - at % 2 }));
-  const { groups: { means }, documents: listed, model } = await mine({
+  const { groupings: [{ means }], documents: listed, model } = await mine({
     documents,
     ...OPTIONS,
     by: "stars",
@@ -125,7 +125,10 @@ Deno.test("a number's mean is over each topic's documents, and copies do not mak
 
   const again = await infer({ model, documents: range(9, () => documents).flat(), by: "stars" });
   const widthOf = ({ topics: [{ low, high }] }) => high - low;
-  assert.ok(widthOf(again.groups.means) > 0.8 * widthOf(means), "nine times as many documents would give a third");
+  assert.ok(
+    widthOf(again.groupings[0].means) > 0.8 * widthOf(means),
+    "nine times as many documents would give a third",
+  );
   assert.deepEqual(inferResultSchema.parse(again).groupings, again.groupings);
 });
 
@@ -136,7 +139,7 @@ Deno.test("a burst of copies makes no trend, and a stock phrase that spreads doe
     const added = counts.flatMap((count, at) =>
       range(count, () => ({ text: "tax bank loan debt", metadata: { month: `2024-0${at + 1}` } }))
     );
-    return (await infer({ model, documents: [...usual, ...added], by: "month" })).groups.rising.length;
+    return (await infer({ model, documents: [...usual, ...added], by: "month" })).groupings[0].rising.length;
   };
   assert.deepEqual([await risingWith([0, 0, 0, 0, 0, 200]), await risingWith([2, 10, 25, 50, 80, 120])], [0, 1]);
 });

@@ -143,7 +143,7 @@ Deno.test("a workbook has its topics, each grouping and the findings, under froz
   assert.deepEqual(topics[3].slice(0, 3), ["(no topic)", "", result.noTopic.documents]);
   assert.deepEqual(
     Object.values(sheets)[3].rows.slice(1),
-    result.groups.values.map(({ value, documents, shares }) => [value, documents, ...shares]),
+    result.groupings.at(-1).values.map(({ value, documents, shares }) => [value, documents, ...shares]),
   );
   const money = result.topics[result.documents[1].topic].name;
   assert.ok(sheets.Findings.rows.some(([topic, , verdict]) => topic === money && verdict === "lower"));

@@ -27,7 +27,7 @@ Deno.test("a group's shares are the mean of its documents', and those without a 
     { text: "", metadata: { team: "silent" } },
   ];
   const result = await mine({ documents, ...OPTIONS, by: "team", include: ["documents"] });
-  const { values, ...rest } = result.groups;
+  const { values, ...rest } = result.groupings[0];
   assert.deepEqual(rest, { column: "team", period: null, level: 0.95, leftOut: 11 });
   assert.deepEqual(values.map(({ value, documents }) => [value, documents]), [["alone", 1], ["pets", 29], [
     "rest",
@@ -124,13 +124,13 @@ Deno.test("a pipe gets a row for each group and topic after the summary, and a w
   const rows = described(60, (at) => ["a\tb", "c"][at % 2]).map(({ text, metadata }) => `${text},"${metadata}"\n`);
   using folder = tempFolder({ "a.csv": `text,team\n${rows.join("")}` });
   const run = (flags) => runMine(`a.csv --topics 3 ${flags}`.split(" "), { cwd: folder.path });
-  const { groups, topics } = JSON.parse((await run("--by team --json")).stdout);
+  const { groupings: [groups], topics } = JSON.parse((await run("--by team --json")).stdout);
   const [summary, table] = (await run("--by Team")).stdout.split("# Topics by team, with 95% intervals\n");
   assert.ok(summary.startsWith(`${topics[0].anchor} (`));
   const [header, ...cells] = table.trimEnd().split("\n").map((line) => line.split("\t"));
-  assert.deepEqual([header, cells.length], ["group documents topic label share low high".split(" "), 6]);
+  assert.deepEqual([header, cells.length], ["group documents topic name share low high".split(" "), 6]);
   const { shares, low, high } = groups.values[1];
-  assert.deepEqual(cells[4].slice(0, 4), ["c", "30", "1", topics[1].label]);
+  assert.deepEqual(cells[4].slice(0, 4), ["c", "30", "1", topics[1].name]);
   assertClose(cells[4].slice(4).map(Number), [shares[1], low[1], high[1]], 1e-6);
   const { code, stderr } = await run("--by tema");
   assert.deepEqual([code, /--by is "tema".*"team"/.test(stderr)], [2, true]);
@@ -144,8 +144,8 @@ serviceTest("the service gives the library's groups, as its description has them
   assert.deepEqual([doubtful.status, (await doubtful.json()).code], [422, "ambiguous-input"]);
   request.by = "date:day-first";
   const result = await (await post(request)).json();
-  assert.deepEqual(result.groups.values.map(({ value }) => value), ["2024-01", "2024-02", "2024-03", "2024-04"]);
-  assert.deepEqual(mineResultSchema.parse(result).groups, (await mine(request)).groups);
+  assert.deepEqual(result.groupings[0].values.map(({ value }) => value), ["2024-01", "2024-02", "2024-03", "2024-04"]);
+  assert.deepEqual(mineResultSchema.parse(result).groupings, (await mine(request)).groupings);
 });
 
 Deno.test("the manual's example shows the addresses' topics over the years", async () => {

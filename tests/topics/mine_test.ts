@@ -14,7 +14,7 @@ const FORMS = [(matrix) => matrix, entriesOf];
 Deno.test("classic gives a two-word matrix the result worked out by hand", async () => {
   const request = { cooccurrence: [[4, 1], [1, 3]], vocabulary: ["cat", "tax"], topics: 2, include: ["matrix"] };
   const { topics, vocabulary, topicWord, warnings } = await classic(request);
-  assert.deepEqual(topics.map(({ id, label, anchor, coherence }) => [id, label, anchor, coherence]), [[
+  assert.deepEqual(topics.map(({ id, name, anchor, coherence }) => [id, name, anchor, coherence]), [[
     0,
     "cat",
     "cat",
@@ -243,7 +243,7 @@ Deno.test("any small corpus gives sound topics or a clear error", () =>
       const result = await mine(request).catch((error) => assert.match(error.code, /not-enough-data|too-many-topics/));
       if (!result) return;
       assert.ok(result.diagnostics.converged);
-      assert.equal(new Set(result.topics.map(({ label }) => label)).size, topics);
+      assert.equal(new Set(result.topics.map(({ name }) => name)).size, topics);
       assert.ok(result.topics.every(({ coherence, prevalence }) => Math.abs(coherence) < 1 + 1e-12 && prevalence > 0));
       assertClose(total(result.topics.map(({ prevalence }) => prevalence)), 1, 1e-12);
       assert.ok(result.topicWord.flat().every((weight) => weight >= 0));

@@ -5,6 +5,7 @@ import { infer, KedgeError, loadModel, mine, saveModel } from "../../mod.ts";
 import { startJob } from "../../topics/context.ts";
 import { noteUnsettledShares } from "../../topics/describe/describe.ts";
 import { matchRequest } from "../../topics/infer.ts";
+import { hasUsersWork } from "../../topics/model/edit.ts";
 import { topicShares } from "../../solvers/shares/topic_shares.ts";
 import { postJson, runInfer, tempFolder } from "../support/commands.ts";
 import { sentences, SUBJECTS } from "../support/inputs.ts";
@@ -144,7 +145,7 @@ Deno.test("new york stays one word through saving and loading, whether it was fo
 
 Deno.test("a version 1 file opens, whole, and reads text as it did", async () => {
   const model = loadModel(VERSION_1);
-  assert.deepEqual([model.labels, model.vocabulary.length, model.text.phrases], [["avenue", "tax", "cat"], 25, [[[
+  assert.deepEqual([model.names, model.vocabulary.length, model.text.phrases], [["avenue", "tax", "cat"], 25, [[[
     "new",
     "york",
   ]]]]);
@@ -156,19 +157,23 @@ Deno.test("a version 1 file opens, whole, and reads text as it did", async () =>
   assert.equal(documents[2].topics, null);
 });
 
-Deno.test("a version 1 model neither cleans nor stems, and is saved as it was", async () => {
+Deno.test("a version 1 model neither cleans nor stems, and stays the same once it is saved again", async () => {
   const { documents } = await infer({
     model: VERSION_1,
     documents: ["puppies loans", "cat-7", "cat", "tax\n> cat", "tax cat"],
   });
   assert.deepEqual(documents.map(({ topics }) => topics), [null, ...[2, 2, 4, 4].map((at) => documents[at].topics)]);
-  assert.deepEqual(saveModel(loadModel(VERSION_1)), VERSION_1);
+  assert.deepEqual(loadModel(saveModel(loadModel(VERSION_1))), loadModel(VERSION_1));
 });
 
 Deno.test("a version 2 file opens, whole, and reads text as it did", async () => {
   const file = Deno.readFileSync(new URL("../../fixtures/version-2.kedge", import.meta.url));
   const model = loadModel(file);
-  assert.deepEqual([model.names.length, model.text.rules.boilerplate.length > 0, saveModel(model)], [3, true, file]);
+  assert.deepEqual([model.names.length, model.text.rules.boilerplate.length > 0, loadModel(saveModel(model))], [
+    3,
+    true,
+    model,
+  ]);
   // The model lists this as boilerplate, but it has no notice's form, and so stays.
   const footer = "Our bank is closed on Sundays, and every loan needs the approval of a manager.";
   const { documents } = await infer({
@@ -182,10 +187,10 @@ Deno.test("a version 2 file opens, whole, and reads text as it did", async () =>
 Deno.test("a version 3 file opens, whole, with its names, its merge and its history", async () => {
   const file = Deno.readFileSync(new URL("../../fixtures/version-3.kedge", import.meta.url));
   const model = loadModel(file);
-  assert.deepEqual([model.names, model.parts.topics, saveModel(model)], [
+  assert.deepEqual([model.names, model.parts.topics, loadModel(saveModel(model))], [
     ["Pets", "Money and the city"],
     [0, 1, 1],
-    file,
+    model,
   ]);
   assertClose(model.prevalence, [0.370314, 0.333333 + 0.296353], 1e-6);
   const { documents } = await infer({
@@ -197,6 +202,17 @@ Deno.test("a version 3 file opens, whole, with its names, its merge and its hist
   assert.deepEqual(documents.map(({ fit }) => fit), [0.803, 0.573, 0.713]);
 });
 
+Deno.test("every version is saved as the newest, and a person's one-word name in an earlier one is still known as such", () => {
+  for (const version of [1, 2, 3]) {
+    const model = loadModel(Deno.readFileSync(new URL(`../../fixtures/version-${version}.kedge`, import.meta.url)));
+    assert.match(Buffer.from(saveModel(model)).toString("latin1"), /^kedge-model 4\n\{"method":"refined","names":/);
+    assert.deepEqual([hasUsersWork(model), "labels" in model], [version === 3, false]);
+  }
+  const text = Buffer.from(VERSION_1.subarray(0, -4)).toString("latin1");
+  const body = Buffer.from(text.replace('"labels"', '"names":["avenue","bank","cat"],"labels"'), "latin1");
+  assert.ok(hasUsersWork(loadModel(Buffer.concat([body, new Uint8Array(Uint32Array.of(crc32(body)).buffer)]))));
+});
+
 Deno.test("a file that is cut off or changed anywhere, newer, or no model at all is refused", () => {
   for (let at = 0; at < VERSION_1.length; at++) {
     assert.throws(() => loadModel(VERSION_1.subarray(0, at)), { code: "invalid-model" });
@@ -204,7 +220,7 @@ Deno.test("a file that is cut off or changed anywhere, newer, or no model at all
       code: /^(invalid|newer)-model$/,
     });
   }
-  assert.throws(() => loadModel(VERSION_1.with(12, 52)), { code: "newer-model", message: /version 4.*up to 3/ });
+  assert.throws(() => loadModel(VERSION_1.with(12, 53)), { code: "newer-model", message: /version 5.*up to 4/ });
   assert.throws(() => loadModel(Buffer.from("id,text\n")), /starts with "id,text\\n"; wanted a model/);
   assert.throws(() => loadModel(Buffer.from("kedge-model 1\r\n{}")), /line ends were changed/);
 });
@@ -235,11 +251,11 @@ Deno.test("a model that a program has built or changed is checked, for inference
   const model = loadModel(VERSION_1), { weights, vocabulary } = model;
   for (
     const [changed, message] of [
-      [{ weights }, /a wrong or missing (labels|method)/],
+      [{ weights }, /a wrong or missing (names|method)/],
       [{ ...model, prior: [0.1, 0.1] }, /its prior has 2 numbers for 3 topics/],
       [{ ...model, prior: [0.1, NaN, 0.1] }, /prior\.1/],
       [{ ...model, prevalence: [1] }, /its prevalence has 1 number for 3 topics/],
-      [{ ...model, labels: [] }, /labels/],
+      [{ ...model, names: [] }, /names/],
       [{ ...model, weights: weights.subarray(3) }, /72 weights for 25 words in 3 topics/],
       [{ ...model, weights: weights.with(70, NaN) }, /weight 70 is NaN/],
       [{ ...model, vocabulary: vocabulary.with(1, vocabulary[0]) }, /twice/],
@@ -249,12 +265,6 @@ Deno.test("a model that a program has built or changed is checked, for inference
     await assert.rejects(infer({ model: changed, documents: ["cat"] }), { code: "invalid-model", message });
     assert.throws(() => saveModel(changed), { code: "invalid-model", message });
   }
-  const bare = { weights, vocabulary, labels: model.labels, prior: model.prior };
-  const [found, whole, even] = await Promise.all(
-    [bare, model, { ...model, prevalence: [1 / 3, 1 / 3, 1 / 3] }].map((model) => infer({ model, documents: ["cat"] })),
-  );
-  // Only the fit depends on the prevalence, which is taken to be even.
-  assert.deepEqual([found, found.documents[0].topics], [even, whole.documents[0].topics]);
 });
 
 serviceTest("a model that passes a service's lowered limits is refused", async () => {
@@ -287,7 +297,7 @@ Deno.test("shares that reach their cap on rounds say so, wherever they are worke
   const [topics, words, random] = [150, 20, seeded(9)];
   const model = {
     method: "refined",
-    labels: range(topics, String),
+    names: range(topics, String),
     prevalence: range(topics, () => 1 / topics),
     prior: range(topics, () => 1e-9),
     vocabulary: range(words, String),

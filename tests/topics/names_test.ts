@@ -16,9 +16,9 @@ Deno.test("a name is two or three terms that do not repeat each other, phrases f
       [{ economy: 9, economic: 8, growth: 7, bank: 6, rate: 5 }, "economy, growth, bank"],
       [{ 股票: 5, 股票市场: 4, 基金: 3 }, "股票, 基金"],
       [{ alone: 1 }, "alone"],
-      [{}, "label"],
+      [{}, "anchor"],
     ]
-  ) assert.deepEqual(chooseNames([candidates(merits)], ["label"], new Set()), [name]);
+  ) assert.deepEqual(chooseNames([candidates(merits)], ["anchor"], new Set()), [name]);
 });
 
 Deno.test("no two topics have one name", () => {

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import * as kedge from "../../mod.ts";
 import { transposeDense } from "../../solvers/matrix/dense.ts";
-import { chooseLabels } from "../../topics/describe/labels.ts";
 import { backendTest, gpuTest, openGpu } from "../support/backends.ts";
 import { withoutTimings } from "../support/commands.ts";
 import {
@@ -72,8 +71,8 @@ Deno.test("two groups of three words come out at a third each, from any kind of 
     for (const list of ["words", "distinctiveWords"]) {
       assert.deepEqual(topics.map((topic) => wordsOf(topic[list])).sort(), ["bank loan tax", "cat dog pet"], name);
     }
-    for (const { words, anchor, label, coherence } of topics) {
-      assert.ok([anchor, label].every((word) => wordsOf(words).includes(word)), name);
+    for (const { words, anchor, name: terms, coherence } of topics) {
+      assert.ok([anchor, terms.split(", ")[0]].every((word) => wordsOf(words).includes(word)), name);
       // The stray document's words have to go somewhere.
       if (input.minDf) continue;
       assertClose(words.slice(0, 3).map(({ weight }) => weight), [1 / 3, 1 / 3, 1 / 3], 0.01, name);
@@ -161,7 +160,7 @@ Deno.test("any small matrix gives sound topics or a clear error, however wide it
       const result = await mine({ cooccurrence, topics: topics || undefined })
         .catch((error) => assert.match(error.code ?? error.stack, /^(not-enough-data|too-many-topics)$/));
       if (!result) return;
-      assert.equal(new Set(result.topics.map(({ label }) => label)).size, topics || result.topics.length);
+      assert.equal(new Set(result.topics.map(({ name }) => name)).size, topics || result.topics.length);
       assert.ok(result.topics.length > 0 && result.topicWord.flat().every((weight) => weight >= 0));
       assertClose(result.topicWord.map(total), result.topics.map(() => 1), 1e-9);
       return true;
@@ -186,10 +185,11 @@ Deno.test("common words may head a topic, but neither name nor distinguish it", 
   const planted = topicsWithCommonWords(5, 40, 2);
   const { topics } = await mine({ counts: sampleDocuments(seeded(3), planted, 2000, 40, 0.1), topics: 5, words: 5 });
   const ownerOf = ({ word }) => Math.floor(word / 40);
-  for (const { words, distinctiveWords, label } of topics) {
+  for (const { words, distinctiveWords, name } of topics) {
     assert.equal(ownerOf(words[0]), 5);
-    assert.equal(label % 40, 0);
-    assert.deepEqual(distinctiveWords.map(ownerOf), range(5, () => label / 40));
+    const first = Number(name.split(", ")[0]);
+    assert.equal(first % 40, 0);
+    assert.deepEqual(distinctiveWords.map(ownerOf), range(5, () => first / 40));
   }
 });
 
@@ -208,16 +208,6 @@ Deno.test("more topics than the data holds are still all different", async () =>
   const { topicWord, topics } = await mine({ counts });
   assert.equal(topics.length, 20);
   topicWord.forEach((row, i) => topicWord.slice(0, i).forEach((other) => assert.ok(topicError([row], [other]) > 0.2)));
-});
-
-Deno.test("a label goes to the strongest claim, counts a word's other forms, and is never given twice", () => {
-  const spellings = ["best", "award", "awards", "awareness", "film"];
-  const claims = (...merits) =>
-    merits.flatMap((merit, word) => merit ? { word, spelling: spellings[word], merit } : []);
-  assert.deepEqual(chooseLabels([0], [claims(4, 3, 2)]), [1]);
-  assert.deepEqual(chooseLabels([0], [claims(4, 3, 0, 2)]), [0]);
-  assert.deepEqual(chooseLabels([1, 2], [claims(1, 0, 0, 0, 5), claims(0, 0, 0, 0, 6)]), [0, 4]);
-  assert.deepEqual(chooseLabels([4, 2], [claims(0, 0, 0, 0, 5), claims(0, 0, 0, 0, 6)]), [2, 4]);
 });
 
 const SAMPLE = sampleDocuments(seeded(5), topicsWithCommonWords(6, 25, 20), 250, 30, 0.1);

@@ -15,7 +15,7 @@ import { ignore, note, SHARED } from "../support/shared.ts";
 import * as kedge from "../../mod.ts";
 
 const mine = (request) => kedge.mine({ backend: "cpu", ...request });
-const named = ({ topics }, name) => topics.find(({ label }) => label === name);
+const named = ({ topics }, name) => topics.find((topic) => topic.name === name);
 const wordsOf = (topic, count = 3) => topic.words.slice(0, count).map(({ word }) => word).sort().join(" ");
 
 /** Topic t owns the 20 words from 20t. */
@@ -36,7 +36,7 @@ Deno.test("a seeded topic has its name and its subject, and the method finds the
       assert.ok(shareOfBlock(result.topicWord[named(result, name).id], block) > 0.9);
     });
     for (const block of range(topics)) assert.ok(result.topicWord.some((row) => shareOfBlock(row, block) > 0.9));
-    assert.deepEqual(kedge.loadModel(result.model).labels, result.topics.map(({ label }) => label));
+    assert.deepEqual(kedge.loadModel(result.model).names, result.topics.map(({ name }) => name));
   }, 15));
 
 Deno.test("seeds from two subjects make one topic of them", () =>
@@ -132,7 +132,7 @@ Deno.test(`on reviews, a name goes only on a topic that one of its seeds heads${
 
 Deno.test("no other topic is labelled with a seeded topic's name", async () => {
   const { topics } = await mine({ documents: PETS_AND_MONEY, seeds: [{ name: "cat", words: ["tax"] }] });
-  assert.equal(new Set(topics.map(({ label }) => label)).size, 2);
+  assert.equal(new Set(topics.map(({ name }) => name)).size, 2);
 });
 
 Deno.test("seeds that cannot work are refused, with the cause", async () => {
@@ -218,7 +218,7 @@ Deno.test(`on BBC news, seeds name the categories as well as the best matching d
     const right = (names) =>
       documents.filter(({ topics, metadata }) => names[topics.indexOf(Math.max(...topics))] === metadata.category);
     const allowed = orders(seeds.map(({ name }) => name)).filter((names) =>
-      topics.every(({ id, seeds, label }) => !seeds || names[id] === label)
+      topics.every(({ id, seeds, name }) => !seeds || names[id] === name)
     );
     return Math.max(...allowed.map((names) => right(names).length)) / documents.length;
   }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { infer, loadModel, mine, saveModel } from "../../mod.ts";
 import { formatDocumentsCsv } from "../../topics/rows/documents_csv.ts";
 import { Calibration } from "../../topics/tag/trust/calibration.ts";
-import { estimateHistory } from "../../topics/tag/trust/estimated_history.ts";
+import { estimateHistory } from "../../topics/model/estimated_history.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
 import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
 import { between, forAll, randoms, seeded } from "../support/random.ts";
@@ -107,12 +107,12 @@ Deno.test("a rank follows the scores of its own length", () => {
   }
 });
 
-Deno.test("the CSV ends in topic and fit, and an input's columns of those names keep theirs", () => {
+Deno.test("the CSV has topic, name and fit, and an input's columns of those names keep theirs", () => {
   const rowsOf = (metadata) => {
     const documents = [{ id: "a", topics: [0.25, 0.75], topic: null, fit: 0.01, metadata }];
-    return [...formatDocumentsCsv({ labels: ["x", "y"], names: ["X", "Y"] }, documents, [metadata])].join("");
+    return [...formatDocumentsCsv({ names: ["X", "Y"] }, documents, [metadata])].join("");
   };
-  const start = "id,topic_0,topic_1,main_topic,main_label,skipped";
-  assert.equal(rowsOf({ day: 1 }), `${start},day,main_name,topic,fit\na,0.25000000,0.75000000,1,y,,1,Y,,0.01\n`);
-  assert.ok(rowsOf({ topic: "t" }).startsWith(`${start},topic,main_name,kedge.topic,fit\n`));
+  const start = "id,topic_0,topic_1,";
+  assert.equal(rowsOf({ day: 1 }), `${start}topic,name,fit,skipped,day\na,0.25000000,0.75000000,,,0.01,,1\n`);
+  assert.ok(rowsOf({ topic: "t" }).startsWith(`${start}kedge_topic,name,fit,skipped,topic\n`));
 });

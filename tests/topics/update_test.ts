@@ -144,10 +144,10 @@ Deno.test("models of versions 1 and 2 are updated, and go on reading text as the
   ];
   for (const version of [1, 2]) {
     const file = Deno.readFileSync(join(ROOT, `fixtures/version-${version}.kedge`));
-    const { labels, names = labels } = loadModel(file);
+    const { names } = loadModel(file);
     const result = await updated({ model: file, documents });
     assert.deepEqual([result.topics.map(({ name }) => name).slice(0, 3), result.changes.newTopics], [names, [3]]);
-    assert.match(atob(result.model), /^kedge-model 3\n/);
+    assert.match(atob(result.model), /^kedge-model 4\n/);
     const inferred = await infer({ model: result.model, documents: ["flour, butter and dough", "ovens"] });
     assert.deepEqual([inferred.documents[0].topic, inferred.documents[1].topics === null], [3, version === 1]);
   }

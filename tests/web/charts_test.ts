@@ -29,7 +29,9 @@ async function corners(path) {
 }
 
 browserTest("a trend is drawn to its axes, and read by keyboard or as a table", { offline: true }, async (page) => {
-  const result = await openReport(page, { by: "date" }), { values } = result.groups, { id } = having(result, "android");
+  const result = await openReport(page, { by: "date" }),
+    { values } = result.groupings[0],
+    { id } = having(result, "android");
   assert.equal(await page.locator(".trends button").count(), 6);
   await page.locator(".trends button").nth(id).click();
   const chart = page.getByRole("slider", { name: "share in each month" });
@@ -67,14 +69,14 @@ browserTest("a trend is drawn to its axes, and read by keyboard or as a table", 
   const steered = JSON.parse(
     (await runMine("a.csv --topics 6 --seeds seeds.txt --json".split(" "), { cwd: folder.path })).stdout,
   );
-  assert.deepEqual([having(steered, "android").label, steered.warnings], ["App: bugs", []]);
+  assert.deepEqual([having(steered, "android").name, steered.warnings], ["App: bugs", []]);
 });
 
 browserTest(
   "groups are drawn to one scale, and fit a phone",
   {},
   async (page) => {
-    const { values } = (await openReport(page, { by: "team" })).groups;
+    const { values } = (await openReport(page, { by: "team" })).groupings[0];
     /** Where each mark's interval starts and ends on the screen, as parts of its track, and the track's width. */
     const marks = (selector) =>
       page.locator(`${selector} .interval`).evaluateAll((all) =>
@@ -118,7 +120,7 @@ browserTest(
     await page.getByText('set “By column” to "date:day-first"').waitFor();
     await page.keyboard.press("End");
     await page.keyboard.type(":day-first\n");
-    const { selection: { topics, reason, curve }, groups } = await shown(page);
+    const { selection: { topics, reason, curve }, groupings: [groups] } = await shown(page);
     assert.deepEqual([groups.period, groups.values.length], ["month", 12]);
     assert.match(await page.locator(".news .warning").innerText(), /"soon" in document "T0"/);
 

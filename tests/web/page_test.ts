@@ -54,7 +54,7 @@ browserTest(
     assert.equal(await page.locator(".topics b").nth(id).textContent(), "Money & <debt>");
     assert.ok(await card.evaluate(({ open }) => open), "renaming leaves the documents as they were");
     assert.equal(
-      Papa.parse(String(await download(page, "CSV")), { header: true }).data[1].main_name,
+      Papa.parse(String(await download(page, "CSV")), { header: true }).data[1].name,
       "Money & <debt>",
     );
     const [{ names }, { topics }] = [

@@ -88,17 +88,17 @@ export async function buildIndex(request: InferRequest, context: Context): Promi
 }
 
 function* indexOf(collection: MatchedCollection, { limits }: Runtime): Pausable<Index> {
-  const { length, model: { labels, vocabulary } } = collection;
-  checkShares(length, labels.length, limits);
+  const { length, model: { names, vocabulary } } = collection;
+  checkShares(length, names.length, limits);
   const holders = new Float64Array(vocabulary.length);
   for (let document = 0; document < length; document++) {
     for (const word of countsOf(collection, document).keys()) holders[word]++;
   }
   const idf = holders.map((count) => Math.log((length + 1) / (count + 0.5)));
-  const [roots, entries] = [new Float32Array(length * labels.length), new EntryList(limits.nonZeros)];
+  const [roots, entries] = [new Float32Array(length * names.length), new EntryList(limits.nonZeros)];
   for (const { document, shares } of collection.place()) {
     if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
-    roots.set(shares?.map(Math.sqrt) ?? [], document * labels.length);
+    roots.set(shares?.map(Math.sqrt) ?? [], document * names.length);
     for (const [word, weight] of weightsOf(collection, document, idf)) entries.push(word, document, weight);
   }
   return { collection, roots, idf, postings: fromEntries(vocabulary.length, length, entries.entries()) };

@@ -2,7 +2,7 @@ import { chooseNames } from "../describe/names.ts";
 import { isPresent } from "../describe/shown_words.ts";
 import { isVague } from "../describe/vague_words.ts";
 import type { TopicModel } from "../model/topic_model.ts";
-import { NAMES } from "../recipe.ts";
+import { NAMES } from "../describe/constants.ts";
 import type { Theme } from "../result.ts";
 
 /** A theme is named from this many leading words of each of its topics. */
@@ -14,12 +14,12 @@ const CANDIDATES = 30;
  * does not name them all. No name is another's. The broadest themes choose first.
  */
 export function nameThemes(
-  { weights, prevalence, vocabulary, labels, names = labels }: TopicModel,
+  { weights, prevalence, vocabulary, names }: TopicModel,
   themes: Pick<Theme, "topics">[],
   likeliest: number[][],
   probabilities: Float64Array,
 ): string[] {
-  const weightOf = (topic: number, word: number): number => weights[word * labels.length + topic];
+  const weightOf = (topic: number, word: number): number => weights[word * names.length + topic];
   const leading = likeliest.map((words, topic) =>
     words.slice(0, LEADING_WORDS).filter((word) => isPresent(weightOf(topic, word), weightOf(topic, words[0])))
   );
@@ -32,7 +32,7 @@ export function nameThemes(
       }
       const spelling = vocabulary[word];
       const merit = roots ** 2 * (inTheme / probabilities[word] || 0) ** 2 * (isVague(spelling) ? NAMES.vagueness : 1);
-      return { word, spelling, merit };
+      return { spelling, merit };
     }).sort((a, b) => b.merit - a.merit).slice(0, CANDIDATES)
   );
 
@@ -48,7 +48,7 @@ export function nameThemes(
       best.slice(3),
     ];
     const spelt = tries.map((rivals) => chooseNames([rivals], [names[themes[at].topics[0]]], new Set())[0]);
-    chosen[at] = spelt.find((name) => !taken.has(name.toLowerCase())) ?? `${spelt[0]} (${labels.length + at})`;
+    chosen[at] = spelt.find((name) => !taken.has(name.toLowerCase())) ?? `${spelt[0]} (${names.length + at})`;
     taken.add(chosen[at].toLowerCase());
   }
   return chosen;

@@ -1,9 +1,8 @@
 // The topics, merged step by step into broader themes.
 import { type DenseMatrix, dot, rowOf, zeros } from "../../solvers/matrix/dense.ts";
-import { wordMatrixOf } from "../describe/inferred.ts";
 import { rankWords } from "../describe/rankings.ts";
 import { hidesLoneHan, isLoneHan } from "../describe/shown_words.ts";
-import type { TopicModel } from "../model/topic_model.ts";
+import { type TopicModel, wordMatrixOf } from "../model/topic_model.ts";
 import type { Theme } from "../result.ts";
 import { Company } from "./company.ts";
 import type { Subject, Tally } from "./tally.ts";
@@ -13,7 +12,7 @@ import { nameThemes } from "./theme_names.ts";
 const COMPARED_WORDS = 300;
 
 export function startTree({ model, collection }: Subject): Tally {
-  const company = new Company(model.labels.length);
+  const company = new Company(model.names.length);
   return {
     add: ({ shares }) => company.add(shares),
     finish: () => ({

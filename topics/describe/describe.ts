@@ -1,6 +1,5 @@
 // The last stage: from a fit's state to a result.
-import { KedgeError, listSome, megabytes, type Warning } from "../../core/errors.ts";
-import type { Limits } from "../../core/limits.ts";
+import { listSome, type Warning } from "../../core/errors.ts";
 import { finish, follow, type Pausable } from "../../core/progress.ts";
 import type { Source } from "../../corpus/formats/parser.ts";
 import type { ProseReader } from "../../corpus/text/prose/prose.ts";
@@ -13,9 +12,10 @@ import { anchorWarnings } from "../learn/anchors.ts";
 import type { Fitted } from "../learn/fit.ts";
 import { restoreWordOrder } from "../learn/word_order.ts";
 import { MatchedCollection } from "../tag/matched_collection.ts";
+import { estimateHistory } from "../model/estimated_history.ts";
 import { type Scored, toMixture, type TopicModel, wordOptionsOf } from "../model/topic_model.ts";
 import { scoreSample } from "../tag/trust/sample.ts";
-import { DESCRIPTION } from "../recipe.ts";
+import { DESCRIPTION } from "./constants.ts";
 import { DEFAULT_WORDS, type FitOptions } from "../request/options.ts";
 import type { Diagnostics, MineResult, TextReport, Topic } from "../result.ts";
 import { cuesOf } from "./passage.ts";
@@ -81,14 +81,15 @@ export async function describeFit(
   ranked.stability?.forEach((stability, id) => topics[id].stability = stability);
   warnings.push(...functionWordWarnings(topics, text?.report));
   const words = restoreWordOrder(ranked.wordTopic, vocabulary, dataset.collection?.firstSeen);
+  const mixture = toMixture(ranked);
   const model: TopicModel = {
     method,
-    labels: topics.map(({ label }) => label),
     names: topics.map(({ name }) => name),
     origins: topics.map(originOf),
-    ...toMixture(ranked),
+    ...mixture,
     vocabulary: words.map((word) => vocabulary[word]),
     text: text?.settings ?? null,
+    history: dataset.collection ? { tokens: 0, smoothing: 0, spread: [] } : estimateHistory(mixture),
   };
   const collection = dataset.collection && MatchedCollection.ofOwn(model, dataset.collection, context.runtime);
   if (dataset.collection) {
@@ -146,7 +147,8 @@ export async function finishResult(
   { modelBytes, analyse, tagsLater }: Extras,
 ): Promise<Mined> {
   const include = new Set(options.include);
-  const file = include.has("model") && await modelInBase64(model, limits, modelBytes);
+  const file = include.has("model") &&
+    (await import("../model/model_file.ts")).modelInBase64(model, modelBytes ?? limits.wholeFileLength * 3 / 4);
   const onProgress = collection && phases.start("documents");
   const documents = collection && include.has("documents") ? await follow(collection.list(), onProgress) : undefined;
   const analyses = await analyse?.({ model, collection, listed: documents }, onProgress);
@@ -187,9 +189,9 @@ function functionWordWarnings(topics: Topic[], report?: TextReport): Warning[] {
   return [{ code: "function-words", message }];
 }
 
-function isCheapToCount({ nonZeros, documents, model: { labels } }: MatchedCollection): boolean {
-  return nonZeros * labels.length <= COUNTED.entriesTimesTopics ||
-    (documents !== undefined && nonZeros <= COUNTED.text.entries && labels.length <= COUNTED.text.topics);
+function isCheapToCount({ nonZeros, documents, model: { names } }: MatchedCollection): boolean {
+  return nonZeros * names.length <= COUNTED.entriesTimesTopics ||
+    (documents !== undefined && nonZeros <= COUNTED.text.entries && names.length <= COUNTED.text.topics);
 }
 
 /**
@@ -202,21 +204,6 @@ export function noteUnsettledShares({ result, collection }: Mined): void {
   const { documents, noTopic } = finish(collection.countTopics());
   for (const topic of result.topics) topic.documents = documents[topic.id];
   result.noTopic = noTopic;
-}
-
-/** By default, the largest whose base64 is no longer than a string may be. */
-async function modelInBase64(
-  model: TopicModel,
-  limits: Limits,
-  most = limits.wholeFileLength * 3 / 4,
-): Promise<string> {
-  const { encodeModel, toBase64 } = await import("../model/model_file.ts");
-  const file = encodeModel(model);
-  if (file.length > most) {
-    const found = `The model takes ${megabytes(file.length)}, and the limit is ${megabytes(most)}`;
-    throw new KedgeError("too-large", `${found}; lower \`maxVocab\` or \`topics\`, or save it from the command line`);
-  }
-  return toBase64(file);
 }
 
 /** `Array.from` would box every number, at three times the memory. */

@@ -3,9 +3,8 @@ import { follow, type Pausable } from "../../core/progress.ts";
 import { normalize } from "../../solvers/matrix/dense.ts";
 import type { Context } from "../context.ts";
 import { loadTools } from "../dataset/lookup.ts";
-import type { WordMatrix } from "../learn/recovery.ts";
 import { DOCUMENTS_PER_REPORT, type MatchedCollection } from "../tag/matched_collection.ts";
-import type { TopicModel } from "../model/topic_model.ts";
+import { type TopicModel, wordMatrixOf } from "../model/topic_model.ts";
 import { DEFAULT_WORDS } from "../request/options.ts";
 import type { DocumentTopics, Topic } from "../result.ts";
 import { coherences } from "./coherence.ts";
@@ -13,16 +12,9 @@ import { cuesOf } from "./passage.ts";
 import { describeWords, type Settled, type Wording } from "./topics.ts";
 import { typicalDocuments } from "./typical.ts";
 
-export function wordMatrixOf({ weights, prevalence, vocabulary }: TopicModel): WordMatrix {
-  return {
-    wordTopic: { rows: vocabulary.length, cols: prevalence.length, values: Float64Array.from(weights) },
-    prevalence: Float64Array.from(prevalence),
-  };
-}
-
 /** What a model has kept of each topic's description. */
-export function settledIn({ labels, names = labels, origins }: TopicModel): Settled[] {
-  return labels.map((label, topic) => ({ ...origins?.[topic], label, name: names[topic] }));
+export function settledIn({ names, origins }: TopicModel): Settled[] {
+  return names.map((name, topic) => ({ ...origins[topic], name }));
 }
 
 /** A coherence that the model has not kept is measured on the collection. */
@@ -33,7 +25,7 @@ export function wordingOf(collection: MatchedCollection): Wording {
     vocabulary,
     isText: text !== null,
     forms: collection.forms(),
-    df: history && Float64Array.from(history.spread),
+    df: Float64Array.from(history.spread),
     coherencesOf: (lists) => coherences(counts, counts.rows, lists),
   };
 }
@@ -65,7 +57,7 @@ export async function describeInferred(
 }
 
 function* meanShares(collection: MatchedCollection, listed?: Iterable<DocumentTopics>): Pausable<Float64Array> {
-  const sums = new Float64Array(collection.model.labels.length);
+  const sums = new Float64Array(collection.model.names.length);
   let done = 0;
   for (const { topics } of listed ?? collection.entries()) {
     if (done++ % DOCUMENTS_PER_REPORT === 0) yield done / collection.length;

@@ -1,14 +1,19 @@
 import { UNSPACED } from "../../corpus/text/folding.ts";
-import { NAMES } from "../recipe.ts";
-import { areKin, type Candidate } from "./labels.ts";
+import { DESCRIPTION, NAMES } from "./constants.ts";
+
+/** A word that could name a topic. */
+export interface Candidate {
+  spelling: string;
+  merit: number;
+}
 
 /**
  * Two or three terms to name each topic, phrases first. The likelier topics choose first, and no name is another's or one
- * of those that are `taken`. A topic keeps a name that it is `given`, and one with no candidates is named by its label.
+ * of those that are `taken`. A topic keeps a name that it is `given`, and one with no candidates is named by its anchor.
  */
 export function chooseNames(
   candidates: Candidate[][],
-  labels: string[],
+  anchors: string[],
   taken: ReadonlySet<string | undefined>,
   given: (string | undefined)[] = [],
 ): string[] {
@@ -27,7 +32,7 @@ export function chooseNames(
     const spelt = terms.sort((a, b) => Number(isPhrase(b)) - Number(isPhrase(a))).map(({ spelling }) => spelling).join(
       ", ",
     );
-    let name = spelt && !names.has(spelt.toLowerCase()) ? spelt : labels[topic];
+    let name = spelt && !names.has(spelt.toLowerCase()) ? spelt : anchors[topic];
     while (names.has(name.toLowerCase())) name = `${name} (${topic})`;
     names.add(name.toLowerCase());
     return name;
@@ -42,4 +47,12 @@ function isPhrase({ spelling }: Candidate): boolean {
 function overlap(a: string, b: string): boolean {
   if (UNSPACED.test(a) && (a.includes(b) || b.includes(a))) return true;
   return a.split(" ").some((word) => b.split(" ").some((other) => word === other || areKin(word, other)));
+}
+
+/** Whether two words differ only in their endings. */
+function areKin(a: string, b: string): boolean {
+  let shared = 0;
+  while (shared < a.length && a[shared] === b[shared]) shared++;
+  return shared >= DESCRIPTION.stemLength && Math.min(a.length, b.length) - shared <= 1 &&
+    Math.max(a.length, b.length) - shared <= DESCRIPTION.stemLength;
 }

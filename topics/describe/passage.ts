@@ -1,7 +1,7 @@
 // The part of a document that shows why it is typical of a topic.
 import { excerptOf } from "../../corpus/text/documents.ts";
 import { UNSPACED } from "../../corpus/text/folding.ts";
-import { PASSAGE } from "../recipe.ts";
+import { PASSAGE } from "./constants.ts";
 import type { Topic } from "../result.ts";
 import { isPresent } from "./shown_words.ts";
 

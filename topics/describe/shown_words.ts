@@ -1,5 +1,5 @@
 // Which words a topic is shown by, in a result and on the page alike.
-import { DESCRIPTION } from "../recipe.ts";
+import { DESCRIPTION } from "./constants.ts";
 
 /** Whether a word has any real part in a topic. Solvers and smoothing leave traces of every word. */
 export function isPresent(weight: number, topWeight: number): boolean {

@@ -2,10 +2,9 @@ import type { Dataset } from "../dataset/dataset.ts";
 import { topicsFromCounts, type WordMatrix } from "../learn/recovery.ts";
 import type { FitState, SeededTopic } from "../learn/state.ts";
 import type { Origin } from "../model/topic_model.ts";
-import { DESCRIPTION, NAMES } from "../recipe.ts";
+import { DESCRIPTION, NAMES } from "./constants.ts";
 import type { Topic, WeightedWord } from "../result.ts";
 import { coherences } from "./coherence.ts";
-import { chooseLabels } from "./labels.ts";
 import { chooseNames } from "./names.ts";
 import { rankWords } from "./rankings.ts";
 import { hidesLoneHan, isLoneHan, isPresent } from "./shown_words.ts";
@@ -35,7 +34,7 @@ export function rankTopics(
 }
 
 /** What a topic's description is to keep. The rest is worked out. */
-export type Settled = Partial<Origin & Pick<Topic, "name" | "label">>;
+export type Settled = Partial<Origin & Pick<Topic, "name">>;
 
 /** What is known of the words that some topics are made of. */
 export interface Wording {
@@ -58,7 +57,7 @@ export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: nu
   const settled = ranked.anchors.map((anchor, topic): Settled => {
     const { name, words } = ranked.seeded[topic] ?? {};
     const seeds = words?.map((word) => vocabulary[word]);
-    return { anchor: vocabulary[anchor], anchorScore: ranked.anchorScores[topic], seeds, name, label: name };
+    return { anchor: vocabulary[anchor], anchorScore: ranked.anchorScores[topic], seeds, name };
   });
   return describeWords(ranked, settled, shown, {
     vocabulary,
@@ -83,7 +82,7 @@ export function describeWords(
   // Counting documents, not tokens, keeps out a name that one document repeats.
   const { probabilities, likeliest, distinctive } = rankWords(
     ranked,
-    Math.max(shown, DESCRIPTION.labelCandidates),
+    Math.max(shown, DESCRIPTION.nameCandidates),
     isListed,
     df,
   );
@@ -96,23 +95,20 @@ export function describeWords(
   const scores = coherencesOf?.(present.map((words) => words.slice(0, DESCRIPTION.coherenceWords)));
 
   const candidates = present.map((words, topic) =>
-    words.slice(0, DESCRIPTION.labelCandidates).map((word) => ({
-      word,
+    words.slice(0, DESCRIPTION.nameCandidates).map((word) => ({
       spelling: vocabulary[word],
       merit: Math.sqrt((df ?? probabilities)[word] * probabilities[word]) * belonging(topic, word) ** 2 *
         (isVague(vocabulary[word]) ? NAMES.vagueness : 1),
     }))
   );
-  const taken = new Set(settled.flatMap(({ name, label }) => [name?.toLowerCase(), label?.toLowerCase()]));
+  const taken = new Set(settled.map(({ name }) => name?.toLowerCase()));
   const free = candidates.map((rivals, topic) =>
     settled[topic].name ? [] : rivals.filter(({ spelling }) => !taken.has(spelling.toLowerCase()))
   );
-  const anchors = settled.map(({ anchor }, topic) => {
-    const word = anchor === undefined ? -1 : vocabulary.indexOf(anchor);
-    return word < 0 ? distinctive[topic][0] : word;
-  });
-  const labels = chooseLabels(anchors, free).map((word, topic) => settled[topic].label ?? vocabulary[word]);
-  const names = chooseNames(free, labels, taken, settled.map(({ name }) => name));
+  const anchors = settled.map(({ anchor = "" }, topic) =>
+    vocabulary.includes(anchor) ? anchor : vocabulary[distinctive[topic][0]]
+  );
+  const names = chooseNames(free, anchors, taken, settled.map(({ name }) => name));
 
   return settled.map(({ seeds, anchorScore = 0, coherence }, id) => {
     const spell = (words: number[]): WeightedWord[] =>
@@ -123,9 +119,8 @@ export function describeWords(
     return {
       id,
       name: names[id],
-      label: labels[id],
       ...seeds && { seeds },
-      anchor: vocabulary[anchors[id]],
+      anchor: anchors[id],
       anchorScore,
       prevalence: prevalence[id],
       coherence: coherence ?? scores?.[id] ?? null,

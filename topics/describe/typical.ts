@@ -5,7 +5,7 @@ import type { ProseReader } from "../../corpus/text/prose/prose.ts";
 import { fromEntries, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import type { MatchedCollection } from "../tag/matched_collection.ts";
 import type { TopicModel } from "../model/topic_model.ts";
-import { DESCRIPTION } from "../recipe.ts";
+import { DESCRIPTION } from "./constants.ts";
 import type { TypicalDocument } from "../result.ts";
 import { type Cue, typicalPassage } from "./passage.ts";
 
@@ -65,7 +65,7 @@ function bestPart(collection: MatchedCollection, document: number, topic: number
 
 function shortlist(collection: MatchedCollection, doubt: number): Contender[][] {
   const { offsets, indices, values } = belongings(collection.model);
-  const lists = collection.model.labels.map((): Contender[] => []);
+  const lists = collection.model.names.map((): Contender[] => []);
   const votes = new Float64Array(lists.length);
   /** The vote that gets a document onto each list. */
   const bars = new Float64Array(lists.length);

@@ -25,42 +25,30 @@ const editsSchema = z.strictObject({
  * that the model lacks, or a name that two topics would share.
  */
 export function editModel(given: TopicModel | Uint8Array | string, edits: ModelEdits): TopicModel {
-  const { parts: _, ...model } = given = openModel(given, HIGHEST_LIMITS, "whole");
+  const { parts: _, ...model } = given = openModel(given, HIGHEST_LIMITS);
   if (!z.safeParse(editsSchema, edits).success) {
     const wanted = 'such as { rename: { 3: "Billing" }, merge: [[4, 7]] }';
     throw new KedgeError("invalid-request", `Found edits of another form, wanted an object ${wanted}`);
   }
-  const ids = idsAfter(edits.merge ?? [], model.labels.length);
+  const ids = idsAfter(edits.merge ?? [], model.names.length);
   const isKept = (_: unknown, topic: number): boolean => ids.indexOf(ids[topic]) === topic;
-  const labels = model.labels.filter(isKept);
-  const names = (model.names ?? model.labels).filter(isKept);
-  const origins = model.origins?.filter(isKept);
-  for (const [topic, name] of newNames(edits.rename ?? {}, ids, names)) {
-    // The name of a seeded topic is its label too.
-    if (origins?.[topic].seeds && labels[topic] === names[topic]) labels[topic] = name;
-    names[topic] = name;
-  }
+  const [names, origins] = [model.names.filter(isKept), model.origins.filter(isKept)];
+  for (const [topic, name] of newNames(edits.rename ?? {}, ids, names)) names[topic] = name;
   const parts = partsOf(given);
   const mixture = joinParts({ ...parts, topics: parts.topics.map((topic) => ids[topic]) });
   const isNamed = model.isNamed || Object.keys(edits.rename ?? {}).length > 0;
-  return { ...model, ...mixture, labels, names, ...origins && { origins }, ...isNamed && { isNamed } };
+  return { ...model, ...mixture, names, origins, ...isNamed && { isNamed } };
 }
 
 /**
- * Whether a new fit would lose names or merges. Kedge's own names are a label or a list of the model's words, which tells
- * them from those that a program or an earlier release stored. A fit that `hasSeeds` names its seeded topics again.
+ * Whether a new fit would lose names or merges. Kedge's own names are lists of the model's words, which tells them from
+ * those of seeds or of a program. A fit that `hasSeeds` names its seeded topics again.
  */
-export function hasUsersWork(
-  { isNamed, parts, labels, names, origins, vocabulary }: TopicModel,
-  hasSeeds = false,
-): boolean {
+export function hasUsersWork({ isNamed, parts, names, origins, vocabulary }: TopicModel, hasSeeds = false): boolean {
   const words = new Set(vocabulary);
-  const isOwn = (name: string, topic: number): boolean => {
-    if (origins?.[topic].seeds && hasSeeds) return true;
-    const terms = name.replace(/(?: \(\d+\))+$/, "").split(", ");
-    return terms.every((term) => words.has(term)) && (terms.length > 1 || terms[0] === labels[topic]);
-  };
-  return Boolean(isNamed || parts) || !(names ?? labels).every(isOwn);
+  const isOwn = (name: string): boolean =>
+    name.replace(/(?: \(\d+\))+$/, "").split(", ").every((term) => words.has(term));
+  return Boolean(isNamed || parts) || !names.every((name, topic) => isOwn(name) || (hasSeeds && origins[topic].seeds));
 }
 
 function checkId(id: number | string, topics: number, edit: keyof ModelEdits): number {

@@ -1,44 +1,29 @@
-// The format is set out in docs/models.md. Every release must go on opening the files of every earlier one.
+// The one reader and writer of model files, whose format is set out in docs/models.md. It opens every version, and nothing
+// else knows that there are several.
 import { fromUint8Array, toUint8Array } from "js-base64";
 import * as z from "zod/mini";
-import { describe, KedgeError } from "../../core/errors.ts";
-import { HIGHEST_LIMITS, type Limits, ValueTally } from "../../core/limits.ts";
+import { describe, KedgeError, megabytes } from "../../core/errors.ts";
+import { checkLimit, HIGHEST_LIMITS, type Limits, ValueTally } from "../../core/limits.ts";
 import { crc32 } from "../../corpus/bytes/checksum.ts";
-import { parseJson } from "../../corpus/formats/json_text.ts";
-import { joinParts, partsOf, type TopicModel } from "./topic_model.ts";
-import { checkModel, checkModelSize, describeIssue, findMismatch, headerSchema, type Needs } from "./validation.ts";
+import { isObject, parseJson } from "../../corpus/formats/json_text.ts";
+import { estimateHistory } from "./estimated_history.ts";
+import { joinParts, type TopicModel } from "./topic_model.ts";
+import { findMismatch, headerSchema } from "./validation.ts";
 
-const VERSION = 3;
+const VERSION = 4;
 const FIRST_LINE = /^kedge-model (\d{1,9})(\r?\n)/;
 const NEWLINE = 10;
 const CHECKSUM_BYTES = 4;
 
 /** The bytes of a model's file. Throws a `KedgeError` for a model whose file could not be opened again. */
 export function saveModel(model: TopicModel): Uint8Array {
-  return encodeModel(checkModel(model, HIGHEST_LIMITS, "whole"));
+  return encodeModel(openModel(model, HIGHEST_LIMITS));
 }
 
 /** The same, for a model that a fit has just made. */
-export function encodeModel(model: TopicModel): Uint8Array {
-  const { method, labels, names, isNamed, origins, vocabulary, text, history } = model;
-  const { prevalence, prior, weights } = partsOf(model);
-  const parts = model.parts?.topics;
-  const header = JSON.stringify({
-    method,
-    labels,
-    names,
-    isNamed,
-    origins,
-    parts,
-    prevalence,
-    prior,
-    text,
-    vocabulary,
-    history,
-  });
-  // A model that has nothing of the later versions stays one that earlier releases can open.
-  const version = origins || history || parts ? VERSION : names || text?.rules ? 2 : 1;
-  const start = new TextEncoder().encode(`kedge-model ${version}\n${header}\n`);
+export function encodeModel(model: TopicModel): Uint8Array<ArrayBuffer> {
+  const { weights } = model.parts ?? model;
+  const start = new TextEncoder().encode(`kedge-model ${VERSION}\n${JSON.stringify(headerOf(model))}\n`);
   const end = start.length + weights.byteLength;
   const bytes = new Uint8Array(end + CHECKSUM_BYTES);
   bytes.set(start);
@@ -48,16 +33,26 @@ export function encodeModel(model: TopicModel): Uint8Array {
   return bytes;
 }
 
+/** Where topics have been merged, a file has the numbers of their parts. */
+function headerOf(model: TopicModel): object {
+  const { method, names, isNamed, origins, parts, text, vocabulary, history } = model;
+  const { prevalence, prior } = parts ?? model;
+  return { method, names, isNamed, origins, parts: parts?.topics, prevalence, prior, text, vocabulary, history };
+}
+
 /** Opens the bytes of a model's file, or the same in base64, as a result's `model` has them. */
 export function loadModel(file: Uint8Array | string, source = "The model"): TopicModel {
   return decodeModel(file, HIGHEST_LIMITS, source);
 }
 
-/** A model as a request gives it: loaded, as bytes or in base64. */
-export function openModel(given: TopicModel | Uint8Array | string, limits: Limits, needs?: Needs): TopicModel {
-  return typeof given === "string" || given instanceof Uint8Array
-    ? decodeModel(given, limits)
-    : checkModel(given, limits, needs);
+/** A model as a request gives it: as bytes, in base64, or as an object, which a program may have built or changed. */
+export function openModel(given: TopicModel | Uint8Array | string, limits: Limits): TopicModel {
+  if (typeof given === "string" || given instanceof Uint8Array) return decodeModel(given, limits);
+  const unsound = (flaw: string): KedgeError =>
+    new KedgeError("invalid-model", `The model is not sound (${flaw}); wanted one as loadModel gives it`);
+  const weights = (given?.parts ?? given)?.weights;
+  if (!(weights instanceof Float32Array)) throw unsound("its weights are no Float32Array");
+  return toModel(headerOf(given), weights, limits, unsound);
 }
 
 /** Opens a model's file within a job's limits. */
@@ -92,20 +87,48 @@ export function decodeModel(file: Uint8Array | string, limits: Limits, source = 
   } catch (error) {
     throw damaged((error as Error).message);
   }
-  const { data: header, error } = z.safeParse(headerSchema, fields);
-  if (error) throw damaged(`its header has ${describeIssue(error)}`);
   if ((end - start) % Float32Array.BYTES_PER_ELEMENT !== 0) throw damaged("its last weight is not whole");
-  const { parts: topics, ...rest } = header;
-  const stored = { ...rest, weights: new Float32Array(new Uint8Array(bytes.subarray(start, end)).buffer) };
-  const parts = topics && { ...partsOf(stored), topics };
-  const mismatch = findMismatch({ ...stored, parts });
-  if (mismatch) throw damaged(mismatch);
-  checkModelSize({ ...stored, parts }, limits);
-  return parts ? { ...stored, ...joinParts(parts) } : stored;
+  const weights = new Float32Array(new Uint8Array(bytes.subarray(start, end)).buffer);
+  return toModel(Number(version) < 4 ? withoutLabels(fields) : fields, weights, limits, damaged);
 }
 
-export function toBase64(bytes: Uint8Array): string {
-  return fromUint8Array(bytes);
+/**
+ * Up to version 3, each topic had a one-word label beside its name, and in version 1 in place of it. Those versions did
+ * not always say that a person had named a topic, but a name of one word that is not the label is a person's.
+ */
+function withoutLabels(header: unknown): unknown {
+  if (!isObject(header) || !Array.isArray(header.labels)) return header;
+  const { labels, names = labels } = header;
+  const isNamed = Array.isArray(names) &&
+    names.some((name, topic) => name !== labels[topic] && !/, | \(\d+\)$/.test(name));
+  return { ...isNamed && { isNamed }, ...header, names };
+}
+
+/** Checks a header against its weights. Versions 1 and 2 have no origins and no history, and nor need a program's model. */
+function toModel(fields: unknown, weights: Float32Array, limits: Limits, refuse: (flaw: string) => Error): TopicModel {
+  const { data: header, error } = z.safeParse(headerSchema, fields);
+  if (error) throw refuse(`it has a wrong or missing ${error.issues[0].path.join(".") || "header"}`);
+  const mismatch = findMismatch(header, weights);
+  if (mismatch) throw refuse(mismatch);
+  const { parts, prevalence, prior, isNamed, ...rest } = header;
+  checkLimit(prior.length, limits.topics, "topics in the model");
+  checkLimit(header.vocabulary.length, limits.words, "words in the model");
+  return {
+    ...rest,
+    ...isNamed && { isNamed },
+    ...joinParts({ topics: parts ?? [...prior.keys()], prevalence, prior, weights }),
+    origins: header.origins ??
+      header.names.map((name) => ({ anchor: name.split(", ")[0], anchorScore: 0, coherence: null })),
+    history: header.history ?? estimateHistory({ prevalence, prior, weights }),
+  };
+}
+
+/** As a result has it. By default, it may be the largest whose base64 is no longer than a string may be. */
+export function modelInBase64(model: TopicModel, most = HIGHEST_LIMITS.wholeFileLength * 3 / 4): string {
+  const file = encodeModel(model);
+  if (file.length <= most) return fromUint8Array(file);
+  const found = `The model takes ${megabytes(file.length)}, and the limit is ${megabytes(most)}`;
+  throw new KedgeError("too-large", `${found}; lower \`maxVocab\` or \`topics\`, or save it from the command line`);
 }
 
 /** What is not base64 gives no bytes, and so is no model. */

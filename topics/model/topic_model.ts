@@ -29,8 +29,8 @@ export interface History {
   smoothing: number;
   /** By word: how many of the documents had it. */
   spread: number[];
-  /** For a sample of the documents, each scored as if the model had not seen it. */
-  scores: Scored[];
+  /** For a sample of the documents, each scored as if the model had not seen it. Absent where none were scored. */
+  scores?: Scored[];
   /** The lowest hashes of the documents' texts, rising. */
   fingerprints?: number[];
   /** The words that trimming dropped for being in too many documents. Absent where the history is an estimate. */
@@ -59,18 +59,14 @@ export interface Origin {
 export interface TopicModel extends Mixture {
   method: string;
   /** By topic number. */
-  labels: string[];
-  /** Absent in a model of version 1, whose labels serve as its names. */
-  names?: string[];
+  names: string[];
   /** Whether a person has renamed any topic. */
   isNamed?: boolean;
-  /** Absent before version 3. */
-  origins?: Origin[];
+  origins: Origin[];
   vocabulary: string[];
   /** Null for a model that was fitted to no text. */
   text: TextSettings | null;
-  /** Absent before version 3, and for a co-occurrence matrix. */
-  history?: History;
+  history: History;
   /** Only where topics have been merged. The model's own weights, prevalence and prior then follow from these. */
   parts?: Parts;
 }
@@ -84,10 +80,15 @@ export function toMixture({ wordTopic, prevalence }: WordMatrix): Mixture {
   };
 }
 
-/** A model that a program has built may have no prevalence. */
 export function partsOf({ parts, prior, prevalence, weights }: TopicModel): Parts {
-  return parts ??
-    { topics: [...prior.keys()], prevalence: prevalence ?? prior.map(() => 1 / prior.length), prior, weights };
+  return parts ?? { topics: [...prior.keys()], prevalence, prior, weights };
+}
+
+export function wordMatrixOf({ weights, prevalence, vocabulary }: TopicModel): WordMatrix {
+  return {
+    wordTopic: { rows: vocabulary.length, cols: prevalence.length, values: Float64Array.from(weights) },
+    prevalence: Float64Array.from(prevalence),
+  };
 }
 
 /** By topic, the sum of its parts' values. A topic of one part keeps its bits. */

@@ -3,47 +3,11 @@ import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { FORMATS } from "../../corpus/formats/catalog.ts";
 import type { ReadOptions } from "../../corpus/formats/parser.ts";
 import { LANGUAGES } from "../../corpus/text/stop_lists/lists.ts";
-
-// A schema's `error` is what was wanted. The message around it says what was found, and where.
-
-/**
- * An array that is checked only as far as its first wrong item. A complaint takes hundreds of times the memory of the
- * two bytes that can cause it.
- */
-export function listOf<Item extends z.ZodMiniType>(
-  item: Item,
-  error: string,
-  isRight: (value: unknown) => boolean = (value) => z.safeParse(item, value).success,
-): z.ZodMiniType<z.output<Item>[]> {
-  const cut = z.transform((value: unknown) => {
-    const wrong = Array.isArray(value) ? value.findIndex((entry) => !isRight(entry)) : -1;
-    return (wrong < 0 ? value : (value as unknown[]).slice(0, wrong + 1)) as z.input<Item>[];
-  });
-  return z.pipe(cut, z.array(item, { error }));
-}
-
-export const strings = listOf(
-  z.string({ error: "a string" }),
-  "an array of strings",
-  (value) => typeof value === "string",
-);
-
-function describeRange(low: number, high: number): string {
-  return high === 1e9 ? `a whole number, ${low} or more` : `a whole number from ${low} to ${high}`;
-}
-
-function whole(low: number, high = 1e9, error = describeRange(low, high)): z.ZodMiniNumber {
-  return z.int({ error }).check(z.gte(low, { error }), z.lte(high, { error }));
-}
+import { describeRange, keptPhrases, listOf, strings, toggle, whole, wordOptionsShape } from "./fields.ts";
 
 function threshold(): z.ZodMiniNumber {
   const error = "a number, 0 or more";
   return z.number({ error }).check(z.gte(0, { error }));
-}
-
-function share(): z.ZodMiniNumber {
-  const error = "a share of the documents, above 0 and at most 1";
-  return z.number({ error }).check(z.gt(0, { error }), z.lte(1, { error }));
 }
 
 function oneOf<const Choices extends string[]>(
@@ -65,13 +29,12 @@ function isEncoding(label: string): boolean {
 }
 
 const TOPIC_COUNT = `${describeRange(1, HIGHEST_LIMITS.topics)}, or "auto"`;
-const toggle = z.boolean({ error: "true or false" });
 const column = text("a column's name, or its number from 1", (name) => name !== "");
 const columnName = text("the name of a column", (name) => name !== "");
 const COLUMNS = "the name of a column, or an array of names";
 
 export const seedSchema = z.strictObject({
-  /** The topic's label. Left out, Kedge chooses one. */
+  /** The topic's name. Left out, Kedge chooses one. */
   name: z.optional(text("a name of 1 to 200 characters", (name) => /\S/.test(name) && name.length <= 200)),
   words: z.readonly(strings),
 }, { error: 'an object with "name" and "words"' });
@@ -111,25 +74,16 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   minTf: threshold(),
   /** Keep words whose count times idf is above this. */
   minTfidf: threshold(),
-  /** Keep words that are in at least this many documents. */
-  minDf: whole(0),
-  /** Keep words that are in at most this share of the documents. */
-  maxDf: share(),
-  /** Keep at most this many words, the most frequent. */
-  maxVocab: whole(1),
+  ...wordOptionsShape,
   /** Words to leave out of text. They replace the language's list, unless `language` is given too. */
   stopwords: z.readonly(strings),
   /** Phrases that cleaning, the stop list and trimming never remove. */
-  keep: z.readonly(strings).check(z.refine((phrases) => phrases.join().length <= HIGHEST_LIMITS.seedLength, {
-    error: `phrases of up to ${HIGHEST_LIMITS.seedLength} characters in all`,
-  })),
+  keep: keptPhrases,
   /** ISO 639-1 codes with commas between them. Default `auto`: chosen from the text. */
   language: text(
     `auto, or any of ${LANGUAGES.join(",")}; for another language, give its \`stopwords\``,
     (codes) => codes === "auto" || codes.split(",").every((code) => LANGUAGES.includes(code)),
   ),
-  /** Do not keep frequent phrases, such as "new york", as one word. */
-  noPhrases: toggle,
   /** Default true: markup, machine text and repeated text do not shape the topics. */
   clean: toggle,
   /** Default true: the forms of a word count as one, shown in its commonest spelling. */

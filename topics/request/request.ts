@@ -8,15 +8,8 @@ import type { ReadOptions } from "../../corpus/formats/parser.ts";
 import { Documents } from "../../corpus/text/documents.ts";
 import { Shards } from "../../solvers/matrix/shards.ts";
 import type { TopicModel } from "../model/topic_model.ts";
-import {
-  type FitOptions,
-  fitOptionsSchema,
-  listOf,
-  readOptionsSchema,
-  type Seed,
-  seedSchema,
-  strings,
-} from "./options.ts";
+import { listOf, strings } from "./fields.ts";
+import { type FitOptions, fitOptionsSchema, readOptionsSchema, type Seed, seedSchema } from "./options.ts";
 
 /** Exactly one of three inputs, and the options. It is also the body of `POST /v1/topics`, and a `.json` input. */
 export interface MineRequest extends FitOptions {

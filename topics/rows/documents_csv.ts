@@ -1,7 +1,7 @@
 import type { Metadata } from "../../corpus/corpus.ts";
 import { csvCell } from "./csv_cell.ts";
 import type { DocumentTopics } from "../result.ts";
-import { mainTopic, type TopicModel } from "../model/topic_model.ts";
+import type { TopicModel } from "../model/topic_model.ts";
 
 const DECIMALS = 8;
 /** A share is written as a whole number of these parts. */
@@ -9,9 +9,6 @@ export const SHARE_UNITS: number = 10 ** DECIMALS;
 const ZERO = 48;
 /** Records can each have fields of their own, and a column for every one would make the file quadratic. */
 const MAX_METADATA_COLUMNS = 1000;
-
-/** Each release adds its columns at the end, since a program may read the earlier ones by position. */
-const LAST_COLUMNS = ["main_name", "topic", "fit"];
 
 /** The columns of metadata that some documents have. Undefined where they are too many. */
 export function metadataKeys(allMetadata: Iterable<Metadata | undefined>): string[] | undefined {
@@ -22,7 +19,7 @@ export function metadataKeys(allMetadata: Iterable<Metadata | undefined>): strin
 
 /** A row for each document: its id, its shares, its main topic, why it has none, its metadata, and the last columns. */
 export function formatDocumentsCsv(
-  model: Pick<TopicModel, "labels" | "names">,
+  model: Pick<TopicModel, "names">,
   documents: Iterable<DocumentTopics>,
   allMetadata: Iterable<Metadata | undefined>,
 ): Generator<string> {
@@ -39,31 +36,25 @@ export interface CsvLines {
   row(document: DocumentTopics): string;
 }
 
-export function documentsCsv(
-  { labels, names = labels }: Pick<TopicModel, "labels" | "names">,
-  keys?: string[],
-): CsvLines {
-  const own = ["id", ...labels.map((_, topic) => `topic_${topic}`), "main_topic", "main_label", "skipped"];
-  const taken = [...own, "main_name"];
-  // A column of the input keeps the name that it has always had.
-  const last = LAST_COLUMNS.map((name) => keys?.includes(name) && !taken.includes(name) ? `kedge.${name}` : name);
+export function documentsCsv({ names }: Pick<TopicModel, "names">, keys?: string[]): CsvLines {
+  const taken = ["id", ...names.map((_, topic) => `topic_${topic}`), "skipped"];
+  const tags = ["topic", "name", "fit"].map((name) => keys?.includes(name) ? `kedge_${name}` : name);
   const columns = keys?.map((key) => taken.includes(key) ? `metadata.${key}` : key) ?? ["metadata"];
-  const [labelCells, nameCells] = [labels.map(cellOf), names.map(cellOf)];
-  const spellShares = shareSpeller(labels.length);
+  const nameCells = names.map(cellOf);
+  const spellShares = shareSpeller(names.length);
   return {
-    header: `${[...own, ...columns, ...last].map(cellOf).join(",")}\n`,
+    header: `${[...taken.slice(0, -1), ...tags, "skipped", ...columns].map(cellOf).join(",")}\n`,
     row({ id, topics, topic, fit, skipped = "", metadata = {} }) {
-      const main = topics ? mainTopic(topics) : -1;
-      let values = keys ? "" : `${cellOf(metadata)},`;
-      for (const key of keys ?? []) values += Object.hasOwn(metadata, key) ? `${cellOf(metadata[key])},` : ",";
-      const shares = topics ? `${spellShares(topics)}${main},${labelCells[main]}` : ",".repeat(labels.length + 1);
-      return `${cellOf(id)},${shares},${skipped},${values}${nameCells[main] ?? ""},${topic ?? ""},${fit}\n`;
+      let values = keys ? "" : `,${cellOf(metadata)}`;
+      for (const key of keys ?? []) values += Object.hasOwn(metadata, key) ? `,${cellOf(metadata[key])}` : ",";
+      const shares = topics ? spellShares(topics) : ",".repeat(names.length);
+      return `${cellOf(id)},${shares}${topic ?? ""},${nameCells[topic ?? -1] ?? ""},${fit},${skipped}${values}\n`;
     },
   };
 }
 
 /** Only each document's id, and its topic, that topic's name and its fit. */
-export function briefCsv({ labels, names = labels }: Pick<TopicModel, "labels" | "names">): CsvLines {
+export function briefCsv({ names }: Pick<TopicModel, "names">): CsvLines {
   const nameCells = names.map(cellOf);
   return {
     header: "id,topic,name,fit\n",

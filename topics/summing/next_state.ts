@@ -2,10 +2,9 @@
 import { KedgeError } from "../../core/errors.ts";
 import type { Limits } from "../../core/limits.ts";
 import { columnSums, normalize, rowOf, zeros } from "../../solvers/matrix/dense.ts";
-import { settledIn, wordMatrixOf } from "../describe/inferred.ts";
+import { settledIn } from "../describe/inferred.ts";
 import { describeWords } from "../describe/topics.ts";
-import { joinParts, partsOf, type TopicModel } from "../model/topic_model.ts";
-import { estimateHistory } from "../tag/trust/estimated_history.ts";
+import { joinParts, partsOf, type TopicModel, wordMatrixOf } from "../model/topic_model.ts";
 import { DEFAULT_WORDS } from "../request/options.ts";
 import { LEARNING } from "../update/constants.ts";
 import { mixtureFromCounts } from "../update/next_model.ts";
@@ -23,7 +22,7 @@ export function nextState(model: TopicModel, sums: PassSums, limits: Limits, isR
     );
   }
   const parts = partsOf(model);
-  const history = model.history ?? estimateHistory(parts);
+  const { history } = model;
   const added = admitted(model, sums, limits);
   const known = sums.counts.rows;
   const counts = zeros(known + added.length, sums.counts.cols);
@@ -47,11 +46,11 @@ export function nextState(model: TopicModel, sums: PassSums, limits: Limits, isR
 }
 
 function admitted({ vocabulary, history }: TopicModel, sums: PassSums, limits: Limits): NewWord[] {
-  const { minDf = NEW_WORDS.fewestDocuments, maxDf = 1, maxVocab = NEW_WORDS.vocabulary } = history?.options ?? {};
+  const { minDf = NEW_WORDS.fewestDocuments, maxDf = 1, maxVocab = NEW_WORDS.vocabulary } = history.options ?? {};
   const fewest = Math.max(minDf, NEW_WORDS.leastShare * sums.searched);
   const room = Math.min(maxVocab, limits.words, Math.floor(limits.wordsTimesTopics / sums.counts.cols)) -
     vocabulary.length;
-  const common = new Set(history?.common);
+  const common = new Set(history.common);
   // A word that the fit dropped as too common may be spelt otherwise here, but is in as many documents as before.
   const rarestCommon = Math.min(
     maxDf,
@@ -66,11 +65,11 @@ function admitted({ vocabulary, history }: TopicModel, sums: PassSums, limits: L
 }
 
 function renamed(model: TopicModel): TopicModel {
-  const settled = settledIn(model).map(({ label, name, ...rest }) => rest.seeds ? { label, name, ...rest } : rest);
+  const settled = settledIn(model).map(({ name, ...rest }) => rest.seeds ? { name, ...rest } : rest);
   const topics = describeWords(wordMatrixOf(model), settled, DEFAULT_WORDS, {
     vocabulary: model.vocabulary,
     isText: model.text !== null,
-    df: Float64Array.from(model.history!.spread),
+    df: Float64Array.from(model.history.spread),
   });
-  return { ...model, labels: topics.map(({ label }) => label), names: topics.map(({ name }) => name) };
+  return { ...model, names: topics.map(({ name }) => name) };
 }

@@ -60,7 +60,7 @@ export class MatchedCollection {
   ) {
     const { model } = prepared;
     const { counts, firstRows, vocabulary } = collection;
-    const topics = model.labels.length;
+    const topics = model.names.length;
     this.model = model;
     this.length = firstRows ? firstRows.length - 1 : counts.rows;
     this.judge = prepared.judge;
@@ -217,7 +217,7 @@ export class MatchedCollection {
 
   /** What each document is about, worked out as it is asked for. */
   *entries(): Generator<DocumentTopics> {
-    const { labels, names = labels } = this.model;
+    const { names } = this.model;
     for (const { document, bag, shares, moments } of this.place(undefined, this.judge.scorer().rough)) {
       const fit = shares ? this.judge.fit(bag, moments!) : 0;
       const topic = this.#topics[document] = fit < LEAST_FIT ? this.#whyNone(document, bag) : mainTopic(shares!);
@@ -232,7 +232,7 @@ export class MatchedCollection {
 
   /** All of those at once. */
   *list(): Pausable<DocumentTopics[]> {
-    checkShares(this.length, this.model.labels.length, this.#runtime.limits);
+    checkShares(this.length, this.model.names.length, this.#runtime.limits);
     const listed: DocumentTopics[] = [];
     for (const entry of this.entries()) {
       if (listed.length % DOCUMENTS_PER_REPORT === 0) yield listed.length / this.length;
@@ -252,7 +252,7 @@ export class MatchedCollection {
     for (const _ of this.isCounted ? [] : this.entries()) {
       if (done++ % DOCUMENTS_PER_REPORT === 0) yield done / this.length;
     }
-    const documents = this.model.labels.map(() => 0);
+    const documents = this.model.names.map(() => 0);
     let [withText, without] = [0, 0];
     for (const topic of this.#topics) {
       if (topic !== NO_TEXT) withText++;

@@ -7,14 +7,14 @@ import { planAnalyses, withMetadata } from "../ask/analyses.ts";
 import type { Context } from "../context.ts";
 import { idWarnings } from "../dataset/collection.ts";
 import { type Extras, finishResult, type Mined } from "../describe/describe.ts";
-import { settledIn, wordingOf, wordMatrixOf } from "../describe/inferred.ts";
+import { settledIn, wordingOf } from "../describe/inferred.ts";
 import { describeWords, originOf } from "../describe/topics.ts";
 import { fingerprintsOf, lowest, overlap } from "../model/fingerprints.ts";
 import { MatchedCollection } from "../tag/matched_collection.ts";
 import { openModel } from "../model/model_file.ts";
 import { PreparedModel } from "../tag/prepared_model.ts";
-import { joinParts, partsOf, type TopicModel, wordOptionsOf } from "../model/topic_model.ts";
-import { estimateHistory, trimmedBelow } from "../tag/trust/estimated_history.ts";
+import { joinParts, partsOf, type TopicModel, wordMatrixOf, wordOptionsOf } from "../model/topic_model.ts";
+import { trimmedBelow } from "../tag/trust/simulated.ts";
 import { scoreSample } from "../tag/trust/sample.ts";
 import { DEFAULT_WORDS } from "../request/options.ts";
 import { admitFit, checkWork, inferenceWork } from "../resource_estimates.ts";
@@ -41,8 +41,8 @@ export async function updateTopics(
   extras: Pick<Extras, "source" | "modelBytes"> = {},
 ): Promise<Mined> {
   const { runtime, phases, warnings } = context;
-  const before = openModel(given.model, runtime.limits, "whole");
-  const options = { ...before.history?.options, ...wordOptionsOf(given) };
+  const before = openModel(given.model, runtime.limits);
+  const options = { ...before.history.options, ...wordOptionsOf(given) };
   const request = { ...await withMetadata(given, context), ...options };
   const reading = await readNewDocuments(request, before, context);
   warnings.push(...idWarnings(reading.collection));
@@ -50,7 +50,7 @@ export async function updateTopics(
 
   phases.start("trim");
   const oldParts = partsOf(before);
-  const oldHistory = { ...before.history ?? estimateHistory(oldParts), options };
+  const oldHistory = { ...before.history, options };
   const past = pastOf(oldParts, oldHistory);
   const batch = toBatch(reading, before.vocabulary, oldHistory, past, runtime);
   using _ = batch.counts;
@@ -81,7 +81,8 @@ export async function updateTopics(
   const model: TopicModel = {
     method: before.method,
     ...before.isNamed && { isNamed: true },
-    labels: mixture.prior.map(() => ""),
+    names: mixture.prior.map(() => ""),
+    origins: [],
     ...mixture,
     vocabulary: batch.vocabulary,
     text: reading.settings,
@@ -100,11 +101,10 @@ export async function updateTopics(
   const kept = settledIn(before);
   const topics = describeWords(
     ranked,
-    model.labels.map((_, topic) => kept[topic] ?? {}),
+    model.names.map((_, topic) => kept[topic] ?? {}),
     request.words ?? DEFAULT_WORDS,
     { ...wordingOf(collection), forms: reading.text?.forms },
   ).map((topic) => ({ ...topic, isNew: topic.id >= kept.length }));
-  model.labels = topics.map(({ label }) => label);
   model.names = topics.map(({ name }) => name);
   model.origins = topics.map(originOf);
 
@@ -112,7 +112,7 @@ export async function updateTopics(
   const isLost = (word: number): boolean => !past.frequencies[word] && history.spread[word] <= batch.minDf;
   const tokens = sum(batch.tf);
   const scores = await follow(scoreSample(collection, isLost), phases.checkpoint);
-  history.scores = mixScores(oldHistory.scores, scores, tokens / (tokens + sum(past.sizes)));
+  history.scores = mixScores(oldHistory.scores ?? [], scores, tokens / (tokens + sum(past.sizes)));
   await follow(collection.countTopics(), phases.checkpoint);
   const changes = {
     newTopics: topics.filter(({ isNew }) => isNew).map(({ id }) => id),

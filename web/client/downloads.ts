@@ -1,3 +1,4 @@
+import { encodeModel } from "../../topics/model/model_file.ts";
 import { button, html } from "./dom.ts";
 import { formatSeedFile } from "./seeds.ts";
 import type { State } from "./state.ts";
@@ -31,7 +32,7 @@ export function downloadButtons(state: State, others: Record<string, Download | 
   const all: Record<string, Download | undefined> = {
     ...others,
     JSON: () => saveFile(`${stem}-topics.json`, new Blob([JSON.stringify({ ...state.namedResult, model: undefined })])),
-    Model: () => saveFile(`${stem}.kedge`, new Blob([state.model.toFile(state.labels, state.names)])),
+    Model: () => saveFile(`${stem}.kedge`, new Blob([encodeModel(state.namedModel)])),
     Seeds: () => saveFile(`${stem}-seeds.txt`, new Blob([formatSeedFile(state)])),
   };
   return html(

@@ -1,4 +1,5 @@
 // A report: the viewer, on the data in its own file.
+import { modelInBase64 } from "../../topics/model/model_file.ts";
 import { formatDocumentsCsv } from "../../topics/rows/documents_csv.ts";
 import { DocumentTable } from "../report/document_table.ts";
 import { parseBlock, type Report, reportPieces, type Shell } from "../report/report.ts";
@@ -54,7 +55,7 @@ async function saveCsv(): Promise<void> {
 }
 
 async function saveReport(): Promise<void> {
-  const result = { ...state.namedResult, model: state.model.toBase64(state.labels, state.names) };
+  const result = { ...state.namedResult, model: modelInBase64(state.namedModel) };
   const pieces = reportPieces(shell, await table ?? [], () => ({ ...report, result, names: state.givenNames }));
   saveFile(`${fileStem(title)}-topics.html`, new Blob([...pieces]));
 }

@@ -62,7 +62,7 @@ export function topicMap(state: State, open: (topic: number) => void): HTMLEleme
       group.classList.toggle("following", state.word !== undefined);
     });
   }
-  state.on(["topic", "label", "word"], draw);
+  state.on(["topic", "name", "word"], draw);
   new ResizeObserver(draw).observe(picture);
 
   const extent = [[0, 0], [MAP.width, MAP.height]];

@@ -125,7 +125,7 @@ export function documentReader(state: State, source: DocumentSource): Reader {
   search.oninput = () => (clearTimeout(typing), typing = setTimeout(() => draw(), TYPING_MS));
   group.onchange = () => draw();
   scope.onchange = () => restart();
-  state.on(["topic", "label"], () => ofTopic.textContent = state.names[state.topic]);
+  state.on(["topic", "name"], () => ofTopic.textContent = state.names[state.topic]);
   state.on(["topic"], () => {
     scope.value = "topic";
     restart();

@@ -1,8 +1,10 @@
+import { loadModel } from "../../topics/model/model_file.ts";
+import type { TopicModel } from "../../topics/model/topic_model.ts";
 import type { Listing, Query } from "../report/document_table.ts";
 import type { Report, ShownResult } from "../report/report.ts";
-import { Model } from "./model.ts";
+import { TopicWords } from "./topic_words.ts";
 
-export type Change = "topic" | "label" | "word" | "distinctness";
+export type Change = "topic" | "name" | "word" | "distinctness";
 
 /** Where the viewer gets its documents. */
 export interface DocumentSource {
@@ -14,7 +16,7 @@ export interface DocumentSource {
 export class State {
   readonly title: string;
   readonly result: ShownResult;
-  readonly model: Model;
+  readonly model: TopicWords;
   readonly names: string[];
   /** The spellings behind each word that has several. */
   readonly forms: Map<string, string[]>;
@@ -25,6 +27,7 @@ export class State {
   distinctness = 0.4;
   /** Is told once a new name has been typed in full. */
   onRenamed?: (topic: number, before: string) => void;
+  readonly #saved: TopicModel;
   readonly #renamed: Set<number>;
   readonly #listeners: { changes: Change[]; draw: () => void }[] = [];
 
@@ -32,7 +35,8 @@ export class State {
     this.title = title;
     this.result = result;
     this.documents = documents;
-    this.model = new Model(result.model!);
+    this.#saved = loadModel(result.model!);
+    this.model = new TopicWords(this.#saved);
     const listed = result.topics.flatMap(({ words, distinctiveWords }) => [...words, ...distinctiveWords]);
     this.forms = new Map([...listed.flatMap(({ word, forms }) => forms ? [[word, forms] as const] : []), ...forms]);
     this.names = result.topics.map(({ id, name }) => names[id] ?? name);
@@ -57,7 +61,7 @@ export class State {
     this.names[topic] = wanted;
     if (name.trim()) this.#renamed.add(topic);
     else this.#renamed.delete(topic);
-    this.#tell("label");
+    this.#tell("name");
   }
 
   /** Whether a topic other than these has a name, as a spreadsheet's filter would see it. */
@@ -71,18 +75,14 @@ export class State {
     return Object.fromEntries([...this.#renamed].map((topic) => [topic, this.names[topic]]));
   }
 
-  /** As with `editModel`, the name of a seeded topic is its label too. */
-  get labels(): string[] {
-    return this.result.topics.map(({ id, name, label, seeds }) => seeds && label === name ? this.names[id] : label);
+  /** The model, under the names that the topics have now. */
+  get namedModel(): TopicModel {
+    return { ...this.#saved, names: this.names, ...this.#renamed.size > 0 && { isNamed: true } };
   }
 
-  /** The result, under the names that the topics have now. */
+  /** The result, under those names. */
   get namedResult(): ShownResult {
-    const { labels, names, result } = this;
-    return {
-      ...result,
-      topics: result.topics.map((topic) => ({ ...topic, name: names[topic.id], label: labels[topic.id] })),
-    };
+    return { ...this.result, topics: this.result.topics.map((topic) => ({ ...topic, name: this.names[topic.id] })) };
   }
 
   #tell(change: Change): void {

@@ -32,7 +32,7 @@ export function themesCard(state: State, open: (topic: number) => void): HTMLEle
   }
 
   const list = html("ol", { class: "themes" }, ...broad.map(branch));
-  state.on(["label"], () => openers.forEach((opener, topic) => opener.textContent = state.names[topic]));
+  state.on(["name"], () => openers.forEach((opener, topic) => opener.textContent = state.names[topic]));
   return html(
     "section",
     { class: "wide card", "aria-label": "Themes", tabindex: -1 },

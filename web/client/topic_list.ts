@@ -46,7 +46,7 @@ export function topicList(state: State, open: (topic: number) => void, add?: () 
     heading.textContent = word === undefined ? "Topics" : `Where “${model.vocabulary[word]}” is used`;
     list.replaceChildren(...shown.map(({ item }) => item));
   });
-  state.on(["topic", "label", "word"], () => {
+  state.on(["topic", "name", "word"], () => {
     const stop = shown.find(({ id }) => id === state.topic) ?? shown[0];
     for (const row of rows) {
       row.name.textContent = state.names[row.id];

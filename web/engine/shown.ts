@@ -2,11 +2,11 @@
 import { follow, type Pausable } from "../../core/progress.ts";
 import { planAnalyses } from "../../topics/ask/analyses.ts";
 import type { Context } from "../../topics/context.ts";
-import { describeInferred, settledIn, wordMatrixOf } from "../../topics/describe/inferred.ts";
+import { describeInferred, settledIn } from "../../topics/describe/inferred.ts";
 import { describeWords } from "../../topics/describe/topics.ts";
 import { DOCUMENTS_PER_REPORT, type MatchedCollection } from "../../topics/tag/matched_collection.ts";
-import { encodeModel, toBase64 } from "../../topics/model/model_file.ts";
-import type { TopicModel } from "../../topics/model/topic_model.ts";
+import { modelInBase64 } from "../../topics/model/model_file.ts";
+import { type TopicModel, wordMatrixOf } from "../../topics/model/topic_model.ts";
 import { DEFAULT_WORDS, type FitOptions } from "../../topics/request/options.ts";
 import { checkShares } from "../../topics/resource_estimates.ts";
 import type { Topic } from "../../topics/result.ts";
@@ -27,8 +27,8 @@ export async function tabulate(
   { runtime, phases }: Context,
 ): Promise<Shown> {
   const { model, length } = collection;
-  checkShares(length, model.labels.length, runtime.limits);
-  const table = new DocumentTable(length, model.labels.length, (position) => collection.text(position));
+  checkShares(length, model.names.length, runtime.limits);
+  const table = new DocumentTable(length, model.names.length, (position) => collection.text(position));
   function* fill(): Pausable<void> {
     let done = 0;
     for (const row of rowsOf(collection, collection.entries(), { by, hasText: true })) {
@@ -53,7 +53,7 @@ export async function describeModel({ model, collection, table }: Shown, context
 
 /** A result with the model, the counts, the groups and the tree of what is shown. */
 export async function completeResult(
-  { groups: _groups, groupings: _groupings, effects: _effects, ...result }: ShownResult,
+  { groupings: _groupings, effects: _effects, ...result }: ShownResult,
   { model, collection, table }: Shown,
   by: FitOptions["by"],
   context: Context,
@@ -71,7 +71,7 @@ export async function completeResult(
     topics: result.topics.map((topic) => ({ ...topic, documents: counts?.documents[topic.id] ?? topic.documents })),
     noTopic: counts?.noTopic ?? result.noTopic,
     documents: undefined,
-    model: toBase64(encodeModel(model)),
+    model: modelInBase64(model),
     warnings: warnings.filter(({ message }, at) => warnings.findIndex((other) => other.message === message) === at),
   };
 }

@@ -1,7 +1,6 @@
 // What a person did to the topics, carried over to those of a refit.
-import { wordMatrixOf } from "../../topics/describe/inferred.ts";
 import { rankWords } from "../../topics/describe/rankings.ts";
-import { partsOf, type TopicModel } from "../../topics/model/topic_model.ts";
+import { partsOf, type TopicModel, wordMatrixOf } from "../../topics/model/topic_model.ts";
 
 const COMPARED_WORDS = 100;
 

@@ -9,7 +9,7 @@ import { Matcher } from "../../topics/infer.ts";
 import { mineTopics } from "../../topics/mine.ts";
 import { formatDocumentsCsv } from "../../topics/rows/documents_csv.ts";
 import { editModel } from "../../topics/model/edit.ts";
-import { encodeModel, loadModel, toBase64 } from "../../topics/model/model_file.ts";
+import { loadModel, modelInBase64 } from "../../topics/model/model_file.ts";
 import { partsOf, type TopicModel } from "../../topics/model/topic_model.ts";
 import { optionsFromText } from "../../topics/request/option_text.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
@@ -69,7 +69,7 @@ export class Workshop {
     const before = modelOf(view);
     const firstRead = sources.map((source, at) => at === 0 ? { ...source, options } : source);
     // A merged topic is fitted as its parts, and merged again.
-    const merged = partsOf(before).topics.length - before.labels.length;
+    const merged = partsOf(before).topics.length - before.names.length;
     const counted: Options = /^\d+$/.test(options.topics ?? "")
       ? { topics: String(Number(options.topics) + merged) }
       : {};
@@ -79,7 +79,7 @@ export class Workshop {
 
     const seeded = new Map(topics.filter(({ seeds }) => seeds).map(({ name, id }) => [name, id]));
     const free = topics.filter(({ seeds }) => !seeds).map(({ id }) => id);
-    const old = [...before.labels.keys()].filter((topic) => topic !== replaced && !seeded.has(before.names![topic]));
+    const old = [...before.names.keys()].filter((topic) => topic !== replaced && !seeded.has(before.names[topic]));
     const successors = Map.groupBy(findSuccessors(before, old, after, free), ({ topic }) => topic);
     const named = old.filter((topic) => topic in names);
     const kept = named.filter((topic) => successors.has(topic));
@@ -103,11 +103,11 @@ export class Workshop {
   async edit(context: Context, view: View, merge: number[][]): Promise<Outcome> {
     const { snapshot, names: given } = view;
     const earlier = loadModel(snapshot.result.model!);
-    const model = editModel(earlier, { rename: withRoomFor(given, earlier.names ?? earlier.labels), merge });
-    const names = Object.fromEntries(Object.values(given).map((name) => [model.names!.indexOf(name), name]));
+    const model = editModel(earlier, { rename: withRoomFor(given, earlier.names), merge });
+    const names = Object.fromEntries(Object.values(given).map((name) => [model.names.indexOf(name), name]));
     if (merge.length === 0) {
       const topics = snapshot.result.topics.map((topic) =>
-        topic.id in given ? topic : { ...topic, name: model.names![topic.id] }
+        topic.id in given ? topic : { ...topic, name: model.names[topic.id] }
       );
       return { snapshot: { ...snapshot, result: { ...snapshot.result, topics } }, names };
     }
@@ -270,12 +270,8 @@ function withRoomFor(given: Names, names: string[]): Names {
 function named(view: View): ShownResult {
   const { result } = view.snapshot;
   const model = modelOf(view);
-  const topics = result.topics.map((topic) => ({
-    ...topic,
-    name: model.names![topic.id],
-    label: model.labels[topic.id],
-  }));
-  return { ...result, topics, model: toBase64(encodeModel(model)) };
+  const topics = result.topics.map((topic) => ({ ...topic, name: model.names[topic.id] }));
+  return { ...result, topics, model: modelInBase64(model) };
 }
 
 /** In parts of a few megabytes, which the browser can keep out of this thread's memory. */

@@ -29,7 +29,7 @@ export function planGroups(
 }
 
 function startGroups(groupings: Grouping[], collection: MatchedCollection, limits: Limits, warnings: Warning[]): Tally {
-  const topics = collection.model.labels.length;
+  const topics = collection.model.names.length;
   let copies: CountCopies | undefined;
   const countCopies: CountCopies = (valuesOf) => (copies ??= findCopies(collection))(valuesOf);
   const effectsOf = (chosen: Grouping[], mostValues: number): EffectTally => {
@@ -79,7 +79,6 @@ function startGroups(groupings: Grouping[], collection: MatchedCollection, limit
         },
       }));
       return {
-        groups: groupings.at(-1),
         groupings,
         ...effects && { effects: effects.map((effect) => ({ ...effect, topics: effect.topics.map(toEstimate) })) },
       };

@@ -2,7 +2,7 @@
 import { describe, listSome, plural, type Warning } from "../../../core/errors.ts";
 import { checkLimit, type Limits } from "../../../core/limits.ts";
 import type { Tagged } from "../tally.ts";
-import { GROUPS } from "../../recipe.ts";
+import { GROUPS } from "./constants.ts";
 import type { Effect } from "../../result.ts";
 import type { Comparison } from "./comparisons.ts";
 import type { CopyNumbers, CountCopies } from "./copies.ts";

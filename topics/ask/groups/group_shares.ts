@@ -1,6 +1,6 @@
 import type { Tagged } from "../tally.ts";
 import type { MatchedCollection } from "../../tag/matched_collection.ts";
-import { GROUPS } from "../../recipe.ts";
+import { GROUPS } from "./constants.ts";
 import type { Group, Groups } from "../../result.ts";
 import type { Grouping } from "./grouping.ts";
 import { ShareBias } from "./share_bias.ts";
@@ -15,7 +15,7 @@ export class GroupShares {
   #leftOut: number;
 
   constructor(grouping: Grouping, { model, length, nonZeros }: MatchedCollection) {
-    const zeros = (): Float64Array => new Float64Array(model.labels.length);
+    const zeros = (): Float64Array => new Float64Array(model.names.length);
     this.#grouping = grouping;
     this.#tallies = grouping.groups.map(() => ({ documents: 0, sums: zeros(), squares: zeros() }));
     this.#bias = new ShareBias(model, length, nonZeros / length);

@@ -1,4 +1,4 @@
-import { GROUPS } from "../../recipe.ts";
+import { GROUPS } from "./constants.ts";
 
 /**
  * On planted corpora, shortness moves a share by up to about this much for each unit. A steeper slope means that the

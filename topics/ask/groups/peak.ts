@@ -1,4 +1,4 @@
-import { GROUPS } from "../../recipe.ts";
+import { GROUPS } from "./constants.ts";
 import type { Group } from "../../result.ts";
 
 /** The groups that are large enough to go by; or all of them, where most are small. */

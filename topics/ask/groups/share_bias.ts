@@ -1,7 +1,7 @@
 import { xorshift } from "../../../solvers/random.ts";
 import { topicShares } from "../../../solvers/shares/topic_shares.ts";
 import type { TopicModel } from "../../model/topic_model.ts";
-import { GROUPS } from "../../recipe.ts";
+import { GROUPS } from "./constants.ts";
 
 /** A topic's words are drawn from a pool of this many, so that no table of words × topics is needed. */
 const POOL = 4096;
@@ -28,8 +28,8 @@ export class ShareBias {
     this.#model = model;
     this.#length = Math.min(Math.max(Math.round(length), 1), GROUPS.longestSimulated);
     this.#chance = GROUPS.simulated / documents;
-    this.#pools = model.labels.map((_, topic) => poolOf(model, topic));
-    this.#sums = model.labels.map(() => ({ x: 0, xx: 0, e: 0, xe: 0 }));
+    this.#pools = model.names.map((_, topic) => poolOf(model, topic));
+    this.#sums = model.names.map(() => ({ x: 0, xx: 0, e: 0, xe: 0 }));
   }
 
   add(shares: readonly number[]): void {
@@ -66,11 +66,11 @@ export class ShareBias {
 }
 
 /** A topic's words, each as often as its weight says. */
-function poolOf({ weights, labels, vocabulary }: TopicModel, topic: number): Uint32Array {
+function poolOf({ weights, names, vocabulary }: TopicModel, topic: number): Uint32Array {
   const pool = new Uint32Array(POOL);
   let [filled, sum] = [0, 0];
   for (let word = 0; word < vocabulary.length; word++) {
-    sum += weights[word * labels.length + topic];
+    sum += weights[word * names.length + topic];
     while (filled < POOL && filled + 0.5 < sum * POOL) pool[filled++] = word;
   }
   return pool;

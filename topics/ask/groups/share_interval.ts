@@ -1,5 +1,5 @@
 import jStat from "jstat";
-import { GROUPS } from "../../recipe.ts";
+import { GROUPS } from "./constants.ts";
 
 const TAIL = (1 - GROUPS.level) / 2;
 

@@ -2,7 +2,7 @@ import { lazy } from "../../../core/lazy.ts";
 import type { Moments } from "../../../solvers/shares/topic_shares.ts";
 import { partsOf, type TopicModel } from "../../model/topic_model.ts";
 import { Calibration } from "./calibration.ts";
-import { estimateHistory } from "./estimated_history.ts";
+import { scoreSimulated } from "./simulated.ts";
 import { Scorer, type SizedBag } from "./scoring.ts";
 import { WordProfiles } from "./word_profiles.ts";
 
@@ -17,9 +17,10 @@ export class Judge {
 
   constructor(model: TopicModel) {
     const parts = partsOf(model);
-    const history = lazy(() => model.history ?? estimateHistory(parts));
-    this.scorer = lazy(() => new Scorer(WordProfiles.of(parts, history())));
-    this.#calibration = lazy(() => new Calibration(history().scores));
+    this.scorer = lazy(() => new Scorer(WordProfiles.of(parts, model.history)));
+    this.#calibration = lazy(() =>
+      new Calibration(model.history.scores ?? scoreSimulated(this.scorer(), model.history.spread))
+    );
   }
 
   /** From 0 to 1, for a document with some known words. */

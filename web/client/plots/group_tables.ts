@@ -1,5 +1,5 @@
 // The topics in each group, as tables with the plot inside their cells, so that a screen reader gets the numbers.
-import { GROUPS } from "../../../topics/recipe.ts";
+import { GROUPS } from "../../../topics/ask/groups/constants.ts";
 import type { Group, Groups } from "../../../topics/result.ts";
 import { button, counted, html, styled, tinted } from "../dom.ts";
 import type { State } from "../state.ts";
@@ -62,7 +62,7 @@ export function groupMatrix(state: State, { column, values }: Groups, open: (top
   const rows = openers.map((opener, topic) =>
     tinted(html("tr", {}, html("th", { scope: "row" }, opener), ...shown.map((group) => cell(group, topic))), topic)
   );
-  state.on(["topic", "label"], () =>
+  state.on(["topic", "name"], () =>
     openers.forEach((opener, topic) => {
       opener.textContent = state.names[topic];
       opener.ariaCurrent = String(topic === state.topic);

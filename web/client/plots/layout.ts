@@ -1,4 +1,4 @@
-import type { Model } from "../model.ts";
+import type { TopicWords } from "../topic_words.ts";
 
 export interface Bubble {
   x: number;
@@ -12,7 +12,7 @@ const COVERED = 0.36;
 const GAP = 3;
 
 /** Topics that share words lie close, and areas follow prevalence. No bubble hides another. */
-export function layOut(model: Model, prevalence: number[]): Bubble[] {
+export function layOut(model: TopicWords, prevalence: number[]): Bubble[] {
   const count = prevalence.length;
   const area = COVERED * MAP.width * MAP.height * Math.min(1, 0.4 + count / 10);
   // A spiral is a fixed start with no symmetry to get stuck in.
@@ -34,7 +34,7 @@ export function layOut(model: Model, prevalence: number[]): Bubble[] {
 }
 
 /** From the overlap of each two topics' leading words. Most pairs barely overlap, so it is stretched out. */
-function distances(model: Model): number[][] {
+function distances(model: TopicWords): number[][] {
   const roots = model.prevalence.map((_, topic) =>
     new Map(model.likeliest(topic).slice(0, 150).map((word) => [word, Math.sqrt(model.weight(word, topic))]))
   );

@@ -71,7 +71,7 @@ export function trendGrid(state: State, groups: Groups, open: (topic: number) =>
   };
   isShared.onchange = draw;
   draw();
-  state.on(["topic", "label"], () =>
+  state.on(["topic", "name"], () =>
     cells.forEach(({ cell, name }, topic) => {
       name.textContent = state.names[topic];
       cell.ariaCurrent = String(topic === state.topic);

@@ -1,9 +1,6 @@
-// The model's file, as docs/models.md sets it out. It comes from the same release as this code.
-import { fromUint8Array } from "js-base64";
-import { crc32 } from "../../corpus/bytes/checksum.ts";
-import { joinBytes } from "../../corpus/bytes/pieces.ts";
+// A model's words, as the viewer ranks and follows them.
 import { hidesLoneHan, isLoneHan, isPresent } from "../../topics/describe/shown_words.ts";
-import { joinParts } from "../../topics/model/topic_model.ts";
+import type { TopicModel } from "../../topics/model/topic_model.ts";
 
 export interface RankedWord {
   word: number;
@@ -15,42 +12,26 @@ export interface RankedWord {
 /** A word that a topic owes only to smoothing would head every list of distinctive words. */
 const CANDIDATES = 400;
 
-export class Model {
+export class TopicWords {
   readonly vocabulary: string[];
   readonly prevalence: number[];
   /** In any of its languages. */
   readonly stopwords: string[];
   /** P(word). */
   readonly overall: Float64Array;
-  readonly #header: Record<string, unknown>;
-  readonly #firstLine: Uint8Array<ArrayBuffer>;
-  /** As the file has them, which is by parts where topics have been merged. */
-  readonly #stored: Float32Array<ArrayBuffer>;
   readonly #weights: Float32Array;
   readonly #hidesLoneHan: boolean;
   readonly #likeliest: number[][] = [];
   #followed?: { word: number; shares: number[] };
 
-  constructor(base64: string) {
-    const text = atob(base64);
-    const bytes = new Uint8Array(text.length);
-    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-    const headerStart = bytes.indexOf(10) + 1;
-    const weightsStart = bytes.indexOf(10, headerStart) + 1;
-    const header = JSON.parse(new TextDecoder().decode(bytes.subarray(headerStart, weightsStart)));
-    this.#header = header;
-    this.#firstLine = bytes.slice(0, headerStart);
-    this.#stored = new Float32Array(bytes.slice(weightsStart, -4).buffer);
-    this.vocabulary = header.vocabulary;
-    this.stopwords = [header.text?.stopwords ?? [], ...header.text?.rules?.ownStopwords ?? []].flat();
-    const stored = { prevalence: header.prevalence, prior: header.prior, weights: this.#stored };
-    const { prevalence, weights } = header.parts ? joinParts({ ...stored, topics: header.parts }) : stored;
-    [this.prevalence, this.#weights] = [prevalence, weights];
+  constructor({ vocabulary, prevalence, weights, text }: TopicModel) {
+    [this.vocabulary, this.prevalence, this.#weights] = [vocabulary, prevalence, weights];
+    this.stopwords = [text?.stopwords ?? [], ...text?.rules?.ownStopwords ?? []].flat();
     this.overall = Float64Array.from(
       this.vocabulary,
       (_, word) => this.prevalence.reduce((sum, share, topic) => sum + share * this.weight(word, topic), 0),
     );
-    this.#hidesLoneHan = header.text !== null && hidesLoneHan(this.vocabulary);
+    this.#hidesLoneHan = text !== null && hidesLoneHan(this.vocabulary);
   }
 
   /** P(word | topic). */
@@ -108,16 +89,5 @@ export class Model {
     );
     this.#followed = { word, shares };
     return shares;
-  }
-
-  /** The file again, under other names for its topics. */
-  toFile(labels: string[], names: string[]): Uint8Array<ArrayBuffer> {
-    const header = new TextEncoder().encode(`${JSON.stringify({ ...this.#header, labels, names })}\n`);
-    const content = joinBytes([this.#firstLine, header, new Uint8Array(this.#stored.buffer)]);
-    return joinBytes([content, new Uint8Array(Uint32Array.of(crc32(content)).buffer)]);
-  }
-
-  toBase64(labels: string[], names: string[]): string {
-    return fromUint8Array(this.toFile(labels, names));
   }
 }

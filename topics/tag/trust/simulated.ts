@@ -1,17 +1,11 @@
-// A model that kept no history gets one from its weights alone.
+// Where a model has scored none of its own documents, documents that are drawn from its topics stand in.
 import { finish } from "../../../core/progress.ts";
 import { xorshift } from "../../../solvers/random.ts";
-import type { History, Mixture } from "../../model/topic_model.ts";
+import type { Scored } from "../../model/topic_model.ts";
 import { scoreOwn } from "./own_scores.ts";
-import { Scorer, type SizedBag } from "./scoring.ts";
-import { WordProfiles } from "./word_profiles.ts";
+import type { Scorer, SizedBag } from "./scoring.ts";
+import type { WordProfiles } from "./word_profiles.ts";
 
-/** What the refined method gave each word in every topic, in the releases that kept no history. */
-const SMOOTHING = 0.01;
-/** The step between frequencies is looked for among this many of the lowest. */
-const RAREST_LEVELS = 8;
-/** Where the frequencies show no step, a rare word is taken to have been used this often. */
-const RARE = { quantile: 0.05, uses: 3 };
 /** Trimming shows as a count that so many of the words have, and few have less. It is looked for up to a limit. */
 const COMMON_COUNT = { share: 0.05, words: 20 };
 const MOST_TRIMMED = 50;
@@ -29,29 +23,11 @@ const MADE_UP = {
   repeatsAt: 150,
 };
 
-export function estimateHistory(mixture: Mixture): History {
-  const sizes = estimateSize(mixture);
-  const profiles = WordProfiles.of(mixture, sizes);
-  const spread = Array.from(profiles.frequencies, Math.round);
+export function scoreSimulated(scorer: Scorer, spread: number[]): Scored[] {
   const rarest = trimmedBelow(spread);
-  const bags = makeUp(profiles, unknownShare(spread, rarest));
-  return { ...sizes, spread, scores: finish(scoreOwn(new Scorer(profiles), bags, (word) => spread[word] <= rarest)) };
-}
-
-/** A word's probability is its count over the tokens, and counts are whole, so probabilities come in steps of one token. */
-function estimateSize({ weights, prevalence }: Mixture): Pick<History, "tokens" | "smoothing"> {
-  const topics = prevalence.length;
-  const probabilities = new Float64Array(weights.length / topics);
-  for (let at = 0; at < weights.length; at++) probabilities[at / topics | 0] += weights[at] * prevalence[at % topics];
-  const rising = probabilities.filter((probability) => probability > 0).sort();
-  // One for each count, however many words have it.
-  const levels = rising.filter((value, at) => at === 0 || value > rising[at - 1] * (1 + 1e-4)).slice(0, RAREST_LEVELS);
-  const step = Math.min(...levels.subarray(1).map((level, at) => level - levels[at]));
-  const isWhole = (count: number): boolean => Math.abs(count - Math.round(count)) < 0.02;
-  if (levels.length > 2 && levels.every((level) => isWhole((level - levels[0]) / step))) {
-    return { tokens: 1 / step, smoothing: SMOOTHING };
-  }
-  return { tokens: RARE.uses / (rising[Math.floor(RARE.quantile * rising.length)] ?? 1), smoothing: 0 };
+  return finish(
+    scoreOwn(scorer, makeUp(scorer.profiles, unknownShare(spread, rarest)), (word) => spread[word] <= rarest),
+  );
 }
 
 /** Documents like those that the counts came from. */

@@ -1,0 +1,49 @@
+/** How topics are put to a reader. */
+export const DESCRIPTION = {
+  /** Coherence is published for the ten likeliest words. */
+  coherenceWords: 10,
+  /** A name is made of this many likeliest words, so that the reader finds them in the topic's list. */
+  nameCandidates: 20,
+  /** A reader judges a topic by this many of its first words. */
+  headWords: 3,
+  /** Two forms of a word share at least this many letters, and their endings are no longer. */
+  stemLength: 4,
+  /** A word under this share of a topic's top weight is only a trace that a solver or the smoothing has left. */
+  trace: 2e-3,
+  /** With this many longer words of Han characters, there are enough to describe topics by. */
+  manyHanWords: 500,
+  /** As many typical documents as a reader takes in at once. */
+  typical: 5,
+  /** Working out every document's shares would take as long as the fit, so each topic shortlists this many by a vote. */
+  shortlisted: 6,
+  /** A word votes for the topics that have this much of it, and a typical document has this much of its topic. */
+  leastBelonging: 0.1,
+  /** A few words can be all of one topic by chance, so a document counts as longer by this share of the mean length. */
+  doubt: 0.25,
+};
+
+/** How a topic is named. */
+export const NAMES = {
+  /** One term is often too wide, and more than three are a list. */
+  fewestTerms: 2,
+  mostTerms: 3,
+  /** A third term must keep the name within this many characters, so that it fits a table or a chart. */
+  length: 36,
+  /** It must also have this share of the first term's merit, or it would only blur the name. */
+  leastMerit: 0.2,
+  /** A phrase says more than a word that is as frequent. */
+  phraseBonus: 2,
+  /** What is left of the merit of a word such as "year" or "people". */
+  vagueness: 0.2,
+};
+
+/** How the passage that is shown of a typical document is chosen. */
+export const PASSAGE = {
+  /** It is judged by so many of the topic's words, each in its commonest forms. */
+  words: 30,
+  forms: 4,
+  /** A reader sees about this many characters of it first. */
+  judged: 240,
+  /** The opening is the easiest to follow, so it is shown if it has this share of the best passage's score. */
+  openingShare: 0.6,
+};
