@@ -25,13 +25,6 @@ export function cursorOn(bytes: Uint8Array, offset = 0): Cursor {
   return { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset };
 }
 
-export function spanOf({ size }: Ranges, chunk: ColumnMetaData): [start: number, end: number] {
-  const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
-  const end = start + Number(chunk.total_compressed_size);
-  if (!(start > 0 && start <= end && end <= size)) throw new Error("it points past its own end");
-  return [start, end];
-}
-
 /** The pages come unpacked. */
 export async function* pagesOf(
   ranges: Ranges,
@@ -39,7 +32,9 @@ export async function* pagesOf(
   decoder: Decoder,
   { allowance, name, checkpoint }: Reading,
 ): AsyncGenerator<{ header: Header; body: Uint8Array }> {
-  const [start, end] = spanOf(ranges, chunk);
+  const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
+  const end = start + Number(chunk.total_compressed_size);
+  if (!(start > 0 && start <= end && end <= ranges.size)) throw new Error("it points past its own end");
   for (let at = start, left = Number(chunk.num_values); left > 0;) {
     await checkpoint();
     const { header, length } = await headerAt(ranges, at, end);

@@ -1,17 +1,18 @@
 // deno-lint-ignore-file no-import-prefix -- in deno.json's imports, every first run would download these.
-import type { Compressors, FileMetaData, RowGroup, SchemaTree } from "npm:hyparquet@1.35.0/src/index.js";
+import type { Compressors, FileMetaData, RowGroup, SchemaElement, SchemaTree } from "npm:hyparquet@1.35.0/src/index.js";
 import { parquetSchema } from "npm:hyparquet@1.35.0/src/metadata.js";
-import { damagedFile, KedgeError } from "../../../core/errors.ts";
+import { damagedFile, KedgeError, listSome } from "../../../core/errors.ts";
 import { checkLimit, checkNesting } from "../../../core/limits.ts";
 import { groupBy } from "../../../core/portable.ts";
 import { Inflater } from "../../bytes/inflating.ts";
 import { spellCell, type StoredType } from "../../input_rows.ts";
+import { plainName } from "../columns.ts";
 import { isTokens } from "../json_text.ts";
 import type { Reader, Reading } from "../reading.ts";
 import { openTable } from "../table/table.ts";
-import { type ParquetFile, type Values, valuesOf } from "./columns.ts";
+import { type ParquetFile, valuesOf } from "./columns.ts";
 import { readFooter } from "./footer.ts";
-import { timestampUnit, writerFor } from "./types.ts";
+import { isText, timestampUnit, writerFor } from "./types.ts";
 
 const ROWS_BETWEEN_PAUSES = 1024;
 
@@ -23,6 +24,7 @@ export const read: Reader = async (bytes, reading) => {
     const footer = await readFooter(ranges, name);
     const schema = parquetSchema(footer);
     checkDepth(schema, 0, reading);
+    markText(schema, reading);
     const rowCount = footer.row_groups.reduce((total, group) => total + Number(group.num_rows), 0);
     if (rowCount !== Number(footer.num_rows)) throw new Error("its rows do not add up");
     checkLimit(rowCount, limits.documents, `rows in ${name}`);
@@ -49,6 +51,26 @@ export const read: Reader = async (bytes, reading) => {
 function checkDepth({ children }: SchemaTree, depth: number, reading: Reading): void {
   checkNesting(depth, reading.limits.nesting, reading.name);
   for (const child of children) checkDepth(child, depth + 1, reading);
+}
+
+/** Bytes are text where the user names their column, and in a file that marks no text at all, as Impala's do not. */
+function markText(schema: SchemaTree, { name, options, warnings }: Reading): void {
+  const leavesOf = ({ element, children }: SchemaTree): SchemaElement[] =>
+    children.length === 0 || element.logical_type?.type === "VARIANT" ? [element] : children.flatMap(leavesOf);
+  const isBytes = ({ type, converted_type, logical_type }: SchemaElement): boolean =>
+    type === "BYTE_ARRAY" && !converted_type && !logical_type;
+  const named = `${options.textColumn ?? "text"},${options.idColumn ?? ""}`.split(",").map(plainName);
+  const marksText = leavesOf(schema).some(isText);
+  schema.children.forEach((column, at) => {
+    if (marksText && !named.includes(plainName(column.element.name)) && !named.includes(String(at + 1))) return;
+    for (const leaf of leavesOf(column).filter(isBytes)) leaf.converted_type = "UTF8";
+  });
+  const left = schema.children.map(({ element }) => element).filter(isBytes).map(({ name }) => name);
+  if (left.length === 0) return;
+  const message = `${name} has bytes and no text in ${
+    listSome(left)
+  }; to read those as UTF-8, name them in \`textColumn\``;
+  warnings.push({ code: "binary-columns", message });
 }
 
 /** hyparquet has Snappy. Each of the others is held to the size that the page's header gives. */
@@ -96,7 +118,7 @@ async function readGroup(file: ParquetFile, group: RowGroup, onRow: (cells: unkn
     const { name } = column.element;
     if (!chunks.has(name)) throw new Error("a column is missing");
     const convert = writerFor(column) ? (cell: unknown) => cell : plain;
-    return { runs: valuesOf(file, column, chunks.get(name)!, rows), values: [] as Values, at: 0, convert };
+    return { runs: valuesOf(file, column, chunks.get(name)!, rows), values: [] as unknown[], at: 0, convert };
   });
   for (let row = 0; row < rows; row++) {
     if (row % ROWS_BETWEEN_PAUSES === 0) await file.reading.checkpoint();

@@ -18,6 +18,7 @@ type Unit = keyof typeof DECIMALS;
 /** The Julian day of 1970-01-01. An INT96 is the nanoseconds of a day, and then its Julian number. */
 const EPOCH_DAY = 2_440_588n;
 const DAY_NS = 86_400n * 10n ** 9n;
+const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** Whether the library reads and writes such values without loss. It is given all others as they are stored. */
 function isLeftToLibrary({ converted_type, logical_type }: SchemaElement): boolean {
@@ -87,15 +88,23 @@ export function codecFor(element: SchemaElement): Codec {
       write: (cell) => store(BigInt(cell as string)),
     };
   }
-  const [decoder, encoder] = [new TextDecoder("utf-8", { ignoreBOM: true }), new TextEncoder()];
+  if (!isText(element)) return { read: (value) => new Bytes(value as Uint8Array), write: (cell) => cell as Uint8Array };
   return {
-    read(value) {
-      // Some writers leave text unmarked.
-      const text = type === "BYTE_ARRAY" ? decoder.decode(value as Uint8Array) : "\0";
-      return text.includes("\ufffd") || text.includes("\0") ? new Bytes(value as Uint8Array) : text;
-    },
-    write: (cell) => typeof cell === "string" ? encoder.encode(cell) : cell as Uint8Array,
+    read: (value) => decodeText(value as Uint8Array),
+    write: (cell) => new TextEncoder().encode(cell as string),
   };
+}
+
+export function isText({ converted_type, logical_type }: SchemaElement): boolean {
+  return /^(?:UTF8|STRING|ENUM|JSON)$/.test(logical_type?.type ?? converted_type ?? "");
+}
+
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    return bytes && UTF8.decode(bytes);
+  } catch {
+    throw new Error("a text in it is not valid UTF-8");
+  }
 }
 
 /** Gives the function that turns a column's cell back into what is stored. Undefined for an old form of list, or a variant. */

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { gzipSync } from "node:zlib";
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
 import { parquetWriteBuffer } from "npm:hyparquet-writer@0.17.0/src/index.js";
 import { Bytes } from "../../../corpus/input_rows.ts";
 import { readInput } from "../../../mod.ts";
-import { documentsIn, fileOf, listed } from "../../support/inputs.ts";
+import { assertRefused, bytesOf, documentsIn, fileOf, listed } from "../../support/inputs.ts";
 import { range } from "../../support/numbers.ts";
 import { folderOf, messagesOf, rowsOf, sample, samplesIn } from "./saving.ts";
 
@@ -88,4 +90,33 @@ Deno.test("a page's checksum is verified, and the limit on inflating holds for a
   for (const outcome of outcomes) if (!refusals.includes(outcome)) assert.deepEqual(outcome, wanted);
   const bomb = parquetOf({ text: Array(30_000).fill("cat dog ".repeat(2000)) }, { statistics: false });
   await assert.rejects(readInput(fileOf("a.parquet", bomb)), { code: "too-large", message: /inflates/ });
+});
+
+Deno.test("bytes are text only where the user names them, or in a file that marks no text", async () => {
+  const notes = ["café dog", "tax bank"], teams = ["pets", "money"];
+  const binary = (name, texts) => ({ name, data: texts.map(bytesOf), type: "BYTE_ARRAY" });
+  const fileWith = (...columnData) => new Uint8Array(parquetWriteBuffer({ columnData }));
+  const rows = notes.map((note, at) => [String(at + 1), note, { team: teams[at] }]);
+  assert.deepEqual(await documentsIn("a.parquet", fileWith(binary("note", notes), binary("team", teams))), rows);
+
+  const mixed = fileWith(binary("note", notes), { name: "team", data: teams, type: "STRING" });
+  for (const textColumn of ["Note", "1"]) assert.deepEqual(await documentsIn("a.parquet", mixed, { textColumn }), rows);
+  const found = await readInput(fileOf("a.parquet", mixed), { textColumn: "team" });
+  assert.deepEqual(found.request.documents.row(0).cells, [Bytes.from(bytesOf(notes[0])), "pets"]);
+  assert.match(messagesOf(found), /has bytes and no text in "note"; to read those as UTF-8/);
+  await assertRefused("a.parquet", fileWith(binary("note", [Uint8Array.of(0xe9)])), /not valid UTF-8/);
+});
+
+Deno.test("a page that claims billions of values or bytes is refused before they are made", async () => {
+  const text = range(5000, (at) => at < 2500 ? "cat dog" : "tax bank");
+  const whole = Buffer.from(parquetOf({ text }, { codec: "UNCOMPRESSED", rowGroupSize: 1e6 }));
+  // The run of 2,500 equal indices into the dictionary, as a varint, and then one of two billion.
+  const run = whole.indexOf(Uint8Array.of(0x88, 0x27, 0));
+  assert.ok(run > 0);
+  const longRun = Buffer.from(whole);
+  longRun.set([0xfe, 0xff, 0xff, 0xff, 0x0f], run);
+  await assert.rejects(readInput(fileOf("a.parquet", longRun)), { code: "damaged-file", message: /too many values/ });
+
+  const spaces = parquetOf({ text: [" ".repeat(7e7)] }, { codec: "GZIP", compressors: { GZIP: gzipSync } });
+  await assert.rejects(readInput(fileOf("a.parquet", spaces)), { code: "too-large", message: /inflates/ });
 });
