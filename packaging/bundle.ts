@@ -1,9 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-// deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download the compiler.
-import ts from "npm:typescript@5.9.3";
 import { buildPage, PAGE_ENTRIES } from "./page.ts";
-import { deno, PDF_JS_START, ROOT, writeFile } from "./tools.ts";
+import { deno, PDF_JS_START, portable, ROOT, writeFile } from "./tools.ts";
 
 const WORKER_URL = /new URL\(\s*"([^"]+\.ts)",\s*import\.meta\.url,?\s*\)/g;
 const PDF_JS_NOTICE =
@@ -41,8 +39,10 @@ export async function bundle(dist: string): Promise<void> {
       await run(["--platform", "browser", ...file === "mod.ts" ? ["--code-splitting"] : [], "--outdir", dist], [file]);
     }
     const library = [...Deno.readDirSync(dist)].filter(({ isFile }) => isFile).map(({ name }) => join(dist, name));
-    keepPdfJsOffThePort(library);
-    library.forEach(lowerSyntax);
+    if (!library.some((path) => Deno.readTextFileSync(path).includes(PDF_JS_START))) {
+      throw new Error(`Cannot bundle PDF.js: found no ${PDF_JS_START} to take out`);
+    }
+    for (const path of library) writeFile(path, await portable(Deno.readTextFileSync(path), false));
     licences.add(PDF_JS_NOTICE);
     writeFile(join(dist, "LICENSES.txt"), [...licences].sort().join("\n\n"));
   } finally {
@@ -75,20 +75,6 @@ async function stage(name: string, entry: string, copy: string, licences: Set<st
     if (entry !== `${name}.ts`) writeFile(join(copy, `${name}.ts`), `import "./${entry}";\n`);
   }
   return [...entries.keys()].map((name) => `${name}.ts`);
-}
-
-function keepPdfJsOffThePort(paths: string[]): void {
-  const call = PDF_JS_START;
-  const found = paths.filter((path) => Deno.readTextFileSync(path).includes(call));
-  if (found.length === 0) throw new Error(`Cannot bundle PDF.js: found no ${call} to take out`);
-  for (const path of found) writeFile(path, Deno.readTextFileSync(path).replace(call, "undefined"));
-}
-
-/** Rewrites `using`, which Node 20 cannot parse and Deno's bundler leaves as it is. */
-function lowerSyntax(path: string): void {
-  const compilerOptions = { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.Preserve };
-  const { outputText } = ts.transpileModule(Deno.readTextFileSync(path), { fileName: path, compilerOptions });
-  writeFile(path, `Symbol.dispose ??= Symbol.for("Symbol.dispose");\n${outputText}`);
 }
 
 function* licencesOf(id: string, graph: Graph): Generator<string> {

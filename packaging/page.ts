@@ -1,29 +1,22 @@
 // Builds the page, with the engine in it. Usage: page.ts [--site FOLDER] [--print]
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-// deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
-import * as esbuild from "npm:esbuild@0.28.2";
 import { writeAll } from "../cli/io/files.ts";
 import { pageFolder } from "../cli/io/page.ts";
 import { FORMATS } from "../corpus/formats/catalog.ts";
 import { pageHtml, THREAD_HEADERS } from "../web/html.ts";
-import { deno, PDF_JS_START, writeFile } from "./tools.ts";
+import { deno, portable, writeFile } from "./tools.ts";
 
 export const PAGE_ENTRIES = ["web/workbench/main.ts", "web/engine/worker.ts", "runtimes/cpu_worker.ts"];
 
-/** Deno's bundler leaves `using` as it is, which most browsers cannot parse. */
 async function bundle(entry: string): Promise<string> {
-  const whole = await deno(["bundle", "-q", "--no-lock", "--platform", "browser", entry]);
-  const banner = 'Symbol.dispose??=Symbol.for("Symbol.dispose");';
-  const options = { target: "es2022", format: "esm", minify: true, legalComments: "eof", banner } as const;
-  return (await esbuild.transform(whole.replace(PDF_JS_START, "undefined"), options)).code;
+  return await portable(await deno(["bundle", "-q", "--no-lock", "--platform", "browser", entry]), true);
 }
 
 export async function buildPage(): Promise<string> {
   // Deno fetches its bundler on first use, and fails if two processes do that at once.
   const helper = await bundle(PAGE_ENTRIES[2]);
   const [script, engine] = await Promise.all(PAGE_ENTRIES.slice(0, 2).map(bundle));
-  await esbuild.stop();
   if (/<\/script|<!--/i.test(script)) throw new Error("The page's script could not stand in a page");
   return pageHtml(script, { engine, helper, formats: FORMATS });
 }

@@ -1,5 +1,7 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+// deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
+import * as esbuild from "npm:esbuild@0.28.2";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
@@ -17,3 +19,10 @@ export function writeFile(path: string, text: string): void {
 
 /** In a browser's Worker, PDF.js takes that Worker for its own with this call, and would post to the program that started it. */
 export const PDF_JS_START = "this.initializeFromPort(self)";
+
+/** A bundle that runs anywhere. Deno's bundler leaves `using` as it is, which Node 20 and most browsers cannot parse. */
+export async function portable(code: string, minify: boolean): Promise<string> {
+  const banner = 'Symbol.dispose??=Symbol.for("Symbol.dispose");';
+  const options = { target: "es2022", format: "esm", minify, legalComments: "eof", banner } as const;
+  return (await esbuild.transform(code.replace(PDF_JS_START, "undefined"), options)).code;
+}
