@@ -1,10 +1,8 @@
 import { KedgeError } from "../../core/errors.ts";
 import { checkNesting, type ValueTally } from "../../core/limits.ts";
 
-/** A field with a whole number that a double may not hold, as the ids of tweets are. */
-const LONG_INTEGER = /:\s*(-?\d{16,})(?=\s*[,}])/y;
-/** What Python writes for a missing value, and for numbers that JSON lacks. */
-const NOT_FINITE = /NaN|Infinity/;
+/** What Python writes for a missing value, and a field's whole number that a double may not hold, as a tweet's id. */
+const ODD_NUMBER = /\bNaN\b|-?\bInfinity\b|(:\s*)(-?\d{16,})(?=\s*[,}])/;
 const MARKS = '"[{]}';
 const DEPTH_STEPS = [0, 1, 1, -1, -1];
 
@@ -12,51 +10,24 @@ const DEPTH_STEPS = [0, 1, 1, -1, -1];
 export function parseJson(text: string, source: string, tally: ValueTally): unknown {
   checkStructure(text, source, tally);
   try {
-    // As it is first, so that an error has the right position.
-    const standard = NOT_FINITE.test(text) ? withNulls(text) : text;
-    const value = JSON.parse(standard);
-    return hasLongInteger(standard) ? JSON.parse(quoteLongIntegers(standard)) : value;
+    return JSON.parse(/NaN|Infinity|:\s*-?\d{16}/.test(text) ? withoutOddNumbers(text) : text);
   } catch (cause) {
     const reason = (cause as Error).message.replace(/\s+/g, " ").replace(/ is not valid JSON$/, "");
     throw new KedgeError("invalid-json", `${source} is not valid JSON: ${reason}`, { cause });
   }
 }
 
-function withNulls(text: string): string {
+/** With null and strings in their place. A reviver could keep a number's digits, but not on Node 20. */
+function withoutOddNumbers(text: string): string {
   const pieces: string[] = [];
-  const next = /"|\bNaN\b|-?\bInfinity\b/g;
+  const next = new RegExp(`"|${ODD_NUMBER.source}`, "g");
   let copied = 0;
   for (let match; (match = next.exec(text));) {
-    if (match[0] === '"') {
-      next.lastIndex = endOfString(text, next.lastIndex);
-    } else {
-      pieces.push(text.slice(copied, match.index), "null");
-      copied = next.lastIndex;
-    }
-  }
-  return pieces.join("") + text.slice(copied);
-}
-
-function hasLongInteger(text: string): boolean {
-  for (let colon = text.indexOf(":"); colon >= 0; colon = text.indexOf(":", colon + 1)) {
-    LONG_INTEGER.lastIndex = colon;
-    if (LONG_INTEGER.test(text)) return true;
-  }
-  return false;
-}
-
-/** Valid JSON, with those numbers as strings. A reviver could keep their digits, but not on Node 20. */
-function quoteLongIntegers(text: string): string {
-  const pieces: string[] = [];
-  let copied = 0;
-  for (let end = 0, quote; (quote = text.indexOf('"', end)) >= 0;) {
-    end = endOfString(text, quote + 1);
-    while (text[end] <= " ") end++;
-    LONG_INTEGER.lastIndex = end;
-    const digits = LONG_INTEGER.exec(text)?.[1];
-    if (!digits || Number.isSafeInteger(Number(digits))) continue;
-    pieces.push(text.slice(copied, end), `:"${digits}"`);
-    copied = LONG_INTEGER.lastIndex;
+    const [found, colon, digits] = match;
+    if (found === '"') next.lastIndex = endOfString(text, next.lastIndex);
+    if (found === '"' || Number.isSafeInteger(Number(digits))) continue;
+    pieces.push(text.slice(copied, match.index), digits ? `${colon}"${digits}"` : "null");
+    copied = next.lastIndex;
   }
   return pieces.join("") + text.slice(copied);
 }
