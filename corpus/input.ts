@@ -9,10 +9,10 @@ import type { Metadata } from "./corpus.ts";
 import { type InputFolder, vocabularyPaths } from "./folders.ts";
 import { CATALOG, type Format, FORMAT_OPTIONS, needsWords } from "./formats/catalog.ts";
 import { detectFormat } from "./formats/detect.ts";
-import { foreignByContent } from "./formats/foreign.ts";
+import { unsupportedByContent } from "./formats/unsupported.ts";
 import { identifyText } from "./formats/own_files.ts";
 import type { Input, ReadOptions, Source } from "./formats/parser.ts";
-import { type Content, pourText, type Reader, type Reading } from "./formats/reading.ts";
+import { type Content, type Reader, type Reading, streamText } from "./formats/reading.ts";
 import { type FindFile, type Item, listItems } from "./listing.ts";
 import { Documents } from "./text/documents.ts";
 import { parseWordFile, type WordFile } from "./vocabulary.ts";
@@ -151,7 +151,7 @@ function itemReader(
       await (vocab ? FileBytes.open(vocab, vocab.name, allowance) : item.openBeside(vocabularyPaths(item.name)));
     if (!bytes) return undefined;
     const whole = new WholeText(bytes.name, limits.wholeFileLength);
-    await pourText(bytes, { options: given, checkpoint }, (text) => whole.push(text)).finally(() => bytes.close());
+    await streamText(bytes, { options: given, checkpoint }, (text) => whole.push(text)).finally(() => bytes.close());
     return parseWordFile(whole.text, bytes.name, limits);
   }
 
@@ -198,8 +198,8 @@ function itemReader(
       // A reader may have taken the reason for stopping for damage.
       runtime.signal?.throwIfAborted();
       if (!(error instanceof KedgeError) || /^(?:too-large|invalid-(?:option|gzip|zip))$/.test(error.code)) throw error;
-      const foreign = error.code === "invalid-encoding" ? foreignByContent(name, bytes.head) : undefined;
-      throw await bytes.findDamage() ?? foreign ?? error;
+      const unsupported = error.code === "invalid-encoding" ? unsupportedByContent(name, bytes.head) : undefined;
+      throw await bytes.findDamage() ?? unsupported ?? error;
     } finally {
       await bytes.close();
     }

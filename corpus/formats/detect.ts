@@ -7,7 +7,7 @@ import { isZip, openZip } from "../bytes/zip.ts";
 import { CATALOG, type Format, FORMATS } from "./catalog.ts";
 import { isTagHeader } from "./columns.ts";
 import { chooseDialect } from "./csv/dialect.ts";
-import { COMPOUND_FILE, foreignByName } from "./foreign.ts";
+import { COMPOUND_FILE, unsupportedByName } from "./unsupported.ts";
 import type { FormatOptions } from "./options.ts";
 import { isPlainHeader, TITLE_ROWS } from "./table/header.ts";
 
@@ -15,7 +15,7 @@ import { isPlainHeader, TITLE_ROWS } from "./table/header.ts";
 const ENCRYPTED_PACKAGE = [..."EncryptedPackage"].join("\0");
 
 /** What is known of a file before its content is looked at. */
-export interface Clues {
+export interface FormatHints {
   /** Its path. */
   name: string;
   /** Whether it is one document, if it is plain text. */
@@ -45,14 +45,14 @@ export function formatOfZip(parts: readonly { name: string }[], label: string): 
   if (!parts.some(({ name }) => name === "[Content_Types].xml" || name === "mimetype")) return undefined;
   const format = FORMATS.find((format) => parts.some(({ name }) => CATALOG[format].zipPart?.test(name)));
   if (format) return format;
-  throw foreignByName(label, bareName(label)) ??
+  throw unsupportedByName(label, bareName(label)) ??
     new KedgeError("unknown-format", `${label} is an office file that Kedge does not read; save it as .xlsx or .docx`);
 }
 
 /** A binary format's first bytes go before the file's name, and the name before what its text looks like. */
 export async function detectFormat(
   bytes: FileBytes,
-  { name, isDocument, likelyFormat }: Clues,
+  { name, isDocument, likelyFormat }: FormatHints,
   options: FormatOptions,
   allowance: Allowance,
 ): Promise<Format> {
@@ -68,8 +68,8 @@ export async function detectFormat(
     if (format) return format;
     throw new KedgeError("unknown-format", `${bytes.name} is a zip inside a folder or a zip; unpack it first`);
   }
-  const foreign = named ? undefined : foreignByName(bytes.name, bareName(name));
-  if (foreign) throw foreign;
+  const unsupported = named ? undefined : unsupportedByName(bytes.name, bareName(name));
+  if (unsupported) throw unsupported;
   if (named && named !== "json" && named !== "jsonl") return named;
   if (!named && isDocument && !head.subarray(0, 64).includes(9)) return "text";
 

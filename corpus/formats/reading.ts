@@ -67,7 +67,7 @@ export interface Parser {
 }
 
 /** Hands over a file's text, a piece at a time. */
-export async function pourText(
+export async function streamText(
   bytes: FileBytes,
   { options, checkpoint }: Pick<Reading, "options" | "checkpoint">,
   onText: (text: string) => void,
@@ -92,7 +92,7 @@ export async function pourText(
 export function textReader(makeParser: (reading: Reading) => Parser): Reader {
   return async (bytes, reading) => {
     const parser = makeParser(reading);
-    await pourText(bytes, reading, parser.push, (isPause) => {
+    await streamText(bytes, reading, parser.push, (isPause) => {
       if (isPause) parser.pause?.();
       return reading.drain?.(isPause);
     });

@@ -15,7 +15,7 @@ import { scan, type ScanRules } from "./scanning/scan.ts";
 import type { Scanned } from "./scanning/tokens.ts";
 import { type SetAside, SetAsideTally } from "./set_aside.ts";
 import type { Stemmer, TextRules, TextSettings } from "./settings.ts";
-import { muteRows, voiceOf } from "./voices.ts";
+import { lengthCapOf, muteRows } from "./muting.ts";
 import { findCodes } from "./words/codes.ts";
 import { compoundSpellings, findCompounds, findHyphens, joinCompounds } from "./words/compounds.ts";
 import { findFalseFriends, findForeignWords, languagesOfDocuments } from "./words/document_languages.ts";
@@ -132,28 +132,28 @@ export function* settleText(
   rules.falseFriends = findFalseFriends(scanned, lexicon, settings);
   const sets = languagesOfDocuments(scanned, lexicon, settings);
   rules.foreignWords = findForeignWords(scanned, lexicon, sets, settings);
-  const worded = { scanned, lexicon, languages: sets, keyOf: keysFor(settings, stemmers) };
+  const lexed = { scanned, lexicon, languages: sets, keyOf: keysFor(settings, stemmers) };
   const kept = termsAmong(keep, settings);
   const seeded = termsAmong(seeds.flatMap(({ words }) => words), settings, true);
   // A seed that the text lacks as a whole is left to its other words.
-  const terms = [...new Set([...kept, ...termMarker([...kept, ...seeded], worded.keyOf)(worded)])];
+  const terms = [...new Set([...kept, ...termMarker([...kept, ...seeded], lexed.keyOf)(lexed)])];
   if (terms.length > 0) rules.terms = terms;
   yield 1 / (PHRASE_ROUNDS + 2);
-  const negated = hasText && !noPhrases ? findNegated(worded, rules.negators) : [];
-  rules.negations = findNegations(worded, negated, fewestOf(documents.length));
+  const negated = hasText && !noPhrases ? findNegated(lexed, rules.negators) : [];
+  rules.negations = findNegations(lexed, negated, fewestOf(documents.length));
   for (const [first, second, third] of noPhrases ? [] : terms) {
     // The term "not working" takes in "doesn't work".
     if (second && !third && isNegator(first, settings)) rules.negations.push([first, second]);
   }
-  joinNegations(worded, negated, negationKeys(rules.negations, worded.keyOf));
-  const stream = toForms(worded);
+  joinNegations(lexed, negated, negationKeys(rules.negations, lexed.keyOf));
+  const stream = toForms(lexed);
 
   for (let round = 0; round < PHRASE_ROUNDS && hasText && !noPhrases; round++) {
     yield (round + 2) / (PHRASE_ROUNDS + 2);
     const { ends } = cutIntoPassages(stream.ends, cuttingFor(stream.ends));
     const found = findPhrases({ ...stream, ends }, fewestOf(ends.length));
     if (found.length === 0) break;
-    joinPhrases(stream, indexPhrases(found, worded.keyOf));
+    joinPhrases(stream, indexPhrases(found, lexed.keyOf));
     settings.phrases.push(found);
   }
   return { settings, stopLists, stream, copied };
@@ -165,14 +165,14 @@ export function countText(
   { settings, stopLists, stream, copied }: SettledText,
   resources: Resources,
 ): FittedText {
-  const cutting = documents.hasText ? cuttingFor(stream.ends, copied && voiceOf(stream.ends, copied)) : NO_CUTS;
+  const cutting = documents.hasText ? cuttingFor(stream.ends, copied && lengthCapOf(stream.ends, copied)) : NO_CUTS;
   const passages = cutIntoPassages(stream.ends, cutting);
   const muted = copied &&
     muteRows(
       stream.ends,
       passages,
       copied,
-      cutting.voice,
+      cutting.cap,
       (kind, at) => tally.note(kind, at, () => documents.text(at)),
     );
   return { ...countStream(stream, passages, resources), settings, stopLists, setAside: tally.list(), muted };

@@ -27,29 +27,29 @@ export interface Passages {
 export interface Cutting {
   length: number;
   long: number;
-  voice: number;
+  cap: number;
 }
 
-export const NO_CUTS: Cutting = { length: Infinity, long: Infinity, voice: Infinity };
+export const NO_CUTS: Cutting = { length: Infinity, long: Infinity, cap: Infinity };
 
 /**
  * Topics are found from words that appear together, and in a book nearly all words do. So long documents are cut, and
- * so are those of more words than a `voice`, which are to be heard in part. A sample has a `scale`.
+ * so are those of more words than the `cap`, which count only in part. A sample has a `scale`.
  */
-export function cuttingFor(ends: Uint32Array, voice = Infinity, scale = 1): Cutting {
+export function cuttingFor(ends: Uint32Array, cap = Infinity, scale = 1): Cutting {
   const length = Math.max(PASSAGE_LENGTH, scale * (ends.at(-1) ?? 0) / ENOUGH_PASSAGES);
   const filled = scale * lengthsOf(ends).filter(Boolean).length;
-  return { length, long: Math.max(2 * length, Math.min(LONG_DOCUMENT, 10 * filled)), voice };
+  return { length, long: Math.max(2 * length, Math.min(LONG_DOCUMENT, 10 * filled)), cap };
 }
 
-export function cutIntoPassages(documentEnds: Uint32Array, { length, long, voice }: Cutting): Passages {
+export function cutIntoPassages(documentEnds: Uint32Array, { length, long, cap }: Cutting): Passages {
   const lengths = lengthsOf(documentEnds);
   const ends: number[] = [];
   const firstRows = new Uint32Array(lengths.length + 1);
   let cutDocuments = 0;
   lengths.forEach((words, document) => {
-    const parts = words > voice
-      ? Math.round(words / Math.min(length, voice / 2))
+    const parts = words > cap
+      ? Math.round(words / Math.min(length, cap / 2))
       : words > long
       ? Math.round(words / length)
       : Math.min(words, 1);

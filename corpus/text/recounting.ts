@@ -19,12 +19,12 @@ import { termMarker } from "./words/terms.ts";
 import { type FormStream, toForms } from "./words/words.ts";
 
 /** For a caller that wants to know what was set aside, and to see the text once that is gone. */
-export interface Onlooker {
+export interface CleaningListener {
   tally: Tally;
   onCleaned?(scanned: Scanned): void;
 }
 
-export type Rereader = (texts: Texts, limits: Limits, onlooker?: Onlooker) => Pausable<FormStream>;
+export type Rereader = (texts: Texts, limits: Limits, listener?: CleaningListener) => Pausable<FormStream>;
 
 /** The settings are made into tables here, so that reading one short text costs no more than that text does. */
 export function rereader(settings: TextSettings, readProse: ProseReader, keyOf: KeyOf): Rereader {
@@ -37,21 +37,21 @@ export function rereader(settings: TextSettings, readProse: ProseReader, keyOf: 
   const negations = negationKeys(rules?.negations ?? [], keyOf);
   const phrases = settings.phrases.map((round) => indexPhrases(round, keyOf));
 
-  return function* (texts, limits, onlooker) {
+  return function* (texts, limits, listener) {
     const prose: ScanRules["prose"] = (text, document) =>
       rules?.clean
-        ? read(text, onlooker && ((kind, passage) => onlooker.tally.note(kind, document, () => passage)))
+        ? read(text, listener && ((kind, passage) => listener.tally.note(kind, document, () => passage)))
         : text;
     const scanRules = { prose, keepsSigns: rules !== undefined, languages: rules ? settings.languages : [] };
     const scanned = yield* scan(texts, scanRules, limits);
     const lexicon = new Lexicon(scanned, stopRules);
-    cutRepeats?.(scanned, lexicon.contentWords(), onlooker?.tally);
-    onlooker?.onCleaned?.(scanned);
+    cutRepeats?.(scanned, lexicon.contentWords(), listener?.tally);
+    listener?.onCleaned?.(scanned);
     if (compounds.size > 0) joinCompounds(scanned, lexicon, findHyphens(scanned), compounds);
-    const worded = { scanned, lexicon, languages: languagesOfDocuments(scanned, lexicon, settings), keyOf };
-    markTerms(worded);
-    if (negations.size > 0) joinNegations(worded, findNegated(worded, rules!.negators), negations);
-    const stream = toForms(worded);
+    const lexed = { scanned, lexicon, languages: languagesOfDocuments(scanned, lexicon, settings), keyOf };
+    markTerms(lexed);
+    if (negations.size > 0) joinNegations(lexed, findNegated(lexed, rules!.negators), negations);
+    const stream = toForms(lexed);
     for (const round of phrases) joinPhrases(stream, round);
     return stream;
   };

@@ -5,7 +5,7 @@ import { checkLimit, checkNesting, MARKUP_DEPTH } from "../../../core/limits.ts"
 import { detach } from "../../text/folding.ts";
 import { BLOCKS } from "../../text/prose/markup.ts";
 import { SAMPLE } from "../columns.ts";
-import { addFileDocument, pourText, type Reader, type Reading } from "../reading.ts";
+import { addFileDocument, type Reader, type Reading, streamText } from "../reading.ts";
 import { isBlank } from "../table/header.ts";
 import { rateGrid } from "../table/rating.ts";
 import type { Row } from "../table/rows.ts";
@@ -41,7 +41,7 @@ export const read: Reader = async (bytes, reading) => {
     defaultEncoding: "utf-8",
     maxBytes: HEAD_BYTES,
   });
-  await pourText(bytes, { ...reading, options: { encoding } }, (text) => page.parser.write(text));
+  await streamText(bytes, { ...reading, options: { encoding } }, (text) => page.parser.write(text));
   if (page.isUnfinished) {
     warnings.push({ code: "partly-read", message: `${name} breaks off; some of its text may be missing` });
   }

@@ -5,7 +5,7 @@ import { damagedFile, KedgeError } from "../../../core/errors.ts";
 import { checkLimit } from "../../../core/limits.ts";
 import { addFileDocument, type Reader, type Reading } from "../reading.ts";
 import { joinPages, type Line, linesOf, type Run } from "./pdf_layout.ts";
-import { surveyPdf } from "./pdf_streams.ts";
+import { checkStreams } from "./pdf_streams.ts";
 
 /** With more than this share of its pages empty, part of a file was probably scanned. */
 const EMPTY_SHARE = 1 / 3;
@@ -17,7 +17,7 @@ type Pdf = Awaited<ReturnType<typeof getDocument>["promise"]>;
 export const read: Reader = async (bytes, reading) => {
   const { name, warnings } = reading;
   const whole = await bytes.whole();
-  const faults = await surveyPdf(whole, reading);
+  const faults = await checkStreams(whole, reading);
   let lacksTable = false;
   // PDF.js fetches pages ahead, and in a damaged file leaves their failures unhandled.
   using _ = reading.excuseRejections(isOfPdfJs);

@@ -12,7 +12,7 @@ const DICTIONARY_BYTES = 2048;
 const ZLIB_HEADER = Uint8Array.of(0x78, 0x9c);
 
 /** Pays for what a PDF's streams inflate to, and returns the signs of damage. Images are never unpacked. */
-export async function surveyPdf(bytes: Uint8Array, reading: Reading): Promise<Error[]> {
+export async function checkStreams(bytes: Uint8Array, reading: Reading): Promise<Error[]> {
   if (!latin1(bytes.subarray(0, MARK_BYTES)).includes("%PDF-")) {
     const reason = bytes.length === 0 ? "it is empty" : "it does not start as one does";
     throw damagedFile(reading.name, "PDF", new Error(reason));

@@ -13,7 +13,7 @@ import { withHashes } from "../repeats/repeats.ts";
 import { lengthsOf, type Scanned } from "../scanning/tokens.ts";
 import { type SetAside, SetAsideTally } from "../set_aside.ts";
 import type { TextSettings } from "../settings.ts";
-import { muteRows } from "../voices.ts";
+import { muteRows } from "../muting.ts";
 import { tallyTokens } from "../words/words.ts";
 
 /** What a sample of the text has settled for all of it. */
@@ -62,7 +62,7 @@ export async function loadBatchReader({ settings, cutting, hasMarkup, limits }: 
     const stream = await follow(read(textsOf(texts), limits, clean ? { tally, onCleaned } : undefined), onProgress);
     const passages = cutIntoPassages(stream.ends, cutting);
     const muted = copied &&
-      muteRows(stream.ends, passages, copied, cutting.voice, (kind, at) => tally.note(kind, at, () => texts[at]));
+      muteRows(stream.ends, passages, copied, cutting.cap, (kind, at) => tally.note(kind, at, () => texts[at]));
     const { spellings } = stream.forms;
     const uses = new Float64Array(spellings.length);
     tallyTokens(stream.tokens, uses);

@@ -6,8 +6,8 @@ import { type Documents, type Texts, textsOf } from "../documents.ts";
 import { detach } from "../folding.ts";
 import { cuttingFor } from "../passages.ts";
 import { scramble } from "../repeats/hashing.ts";
-import { voiceOf } from "../voices.ts";
-import { Gathering } from "./gathering.ts";
+import { lengthCapOf } from "../muting.ts";
+import { CountAccumulator } from "./accumulator.ts";
 import { BatchReaders } from "./readers.ts";
 
 const SAMPLE_BATCHES = 2;
@@ -28,11 +28,11 @@ export async function countLargeText(
     SAMPLE_BATCHES * runtime.batchCharacters,
   );
   const rules = { settings, cutting, hasMarkup: documents.hasMarkup, limits: runtime.limits };
-  const gathering = new Gathering(documents, runtime);
+  const accumulator = new CountAccumulator(documents, runtime);
   for await (const batch of readers.read(batchesOf(documents, runtime.batchCharacters), rules, checkpoint)) {
-    gathering.add(batch);
+    accumulator.add(batch);
   }
-  return { ...gathering.finish(), settings, stopLists };
+  return { ...accumulator.finish(), settings, stopLists };
 }
 
 async function settleOnSample(
@@ -42,7 +42,7 @@ async function settleOnSample(
 ): Promise<Pick<FittedText, "settings" | "stopLists"> & { cutting: ReturnType<typeof cuttingFor> }> {
   const { sample, scale } = sampleOf(documents, characters);
   const { settings, stopLists, stream: { ends }, copied } = await settle(textsOf(sample));
-  return { settings, stopLists, cutting: cuttingFor(ends, copied && voiceOf(ends, copied, scale), scale) };
+  return { settings, stopLists, cutting: cuttingFor(ends, copied && lengthCapOf(ends, copied, scale), scale) };
 }
 
 /** Different texts, chosen by what they say and not by where they stand, and how many times as many there are in all. */

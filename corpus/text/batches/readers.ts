@@ -8,7 +8,7 @@ const MOST_WORKERS = 4;
 /** With a second batch in hand, a Worker need not wait while the calling thread reads one. */
 const BATCHES_IN_HAND = 2;
 
-interface Remote {
+interface PoolWorker {
   helper?: Helper;
   /** For each batch that it has, in order. */
   waiting: ((batch?: ReadBatch) => void)[];
@@ -23,22 +23,22 @@ interface Pending {
 
 /** The calling thread and some Workers, which start now so that they have loaded when the rules are known. */
 export class BatchReaders implements Disposable {
-  readonly #remotes: Remote[];
+  readonly #workers: PoolWorker[];
 
   constructor({ threads, startTextWorker }: Runtime) {
-    this.#remotes = Array.from({ length: Math.min(threads - 1, MOST_WORKERS) }, () => {
-      const remote: Remote = { waiting: [] };
-      remote.helper = startTextWorker({
-        onMessage: (batch) => remote.waiting.shift()?.(batch as ReadBatch | undefined),
-        onFailure: () => retire(remote),
+    this.#workers = Array.from({ length: Math.min(threads - 1, MOST_WORKERS) }, () => {
+      const worker: PoolWorker = { waiting: [] };
+      worker.helper = startTextWorker({
+        onMessage: (batch) => worker.waiting.shift()?.(batch as ReadBatch | undefined),
+        onFailure: () => retire(worker),
       });
-      return remote;
+      return worker;
     });
   }
 
   /** In the order of the batches, whichever thread reads each. */
   async *read(batches: Iterable<string[]>, rules: BatchRules, checkpoint: OnProgress): AsyncGenerator<ReadBatch> {
-    for (const { helper } of this.#remotes) helper?.post(rules);
+    for (const { helper } of this.#workers) helper?.post(rules);
     const readHere = await loadBatchReader(rules);
     const take = async ({ texts, outcome }: Pending): Promise<ReadBatch> =>
       await outcome ?? await readHere(texts!, checkpoint);
@@ -47,22 +47,22 @@ export class BatchReaders implements Disposable {
       // Answers arrive only while this thread is idle.
       await new Promise((resolve) => setTimeout(resolve));
       await checkpoint(0);
-      const remote = this.#remotes.find(({ helper, waiting }) => helper && waiting.length < BATCHES_IN_HAND);
+      const worker = this.#workers.find(({ helper, waiting }) => helper && waiting.length < BATCHES_IN_HAND);
       queue.push(
-        remote ? send(remote, texts) : { outcome: Promise.resolve(await readHere(texts, checkpoint)), isReady: true },
+        worker ? send(worker, texts) : { outcome: Promise.resolve(await readHere(texts, checkpoint)), isReady: true },
       );
-      const most = (BATCHES_IN_HAND + 1) * (this.#remotes.length + 1);
+      const most = (BATCHES_IN_HAND + 1) * (this.#workers.length + 1);
       while (queue[0]?.isReady || queue.length > most) yield await take(queue.shift()!);
     }
     while (queue.length > 0) yield await take(queue.shift()!);
   }
 
   [Symbol.dispose](): void {
-    this.#remotes.forEach(retire);
+    this.#workers.forEach(retire);
   }
 }
 
-function send({ helper, waiting }: Remote, texts: string[]): Pending {
+function send({ helper, waiting }: PoolWorker, texts: string[]): Pending {
   const outcome = new Promise<ReadBatch | undefined>((resolve) => waiting.push(resolve));
   const pending: Pending = { texts, outcome, isReady: false };
   outcome.then(() => pending.isReady = true);
@@ -70,8 +70,8 @@ function send({ helper, waiting }: Remote, texts: string[]): Pending {
   return pending;
 }
 
-function retire(remote: Remote): void {
-  remote.helper?.stop();
-  remote.helper = undefined;
-  for (const resolve of remote.waiting.splice(0)) resolve();
+function retire(worker: PoolWorker): void {
+  worker.helper?.stop();
+  worker.helper = undefined;
+  for (const resolve of worker.waiting.splice(0)) resolve();
 }

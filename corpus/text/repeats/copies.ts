@@ -39,7 +39,7 @@ function sharedLength(tokens: Int32Array, a: number, b: number, most: number): n
   return length;
 }
 
-/** For each document, the one that it is a copy of, or −1 if it has a voice of its own. */
+/** For each document, the one that it is a copy of, or −1. */
 export function findCopies(text: HashedText, originals: Int32Array): Int32Array {
   const { ends } = text;
   const lengths = lengthsOf(ends);

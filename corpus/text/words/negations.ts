@@ -4,7 +4,7 @@ import type { KeyOf } from "../forms/keys.ts";
 import { countRuns, FLAG_BITS, FLAGS, FOLLOWS, OPENS_LINE, startOf } from "../scanning/tokens.ts";
 import type { Phrase, TextRules } from "../settings.ts";
 import { EVERY_LANGUAGE } from "./lexicon.ts";
-import type { Worded } from "./words.ts";
+import type { LexedText } from "./words.ts";
 
 /** So many stop words may come between, as in "not at all clean". */
 const MOST_BETWEEN = 2;
@@ -22,7 +22,7 @@ interface Negated {
 }
 
 export function findNegated(
-  { scanned: { tokens, ends, runs }, lexicon, languages }: Worded,
+  { scanned: { tokens, ends, runs }, lexicon, languages }: LexedText,
   negators: TextRules["negators"],
 ): Negated[] {
   const { stoppedIn } = lexicon;
@@ -47,8 +47,8 @@ export function findNegated(
   return found;
 }
 
-export function findNegations(worded: Worded, negated: Negated[], fewestDocuments: number): Phrase[] {
-  const { scanned, lexicon, keyOf } = worded;
+export function findNegations(lexed: LexedText, negated: Negated[], fewestDocuments: number): Phrase[] {
+  const { scanned, lexicon, keyOf } = lexed;
   const found = new Map<string, { pair: Phrase; uses: number; documents: number; last: number }>();
   for (const { at, document, negator } of negated) {
     const word = lexicon.words[scanned.tokens[at] >> FLAG_BITS];
@@ -80,8 +80,8 @@ export function negationKeys(negations: readonly Phrase[], keyOf: KeyOf): Set<st
   return new Set(negations.map(([negator, word]) => `${negator} ${keyOf(word)}`));
 }
 
-export function joinNegations(worded: Worded, negated: Negated[], known: ReadonlySet<string>): void {
-  const { scanned: { tokens }, lexicon, keyOf } = worded;
+export function joinNegations(lexed: LexedText, negated: Negated[], known: ReadonlySet<string>): void {
+  const { scanned: { tokens }, lexicon, keyOf } = lexed;
   for (const { at, negator } of negated) {
     const word = lexicon.words[tokens[at] >> FLAG_BITS];
     if (!known.has(`${negator} ${keyOf(word)}`)) continue;

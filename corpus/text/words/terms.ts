@@ -8,7 +8,7 @@ import { scan } from "../scanning/scan.ts";
 import { dropRemoved, FLAG_BITS, FLAGS, FOLLOWS, REMOVED, startOf } from "../scanning/tokens.ts";
 import type { TextSettings } from "../settings.ts";
 import { Lexicon, stopRulesOf } from "./lexicon.ts";
-import type { Worded } from "./words.ts";
+import type { LexedText } from "./words.ts";
 
 /** Up to so many words make one term. In a longer phrase, each word counts by itself. */
 const MOST_JOINED = 3;
@@ -33,7 +33,7 @@ export function isNegator(word: string, { rules }: TextSettings): boolean {
 }
 
 /** Gives a function that makes some terms count wherever a text has them, in any form, and returns those that it had. */
-export function termMarker(terms: string[][], keyOf: KeyOf): (worded: Worded) => string[][] {
+export function termMarker(terms: string[][], keyOf: KeyOf): (lexed: LexedText) => string[][] {
   const byFirst = new Map<string, { term: string[]; keys: string[] }[]>();
   for (const term of terms.toSorted((a, b) => b.length - a.length)) {
     const keys = term.map(keyOf);

@@ -3,7 +3,7 @@ import { FLAG_BITS, type Scanned } from "../scanning/tokens.ts";
 import { EVERY_LANGUAGE, type Lexicon } from "./lexicon.ts";
 
 /** Text whose runs are known as words, with the set of each document's languages. */
-export interface Worded {
+export interface LexedText {
   scanned: Scanned;
   lexicon: Lexicon;
   languages: Int32Array;
@@ -82,7 +82,7 @@ export function tallyTokens(tokens: Int32Array, counts: Float64Array): void {
 }
 
 /** Leaves out the runs that are no words, in place. */
-export function toForms({ scanned, lexicon: { words, stoppedIn }, languages, keyOf }: Worded): FormStream {
+export function toForms({ scanned, lexicon: { words, stoppedIn }, languages, keyOf }: LexedText): FormStream {
   const { tokens, ends } = scanned;
   const forms = new FormList(keyOf);
   const numbers = new Int32Array(words.length);

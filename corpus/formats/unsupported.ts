@@ -43,13 +43,13 @@ function refusal(name: string, [what, advice]: typeof KINDS[number]): KedgeError
 }
 
 /** `ending` is the last part of the file's path, in lower case. */
-export function foreignByName(name: string, ending: string): KedgeError | undefined {
+export function unsupportedByName(name: string, ending: string): KedgeError | undefined {
   const kind = KINDS.find(([, , names]) => names?.test(ending));
   return kind && refusal(name, kind);
 }
 
 /** For a file that has turned out not to be text in the encoding that was tried. */
-export function foreignByContent(name: string, head: Uint8Array): KedgeError | undefined {
+export function unsupportedByContent(name: string, head: Uint8Array): KedgeError | undefined {
   const start = latin1(head.subarray(0, 4096));
   const kind = KINDS.find(([, , , starts]) => starts?.some((mark) => start.startsWith(mark)));
   if (kind) return refusal(name, kind);

@@ -13,7 +13,7 @@ import { joinSetAside, type SetAside, SetAsideTally } from "../set_aside.ts";
 import { commonestFirst } from "../words/words.ts";
 import type { ReadBatch } from "./batch.ts";
 
-export class Gathering {
+export class CountAccumulator {
   readonly #documents: Documents;
   readonly #resources: Resources;
   readonly #counts: Shards;
