@@ -6,18 +6,14 @@ import { secureHeaders } from "hono/secure-headers";
 import { timing } from "hono/timing";
 import process from "node:process";
 import { describe } from "../core/errors.ts";
-import { Intake } from "./intake.ts";
+import { Dispatcher, type DispatcherOptions } from "./dispatcher.ts";
+import { Downloads } from "./downloads.ts";
 import { jobHandler } from "./job_handler.ts";
-import { Lanes, type Powers } from "./lanes.ts";
-import { ModelStore } from "./model_store.ts";
-import { describeApi } from "./openapi.ts";
-import { Outbox } from "./outbox.ts";
-import { Pace } from "./pace.ts";
 import { pageHandler } from "./page.ts";
-import type { Spawn } from "./pool.ts";
 import { internalProblem, Problem } from "./problem.ts";
 import type { Settings } from "./settings.ts";
 import { type Env, Telemetry } from "./telemetry.ts";
+import { discard, Uploads } from "./uploads.ts";
 
 const READ_ROUTES = ["/", "/health", "/metrics", "/openapi.json"];
 const JOBS = ["topics", "infer", "update", "models"] as const;
@@ -35,34 +31,25 @@ export interface Service extends Disposable {
 }
 
 /** What a service gets from a host that has files and processes. */
-export interface Host extends Powers {
+export interface Host extends DispatcherOptions {
   loadPage?(): Promise<string | undefined>;
-  /** The files of the models that are never forgotten, by id. */
-  models?: ReadonlyMap<string, Uint8Array>;
   /** Whether it listens beyond loopback. */
   facesNetwork?: boolean;
 }
 
 /** The service, apart from any listener. All that it keeps between requests is a cache of models. */
-export function createService(
-  settings: Settings,
-  log: (line: string) => void,
-  spawn?: Spawn,
-  host: Host = {},
-): Service {
+export function createService(settings: Settings, log: (line: string) => void, host: Host = {}): Service {
   const { limits, token, isPublic, corsOrigins } = settings;
-  const models = new ModelStore(limits.storedModelBytes, host.models);
-  const lanes = new Lanes(settings, models, spawn, host);
-  const { pools } = lanes;
-  const pace = new Pace();
-  const [intake, outbox] = [new Intake(limits, pace), new Outbox(limits, pace)];
+  const dispatcher = new Dispatcher(settings, host);
+  const { pools, storedModels } = dispatcher;
+  const [uploads, downloads] = [new Uploads(limits, dispatcher), new Downloads(limits)];
   const telemetry = new Telemetry();
   const inAll = (figure: "running" | "queued" | "replaced") => () => pools.reduce((sum, pool) => sum + pool[figure], 0);
   telemetry.watch("kedge_jobs_running", "Jobs in a Worker", inAll("running"));
   telemetry.watch("kedge_jobs_queued", "Jobs that wait for a Worker", inAll("queued"));
-  telemetry.watch("kedge_held_bytes", "Bytes of the requests and answers in hand", () => intake.held + outbox.held);
-  telemetry.watch("kedge_stored_model_bytes", "Bytes of the models in the cache", () => models.cachedBytes);
-  telemetry.watch("kedge_workers_replaced_total", "Workers that failed, stuck or had grown large", inAll("replaced"));
+  telemetry.watch("kedge_held_bytes", "Bytes of the requests and answers in hand", () => uploads.held + downloads.held);
+  telemetry.watch("kedge_stored_model_bytes", "Bytes of the models in the cache", () => storedModels.calculatedSize);
+  telemetry.watch("kedge_workers_replaced_total", "Workers that failed or were stuck", inAll("replaced"));
   telemetry.watch("process_resident_memory_bytes", "Resident memory", () => process.memoryUsage().rss);
 
   const app = new Hono<Env>();
@@ -101,13 +88,15 @@ export function createService(
 
   let api: object | undefined;
   app.get("/", pageHandler(host.loadPage));
-  app.get("/health", async (context) => context.json({ status: "ok", backend: await lanes.backend, limits }));
-  app.get("/openapi.json", (context) => context.json(api ??= describeApi(settings)));
+  app.get("/health", async (context) => context.json({ status: "ok", backend: await dispatcher.backend, limits }));
+  app.get(
+    "/openapi.json",
+    async (context) => context.json(api ??= (await import("./openapi.ts")).describeApi(settings)),
+  );
   app.get("/metrics", async (context) => {
     return context.body(await telemetry.registry.metrics(), 200, { "Content-Type": telemetry.registry.contentType });
   });
-  const services = { lanes, intake, outbox, deadlineMs: limits.deadlineMs, needsToken: token !== undefined };
-  for (const job of JOBS) app.post(`/v1/${job}`, jobHandler(job, services));
+  for (const job of JOBS) app.post(`/v1/${job}`, jobHandler(job, settings, { dispatcher, uploads, downloads }));
 
   for (const path of [...READ_ROUTES, ...JOB_ROUTES]) {
     const allowed = JOB_ROUTES.includes(path) ? "POST" : "GET, HEAD";
@@ -121,7 +110,7 @@ export function createService(
   app.onError(async (error, context) => {
     const problem = error instanceof Problem ? error : internalProblem(error);
     context.var.outcome.code = problem.code;
-    await intake.discard(context.req.raw, problem);
+    await discard(context.req.raw, problem);
     const response = problem.toResponse();
     return context.newResponse(response.body, response);
   });

@@ -1,9 +1,9 @@
 // What the service and its Workers say to each other.
 import type { Progress } from "../core/progress.ts";
 import type { ProblemCode } from "./problem.ts";
-import type { Settings } from "./settings.ts";
+import type { ServiceLimits } from "./settings.ts";
 
-/** A job that needs less leaves too little behind to clear up after. */
+/** A job that needs more memory is not small. */
 export const LARGE_JOB_BYTES = 2 ** 24;
 
 /** A request, as plain data. Its body is parsed by the Worker, which keeps that off the event loop too. */
@@ -23,11 +23,16 @@ export interface Job {
   hasLostGpu?: boolean;
 }
 
-/**
- * What a Worker is for. `tagging` and `small` hand back a job that is not small after all. `large` hands back one that needs the GPU,
- * and `any` keeps every job.
- */
-export type Role = "tagging" | "small" | "large" | "any";
+/** A Worker for `small` jobs hands back one that is not small after all. */
+export type Role = "small" | "large" | "gpu";
+
+export interface WorkerSettings {
+  role: Role;
+  limits: ServiceLimits;
+  threads: number;
+  /** If not, it hands back a job that needs the GPU. */
+  usesGpu: boolean;
+}
 
 /** Part of an answer. `length` is its size once unpacked. */
 export interface Piece {
@@ -62,15 +67,14 @@ export interface Answer {
 
 export type ToWorker =
   /** `stop` holds 1 once the job in hand is no longer wanted. A Worker that is computing reads no messages. */
-  | { kind: "start"; settings: Pick<Settings, "limits" | "threads">; role: Role; stop: Int32Array; givesWay?: boolean }
+  | { kind: "start"; stop: Int32Array } & WorkerSettings
   | { kind: "job"; job: Job }
-  | { kind: "go"; model?: ModelFile };
+  | { kind: "model"; file?: ModelFile };
 
 export type FromWorker =
   | { kind: "ready"; backend: string }
   | { kind: "progress"; progress: Progress }
-  /** After either of these, the Worker waits for "go". */
-  | { kind: "need"; bytes: number }
+  /** The Worker waits for the file. */
   | { kind: "model"; id: string }
   | { kind: "answer"; answer: Answer }
   | { kind: "handed-back"; job: Job }

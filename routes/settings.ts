@@ -23,8 +23,6 @@ export interface Settings {
   limits: ServiceLimits;
   /** For each Worker. */
   threads: number;
-  /** Whether the process has the flags of the task `serve`. Without them, every thread that has run keeps some memory. */
-  isTuned?: boolean;
   token?: string;
   /** Whether anyone on the network may use it with no token. */
   isPublic?: boolean;
@@ -42,12 +40,12 @@ const MIB = 2 ** 20;
 const IDLE_MB = { process: 70, worker: 40 };
 
 /**
- * In MB: an instance's memory by default, and how much of it gives a Worker the usual limits. Without the flags of the task `serve`, as on
- * Deno Deploy, V8 and the allocator keep much that is no longer in use.
+ * In MB: an instance's memory by default, and how much of it gives a Worker the usual limits. Without the flags of the
+ * task `serve`, as on Deno Deploy, V8 and the allocator keep much that is no longer in use.
  */
 const SIZING = {
-  tuned: { instance: 512, worker: 256, usable: 1 },
-  plain: { instance: 768, worker: 2304, usable: 0.4 },
+  tuned: { instance: 512, worker: 512, usable: 1 },
+  plain: { instance: 768, worker: 2304, usable: 0.45 },
 };
 
 /** Each default follows from the instance's memory, so that one variable is enough to serve larger requests. */
@@ -61,13 +59,12 @@ export function readSettings(variable: (name: string) => string | undefined, cor
   }
 
   const megabytes = whole("KEDGE_MEMORY_MB", sizing.instance, 256, 2 ** 24);
-  const workers = whole("KEDGE_WORKERS", Math.min(megabytes / sizing.worker, Math.max(cores, 2)), 1, 256);
+  const workers = whole("KEDGE_WORKERS", Math.min(megabytes / sizing.worker, Math.ceil(cores / 2)), 1, 256);
   const scale = megabytes / sizing.worker / workers;
   const bodyBytes = whole("KEDGE_MAX_BODY_BYTES", 12 * MIB * scale, 1024, 256 * MIB);
   const inflatedBytes = whole("KEDGE_MAX_INFLATED_BYTES", bodyBytes, 1, HIGHEST_LIMITS.inflatedBytes);
-  // Without the flags one Worker serves an instance that has two with them, and as many uploads may arrive.
-  const heldBytes = (Math.max(workers, isTuned ? 1 : 2) + 2) * bodyBytes;
-  const spare = 1e6 * (sizing.usable * megabytes - IDLE_MB.process - workers * IDLE_MB.worker) - heldBytes;
+  const heldBytes = (workers + 3) * bodyBytes;
+  const spare = 1e6 * (sizing.usable * megabytes - IDLE_MB.process - (workers + 1) * IDLE_MB.worker) - heldBytes;
   const lowered = (name: string, limit: keyof Limits, fallback: number): Partial<Limits> => ({
     [limit]: whole(`KEDGE_MAX_${name}`, fallback, 1, Math.min(HIGHEST_LIMITS[limit], Number.MAX_SAFE_INTEGER)),
   });
@@ -104,8 +101,8 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     ...lowered("NON_ZEROS", "nonZeros", 2e6 * scale),
     ...lowered("TOPICS", "topics", 200 * scale),
     ...lowered("WORK", "work", 2e10 * scale),
-    // The rest is room for garbage that is not yet collected.
-    ...lowered("FIT_BYTES", "memoryBytes", Math.max(0.6 * spare, 2e7)),
+    // For each Worker. The rest is room for garbage that is not yet collected.
+    ...lowered("FIT_BYTES", "memoryBytes", Math.max(0.6 * spare / workers, 2e7)),
     instanceBytes: 1e6 * megabytes,
     bodyBytes,
     // In base64 this is three quarters of a body, so a model that is handed out can come back with documents.
@@ -115,9 +112,10 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     answerBytes: whole("KEDGE_MAX_ANSWER_BYTES", 3 * bodyBytes, 1024),
     storedModelBytes: whole("KEDGE_MODEL_CACHE_BYTES", 2 * bodyBytes),
     workers,
-    queue: whole("KEDGE_QUEUE", 8 * workers, 0),
+    queue: whole("KEDGE_QUEUE", (isTuned ? 16 : 8) * workers, 0),
     deadlineMs: whole("KEDGE_DEADLINE_MS", 60_000, 1, 2 ** 30),
   };
-  const threads = isTuned ? Math.max(Math.floor(cores / workers), 1) : 1;
-  return { limits, threads, isTuned, token, isPublic, corsOrigins, modelFolder };
+  // Each thread takes memory of its own, and without the flags keeps it.
+  const threads = isTuned ? Math.max(Math.floor(Math.min(cores / workers, scale)), 1) : 1;
+  return { limits, threads, token, isPublic, corsOrigins, modelFolder };
 }

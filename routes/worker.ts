@@ -1,4 +1,4 @@
-import { openStation } from "./jobs/station.ts";
+import { runJobs } from "./jobs/runner.ts";
 
-const receive = openStation((message, transfer) => self.postMessage(message, { transfer }));
+const receive = runJobs((message, transfer) => self.postMessage(message, { transfer }));
 self.onmessage = ({ data }: MessageEvent): void => receive(data);

@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import { EXPECTED_MS } from "../../routes/pace.ts";
 import { plantTopics } from "../planted.ts";
 import { writePlantedText } from "../planted_text.ts";
 import type { Load, Tally } from "../programs/clients.ts";
 import type { Setting } from "../section.ts";
-import { encode, gist, percentile, type Server, sleep, start, timed } from "../servers.ts";
+import { encode, gist, percentile, type Server, start, timed } from "../servers.ts";
 import { median, printTable } from "../table.ts";
 
 type Body = Uint8Array<ArrayBuffer>;
@@ -111,8 +110,6 @@ function runClients(load: Load): Promise<Tally> {
 
 async function overload(service: Server, bodies: Record<"large" | "small" | "tagging", Body>): Promise<void> {
   const paths = { large: LARGE_FIT, small: "v1/topics?topics=3", tagging: "v1/infer" };
-  // Right after a small request, a large one would be slowed, which would flatter the comparison with it.
-  await sleep(EXPECTED_MS);
   const alone = [];
   for (const name of ["large", "small", "tagging"] as const) {
     const times = [];

@@ -25,10 +25,7 @@ export async function listen(
   const models = settings.modelFolder === undefined
     ? undefined
     : (await import("../io/model_folder.ts")).readModelFolder(settings.modelFolder, settings.limits);
-  // On other systems, a priority is the whole process's.
-  const ranksThreads = Deno.build.os === "linux" &&
-    Deno.permissions.querySync({ name: "sys", kind: "setPriority" }).state === "granted";
-  const host = { loadPage, models, spawnProcess: gpuProcessSpawner(), ranksThreads };
+  const host = { loadPage, models, spawnProcess: gpuProcessSpawner() };
   // The listeners stay, since `deno task` passes on the terminal's own signal, and one Ctrl-C can arrive twice.
   const signal = new Promise<void>((resolve) => {
     Deno.addSignalListener("SIGINT", resolve);
@@ -37,7 +34,7 @@ export async function listen(
   // In this order, a failure to listen leaves no Workers to stop. No request can come in between.
   const listener = await start((request) => service.app.fetch(request));
   const facesNetwork = !/^(?:(?:::ffff:)?127\.|::1$)/.test(listener.addr.hostname);
-  const service = createService(settings, (line) => console.log("%s", line), undefined, { ...host, facesNetwork });
+  const service = createService(settings, (line) => console.log("%s", line), { ...host, facesNetwork });
   if (facesNetwork && !settings.token && !settings.isPublic) console.error("%s", CLOSED);
   await signal;
   service.close();

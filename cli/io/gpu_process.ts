@@ -47,7 +47,6 @@ function spawn(): WorkerLike {
   const worker: WorkerLike = {
     onmessage: null,
     onerror: null,
-    onmessageerror: null,
     // A failure to write shows as the end of the process.
     postMessage: (message: ToWorker) =>
       void writer.write(frame({ ...message, stop: new Int32Array(1) })).catch(() => {}),
@@ -67,8 +66,8 @@ export async function serveIfGpuProcess(): Promise<void> {
   if (!Deno.env.get(MARK)) return;
   // Ctrl-C reaches both processes, and the service decides when this one ends.
   Deno.addSignalListener("SIGINT", () => {});
-  const { openStation } = await import("../../routes/jobs/station.ts");
-  const receive = openStation((message) => writeAll(Deno.stdout, frame(message)));
+  const { runJobs } = await import("../../routes/jobs/runner.ts");
+  const receive = runJobs((message) => writeAll(Deno.stdout, frame(message)));
   for await (const message of messagesIn<ToWorker>(Deno.stdin.readable)) receive(message);
   Deno.exit();
 }

@@ -21,7 +21,7 @@ export function readingBytes(job: Job): number {
   return READING_FACTOR * job.body.length * (mayBePacked(job) ? PACKING_FACTOR : 1);
 }
 
-export function mayBePacked({ body, contentType, isEncoded }: Job): boolean {
+function mayBePacked({ body, contentType, isEncoded }: Job): boolean {
   return isEncoded || isGzip(body) || isZip(body) || !!formatBySignature(body) || bareType(contentType) === MULTIPART;
 }
 

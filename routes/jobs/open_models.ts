@@ -1,5 +1,6 @@
 // A Worker's side of the stored models.
 import { Base64 } from "js-base64";
+import type { LRUCache } from "lru-cache";
 import { describe, KedgeError, megabytes } from "../../core/errors.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { isObject, parseJson } from "../../corpus/formats/json_text.ts";
@@ -7,7 +8,7 @@ import { ValueTally } from "../../core/limits.ts";
 import { Matcher } from "../../topics/infer.ts";
 import { decodeModel } from "../../topics/model/model_file.ts";
 import type { TopicModel } from "../../topics/model/topic_model.ts";
-import { ByteCache } from "../byte_cache.ts";
+import { byteCache } from "../byte_cache.ts";
 import { bareType, MULTIPART } from "../media.ts";
 import { modelHash } from "../model_hash.ts";
 import { Problem } from "../problem.ts";
@@ -16,23 +17,27 @@ import type { ServiceLimits } from "../settings.ts";
 import { bodyBytes } from "./body.ts";
 import { toForm } from "./form.ts";
 
-export interface OpenModel {
+interface OpenModel {
   model: TopicModel;
   matcher: Matcher;
-  isLasting?: boolean;
+  isLasting: boolean;
+  bytes: number;
 }
 
 /** An open model takes about this many times its file's size. */
 const OPEN_FACTOR = 4;
 
 export class OpenModels {
-  readonly #open: ByteCache<OpenModel>;
+  readonly #sent: LRUCache<string, OpenModel>;
+  readonly #lasting = new Map<string, OpenModel>();
+  readonly #keepsOpen: boolean;
   readonly #limits: ServiceLimits;
   readonly #fetch: (id: string) => Promise<ModelFile | undefined>;
 
-  /** It keeps up to `keptBytes` of models open. `fetch` asks the service for one's file. */
-  constructor(limits: ServiceLimits, keptBytes: number, fetch: (id: string) => Promise<ModelFile | undefined>) {
-    this.#open = new ByteCache(keptBytes);
+  /** `fetch` asks the service for a model's file. */
+  constructor(limits: ServiceLimits, fetch: (id: string) => Promise<ModelFile | undefined>, keepsOpen: boolean) {
+    this.#sent = byteCache(limits.storedModelBytes, ({ bytes }) => bytes);
+    this.#keepsOpen = keepsOpen;
     this.#limits = limits;
     this.#fetch = fetch;
   }
@@ -50,7 +55,11 @@ export class OpenModels {
         `\`modelId\` is ${describe(id)}, wanted the id that POST /v1/models gave`,
       );
     }
-    const { model, matcher, isLasting } = this.#open.get(id) ?? this.#keep(id, await this.#fetch(id));
+    // An update gets a model of its own, which it may write over.
+    const isShared = this.#keepsOpen && route === "infer";
+    const open = isShared && (this.#lasting.get(id) ?? this.#sent.get(id)) || await this.#open(id);
+    const { model, matcher, isLasting } = open;
+    if (isShared) (isLasting ? this.#lasting : this.#sent).set(id, open);
     if (isLasting && route === "update" && !hasToken) {
       const found = `An update answers with its model, and ${describe(id)} is the operator's`;
       throw new Problem("forbidden", `${found}; wanted a service with KEDGE_TOKEN, or a model of your own`);
@@ -71,14 +80,13 @@ export class OpenModels {
     return { id, bytes };
   }
 
-  #keep(id: string, file?: ModelFile): OpenModel {
+  async #open(id: string): Promise<OpenModel> {
+    const file = await this.#fetch(id);
     if (!file) {
       throw new Problem("unknown-model", `No model has the id ${describe(id)} here; send it to POST /v1/models again`);
     }
     const model = decodeModel(file.bytes, this.#limits);
-    const open = { model, matcher: new Matcher(model), isLasting: file.isLasting };
-    this.#open.set(id, open, file.isLasting ? 0 : OPEN_FACTOR * file.bytes.length);
-    return open;
+    return { model, matcher: new Matcher(model), isLasting: file.isLasting, bytes: OPEN_FACTOR * file.bytes.length };
   }
 }
 

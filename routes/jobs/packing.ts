@@ -1,9 +1,11 @@
 // An answer is written a piece at a time and kept packed, so that its size hardly counts in the service's memory.
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { KedgeError, megabytes } from "../../core/errors.ts";
+import { slices } from "../../corpus/bytes/pieces.ts";
 import type { Piece } from "../protocol.ts";
 
 const PIECE_CHARACTERS = 2 ** 20;
+const SLICE_BYTES = 2 ** 18;
 const encoder = new TextEncoder();
 
 /** As `JSON.stringify`, with each item of the long lists on its own. */
@@ -52,10 +54,10 @@ export function plainPiece(bytes: Uint8Array<ArrayBuffer>): Piece {
   return { bytes, length: bytes.length, isPacked: false };
 }
 
-export function unpackedLength(pieces: Piece[]): number {
-  return pieces.reduce((total, { length }) => total + length, 0);
-}
-
-export function unpack({ bytes, length, isPacked }: Piece): Uint8Array {
-  return isPacked ? inflateRawSync(bytes, { chunkSize: length + 64 }) : bytes;
+export function* unpack(pieces: Piece[]): Generator<Uint8Array> {
+  for (const { bytes, length, isPacked } of pieces) {
+    const plain = isPacked ? inflateRawSync(bytes, { chunkSize: length + 64 }) : bytes;
+    // Copies, since a view that waits in a socket would keep all that it is a view of.
+    for (const slice of slices(plain, SLICE_BYTES)) yield new Uint8Array(slice);
+  }
 }

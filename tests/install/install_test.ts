@@ -101,7 +101,7 @@ serviceTest("the packed command works outside the checkout", async (test) => {
     for (
       const [command, wanted] of [["mine", "read write env"], ["infer", "read write env"], [
         "serve",
-        "read net env run sys=setPriority",
+        "read net env run",
       ]]
     ) {
       await succeed(kedge, [command, "--help"], scratch.path);

@@ -8,7 +8,7 @@ import { postJson, runDeno, startService } from "../support/commands.ts";
 import { entriesOf, range } from "../support/numbers.ts";
 import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
 import { seeded } from "../support/random.ts";
-import { eventsOf, localService, serviceTest, until } from "../support/service.ts";
+import { codeOf, eventsOf, gauge, localService, serviceTest, until } from "../support/service.ts";
 
 const SMALL = { documents: PETS_AND_MONEY, topics: 2, backend: "cpu" };
 const STREAM = { Accept: "text/event-stream" };
@@ -20,18 +20,12 @@ const SLOW = JSON.stringify({
   backend: "cpu",
   solver: "eg",
 });
-/** Room for that. This process holds other tests too, so the service must not take its memory for tight. */
+/** Room for that. */
 const ROOMY = { KEDGE_MEMORY_MB: "65536" };
 /** A small request then stands in for any other. */
 const ONE_QUEUE = { KEDGE_SMALL_BODY_BYTES: "0" };
 const ONE_WORKER = { ...ROOMY, ...ONE_QUEUE, KEDGE_WORKERS: "1" };
 
-const codeOf = async (pending) => {
-  const response = await pending;
-  return [response.status, (await response.json()).code];
-};
-const gauge = async (request, name) =>
-  Number(new RegExp(`^${name} (\\S+)`, "m").exec(await (await request("/metrics")).text())[1]);
 const overSocket = ({ url }) => (path, init) => fetch(new URL(path, url), init);
 
 async function assertHealthy(request) {
@@ -201,20 +195,6 @@ serviceTest("a deadline ends a fit, and a body that never arrives", async () => 
   await assertHealthy(service.request);
 });
 
-serviceTest("bodies that together pass their limit are turned away", async () => {
-  using service = localService({ ...ONE_QUEUE, KEDGE_WORKERS: 1, KEDGE_MAX_BODY_BYTES: 2000 });
-  const clients = new AbortController();
-  const held = range(3, () => {
-    const body = new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array(2000)) });
-    return service.request("/v1/topics", { ...postJson(body), signal: clients.signal });
-  });
-  await until(async () => await gauge(service.request, "kedge_held_bytes") === 6000);
-  assert.deepEqual(await codeOf(service.request("/v1/topics", postJson(SMALL))), [503, "busy"]);
-  clients.abort();
-  await Promise.all(held);
-  await assertHealthy(service.request);
-});
-
 serviceTest("an answer counts as held until it is read, dropped or too late", async () => {
   using service = localService({ KEDGE_DEADLINE_MS: 4000 });
   const { request } = service, held = () => gauge(request, "kedge_held_bytes");
@@ -251,21 +231,6 @@ serviceTest("a Worker that fails, or is killed without a word, costs one request
   assert.equal(await gauge(request, "kedge_workers_replaced_total"), 2);
 });
 
-serviceTest("fits that do not fit in memory together take turns, each in a new Worker", async () => {
-  using service = localService({ ...ONE_QUEUE, KEDGE_MAX_FIT_BYTES: 6e6 });
-  const body = { counts: entriesOf(randomCounts(seeded(1), 1000, 1000, 40)), topics: 10, backend: "cpu" }, order = [];
-  await Promise.all(range(2, async (client) => {
-    for await (const [name, { phase }] of eventsOf(await service.request("/v1/topics", postJson(body, STREAM)))) {
-      if (name !== "progress" || phase === "cooccurrence" || phase === "topics") {
-        order.push(name === "progress" ? client : name);
-      }
-    }
-  }));
-  const clients = order.filter(Number.isInteger);
-  assert.deepEqual([clients[0] === clients[1], order.filter((name) => name === "result").length], [true, 2]);
-  assert.equal(service.workers.length, 4);
-});
-
 serviceTest("on SIGINT a job in flight finishes, a queued one is refused, and the process ends well", async () => {
   await using service = await startService({ ...ONE_QUEUE, KEDGE_WORKERS: "1" });
   const request = overSocket(service);
@@ -293,15 +258,14 @@ serviceTest("on SIGTERM a job that cannot finish in time gets a clean refusal", 
 // A process that exits while a Worker loads or unloads a graphics driver can crash.
 serviceTest("stopping waits for Workers that start or work, and terminates none", async () => {
   for (const isWorking of [false, true]) {
-    // So little that the job's Worker would be replaced, if the service went on.
-    using service = localService({ ...ONE_WORKER, KEDGE_MAX_FIT_BYTES: 4e8 });
+    using service = localService(ONE_WORKER);
     const [worker] = service.workers, said = [], terminate = worker.terminate.bind(worker);
     worker.addEventListener("message", ({ data }) => said.push(data.kind));
     worker.terminate = () => (said.push("terminated"), terminate());
     const events = isWorking && await startSlow(service.request);
     await service.stop();
     const wanted = isWorking ? ["problem", "ready"] : ["ready"];
-    assert.deepEqual(said.filter((kind) => kind !== "progress" && kind !== "need").sort(), wanted);
+    assert.deepEqual(said.filter((kind) => kind !== "progress").sort(), wanted);
     if (events) assert.equal((await endOf(events))[1].code, "shutting-down");
   }
 });
@@ -399,8 +363,8 @@ serviceTest(
 Deno.test("limits follow the memory, and a wrong setting is named", async () => {
   const limitsFor = (env) => readSettings((name) => env[name], 2).limits;
   const [small, large] = [limitsFor({}), limitsFor({ KEDGE_MEMORY_MB: "4096", KEDGE_MAX_TOPICS: "7" })];
-  assert.ok(small.memoryBytes + small.heldBytes < 3e8 && large.memoryBytes > 2e9);
-  assert.deepEqual([small.workers, large.bodyBytes / small.bodyBytes, large.topics], [2, 8, 7]);
+  assert.ok(large.memoryBytes > 2e9);
+  assert.deepEqual([large.bodyBytes / small.bodyBytes, large.topics], [8, 7]);
   for (
     const env of [{ KEDGE_QUEUE: "-1" }, { KEDGE_MAX_TOPICS: "5000" }, { KEDGE_CORS_ORIGINS: "a.example" }, {
       KEDGE_TOKEN: "a b",

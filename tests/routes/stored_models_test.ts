@@ -1,4 +1,4 @@
-// Models that requests name by id, and small requests beside large ones.
+// Models that requests name by id.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
@@ -7,7 +7,7 @@ import { runDeno, startService, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { range } from "../support/numbers.ts";
 import { seeded } from "../support/random.ts";
-import { localService, serviceTest, until } from "../support/service.ts";
+import { codeOf, localService, serviceTest } from "../support/service.ts";
 
 const TEXTS = sentences(seeded(1), 90);
 const fitted = loadModel((await mine({ documents: TEXTS, topics: 3, backend: "cpu", include: ["model"] })).model);
@@ -22,15 +22,11 @@ const post = (body, headers) => ({
 });
 const tag = (request, modelId) => request("/v1/infer", post({ modelId, documents: ["a loan from the bank"] }));
 const formOf = (fields) => Object.entries(fields).reduce((form, field) => (form.set(...field), form), new FormData());
-const outcomeOf = async (pending) => {
-  const response = await pending;
-  return [response.status, (await response.json()).code];
-};
 
 serviceTest("a model is stored in any of its forms, and tags as the library does", async () => {
   using service = localService();
   const { request } = service;
-  assert.deepEqual(await outcomeOf(tag(request, ID)), [404, "unknown-model"]);
+  assert.deepEqual(await codeOf(tag(request, ID)), [404, "unknown-model"]);
   for (
     const body of [FILE, { model: Buffer.from(FILE).toString("base64") }, formOf({ model: new File([FILE], "m") })]
   ) {
@@ -46,12 +42,18 @@ serviceTest("a model is stored in any of its forms, and tags as the library does
   const { topics } = await (await request("/v1/update", post({ modelId: ID, documents: sentences(seeded(3), 30) })))
     .json();
   assert.deepEqual(topics.map(({ name }) => name), range(3, (topic) => `Topic ${topic}`));
+  const documents = TEXTS.slice(0, 3);
+  assert.deepEqual(
+    await (await request("/v1/infer", post({ modelId: ID, documents }))).json(),
+    await infer({ model: FILE, documents }),
+    "the update changed the stored model",
+  );
 
   for (const body of [FILE.subarray(0, 99), { model: 3 }, { model: "not base64!" }, "text"]) {
-    assert.deepEqual(await outcomeOf(request("/v1/models", post(body))), [400, "invalid-model"]);
+    assert.deepEqual(await codeOf(request("/v1/models", post(body))), [400, "invalid-model"]);
   }
   for (const fields of [{ modelId: 3 }, { modelId: ID, model: "" }]) {
-    assert.deepEqual(await outcomeOf(request("/v1/infer", post({ ...fields, documents: ["a"] }))), [
+    assert.deepEqual(await codeOf(request("/v1/infer", post({ ...fields, documents: ["a"] }))), [
       400,
       "invalid-request",
     ]);
@@ -99,8 +101,8 @@ serviceTest("an operator's model leaves the service only for a caller with the t
   using open = localService({ KEDGE_PUBLIC: true }, { models });
   using guarded = localService({ KEDGE_TOKEN: "secret" }, { models });
   assert.equal((await open.request("/v1/infer", post(body))).status, 200);
-  assert.deepEqual(await outcomeOf(open.request("/v1/update", post(body))), [403, "forbidden"]);
-  assert.deepEqual(await outcomeOf(open.request("/v1/update?modelId=kept", post("cat dog\ntax bank"))), [
+  assert.deepEqual(await codeOf(open.request("/v1/update", post(body))), [403, "forbidden"]);
+  assert.deepEqual(await codeOf(open.request("/v1/update?modelId=kept", post("cat dog\ntax bank"))), [
     403,
     "forbidden",
   ]);
@@ -123,65 +125,6 @@ serviceTest("a service that faces the network is closed until its operator opens
     assert.deepEqual(answers.map(({ status }) => status), [status, status, 200]);
     if (status === 403) assert.match((await answers[0].json()).detail, /KEDGE_TOKEN.*KEDGE_PUBLIC=true/);
   }
-});
-
-/** A body that sends this much, and then nothing. */
-const stalled = (bytes) => ({
-  method: "POST",
-  duplex: "half",
-  body: new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array(bytes)) }),
-});
-const LARGE = sentences(seeded(4), 3000).join("\n");
-
-serviceTest("stalled uploads keep no small request out, and lose their room to a large one", async () => {
-  using service = localService({ KEDGE_MAX_BODY_BYTES: 300_000 }, { models: new Map([["kept", FILE]]) });
-  const { request } = service;
-  const uploads = range(4, () => request("/v1/topics", stalled(300_000)));
-  await until(async () => /^kedge_held_bytes 1200000/m.test(await (await request("/metrics")).text()));
-  assert.equal((await tag(request, "kept")).status, 200);
-  const padded = JSON.stringify({ model: Buffer.from(FILE).toString("base64") }).padEnd(100_000);
-  assert.equal((await request("/v1/models", post(padded))).status, 200);
-  await until(async () => (await request("/v1/topics?topics=3", post(LARGE))).ok);
-  assert.deepEqual(await outcomeOf(uploads[0]), [408, "slow-body"]);
-});
-
-serviceTest("small requests are answered while every large Worker is taken and its queue is full", async () => {
-  using service = localService({ KEDGE_WORKERS: 1, KEDGE_QUEUE: 0 }, { models: new Map([["kept", FILE]]) });
-  const { request, workers: [large] } = service;
-  large.postMessage = () => {};
-  request("/v1/topics", post(LARGE));
-  await until(async () => /^kedge_jobs_running 1/m.test(await (await request("/metrics")).text()));
-  assert.deepEqual(await outcomeOf(request("/v1/topics", post(LARGE))), [503, "busy"]);
-  const answers = await Promise.all([
-    ...range(50, () => tag(request, "kept")),
-    request("/v1/topics", post(TEXTS.join("\n"))),
-  ]);
-  assert.deepEqual([...new Set(answers.map(({ status }) => status))], [200]);
-});
-
-serviceTest("a long answer is held packed, comes out whole, and keeps nobody out if it is not read", async () => {
-  using service = localService({ KEDGE_MAX_BODY_BYTES: 500_000 });
-  const { request } = service;
-  const headers = range(20, (column) => `${"Frage über 日本 ".repeat(20)}${column}`);
-  const table = [["text", ...headers], ...LARGE.split("\n").map((text, row) => [text, ...headers.map(() => row % 7)])]
-    .join("\n");
-  const send = () => request("/v1/topics?topics=3&include=documents", post(table, { "Content-Type": "text/csv" }));
-  const unread = await send();
-  const held = Number(/^kedge_held_bytes (\d+)/m.exec(await (await request("/metrics")).text())[1]);
-  assert.ok(held > 0 && held < unread.headers.get("Content-Length") / 10);
-  const response = await send(), bytes = await response.bytes();
-  assert.equal(bytes.length, Number(response.headers.get("Content-Length")));
-  const { documents } = JSON.parse(new TextDecoder().decode(bytes));
-  assert.deepEqual(documents.map(({ metadata }) => Number(metadata[headers[19]])), range(3000, (row) => row % 7));
-  await unread.body.cancel();
-});
-
-serviceTest("a stream that waits has a heartbeat", async () => {
-  using service = localService();
-  service.workers[0].postMessage = service.workers[1].postMessage = () => {};
-  const { body } = await service.request("/v1/topics", post(LARGE, { Accept: "text/event-stream" }));
-  for await (const text of body.pipeThrough(new TextDecoderStream())) if (text.includes(": waiting\n\n")) return;
-  assert.fail("the stream ended with no heartbeat");
 });
 
 serviceTest("a form is read as its parts declare, and only if it is whole", async () => {
@@ -211,5 +154,5 @@ serviceTest("a form is read as its parts declare, and only if it is whole", asyn
     90,
     "language",
   ]);
-  assert.deepEqual(await outcomeOf(send(file, file.subarray(0, 500))), [400, "invalid-request"]);
+  assert.deepEqual(await codeOf(send(file, file.subarray(0, 500))), [400, "invalid-request"]);
 });

@@ -10,8 +10,7 @@ export function localService(env = {}, host = {}) {
   const service = createService(
     readSettings((name) => env[name]?.toString(), 2),
     (line) => lines.push(JSON.parse(line)),
-    spawn,
-    { loadPage, ...host },
+    { spawn, loadPage, ...host },
   );
   return { ...service, request: service.app.request, lines, workers };
 }
@@ -38,4 +37,13 @@ export async function until(isDone) {
     if (tries === 3000) throw new Error(`Gave up waiting for ${isDone}`);
     await new Promise((resolve) => setTimeout(resolve, 10));
   }
+}
+
+export async function codeOf(pending) {
+  const response = await pending;
+  return [response.status, (await response.json()).code];
+}
+
+export async function gauge(request, name) {
+  return Number(new RegExp(`^${name} (\\S+)`, "m").exec(await (await request("/metrics")).text())[1]);
 }

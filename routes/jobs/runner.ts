@@ -1,0 +1,96 @@
+// A Worker's side of the pool: it runs one job at a time, under the service's limits.
+import { KedgeError } from "../../core/errors.ts";
+import { GpuFinder } from "../../core/gpu_finder.ts";
+import { type Progress, throttled } from "../../core/progress.ts";
+import { createRuntime } from "../../runtimes/create.ts";
+import { automaticBackend } from "../../topics/backends.ts";
+import { internalProblem, Problem } from "../problem.ts";
+import { type FromWorker, type Job, LARGE_JOB_BYTES, type ModelFile, type ToWorker } from "../protocol.ts";
+import { answer } from "./answer.ts";
+import { OpenModels } from "./open_models.ts";
+
+/** More often than this, progress is only traffic. */
+const PROGRESS_INTERVAL_MS = 100;
+/** A Worker for large jobs collects its garbage before the job that follows this much work. */
+const COLLECTION_MS = 300;
+/** A small job takes some tens of milliseconds at most. */
+const SMALL = { work: 2e7, memoryBytes: LARGE_JOB_BYTES, inflatedBytes: 2 ** 18 };
+
+type Send = (message: FromWorker, transfer?: Transferable[]) => void;
+type Receive = (message: ToWorker) => void;
+
+class NeedsGpu extends Error {}
+
+function handOver(): never {
+  throw new NeedsGpu();
+}
+
+/**
+ * V8 paces its collector by the machine's memory and not the instance's, and Deno Deploy allows no flag that changes
+ * that. But V8 does collect before so large an allocation, whose pages are never written and so take no memory.
+ */
+function collectGarbage(): void {
+  try {
+    new ArrayBuffer(2 ** 29).transfer(0);
+  } catch {
+    // The system has refused it, and V8 has then collected too.
+  }
+}
+
+/** Returns the function that takes the pool's messages. */
+export function runJobs(send: Send): Receive {
+  let receive: Receive;
+  return (message) => message.kind === "start" ? void (receive = start(message, send)) : receive(message);
+}
+
+function start({ role, limits, threads, usesGpu, stop }: ToWorker & { kind: "start" }, send: Send): Receive {
+  const isSmall = role === "small";
+  const lowered = Object.entries(SMALL).map(([name, most]) => [name, Math.min(most, limits[name as "work"])]);
+  const smallLimits = { ...limits, ...Object.fromEntries(lowered) };
+  // Each Worker has its own part of the memory, so no job waits for any.
+  const base = createRuntime({ limits, threads, admit() {}, ...!usesGpu && { gpu: new GpuFinder(() => undefined) } });
+  let onModel: (file?: ModelFile) => void;
+  const fetchModel = (id: string): Promise<ModelFile | undefined> => {
+    send({ kind: "model", id });
+    return new Promise((resolve) => onModel = resolve);
+  };
+  // Beside a large job, opening its model takes no time.
+  const models = new OpenModels(limits, fetchModel, isSmall);
+
+  async function run(job: Job): Promise<void> {
+    const mustBeSmall = isSmall && job.route !== "models";
+    const runtime = {
+      ...base,
+      ...mustBeSmall && { limits: smallLimits },
+      ...!usesGpu && { gpuElsewhere: { isCard: job.hasCard ?? false, handOver } },
+    };
+    const report = throttled((progress) => send({ kind: "progress", progress }), PROGRESS_INTERVAL_MS);
+    const onProgress = (progress: Progress): void => {
+      if (Atomics.load(stop, 0) === 1) throw new Problem("client-left", "The job was stopped");
+      if (job.wantsProgress) report(progress);
+    };
+    try {
+      const answered = await answer(job, { runtime, limits, models, onProgress });
+      send({ kind: "answer", answer: answered }, answered.pieces.map(({ bytes }) => bytes.buffer));
+    } catch (error) {
+      if (error instanceof NeedsGpu || (mustBeSmall && error instanceof KedgeError && error.code === "too-large")) {
+        return send({ kind: "handed-back", job }, [job.body.buffer]);
+      }
+      const problem = error instanceof KedgeError || error instanceof Problem ? error : internalProblem(error);
+      send({ kind: "problem", code: problem.code, detail: problem.message });
+    }
+  }
+
+  automaticBackend(base).then((backend) => send({ kind: "ready", backend }));
+  let workedMs = 0;
+  return async (message) => {
+    if (message.kind !== "job") return message.kind === "model" && onModel(message.file);
+    if (!isSmall && workedMs > COLLECTION_MS) {
+      collectGarbage();
+      workedMs = 0;
+    }
+    const startedAt = performance.now();
+    await run(message.job);
+    workedMs += performance.now() - startedAt;
+  };
+}
