@@ -70,8 +70,8 @@ serviceTest("the service reads every format, as a body and from a form", async (
   assert.deepEqual([locked.status, (await locked.json()).code], [422, "locked-file"]);
 
   const documents = csv.documents.metadata.map(({ team }, at) => ({ id: at, text: csv.documents.text(at), team }));
-  const { groups } = await (await post(JSON.stringify({ documents, by: "team" }), "application/json")).json();
-  assert.deepEqual(groups.values.map(({ value }) => value).sort(), ["city", "money", "pets"]);
+  const { groupings } = await (await post(JSON.stringify({ documents, by: "team" }), "application/json")).json();
+  assert.deepEqual(groupings[0].values.map(({ value }) => value).sort(), ["city", "money", "pets"]);
 });
 
 const { "unprintable.pdf": unprintable, ...locked } = samplesIn("locked.zip");
