@@ -2,10 +2,11 @@
 import { listSome, type Warning } from "../core/errors.ts";
 import { startJob } from "../topics/context.ts";
 import { formatNoTopic } from "../topics/describe/no_topic_text.ts";
-import { Matcher, matchRequest } from "../topics/infer.ts";
-import { briefCsv, type CsvLines, documentsCsv, metadataKeys } from "../topics/rows/documents_csv.ts";
-import type { MatchedCollection } from "../topics/tag/matched_collection.ts";
+import { inferTopics } from "../topics/infer.ts";
 import { loadModel } from "../topics/model/model_file.ts";
+import { programCsv } from "../topics/rows/csv.ts";
+import { metadataKeys } from "../topics/rows/table.ts";
+import { PreparedModel } from "../topics/tag/prepared_model.ts";
 import type { FlagValues } from "./flags/parsing.ts";
 import { type INFER_FLAGS, optionsFrom, threadsFrom } from "./flags/tables.ts";
 import { batchRuntime, readInBatches } from "./io/batches.ts";
@@ -18,35 +19,27 @@ export async function inferAsFilter(flags: FlagValues<typeof INFER_FLAGS>): Prom
   const runtime = batchRuntime(threadsFrom(flags));
   const { read } = await optionsFrom(flags, runtime.limits);
   const model = loadModel(await readFile(flags.model!), flags.model);
-  const matcher = new Matcher(model);
-  const paths = { inputs: ["-"], others: [flags.model] };
+  const extras = { prepared: new PreparedModel(model), uses: "rows", isListed: false } as const;
+  const input = { model, vocab: flags.vocab, read, paths: { inputs: ["-"], others: [flags.model] } };
   const late = new Set<string>();
-  let [csv, keys]: [CsvLines?, string[]?] = [];
+  /** The first batch settles the header. */
+  let header: { keys?: string[] } | undefined;
   let [withTopic, without] = [0, 0];
   /** The largest batch speaks for all. */
   let largest = { length: -1, warnings: [] as Warning[] };
 
-  function* rowsOf(collection: MatchedCollection): Generator<string> {
-    const found = flags.brief ? [] : metadataKeys(collection.documents?.metadata ?? []);
-    if (!csv) yield (csv = flags.brief ? briefCsv(model) : documentsCsv(model, keys = found)).header;
+  const { source, warnings } = await readInBatches(input, runtime, async (request) => {
+    const { result, collection: { length, documents }, tags } = await inferTopics(request, startJob(runtime), extras);
+    using _ = tags;
+    const found = flags.brief ? [] : metadataKeys(documents?.metadata);
+    const skipped = header ? 1 : 0;
+    const { keys } = header ??= { keys: found };
     for (const key of found ?? []) if (keys?.includes(key) === false && late.size < MOST_LATE_FIELDS) late.add(key);
-    for (const entry of collection.entries()) {
-      if (entry.topic !== null) withTopic++;
-      yield csv.row(entry);
-    }
-  }
-  const { source, warnings } = await readInBatches(
-    { model, vocab: flags.vocab, read, paths },
-    runtime,
-    async (request) => {
-      const context = startJob(runtime);
-      const collection = await matchRequest(request, context, matcher);
-      print(rowsOf(collection));
-      without += collection.noTopic().documents;
-      collection.warnOfUnsettled(context.warnings);
-      if (collection.length > largest.length) largest = { length: collection.length, warnings: context.warnings };
-    },
-  );
+    print(programCsv(model.names, tags.rows(), flags.brief ? "brief" : keys).drop(skipped));
+    withTopic += tags.counts.reduce((a, b) => a + b);
+    without += tags.noTopic.documents;
+    if (length > largest.length) largest = { length, warnings: result.warnings };
+  });
   if (late.size > 0) {
     const message = `The fields ${listSome([...late])} first came after the header was written, and have no columns; ` +
       "write to a file with --out to keep them";

@@ -10,7 +10,7 @@ import type { Input, ReadOptions } from "../corpus/formats/parser.ts";
 import { readFiles, readRecords } from "../corpus/input.ts";
 import type { DocumentIndex } from "../topics/ask/similar.ts";
 import { type Context, startJob } from "../topics/context.ts";
-import type { Mined } from "../topics/describe/describe.ts";
+import type { Extras, Finished } from "../topics/finish.ts";
 import type { ExportFormat } from "../topics/rows/formats.ts";
 import type { Exported } from "../topics/rows/result_export.ts";
 import { inferTopics } from "../topics/infer.ts";
@@ -49,7 +49,10 @@ const sharedRuntime = lazy(createRuntime);
  * that it cannot serve.
  */
 export function mine(request: MineRequest, settings: MineSettings = {}): Promise<MineResult> {
-  return runFit(settings, (context) => mineTopics(parseRequest(request, context.runtime.limits), context));
+  return runFit(
+    settings,
+    (context, extras) => mineTopics(parseRequest(request, context.runtime.limits), context, extras),
+  );
 }
 
 /**
@@ -64,23 +67,26 @@ export async function update(
     import("../topics/update/update.ts"),
     import("../topics/update/request.ts"),
   ]);
-  const result = await runFit(settings, (context) => updateTopics(withModel(parseUpdateRequest(request)), context));
+  const result = await runFit(
+    settings,
+    (context, extras) => updateTopics(withModel(parseUpdateRequest(request)), context, extras),
+  );
   return { ...result, model: result.model! };
 }
 
 async function runFit(
   { threads = sharedRuntime().threads, onProgress, scratch, signal }: MineSettings,
-  fit: (context: Context) => Promise<Mined>,
+  fit: (context: Context, extras: Extras) => Promise<Finished>,
 ): Promise<MineResult> {
   using files = new Disposables();
   const runtime = { ...sharedRuntime(), threads, signal, scratch: scratch && (() => files.use(scratch())) };
-  return (await fit(startJob(runtime, onProgress))).result;
+  return (await fit(startJob(runtime, onProgress), { uses: "result" })).result;
 }
 
 /** Gives new documents their shares of a model's topics. Throws a `KedgeError` for a request that it cannot serve. */
 export async function infer(request: InferRequest, { onProgress, signal }: InferSettings = {}): Promise<InferResult> {
   const context = startJob({ ...sharedRuntime(), signal }, onProgress);
-  return await inferTopics(parseInferRequest(request), context);
+  return (await inferTopics(parseInferRequest(request), context)).result;
 }
 
 /**

@@ -2,14 +2,15 @@ import { planAnalyses, withMetadata } from "./ask/analyses.ts";
 import type { Context } from "./context.ts";
 import { countCorpus } from "./dataset/corpus.ts";
 import { prepareDataset } from "./dataset/dataset.ts";
-import { describeFit, type Extras, type Mined } from "./describe/describe.ts";
+import { describeFit } from "./describe/describe.ts";
+import { type Extras, type Finished, finishResult } from "./finish.ts";
 import { fitChosenTopics, type FitProblem, fitTopics, poseProblem } from "./learn/fit.ts";
 import type { Recipe } from "./recipe.ts";
 import type { FitOptions } from "./request/options.ts";
 import type { MineRequest } from "./request/request.ts";
 
 /** What only Kedge's own command line, service and benchmark know about a fit. */
-export interface Circumstances extends Pick<Extras, "source" | "modelBytes" | "tagsLater"> {
+export interface MineExtras extends Omit<Extras, "analyse"> {
   /** Changes to the refined method, by which the benchmark weighs its steps. */
   recipe?: Partial<Recipe>;
 }
@@ -18,8 +19,8 @@ export interface Circumstances extends Pick<Extras, "source" | "modelBytes" | "t
 export async function mineTopics(
   given: MineRequest,
   context: Context,
-  { recipe, ...extras }: Circumstances = {},
-): Promise<Mined> {
+  { recipe, ...extras }: MineExtras = {},
+): Promise<Finished> {
   const { runtime, warnings } = context;
   const request = await withMetadata(given, context);
   const corpus = await countCorpus(request, context);
@@ -35,5 +36,5 @@ export async function mineTopics(
     : await fitTopics(problem, request.topics, request, context);
   // Only now is it known which trimming they are to be about.
   warnings.splice(placeOfWarnings, 0, ...fitted.problem.warnings);
-  return await describeFit(fitted, request, context, { ...extras, analyse });
+  return await finishResult(describeFit(fitted, request, context), request, context, { ...extras, analyse });
 }

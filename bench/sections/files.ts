@@ -25,7 +25,7 @@ export async function timeFiles({ rounds, scratch }: Setting): Promise<void> {
   };
 
   const columns = HEADER.map((name) => ({ name, width: 20, type: "text" as const }));
-  const parquet = { columns, rows: rowsOf(ROWS.parquet).map((cells) => ({ cells })) };
+  const parquet = { columns, rows: rowsOf(ROWS.parquet) };
   const paths = [
     await save("200000.csv", csvOf(rowsOf(ROWS.workbook))),
     await save("200000.xlsx", await writeXlsx([{ name: "Rows", columns, rows: rowsOf(ROWS.workbook) }])),

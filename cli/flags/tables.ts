@@ -66,7 +66,7 @@ export const MINE_FLAGS = {
   ...OPTION_FLAGS,
   threads: ["N", "The most threads to use; default one for each core"],
   json: [null, "Give the result as JSON"],
-  out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else the summary"],
+  out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else the table of topics"],
   docTopics: ["FILE.csv", "Write each document's topics"],
   export: ["FILE", "Write every input row after its topic's name: .xlsx, .csv or .parquet; may repeat", "repeats"],
   report: ["FILE.html", "Write a page for exploring the topics, which works offline"],

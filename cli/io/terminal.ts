@@ -9,3 +9,8 @@ export function terminalWidth(): number {
     return USUAL_WIDTH;
   }
 }
+
+/** Infinity for a pipe or a file. */
+export function outputWidth(): number {
+  return Deno.stdout.isTerminal() ? terminalWidth() : Infinity;
+}

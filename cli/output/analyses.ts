@@ -4,7 +4,7 @@ import { formatFindings } from "./findings.ts";
 import { formatGroups } from "./groups.ts";
 import { formatTree } from "./tree.ts";
 
-export type Analysed = Analyses & { topics: Pick<Topic, "name" | "prevalence">[] };
+export type Analysed = Analyses & { topics: Pick<Topic, "id" | "name" | "prevalence" | "documents">[] };
 
 /** For a terminal `width` columns wide; or, for a width of Infinity, only the groups' rows, which programs read. */
 export function formatAnalyses(result: Analysed, width: number): string[] {

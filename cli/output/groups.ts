@@ -1,6 +1,7 @@
 import { printable } from "../../core/errors.ts";
 import { DAY_MS, periodOf } from "../../corpus/metadata/calendar.ts";
 import { peakGroup, tellingGroups } from "../../topics/ask/groups/peak.ts";
+import { byDocuments } from "../../topics/describe/order.ts";
 import type { Group, Groups, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";
 import { shorten, style, widthOf, wrapText } from "./terminal_text.ts";
@@ -13,7 +14,7 @@ const MAX_TABLES = 3;
 /** A row for each of more prices or ages than this tells nothing. */
 const MAX_NUMBERS = 30;
 
-type Named = Pick<Topic, "name">;
+type Named = Pick<Topic, "id" | "name" | "documents">;
 
 /** The groups for a terminal `width` columns wide; or, for a width of Infinity, as rows with tabs between the cells. */
 export function formatGroups(groups: Groups, topics: Named[], width: number): string {
@@ -29,9 +30,10 @@ export function formatGroups(groups: Groups, topics: Named[], width: number): st
   }
 
   const names = topics.map(({ name }) => shorten(printable(name), MAX_TOPIC_WIDTH));
+  const order = byDocuments(topics).map(({ id }) => id);
   const tables = period && values.length > 2
-    ? [formatTrends(groups, names, width), formatLeading(values, names, width)]
-    : formatSideBySide(values, names, width) ?? [formatLeading(values, names, width)];
+    ? [formatTrends(groups, names, order, width), formatLeading(values, names, width)]
+    : formatSideBySide(values, names, order, width) ?? [formatLeading(values, names, width)];
   const texts = tables.map(([header, ...lines]) => [style("dim", header), ...lines, ""].join("\n"));
   return `\n${style("bold", title)}: mean shares, ${intervals}\n${texts.join("\n")}`;
 }
@@ -61,26 +63,26 @@ function formatShare({ shares, low, high }: Group, topic: number): string {
 const nameOf = ({ value }: Group): string => shorten(printable(value), MAX_NAME_WIDTH);
 
 /** Every share, in as few tables as fit the width; or nothing, where that takes too many to read. */
-function formatSideBySide(values: Group[], names: string[], width: number): string[][] | undefined {
+function formatSideBySide(values: Group[], names: string[], order: number[], width: number): string[][] | undefined {
   for (let count = 1; count <= MAX_TABLES; count++) {
     const size = Math.ceil(values.length / count);
     const tables = Array.from(
       { length: Math.ceil(values.length / size) },
-      (_, at) => formatEveryShare(values.slice(at * size, (at + 1) * size), names),
+      (_, at) => formatEveryShare(values.slice(at * size, (at + 1) * size), names, order),
     );
     if (tables.flat().every((line) => widthOf(line) <= width)) return tables;
   }
 }
 
 /** A row for each topic, and a column for each group. */
-function formatEveryShare(values: Group[], names: string[]): string[] {
+function formatEveryShare(values: Group[], names: string[], order: number[]): string[] {
   // Lines up the percent signs.
   const cell = (group: Group, topic: number): string =>
     formatShare(group, topic).replace(/^.*%/, (share) => share.padStart(4));
   return align([
     ["#", "topic", ...values.map(nameOf)],
     ["", "documents", ...values.map(({ documents }) => String(documents).padStart(4))],
-    ...names.map((name, topic) => [String(topic), name, ...values.map((group) => cell(group, topic))]),
+    ...order.map((topic) => [String(topic), names[topic], ...values.map((group) => cell(group, topic))]),
   ], "rl");
 }
 
@@ -102,7 +104,7 @@ function formatLeading(values: Group[], names: string[], width: number): string[
 }
 
 /** A row for each topic: its course as bars, on a scale from nothing to its own peak, and that peak. */
-function formatTrends({ period, values }: Groups, names: string[], width: number): string[] {
+function formatTrends({ period, values }: Groups, names: string[], order: number[], width: number): string[] {
   const peaks = names.map((_, topic) => {
     const peak = peakGroup(values, topic);
     return [peak.value, formatShare(peak, topic)];
@@ -110,7 +112,7 @@ function formatTrends({ period, values }: Groups, names: string[], width: number
   const table = (header: string, course: (topic: number) => string): string[] =>
     align([
       ["#", "topic", header, "peak", ""],
-      ...names.map((name, topic) => [String(topic), name, course(topic), ...peaks[topic]]),
+      ...order.map((topic) => [String(topic), names[topic], course(topic), ...peaks[topic]]),
     ], "rl");
 
   const numbers = values.map(({ start }) => periodOf(Date.parse(start!) / DAY_MS, period!));

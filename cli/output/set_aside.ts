@@ -1,21 +1,22 @@
 // All that cleaning removes from some documents. They are read once more for it, so other runs need keep none of it.
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { finish } from "../../core/progress.ts";
-import { textsOf } from "../../corpus/text/documents.ts";
+import { type Documents, textsOf } from "../../corpus/text/documents.ts";
 import { detach } from "../../corpus/text/folding.ts";
 import { keysFor } from "../../corpus/text/forms/keys.ts";
 import { rereader } from "../../corpus/text/recounting.ts";
 import { SET_ASIDE_KINDS, type Tally } from "../../corpus/text/set_aside.ts";
+import type { TextSettings } from "../../corpus/text/settings.ts";
 import { loadTools } from "../../topics/dataset/lookup.ts";
-import { csvCell } from "../../topics/rows/csv_cell.ts";
-import type { MatchedCollection } from "../../topics/tag/matched_collection.ts";
-import type { Output } from "../io/outputs.ts";
+import { csvCell } from "../../topics/rows/csv.ts";
 
 const BATCH_CHARACTERS = 2 ** 20;
 
 /** By kind, and then with the commonest pieces first. */
-export async function setAsideOutput(path: string, collection?: MatchedCollection): Promise<Output> {
-  const [documents, settings] = [collection?.documents, collection?.model.text];
+export async function setAsideLines(
+  documents: Documents | undefined,
+  settings: TextSettings | null,
+): Promise<Iterable<string>> {
   const pieces = new Map(SET_ASIDE_KINDS.map((kind) => [kind, new Map<string, { count: number; last: number }>()]));
   if (documents && settings) {
     const { readProse, stemmers } = await loadTools(settings, documents);
@@ -41,5 +42,5 @@ export async function setAsideOutput(path: string, collection?: MatchedCollectio
       }
     }
   }
-  return { path, content: lines() };
+  return lines();
 }

@@ -1,6 +1,7 @@
 import { printable } from "../../core/errors.ts";
 import { stripVTControlCharacters } from "node:util";
 import { formatStability, isShaky, SHAKY_MEANING } from "../../topics/ask/shaky.ts";
+import { byDocuments } from "../../topics/describe/order.ts";
 import { isPresent } from "../../topics/describe/shown_words.ts";
 import type { Topic, WeightedWord } from "../../topics/result.ts";
 import { align } from "./table.ts";
@@ -23,7 +24,7 @@ export function formatTable(topics: Topic[], width: number): string {
   const header = `${"#".padStart(idWidth)}  ${"topic".padEnd(nameWidth)}  ${headings}  `;
   const room = width - header.length;
 
-  const rows = topics.map((topic) => {
+  const rows = byDocuments(topics).map((topic) => {
     const { id, words, distinctiveWords, typicalDocuments = [] } = topic;
     const spell = (list: WeightedWord[]): string[] =>
       list.filter(({ weight }) => isPresent(weight, words[0].weight)).map(({ word }) => printable(word));

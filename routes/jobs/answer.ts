@@ -50,12 +50,12 @@ export async function answer(given: Job, { runtime, limits, models, onProgress }
   const encode = async (result: MineResult | InferResult): Promise<Pick<Answer, "pieces" | "headers">> =>
     format ? await exportAnswer(request, result, format, context) : pack(result);
   if (job.route === "infer") {
-    const result = await inferTopics(parseInferRequest(request), context, matcher);
+    const { result } = await inferTopics(parseInferRequest(request), context, { prepared: matcher });
     const facts = { documents: result.documents.length };
     return { ...await encode(result), timingsMs: { infer: performance.now() - startedAt }, facts, modelId };
   }
 
-  const extras = { source, modelBytes: limits.modelBytes };
+  const extras = { source, modelBytes: limits.modelBytes, uses: "result" } as const;
   const runnable = job.hasLostGpu ? onCpu(request, warnings) : request;
   const asked = format ? withDocumentsListed(runnable) : runnable;
   const { result } = job.route === "update"

@@ -6,7 +6,7 @@ import { formatShaky } from "../../cli/output/notes.ts";
 import { formatPlainTable } from "../../cli/output/topic_table.ts";
 import { mine } from "../../mod.ts";
 import { startJob } from "../../topics/context.ts";
-import { matchRequest } from "../../topics/infer.ts";
+import { inferTopics } from "../../topics/infer.ts";
 import { runInfer, runMine, tempFolder } from "../support/commands.ts";
 import { readParquet, readSpreadsheetCsv, readWorkbook } from "../support/exported.ts";
 import { sentences } from "../support/inputs.ts";
@@ -62,7 +62,7 @@ Deno.test("a folder and a table beside it give the same answers and rows from mi
   assert.deepEqual(readWorkbook(bytesOf("b.xlsx")).Topics.rows[0], sheets.Topics.rows[0]);
   assert.match(folder.read("b.html"), /"groupings":\[\{"column":"month"/);
   const json = JSON.parse((await run(runInfer, `--model m ${JOINED} --json`)).stdout);
-  assert.deepEqual(Object.keys(json), ["topics", "documents", "noTopic", "groups", "groupings", "effects", "warnings"]);
+  assert.deepEqual(Object.keys(json), ["topics", "documents", "noTopic", "groupings", "effects", "warnings"]);
 });
 
 Deno.test("a wrong export or table is refused, and nothing is written", async () => {
@@ -98,7 +98,8 @@ Deno.test("the terminal marks shaky and new topics, and documents that no topic 
     "The cat solved seven quantum riddles before sunrise in a Peruvian monastery",
     "",
   ];
-  const lines = [...formatDocumentsTable(await matchRequest({ model, documents }, startJob(runtime)))].join("");
+  const lines = [...formatDocumentsTable(await inferTopics({ model, documents }, startJob(runtime), { uses: "rows" }))]
+    .join("");
   assert.match(
     lines,
     /^id +fit +topics\n1 +[01]\.\d\d +9\d% .*\n2 +0\.0\d +no topic fits; the nearest is .*\n3 +no text\n$/,

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
 import { gzipSync } from "node:zlib";
 import { shorten } from "../../cli/output/terminal_text.ts";
-import { formatTable } from "../../cli/output/topic_table.ts";
+import { formatPlainTable, formatTable } from "../../cli/output/topic_table.ts";
 import { formatSummary, mine } from "../../mod.ts";
 import { runMine, tempFolder } from "../support/commands.ts";
 import { range } from "../support/numbers.ts";
@@ -30,6 +30,7 @@ const FILES = {
 };
 const summaryOf = async (topics, method) =>
   formatSummary((await mine({ counts, vocabulary, topics, method, backend: "cpu" })).topics);
+const tableOf = async (topics) => formatPlainTable((await mine({ counts, vocabulary, topics, backend: "cpu" })).topics);
 
 Deno.test("--uci reads from and writes to the user's folder, with 100 topics", async () => {
   using folder = tempFolder(FILES);
@@ -53,7 +54,7 @@ Deno.test("every way to name an input gives the same topics, and flags win over 
     ]
   ) {
     const { stdout, stderr } = await runMine([...args, "--topics", "3"], { cwd: folder.path, stdin });
-    assert.equal(stdout, await summaryOf(3), stderr);
+    assert.equal(stdout, await tableOf(3), stderr);
   }
   assert.match((await runMine(["bare"], { cwd: folder.path })).stderr, /Warning: Found no vocabulary/);
 });
@@ -67,7 +68,7 @@ Deno.test("--out replaces a file whole, and a failed run leaves it as it was", a
   );
   assert.equal(folder.read("kept.txt"), "kept");
   const { stdout } = await runMine(["toy.uci", "--topics", "2", "--out", "kept.txt", "--force"], { cwd: folder.path });
-  assert.deepEqual([stdout, folder.read("kept.txt"), folder.list()], ["", await summaryOf(2), before]);
+  assert.deepEqual([stdout, folder.read("kept.txt"), folder.list()], ["", await tableOf(2), before]);
   await runMine(["pets.json", "--stopwords", "stop.txt", "--include", "matrix", "--out", "result.json"], {
     cwd: folder.path,
   });

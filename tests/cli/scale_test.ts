@@ -27,7 +27,11 @@ Deno.test("a sample is the same in any order, and every document is tagged", asy
   assert.deepEqual([one.diagnostics.documents, one.documents.length], [200, 2000]);
   assert.deepEqual(other.topics.map(({ words }) => words), one.topics.map(({ words }) => words));
   // The sentences go through their three subjects in turn.
-  assert.ok(one.documents.every(({ topic }, at) => topic === null || topic === one.documents[at % 3].topic));
+  const tagged = range(3, (subject) => one.documents.filter(({ topic }, at) => at % 3 === subject && topic !== null));
+  const found = tagged.map((rows) => [...new Set(rows.map(({ topic }) => topic))]);
+  assert.deepEqual(found.toSorted(), [[0], [1], [2]]);
+  // About one in twenty has no topic, and a sample of 200 places that only roughly.
+  assert.ok(tagged.flat().length > 0.85 * 2000, `${tagged.flat().length} have a topic`);
 });
 
 for (

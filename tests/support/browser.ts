@@ -58,7 +58,7 @@ export async function download(page, name) {
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 export const shown = async (page) => JSON.parse(await download(page, "JSON"));
 export const namesOn = (page) => page.locator(".topics li b").allTextContents();
-export const choose = (page, topic) => page.locator(".topics li button").nth(topic).click();
+export const choose = (page, topic) => page.locator(`.topics li button:has(.badge:text-is("${topic}"))`).click();
 
 export async function rename(page, topic, name) {
   await choose(page, topic);
@@ -67,4 +67,4 @@ export async function rename(page, topic, name) {
 }
 
 /** A report of a result, with none of its documents. */
-export const reportOf = (report) => [...reportPieces(reportShell(), [], () => report)].join("");
+export const reportOf = (report) => [...reportPieces(reportShell(), [], report)].join("");

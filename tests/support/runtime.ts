@@ -16,8 +16,8 @@ export const runtime = createRuntime({ quickCost: 0 });
 export const documentsOf = (given) => toDocuments(given, runtime.limits);
 
 /** As `mine`, with the model and the collection beside the result. */
-export const mineFully = (request, changes, circumstances) =>
-  mineTopics(parseRequest(request, runtime.limits), startJob({ ...runtime, ...changes }), circumstances);
+export const mineFully = (request, changes, extras) =>
+  mineTopics(parseRequest(request, runtime.limits), startJob({ ...runtime, ...changes }), extras);
 
 export async function problemOf(request, recipe) {
   const context = startJob(runtime);

@@ -78,18 +78,15 @@ Deno.test("intervals allow for the bias of short documents, which a large group 
   );
 });
 
-Deno.test("documents are read once each, in order, and progress can stop the work", async () => {
+Deno.test("a document's shares are found once for all the answers, and progress can stop the work", async () => {
   const documents = documentsOf(described(9000, (at) => ({ tags: ["all", `t${at % 7}`], stars: at % 5 })));
-  const { collection } = await mineFully({ documents, ...OPTIONS });
+  const applied = await mineFully({ documents, ...OPTIONS }, {}, { uses: "rows" });
   const analyse = await planAnalyses(documents, { by: ["tags", "stars"], include: ["tree"] }, startJob(runtime));
-  const subject = { model: collection.model, collection }, asked = [], bag = collection.bag.bind(collection);
-  collection.bag = (document) => (asked.push(document), bag(document));
-  const analyses = await analyse(subject);
-  assert.deepEqual(asked.splice(0), range(9000));
-  assert.deepEqual(await analyse(subject), analyses);
-  asked.length = 0;
-  await assert.rejects(analyse(subject, (share) => assert.ok(share < 0.5, "stop")), /stop/);
-  assert.ok(asked.length < 7000);
+  applied.collection.bag = () => assert.fail("a document was tagged again");
+  assert.deepEqual(await analyse(applied), await analyse(applied));
+  const reported = [];
+  await assert.rejects(analyse(applied, (share) => (reported.push(share), assert.ok(share < 0.5, "stop"))), /stop/);
+  assert.ok(reported.at(-1) < 0.51);
 });
 
 Deno.test("a terminal gets tables that fit it, with a trend as bars in order of time", async () => {
@@ -120,13 +117,13 @@ Deno.test("a stray document makes no peak among large periods", () => {
   assert.equal(peakGroup([groups[0], { documents: 2, shares: [0] }, groups[2]], 0), groups[0]);
 });
 
-Deno.test("a pipe gets a row for each group and topic after the summary, and a wrong column is a wrong call", async () => {
+Deno.test("a pipe gets a row for each group and topic after the topics, and a wrong column is a wrong call", async () => {
   const rows = described(60, (at) => ["a\tb", "c"][at % 2]).map(({ text, metadata }) => `${text},"${metadata}"\n`);
   using folder = tempFolder({ "a.csv": `text,team\n${rows.join("")}` });
   const run = (flags) => runMine(`a.csv --topics 3 ${flags}`.split(" "), { cwd: folder.path });
   const { groupings: [groups], topics } = JSON.parse((await run("--by team --json")).stdout);
   const [summary, table] = (await run("--by Team")).stdout.split("# Topics by team, with 95% intervals\n");
-  assert.ok(summary.startsWith(`${topics[0].anchor} (`));
+  assert.match(summary, /^# +topic +share +docs/);
   const [header, ...cells] = table.trimEnd().split("\n").map((line) => line.split("\t"));
   assert.deepEqual([header, cells.length], ["group documents topic name share low high".split(" "), 6]);
   const { shares, low, high } = groups.values[1];
@@ -155,7 +152,7 @@ Deno.test("the manual's example shows the addresses' topics over the years", asy
   const { stdout, stderr } = await runMine(flags.split(" "), { cwd: folder.path });
   const rows = stdout.match(/^\d{4}s\t.*/gm)?.map((line) => line.split("\t")) ?? assert.fail(stderr);
   assert.deepEqual([...new Set(rows.map(([decade]) => decade))], range(24, (at) => `${1790 + 10 * at}s`));
-  const topic = stdout.split("\n\n").findIndex((words) => /\tterrorists /.test(words));
+  const topic = parseInt(stdout.split(/^(?= ?\d+ )/m).find((lines) => / terrorists,/.test(lines)));
   const shareIn = (decade) => Number(rows.find((row) => row[0] === decade && row[2] === String(topic))[4]);
   assert.ok(shareIn("2000s") > 5 * shareIn("1880s"));
   assert.match(folder.read("topics.html"), /"period":"decade"/);

@@ -2,9 +2,6 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
 import { infer, KedgeError, loadModel, mine, saveModel } from "../../mod.ts";
-import { startJob } from "../../topics/context.ts";
-import { noteUnsettledShares } from "../../topics/describe/describe.ts";
-import { matchRequest } from "../../topics/infer.ts";
 import { hasUsersWork } from "../../topics/model/edit.ts";
 import { topicShares } from "../../solvers/shares/topic_shares.ts";
 import { postJson, runInfer, tempFolder } from "../support/commands.ts";
@@ -12,7 +9,7 @@ import { sentences, SUBJECTS } from "../support/inputs.ts";
 import { assertClose, range, scaledToOne, total } from "../support/numbers.ts";
 import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
 import { between, fc, forAll, forAllOrRefused, randoms, seeded } from "../support/random.ts";
-import { mineFully, runtime } from "../support/runtime.ts";
+import { mineFully } from "../support/runtime.ts";
 import { dirichlet } from "../support/sampling.ts";
 import { localService, serviceTest } from "../support/service.ts";
 
@@ -315,13 +312,5 @@ Deno.test("shares that reach their cap on rounds say so, wherever they are worke
   for (const flags of [[], ["--json"], ["--doc-topics", "d.csv"]]) {
     const { stderr } = await runInfer(["--model", "m", "a.json", ...flags], { cwd: folder.path });
     assert.equal(stderr.match(/Warning: The shares of 1 document/g)?.length, 1, stderr);
-  }
-
-  const collection = await matchRequest({ model, ...request }, startJob(runtime));
-  const mined = { collection, result: { diagnostics: { converged: true }, warnings: [] } };
-  for (const [document, converged] of [[0, true], [1, false], [1, false]]) {
-    collection.shares(document);
-    noteUnsettledShares(mined);
-    assert.deepEqual(mined.result, { diagnostics: { converged }, warnings: converged ? [] : warnings });
   }
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { formatTree } from "../../cli/output/tree.ts";
 import { mine } from "../../mod.ts";
-import { Company } from "../../topics/ask/company.ts";
+import { TopicCooccurrence } from "../../topics/ask/cooccurrence.ts";
 import { broadThemes } from "../../topics/ask/themes.ts";
 import { mergeByWard } from "../../topics/ask/tree.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
@@ -72,11 +72,11 @@ Deno.test("each merge adds the least to the squares within the themes, as Ward's
 Deno.test("topics that meet by chance are not related, however uneven their sizes", () => {
   const random = seeded(2), draw = () => Math.floor(10 * random() ** 3);
   const reports = range(40, () => {
-    const company = new Company(10);
+    const cooccurrence = new TopicCooccurrence(10);
     for (const pair of range(3000, () => [draw(), draw()])) {
-      company.add(range(10, (topic) => pair.filter((one) => one === topic).length / 2));
+      cooccurrence.add(range(10, (topic) => pair.filter((one) => one === topic).length / 2));
     }
-    return Math.sign(company.related().length);
+    return Math.sign(cooccurrence.related().length);
   });
   assert.ok(total(reports) <= 2, String(reports));
 });

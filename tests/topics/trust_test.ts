@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { infer, loadModel, mine, saveModel } from "../../mod.ts";
-import { formatDocumentsCsv } from "../../topics/rows/documents_csv.ts";
+import { programCsv } from "../../topics/rows/csv.ts";
 import { Calibration } from "../../topics/tag/trust/calibration.ts";
 import { estimateHistory } from "../../topics/model/estimated_history.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
@@ -110,7 +110,7 @@ Deno.test("a rank follows the scores of its own length", () => {
 Deno.test("the CSV has topic, name and fit, and an input's columns of those names keep theirs", () => {
   const rowsOf = (metadata) => {
     const documents = [{ id: "a", topics: [0.25, 0.75], topic: null, fit: 0.01, metadata }];
-    return [...formatDocumentsCsv({ names: ["X", "Y"] }, documents, [metadata])].join("");
+    return [...programCsv(["X", "Y"], documents, Object.keys(metadata))].join("");
   };
   const start = "id,topic_0,topic_1,";
   assert.equal(rowsOf({ day: 1 }), `${start}topic,name,fit,skipped,day\na,0.25000000,0.75000000,,,0.01,,1\n`);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { editModel, loadModel, mine, saveModel } from "../../mod.ts";
-import { browserTest, download, reportOf, upload } from "../support/browser.ts";
+import { browserTest, download, namesOn, reportOf, upload } from "../support/browser.ts";
 import { runInfer, startService, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { seeded } from "../support/random.ts";
@@ -63,8 +63,9 @@ browserTest("infer's report has a merged model's topics in the new documents, ea
   await open(page, folder);
 
   const money = page.locator(".topics li", { hasText: "Money" });
-  assert.match(await money.locator(".number").textContent(), /^7\d%$/);
+  assert.deepEqual([(await namesOn(page))[0], await money.locator(".number").textContent()], ["Money", "30"]);
   await money.click();
+  await page.locator(".detail").getByText(/^7\d% of the text/).waitFor();
   assert.match(await page.locator(".words bdi").first().textContent(), /tax|bank|loan|credit|debt|rate|bond|cash/);
   assert.match(await page.locator(".reader .line").first().textContent(), /^t\d+\d\d+%fit [01]\.\d\d$/);
   assert.deepEqual(await page.locator(".wide h2").allTextContents(), [

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import Papa from "papaparse";
+import { parseBlock, splitReport } from "../../web/report/report.ts";
 import { sampleFile } from "../../web/workbench/sample.ts";
 import {
   addRows,
@@ -138,7 +139,9 @@ pageTest("the report opens from disk, and on the page again, where the work goes
     await startAfresh(page);
     await upload(page, file, content);
     await page.locator(".map").waitFor();
-    assert.deepEqual(await namesOn(page), names);
+    // A model alone has no documents to order its topics by.
+    const order = (list) => file === "r.html" ? list : list.toSorted();
+    assert.deepEqual(order(await namesOn(page)), order(names));
   }
   await press(page, "Options");
   await page.getByRole("textbox", { name: "Topics" }).fill("5");
@@ -285,3 +288,46 @@ pageTest("WebGPU in the browser finds the CPU's topics", {
     assertClose(having({ topics }, word).prevalence, prevalence, 1e-3);
   }
 });
+
+// Both fixtures are of the first release that had the page: 30 made-up rows, grouped by team, with topic 1 renamed.
+const fixture = (name) => Deno.readTextFileSync(new URL(`../../fixtures/${name}`, import.meta.url));
+
+for (const kind of ["work that the browser kept", "a saved report"]) {
+  pageTest(
+    `${kind} from an earlier release opens, with its shares, and can be changed`,
+    { reloads: true },
+    async (page) => {
+      if (kind === "a saved report") await upload(page, "r.html", fixture("report-1.html"));
+      else {
+        await page.evaluate(async (entries) => {
+          const opening = indexedDB.open("kedge");
+          await new Promise((resolve) => opening.onsuccess = resolve);
+          const writing = opening.result.transaction("work", "readwrite");
+          for (const [key, value] of Object.entries(entries)) {
+            for (const item of value.items ?? []) item.blob = new Blob([item.blob]);
+            writing.objectStore("work").put(value, key);
+          }
+          await new Promise((resolve) => writing.oncomplete = resolve);
+        }, JSON.parse(fixture("work-1.json")));
+        await page.reload();
+        await page.getByRole("link", { name: "notes.csv" }).click();
+      }
+      await page.locator(".reader details").first().waitFor();
+      assert.ok((await namesOn(page)).includes("Mine"));
+      const saved = parseBlock(splitReport(fixture("report-1.html")).blocks[0]);
+      assert.deepEqual(
+        (await rowsOf(page, "CSV")).map((
+          { id, team, topic_0, topic_1 },
+        ) => [id, team, Number(topic_0), Number(topic_1)]),
+        saved.map(({ id, metadata, topics }) => [id, metadata.team, topics[0], topics[1]]),
+      );
+      await choose(page, 0);
+      await press(page, "Merge");
+      await press(page, "Merge them");
+      await news(page, "Merged");
+      const { topics, groupings } = await shown(page);
+      assert.deepEqual([topics.length, groupings[0].values.map(({ value }) => value)], [2, ["a", "b"]]);
+      assert.match(String(await download(page, "Model")), /^kedge-model 4\n/);
+    },
+  );
+}

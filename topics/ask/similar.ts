@@ -9,8 +9,10 @@ import { excerptOf } from "../../corpus/text/documents.ts";
 import { Leaders } from "../../solvers/matrix/leaders.ts";
 import { fromEntries, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import { type Context, startJob } from "../context.ts";
-import { matchRequest } from "../infer.ts";
-import { DOCUMENTS_PER_REPORT, type MatchedCollection } from "../tag/matched_collection.ts";
+import { openModel } from "../model/model_file.ts";
+import type { MatchedCollection } from "../tag/matched_collection.ts";
+import { PreparedModel } from "../tag/prepared_model.ts";
+import { DOCUMENTS_PER_REPORT, findShares } from "../tag/shares.ts";
 import { type InferRequest, parseInferRequest } from "../request/request.ts";
 import { checkShares } from "../resource_estimates.ts";
 import { withMetadata } from "./analyses.ts";
@@ -52,8 +54,9 @@ interface Index {
 
 export async function buildIndex(request: InferRequest, context: Context): Promise<DocumentIndex> {
   const { runtime, phases } = context;
-  const collection = await matchRequest(await withMetadata(request, context), context);
-  const index = await follow(indexOf(collection, runtime), phases.start("documents"));
+  const prepared = new PreparedModel(openModel(request.model, runtime.limits));
+  const collection = await prepared.read(await withMetadata(request, context), context);
+  const index = await follow(indexOf(prepared, collection, runtime), phases.start("documents"));
   let positions: Map<string, number> | undefined;
 
   /** The query as a document of some collection. */
@@ -64,8 +67,8 @@ export async function buildIndex(request: InferRequest, context: Context): Promi
       throw new KedgeError("invalid-request", message);
     }
     if (!("id" in query)) {
-      const alone = parseInferRequest({ model: collection.model, documents: [query] });
-      return [await matchRequest(alone, startJob({ ...runtime, signal: undefined })), 0];
+      const alone = parseInferRequest({ model: prepared.model, documents: [query] });
+      return [await prepared.read(alone, startJob({ ...runtime, signal: undefined })), 0];
     }
     // Of documents that share an id, the first.
     positions ??= new Map(
@@ -82,13 +85,15 @@ export async function buildIndex(request: InferRequest, context: Context): Promi
       if (!Number.isInteger(count) || count < 1) {
         throw new KedgeError("invalid-option", `\`count\` is ${describe(count)}, wanted a whole number, 1 or more`);
       }
-      return nearest(index, ...await resolve(query), Math.min(count, collection.length));
+      const [source, position] = await resolve(query);
+      const [{ found }] = findShares(prepared, source, runtime, { chosen: [position] });
+      return nearest(index, source, position, found?.shares.map(Math.sqrt), Math.min(count, collection.length));
     },
   };
 }
 
-function* indexOf(collection: MatchedCollection, { limits }: Runtime): Pausable<Index> {
-  const { length, model: { names, vocabulary } } = collection;
+function* indexOf(prepared: PreparedModel, collection: MatchedCollection, runtime: Runtime): Pausable<Index> {
+  const [{ length }, { names, vocabulary }, { limits }] = [collection, prepared.model, runtime];
   checkShares(length, names.length, limits);
   const holders = new Float64Array(vocabulary.length);
   for (let document = 0; document < length; document++) {
@@ -96,9 +101,9 @@ function* indexOf(collection: MatchedCollection, { limits }: Runtime): Pausable<
   }
   const idf = holders.map((count) => Math.log((length + 1) / (count + 0.5)));
   const [roots, entries] = [new Float32Array(length * names.length), new EntryList(limits.nonZeros)];
-  for (const { document, shares } of collection.place()) {
+  for (const { document, found } of findShares(prepared, collection, runtime)) {
     if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
-    roots.set(shares?.map(Math.sqrt) ?? [], document * names.length);
+    roots.set(found?.shares.map(Math.sqrt) ?? [], document * names.length);
     for (const [word, weight] of weightsOf(collection, document, idf)) entries.push(word, document, weight);
   }
   return { collection, roots, idf, postings: fromEntries(vocabulary.length, length, entries.entries()) };
@@ -124,9 +129,9 @@ function nearest(
   { collection, roots, postings: { offsets, indices, values }, idf }: Index,
   source: MatchedCollection,
   query: number,
+  wanted: number[] | undefined,
   count: number,
 ): SimilarDocument[] {
-  const wanted = source.shares(query)?.map(Math.sqrt);
   if (!wanted || count === 0) return [];
   const byWords = new Float64Array(collection.length);
   for (const [word, weight] of weightsOf(source, query, idf)) {

@@ -1,25 +1,23 @@
 // The topics, merged step by step into broader themes.
+import type { Pausable } from "../../core/progress.ts";
 import { type DenseMatrix, dot, rowOf, zeros } from "../../solvers/matrix/dense.ts";
 import { rankWords } from "../describe/rankings.ts";
 import { hidesLoneHan, isLoneHan } from "../describe/shown_words.ts";
 import { type TopicModel, wordMatrixOf } from "../model/topic_model.ts";
-import type { Theme } from "../result.ts";
-import { Company } from "./company.ts";
-import type { Subject, Tally } from "./tally.ts";
+import type { Analyses, Theme } from "../result.ts";
+import type { Applied } from "../tag/tag.ts";
+import { TopicCooccurrence } from "./cooccurrence.ts";
+import { eachTagged } from "./tagged.ts";
 import { nameThemes } from "./theme_names.ts";
 
 /** Topics are compared by this many of their likeliest words. The rest is mostly smoothing, which all have alike. */
 const COMPARED_WORDS = 300;
 
-export function startTree({ model, collection }: Subject): Tally {
-  const company = new Company(model.names.length);
-  return {
-    add: ({ shares }) => company.add(shares),
-    finish: () => ({
-      tree: growTree(model, collection && company.correlations()),
-      ...collection && { related: company.related() },
-    }),
-  };
+export function* findTree({ model, collection, tags }: Applied): Pausable<Pick<Analyses, "tree" | "related">> {
+  if (!tags) return { tree: growTree(model) };
+  const cooccurrence = new TopicCooccurrence(model.names.length);
+  yield* eachTagged(tags, collection!.length, ({ shares }) => cooccurrence.add(shares));
+  return { tree: growTree(model, cooccurrence.correlations()), related: cooccurrence.related() };
 }
 
 function growTree(model: TopicModel, inDocuments?: DenseMatrix): Theme[] {

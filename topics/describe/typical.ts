@@ -1,37 +1,46 @@
-import type { Pausable } from "../../core/progress.ts";
 import { EntryList } from "../../corpus/entry_list.ts";
 import { excerptOf } from "../../corpus/text/documents.ts";
-import type { ProseReader } from "../../corpus/text/prose/prose.ts";
 import { fromEntries, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
+import type { Context } from "../context.ts";
+import { loadTools } from "../dataset/lookup.ts";
 import type { MatchedCollection } from "../tag/matched_collection.ts";
+import type { PreparedModel } from "../tag/prepared_model.ts";
+import { findShares } from "../tag/shares.ts";
 import type { TopicModel } from "../model/topic_model.ts";
 import { DESCRIPTION } from "./constants.ts";
-import type { TypicalDocument } from "../result.ts";
-import { type Cue, typicalPassage } from "./passage.ts";
+import type { Topic } from "../result.ts";
+import { cuesOf, typicalPassage } from "./passage.ts";
 
-interface Contender {
+interface Candidate {
   document: number;
   length: number;
   vote: number;
   opening: string;
 }
 
-/** For each topic, the documents that are most clearly about it, by falling share. No text is listed twice. */
-export function* typicalDocuments(
+/** The topics, each with the documents that are most clearly about it, by falling share. No text is listed twice. */
+export async function withTypicalDocuments(
+  topics: Topic[],
+  prepared: PreparedModel,
   collection: MatchedCollection,
-  meanLength: number,
-  cues: Cue[][],
-  readProse: ProseReader,
-): Pausable<TypicalDocument[][]> {
+  { runtime, phases }: Context,
+  meanLength: number = collection.countTokens().known / collection.length,
+): Promise<Topic[]> {
+  const { model } = prepared;
+  const { readProse } = await loadTools(model.text, collection.documents);
   const doubt = DESCRIPTION.doubt * meanLength;
-  const lists = shortlist(collection, doubt);
+  const lists = shortlist(model, collection, doubt);
   // In their order, so that each shard is read once.
-  const listed = [...new Set(lists.flat().map(({ document }) => document))].sort((a, b) => a - b);
-  const shares = new Map<number, number[] | null>();
-  for (const placed of collection.place(listed)) yield shares.set(placed.document, placed.shares).size / listed.length;
-  return lists.map((candidates, topic) =>
-    candidates.map(({ document, length }) => {
-      const share = shares.get(document)![topic];
+  const chosen = [...new Set(lists.flat().map(({ document }) => document))].sort((a, b) => a - b);
+  const shares = new Map<number, number[]>();
+  for (const { document, found } of findShares(prepared, collection, runtime, { chosen })) {
+    shares.set(document, found!.shares);
+    await phases.checkpoint();
+  }
+  return topics.map((topic, id) => {
+    const cues = cuesOf(topic);
+    const typicalDocuments = lists[id].map(({ document, length }) => {
+      const share = shares.get(document)![id];
       return { document, share, merit: share * length / (length + doubt) };
     })
       // Where a topic has few documents, the others must not fill up its list.
@@ -40,17 +49,22 @@ export function* typicalDocuments(
       .map(({ document, share }) => {
         const [text, metadata] = [collection.text(document), collection.metadata(document)];
         const excerpt = text &&
-          typicalPassage(readProse(text), cues[topic], bestPart(collection, document, topic)).replace(/\s+/g, " ");
+          typicalPassage(readProse(text), cues, bestPart(model, collection, document, id)).replace(/\s+/g, " ");
         return { id: collection.id(document), share, ...excerpt && { excerpt }, ...metadata && { metadata } };
-      })
-  );
+      });
+    return { ...topic, typicalDocuments };
+  });
 }
 
 /** Around which passage a long document has most of a topic, as shares of its length. */
-function bestPart(collection: MatchedCollection, document: number, topic: number): [from: number, to: number] {
+function bestPart(
+  { weights, prevalence }: TopicModel,
+  collection: MatchedCollection,
+  document: number,
+  topic: number,
+): [from: number, to: number] {
   const votes = new Float64Array(collection.passages(document));
   if (votes.length === 1) return [0, 1];
-  const { weights, prevalence } = collection.model;
   collection.eachWord(document, (word, count, passage) => {
     let total = 0;
     for (let other = 0; other < prevalence.length; other++) {
@@ -63,9 +77,9 @@ function bestPart(collection: MatchedCollection, document: number, topic: number
   return [Math.max(best - 1, 0) / votes.length, Math.min(best + 2, votes.length) / votes.length];
 }
 
-function shortlist(collection: MatchedCollection, doubt: number): Contender[][] {
-  const { offsets, indices, values } = belongings(collection.model);
-  const lists = collection.model.names.map((): Contender[] => []);
+function shortlist(model: TopicModel, collection: MatchedCollection, doubt: number): Candidate[][] {
+  const { offsets, indices, values } = belongings(model);
+  const lists = model.names.map((): Candidate[] => []);
   const votes = new Float64Array(lists.length);
   /** The vote that gets a document onto each list. */
   const bars = new Float64Array(lists.length);

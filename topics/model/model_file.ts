@@ -46,13 +46,14 @@ export function loadModel(file: Uint8Array | string, source = "The model"): Topi
 }
 
 /** A model as a request gives it: as bytes, in base64, or as an object, which a program may have built or changed. */
-export function openModel(given: TopicModel | Uint8Array | string, limits: Limits): TopicModel {
+export function openModel(given: object | string, limits: Limits): TopicModel {
   if (typeof given === "string" || given instanceof Uint8Array) return decodeModel(given, limits);
   const unsound = (flaw: string): KedgeError =>
     new KedgeError("invalid-model", `The model is not sound (${flaw}); wanted one as loadModel gives it`);
-  const weights = (given?.parts ?? given)?.weights;
+  const model = given as TopicModel;
+  const weights = (model?.parts ?? model)?.weights;
   if (!(weights instanceof Float32Array)) throw unsound("its weights are no Float32Array");
-  return toModel(headerOf(given), weights, limits, unsound);
+  return toModel(headerOf(model), weights, limits, unsound);
 }
 
 /** Opens a model's file within a job's limits. */

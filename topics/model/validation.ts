@@ -33,13 +33,13 @@ const historySchema = z.object({
   tokens: count.check(z.gte(1e-9)),
   smoothing: count,
   spread: listOf(count, "counts", isCount),
+  fingerprints: z.optional(listOf(z.uint32(), "hashes").check(z.maxLength(MOST_FINGERPRINTS))),
+  common: z.optional(strings),
+  options: z.optional(z.partial(z.object(wordOptionsShape))),
   scores: z.optional(
     listOf(z.tuple([count.check(z.gt(0)), z.number().check(z.gte(-1e6), z.lte(1e6))]), "pairs")
       .check(z.maxLength(MOST_SCORES)),
   ),
-  fingerprints: z.optional(listOf(z.uint32(), "hashes").check(z.maxLength(MOST_FINGERPRINTS))),
-  common: z.optional(strings),
-  options: z.optional(z.partial(z.object(wordOptionsShape))),
 });
 const originSchema = z.object({
   anchor: z.string(),

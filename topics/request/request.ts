@@ -7,7 +7,6 @@ import { isObject } from "../../corpus/formats/json_text.ts";
 import type { ReadOptions } from "../../corpus/formats/parser.ts";
 import { Documents } from "../../corpus/text/documents.ts";
 import { Shards } from "../../solvers/matrix/shards.ts";
-import type { TopicModel } from "../model/topic_model.ts";
 import { listOf, strings } from "./fields.ts";
 import { type FitOptions, fitOptionsSchema, readOptionsSchema, type Seed, seedSchema } from "./options.ts";
 
@@ -30,8 +29,8 @@ export interface MineRequest extends FitOptions {
 /** A model, and either documents or counts. It is also the body of `POST /v1/infer`. */
 export interface InferRequest
   extends Pick<MineRequest, "documents" | "counts" | "vocabulary" | "ids" | "metadata" | "by"> {
-  /** Loaded, or the bytes of its file, or those in base64. */
-  model: TopicModel | Uint8Array | string;
+  /** A `TopicModel`, or the bytes of its file, or those in base64. It is checked when it is opened. */
+  model: object | string;
 }
 
 /** How the checks that are functions are described in JSON Schema. */

@@ -13,14 +13,14 @@ import {
   timestamp,
   utf8,
 } from "npm:@uwdata/flechette@2.8.1";
-import type { Column } from "./table.ts";
+import type { TypedColumn } from "./export_table.ts";
 
 const TYPES = { text: utf8, integer: int64, number: float64, boolean: bool, date: timestamp };
 /** A message starts with a mark and its length. */
 const PREFIX_BYTES = 8;
 
 /** The notes for a file of these columns. None, if the input's own cannot be read. */
-export function arrowNotes(columns: Column[]): { key: string; value?: string }[] | undefined {
+export function arrowNotes(columns: TypedColumn[]): { key: string; value?: string }[] | undefined {
   const schemas = new Map<string, Table["schema"]>();
   try {
     const fields = columns.map(({ name, type, stored }) => {

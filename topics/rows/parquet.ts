@@ -2,7 +2,7 @@
 import { ByteWriter, type KeyValue, ParquetWriter, type SchemaElement } from "npm:hyparquet-writer@0.17.0/src/index.js";
 import { asStored, writerFor } from "../../corpus/formats/parquet/types.ts";
 import { type Cell, cellText, toCell } from "./cells.ts";
-import type { Column } from "./table.ts";
+import type { TypedColumn } from "./export_table.ts";
 
 /** A row group ends at about this many bytes, so that memory does not grow with the rows. */
 const GROUP_BYTES = 2 ** 24;
@@ -13,14 +13,14 @@ const TYPES = {
   number: { type: "DOUBLE" },
   boolean: { type: "BOOLEAN" },
   date: { type: "INT64", logical_type: { type: "TIMESTAMP", isAdjustedToUTC: false, unit: "MILLIS" } },
-} as const satisfies Record<Column["type"], Partial<SchemaElement>>;
+} as const satisfies Record<TypedColumn["type"], Partial<SchemaElement>>;
 
 type Tree = Parameters<typeof writerFor>[0];
-type Typed = Pick<Column, "name" | "type" | "stored">;
+type Typed = Pick<TypedColumn, "name" | "type" | "stored">;
 
 /** A column of a Parquet file keeps its type. Any other has the type of its cells, so those of a CSV file are all text. */
 export function* writeParquet(
-  { columns, rows }: { columns: Typed[]; rows: Iterable<{ cells: unknown[] }> },
+  { columns, rows }: { columns: Typed[]; rows: Iterable<unknown[]> },
   kvMetadata?: KeyValue[],
 ): Generator<Uint8Array> {
   const bytes = new ByteWriter();
@@ -52,7 +52,7 @@ export function* writeParquet(
     held = 0;
   };
 
-  for (const { cells } of rows) {
+  for (const cells of rows) {
     cells.forEach((cell, at) => {
       lists[at].push(writers[at](cell));
       held += 8 +
@@ -91,7 +91,7 @@ function asWritten(element: SchemaElement): SchemaElement {
   return element.type ? asStored(element) : element;
 }
 
-function toValue(cell: Cell, type: Column["type"]): unknown {
+function toValue(cell: Cell, type: TypedColumn["type"]): unknown {
   if (cell === null) return null;
   if (type === "text") return cellText(cell);
   return cell === "" ? null : type === "integer" ? BigInt(cell as number) : cell;

@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import type { MineRequest } from "../request/request.ts";
 import type { DocumentTopics, InferResult, MineResult } from "../result.ts";
 import { exportFile } from "./export.ts";
+import type { ExportedResult } from "./export_table.ts";
 import { type ExportFormat, parseExportFormat } from "./formats.ts";
 
 /** A file, and what had to give way for it to fit its format. */
@@ -39,10 +40,15 @@ export async function exportResult(
   }
   const { runtime: { limits }, phases, warnings } = context;
   let done = 0;
-  function* entries(): Generator<DocumentTopics> {
+  function* rows(): Generator<DocumentTopics> {
     for (; done < listed!.length; done++) yield listed![done];
   }
-  const source = { result: { ...result, topics }, length: listed.length, entries, documents };
+  const source = {
+    result: { ...result, topics: withSums(topics, listed) },
+    length: listed.length,
+    rows: rows(),
+    documents,
+  };
   const [onProgress, encoder] = [phases.start("export"), new TextEncoder()];
   const pieces: Uint8Array[] = [];
   let size = 0;
@@ -52,4 +58,15 @@ export async function exportResult(
     await onProgress(done / (listed.length || 1));
   }
   return { bytes: joinBytes(pieces), warnings };
+}
+
+/** A program may have left rows out of the result, and that of `infer` gives no topic its share of them all. */
+function withSums(topics: ExportedResult["topics"], rows: DocumentTopics[]): ExportedResult["topics"] {
+  const withShares = rows.filter(({ topics }) => topics);
+  return topics.map((topic) => ({
+    ...topic,
+    prevalence: topic.prevalence ??
+      withShares.reduce((sum, { topics }) => sum + topics![topic.id] / withShares.length, 0),
+    documents: rows.reduce((count, row) => count + Number(row.topic === topic.id), 0),
+  }));
 }

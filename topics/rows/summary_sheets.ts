@@ -1,12 +1,13 @@
 // The sheets of a workbook that sum up its rows.
 import { isShaky } from "../ask/shaky.ts";
 import { broadThemes } from "../ask/themes.ts";
+import { byDocuments } from "../describe/order.ts";
 import { isPresent } from "../describe/shown_words.ts";
 import { listFindings } from "../ask/groups/findings.ts";
-import type { DocumentTopics, Groups } from "../result.ts";
+import type { Groups } from "../result.ts";
 import { widthOf } from "./cells.ts";
 import { decimalFormat, FORMATS, type Sheet, type SheetCell, type SheetColumn } from "./sheet_xml.ts";
-import type { ExportedResult } from "./table.ts";
+import type { ExportedResult } from "./export_table.ts";
 
 export const SHARE_COLUMN = { width: 16, format: FORMATS.percent };
 const WORDS = 10;
@@ -23,35 +24,14 @@ const textColumn = (name: string, texts: string[]): SheetColumn => ({
 });
 const numberColumn = (name: string, format: string): SheetColumn => ({ name, width: widthFor(name, 8), format });
 
-/** How many rows each topic has, and how much of them all. */
-export class TopicCounts {
-  /** The last is for the rows that have no topic. */
-  readonly documents: number[];
-  readonly #sums: Float64Array;
-
-  constructor(topics: number) {
-    this.documents = new Array(topics + 1).fill(0);
-    this.#sums = new Float64Array(topics);
-  }
-
-  add({ topic, topics }: DocumentTopics): void {
-    this.documents[topic ?? this.#sums.length]++;
-    topics?.forEach((share, at) => this.#sums[at] += share);
-  }
-
-  meanShare(topic: number): number {
-    return this.#sums[topic] && this.#sums[topic] / this.#sums.reduce((a, b) => a + b);
-  }
-}
-
-/** Its rows are made once the documents have been counted. */
-export function topicSheet({ topics, groupings = [], tree }: ExportedResult, counts: TopicCounts): Sheet {
+/** `length` is the number of rows. */
+export function topicSheet({ topics, groupings = [], tree }: ExportedResult, length: number): Sheet {
   type Field = [column: SheetColumn, cellOf: (topic: typeof topics[number]) => SheetCell | undefined];
   const themes = tree ? broadThemes(topics.map(({ name }) => name), tree) : [];
   const fields: Field[] = [
     [textColumn("topic", topics.map(({ name }) => name)), ({ name }) => name],
-    [numberColumn("share", FORMATS.finePercent), ({ id, prevalence }) => prevalence ?? counts.meanShare(id)],
-    [numberColumn("documents", decimalFormat(0)), ({ id }) => counts.documents[id]],
+    [numberColumn("share", FORMATS.finePercent), ({ prevalence }) => prevalence],
+    [numberColumn("documents", decimalFormat(0)), ({ documents }) => documents],
     [
       { name: "words", width: 45, wraps: true },
       ({ words }) =>
@@ -75,23 +55,23 @@ export function topicSheet({ topics, groupings = [], tree }: ExportedResult, cou
     ]),
   ];
   const filled = fields.filter(([, cellOf]) => topics.some((topic) => cellOf(topic) !== undefined));
-  function* rows(): Generator<SheetCell[]> {
-    for (const topic of topics) yield filled.map(([, cellOf]) => cellOf(topic) ?? null);
-    if (counts.documents.at(-1)) yield ["(no topic)", null, counts.documents.at(-1)!];
-  }
-  return { name: "Topics", columns: filled.map(([column]) => column), rows: rows() };
+  const rows: SheetCell[][] = byDocuments(topics).map((topic) => filled.map(([, cellOf]) => cellOf(topic) ?? null));
+  const without = topics.reduce((left, { documents }) => left - documents!, length);
+  if (without > 0) rows.push(["(no topic)", null, without]);
+  return { name: "Topics", columns: filled.map(([column]) => column), rows };
 }
 
 /** A row for each group, and a column for each topic. */
 export function groupSheet({ column, values }: Groups, { topics }: ExportedResult): Sheet {
+  const ordered = byDocuments(topics);
   return {
     name: `By ${column}`,
     columns: [
       textColumn(column, values.map(({ value }) => value)),
       numberColumn("documents", decimalFormat(0)),
-      ...topics.map(({ name }) => ({ name, ...SHARE_COLUMN, format: FORMATS.finePercent })),
+      ...ordered.map(({ name }) => ({ name, ...SHARE_COLUMN, format: FORMATS.finePercent })),
     ],
-    rows: values.map(({ value, documents, shares }) => [value, documents, ...shares]),
+    rows: values.map(({ value, documents, shares }) => [value, documents, ...ordered.map(({ id }) => shares[id])]),
   };
 }
 

@@ -1,159 +1,69 @@
-// The rows that every format writes.
-import { isIdName, plainName } from "../../corpus/formats/columns.ts";
-import type { InputRow, StoredType } from "../../corpus/input_rows.ts";
-import type { Documents } from "../../corpus/text/documents.ts";
-import type { Analyses, DocumentTopics, Topic } from "../result.ts";
-import { type Cell, ColumnSurvey, toCell, widthOf } from "./cells.ts";
+// The one table of rows. It is made from the tags, and a writer only encodes its cells.
+import type { Metadata } from "../../corpus/corpus.ts";
+import type { DocumentTopics } from "../result.ts";
 
 /** Records can each have fields of their own, and a column for every one would make the file quadratic. */
-const MAX_INPUT_COLUMNS = 1000;
-const OTHER_FIELDS = "other fields";
-const DECIMALS = 1e6;
+export const MAX_INPUT_COLUMNS = 1000;
 
-/** `infer` tells no more of a topic than its name. */
-export type ExportedResult = Analyses & { topics: (Pick<Topic, "id" | "name"> & Partial<Topic>)[] };
-
-export interface ExportSource {
-  result: ExportedResult;
-  length: number;
-  /** Each document's topics, in order. It is called once. */
-  entries(): Iterable<DocumentTopics>;
-  /** Absent for counts, whose rows are only their ids. */
-  documents?: Documents;
-}
-
-export interface Column extends Pick<ColumnSurvey, "type" | "isNumeric" | "longest" | "characters" | "width"> {
-  /** No other column has it, in any letter case. */
+export interface Column {
   name: string;
-  /** `tag` for the topic's name, share and fit, and `share` for the share of each topic. */
+  /** `share` is for the share of each topic. Those columns stand side by side. */
   role: "tag" | "input" | "share";
-  /** Where every file that has the column stores it in one way. */
-  stored?: StoredType;
+  /** An input's cell is as its reader gave it, and `toCell` makes a plain one of it. */
+  cell(row: DocumentTopics, input: unknown[]): unknown;
 }
 
-export interface Table {
-  columns: Column[];
-  length: number;
-  /** It can be gone over once. A cell is as its reader gave it, and `toCell` makes a plain one of it. */
-  rows: Iterable<{ cells: unknown[]; entry: DocumentTopics }>;
+export interface Table<Kind extends Column = Column> {
+  columns: Kind[];
+  /** It can be gone over once. */
+  rows: Iterable<unknown[]>;
 }
 
-export function toTable({ result: { topics }, length, entries, documents }: ExportSource): Table {
-  const layout = new Layout();
-  const cellsOf = (document: number, id: string): unknown[] => layout.place(rowOf(documents, document, id));
-  const surveys: ColumnSurvey[] = [];
-  // Counts have only ids, which are text whatever they hold.
-  for (let document = 0; document < (documents ? length : 1); document++) {
-    cellsOf(document, String(document + 1)).forEach((cell, at) =>
-      (surveys[at] ??= new ColumnSurvey()).add(toCell(cell))
-    );
-  }
-
-  // The input's columns choose their names first.
-  const taken = new Set<string>();
-  const claim = (wanted: string, fallback = wanted): string => {
-    let name = taken.has(wanted.toLowerCase()) ? fallback : wanted;
-    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${fallback} (${number})`;
-    taken.add(name.toLowerCase());
-    return name;
-  };
-  const inputs = layout.names.map((name, at): Column => {
-    const { type, isNumeric, longest, characters, width } = surveys[at] ?? new ColumnSurvey();
-    const isCode = type === "text" && (isIdName(name) || /(?:version|\btext)$/.test(plainName(name)));
-    return {
-      name: claim(name || `column ${at + 1}`),
-      role: "input",
-      stored: layout.types[at] ?? undefined,
-      type,
-      isNumeric: isNumeric && !isCode,
-      longest,
-      characters,
-      width,
-    };
-  });
-  const figure = { type: "number", isNumeric: true, longest: 0, characters: 0, width: 0 } as const;
-  const longest = Math.max(...topics.map(({ name }) => name.length));
-  const width = Math.max(...topics.map(({ name }) => widthOf(name)));
-  const isClash = ["topic", "share", "fit"].some((name) => taken.has(name));
-  const [topic, share, fit] = ["topic", "share", "fit"].map((name) => claim(isClash ? `kedge_${name}` : name));
-  const columns: Column[] = [
-    { name: topic, role: "tag", type: "text", isNumeric: false, longest, characters: 0, width },
-    ...[share, fit].map((name): Column => ({ name, role: "tag", ...figure })),
-    ...inputs,
-    ...topics.map(({ id, name }): Column => ({ name: claim(name, `${name} (topic ${id})`), role: "share", ...figure })),
-  ];
-
-  const rounded = (figure?: number): Cell => figure === undefined ? null : Math.round(figure * DECIMALS) / DECIMALS;
-  function* rows(): Table["rows"] {
+export function toTable<Kind extends Column>(
+  columns: Kind[],
+  tagged: Iterable<DocumentTopics>,
+  inputOf: (document: number, row: DocumentTopics) => unknown[] = () => [],
+): Table<Kind> {
+  function* rows(): Generator<unknown[]> {
     let document = 0;
-    for (const entry of entries()) {
-      const [main, shares, own] = [entry.topic ?? -1, entry.topics, cellsOf(document++, entry.id)];
-      const cells: unknown[] = [topics[main]?.name ?? null, rounded(shares?.[main]), rounded(entry.fit)];
-      for (let at = 0; at < inputs.length; at++) cells.push(own[at] ?? null);
-      for (let topic = 0; topic < topics.length; topic++) cells.push(rounded(shares?.[topic]));
-      yield { cells, entry };
+    for (const row of tagged) {
+      const input = inputOf(document++, row);
+      yield columns.map(({ cell }) => cell(row, input));
     }
   }
-  return { columns, length, rows: rows() };
+  return { columns, rows: rows() };
 }
 
-/** The input's own row; or for a document that had none, its id, its text and its metadata. */
-function rowOf(documents: Documents | undefined, document: number, position: string): InputRow {
-  if (!documents) return { names: ["id"], cells: [position] };
-  const metadata = documents.metadata[document] ?? {};
-  return documents.row(document) ?? {
-    names: ["id", "text", ...Object.keys(metadata)],
-    cells: [documents.ids[document] ?? position, documents.text(document), ...Object.values(metadata)],
-  };
+/** The names are given, since a person may have changed them since the rows were tagged. */
+export function nameCell(names: readonly string[]): Column["cell"] {
+  return ({ topic }) => topic === null ? null : names[topic];
 }
 
-/** Gives the columns of all files their places, by name, in the order in which they first appear. */
-class Layout {
-  readonly names: string[] = [];
-  /** By place. Null where the files have no type for it, or differ. */
-  readonly types: (StoredType | null)[] = [];
-  #lastTypes: InputRow["types"];
-  /** For each name: the places of its first use in a header, its second, and so on. */
-  readonly #places = new Map<string, number[]>();
-  #last: { names: readonly string[]; places: number[] } = { names: [], places: [] };
+/** The columns of metadata that some documents have. Undefined where they are too many. */
+export function metadataKeys(allMetadata: Iterable<Metadata | undefined> = []): string[] | undefined {
+  const found = new Set<string>();
+  for (const metadata of allMetadata) for (const key in metadata) found.add(key);
+  return found.size > MAX_INPUT_COLUMNS ? undefined : [...found];
+}
 
-  place({ names, cells, types }: InputRow): unknown[] {
-    const last = this.#last.names;
-    if (names !== last && (names.length !== last.length || names.some((name, at) => name !== last[at]))) {
-      this.#last = { names, places: this.#placesOf(names) };
-    }
-    if (types !== this.#lastTypes || last !== this.#last.names) {
-      this.#last.places.forEach((place, at) => this.#noteType(place, types?.[at]));
-      this.#lastTypes = types;
-    }
-    const placed: unknown[] = [];
-    const others: [string, unknown][] = [];
-    this.#last.places.forEach((place, at) => {
-      if (place < MAX_INPUT_COLUMNS) placed[place] = cells[at];
-      else others.push([names[at], cells[at]]);
-    });
-    if (others.length > 0) placed[MAX_INPUT_COLUMNS] = toCell(Object.fromEntries(others));
-    return placed;
-  }
-
-  #noteType(place: number, type?: StoredType): void {
-    const known = this.types[place];
-    const isSame = known === undefined || JSON.stringify(known?.tree) === JSON.stringify(type?.tree);
-    this.types[place] = isSame && place < MAX_INPUT_COLUMNS ? known ?? type ?? null : null;
-  }
-
-  #placesOf(names: readonly string[]): number[] {
-    const uses = new Map<string, number>();
-    return names.map((name) => {
-      const [places, use] = [this.#places.get(name) ?? [], uses.get(name) ?? 0];
-      uses.set(name, use + 1);
-      if (use < places.length) return places[use];
-      if (this.names.length < MAX_INPUT_COLUMNS) {
-        this.#places.set(name, [...places, this.names.length]);
-        return this.names.push(name) - 1;
-      }
-      this.names[MAX_INPUT_COLUMNS] = OTHER_FIELDS;
-      return MAX_INPUT_COLUMNS;
-    });
-  }
+/** The columns for programs. Without `keys`, all the metadata is one column. `brief` has only the id and the tags. */
+export function programColumns(names: readonly string[], keys: string[] | "brief" | undefined): Column[] {
+  const tag = (name: string, cell: Column["cell"]): Column => ({ name, role: "tag", cell });
+  const id = tag("id", (row) => row.id);
+  const tags = [tag("topic", (row) => row.topic), tag("name", nameCell(names)), tag("fit", (row) => row.fit)];
+  if (keys === "brief") return [id, ...tags];
+  const shares = names.map((_, id): Column => ({
+    name: `topic_${id}`,
+    role: "share",
+    cell: (row) => row.topics?.[id],
+  }));
+  const skipped = tag("skipped", (row) => row.skipped);
+  const taken = new Set([id, ...shares, skipped].map(({ name }) => name));
+  const inputs = keys?.map((key): Column => ({
+    name: taken.has(key) ? `metadata.${key}` : key,
+    role: "input",
+    cell: ({ metadata = {} }) => Object.hasOwn(metadata, key) ? metadata[key] : null,
+  })) ?? [{ name: "metadata", role: "input", cell: ({ metadata = {} }) => metadata }];
+  for (const column of tags) while (keys?.includes(column.name)) column.name = `kedge_${column.name}`;
+  return [id, ...shares, ...tags, skipped, ...inputs];
 }

@@ -4,28 +4,28 @@ import { checkLimit } from "../../core/limits.ts";
 import { type Cell, cellText, toCell } from "./cells.ts";
 import { WORKBOOK } from "./formats.ts";
 import { decimalFormat, FORMATS, type Sheet, type SheetCell, type SheetColumn } from "./sheet_xml.ts";
-import { findingsSheet, groupSheet, SHARE_COLUMN, TopicCounts, topicSheet, widthFor } from "./summary_sheets.ts";
-import type { Column, ExportedResult, Table } from "./table.ts";
+import { findingsSheet, groupSheet, SHARE_COLUMN, topicSheet, widthFor } from "./summary_sheets.ts";
+import type { ExportSource, TypedColumn } from "./export_table.ts";
+import type { Table } from "./table.ts";
 import { writeXlsx } from "./xlsx.ts";
 
 /** Each piece of a long text ends one character late if need be, so that no pair of surrogates is parted. */
 const PIECE = WORKBOOK.cellLength - 1;
 
 export function writeWorkbook(
-  table: Table,
-  result: ExportedResult,
+  table: Table<TypedColumn>,
+  { result, length }: ExportSource,
   warnings: Warning[],
 ): Promise<Iterable<Uint8Array>> {
-  const counts = new TopicCounts(result.topics.length);
   return writeXlsx([
-    documentSheet(table, counts, warnings),
-    topicSheet(result, counts),
+    documentSheet(table, length, warnings),
+    topicSheet(result, length),
     ...result.groupings?.map((groups) => groupSheet(groups, result)) ?? [],
     ...findingsSheet(result),
   ]);
 }
 
-function documentSheet({ columns: all, length, rows }: Table, counts: TopicCounts, warnings: Warning[]): Sheet {
+function documentSheet({ columns: all, rows }: Table<TypedColumn>, length: number, warnings: Warning[]): Sheet {
   const withoutShares = all.filter(({ role }) => role !== "share");
   checkLimit(length * withoutShares.length, WORKBOOK.cells, "cells", WORKBOOK.advice);
   const characters = all.reduce((total, { role, characters }) => total + (role === "input" ? characters : 0), 0);
@@ -54,8 +54,7 @@ function documentSheet({ columns: all, length, rows }: Table, counts: TopicCount
   }
 
   function* sheetRows(): Generator<SheetCell[]> {
-    for (const { cells, entry } of rows) {
-      counts.add(entry);
+    for (const cells of rows) {
       const row: SheetCell[] = [];
       columns.forEach((column, at) => {
         if (spans[at] === 1) row.push(toSheetCell(toCell(cells[at]), column));
@@ -67,14 +66,14 @@ function documentSheet({ columns: all, length, rows }: Table, counts: TopicCount
   return { name: "Documents", columns: sheetColumns, rows: sheetRows() };
 }
 
-function styleOf({ name, role, type, width }: Column): Omit<SheetColumn, "name"> {
+function styleOf({ name, role, type, width }: TypedColumn): Omit<SheetColumn, "name"> {
   if (role === "share") return SHARE_COLUMN;
   if (role === "tag" && type === "number") return { width: widthFor(name, 6), format: FORMATS.percent };
   return { width: widthFor(name, width) };
 }
 
 /** In a column of plain numbers, text becomes a number that shows as it was written, so that it can be summed. */
-function toSheetCell(cell: Cell, { isNumeric, stored }: Column): SheetCell {
+function toSheetCell(cell: Cell, { isNumeric, stored }: TypedColumn): SheetCell {
   if (stored?.isMoment && typeof cell === "string") return toCell(new Date(cell.replace(/T[^Z]*$/, "$&Z"))) ?? cell;
   // A spreadsheet would show a long whole number with an exponent, and keep only 15 of its digits.
   if (typeof cell === "number" && !isNumeric && Number.isInteger(cell) && Math.abs(cell) >= 1e11) return String(cell);

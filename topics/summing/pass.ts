@@ -6,9 +6,9 @@ import { sum } from "../../solvers/matrix/dense.ts";
 import type { Bag } from "../../solvers/shares/topic_shares.ts";
 import { eachWithShares } from "../backends.ts";
 import type { Context } from "../context.ts";
-import { type Counted, Matcher } from "../infer.ts";
 import { type Parts, partsOf, type TopicModel } from "../model/topic_model.ts";
 import type { InferRequest } from "../request/request.ts";
+import { type Counted, PreparedModel } from "../tag/prepared_model.ts";
 import { addNewWord, emptySums, PARTS, type PassSums, shortest } from "./sums.ts";
 
 /** Counts summed over many documents need less exact shares than a tag does. */
@@ -23,7 +23,7 @@ const OTHERS = { discount: 0.75, prior: 1 };
 
 export class Pass {
   readonly sums: PassSums;
-  readonly #matcher: Matcher;
+  readonly #matcher: PreparedModel;
   readonly #parts: Parts;
   readonly #searchShare: number;
   readonly #present: Int32Array;
@@ -31,7 +31,7 @@ export class Pass {
 
   /** New words are looked for in `searchShare` of the documents, which their texts alone choose. */
   constructor(model: TopicModel, hash: string, searchShare = 0) {
-    this.#matcher = new Matcher(model);
+    this.#matcher = new PreparedModel(model);
     this.#parts = partsOf(model);
     this.#searchShare = searchShare;
     const topics = this.#parts.prior.length;
@@ -41,7 +41,7 @@ export class Pass {
 
   async add(request: InferRequest, context: Context): Promise<void> {
     const read = await this.#matcher.count(request, context);
-    const collection = this.#matcher.join(read, context.runtime);
+    const collection = this.#matcher.match(read.counted, read.find);
     const workload = { entries: collection.nonZeros, inexact: SHARES };
     for (const [bag, found] of eachWithShares(collection.bags(), this.#parts, workload, context.runtime)) {
       if (found) this.#divide(bag, found.shares);
@@ -94,7 +94,7 @@ export class Pass {
     const { tf, df } = shardedStatistics(counts);
     this.sums.searched += documents!.length;
     vocabulary.forEach((word, col) => {
-      if (df[col] === 0 || find(word) >= 0) return;
+      if (df[col] === 0 || find(word, col) >= 0) return;
       addNewWord(this.sums, keyOf(word), {
         spelling: shortest(forms?.get(word) ?? [word]),
         documents: df[col],

@@ -1,25 +1,84 @@
-import { Judge } from "./trust/judge.ts";
+import { lazy } from "../../core/lazy.ts";
+import { follow } from "../../core/progress.ts";
+import { toDocuments } from "../../corpus/text/documents.ts";
+import type { Context } from "../context.ts";
+import { collectCounts, type Collection, idWarnings } from "../dataset/collection.ts";
+import { loadTools, Lookup } from "../dataset/lookup.ts";
 import { type Parts, partsOf, type TopicModel } from "../model/topic_model.ts";
+import type { InferRequest } from "../request/request.ts";
+import { MatchedCollection, Vocabulary } from "./matched_collection.ts";
+import { Calibration } from "./trust/calibration.ts";
+import { Scorer } from "./trust/scoring.ts";
+import { scoreSimulated } from "./trust/simulated.ts";
+import { WordProfiles } from "./trust/word_profiles.ts";
 
-/** What is worked out once for a model, however many batches of documents it is then applied to. */
+/** Below this share of known words, the documents are likely in another language or about other things. */
+const FAMILIAR = 0.25;
+
+/** A request's words as they were counted. */
+export interface Counted {
+  counted: Collection;
+  /** The model's number for a word, or −1. */
+  find(word: string, col: number): number;
+  /** The same for all forms of a word. */
+  keyOf(word: string): string;
+}
+
+/** A checked model, with what is worked out for it on first use and then serves any number of requests. */
 export class PreparedModel {
   readonly model: TopicModel;
   readonly parts: Parts;
-  readonly judge: Judge;
-  /** Zeros, one for each word, for adding up one document's counts. */
-  readonly tally: Float64Array;
-  /** The words in the order of their spelling, and each one's place there. Sums in that order don't depend on the model's. */
-  readonly bySpelling: Uint32Array;
-  readonly places: Uint32Array;
+  readonly scorer: () => Scorer;
+  readonly calibration: () => Calibration;
+  readonly #vocabulary: () => Vocabulary;
+  /** By the kind of documents that it has the tools for. */
+  readonly #lookups = new Map<string, Lookup>();
 
   constructor(model: TopicModel) {
-    this.model = model;
+    const { history } = this.model = model;
     this.parts = partsOf(model);
-    this.judge = new Judge(model);
-    this.tally = new Float64Array(model.vocabulary.length);
-    const { vocabulary } = model;
-    this.bySpelling = Uint32Array.from(vocabulary.keys()).sort((a, b) => vocabulary[a] < vocabulary[b] ? -1 : 1);
-    this.places = new Uint32Array(vocabulary.length);
-    this.bySpelling.forEach((word, place) => this.places[word] = place);
+    this.scorer = lazy(() => new Scorer(WordProfiles.of(this.parts, history)));
+    this.calibration = lazy(() => new Calibration(history.scores ?? scoreSimulated(this.scorer(), history.spread)));
+    this.#vocabulary = lazy(() => new Vocabulary(model.vocabulary));
+  }
+
+  /** Reads a request's documents as the model's own were read. */
+  async read(request: Omit<InferRequest, "model">, context: Context): Promise<MatchedCollection> {
+    const { counted, find } = await this.count(request, context);
+    const collection = this.match(counted, find);
+    context.warnings.push(...idWarnings(collection));
+    const { known, all } = collection.countTokens();
+    if (known < FAMILIAR * all) {
+      const found = `The model knows ${Math.floor(100 * known / all)}% of these documents' words`;
+      context.warnings.push({ code: "unknown-words", message: `${found}; was it fitted to others like them?` });
+    }
+    return collection;
+  }
+
+  async count(request: Omit<InferRequest, "model">, { runtime, phases }: Context): Promise<Counted> {
+    const { vocabulary, text } = this.model;
+    const documents = request.documents && toDocuments(request.documents, runtime.limits);
+    const kind = documents?.hasMarkup ? "markup" : documents?.hasText ? "text" : "words";
+    const lookup = this.#lookups.get(kind) ?? new Lookup(vocabulary, text, await loadTools(text, documents));
+    this.#lookups.set(kind, lookup);
+    const { find, ...counted } = documents
+      ? { ...await follow(lookup.count(documents, runtime), phases.checkpoint), documents, ids: documents.ids }
+      : { ...collectCounts(request, runtime), find: lookup.exactly };
+    return { counted, find, keyOf: (word) => lookup.keyOf(word) };
+  }
+
+  /** Without `find`, the collection's words are spelt just as the model's are. */
+  match(collection: Collection, find?: Counted["find"]): MatchedCollection {
+    const { weights, vocabulary, names: { length: topics } } = this.model;
+    const numbers = new Map(find ? [] : vocabulary.map((word, number) => [word, number]));
+    const words = new Int32Array(collection.vocabulary.length).fill(-1);
+    collection.vocabulary.forEach((spelling, col) => {
+      const word = find?.(spelling, col) ?? numbers.get(spelling) ?? -1;
+      // A given vocabulary can have words that no topic uses.
+      for (let topic = 0; word >= 0 && topic < topics && words[col] < 0; topic++) {
+        if (weights[word * topics + topic] > 0) words[col] = word;
+      }
+    });
+    return new MatchedCollection(collection, this.#vocabulary(), words);
   }
 }

@@ -6,11 +6,10 @@ import { sum } from "../../solvers/matrix/dense.ts";
 import { planAnalyses, withMetadata } from "../ask/analyses.ts";
 import type { Context } from "../context.ts";
 import { idWarnings } from "../dataset/collection.ts";
-import { type Extras, finishResult, type Mined } from "../describe/describe.ts";
 import { settledIn, wordingOf } from "../describe/inferred.ts";
 import { describeWords, originOf } from "../describe/topics.ts";
+import { type Extras, type Finished, finishResult } from "../finish.ts";
 import { fingerprintsOf, lowest, overlap } from "../model/fingerprints.ts";
-import { MatchedCollection } from "../tag/matched_collection.ts";
 import { openModel } from "../model/model_file.ts";
 import { PreparedModel } from "../tag/prepared_model.ts";
 import { joinParts, partsOf, type TopicModel, wordMatrixOf, wordOptionsOf } from "../model/topic_model.ts";
@@ -38,8 +37,8 @@ const WORK_FACTOR = 3;
 export async function updateTopics(
   given: UpdateRequest,
   context: Context,
-  extras: Pick<Extras, "source" | "modelBytes"> = {},
-): Promise<Mined> {
+  extras: Omit<Extras, "analyse"> = {},
+): Promise<Finished> {
   const { runtime, phases, warnings } = context;
   const before = openModel(given.model, runtime.limits);
   const options = { ...before.history.options, ...wordOptionsOf(given) };
@@ -91,11 +90,10 @@ export async function updateTopics(
   const numbers = new Map(
     batch.vocabulary.slice(before.vocabulary.length).map((word, at) => [word, before.vocabulary.length + at]),
   );
-  const collection = new MatchedCollection(
-    new PreparedModel(model),
+  const prepared = new PreparedModel(model);
+  const collection = prepared.match(
     reading.collection,
     (word, col) => reading.known[col] >= 0 ? reading.known[col] : numbers.get(word) ?? -1,
-    runtime,
   );
   const ranked = wordMatrixOf(model);
   const kept = settledIn(before);
@@ -103,7 +101,7 @@ export async function updateTopics(
     ranked,
     model.names.map((_, topic) => kept[topic] ?? {}),
     request.words ?? DEFAULT_WORDS,
-    { ...wordingOf(collection), forms: reading.text?.forms },
+    { ...wordingOf(model, collection), forms: reading.text?.forms },
   ).map((topic) => ({ ...topic, isNew: topic.id >= kept.length }));
   model.names = topics.map(({ name }) => name);
   model.origins = topics.map(originOf);
@@ -111,9 +109,8 @@ export async function updateTopics(
   phases.start("documents");
   const isLost = (word: number): boolean => !past.frequencies[word] && history.spread[word] <= batch.minDf;
   const tokens = sum(batch.tf);
-  const scores = await follow(scoreSample(collection, isLost), phases.checkpoint);
+  const scores = await follow(scoreSample(prepared, collection, isLost), phases.checkpoint);
   history.scores = mixScores(oldHistory.scores ?? [], scores, tokens / (tokens + sum(past.sizes)));
-  await follow(collection.countTopics(), phases.checkpoint);
   const changes = {
     newTopics: topics.filter(({ isNew }) => isNew).map(({ id }) => id),
     ...findShifts(past, sums, parts.topics, model.names),
@@ -125,17 +122,16 @@ export async function updateTopics(
     passes,
     ...size,
     beforeTrimming: batch.beforeTrimming,
-    ...extras.source && { input: extras.source },
     ...reading.text && { text: reading.text.report },
   };
   return await finishResult(
     {
       topics,
-      model,
+      prepared,
       collection,
       wordTopic: ranked.wordTopic,
       meanLength: batch.meanLength,
-      readProse: reading.text?.tools.readProse,
+      isCounted: true,
       fields: { changes },
       diagnostics,
     },

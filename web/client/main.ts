@@ -1,6 +1,7 @@
 // A report: the viewer, on the data in its own file.
 import { modelInBase64 } from "../../topics/model/model_file.ts";
-import { formatDocumentsCsv } from "../../topics/rows/documents_csv.ts";
+import { programCsv } from "../../topics/rows/csv.ts";
+import { metadataKeys } from "../../topics/rows/table.ts";
 import { DocumentTable } from "../report/document_table.ts";
 import { parseBlock, type Report, reportPieces, type Shell } from "../report/report.ts";
 import { html, show } from "./dom.ts";
@@ -50,13 +51,13 @@ const state = new State(
 state.onRenamed = () => keptNames(key, state.givenNames);
 
 async function saveCsv(): Promise<void> {
-  const metadata = Iterator.from(await table!).map(({ metadata }) => metadata);
-  saveFile(`${fileStem(title)}-topics.csv`, new Blob([...formatDocumentsCsv(state, await table!, metadata)]));
+  const keys = metadataKeys(Iterator.from(await table!).map(({ metadata }) => metadata));
+  saveFile(`${fileStem(title)}-topics.csv`, new Blob([...programCsv(state.names, await table!, keys)]));
 }
 
 async function saveReport(): Promise<void> {
   const result = { ...state.namedResult, model: modelInBase64(state.namedModel) };
-  const pieces = reportPieces(shell, await table ?? [], () => ({ ...report, result, names: state.givenNames }));
+  const pieces = reportPieces(shell, await table ?? [], { ...report, result, names: state.givenNames });
   saveFile(`${fileStem(title)}-topics.html`, new Blob([...pieces]));
 }
 

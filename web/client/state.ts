@@ -1,3 +1,4 @@
+import { byDocuments } from "../../topics/describe/order.ts";
 import { loadModel } from "../../topics/model/model_file.ts";
 import type { TopicModel } from "../../topics/model/topic_model.ts";
 import type { Listing, Query } from "../report/document_table.ts";
@@ -18,6 +19,8 @@ export class State {
   readonly result: ShownResult;
   readonly model: TopicWords;
   readonly names: string[];
+  /** The topics' ids, as lists and tables have them. */
+  readonly order: number[];
   /** The spellings behind each word that has several. */
   readonly forms: Map<string, string[]>;
   readonly documents?: DocumentSource;
@@ -40,6 +43,7 @@ export class State {
     const listed = result.topics.flatMap(({ words, distinctiveWords }) => [...words, ...distinctiveWords]);
     this.forms = new Map([...listed.flatMap(({ word, forms }) => forms ? [[word, forms] as const] : []), ...forms]);
     this.names = result.topics.map(({ id, name }) => names[id] ?? name);
+    this.order = byDocuments(result.topics).map(({ id }) => id);
     this.#renamed = new Set(Object.keys(names).map(Number));
   }
 

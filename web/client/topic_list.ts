@@ -1,13 +1,13 @@
 // All the topics at once, as a list that also serves the keyboard.
 import { isShaky, SHAKY_MEANING } from "../../topics/ask/shaky.ts";
-import { button, html, percent, styled, tinted } from "./dom.ts";
+import { button, counted, html, percent, styled, tinted } from "./dom.ts";
 import type { State } from "./state.ts";
 
 export function topicList(state: State, open: (topic: number) => void, add?: () => void): HTMLElement {
-  const { model, result } = state;
+  const { model, result: { topics } } = state;
   const heading = html("h2", { "aria-live": "polite" });
   const list = html("ol");
-  const rows = result.topics.map((topic) => {
+  const rows = topics.map((topic) => {
     const { id, words, seeds, isNew } = topic;
     const [name, share, bar] = [
       html("b", { dir: "auto" }),
@@ -34,16 +34,22 @@ export function topicList(state: State, open: (topic: number) => void, add?: () 
   state.on(["word"], () => {
     const { word } = state;
     const shareOf = (topic: number): number =>
-      word === undefined ? result.topics[topic].prevalence : model.usesIn(word, state.forms)[topic];
+      word === undefined ? topics[topic].documents ?? topics[topic].prevalence : model.usesIn(word, state.forms)[topic];
+    const isCount = word === undefined && topics[0].documents !== undefined;
     shown = word === undefined
-      ? rows
+      ? state.order.map((topic) => rows[topic])
       : rows.filter(({ id }) => shareOf(id) >= 0.005).sort((a, b) => shareOf(b.id) - shareOf(a.id));
     const largest = Math.max(...shown.map(({ id }) => shareOf(id)));
     for (const { id, share, bar } of shown) {
-      share.textContent = percent(shareOf(id));
+      share.textContent = isCount ? shareOf(id).toLocaleString("en") : percent(shareOf(id));
+      share.title = isCount ? counted(shareOf(id), "document") : "";
       styled(bar, { part: shareOf(id) / largest });
     }
-    heading.textContent = word === undefined ? "Topics" : `Where “${model.vocabulary[word]}” is used`;
+    heading.textContent = isCount
+      ? "Topics, by documents"
+      : word === undefined
+      ? "Topics"
+      : `Where “${model.vocabulary[word]}” is used`;
     list.replaceChildren(...shown.map(({ item }) => item));
   });
   state.on(["topic", "name", "word"], () => {

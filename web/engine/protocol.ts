@@ -46,6 +46,12 @@ export interface Outcome extends Pick<View, "snapshot" | "names"> {
   title?: string;
 }
 
+/** A file to save, and what had to give way in it. */
+export interface Download {
+  blob: Blob;
+  notes: string[];
+}
+
 export type ToWorker =
   | { kind: "start"; engineUrl: string; helperUrl: string }
   | { kind: "call"; id: number; method: string; args: unknown[] }

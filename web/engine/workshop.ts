@@ -1,28 +1,37 @@
 // All that the page asks of the engine. Each method is one job, and is told all that it needs, so none depends on another.
 import { KedgeError } from "../../core/errors.ts";
-import { toDocuments } from "../../corpus/text/documents.ts";
+import { follow } from "../../core/progress.ts";
 import { planAnalyses } from "../../topics/ask/analyses.ts";
 import type { Context } from "../../topics/context.ts";
-import { exportFile } from "../../topics/rows/export.ts";
-import type { ExportFormat } from "../../topics/rows/formats.ts";
-import { Matcher } from "../../topics/infer.ts";
+import { describeModel } from "../../topics/describe/inferred.ts";
+import { tagAndAsk } from "../../topics/finish.ts";
 import { mineTopics } from "../../topics/mine.ts";
-import { formatDocumentsCsv } from "../../topics/rows/documents_csv.ts";
 import { editModel } from "../../topics/model/edit.ts";
 import { loadModel, modelInBase64 } from "../../topics/model/model_file.ts";
 import { partsOf, type TopicModel } from "../../topics/model/topic_model.ts";
 import { optionsFromText } from "../../topics/request/option_text.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
 import { parseRequest } from "../../topics/request/request.ts";
+import { checkShares } from "../../topics/resource_estimates.ts";
+import { programCsv } from "../../topics/rows/csv.ts";
+import { exportFile } from "../../topics/rows/export.ts";
+import type { ExportFormat } from "../../topics/rows/formats.ts";
+import { metadataKeys } from "../../topics/rows/table.ts";
+import type { MatchedCollection } from "../../topics/tag/matched_collection.ts";
+import { PreparedModel } from "../../topics/tag/prepared_model.ts";
+import { type Applied, tag } from "../../topics/tag/tag.ts";
 import { parseUpdateRequest } from "../../topics/update/request.ts";
 import { updateTopics } from "../../topics/update/update.ts";
-import type { Listing, Query } from "../report/document_table.ts";
-import { contentsFor, type Report, reportPieces, type Shell, type ShownResult } from "../report/report.ts";
-import { textLengthOf } from "../report/shared_names.ts";
+import { DocumentTable, type Listing, type Query } from "../report/document_table.ts";
+import { type Report, reportPieces, type Shell, type ShownResult } from "../report/report.ts";
+import { contentsOf, rowsOf } from "../report/rows.ts";
 import { InputReader, readSaved } from "./inputs.ts";
-import type { Input, Names, Options, Outcome, Snapshot, View } from "./protocol.ts";
-import { completeResult, describeModel, type Shown, tabulate } from "./shown.ts";
+import type { Download, Input, Names, Options, Outcome, Snapshot, View } from "./protocol.ts";
 import { findSuccessors } from "./successors.ts";
+
+/** What a snapshot is a picture of. The table is made when its documents are first listed. */
+type Shown = Applied & { table?: DocumentTable };
+type Origin = Pick<Snapshot, "sources" | "options">;
 
 /** Topics whose leading words overlap less than this have changed enough to tell of. */
 const SAME_TOPIC = 0.6;
@@ -58,8 +67,9 @@ export class Workshop {
         snapshot: { id: crypto.randomUUID(), sources, options: own, result, forms, documents: saved.documents.length },
       };
     }
-    const topics = "report" in saved ? result.topics : await describeModel({ model }, context);
-    const snapshot = await this.#snapshot(context, { sources: [], options: {} }, { ...result, topics }, { model });
+    const prepared = new PreparedModel(model);
+    const topics = "report" in saved ? result.topics : await describeModel(prepared, undefined, context);
+    const snapshot = await this.#apply(context, { sources: [], options: {} }, { ...result, topics }, prepared);
     return { title, names, snapshot: { ...snapshot, forms } };
   }
 
@@ -112,28 +122,27 @@ export class Workshop {
       return { snapshot: { ...snapshot, result: { ...snapshot.result, topics } }, names };
     }
     const { collection } = await this.#show(context, view);
-    const shown = collection
-      ? await tabulate(collection.under(model), fitOptionsOf(snapshot.options, context).by, context)
-      : { model };
+    const prepared = new PreparedModel(model);
     const [oldIds, ids] = [partsOf(earlier).topics, partsOf(model).topics];
-    const topics = (await describeModel(shown, context)).map((topic) => {
+    const topics = (await describeModel(prepared, collection, context)).map((topic) => {
       const olds = new Set(oldIds.filter((_, part) => ids[part] === topic.id));
       const { stability, isNew, coherence } = snapshot.result.topics[[...olds][0]];
       return olds.size === 1 ? { ...topic, stability, isNew, coherence } : { ...topic, coherence: null };
     });
     const result = { ...snapshot.result, topics, changes: undefined, selection: undefined };
-    return { snapshot: await this.#snapshot(context, snapshot, result, shown), names };
+    return { snapshot: await this.#apply(context, snapshot, result, prepared, collection), names };
   }
 
   /** The same topics, by other columns. */
   async regroup(context: Context, view: View, options: Options): Promise<Outcome> {
-    const { collection } = await this.#show(context, view);
-    const { by } = fitOptionsOf(options, context);
-    if (by && !collection?.documents) throw new KedgeError("invalid-option", "`by` needs documents with other columns");
-    const shown = await tabulate(collection!, by, context);
+    const { model, collection } = await this.#show(context, view);
+    if (options.by && !collection?.documents) {
+      throw new KedgeError("invalid-option", "`by` needs documents with other columns");
+    }
+    const { snapshot: { sources, result }, names } = view;
     return {
-      snapshot: await this.#snapshot(context, { ...view.snapshot, options }, view.snapshot.result, shown),
-      names: view.names,
+      snapshot: await this.#apply(context, { sources, options }, result, new PreparedModel(model), collection),
+      names,
     };
   }
 
@@ -146,87 +155,101 @@ export class Workshop {
     const { result, model } = await updateTopics(checked, context, { source });
     const { options } = view.snapshot;
     const sources = [...view.snapshot.sources, { input: input.id, options: read }];
-    const shown = await this.#apply(context, model, { sources, options }, [...view.inputs, input]);
-    const topics = (await describeModel(shown, context)).map((topic) => ({
-      ...topic,
-      isNew: result.topics[topic.id].isNew,
-    }));
-    return {
-      snapshot: await this.#snapshot(context, { sources, options }, { ...result, topics }, shown),
-      names: view.names,
-    };
+    const prepared = new PreparedModel(model);
+    const collection = await this.#read(context, prepared, sources, [...view.inputs, input]);
+    const described = await describeModel(prepared, collection, context);
+    const topics = described.map((topic) => ({ ...topic, isNew: result.topics[topic.id].isNew }));
+    const snapshot = await this.#apply(context, { sources, options }, { ...result, topics }, prepared, collection);
+    return { snapshot, names: view.names };
   }
 
   async find(context: Context, view: View, query: Query): Promise<Listing> {
-    return (await this.#show(context, view)).table!.find(query);
+    const shown = await this.#show(context, view);
+    if (!shown.table) {
+      const [collection, topics] = [shown.collection!, shown.model.names.length];
+      checkShares(collection.length, topics, context.runtime.limits);
+      const table = new DocumentTable(collection.length, topics, (position) => collection.text(position));
+      const { by } = fitOptionsOf(view.snapshot.options, context);
+      for (const row of rowsOf(shown, by, "text")) table.add({ ...row, text: undefined });
+      shown.table = table;
+    }
+    return shown.table.find(query);
   }
 
-  async csv(context: Context, view: View): Promise<Blob> {
-    const { table, collection } = await this.#show(context, view);
-    return await toBlob(formatDocumentsCsv(modelOf(view), table!, collection!.documents?.metadata ?? []), context);
+  async csv(context: Context, view: View): Promise<Download> {
+    const { collection, tags } = await this.#show(context, view);
+    const keys = metadataKeys(collection!.documents?.metadata);
+    return await toDownload(programCsv(modelOf(view).names, tags!.rows(), keys), context);
   }
 
-  async exportRows(context: Context, view: View, format: ExportFormat): Promise<{ blob: Blob; notes: string[] }> {
-    const { table, collection } = await this.#show(context, view);
+  async exportRows(context: Context, view: View, format: ExportFormat): Promise<Download> {
+    const { collection, tags } = await this.#show(context, view);
     const { length, documents } = collection!;
-    const pieces = await exportFile(
-      { result: named(view), length, documents, entries: () => table! },
-      format,
-      context.warnings,
-    );
-    return { blob: await toBlob(pieces, context), notes: context.warnings.map(({ message }) => message) };
+    const source = { result: named(view), length, documents, rows: tags!.rows() };
+    return await toDownload(await exportFile(source, format, context.warnings), context);
   }
 
-  async report(context: Context, view: View, title: string, shell: Shell): Promise<{ blob: Blob; notes: string[] }> {
-    const { table = [], collection } = await this.#show(context, view);
+  async report(context: Context, view: View, title: string, shell: Shell): Promise<Download> {
+    const shown = await this.#show(context, view);
     const { snapshot: { forms, options }, names } = view;
-    const result = named(view);
-    const contents = collection &&
-      contentsFor(collection.length, result.topics.length, textLengthOf(collection.documents));
-    const rows = Iterator.from(contents?.holds === "nothing" ? [] : table)
-      .map((row) => contents!.holds === "text" ? row : { ...row, text: undefined, metadata: undefined });
-    const blob = await toBlob(
-      reportPieces(shell, rows, () => ({ title, result, forms, names, options, contents })),
+    const contents = contentsOf(shown);
+    if (contents?.isCut) {
+      const message = "The documents' text is too long for one file, so the report has the topics without it";
+      context.warnings.push({ code: "large-report", message });
+    }
+    const rows = rowsOf(shown, fitOptionsOf(options, context).by, contents?.holds);
+    return await toDownload(
+      reportPieces(shell, rows, { title, result: named(view), forms, names, options, contents }),
       context,
     );
-    return {
-      blob,
-      notes: contents?.isCut
-        ? ["The documents' text is too long for one file, so the report has the topics without it"]
-        : [],
-    };
   }
 
   async #fit(context: Context, sources: Snapshot["sources"], inputs: Input[], options: Options): Promise<Outcome> {
     const { request, source, warnings } = await this.#reader.readAll(sources, inputs, context);
     context.warnings.push(...warnings);
-    const { by, ...checked } = parseRequest({ ...request, ...fitOptionsOf(options, context) }, context.runtime.limits);
-    // So that a wrong column is found before the fit.
-    if (by) {
-      await planAnalyses(toDocuments(checked.documents!, context.runtime.limits), { by }, { ...context, warnings: [] });
-    }
+    const { include = [], ...checked } = parseRequest(
+      { ...request, ...fitOptionsOf(options, context) },
+      context.runtime.limits,
+    );
     context.phases.start("read");
-    const { result, model, collection } = await mineTopics(checked, context, { source, tagsLater: true });
-    const shown = collection ? await tabulate(collection, fitOptionsOf(options, context).by, context) : { model };
-    return { snapshot: await this.#snapshot(context, { sources, options }, result, shown), names: {} };
+    const { result, ...applied } = await mineTopics({ ...checked, include: [...include, "tree", "model"] }, context, {
+      source,
+      uses: "rows",
+    });
+    return { snapshot: this.#snapshot({ sources, options }, { ...result, documents: undefined }, applied), names: {} };
   }
 
-  async #snapshot(
+  /** Tags the documents anew, and gives a result the model, the counts, the groups and the tree that follow. */
+  async #apply(
     context: Context,
-    { sources, options }: Pick<Snapshot, "sources" | "options">,
-    given: ShownResult,
-    shown: Shown,
+    origin: Origin,
+    { groupings: _groupings, effects: _effects, ...given }: ShownResult,
+    prepared: PreparedModel,
+    collection?: MatchedCollection,
   ): Promise<Snapshot> {
-    const result = await completeResult(given, shown, fitOptionsOf(options, context).by, context);
+    const own = { ...context, warnings: [...given.warnings] };
+    const by = collection && fitOptionsOf(origin.options, context).by;
+    const analyse = await planAnalyses(collection?.documents, { by, include: ["tree"] }, own);
+    const { tags, answers } = await tagAndAsk(given.topics, prepared, collection, { analyse, uses: "rows" }, own);
+    const warnings = [...new Map(own.warnings.map((warning) => [warning.message, warning])).values()];
+    const { model } = prepared;
+    return this.#snapshot(origin, { ...given, ...answers, model: modelInBase64(model), warnings }, {
+      model,
+      collection,
+      tags,
+    });
+  }
+
+  #snapshot({ sources, options }: Origin, result: ShownResult, shown: Shown): Snapshot {
     const id = crypto.randomUUID();
-    this.#keep(id, shown);
+    const { collection } = this.#keep(id, shown);
     return {
       id,
       sources,
       options,
       result,
-      forms: shown.collection && [...shown.collection.forms()],
-      documents: shown.collection?.length,
+      forms: collection && [...collection.forms()],
+      documents: collection?.length,
     };
   }
 
@@ -235,19 +258,22 @@ export class Workshop {
     const known = this.#shown.get(snapshot.id);
     if (known) return this.#keep(snapshot.id, known);
     const model = loadModel(snapshot.result.model!);
-    return snapshot.documents === undefined
-      ? { model }
-      : this.#keep(snapshot.id, await this.#apply(context, model, snapshot, inputs));
+    if (snapshot.documents === undefined) return { model };
+    const prepared = new PreparedModel(model);
+    const collection = await this.#read(context, prepared, snapshot.sources, inputs);
+    const tags = await follow(tag(prepared, collection, context.runtime), context.phases.start("documents"));
+    return this.#keep(snapshot.id, { model, collection, tags });
   }
 
-  async #apply(
+  /** What there was to warn of was said when each source was first read. */
+  async #read(
     context: Context,
-    model: TopicModel,
-    { sources, options }: Pick<Snapshot, "sources" | "options">,
+    prepared: PreparedModel,
+    sources: Snapshot["sources"],
     inputs: Input[],
-  ): Promise<Shown> {
+  ): Promise<MatchedCollection> {
     const { request } = await this.#reader.readAll(sources, inputs, context);
-    return await tabulate(await new Matcher(model).match(request, context), fitOptionsOf(options, context).by, context);
+    return await prepared.read(request, { ...context, warnings: [] });
   }
 
   #keep(id: string, shown: Shown): Shown {
@@ -275,7 +301,7 @@ function named(view: View): ShownResult {
 }
 
 /** In parts of a few megabytes, which the browser can keep out of this thread's memory. */
-async function toBlob(pieces: Iterable<string | Uint8Array>, { phases }: Context): Promise<Blob> {
+async function toDownload(pieces: Iterable<string | Uint8Array>, { phases, warnings }: Context): Promise<Download> {
   phases.start("export");
   const blobs: Blob[] = [];
   let [held, length]: [BlobPart[], number] = [[], 0];
@@ -286,5 +312,5 @@ async function toBlob(pieces: Iterable<string | Uint8Array>, { phases }: Context
     [held, length] = [[], 0];
     await phases.checkpoint();
   }
-  return new Blob([...blobs, ...held]);
+  return { blob: new Blob([...blobs, ...held]), notes: warnings.map(({ message }) => message) };
 }

@@ -1,6 +1,6 @@
 // Every document's topics, to be filtered, searched and sorted. A report holds one, and the page's Worker another.
 import { caseKey, fold, UNSPACED } from "../../corpus/text/folding.ts";
-import { SHARE_UNITS } from "../../topics/rows/documents_csv.ts";
+import { SHARE_UNITS } from "../../topics/rows/csv.ts";
 import type { Row } from "./report.ts";
 
 export interface Query {

@@ -1,7 +1,7 @@
 // A report is one HTML file: the viewer, its documents in blocks of JSON, and then the result.
-import { SHARE_UNITS } from "../../topics/rows/documents_csv.ts";
+import type { Metadata } from "../../corpus/corpus.ts";
+import { SHARE_UNITS } from "../../topics/rows/csv.ts";
 import type { Diagnostics, DocumentTopics, MineResult } from "../../topics/result.ts";
-import { packDocuments, type Packed, unpackDocuments } from "./shared_names.ts";
 
 /** A result with its model. That of `infer` has no fit to tell of. */
 export type ShownResult = Omit<MineResult, "diagnostics"> & { diagnostics: Partial<Diagnostics> };
@@ -36,24 +36,10 @@ export interface Contents {
 /** What stands before the data and after it. */
 export type Shell = [start: string, end: string];
 
-/** With more characters than this, a browser would be slow to open the file. */
-const MOST_CHARACTERS = 2 ** 28;
-const CHARACTERS = { ofRow: 60, ofShare: 6 };
 const BLOCK = { rows: 1000, characters: 2 ** 21 };
 const OPENING = '<script type="application/json" ';
 
-/** How much of some documents has room. `textLength` counts their other columns too. */
-export function contentsFor(documents: number, topics: number, textLength: number | undefined): Contents {
-  const ofTopics = documents * (CHARACTERS.ofRow + CHARACTERS.ofShare * topics);
-  if (ofTopics > MOST_CHARACTERS) return { documents, holds: "nothing", isCut: true };
-  if (textLength === undefined) return { documents, holds: "topics" };
-  return ofTopics + textLength > MOST_CHARACTERS
-    ? { documents, holds: "topics", isCut: true }
-    : { documents, holds: "text" };
-}
-
-/** `report` is asked for last, so that it can tell what going over the rows has found. */
-export function* reportPieces([start, end]: Shell, rows: Iterable<Row>, report: () => Report): Generator<string> {
+export function* reportPieces([start, end]: Shell, rows: Iterable<Row>, report: Report): Generator<string> {
   yield start;
   let [block, characters]: [Row[], number] = [[], 0];
   for (const row of rows) {
@@ -63,16 +49,35 @@ export function* reportPieces([start, end]: Shell, rows: Iterable<Row>, report: 
     [block, characters] = [[], 0];
   }
   if (block.length > 0) yield blockOf(block);
-  yield element('id="report"', report());
+  yield element('id="report"', report);
   yield end;
 }
 
+/**
+ * Each row would repeat the names of its metadata, which in a survey can be fifty times its answers. So its metadata is the
+ * position of its list of `names`, and then its values.
+ */
+interface Block {
+  names: string[][];
+  documents: (Omit<Row, "metadata"> & { metadata?: [number, ...unknown[]] })[];
+}
+
 function blockOf(rows: Row[]): string {
-  const inUnits = rows.map((row) => ({
+  const positions = new Map<string, number>();
+  const pack = (metadata: Metadata): [number, ...unknown[]] => {
+    const key = JSON.stringify(Object.keys(metadata));
+    if (!positions.has(key)) positions.set(key, positions.size);
+    return [positions.get(key)!, ...Object.values(metadata)];
+  };
+  const documents = rows.map((row) => ({
     ...row,
     topics: row.topics?.map((share) => Math.round(share * SHARE_UNITS)) ?? null,
+    metadata: row.metadata && pack(row.metadata),
   }));
-  return element('class="rows"', packDocuments(inUnits));
+  return element(
+    'class="rows"',
+    { names: [...positions.keys()].map((key) => JSON.parse(key)), documents } satisfies Block,
+  );
 }
 
 /** With no < in it, no text of the user's can end the element. */
@@ -82,9 +87,12 @@ function element(attribute: string, data: object): string {
 
 /** The rows in the JSON of one block. */
 export function parseBlock(json: string): Row[] {
-  const rows = unpackDocuments<Row>(JSON.parse(json) as Packed);
-  for (const { topics } of rows) topics?.forEach((units, topic) => topics[topic] = units / SHARE_UNITS);
-  return rows;
+  const { names, documents }: Block = JSON.parse(json);
+  return documents.map(({ metadata, topics, ...row }) => ({
+    ...row,
+    topics: topics && topics.map((units) => units / SHARE_UNITS),
+    ...metadata && { metadata: Object.fromEntries(names[metadata[0]].map((name, at) => [name, metadata[at + 1]])) },
+  }));
 }
 
 /** The JSON in a report's file. */

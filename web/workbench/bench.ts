@@ -3,7 +3,7 @@ import { button, html, show } from "../client/dom.ts";
 import { type Download, fileStem, saveFile } from "../client/downloads.ts";
 import { State } from "../client/state.ts";
 import { viewer } from "../client/viewer.ts";
-import type { Outcome, View } from "../engine/protocol.ts";
+import type { Download as Made, Outcome, View } from "../engine/protocol.ts";
 import type { PageParts } from "../html.ts";
 import { addRows, changeOptions, merge, type Scene, steer } from "./actions.ts";
 import { chosenIn, takeDrops } from "./dropping.ts";
@@ -121,22 +121,21 @@ export class Bench {
 
   #downloads(hasDocuments: boolean): Record<string, Download | undefined> {
     const [engine, { title }] = [this.#engine, this.#work];
-    const saving =
-      (ending: string, make: (watch: Watch) => Promise<{ blob: Blob; notes: string[] }>): Download => async () => {
-        try {
-          const made = await this.#progress.follow(make);
-          if (made) saveFile(`${fileStem(title)}-topics.${ending}`, made.blob);
-          if (made?.notes.length) this.#notice.textContent = made.notes.join(". ");
-        } catch (thrown) {
-          this.#notice.textContent = explain(thrown as Error);
-        }
-      };
+    const saving = (ending: string, make: (watch: Watch) => Promise<Made>): Download => async () => {
+      try {
+        const made = await this.#progress.follow(make);
+        if (made) saveFile(`${fileStem(title)}-topics.${ending}`, made.blob);
+        if (made?.notes.length) this.#notice.textContent = made.notes.join(". ");
+      } catch (thrown) {
+        this.#notice.textContent = explain(thrown as Error);
+      }
+    };
     return {
       Report: saving("html", (watch) => engine.call("report", watch, this.#view, title, this.#parts.report)),
       ...hasDocuments && {
         Workbook: saving("xlsx", (watch) => engine.call("exportRows", watch, this.#view, "xlsx")),
         Rows: saving("rows.csv", (watch) => engine.call("exportRows", watch, this.#view, "csv")),
-        CSV: saving("csv", async (watch) => ({ blob: await engine.call("csv", watch, this.#view), notes: [] })),
+        CSV: saving("csv", (watch) => engine.call("csv", watch, this.#view)),
       },
     };
   }

@@ -11,8 +11,7 @@ const PHASES: Record<string, [label: string, from: number, to: number]> = {
   weights: ["Mixing topics", 0.55, 0.62],
   refinement: ["Refining topics", 0.62, 0.85],
   stability: ["Checking stability", 0.85, 0.95],
-  documents: ["Placing documents", 0.85, 0.97],
-  groups: ["Comparing groups", 0.97, 1],
+  documents: ["Tagging documents", 0.85, 1],
   export: ["Writing the file", 0.5, 1],
 };
 

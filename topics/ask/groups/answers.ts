@@ -1,10 +1,11 @@
 // All that `by` adds to a result.
 import type { Warning } from "../../../core/errors.ts";
 import type { Limits } from "../../../core/limits.ts";
+import type { Pausable } from "../../../core/progress.ts";
 import type { Documents } from "../../../corpus/text/documents.ts";
-import type { Subject, Tally } from "../tally.ts";
-import type { MatchedCollection } from "../../tag/matched_collection.ts";
-import type { Estimate, Groups } from "../../result.ts";
+import { eachTagged } from "../tagged.ts";
+import type { Applied } from "../../tag/tag.ts";
+import type { Analyses, Estimate, Groups } from "../../result.ts";
 import { intervalsAmong } from "./comparisons.ts";
 import { type CountCopies, findCopies } from "./copies.ts";
 import { EffectTally } from "./effects.ts";
@@ -17,19 +18,25 @@ import { toVariable } from "./variables.ts";
 /** The columns share this many features for their values, since the work grows with its cube. */
 const MAX_VALUES = 400;
 
-/** Checks the columns, and returns what starts the tally once there are topics. */
+/** Checks the columns, and returns what answers once there are tags. */
 export function planGroups(
   documents: Documents,
   by: readonly string[],
   limits: Limits,
   warnings: Warning[],
-): (subject: Subject) => Tally {
+): (applied: Applied) => Pausable<Analyses> {
   const groupings = findGroupings(documents, by, warnings);
-  return ({ collection }) => startGroups(groupings, collection!, limits, warnings);
+  return (applied) => answerGroups(groupings, applied, limits, warnings);
 }
 
-function startGroups(groupings: Grouping[], collection: MatchedCollection, limits: Limits, warnings: Warning[]): Tally {
-  const topics = collection.model.names.length;
+function* answerGroups(
+  groupings: Grouping[],
+  applied: Applied,
+  limits: Limits,
+  warnings: Warning[],
+): Pausable<Analyses> {
+  const [{ model }, collection] = [applied, applied.collection!];
+  const topics = model.names.length;
   let copies: CountCopies | undefined;
   const countCopies: CountCopies = (valuesOf) => (copies ??= findCopies(collection))(valuesOf);
   const effectsOf = (chosen: Grouping[], mostValues: number): EffectTally => {
@@ -37,7 +44,7 @@ function startGroups(groupings: Grouping[], collection: MatchedCollection, limit
     return new EffectTally(variables, topics, countCopies, limits);
   };
   const tallies = groupings.map((grouping) => ({
-    shares: new GroupShares(grouping, collection),
+    shares: new GroupShares(grouping, model, collection),
     // With one step, all that strays from the line counts as noise.
     trend: grouping.period ? effectsOf([grouping], 1) : undefined,
     means: grouping.numbers && new TopicMeans(grouping.numbers, topics, countCopies),
@@ -50,39 +57,36 @@ function startGroups(groupings: Grouping[], collection: MatchedCollection, limit
     ? effectsOf(distinct.map((at) => groupings[at]), Math.floor(MAX_VALUES / distinct.length))
     : undefined;
 
+  yield* eachTagged(applied.tags!, collection.length, (tagged) => {
+    let length = 0;
+    collection.eachWord(tagged.document, (_, count) => length += count);
+    tallies.forEach(({ shares, trend, means }) => {
+      shares.add(tagged);
+      trend?.add(tagged, shortness(length));
+      means?.add(tagged);
+    });
+    joint?.add(tagged, shortness(length));
+  });
+
+  // One period has no trend, which needs no warning.
+  const found = tallies.map(({ shares, trend, means }) => ({
+    shares,
+    trend: trend && (trend.finish([])[0] ?? { topics: [] }),
+    means: means?.finish(),
+  }));
+  const effects = joint?.finish(warnings);
+  const families = [...found.flatMap(({ trend, means }) => [trend, means]), ...effects ?? []];
+  const toEstimate = intervalsAmong(families.reduce((count, family) => count + (family?.topics.length ?? 0), 0));
+  const answered = found.map(({ shares, trend, means }): Groups => ({
+    ...shares.finish(),
+    ...trend && sortTrends(trend.topics.map(toEstimate), shares),
+    ...means && {
+      means: { ...means, topics: means.topics.map((mean) => ({ ...toEstimate(mean), documents: mean.documents })) },
+    },
+  }));
   return {
-    add(tagged) {
-      let length = 0;
-      collection.eachWord(tagged.document, (_, count) => length += count);
-      tallies.forEach(({ shares, trend, means }) => {
-        shares.add(tagged);
-        trend?.add(tagged, shortness(length));
-        means?.add(tagged);
-      });
-      joint?.add(tagged, shortness(length));
-    },
-    finish() {
-      // One period has no trend, which needs no warning.
-      const found = tallies.map(({ shares, trend, means }) => ({
-        shares,
-        trend: trend && (trend.finish([])[0] ?? { topics: [] }),
-        means: means?.finish(),
-      }));
-      const effects = joint?.finish(warnings);
-      const families = [...found.flatMap(({ trend, means }) => [trend, means]), ...effects ?? []];
-      const toEstimate = intervalsAmong(families.reduce((count, family) => count + (family?.topics.length ?? 0), 0));
-      const groupings = found.map(({ shares, trend, means }): Groups => ({
-        ...shares.finish(),
-        ...trend && sortTrends(trend.topics.map(toEstimate), shares),
-        ...means && {
-          means: { ...means, topics: means.topics.map((mean) => ({ ...toEstimate(mean), documents: mean.documents })) },
-        },
-      }));
-      return {
-        groupings,
-        ...effects && { effects: effects.map((effect) => ({ ...effect, topics: effect.topics.map(toEstimate) })) },
-      };
-    },
+    groupings: answered,
+    ...effects && { effects: effects.map((effect) => ({ ...effect, topics: effect.topics.map(toEstimate) })) },
   };
 }
 

@@ -1,3 +1,4 @@
+import { scramble } from "../../../corpus/text/repeats/hashing.ts";
 import type { MatchedCollection } from "../../tag/matched_collection.ts";
 
 /** Two people can both write "works great", so a shorter document is nobody's copy. */
@@ -49,11 +50,4 @@ function fingerprint(collection: MatchedCollection, document: number): number {
     words++;
   });
   return words < FEWEST_WORDS ? NaN : (upper >>> 6) * 2 ** 26 + (lower >>> 6);
-}
-
-/** MurmurHash3's last step. */
-function scramble(value: number): number {
-  value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  value = Math.imul(value ^ (value >>> 13), 0xc2b2ae35);
-  return value ^ (value >>> 16);
 }

@@ -1,7 +1,7 @@
 // What each of some columns does to the topics' shares, with the others held fixed.
 import { describe, listSome, plural, type Warning } from "../../../core/errors.ts";
 import { checkLimit, type Limits } from "../../../core/limits.ts";
-import type { Tagged } from "../tally.ts";
+import type { Tagged } from "../tagged.ts";
 import { GROUPS } from "./constants.ts";
 import type { Effect } from "../../result.ts";
 import type { Comparison } from "./comparisons.ts";

@@ -1,4 +1,5 @@
-import type { Tagged } from "../tally.ts";
+import type { Tagged } from "../tagged.ts";
+import type { TopicModel } from "../../model/topic_model.ts";
 import type { MatchedCollection } from "../../tag/matched_collection.ts";
 import { GROUPS } from "./constants.ts";
 import type { Group, Groups } from "../../result.ts";
@@ -14,7 +15,7 @@ export class GroupShares {
   readonly #bias: ShareBias;
   #leftOut: number;
 
-  constructor(grouping: Grouping, { model, length, nonZeros }: MatchedCollection) {
+  constructor(grouping: Grouping, model: TopicModel, { length, nonZeros }: MatchedCollection) {
     const zeros = (): Float64Array => new Float64Array(model.names.length);
     this.#grouping = grouping;
     this.#tallies = grouping.groups.map(() => ({ documents: 0, sums: zeros(), squares: zeros() }));

@@ -1,4 +1,4 @@
-import type { Tagged } from "../tally.ts";
+import type { Tagged } from "../tagged.ts";
 import type { Comparison } from "./comparisons.ts";
 import { addedPower, type CopyNumbers, type CountCopies } from "./copies.ts";
 

@@ -1,6 +1,7 @@
 import type { Pausable } from "../../../core/progress.ts";
 import { hashRuns, scramble } from "../../../corpus/text/repeats/hashing.ts";
 import type { MatchedCollection } from "../matched_collection.ts";
+import type { PreparedModel } from "../prepared_model.ts";
 import type { Scored } from "../../model/topic_model.ts";
 import { scoreOwn } from "./own_scores.ts";
 import type { SizedBag } from "./scoring.ts";
@@ -10,14 +11,18 @@ export const SAMPLE_SIZE = 1500;
 /** Long documents take longer to score, so there are only as many as have this many entries, but no fewer than some. */
 const BUDGET = { entries: 150_000, fewest: 300 };
 
-/** The scores of a sample of the documents that a collection's model has learned from. */
-export function* scoreSample(collection: MatchedCollection, isLost: (word: number) => boolean): Pausable<Scored[]> {
-  return yield* scoreOwn(collection.judge.scorer(), yield* sampleBags(collection), isLost);
+/** The scores of a sample of the documents that a model has learned from. */
+export function* scoreSample(
+  prepared: PreparedModel,
+  collection: MatchedCollection,
+  isLost: (word: number) => boolean,
+): Pausable<Scored[]> {
+  return yield* scoreOwn(prepared.scorer(), yield* sampleBags(collection, prepared.model.vocabulary), isLost);
 }
 
 /** Documents that have known words and are no copies. They are chosen and ordered by their words, and not their places. */
-export function* sampleBags(collection: MatchedCollection): Pausable<SizedBag[]> {
-  const hashes = hashRuns(collection.model.vocabulary);
+function* sampleBags(collection: MatchedCollection, vocabulary: string[]): Pausable<SizedBag[]> {
+  const hashes = hashRuns(vocabulary);
   const halves = new Int32Array(2);
   const addWord = (word: number, count: number): void => {
     halves[0] += scramble(hashes[word] + count);

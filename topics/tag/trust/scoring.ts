@@ -7,7 +7,7 @@ export const SCORE = {
   /** Steps of EM towards the document's shares. More would only fit them to chance. */
   steps: 3,
   /** Beside the other words of a document, this share as many are imagined that have no topic. */
-  caution: 0.3,
+  prior: 0.3,
   /** The weight of what the words tell of their topics, and the length at which it is halved. */
   telling: { weight: 2, halfAt: 40 },
   /** A word's repeats tell more, up to this many times the uses that the topics predict. */
@@ -91,7 +91,7 @@ export class Scorer {
     for (let at = 0; at < counts.length; at++) known += counts[at];
     const length = Math.min(bag.length, longest);
     const taken = length / bag.length;
-    const imagined = SCORE.caution * known + 1;
+    const imagined = SCORE.prior * known + 1;
     const [agreement, expected] = [new SumOfLogs(), new SumOfLogs()];
     let telling = 0, familiar = 0;
     for (let at = 0; at < words.length; at++) {

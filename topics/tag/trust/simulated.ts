@@ -10,8 +10,8 @@ import type { WordProfiles } from "./word_profiles.ts";
 const COMMON_COUNT = { share: 0.05, words: 20 };
 const MOST_TRIMMED = 50;
 
-/** Documents are made up so loosely that, over real corpora, about as few are turned away as by a true history. */
-const MADE_UP = {
+/** Documents are drawn so loosely that, over real corpora, about as few are turned away as by a true history. */
+const SIMULATED = {
   /** So many of each length. With a quarter as many, chance moves the share that is turned away by a third. */
   documents: 600,
   lengths: [1, 3, 9, 27, 81, 243],
@@ -24,14 +24,11 @@ const MADE_UP = {
 };
 
 export function scoreSimulated(scorer: Scorer, spread: number[]): Scored[] {
-  const rarest = trimmedBelow(spread);
-  return finish(
-    scoreOwn(scorer, makeUp(scorer.profiles, unknownShare(spread, rarest)), (word) => spread[word] <= rarest),
-  );
+  return finish(scoreOwn(scorer, simulate(scorer.profiles, unknownShare(spread)), () => false));
 }
 
 /** Documents like those that the counts came from. */
-function makeUp(profiles: WordProfiles, unknown: number): SizedBag[] {
+function simulate(profiles: WordProfiles, unknown: number): SizedBag[] {
   const { frequencies, prevalence, offsets, topics, lifts } = profiles;
   let state = 1;
   const random = (): number => ((state = xorshift(state)) >>> 0) / 2 ** 32;
@@ -60,10 +57,10 @@ function makeUp(profiles: WordProfiles, unknown: number): SizedBag[] {
     return words.length > 0 ? () => words[draw()] : anyWord;
   });
 
-  const { documents, lengths, purity: [least, most], repeatsAt } = MADE_UP;
+  const { documents, lengths, purity: [least, most], repeatsAt } = SIMULATED;
   return lengths.flatMap((length) => Array<number>(documents).fill(length)).map((length) => {
     const [main, purity] = [anyTopic(), least + random() * (most - least)];
-    const unknownHere = unknown * 2 * random() * length / (length + MADE_UP.halfUnknownAt);
+    const unknownHere = unknown * 2 * random() * length / (length + SIMULATED.halfUnknownAt);
     const drawn: number[] = [];
     for (let at = 0; at < length; at++) {
       if (random() * (at + repeatsAt) < at) drawn.push(drawn[Math.floor(random() * at)]);
@@ -86,7 +83,8 @@ export function trimmedBelow(spread: number[]): number {
 }
 
 /** By Zipf's law, each halving of frequency below the rarest words held as many tokens as the doubling above them. */
-function unknownShare(spread: number[], rarest: number): number {
+function unknownShare(spread: number[]): number {
+  const rarest = trimmedBelow(spread);
   let [octave, all] = [0, 0];
   for (const count of spread) {
     all += count;

@@ -1,7 +1,7 @@
 import type { History, Mixture } from "../../model/topic_model.ts";
 
 /** A word counts as used this many times more, in no topic of its own. A rare word then says little, as an unknown one does. */
-const DOUBT = 2;
+const PSEUDO_COUNT = 2;
 /** A topic is listed for a word if it has this share of the word, or more than its share of all words. */
 const LEAST_SHARE = 0.03;
 /** A word starts to be familiar at about this many uses. */
@@ -88,7 +88,7 @@ export class WordProfiles {
     const end = this.offsets[word + 1] = this.#entries;
     let listed = 0;
     for (let entry = first; entry < end; entry++) listed += lifts[entry];
-    const scale = (listed > frequency ? frequency / listed : 1) / (frequency + DOUBT);
+    const scale = (listed > frequency ? frequency / listed : 1) / (frequency + PSEUDO_COUNT);
     const base = 1 - listed * scale;
     let rest = 1;
     let information = 0;
@@ -106,6 +106,6 @@ export class WordProfiles {
 
   /** How often the topic of one of a word's entries has had the word. */
   countAt(word: number, entry: number): number {
-    return this.lifts[entry] * this.prevalence[this.topics[entry]] * (this.frequencies[word] + DOUBT);
+    return this.lifts[entry] * this.prevalence[this.topics[entry]] * (this.frequencies[word] + PSEUDO_COUNT);
   }
 }

@@ -59,8 +59,11 @@ export function groupMatrix(state: State, { column, values }: Groups, open: (top
       html("div", {}, html("span", {}, shareText(group, topic)), intervalMark(group, topic, top)),
     );
   const openers = state.names.map((_, topic) => button("", () => open(topic), { dir: "auto" }));
-  const rows = openers.map((opener, topic) =>
-    tinted(html("tr", {}, html("th", { scope: "row" }, opener), ...shown.map((group) => cell(group, topic))), topic)
+  const rows = state.order.map((topic) =>
+    tinted(
+      html("tr", {}, html("th", { scope: "row" }, openers[topic]), ...shown.map((group) => cell(group, topic))),
+      topic,
+    )
   );
   state.on(["topic", "name"], () =>
     openers.forEach((opener, topic) => {

@@ -77,7 +77,7 @@ export function trendGrid(state: State, groups: Groups, open: (topic: number) =>
       cell.ariaCurrent = String(topic === state.topic);
     }));
   return [
-    html("div", { class: "trends" }, ...cells.map(({ cell }) => cell)),
+    html("div", { class: "trends" }, ...state.order.map((topic) => cells[topic].cell)),
     html("label", { class: "switch" }, isShared, "Same scale for all"),
   ];
 }

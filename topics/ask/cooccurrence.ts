@@ -11,7 +11,7 @@ const GOOD_PART = 0.15;
 const RELATED = { lift: 1.5, falseFindings: 0.025 };
 const SCALING_ROUNDS = 100;
 
-export class Company {
+export class TopicCooccurrence {
   readonly #topics: number;
   #documents = 0;
   /** Of the shares' square roots, which keeps a few documents with much of a topic from deciding alone. */

@@ -1,0 +1,120 @@
+// The last stage of every job: its documents are tagged, the questions are answered, and the result is put together.
+import { follow, type Pausable } from "../core/progress.ts";
+import type { Source } from "../corpus/formats/parser.ts";
+import type { DenseMatrix } from "../solvers/matrix/dense.ts";
+import type { Analyse } from "./ask/analyses.ts";
+import type { Context } from "./context.ts";
+import type { Draft } from "./describe/describe.ts";
+import { withTypicalDocuments } from "./describe/typical.ts";
+import type { FitOptions } from "./request/options.ts";
+import { checkShares } from "./resource_estimates.ts";
+import type { Analyses, DocumentTopics, MineResult } from "./result.ts";
+import type { MatchedCollection } from "./tag/matched_collection.ts";
+import type { PreparedModel } from "./tag/prepared_model.ts";
+import { type Applied, tag, type Tags } from "./tag/tag.ts";
+import { scoreSample } from "./tag/trust/sample.ts";
+
+/** A result, and what it takes to write more of it. */
+export interface Finished<Result = MineResult> extends Applied {
+  result: Result;
+}
+
+export interface Extras {
+  /** How the request was read from files. */
+  source?: Source;
+  /** The most bytes in a model that the result includes. */
+  modelBytes?: number;
+  /** How much the caller uses: only the result, the model too, which is the default, or also the rows of the tags. */
+  uses?: "result" | "model" | "rows";
+  analyse?: Analyse;
+}
+
+/** Up to these sizes, counting each topic's documents adds little to a fit, or to the reading of its text. */
+const COUNTED = { entriesTimesTopics: 1e6, text: { entries: 3e6, topics: 200 } };
+const ROWS_PER_PAUSE = 1024;
+
+function isCheapToCount({ nonZeros, documents }: MatchedCollection, topics: number): boolean {
+  return nonZeros * topics <= COUNTED.entriesTimesTopics ||
+    (documents !== undefined && nonZeros <= COUNTED.text.entries && topics <= COUNTED.text.topics);
+}
+
+/** What tags add to a result. */
+type Answers<Topic> = Analyses & Pick<MineResult, "documents" | "noTopic"> & { topics: Topic[] };
+
+/** Tags a collection, if there is one, and gives all that a result says of it. */
+export async function tagAndAsk<Topic>(
+  topics: Topic[],
+  prepared: PreparedModel,
+  collection: MatchedCollection | undefined,
+  { analyse, uses, isListed = false }: Pick<Extras, "analyse" | "uses"> & { isListed?: boolean },
+  { runtime, phases, warnings }: Context,
+): Promise<{ tags?: Tags; answers: Answers<Topic> }> {
+  const { model } = prepared;
+  if (!collection) return { answers: { topics, ...await analyse?.({ model }) } };
+  if (isListed) checkShares(collection.length, topics.length, runtime.limits);
+  const keepsShares = isListed || analyse !== undefined || uses === "rows";
+  const tags = await follow(tag(prepared, collection, runtime, keepsShares), phases.start("documents"));
+  warnings.push(...tags.warnings);
+  const answers = {
+    topics: topics.map((topic, id) => ({ ...topic, documents: tags.counts[id] })),
+    ...isListed && { documents: await follow(list(tags), phases.checkpoint) },
+    noTopic: tags.noTopic,
+    ...await analyse?.({ model, collection, tags }, phases.checkpoint),
+  };
+  if (uses !== "rows") tags[Symbol.dispose]();
+  return { tags, answers };
+}
+
+function* list(tags: Tags): Pausable<DocumentTopics[]> {
+  const rows: DocumentTopics[] = [];
+  for (const row of tags.rows()) if (rows.push(row) % ROWS_PER_PAUSE === 0) yield 0;
+  return rows;
+}
+
+/** Adds what takes the documents to a draft, and all that `include` asks for. */
+export async function finishResult(
+  { prepared, topics, collection, wordTopic, meanLength, isLost, isCounted, fields, diagnostics }: Draft,
+  options: FitOptions,
+  context: Context,
+  { source, modelBytes, uses = "model", analyse }: Extras,
+): Promise<Finished> {
+  const { phases, warnings } = context;
+  const [{ model }, include] = [prepared, new Set(options.include)];
+  const isListed = include.has("documents");
+  const isTagged = collection &&
+    (isListed || analyse || isCounted || uses === "rows" || isCheapToCount(collection, topics.length));
+  if (collection) phases.start("documents");
+  if (isLost && (isTagged || uses === "model" || include.has("model"))) {
+    model.history.scores = await follow(scoreSample(prepared, collection!, isLost), phases.checkpoint);
+  }
+  const file = include.has("model") && (await import("./model/model_file.ts")).modelInBase64(model, modelBytes);
+  const { tags, answers } = await tagAndAsk(
+    collection ? await withTypicalDocuments(topics, prepared, collection, context, meanLength) : topics,
+    prepared,
+    isTagged ? collection : undefined,
+    { analyse, uses, isListed },
+    context,
+  );
+  const result: MineResult = {
+    ...answers,
+    ...include.has("matrix") &&
+      { vocabulary: model.vocabulary, topicWord: topics.map(({ id }) => columnOf(wordTopic, id)) },
+    ...file && { model: file },
+    ...fields,
+    diagnostics: {
+      ...diagnostics,
+      ...tags?.warnings.length && { converged: false },
+      ...source && { input: source },
+      timingsMs: phases.timingsMs(),
+    },
+    warnings,
+  };
+  return { result, model, collection, tags };
+}
+
+/** `Array.from` would box every number, at three times the memory. */
+function columnOf({ rows, cols, values }: DenseMatrix, col: number): number[] {
+  const array = new Array<number>(rows);
+  for (let row = 0; row < rows; row++) array[row] = values[row * cols + col];
+  return array;
+}

@@ -1,0 +1,108 @@
+// The one tagger. What it says of a row depends only on the model and that row.
+import { describe, plural, type Warning } from "../../core/errors.ts";
+import type { OnProgress, Pausable } from "../../core/progress.ts";
+import type { Runtime } from "../../core/runtime.ts";
+import type { Found } from "../../solvers/shares/topic_shares.ts";
+import { mainTopic, type TopicModel } from "../model/topic_model.ts";
+import type { DocumentTopics, NoTopic } from "../result.ts";
+import type { MatchedCollection } from "./matched_collection.ts";
+import type { PreparedModel } from "./prepared_model.ts";
+import { ShareStore } from "./share_store.ts";
+import { DOCUMENTS_PER_REPORT, findShares } from "./shares.ts";
+import type { SizedBag } from "./trust/scoring.ts";
+
+/** A document with a lower fit has no topic. So about this share of new documents like the model's own have none. */
+const LEAST_FIT = 0.045;
+const FIT_STEPS = 1000;
+const NO_TOPIC = -1;
+
+/** Every row's tags, and their sums. Disposing of it frees the shares, and leaves the sums. */
+export interface Tags extends Disposable {
+  /** By topic: how many documents have it as their `topic`. */
+  readonly counts: readonly number[];
+  /** By topic: its mean share of the documents that have shares. */
+  readonly meanShares: readonly number[];
+  readonly noTopic: NoTopic;
+  readonly warnings: readonly Warning[];
+  /** In the input's order. Each call makes them anew. */
+  rows(onProgress?: OnProgress): Generator<DocumentTopics>;
+}
+
+/** A model, and the documents that it has been applied to. */
+export interface Applied {
+  model: TopicModel;
+  /** Absent for a co-occurrence matrix. */
+  collection?: MatchedCollection;
+  /** Absent where nothing needed them. */
+  tags?: Tags;
+}
+
+/** A caller that wants only the sums saves the room for the shares with `keepsShares` false. `rows` then finds them again. */
+export function* tag(
+  model: PreparedModel,
+  documents: MatchedCollection,
+  runtime: Runtime,
+  keepsShares = true,
+): Pausable<Tags> {
+  const [{ length }, { names }] = [documents, model.model];
+  const [topics, fits] = [new Int16Array(length), new Float64Array(length)];
+  const [counts, sums] = [names.map(() => 0), new Float64Array(names.length)];
+  const hasRoom = runtime.scratch || length * names.length <= runtime.limits.documentShares;
+  const store = keepsShares && hasRoom ? new ShareStore(length, names.length, runtime.scratch) : undefined;
+  const unsettled: number[] = [];
+  let [withShares, withText] = [0, 0];
+  for (const { document, bag, found } of findShares(model, documents, runtime, { rough: model.scorer().rough })) {
+    if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
+    store?.add(found?.shares);
+    const { topic, fit } = tagOne(model, bag, found);
+    [topics[document], fits[document]] = [topic, fit];
+    if (topic !== NO_TOPIC) counts[topic]++;
+    if (bag.length > 0 || documents.text(document)?.trim()) withText++;
+    if (!found) continue;
+    withShares++;
+    for (let topic = 0; topic < sums.length; topic++) sums[topic] += found.shares[topic];
+    if (!found.isSettled) unsettled.push(document);
+  }
+
+  function* sharesAgain(): Generator<number[] | undefined> {
+    for (const { found } of findShares(model, documents, runtime)) yield found?.shares;
+  }
+  const without = withText - counts.reduce((a, b) => a + b);
+  return {
+    counts,
+    meanShares: Array.from(sums, (sum) => sum && sum / withShares),
+    noTopic: { documents: without, share: without && without / withText },
+    warnings: unsettled.length > 0 ? [unsettledWarning(unsettled.length, documents.id(unsettled[0]))] : [],
+    *rows(onProgress) {
+      let document = 0;
+      for (const shares of store ?? sharesAgain()) {
+        const topic = topics[document] === NO_TOPIC ? null : topics[document];
+        const [id, name] = [documents.id(document), topic === null ? null : names[topic]];
+        const row: DocumentTopics = { id, topics: shares ?? null, topic, name, fit: fits[document] };
+        if (!shares) row.skipped = documents.text(document)?.trim() === "" ? "no text" : "no known words";
+        if (documents.metadata(document)) row.metadata = documents.metadata(document);
+        yield row;
+        document++;
+        onProgress?.(document / length);
+      }
+    },
+    [Symbol.dispose]: () => store?.[Symbol.dispose](),
+  };
+}
+
+/** All that is decided of one row, from its words and its shares. */
+function tagOne(model: PreparedModel, bag: SizedBag, found?: Found): { topic: number; fit: number } {
+  if (!found) return { topic: NO_TOPIC, fit: 0 };
+  const calibration = model.calibration();
+  const score = model.scorer().scoreBy(found.moments!, bag, calibration.longest);
+  const fit = Math.round(FIT_STEPS * calibration.rank(bag.length, score)) / FIT_STEPS;
+  return { topic: fit < LEAST_FIT ? NO_TOPIC : mainTopic(found.shares), fit };
+}
+
+function unsettledWarning(count: number, firstId: string): Warning {
+  const found = `The shares of ${plural(count, "document")}, such as ${describe(firstId)},`;
+  return {
+    code: "not-converged",
+    message: `${found} were still changing at the cap on rounds, so they are less exact`,
+  };
+}
