@@ -1,3 +1,4 @@
+import { KedgeError } from "../../core/errors.ts";
 import type { Limits } from "../../core/limits.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { Allowance, GzipReader, isGzip } from "../../corpus/bytes/inflating.ts";
@@ -50,6 +51,9 @@ export async function readBody(job: Job, runtime: Runtime): Promise<Input> {
 /** With its `Content-Encoding` undone. */
 export function bodyBytes({ body: bytes, isEncoded }: Job, limits: Limits): Uint8Array<ArrayBuffer> {
   if (!isEncoded) return bytes;
+  if (!isGzip(bytes)) {
+    throw new KedgeError("invalid-gzip", "Content-Encoding is gzip, but the body does not start as gzip");
+  }
   const allowance = new Allowance(limits);
   allowance.receive(bytes.length);
   const reader = new GzipReader("The body", allowance);
