@@ -34,27 +34,7 @@ export { editModel, type ModelEdits } from "./topics/model/edit.ts";
 export { loadModel, saveModel } from "./topics/model/model_file.ts";
 export type { FitOptions, Seed } from "./topics/request/options.ts";
 export type { InferRequest, MineRequest } from "./topics/request/request.ts";
-export type {
-  Analyses,
-  Changes,
-  Diagnostics,
-  DocumentTopics,
-  Effect,
-  Estimate,
-  Group,
-  Groups,
-  InferResult,
-  Means,
-  MineResult,
-  NoTopic,
-  RelatedTopics,
-  Selection,
-  Shift,
-  Theme,
-  Topic,
-  TypicalDocument,
-  WeightedWord,
-} from "./topics/result.ts";
+export type * from "./topics/result.ts";
 export type { UpdateRequest } from "./topics/update/request.ts";
 export * as steps from "./topics/steps.ts";
 export { formatSummary } from "./topics/describe/summary.ts";

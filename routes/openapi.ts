@@ -3,10 +3,10 @@ import { megabytes } from "../core/errors.ts";
 import { EXPORT_FORMATS } from "../topics/rows/formats.ts";
 import { fitOptionsSchema, readOptionsSchema } from "../topics/request/options.ts";
 import { inferSchema, jsonSchemaHints, requestSchema } from "../topics/request/request.ts";
+import { inferResultSchema, mineResultSchema } from "../topics/result.ts";
 import { updateOptionsShape, updateSchema } from "../topics/update/request.ts";
-import { type Status, TITLES } from "./problem.ts";
+import { type Status, STATUSES, TITLES } from "./problem.ts";
 import { EXPORT_TYPES } from "./jobs/export.ts";
-import { healthSchema, inferResultSchema, mineResultSchema, problemSchema } from "./schemas.ts";
 import type { Settings } from "./settings.ts";
 
 const JOB_ERRORS: Status[] = [400, 408, 413, 415, 422, 500, 503];
@@ -18,6 +18,19 @@ const RAW_TYPES = [
   "application/x-ndjson",
   "application/octet-stream",
 ];
+
+const healthSchema = z.object({
+  status: z.literal("ok"),
+  backend: z.enum(["cpu", "gpu"]),
+  limits: z.record(z.string(), z.number()),
+});
+const problemSchema = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.enum(Object.keys(STATUSES)),
+  detail: z.string(),
+});
 
 /** A request is described as it is once checked. An answer's objects are left open, since fields may be added. */
 function toJsonSchema(schema: z.core.$ZodType, io: "input" | "output"): Record<string, unknown> {

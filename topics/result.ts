@@ -1,298 +1,340 @@
-import type { Warning } from "../core/errors.ts";
-import type { Metadata } from "../corpus/corpus.ts";
-import type { Source } from "../corpus/formats/parser.ts";
-import type { Period } from "../corpus/metadata/calendar.ts";
-import type { GroupName } from "../corpus/metadata/partition.ts";
-import type { SetAside } from "../corpus/text/set_aside.ts";
+// What a job answers. The types are inferred from the schemas that describe the service, so each field is defined once.
+// Import it for its types alone wherever you can, so that no job loads the schemas.
+import * as z from "zod/mini";
+import { FORMATS } from "../corpus/formats/catalog.ts";
+import { PERIODS } from "../corpus/metadata/calendar.ts";
+import { SET_ASIDE_KINDS } from "../corpus/text/set_aside.ts";
+
+const [string, number, whole] = [z.string(), z.number(), z.int()];
+const metadata = z.record(string, z.unknown());
+const warningSchema = z.object({ code: string, message: string });
+const setAsideSchema = z.object({ kind: z.enum(SET_ASIDE_KINDS), documents: whole, example: string });
+const sourceSchema = z.object({
+  format: z.enum(FORMATS),
+  formats: z.optional(z.array(z.enum(FORMATS))),
+  files: whole,
+  sheets: z.optional(z.array(string)),
+  textColumn: z.optional(string),
+  idColumn: z.optional(string),
+  delimiter: z.optional(string),
+  vocabulary: z.optional(string),
+});
 
 /** A word, with P(word | topic). */
-export interface WeightedWord {
-  word: string;
-  weight: number;
+export type WeightedWord = z.infer<typeof weightedWordSchema>;
+const weightedWordSchema = z.object({
+  word: string,
+  weight: number,
   /** The spellings behind it, the commonest first, where there are several. */
-  forms?: string[];
-}
+  forms: z.optional(z.array(string)),
+});
 
 /** A document that shows what a topic is about. */
-export interface TypicalDocument {
-  id: string;
+export type TypicalDocument = z.infer<typeof typicalDocumentSchema>;
+const typicalDocumentSchema = z.object({
+  id: string,
   /** How much of it is this topic. */
-  share: number;
+  share: number,
   /** The passage of it that is most about the topic. */
-  excerpt?: string;
-  metadata?: Metadata;
-}
+  excerpt: z.optional(string),
+  metadata: z.optional(metadata),
+});
 
 /** What one document is about. */
-export interface DocumentTopics {
+export type DocumentTopics = z.infer<typeof documentTopicsSchema>;
+const documentTopicsSchema = z.object({
   /** As given, or else its position from 1. */
-  id: string;
+  id: string,
   /** Its share of each topic, summing to 1; null if it was skipped. */
-  topics: number[] | null;
+  topics: z.nullable(z.array(number)),
   /** Its main topic's id, or null where none fits. `topics` has its shares either way. */
-  topic: number | null;
+  topic: z.nullable(whole),
   /** That topic's name. */
-  name?: string | null;
+  name: z.optional(z.nullable(string)),
   /** From 0 to 1: the share of the model's own documents of its length that the topics explain less well. 0 if skipped. */
-  fit: number;
+  fit: number,
   /** Why it has no topics. */
-  skipped?: string;
-  metadata?: Metadata;
-}
+  skipped: z.optional(string),
+  metadata: z.optional(metadata),
+});
 
 /** How text was turned into words. */
-export interface TextReport {
+export type TextReport = z.infer<typeof textReportSchema>;
+const textReportSchema = z.object({
   /** ISO 639-1 codes, as given or as found, with commas between them. */
-  language: string;
+  language: string,
   /** Which words were left out: the language's, the user's own, both or none. */
-  stopwords: "language" | "own" | "both" | "none";
+  stopwords: z.enum(["language", "own", "both", "none"]),
   /** How many pairs were joined. */
-  phrases: number;
+  phrases: whole,
   /** How many documents were cut into passages, which a size then counts as documents. */
-  cutDocuments: number;
+  cutDocuments: whole,
   /** What cleaning passed over. */
-  setAside: SetAside[];
-}
+  setAside: z.array(setAsideSchema),
+});
 
 /** One topic. */
-export interface Topic {
+export type Topic = z.infer<typeof topicSchema>;
+const topicSchema = z.object({
   /** Its position in the result's list, and its number in every view. */
-  id: number;
+  id: whole,
   /** What a person would call it: two or three telling terms, or the user's own name. */
-  name: string;
+  name: string,
   /** For a seeded topic: its seed words, as the vocabulary has them. */
-  seeds?: string[];
+  seeds: z.optional(z.array(string)),
   /** The word that the QR picked for it, or the seed that is most its own. */
-  anchor: string;
+  anchor: string,
   /** The anchor's distance from the span of the earlier anchors: the diagonal of R. */
-  anchorScore: number;
+  anchorScore: number,
   /** Its share of the corpus. Sums to 1 over the topics. */
-  prevalence: number;
+  prevalence: number,
   /** How many documents have it as their `topic`. Absent without documents, and where very many are not listed. */
-  documents?: number;
+  documents: z.optional(whole),
   /** From `update`: whether this update added it. */
-  isNew?: boolean;
+  isNew: z.optional(z.boolean()),
   /** The mean NPMI over pairs of its ten likeliest words, from −1 to 1; null without documents. */
-  coherence: number | null;
+  coherence: z.nullable(number),
   /** With `include: ["stability"]`: how well it comes back in fits of resampled documents, from 0 to 1. */
-  stability?: number;
+  stability: z.optional(number),
   /** Its likeliest words, by falling weight. */
-  words: WeightedWord[];
+  words: z.array(weightedWordSchema),
   /** The words that best tell it from the other topics, best first. */
-  distinctiveWords: WeightedWord[];
+  distinctiveWords: z.array(weightedWordSchema),
   /** Up to five documents that are most clearly about it, by falling share. Absent for a co-occurrence matrix. */
-  typicalDocuments?: TypicalDocument[];
-}
+  typicalDocuments: z.optional(z.array(typicalDocumentSchema)),
+});
 
 /** The evidence for one number of topics. */
-export interface SelectionPoint {
-  topics: number;
+export type SelectionPoint = z.infer<typeof selectionPointSchema>;
+const selectionPointSchema = z.object({
+  topics: whole,
   /** The eigenvalue that the last of them adds, as a share of the largest. */
-  eigenvalue: number;
+  eigenvalue: number,
   /** How much of that eigenvalue is found again in held-out documents. Null for a co-occurrence matrix. */
-  heldOut: number | null;
-}
+  heldOut: z.nullable(number),
+});
 
 /** How `topics: "auto"` chose. */
-export interface Selection {
-  topics: number;
+export type Selection = z.infer<typeof selectionSchema>;
+const selectionSchema = z.object({
+  topics: whole,
   /** Why, in a sentence. */
-  reason: string;
+  reason: string,
   /** From one topic up. */
-  curve: SelectionPoint[];
-}
+  curve: z.array(selectionPointSchema),
+});
 
 /** The documents that have one value, or fall in one period. */
-export interface Group extends GroupName {
+export type Group = z.infer<typeof groupSchema>;
+const groupSchema = z.object({
+  /** A value of the column, or a period: 2024-01-02, 2024-W01, 2024-01, 2024-Q1, 2024 or 2020s. */
+  value: string,
+  /** A period's first day, as 2024-01-01, and its last. */
+  start: z.optional(string),
+  end: z.optional(string),
   /** How many the shares are the mean of. */
-  documents: number;
+  documents: whole,
   /** By topic number: the mean of the documents' shares. Sums to 1. */
-  shares: number[];
+  shares: z.array(number),
   /** By topic number: the lower end of the share's interval. */
-  low: number[];
+  low: z.array(number),
   /** By topic number: its upper end. */
-  high: number[];
-}
-
-/** The topics' shares for each value of a column. */
-export interface Groups {
-  column: string;
-  /** The length of a group where the column holds dates or years, and else null. */
-  period: Period | null;
-  /** The intervals' level: 0.95. */
-  level: number;
-  /** In order of time, size or the alphabet. Only those that have documents. */
-  values: Group[];
-  /** How many documents are in no group, for want of a value or of known words. */
-  leftOut: number;
-  /** For dates, by topic number: how its share changes from the first period to the last, along a straight line. */
-  trends?: Estimate[];
-  /** For dates: the topics that rise steadily, and by more than chance explains. The steepest is first. */
-  rising?: number[];
-  /** For dates: those that fall. */
-  falling?: number[];
-  /** For a column of numbers. */
-  means?: Means;
-}
+  high: z.array(number),
+});
 
 /** A figure for one topic. Its interval allows for all the comparisons in the result. */
-export interface Estimate {
-  topic: number;
-  value: number;
-  low: number;
-  high: number;
+export type Estimate = z.infer<typeof estimateSchema>;
+const estimateSchema = z.object({
+  topic: whole,
+  value: number,
+  low: number,
+  high: number,
   /** On which side of no difference the whole interval lies; null where chance could explain the figure. */
-  direction: "higher" | "lower" | null;
-}
+  direction: z.nullable(z.enum(["higher", "lower"])),
+});
 
 /** A number's mean in each topic. */
-export interface Means {
+export type Means = z.infer<typeof meansSchema>;
+const meansSchema = z.object({
   /** Over all the documents that have a number. Each topic's `direction` is against this. */
-  overall: number;
+  overall: number,
   /** Over the documents that have it as their `topic`. A topic that has none with a number is not listed. */
-  topics: (Estimate & { documents: number })[];
-}
+  topics: z.array(z.extend(estimateSchema, { documents: whole })),
+});
+
+/** The topics' shares for each value of a column. */
+export type Groups = z.infer<typeof groupsSchema>;
+const groupsSchema = z.object({
+  column: string,
+  /** The length of a group where the column holds dates or years, and else null. */
+  period: z.nullable(z.enum(PERIODS)),
+  /** The intervals' level: 0.95. */
+  level: number,
+  /** In order of time, size or the alphabet. Only those that have documents. */
+  values: z.array(groupSchema),
+  /** How many documents are in no group, for want of a value or of known words. */
+  leftOut: whole,
+  /** For dates, by topic number: how its share changes from the first period to the last, along a straight line. */
+  trends: z.optional(z.array(estimateSchema)),
+  /** For dates: the topics that rise steadily, and by more than chance explains. The steepest is first. */
+  rising: z.optional(z.array(whole)),
+  /** For dates: those that fall. */
+  falling: z.optional(z.array(whole)),
+  /** For a column of numbers. */
+  means: z.optional(meansSchema),
+});
 
 /** What one column, or one of its values, does to the topics' shares while the other columns are held fixed. */
-export interface Effect {
-  column: string;
+export type Effect = z.infer<typeof effectSchema>;
+const effectSchema = z.object({
+  column: string,
   /** A category against the other documents, one unit more of a number, or the last period against the first. */
-  kind: "category" | "number" | "date";
+  kind: z.enum(["category", "number", "date"]),
   /** For a category. */
-  value?: string;
+  value: z.optional(string),
   /** How many documents it rests on: for a category, those that have the value. */
-  documents: number;
+  documents: whole,
   /** By topic number: the difference in its share. */
-  topics: Estimate[];
-}
+  topics: z.array(estimateSchema),
+});
 
 /** Two topics or themes, merged into a broader theme. */
-export interface Theme {
+export type Theme = z.infer<typeof themeSchema>;
+const themeSchema = z.object({
   /** Numbered on from the last topic. */
-  id: number;
-  name: string;
+  id: whole,
+  name: string,
   /** The ids of its two parts, the larger first. Each is a topic or an earlier theme. */
-  children: [number, number];
+  children: z.tuple([whole, whole]),
   /** All the topics under it, with like ones side by side. */
-  topics: number[];
+  topics: z.array(whole),
   /** The sum of theirs. */
-  prevalence: number;
+  prevalence: number,
   /** How unlike its two parts are. It never falls from one theme to the next. */
-  distance: number;
-}
+  distance: number,
+});
 
 /** Two topics that tend to share documents. */
-export interface RelatedTopics {
-  topics: [number, number];
+export type RelatedTopics = z.infer<typeof relatedTopicsSchema>;
+const relatedTopicsSchema = z.object({
+  topics: z.tuple([whole, whole]),
   /** How many documents have a good part of each. */
-  documents: number;
+  documents: whole,
   /** How many times as many those are as chance would give. */
-  lift: number;
-}
+  lift: number,
+});
 
 /** What `by` and `include: ["tree"]` add to a result. */
-export interface Analyses {
+export type Analyses = z.infer<typeof analysesSchema>;
+const analysesSchema = z.object({
   /** With `by`: one for each of its columns. */
-  groupings?: Groups[];
+  groupings: z.optional(z.array(groupsSchema)),
   /** With several columns in `by`. */
-  effects?: Effect[];
+  effects: z.optional(z.array(effectSchema)),
   /** With `include: ["tree"]`: the topics merged step by step, until the last theme has them all. */
-  tree?: Theme[];
+  tree: z.optional(z.array(themeSchema)),
   /** With `include: ["tree"]`, where there are documents: the most telling pairs first. */
-  related?: RelatedTopics[];
-}
+  related: z.optional(z.array(relatedTopicsSchema)),
+});
 
 /** The documents that have text, and no `topic`. */
-export interface NoTopic {
-  documents: number;
+export type NoTopic = z.infer<typeof noTopicSchema>;
+const noTopicSchema = z.object({
+  documents: whole,
   /** Of those that have text. */
-  share: number;
-}
+  share: number,
+});
 
 /** A topic's share of the model's earlier documents, and of the new ones. */
-export interface Shift {
-  topic: number;
-  name: string;
-  before: number;
-  now: number;
-}
+export type Shift = z.infer<typeof shiftSchema>;
+const shiftSchema = z.object({
+  topic: whole,
+  name: string,
+  before: number,
+  now: number,
+});
 
 /** What an update found. */
-export interface Changes {
+export type Changes = z.infer<typeof changesSchema>;
+const changesSchema = z.object({
   /** The ids of the topics that it added. */
-  newTopics: number[];
+  newTopics: z.array(whole),
   /** By falling gain. */
-  grew: Shift[];
+  grew: z.array(shiftSchema),
   /** By falling loss. */
-  faded: Shift[];
+  faded: z.array(shiftSchema),
   /** The words and phrases that the model has taken in, the most frequent first. */
-  newWords: string[];
-}
+  newWords: z.array(string),
+});
 
 /** The size of a matrix. */
-export interface Size {
+export type Size = z.infer<typeof sizeSchema>;
+const sizeSchema = z.object({
   /** Null for a co-occurrence matrix. */
-  documents: number | null;
-  words: number;
-  nonZeros: number;
-}
+  documents: z.nullable(whole),
+  words: whole,
+  nonZeros: whole,
+});
 
 /** How a fit went. Its size is that of the matrix fitted, after any trimming. */
-export interface Diagnostics extends Size {
-  method: string;
+export type Diagnostics = z.infer<typeof diagnosticsSchema>;
+const diagnosticsSchema = z.extend(sizeSchema, {
+  method: string,
   /** The backend that ran: `cpu` or `gpu`. */
-  backend: string;
+  backend: string,
   /** The adapter's name, on `gpu`. */
-  adapter?: string;
-  solver: string;
+  adapter: z.optional(string),
+  solver: string,
   /** Whether the simplex problems, the refinement and the documents' shares all settled. A warning says which did not. */
-  converged: boolean;
+  converged: z.boolean(),
   /** Over all words. */
-  iterations: number;
+  iterations: whole,
   /** The words that `eg` left unconverged, and the active set finished. */
-  finishedByActiveSet: number;
+  finishedByActiveSet: whole,
   /** The largest |Σx − 1| over the words. */
-  maxSimplexError: number;
+  maxSimplexError: number,
   /** The largest bound, over the words, on the distance from the optimal value. */
-  maxGap: number;
+  maxGap: number,
   /** For `refined`: how many times it went over the counts to refine the topics. */
-  passes?: number;
+  passes: z.optional(whole),
   /** Present when words were trimmed. */
-  beforeTrimming?: Size;
+  beforeTrimming: z.optional(sizeSchema),
   /** For files. */
-  input?: Source;
+  input: z.optional(sourceSchema),
   /** For text. */
-  text?: TextReport;
+  text: z.optional(textReportSchema),
   /** `read`, each phase, `fit` (from counts to topics) and `total`. */
-  timingsMs: Record<string, number>;
-}
+  timingsMs: z.record(string, number),
+});
 
 /** What `mine` returns, `--json` prints and `POST /v1/topics` answers. */
-export interface MineResult extends Analyses {
+export type MineResult = z.infer<typeof mineResultSchema>;
+export const mineResultSchema = z.extend(analysesSchema, {
   /** By falling prevalence; for `classic`, in the order in which the anchors were picked. */
-  topics: Topic[];
+  topics: z.array(topicSchema),
   /** With `include: ["matrix"]`. A given vocabulary keeps its order. */
-  vocabulary?: string[];
+  vocabulary: z.optional(z.array(string)),
   /** With `include: ["matrix"]`: topics by words, each row summing to 1. */
-  topicWord?: number[][];
+  topicWord: z.optional(z.array(z.array(number))),
   /** With `include: ["documents"]`: one for every document of the input, in its order. */
-  documents?: DocumentTopics[];
+  documents: z.optional(z.array(documentTopicsSchema)),
   /** With `include: ["model"]`: the model's file, in base64. */
-  model?: string;
+  model: z.optional(string),
   /** With `topics: "auto"`. */
-  selection?: Selection;
-  noTopic?: NoTopic;
+  selection: z.optional(selectionSchema),
+  noTopic: z.optional(noTopicSchema),
   /** From `update`. */
-  changes?: Changes;
-  diagnostics: Diagnostics;
-  warnings: Warning[];
-}
+  changes: z.optional(changesSchema),
+  diagnostics: diagnosticsSchema,
+  warnings: z.array(warningSchema),
+});
 
 /** What `infer` returns and `POST /v1/infer` answers. */
-export interface InferResult extends Analyses {
+export type InferResult = z.infer<typeof inferResultSchema>;
+export const inferResultSchema = z.extend(analysesSchema, {
   /** The model's topics, by id. */
-  topics: Pick<Topic, "id" | "name" | "documents">[];
-  documents: DocumentTopics[];
-  noTopic: NoTopic;
-  warnings: Warning[];
-}
+  topics: z.array(z.pick(topicSchema, { id: true, name: true, documents: true })),
+  documents: z.array(documentTopicsSchema),
+  noTopic: noTopicSchema,
+  warnings: z.array(warningSchema),
+});

@@ -1,7 +1,7 @@
 // Trends, means and effects, against planted corpora and against least squares done the long way.
 import assert from "node:assert/strict";
 import { infer, mine } from "../../mod.ts";
-import { inferResultSchema, mineResultSchema } from "../../routes/schemas.ts";
+import { inferResultSchema, mineResultSchema } from "../../topics/result.ts";
 import { intervalsAmong } from "../../topics/ask/groups/comparisons.ts";
 import { findGrouping } from "../../topics/ask/groups/grouping.ts";
 import { Cell, Regression } from "../../topics/ask/groups/regression.ts";

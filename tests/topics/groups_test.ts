@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { formatAnalyses } from "../../cli/output/analyses.ts";
 import { mine } from "../../mod.ts";
-import { mineResultSchema } from "../../routes/schemas.ts";
+import { mineResultSchema } from "../../topics/result.ts";
 import { planAnalyses } from "../../topics/ask/analyses.ts";
 import { startJob } from "../../topics/context.ts";
 import { peakGroup } from "../../topics/ask/groups/peak.ts";
