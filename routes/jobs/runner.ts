@@ -11,7 +11,7 @@ import { OpenModels } from "./open_models.ts";
 
 /** More often than this, progress is only traffic. */
 const PROGRESS_INTERVAL_MS = 100;
-/** A Worker for large jobs collects its garbage before the job that follows this much work. */
+/** A Worker for large jobs collects its garbage as a phase starts, but no more often than this. */
 const COLLECTION_MS = 300;
 /** A small job takes some tens of milliseconds at most. */
 const SMALL = { work: 2e7, memoryBytes: LARGE_JOB_BYTES, inflatedBytes: 2 ** 18 };
@@ -56,6 +56,7 @@ function start({ role, limits, threads, usesGpu, stop }: ToWorker & { kind: "sta
   };
   // Beside a large job, opening its model takes no time.
   const models = new OpenModels(limits, fetchModel, isSmall);
+  let collectedAt = 0;
 
   async function run(job: Job): Promise<void> {
     const mustBeSmall = isSmall && job.route !== "models";
@@ -65,9 +66,15 @@ function start({ role, limits, threads, usesGpu, stop }: ToWorker & { kind: "sta
       ...!usesGpu && { gpuElsewhere: { isCard: job.hasCard ?? false, handOver } },
     };
     const report = throttled((progress) => send({ kind: "progress", progress }), PROGRESS_INTERVAL_MS);
+    let phase: string;
     const onProgress = (progress: Progress): void => {
       if (Atomics.load(stop, 0) === 1) throw new Problem("client-left", "The job was stopped");
       if (job.wantsProgress) report(progress);
+      if (!isSmall && progress.phase !== phase && performance.now() > collectedAt + COLLECTION_MS) {
+        collectGarbage();
+        collectedAt = performance.now();
+      }
+      phase = progress.phase;
     };
     try {
       const answered = await answer(job, { runtime, limits, models, onProgress });
@@ -82,15 +89,5 @@ function start({ role, limits, threads, usesGpu, stop }: ToWorker & { kind: "sta
   }
 
   automaticBackend(base).then((backend) => send({ kind: "ready", backend }));
-  let workedMs = 0;
-  return async (message) => {
-    if (message.kind !== "job") return message.kind === "model" && onModel(message.file);
-    if (!isSmall && workedMs > COLLECTION_MS) {
-      collectGarbage();
-      workedMs = 0;
-    }
-    const startedAt = performance.now();
-    await run(message.job);
-    workedMs += performance.now() - startedAt;
-  };
+  return (message) => message.kind === "job" ? run(message.job) : message.kind === "model" && onModel(message.file);
 }
