@@ -96,6 +96,7 @@ export async function readFiles(
       }
       ofFiles.add(item.label, own);
       formats.add(found.format);
+      documents.fileStarts.push(before);
       files++;
     }
   }

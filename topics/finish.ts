@@ -11,8 +11,7 @@ import { checkShares } from "./resource_estimates.ts";
 import type { Analyses, DocumentTopics, MineResult } from "./result.ts";
 import type { MatchedCollection } from "./tag/matched_collection.ts";
 import type { PreparedModel } from "./tag/prepared_model.ts";
-import { type Applied, tag, type Tags } from "./tag/tag.ts";
-import { scoreSample } from "./tag/trust/sample.ts";
+import { type Applied, tag, type Tags, tallyOf } from "./tag/tag.ts";
 
 /** A result, and what it takes to write more of it. */
 export interface Finished<Result = MineResult> extends Applied {
@@ -26,6 +25,8 @@ export interface Extras {
   modelBytes?: number;
   /** How much the caller uses: only the result, the model too, which is the default, or also the rows of the tags. */
   uses?: "result" | "model" | "rows";
+  /** False where the caller uses the rows, but will neither save the model nor update it. */
+  keepsModel?: boolean;
   analyse?: Analyse;
 }
 
@@ -73,21 +74,20 @@ function* list(tags: Tags): Pausable<DocumentTopics[]> {
 
 /** Adds what takes the documents to a draft, and all that `include` asks for. */
 export async function finishResult(
-  { prepared, topics, collection, wordTopic, meanLength, isLost, isCounted, fields, diagnostics }: Draft,
+  draft: Draft,
   options: FitOptions,
   context: Context,
-  { source, modelBytes, uses = "model", analyse }: Extras,
+  { source, modelBytes, uses = "model", keepsModel = uses !== "result", analyse }: Extras,
 ): Promise<Finished> {
-  const { phases, warnings } = context;
-  const [{ model }, include] = [prepared, new Set(options.include)];
-  const isListed = include.has("documents");
+  const { runtime, phases, warnings } = context;
+  const { prepared, topics, input, wordTopic, meanLength, score, isCounted, conclude, diagnostics } = draft;
+  const collection = input ?? draft.collection;
+  const include = new Set(options.include);
+  const [isListed, isKept] = [include.has("documents"), keepsModel || include.has("model")];
   const isTagged = collection &&
     (isListed || analyse || isCounted || uses === "rows" || isCheapToCount(collection, topics.length));
   if (collection) phases.start("documents");
-  if (isLost && (isTagged || uses === "model" || include.has("model"))) {
-    model.history.scores = await follow(scoreSample(prepared, collection!, isLost), phases.checkpoint);
-  }
-  const file = include.has("model") && (await import("./model/model_file.ts")).modelInBase64(model, modelBytes);
+  if (score && (isTagged || isKept)) prepared.model.history.scores = await follow(score(), phases.checkpoint);
   const { tags, answers } = await tagAndAsk(
     collection ? await withTypicalDocuments(topics, prepared, collection, context, meanLength) : topics,
     prepared,
@@ -95,6 +95,12 @@ export async function finishResult(
     { analyse, uses, isListed },
     context,
   );
+  const ofLearned = input && tags && draft.collection
+    ? await follow(tag(prepared, draft.collection, runtime, false), phases.checkpoint)
+    : tags;
+  const { history, fields } = conclude(ofLearned && tallyOf(ofLearned), isKept);
+  const model = { ...prepared.model, history: { ...prepared.model.history, ...history } };
+  const file = include.has("model") && (await import("./model/model_file.ts")).modelInBase64(model, modelBytes);
   const result: MineResult = {
     ...answers,
     ...include.has("matrix") &&

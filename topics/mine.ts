@@ -1,3 +1,5 @@
+import { plural } from "../core/errors.ts";
+import { toDocuments } from "../corpus/text/documents.ts";
 import { planAnalyses, withMetadata } from "./ask/analyses.ts";
 import type { Context } from "./context.ts";
 import { countCorpus } from "./dataset/corpus.ts";
@@ -8,6 +10,7 @@ import { fitChosenTopics, type FitProblem, fitTopics, poseProblem } from "./lear
 import type { Recipe } from "./recipe.ts";
 import type { FitOptions } from "./request/options.ts";
 import type { MineRequest } from "./request/request.ts";
+import { unreadRows } from "./unread_rows.ts";
 
 /** What only Kedge's own command line, service and benchmark know about a fit. */
 export interface MineExtras extends Omit<Extras, "analyse"> {
@@ -22,19 +25,31 @@ export async function mineTopics(
   { recipe, ...extras }: MineExtras = {},
 ): Promise<Finished> {
   const { runtime, warnings } = context;
-  const request = await withMetadata(given, context);
-  const corpus = await countCorpus(request, context);
+  const documents = given.documents && toDocuments(given.documents, runtime.limits);
+  const request = await withMetadata({ ...given, documents }, context);
+  // Files of many rows can overlap.
+  const files = documents?.fileStarts.length ?? 0;
+  const { unread = documents && { documents }, known = 0 } = files > 1 && files < documents!.length
+    ? unreadRows({ documents }, runtime)
+    : {};
+  const corpus = await countCorpus(known > 0 ? { ...request, ...unread } : request, context);
   const placeOfWarnings = warnings.length;
   const poseFor = (topics: FitOptions["topics"]): FitProblem => {
     const dataset = prepareDataset(corpus, { ...request, topics }, context, extras.source?.textColumn);
     return poseProblem(dataset, request, runtime, recipe);
   };
   const problem = poseFor(request.topics);
-  const analyse = await planAnalyses(problem.dataset.collection?.documents, request, context);
+  const analyse = await planAnalyses(request.documents, request, context);
   const fitted = request.topics === "auto"
     ? await fitChosenTopics(problem, poseFor, request, context)
     : await fitTopics(problem, request.topics, request, context);
   // Only now is it known which trimming they are to be about.
   warnings.splice(placeOfWarnings, 0, ...fitted.problem.warnings);
-  return await finishResult(describeFit(fitted, request, context), request, context, { ...extras, analyse });
+  const draft = describeFit(fitted, request, context, unread);
+  if (known > 0) {
+    draft.input = await draft.prepared.read(request, { ...context, warnings: [] });
+    const message = `Found ${plural(known, "row")} in more than one file; each was learned once, and all are tagged`;
+    warnings.push({ code: "repeated-documents", message });
+  }
+  return await finishResult(draft, request, context, { ...extras, analyse });
 }

@@ -5,21 +5,19 @@
 export type Recipe = typeof DOCUMENT_RECIPE;
 
 export const DOCUMENT_RECIPE = {
-  // The embedding.
+  // The subspace.
   /** A count is damped once it passes this many times what the word's frequency predicts. */
   burstBar: 8,
   /** Whether a document weighs in Q by its length, and not the same as every other. Short ones are mostly noise. */
   weighsTokens: true,
   /** Whether Q is scaled to even out the noise of frequent and rare words. */
   scalesWords: true,
-  /** Steps of subspace iteration, where they can be shifted. Refinement makes up for a rough embedding. */
+  /** Steps of subspace iteration, where they can be shifted. Refinement makes up for a rough subspace. */
   products: 8,
 
   // The start.
-  /** As an anchor, a word counts half when it has this share of an average topic's tokens. */
+  /** As an anchor, a word counts half when it has this share of an average topic's tokens, times the misfit. */
   halfTrust: 0.02,
-  /** Only this much of that share is for chance. The rest is for the quirks of real text, and fades with the misfit. */
-  ofChance: 0.2,
   /**
    * The fainter the last dimension is beside the first, the more uses a word needs for its point to rise above the noise.
    * This matters where documents mix many topics. It raises the share to at most twice `halfTrust`.
@@ -35,10 +33,8 @@ export const DOCUMENT_RECIPE = {
   spareTopics: 3,
 
   // The schedule of passes.
-  /** The fewest passes that find the documents' topics before the topics may change. */
+  /** The passes that find the documents' topics before the topics may change. */
   openingPasses: 3,
-  /** There are this many times as many where the model fits, since rough documents would spoil a good start. */
-  openingFactor: 8,
   /** The priors change slowly, and setting them costs a GPU a round trip. */
   passesPerRound: 4,
   /** The most rounds. Real corpora settle in a few, and a fit that has not by then says so. */
@@ -57,8 +53,6 @@ export const DOCUMENT_RECIPE = {
   scarceTokens: 20,
   /** The most pseudo-counts that a word gets in each topic while refining. They keep rare words from making topics. */
   wordPrior: 0.35,
-  /** That of the last pass. It is weaker, since that pass measures topics and no longer shapes them. */
-  lastWordPrior: 0.05,
   /** A topic's word prior adds up to at most this many times its own counts. More would starve a small topic. */
   wordPriorRatio: 1.5,
   /** What a word is given in every topic at the end, in counts, so that none is impossible. */
@@ -67,20 +61,12 @@ export const DOCUMENT_RECIPE = {
   // What a pass believes of documents.
   /** Taken off each of a document's topics where the model fits, so that traces of absent ones do not pull topics apart. */
   discount: 0.5,
-  /** Whether the prior over a document's topics follows the corpus. */
-  learnsPrior: true,
-  /** Estimated shares are less pure than true ones, so that prior gets only this much of the strength that they show. */
-  priorStrengthFactor: 0.5,
-  /** With no strength, a topic that a document has lost could never come back to it. */
-  leastPriorStrength: 0.01,
-  /** This share of that prior is even, so that a rare topic can grow. */
-  evenShare: 0.1,
+  /** The pseudo-counts that a document gets in all topics together. */
+  documentPrior: 0.5,
   /** The share of each document that is credited to the most widespread topics, where common words then gather. */
   generalShare: 0.05,
   /** The higher this is, the fewer topics divide the general share. */
   generalPower: 4,
-  /** Documents this short have no words to spare for a general topic. */
-  shortLength: 10,
   /**
    * From this many topics on, a document loses for good each one that has less of it than a part of an even share. A
    * pass then takes time only for the few that are left. Where the model fits, such traces are noise, and the part rises.
@@ -91,8 +77,6 @@ export const DOCUMENT_RECIPE = {
   clustering: {
     /** The most tokens in the document of an average token. Longer ones have general words, which belong in no cluster. */
     longest: 14,
-    /** With a lower misfit, the documents are the very mixes that the ordinary passes assume. */
-    leastMisfit: 0.25,
     /** With fewer, a word's other documents say too little of it. */
     fewestDocuments: 100,
     /**
@@ -114,9 +98,8 @@ export const DOCUMENT_RECIPE = {
     loosening: {
       /** The more words a document has, the longer they hold one another in its topic. */
       passesPerToken: 0.5,
-      /** The pseudo-counts that a document gets in all, and at most for each topic. */
+      /** The pseudo-counts that a document gets in all. */
       strength: 3,
-      mostForTopic: 0.3,
       leaveOut: 0.8,
     },
   },
@@ -152,7 +135,7 @@ export const DOCUMENT_RECIPE = {
      */
     check: { clearMisfit: 0.5, lastShare: 0.1, borneOut: 0.5, growth: 4 },
     /** The passes over the whole, which starts with each word as if `doubt` more of its uses had told nothing. */
-    onWhole: { doubt: 1, openingPasses: 3, openingFactor: 1, passesPerRound: 2, tolerance: 0.06, momentum: 0.5 },
+    onWhole: { doubt: 1, passesPerRound: 2, tolerance: 0.06, momentum: 0.5 },
     /** They drop traces from this many topics on. With fewer, going over all of them is as quick. */
     tracesFrom: 32,
     /** About how many passes those are beside the part's, for the progress bar. */
@@ -190,7 +173,6 @@ export const DOCUMENT_RECIPE = {
 export const MATRIX_RECIPE: Recipe = {
   ...DOCUMENT_RECIPE,
   halfTrust: 0.4,
-  ofChance: 1,
   usesPerFaintness: 0,
   leastTrust: 0,
   tolerance: 0.02,
@@ -253,6 +235,54 @@ export const SEED_PLACING = {
   doubt: 0.7,
   /** Where the user draws the whole map, a steered topic may have so many times that size. */
   steered: 3.5,
+};
+
+/** How an update learns a batch. `docs/method.md` sets out the steps. */
+export const UPDATE = {
+  /** The old counts were divided when less was known, so they have only this much say in how a word is divided. */
+  pastWeight: 0.4,
+  /** The old counts already hold common words in place. More of a prior would starve the small topics, batch by batch. */
+  recipe: { generalShare: 0, wordPriorRatio: 0.3, momentum: 0 },
+};
+
+export const NEW_TOPICS = {
+  /** A word surges if it is this many times as frequent as the old topics explain. */
+  ratio: 3,
+  /** The chance that any word of a batch with nothing new has an evidence of 1. */
+  chance: 0.05,
+  /** A word that the model lacks may have been in this many documents of any batch like this one. */
+  unseen: 0.5,
+  /** Candidates are fitted to the rows that have this share of words with a `hint` of evidence. */
+  novelRow: 0.04,
+  hint: 0.3,
+  /** There are up to so many. At this cosine, two are of one subject. */
+  most: 12,
+  alike: 0.3,
+  /** A new topic has this many documents, and this share of what an average topic has of the batch. */
+  fewestDocuments: 5,
+  leastSize: 0.1,
+  /** Of the uses of its likeliest `words`, this share is of words that the batch has `timesEver` as often as all before it. */
+  ownShare: 0.2,
+  words: 20,
+  timesEver: 1.5,
+};
+
+export const SKETCH = {
+  /** These keep any one document, and any word of a few, from being read out of a sketch. */
+  fewestInPool: 3,
+  fewestWithWord: 5,
+  /** A pool counts as less alike by this power of its size, which keeps pools small. */
+  sizePower: 0.5,
+  /** Like pools are looked for among so many on either side of those that have a word, so that time stays linear. */
+  reach: 128,
+  /** Anchors are picked again once a model has read this many times the tokens that they were picked from. */
+  growth: 3,
+  /** Those that were picked from more tokens than this stay, and need no sketch. */
+  mostPicked: 150_000,
+  /** So do those of a model that has read this many with no chance to pick them again. */
+  mostTokens: 900_000,
+  /** The say that the old topics then have beside the sketch, in how a word is divided. */
+  oldWeight: 0.3,
 };
 
 /** How `topics: "auto"` chooses. `docs/method.md` sets out the rule. */

@@ -245,7 +245,7 @@ const noTopicSchema = z.object({
   share: number,
 });
 
-/** A topic's share of the model's earlier documents, and of the new ones. */
+/** The share of the model's earlier rows that had a topic, and of the new ones. */
 export type Shift = z.infer<typeof shiftSchema>;
 const shiftSchema = z.object({
   topic: whole,
@@ -257,8 +257,12 @@ const shiftSchema = z.object({
 /** What an update found. */
 export type Changes = z.infer<typeof changesSchema>;
 const changesSchema = z.object({
+  /** How many rows it only tagged, since the model had read them before. */
+  known: whole,
   /** The ids of the topics that it added. */
   newTopics: z.array(whole),
+  /** Where it picked the anchors again: the topics that are now about something else. */
+  renamed: z.array(z.object({ topic: whole, name: string, was: string })),
   /** By falling gain. */
   grew: z.array(shiftSchema),
   /** By falling loss. */
@@ -284,17 +288,18 @@ const diagnosticsSchema = z.extend(sizeSchema, {
   backend: string,
   /** The adapter's name, on `gpu`. */
   adapter: z.optional(string),
-  solver: string,
+  /** This and the four figures of the simplex problems are absent after an update. */
+  solver: z.optional(string),
   /** Whether the simplex problems, the refinement and the documents' shares all settled. A warning says which did not. */
-  converged: z.boolean(),
+  converged: z.optional(z.boolean()),
   /** Over all words. */
-  iterations: whole,
+  iterations: z.optional(whole),
   /** The words that `eg` left unconverged, and the active set finished. */
-  finishedByActiveSet: whole,
+  finishedByActiveSet: z.optional(whole),
   /** The largest |Σx − 1| over the words. */
-  maxSimplexError: number,
+  maxSimplexError: z.optional(number),
   /** The largest bound, over the words, on the distance from the optimal value. */
-  maxGap: number,
+  maxGap: z.optional(number),
   /** For `refined`: how many times it went over the counts to refine the topics. */
   passes: z.optional(whole),
   /** Present when words were trimmed. */

@@ -19,7 +19,7 @@ const WITHOUT: Record<string, Partial<Recipe>> = {
   "clustering": { clustering: { ...DOCUMENT_RECIPE.clustering, longest: 0 } },
   "leaving out": { leavesOut: false },
   "the discount": { discount: 0 },
-  "the learnt topic prior": { learnsPrior: false },
+  "a weaker word prior in small topics": { wordPriorRatio: Infinity },
   "the strong word prior": { wordPrior: 0.01 },
   "general topics": { generalShare: 0 },
   "momentum": { momentum: 0 },

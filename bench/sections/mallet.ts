@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type DenseMatrix, normalize, rowOf, transposeDense } from "../../solvers/matrix/dense.ts";
-import { matchedScores, overlaps } from "../../solvers/matrix/matching.ts";
+import { matchColumns, overlaps } from "../../solvers/matrix/matching.ts";
 import { kedge } from "../contenders.ts";
 import { readCorpus, trainingPart, usualTopics, writeCorpus } from "../corpora.ts";
 import { countTexts } from "../counted_texts.ts";
@@ -44,7 +44,8 @@ export function likeness(first: DenseMatrix, second: DenseMatrix): number {
     for (let topic = 0; topic < shares.rows; topic++) normalize(rowOf(shares, topic));
     return transposeDense(shares);
   });
-  return mean(Array.from(matchedScores(overlaps(a, b))));
+  const shared = overlaps(a, b);
+  return mean(matchColumns(shared).map((match, topic) => match < 0 ? 0 : shared.values[topic * shared.cols + match]));
 }
 
 export async function compareWithMallet(setting: Setting): Promise<void> {

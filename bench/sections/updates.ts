@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { mine, type MineResult, update } from "../../mod.ts";
-import { sliceRows } from "../../solvers/matrix/sparse.ts";
+import { selectSparseRows } from "../../solvers/matrix/sparse.ts";
 import { asInput, readCorpus, trainingPart, type UciFile, usualTopics } from "../corpora.ts";
 import { leaveOut, shuffled } from "../left_out.ts";
-import { score } from "../scores.ts";
+import { mean, score } from "../scores.ts";
 import type { Setting } from "../section.ts";
 import { printTable } from "../table.ts";
 import { readTexts, type TextCorpus } from "../texts.ts";
@@ -23,16 +23,15 @@ export async function judgeUpdates({ corpora, texts, topics }: Setting): Promise
   const header = [
     "",
     "topics",
-    "perplexity",
-    "of one fit",
-    "ratio",
+    "perplexity ratio",
     "NPMI",
     "of one fit",
-    "first update, s",
-    "last update, s",
+    "an update, s",
+    "topics, if sorted",
+    "after half",
   ];
   if (rows.length > 0) {
-    printTable(`A fit of the first of ${BATCHES} batches, updated with each of the others`, header, rows);
+    printTable(`A fit of one of ${BATCHES} random batches, updated with each of the others`, header, rows);
   }
 }
 
@@ -64,25 +63,38 @@ async function leaveEachOut(corpus: TextCorpus, topics: number): Promise<void> {
 async function updateInTurn(file: UciFile, topics: number): Promise<string[]> {
   const corpus = readCorpus(file);
   const counts = trainingPart(corpus.counts);
+  const order = shuffled([...Array(counts.rows).keys()]);
   const options = { backend: "cpu", include: ["model", "matrix"] } as const;
-  const batchAt = (at: number): ReturnType<typeof asInput> =>
-    asInput(sliceRows(counts, Math.floor(at * counts.rows / BATCHES), Math.floor((at + 1) * counts.rows / BATCHES)));
-  let result = await mine({ counts: batchAt(0), topics, ...options });
   const seconds: number[] = [];
-  for (let at = 1; at < BATCHES; at++) {
-    result = await update({ model: result.model!, counts: batchAt(at), ...options });
-    seconds.push(result.diagnostics.timingsMs.total / 1000);
+  /** Fits the first `fitted` batches. Many files are sorted by subject, so the rest come a few subjects at a time if `isSorted`. */
+  async function learn(fitted: number, isSorted: boolean): Promise<MineResult> {
+    const startOf = (batch: number): number => Math.floor(batch * counts.rows / BATCHES);
+    const rows = isSorted
+      ? [...order.slice(0, startOf(fitted)), ...order.slice(startOf(fitted)).sort((a, b) => a - b)]
+      : order;
+    const batches = (from: number, to: number): ReturnType<typeof asInput> =>
+      asInput(selectSparseRows(counts, rows.slice(startOf(from), startOf(to))));
+    let result = await mine({ counts: batches(0, fitted), topics, ...options });
+    for (let at = fitted; at < BATCHES; at++) {
+      result = await update({ model: result.model!, counts: batches(at, at + 1), ...options });
+      if (!isSorted) seconds.push(result.diagnostics.timingsMs.total / 1000);
+    }
+    return result;
   }
-  const whole = await mine({ counts: asInput(counts), topics: result.topics.length, ...options });
-  const [updated, once] = [result, whole].map(({ topicWord }: MineResult) =>
-    score(corpus, { rows: topicWord!.length, cols: counts.cols, values: Float64Array.from(topicWord!.flat()) })
+  const [result, whole] = [await learn(1, false), await learn(BATCHES, false)];
+  const [updated, once] = [result, whole].map(({ topicWord }) =>
+    score({ counts: corpus.counts }, {
+      rows: topicWord!.length,
+      cols: counts.cols,
+      values: Float64Array.from(topicWord!.flat()),
+    })
   );
   return [
     file.name,
     `${topics} to ${result.topics.length}`,
-    ...[updated, once].map(({ perplexity }) => perplexity.toFixed(0)),
     (updated.perplexity / once.perplexity).toFixed(3),
     ...[updated, once].map(({ npmi }) => npmi.toFixed(3)),
-    ...[seconds[0], seconds.at(-1)!].map((time) => time.toFixed(2)),
+    mean(seconds).toFixed(2),
+    ...[await learn(1, true), await learn(BATCHES / 2, true)].map(({ topics }) => String(topics.length)),
   ];
 }

@@ -5,7 +5,7 @@ import type { Source } from "../../corpus/formats/parser.ts";
 import { isShaky, SHAKY_MEANING } from "../../topics/ask/shaky.ts";
 import { formatNoTopic } from "../../topics/describe/no_topic_text.ts";
 import { formatSetAside } from "../../topics/describe/set_aside_text.ts";
-import type { MineResult, Size, TextReport, Topic } from "../../topics/result.ts";
+import type { Diagnostics, MineResult, Size, TextReport, Topic } from "../../topics/result.ts";
 import { inFlagTerms } from "../flags/tables.ts";
 import { printNote } from "../io/files.ts";
 import type { Output } from "../io/outputs.ts";
@@ -59,21 +59,24 @@ export interface Around {
   writeMs: number;
 }
 
+function formatSimplex({ iterations, maxGap, maxSimplexError, finishedByActiveSet }: Required<Diagnostics>): string {
+  return `  ${plural(iterations, "iteration")}, largest gap ${maxGap.toExponential(1)}, largest simplex error ` +
+    `${maxSimplexError.toExponential(1)}${
+      finishedByActiveSet ? `, ${finishedByActiveSet} finished by the active set` : ""
+    }`;
+}
+
 /** A few lines on what ran, for standard error. */
 export function formatDiagnostics(
   { topics, selection, noTopic, changes, diagnostics }: MineResult,
   { startMs, writeMs }: Around,
 ): string[] {
-  const { method, backend, adapter, solver, beforeTrimming, iterations, maxGap, maxSimplexError } = diagnostics;
+  const { method, backend, adapter, solver, beforeTrimming } = diagnostics;
   const { total: _total, fit: _fit, ...ofJob } = diagnostics.timingsMs;
   const phases = { start: startMs, ...ofJob, write: writeMs };
   const total = Object.values(phases).reduce((a, b) => a + b);
   const sizeOf = ({ documents, words, nonZeros }: Size): string =>
     `${documents === null ? "" : `${plural(documents, "document")}, `}${plural(words, "word")}, ${nonZeros} non-zeros`;
-  const finished = diagnostics.finishedByActiveSet;
-  const simplex =
-    `  ${plural(iterations, "iteration")}, largest gap ${maxGap.toExponential(1)}, largest simplex error ` +
-    `${maxSimplexError.toExponential(1)}${finished > 0 ? `, ${finished} finished by the active set` : ""}`;
   return [
     ...formatSource(diagnostics.input),
     ...formatText(diagnostics.text, changes !== undefined),
@@ -84,7 +87,7 @@ export function formatDiagnostics(
     } s: ${method} on ${backend}` +
     `${adapter ? ` (${adapter})` : ""}${changes ? "" : `, solver ${solver}`}`,
     `  ${Object.entries(phases).map(([phase, ms]) => `${phase} ${Math.round(ms)} ms`).join(", ")}`,
-    ...changes ? [] : [simplex],
+    ...solver ? [formatSimplex(diagnostics as Required<Diagnostics>)] : [],
     ...diagnostics.passes ? [`  ${diagnostics.passes} refining passes`] : [],
     ...noTopic?.documents ? [formatNoTopic(noTopic)] : [],
   ];

@@ -17,6 +17,8 @@ export class Documents {
   /** Undefined where a document was given none. */
   readonly ids: (string | undefined)[] = [];
   metadata: (Metadata | undefined)[] = [];
+  /** The first document of each file that they were read from. */
+  readonly fileStarts: number[] = [];
   /** Whether any document came as text, and not as tokens. */
   hasText = false;
   /** Whether any text may hold HTML. */
@@ -78,9 +80,9 @@ export class Documents {
     if (changed) this.#changedCells[last] = changed;
   }
 
-  /** Adds the documents of another list, with their rows. */
-  append(other: Documents): void {
-    for (let document = 0; document < other.length; document++) {
+  /** Adds the documents of another list, or some of them, with their rows. */
+  append(other: Documents, chosen: Iterable<number> = other.ids.keys()): void {
+    for (const document of chosen) {
       const content = other.isText(document) ? { text: other.text(document) } : { tokens: other.tokens(document) };
       const [layout, row] = [other.#layoutOf(document), other.row(document)];
       this.add(

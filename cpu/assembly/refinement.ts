@@ -66,7 +66,7 @@ export function prepareRows(
   }
 }
 
-/** `out` gets three rows: the totals, the reach and the purity. */
+/** `out` gets two rows: the totals and the reach. */
 export function tallyRows(
   sums: usize,
   lengths: usize,
@@ -77,16 +77,15 @@ export function tallyRows(
   to: usize,
 ): void {
   const stride = width << 2;
-  memory.fill(out, 0, 3 * stride);
+  memory.fill(out, 0, 2 * stride);
   for (let row = from; row < to; row++) {
     const n = load<f32>(lengths + (row << 2));
     if (n == 0) continue;
-    const length = f32x4.splat(n), even = f32x4.splat(n / topics), inverse = f32x4.splat(1 / n);
+    const length = f32x4.splat(n), even = f32x4.splat(n / topics);
     for (let byte: usize = 0; byte < stride; byte += 16) {
       const count = v128.load(sums + row * stride + byte);
       addTo(out + byte, count);
       addTo(out + stride + byte, f32x4.mul(length, f32x4.div(count, f32x4.add(count, even))));
-      addTo(out + 2 * stride + byte, f32x4.mul(count, f32x4.mul(count, inverse)));
     }
   }
 }

@@ -11,7 +11,7 @@ const BAND_ROWS = 256;
 /** Where the kernels find each of `vectors`, within a group of sixteen numbers for four topics. */
 const [COL_PRIOR, SCALE, ROW_FLOOR, ROW_BONUS] = [0, 4, 8, 12];
 
-export function pooledRefinement(host: Host, { shards, start, seedCredits }: RefinementProblem): Refinement {
+export function pooledRefinement(host: Host, { shards, earlier, start, seedCredits }: RefinementProblem): Refinement {
   const { arena, pool } = host;
   const { rows: words, cols: topics } = start;
   const width = 4 * Math.ceil(topics / 4);
@@ -21,12 +21,13 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
   const lists = lazy(() => arena.uint32(tallest * width));
   const [colSums, colInputs, before] = [0, 1, 2].map(() => arena.float32(words * width));
   const colBands = arena.float32(Math.ceil(words / BAND_ROWS) * 2 * width);
-  const rowBands = arena.float32(Math.ceil(tallest / BAND_ROWS) * 3 * width);
+  const rowBands = arena.float32(Math.ceil(tallest / BAND_ROWS) * 2 * width);
   const vectors = arena.float32(4 * width);
   const [starting, scales, floors] = [0, 1, 2].map(() => arena.float32(width));
   const colSizes = arena.float32(words);
   const scratch = host.scratchForThreads("float32", 4 * width);
   before.set(padRows(start, width, colSums));
+  const base = earlier && padRows(earlier, width, arena.float32(words * width));
   let moved: Float64Array = new Float64Array(topics);
 
   function setVector(slot: number, values: Float64Array): void {
@@ -38,6 +39,7 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
     setVector(COL_PRIOR, colPrior);
     const columns = [colSums, before, colInputs, vectors, momentum, Number(holdsColumns), width];
     pool.runInBands("prepareColumns", columns, words, BAND_ROWS, colBands, colSums.length);
+    if (base && !holdsColumns) colSums.set(base);
     for (const { col, topic, value } of seedCredits) colInputs[col * width + topic] += value;
     const sums = sumBands(colBands, 2 * width);
     moved = sums.subarray(width, width + topics);
@@ -105,11 +107,11 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
     run,
     cluster,
     tally() {
-      const sums = new Float64Array(3 * width);
+      const sums = new Float64Array(2 * width);
       for (const shard of striped) {
         shard.load("lengths", "rowSums");
         const { lengths, rowSums } = shard.arrays;
-        const bands = rowBands.subarray(0, Math.ceil(lengths.length / BAND_ROWS) * 3 * width);
+        const bands = rowBands.subarray(0, Math.ceil(lengths.length / BAND_ROWS) * 2 * width);
         pool.runInBands(
           "tallyRows",
           [rowSums, lengths, topics, width],
@@ -118,10 +120,10 @@ export function pooledRefinement(host: Host, { shards, start, seedCredits }: Ref
           bands,
           rowSums.length,
         );
-        sumBands(bands, 3 * width, sums);
+        sumBands(bands, 2 * width, sums);
       }
-      const [totals, reach, purity] = [0, 1, 2].map((part) => sums.subarray(part * width, part * width + topics));
-      return Promise.resolve({ totals, reach, purity, moved });
+      const [totals, reach] = [0, 1].map((part) => sums.subarray(part * width, part * width + topics));
+      return Promise.resolve({ totals, reach, moved });
     },
     read: () => Promise.resolve(leadingColumns(colSums, width, topics, start.values)),
     [Symbol.dispose]: () => host[Symbol.dispose](),

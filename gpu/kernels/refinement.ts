@@ -67,7 +67,7 @@ export const addSeedCredits = defineKernel({
   body: "if (thread < params.count) { inputs[places[thread]] += values[thread]; }",
 });
 
-/** A band sums the totals, the reach and the purity. */
+/** A band sums the totals and the reach. */
 export const tallyRows = defineKernel({
   name: "tallyRows",
   params: { rows: "u32", quads: "u32", topics: "f32" },
@@ -76,18 +76,15 @@ export const tallyRows = defineKernel({
   body: `${EACH_BAND}
     var total = vec4f();
     var reach = vec4f();
-    var purity = vec4f();
     for (var row = first; row < last; row++) {
       let n = lengths[row];
       if (n == 0.0) { continue; }
       let count = sums[row * params.quads + quad];
       total += count;
       reach += n * (count / (count + n / params.topics));
-      purity += count * (count / n);
     }
-    bands[3u * band * params.quads + quad] = total;
-    bands[(3u * band + 1u) * params.quads + quad] = reach;
-    bands[(3u * band + 2u) * params.quads + quad] = purity;`,
+    bands[2u * band * params.quads + quad] = total;
+    bands[(2u * band + 1u) * params.quads + quad] = reach;`,
 });
 
 /** out = keep · out + the sum of `count` bands, each `length` vec4s long. */

@@ -17,7 +17,8 @@ interface Side {
 type Operands = Block & Record<"quads" | "ownSide", number> & Record<"sides" | "own" | "other", GPUBuffer>;
 
 /** A pass weighs each entry once. WGSL has no atomics on floats, so its shares are summed by row for M, and by column for N. */
-export function deviceRefinement(workspace: Workspace, { shards, start, seedCredits }: RefinementProblem): Refinement {
+export function deviceRefinement(workspace: Workspace, problem: RefinementProblem): Refinement {
+  const { shards, earlier, start, seedCredits } = problem;
   const topics = start.cols;
   const quads = Math.ceil(topics / 4);
   const width = 4 * quads;
@@ -42,6 +43,7 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
   };
   const before = tilesBetween(workspace, colCuts, width);
   before.forEach(({ buffer }, i) => workspace.copy(cols.sums[i].buffer, buffer));
+  const base = earlier && tilesBetween(workspace, colCuts, width, padRows(earlier, width, startingCols.slice()));
   const colSizes = tilesBetween(workspace, colCuts, 1);
   const rowLengths = tilesBetween(workspace, rowCuts, 1, lengths);
   rows.sums.forEach(({ buffer: sums, rows }, i) =>
@@ -51,8 +53,8 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
   const mostCells = byRow.reduce((most, { count }) => Math.max(most, count), 0);
   const [factors, colFactors] = [0, 1].map(() => workspace.allocate(2 * mostCells));
   const bandsIn = ({ rows }: Tile): number => Math.ceil(rows / kernels.BAND_ROWS);
-  const bands = workspace.allocate(3 * width * Math.max(...[...rows.sums, ...cols.sums].map(bandsIn)));
-  const [priors, sides, colTotals, rowTotals] = [3, 4, 2, 3].map((count) => workspace.allocate(count * width));
+  const bands = workspace.allocate(2 * width * Math.max(...[...rows.sums, ...cols.sums].map(bandsIn)));
+  const [priors, sides, colTotals, rowTotals] = [3, 4, 2, 2].map((count) => workspace.allocate(count * width));
 
   const tileCredits = cols.inputs.map(({ firstRow, rows }) => {
     const own = seedCredits.filter(({ col }) => col >= firstRow && col < firstRow + rows);
@@ -63,16 +65,10 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
     };
   });
 
-  /** Adds up the `count` rows that each band of a tile has written. */
-  function addBands(tile: Tile, count: number, out: GPUBuffer): void {
-    const length = count * quads;
-    workspace.run(kernels.addBands, length, {
-      count: bandsIn(tile),
-      length,
-      keep: Number(tile.firstRow > 0),
-      bands,
-      out,
-    });
+  /** Adds up the two rows that each band of a tile has written. */
+  function addBands(tile: Tile, out: GPUBuffer): void {
+    const [length, keep] = [2 * quads, Number(tile.firstRow > 0)];
+    workspace.run(kernels.addBands, length, { count: bandsIn(tile), length, keep, bands, out });
   }
 
   const operandsOf = (block: Block, { ownSide, inputs }: Side, opposite: Side): Operands => (
@@ -99,7 +95,8 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
       const arrays = { sums: tile.buffer, before: before[i].buffer, inputs: cols.inputs[i].buffer, priors, bands };
       const sizes = { rows: tile.rows, quads, momentum: pass.momentum, keep: pass.holdsColumns ? 1 : 0 };
       workspace.run(kernels.prepareColumns, bandsIn(tile) * quads, { ...arrays, ...sizes });
-      addBands(tile, 2, colTotals);
+      addBands(tile, colTotals);
+      if (base && !pass.holdsColumns) workspace.copy(base[i].buffer, tile.buffer);
       workspace.run(kernels.addSeedCredits, tileCredits[i].count, { ...tileCredits[i], inputs: arrays.inputs });
     });
   }
@@ -169,12 +166,12 @@ export function deviceRefinement(workspace: Workspace, { shards, start, seedCred
       rows.sums.forEach((tile, i) => {
         const arrays = { sums: tile.buffer, lengths: rowLengths[i].buffer, bands };
         workspace.run(kernels.tallyRows, bandsIn(tile) * quads, { ...arrays, rows: tile.rows, quads, topics });
-        addBands(tile, 3, rowTotals);
+        addBands(tile, rowTotals);
       });
       const [ofRows, ofCols] = await workspace.read(rowTotals, colTotals);
       const rowAt = (bytes: ArrayBuffer, row: number): Float64Array =>
         new Float64Array(new Float32Array(bytes, 4 * row * width, topics));
-      return { totals: rowAt(ofRows, 0), reach: rowAt(ofRows, 1), purity: rowAt(ofRows, 2), moved: rowAt(ofCols, 1) };
+      return { totals: rowAt(ofRows, 0), reach: rowAt(ofRows, 1), moved: rowAt(ofCols, 1) };
     },
     read: () => readTiles(workspace, cols.sums, topics),
     [Symbol.dispose]: () => workspace[Symbol.dispose](),

@@ -24,6 +24,10 @@ export function rowOf({ cols, values }: DenseMatrix, row: number): Float64Array 
   return values.subarray(row * cols, (row + 1) * cols);
 }
 
+export function columnOf({ rows, cols, values }: DenseMatrix, col: number): Float64Array {
+  return new Float64Array(rows).map((_, row) => values[row * cols + col]);
+}
+
 export function selectRows(
   matrix: DenseMatrix,
   rows: readonly number[],
@@ -117,6 +121,11 @@ export function dot(a: Float64Array, b: Float64Array): number {
   let total = 0;
   for (let i = 0; i < a.length; i++) total += a[i] * b[i];
   return total;
+}
+
+/** Adds `factor` times `values` to `target`. */
+export function addScaled(target: Float64Array, values: Float64Array, factor: number): void {
+  for (let at = 0; at < target.length; at++) target[at] += factor * values[at];
 }
 
 export function sum(vector: Float64Array): number {

@@ -17,15 +17,15 @@ export function overlaps(a: DenseMatrix, b: DenseMatrix, least = 0): DenseMatrix
   return shared;
 }
 
-/** Pairs rows with columns, the highest scores first. Returns each row's score, or 0 if no column is left for it. */
-export function matchedScores({ rows, cols, values }: DenseMatrix): Float64Array {
-  const scores = new Float64Array(rows);
-  const [isRowTaken, isColTaken] = [new Uint8Array(rows), new Uint8Array(cols)];
+/** Pairs rows with columns, the highest scores first. Returns each row's column, or −1 if none is left for it. */
+export function matchColumns({ rows, cols, values }: DenseMatrix): number[] {
+  const matches = Array<number>(rows).fill(-1);
+  const isTaken = new Uint8Array(cols);
   for (const pair of Uint32Array.from(values.keys()).sort((a, b) => values[b] - values[a])) {
     const [row, col] = [Math.floor(pair / cols), pair % cols];
-    if (isRowTaken[row] || isColTaken[col]) continue;
-    isRowTaken[row] = isColTaken[col] = 1;
-    scores[row] = values[pair];
+    if (matches[row] >= 0 || isTaken[col]) continue;
+    matches[row] = col;
+    isTaken[col] = 1;
   }
-  return scores;
+  return matches;
 }

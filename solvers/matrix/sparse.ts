@@ -147,6 +147,11 @@ export function renumberColumns(matrix: SparseMatrix, numbers: Int32Array, cols:
   return { rows: matrix.rows, cols, offsets, indices: indices.subarray(0, kept), values: values.subarray(0, kept) };
 }
 
+/** The same for `numbers` in any order. Columns that get one number are added up. */
+export function reorderColumns(matrix: SparseMatrix, numbers: Int32Array, cols: number): SparseMatrix {
+  return fromEntries(matrix.rows, cols, toEntries(renumberColumns(matrix, numbers, cols)));
+}
+
 export function withoutEmptyRows(matrix: SparseMatrix): SparseMatrix {
   const offsets = matrix.offsets.filter((offset, row, all) => row === 0 || offset > all[row - 1]);
   return { ...matrix, rows: offsets.length - 1, offsets };

@@ -2,7 +2,7 @@ import { type DenseMatrix, normalize, rowOf, sum, zeros } from "../matrix/dense.
 import { stackRows } from "../matrix/sparse.ts";
 import type { ClusterPass, Pass, Refinement, RefinementProblem } from "../refinement/pass.ts";
 
-export function referenceRefinement({ shards, start, seedCredits }: RefinementProblem): Refinement {
+export function referenceRefinement({ shards, earlier, start, seedCredits }: RefinementProblem): Refinement {
   const counts = stackRows(shards, shards.rows, shards.nonZeros);
   const [damped, lengths] = (["damped", "lengths"] as const).map((name) =>
     Array.from(shards, (shard) => [...shard[name]]).flat()
@@ -13,7 +13,7 @@ export function referenceRefinement({ shards, start, seedCredits }: RefinementPr
   let before = start;
   let moved: Float64Array = new Float64Array(topics);
 
-  /** Returns N′ with its credits, and the topics' totals. M and N start again from zero. */
+  /** Returns N′ with its credits, and the topics' totals. M starts again from zero, and N from the earlier counts. */
   function startPass({ momentum, colPrior }: Pass | ClusterPass): { cols: DenseMatrix; totals: Float64Array } {
     const change = mapCells(byCol, (count, col, topic) => count - before.values[col * topics + topic]);
     moved = sumColumns(change, Math.abs);
@@ -21,6 +21,7 @@ export function referenceRefinement({ shards, start, seedCredits }: RefinementPr
     const totals = sumColumns(cols, (count, _, topic) => count + colPrior[topic]);
     for (const { col, topic, value } of seedCredits) cols.values[col * topics + topic] += value;
     [before, byCol, byRow] = [byCol, zeros(counts.cols, topics), zeros(counts.rows, topics)];
+    byCol.values.set(earlier?.values ?? []);
     return { cols, totals };
   }
 
@@ -89,7 +90,6 @@ export function referenceRefinement({ shards, start, seedCredits }: RefinementPr
       Promise.resolve({
         totals: sumColumns(byRow, (count) => count),
         reach: sumColumns(byRow, (count, row) => count && lengths[row] * count / (count + lengths[row] / topics)),
-        purity: sumColumns(byRow, (count, row) => count && count * count / lengths[row]),
         moved,
       }),
     read: () => Promise.resolve(byCol),

@@ -20,7 +20,9 @@ export interface DampedShard extends SparseMatrix {
 /** A matrix of counts, each to be divided among topics. */
 export interface RefinementProblem {
   shards: Sharded<DampedShard>;
-  /** Columns by topics: how each column's damped values start out divided. */
+  /** Columns by topics: counts that are there already, from other rows. They are part of N after every pass. */
+  earlier?: DenseMatrix;
+  /** N before the first pass. */
   start: DenseMatrix;
   /** No two are in one place. */
   seedCredits: SeedCredit[];
@@ -78,8 +80,6 @@ export interface Tallies {
   totals: Float64Array;
   /** Σ n · M / (M + n / k): about the total length of the rows in which the topic has its even share or more. */
   reach: Float64Array;
-  /** Σ M² / n */
-  purity: Float64Array;
   /** Σ |N − N before|, for the pass before the last. */
   moved: Float64Array;
 }

@@ -53,10 +53,22 @@ backendTest("one pass gives the shares worked out by hand", async (open) => {
     const refinement = backend.loadRefinement(copyOf(problem));
     refinement.run(passOf(2, changes));
     assertClose(nested(await refinement.read()), [wanted, [0, 0]], 1e-6, JSON.stringify(changes));
-    const { totals, reach, purity } = await refinement.tally();
-    const byHand = [wanted, wanted.map((count) => 2 * count / (count + 1)), wanted.map((count) => count ** 2 / 2)];
-    assertClose([totals, reach, purity], byHand, 1e-5, "tallies");
+    const { totals, reach } = await refinement.tally();
+    const byHand = [wanted, wanted.map((count) => 2 * count / (count + 1))];
+    assertClose([totals, reach], byHand, 1e-5, "tallies");
   }
+});
+
+backendTest("earlier counts have their say in every pass, and stay as they are", async (open) => {
+  // The rows are empty of the second word, so only the earlier counts can keep it.
+  const problem = { ...problemOf(entriesOf([[4, 0]]), [[1, 1], [2, 7]]), earlier: dense([[1, 0], [2, 7]]) };
+  using backend = await open();
+  const refinement = backend.loadRefinement(problem);
+  refinement.run(passOf(2));
+  refinement.run(passOf(2));
+  const [a, b] = scaledToOne([2 * 2 / 5, 2 * 2 / 10]).map((share) => 2 * share);
+  const [c, d] = scaledToOne([(a + 1) * (a + 2) / (a + 5), (b + 1) * (b + 1) / (b + 9)]).map((share) => 2 * share);
+  assertClose(nested(await refinement.read()), [[1 + c, d], [2, 7]], 1e-5);
 });
 
 backendTest("a cluster pass gives the chances worked out by hand", async (open) => {
@@ -91,6 +103,7 @@ async function assertMatchesReference(open, random, counts, topics) {
     0,
     topics,
   );
+  if (topics % 2 === 0) problem.earlier = { ...problem.start, values: problem.start.values.map((count) => count / 2) };
   const drawn = (scale) => Float64Array.from(range(topics, () => scale * (0.1 + random())));
   const priors = () => ({ rowPrior: drawn(0.1), rowBonus: drawn(0.01), colPrior: drawn(0.3) });
   const passes = [
@@ -114,7 +127,13 @@ async function assertMatchesReference(open, random, counts, topics) {
     values.forEach((value, i) => assertClose(found[name][i], value, 2e-4 * (1 + value), `${name}[${i}]`));
   }
   const tokens = total(counts.values);
-  assertClose([total(found.columns), total(found.totals)], [tokens, tokens], 1e-5 * tokens, "no count is lost");
+  const earlier = total(problem.earlier?.values ?? []);
+  assertClose(
+    [total(found.columns) - earlier, total(found.totals)],
+    [tokens, tokens],
+    1e-5 * tokens,
+    "no count is lost",
+  );
 }
 
 backendTest(

@@ -28,7 +28,7 @@ export function tempFolder(files = {}) {
 /** Runs a task as a user would from the folder `cwd`. */
 const task = (name) => (args, options) =>
   runDeno(["task", "-q", "-c", join(ROOT, "deno.json"), name, ...args], options);
-export const runMine = task("mine"), runInfer = task("infer");
+export const runMine = task("mine"), runInfer = task("infer"), runUpdate = task("update");
 
 export const runDeno = (args, options) => runProgram(Deno.execPath(), args, options);
 

@@ -31,5 +31,5 @@ export const countOf = ({ topics }, { dataset, seeded }) =>
 export async function fitOn(backend, request) {
   const problem = await problemOf(request);
   const state = await runMethod(problem, { ...request, ...countOf(request, problem) }, backend, new Phases(runtime));
-  return { ...rankTopics(state), report: state.convergence.solver, passes: state.convergence.passes };
+  return { ...rankTopics(state), report: state.solver, passes: state.passes };
 }

@@ -53,15 +53,13 @@ Deno.test("a long document is shown by the passage that is about the topic, and 
 
 Deno.test("spare topics are merged into those that are most like them", () => {
   const values = Float64Array.from([[50, 0, 40, 0], [30, 0, 45, 0], [0, 60, 0, 0], [0, 0, 0, 70], [1, 1, 0, 0]].flat());
-  const priors = { document: Float64Array.of(1, 2, 3, 4), word: Float64Array.of(5, 6, 7, 8) };
   const state = {
     counts: { rows: 5, cols: 4, values },
     anchors: [0, 2, 1, 3],
     anchorScores: [4, 3, 2, 1],
     seeded: [],
-    refinement: { priors },
   };
-  const { counts, anchors, refinement } = mergeDown(state, 3);
+  const { counts, anchors } = mergeDown(state, 3);
   assert.deepEqual([...counts.values], [[0, 90, 0], [0, 75, 0], [60, 0, 0], [0, 0, 70], [1, 1, 0]].flat());
-  assert.deepEqual([anchors, [...refinement.priors.word]], [[2, 1, 3], [6, 7, 8]]);
+  assert.deepEqual(anchors, [2, 1, 3]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { mine } from "../../mod.ts";
-import { matchedScores, overlaps } from "../../solvers/matrix/matching.ts";
+import { matchColumns, overlaps } from "../../solvers/matrix/matching.ts";
 import { assertClose, dense, nested, range } from "../support/numbers.ts";
 import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
 import { between, forAllOrRefused, randoms, seeded } from "../support/random.ts";
@@ -12,8 +12,8 @@ const themed = (random, count, themes) =>
 Deno.test("overlaps and their matching are those worked out by hand", () => {
   const shared = overlaps(dense([[0.5, 0.1], [0.5, 0.2], [0, 0.7]]), dense([[0.6], [0.3], [0.1]]));
   assertClose(nested(shared), [[0.8], [0.4]], 1e-12);
-  assert.deepEqual([...matchedScores(shared)], [0.8, 0]);
-  assert.deepEqual([...matchedScores(dense([[0.9, 0.8], [0.85, 0.1]]))], [0.9, 0.1]);
+  assert.deepEqual(matchColumns(shared), [0, -1]);
+  assert.deepEqual(matchColumns(dense([[0.85, 0.1], [0.9, 0.8], [0, 0]])), [1, 0, -1]);
 });
 
 Deno.test("planted topics are stable by either method, and asking changes nothing else", async () => {

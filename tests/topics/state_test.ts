@@ -47,7 +47,7 @@ Deno.test("a finished state goes on with other documents, and keeps its topics i
     few = { counts: sampleDocuments(seeded(2), planted, 60, 40, 0.1), topics: 4 };
   const before = await resume(open, few, await firstGuess(few));
   const after = await resume(open, { counts }, before);
-  assert.ok(after.convergence.passes > before.convergence.passes);
+  assert.ok(after.passes > before.passes);
   assert.ok(topicError(topicWordOf(after), planted) < 0.6 * topicError(topicWordOf(before), planted));
   const [old, renewed] = [before, after].map(({ counts }) =>
     nested(transposeDense(counts)).map((row) => scaledToOne(row))
@@ -64,4 +64,14 @@ Deno.test("refinement that reaches its cap on rounds says so", async () => {
   assert.deepEqual([settled.diagnostics.converged, settled.warnings], [true, []]);
   assert.deepEqual([capped.diagnostics.converged, capped.warnings.map(({ code }) => code)], [false, ["not-converged"]]);
   assert.match(capped.warnings[0].message, new RegExp(`still changing.*after ${capped.diagnostics.passes} passes`));
+});
+
+Deno.test("refinement stops once it has settled, and further rounds would find the topics no better", async () => {
+  const fitWith = async (recipe) => {
+    const { result } = await mineFully({ counts, topics: 4, backend: "cpu", include: ["matrix"] }, {}, { recipe });
+    return { error: topicError(result.topicWord, planted), passes: result.diagnostics.passes };
+  };
+  const [usual, endless, none] = [await fitWith({}), await fitWith({ tolerance: 0 }), await fitWith({ rounds: 0 })];
+  assert.ok(usual.passes < endless.passes / 3, `${usual.passes} passes of ${endless.passes}`);
+  assert.ok(usual.error < 1.1 * endless.error && usual.error < none.error, JSON.stringify([usual, endless, none]));
 });

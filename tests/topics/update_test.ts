@@ -2,15 +2,15 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { editModel, infer, loadModel, mine, saveModel, update } from "../../mod.ts";
-import { fromEntries, sliceRows } from "../../solvers/matrix/sparse.ts";
-import { addDocuments, emptySums } from "../../topics/update/pass.ts";
-import { postJson, ROOT } from "../support/commands.ts";
+import { unpackSketch } from "../../topics/model/stored_sketch.ts";
+import { gpuTest } from "../support/backends.ts";
+import { postJson, ROOT, runMine, runUpdate, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
-import { between, fc, forAll, randoms, seeded } from "../support/random.ts";
+import { fc, forAll, randoms, seeded } from "../support/random.ts";
 import { longTailedTopics, sampleDocuments, topicError } from "../support/sampling.ts";
 import { localService, serviceTest } from "../support/service.ts";
-import { documentsOn, shareOf, subjectOf, textOn } from "../support/subjects.ts";
+import { documentsOn, NAMES, shareOf, subjectOf, textOn } from "../support/subjects.ts";
 
 const fit = (request) => mine({ backend: "cpu", include: ["model", "documents"], ...request });
 const updated = (request) => update({ backend: "cpu", include: ["documents"], ...request });
@@ -29,7 +29,9 @@ for (const [kind, length] of [["long", 40], ["short", 8]]) {
     assert.deepEqual(topics.slice(0, 3).map(({ name }) => name), before.topics.map(({ name }) => name));
     assert.equal(new Set(topics.map(({ name }) => name)).size, 5);
     assert.deepEqual({ ...changes, newWords: changes.newWords[0] }, {
+      known: 0,
       newTopics: [3, 4],
+      renamed: [],
       grew: [],
       faded: [],
       newWords: "gymbux",
@@ -79,17 +81,119 @@ Deno.test("a batch that is all about one new thing adds one topic", async () => 
   }
 });
 
-Deno.test("documents that a model has read before are warned of, however many it has read", async () => {
-  const [march, april, may] = [3, 4, 5].map((seed) => documentsOn(seeded(seed), [0, 1, 2], 1200, 12));
-  const repeatsIn = ({ warnings }) => warnings.find(({ code }) => code === "repeated-documents")?.message;
-  const afterMarch = await updated({ model: first.model, documents: march });
-  const afterApril = await updated({ model: afterMarch.model, documents: april });
-  assert.deepEqual([afterMarch, afterApril].map(repeatsIn), [undefined, undefined]);
-  const { model } = afterApril;
-  const respaced = march.map(({ text }) => `${text.replace(" ", "\r\n")} `);
-  assert.match(repeatsIn(await updated({ model, documents: respaced })), /learned from these documents/);
-  assert.match(repeatsIn(await updated({ model, documents: [...april, ...may] })), /about (4[5-9]|5[0-5])%/);
-  assert.equal(loadModel(model).history.fingerprints.length, 1000);
+Deno.test("a small topic that quadruples has grown, by its rows", async () => {
+  const mix = (rare) => range(120, (at) => at < rare ? 3 : at % 3);
+  const { model, topics } = await fit({ documents: documentsOn(seeded(1), mix(1), 4800, 20), topics: 4 });
+  const { changes, topics: after } = await updated({ model, documents: documentsOn(seeded(2), mix(4), 600, 20) });
+  const small = topics.findIndex((topic) => subjectOf(topic) === 3);
+  assert.deepEqual([changes.newTopics, changes.grew.map(({ topic }) => topic), changes.faded], [[], [small], []]);
+  const [{ before, now }] = changes.grew;
+  assertClose([before, now], [topics[small].documents / 4800, after[small].documents / 600], 1e-12);
+  assertClose([before, now], [1 / 120, 4 / 120], 0.008);
+});
+
+Deno.test("a row is learned once, however often it is given, and is tagged every time", async () => {
+  const march = documentsOn(seeded(3), [0, 1, 2, 3], 300, 12);
+  const once = await updated({ model: first.model, documents: march });
+  const respaced = march.map(({ text, metadata }) => ({ text: `${text.replace(" ", "\r\n")} `, metadata }));
+  const twice = await updated({ model: once.model, documents: respaced.toReversed() });
+  assert.deepEqual([twice.model === once.model, twice.changes.known, twice.changes.newTopics], [true, 300, []]);
+  assert.deepEqual(twice.documents.map(({ topic }) => topic).reverse(), once.documents.map(({ topic }) => topic));
+  assert.equal(twice.diagnostics.converged, undefined);
+
+  const toDate = await updated({ model: first.model, documents: [...old, ...march] });
+  assert.deepEqual([toDate.model === once.model, toDate.changes], [true, { ...once.changes, known: 450 }]);
+  assert.deepEqual(toDate.documents, (await infer({ model: once.model, documents: [...old, ...march] })).documents);
+});
+
+Deno.test("a new row that repeats an old row's words is still new", async () => {
+  const knownIn = async (model, documents) => (await updated({ model, documents })).changes.known;
+  const dated = old.map(({ text, metadata }) => ({ text, metadata: { ...metadata, day: "2026-02-01" } }));
+  assert.equal(await knownIn(first.model, dated), 0);
+  assert.equal(await knownIn(first.model, [...old, old[0], old[0]]), 450);
+
+  // With nothing but their words to go by, a few rows that seem known are chance. An id leaves no doubt.
+  const fresh = documentsOn(seeded(3), [0, 1, 2], 200);
+  assert.equal(await knownIn(first.model, [...fresh, ...old.slice(0, 5)]), 0);
+  const withIds = [...old, ...fresh].map((document, id) => ({ ...document, id }));
+  const { model } = await fit({ documents: withIds.slice(0, 450), topics: 3 });
+  assert.equal(await knownIn(model, withIds.slice(445)), 5);
+
+  const stock = ["petbux petdux", "taxbux taxdux", "busbux busdux"];
+  const survey = (seed) =>
+    documentsOn(seeded(seed), [0, 1, 2], 300, 8).map(({ text }, at) => at < 90 ? stock[at % 3] : text);
+  const { model: ofSurvey } = await fit({ documents: survey(4), topics: 3 });
+  assert.deepEqual([await knownIn(ofSurvey, survey(5)), await knownIn(ofSurvey, survey(4))], [0, 300]);
+});
+
+Deno.test("rows of counts are learned once too", async () => {
+  const random = seeded(1), planted = longTailedTopics(random, 200, 3);
+  const all = sampleDocuments(random, planted, 300, 30, 0.1);
+  const part = (from, to) => ({
+    shape: [to - from, 200],
+    ...Object.fromEntries(["cols", "values"].map((key) => [key, all[key].slice(30 * from, 30 * to)])),
+    rows: all.rows.slice(30 * from, 30 * to).map((row) => row - from),
+  });
+  const { model } = await fit({ counts: part(0, 200), topics: 3 });
+  const [once, again] = [await updated({ model, counts: part(200, 300) }), await updated({ model, counts: all })];
+  assert.deepEqual([again.model === once.model, again.changes.known, again.documents.length], [true, 200, 300]);
+});
+
+Deno.test("files that overlap are learned as if they did not, and so is an export of them", async () => {
+  const lines = documentsOn(seeded(1), [0, 1, 2], 400, 12).map(({ text, metadata }) =>
+    `@x ${text},${metadata.subject}\n`
+  );
+  const table = (from, to) => `text,team\n${lines.slice(from, to).join("")}`;
+  using folder = tempFolder({ "a.csv": table(0, 200), "b.csv": table(200, 300), "ab.csv": table(0, 300) });
+  const run = async (runner, line) => {
+    const { stdout, stderr, code } = await runner(`${line} --json`.split(" "), { cwd: folder.path });
+    assert.equal(code, 0, stderr);
+    return JSON.parse(stdout);
+  };
+  const modelOf = async (inputs) => (await run(runMine, `${inputs} --topics 3 --include model`)).model;
+  const [apart, overlapping] = await Promise.all(["a.csv b.csv", "a.csv ab.csv a.csv"].map(modelOf));
+  assert.ok(apart === overlapping);
+  await run(runMine, "ab.csv --topics 3 --save m --export e.csv --export e.xlsx");
+  const update = (args, options) => runUpdate(["--model", "m", ...args], options);
+  for (const input of ["e.csv", "e.xlsx"]) assert.equal((await run(update, input)).changes.known, 300, input);
+});
+
+Deno.test("a young model picks its anchors again once it has read enough, unless a person has named a topic", async () => {
+  // The fourth subject is too rare at first to have a topic, and then comes too slowly to be new.
+  const young = await fit({
+    documents: documentsOn(seeded(1), range(50, (at) => at < 3 ? 3 : at % 3), 100, 20),
+    topics: 4,
+  });
+  const later = documentsOn(seeded(2), [0, 1, 2, 3], 300, 20);
+  const result = await updated({ model: young.model, documents: later });
+  assert.deepEqual(result.topics.map(subjectOf).sort(), [0, 1, 2, 3]);
+  const [before, after] = [young, result].map(({ model }) => loadModel(model).history.sketch.picked);
+  assert.ok(after > 3 * before);
+  for (const { id, name } of result.topics) {
+    assert.ok(name.includes(NAMES[subjectOf(result.topics[id])]), name);
+    assert.equal(result.changes.renamed.some(({ topic }) => topic === id), name !== young.topics[id].name);
+  }
+  const named = await updated({ model: editModel(young.model, { rename: { 0: "Mine" } }), documents: later });
+  assert.deepEqual([named.changes.renamed, loadModel(named.model).history.sketch], [[], undefined]);
+});
+
+Deno.test("a sketch has no count of fewer than three documents, and no word of fewer than five", () =>
+  forAll([randoms, fc.constantFrom(12, 40, 300)], async (random, count) => {
+    const signed = (documents) => documents.map(({ text }, at) => at < 2 ? `${text} kowalczyk` : text);
+    let { model } = await fit({ documents: signed(documentsOn(random, [0, 1, 2], count)), topics: 3, minDf: 2 });
+    model = loadModel((await updated({ model, documents: signed(documentsOn(random, [0, 1, 2], count / 2)) })).model);
+    const { documents, counts } = unpackSketch(model.history.sketch.pools, model.vocabulary.length);
+    assert.ok(Math.min(...documents) >= 3 && total(documents) > count / 2, String(documents));
+    assert.ok(
+      model.vocabulary.includes("kowalczyk") && counts.indices.every((word) => model.history.spread[word] >= 5),
+    );
+  }, 6));
+
+gpuTest("an update on the GPU finds what one on the CPU does", async () => {
+  const request = { model: first.model, documents: documentsOn(seeded(2), [0, 1, 2, 3], 200), include: ["matrix"] };
+  const [cpu, gpu] = [await updated(request), await updated({ ...request, backend: "gpu" })];
+  assert.deepEqual([gpu.diagnostics.backend, gpu.changes.newTopics], ["gpu", [3]]);
+  assertClose(gpu.topicWord, cpu.topicWord, 1e-4);
 });
 
 Deno.test("names and merges are kept, and a new topic comes after the merged ones", async () => {
@@ -183,27 +287,6 @@ Deno.test("an update does not depend on the order of its documents", async () =>
   assert.deepEqual(one.topics.map(({ name }) => name), other.topics.map(({ name }) => name));
   assertClose(one.documents.map(({ topics }) => topics), other.documents.map(({ topics }) => topics).reverse(), 1e-3);
 });
-
-Deno.test("the sums of a pass over any partitions add up to those of the whole", () =>
-  forAll([randoms, between(1, 19), fc.constantFrom("words", "document")], (random, cut, start) => {
-    const dense = (scale) => ({ rows: 30, cols: 4, values: new Float64Array(120).map(() => scale * random()) });
-    const rows = range(200, (at) => at % 20);
-    const matrix = fromEntries(20, 30, {
-      rows,
-      cols: rows.map(() => Math.floor(30 * random())),
-      values: rows.map(() => 1),
-    });
-    const own = dense(1), counts = { ...own, values: own.values.map((count) => count + 0.1 + 5 * random()) };
-    const beliefs = { counts, own, totals: new Float64Array(4).fill(90), prior: new Float64Array(4).fill(0.2) };
-    const flat = (from, to) => {
-      const sums = emptySums(30, 4);
-      addDocuments(sliceRows(matrix, from, to), beliefs, { start, sweeps: 2 }, sums);
-      assertClose(total([...sums.counts.values]), 10 * (to - from), 1e-9);
-      return Object.values(sums).flatMap((sum) => [...sum instanceof Float64Array ? sum : sum.values]);
-    };
-    const rest = flat(cut, 20);
-    assertClose(flat(0, cut).map((value, at) => value + rest[at]), flat(0, 20), 1e-9);
-  }, 30));
 
 Deno.test("what an update cannot do is refused, with the reason", async () => {
   const { model } = first, documents = ["petbux petdux"];

@@ -1,19 +1,27 @@
 // From a fit's state to a model and its topics.
 import { listSome, type Warning } from "../../core/errors.ts";
+import type { Pausable } from "../../core/progress.ts";
 import { functionWords } from "../../corpus/text/stop_lists/lists.ts";
 import { type DenseMatrix, sum } from "../../solvers/matrix/dense.ts";
+import { Shards } from "../../solvers/matrix/shards.ts";
+import { reorderColumns } from "../../solvers/matrix/sparse.ts";
 import type { Context } from "../context.ts";
+import type { Collection } from "../dataset/collection.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { anchorWarnings } from "../learn/anchors.ts";
 import type { Fitted } from "../learn/fit.ts";
-import type { FitState } from "../learn/state.ts";
+import type { Division } from "../learn/state.ts";
 import { restoreWordOrder } from "../learn/word_order.ts";
-import { estimateHistory } from "../model/estimated_history.ts";
-import { type History, toMixture, wordOptionsOf } from "../model/topic_model.ts";
+import { modelFromCounts } from "../model/counts.ts";
+import { rememberRows, type Rows } from "../model/known_rows.ts";
+import { sketchAfter } from "../model/stored_sketch.ts";
+import { type History, type Scored, type Tally, wordOptionsOf } from "../model/topic_model.ts";
+import { SKETCH } from "../recipe.ts";
 import { DEFAULT_WORDS, type FitOptions } from "../request/options.ts";
 import type { Diagnostics, MineResult, TextReport, Topic } from "../result.ts";
 import type { MatchedCollection } from "../tag/matched_collection.ts";
 import { PreparedModel } from "../tag/prepared_model.ts";
+import { scoreSample } from "../tag/trust/sample.ts";
 import { DESCRIPTION } from "./constants.ts";
 import { describeTopics, originOf, rankTopics } from "./topics.ts";
 
@@ -23,61 +31,79 @@ export interface Draft {
   topics: Topic[];
   /** Absent for a co-occurrence matrix. */
   collection?: MatchedCollection;
+  /** All the rows to tag, where the model has learned only some of them. */
+  input?: MatchedCollection;
   /** The model's weights, before they were rounded. */
   wordTopic: DenseMatrix;
   /** Of the documents, in known words. */
   meanLength?: number;
-  /** For a model that has yet to score its documents: the words that it would lack if one document fewer had them. */
-  isLost?(word: number): boolean;
+  /** For a model that has yet to score its documents. */
+  score?(): Pausable<Scored[]>;
+  /** What the `tally` of its documents adds to the result, and to the history of a model that `isKept`. */
+  conclude(tally: Tally | undefined, isKept: boolean): Conclusion;
   /** Whether the result must count each topic's documents, however many they are. */
   isCounted?: boolean;
-  fields?: Pick<MineResult, "selection" | "changes">;
   diagnostics: Omit<Diagnostics, "timingsMs">;
 }
 
+type Conclusion = { history?: Partial<History>; fields?: Pick<MineResult, "selection" | "changes"> };
+
+/** `rows` is the input that was fitted, where its documents differ from the dataset's. */
 export function describeFit(
   { problem: { dataset }, state, ranOn, selection }: Fitted,
   options: FitOptions,
-  { phases, warnings }: Context,
+  { phases, warnings, runtime }: Context,
+  rows?: Rows,
 ): Draft {
   phases.start("topics");
   const { vocabulary, size, beforeTrimming, text } = dataset;
-  const { method, convergence: { solver, passes, isSettled } } = state;
+  const { method, solver, passes, isSettled } = state;
   warnings.push(...anchorWarnings(state, options));
   if (!solver.converged) {
     warnings.push({ code: "not-converged", message: "Some words' weights fall short of the solver's tolerance" });
   }
-  if (!isSettled) {
-    const message = `The topics were still changing when refinement reached its cap, after ${passes} passes`;
-    warnings.push({ code: "not-converged", message });
-  }
+  warnings.push(...unsettledWarnings(state));
 
   const ranked = rankTopics(state);
   const topics = describeTopics(ranked, dataset, options.words ?? DEFAULT_WORDS);
   ranked.stability?.forEach((stability, id) => topics[id].stability = stability);
   warnings.push(...functionWordWarnings(topics, text?.report));
   const words = restoreWordOrder(ranked.wordTopic, vocabulary, dataset.collection?.firstSeen);
-  const mixture = toMixture(ranked);
-  const history = historyOf(dataset, state, words, options) ?? estimateHistory(mixture);
-  const prepared = new PreparedModel({
+  const model = modelFromCounts(ranked, {
     method,
     names: topics.map(({ name }) => name),
     origins: topics.map(originOf),
-    ...mixture,
     vocabulary: words.map((word) => vocabulary[word]),
     text: text?.settings ?? null,
-    history,
+    history: historyOf(dataset, words, options),
   });
+  const [prepared, { spread, tokens }] = [new PreparedModel(model), model.history];
+  const collection = dataset.collection && prepared.match(dataset.collection);
+  const remember = (given: Collection, counts: Shards, tally?: Tally): Partial<History> => {
+    const isYoung = method === "refined" && !options.tfidf && state.seeded.length === 0 && tokens <= SKETCH.mostPicked;
+    const places = new Int32Array(words.length);
+    words.forEach((word, place) => places[word] = place);
+    const inModel = (): Shards => new Shards([reorderColumns(counts.whole(), places, words.length)], runtime);
+    return {
+      ...tally && { tally },
+      rows: rememberRows(rows ?? given as Rows),
+      ...isYoung && { sketch: sketchAfter(undefined, inModel(), spread, tokens, tokens) },
+    };
+  };
   return {
     prepared,
     topics,
+    collection,
     wordTopic: ranked.wordTopic,
     ...dataset.collection && {
-      collection: prepared.match(dataset.collection),
       meanLength: sum(dataset.statistics.tf) / dataset.documentsWithWords,
-      isLost: (word) => history.spread[word] <= (dataset.trimming.thresholds.minDf ?? 1),
+      score: () =>
+        scoreSample(prepared, collection!, (word) => spread[word] <= (dataset.trimming.thresholds.minDf ?? 1)),
     },
-    fields: selection && { selection },
+    conclude: (tally, isKept) => ({
+      history: isKept ? dataset.collection && remember(dataset.collection, dataset.counts, tally) : undefined,
+      fields: selection && { selection },
+    }),
     diagnostics: {
       method,
       ...ranOn,
@@ -94,20 +120,21 @@ export function describeFit(
 /** `words` has the dataset's number for each of the model's. A co-occurrence matrix has no documents to tell of. */
 function historyOf(
   dataset: Dataset,
-  { counts, smoothing }: FitState,
   words: number[],
   options: FitOptions,
-): History | undefined {
+): Pick<History, "spread" | "common" | "options"> | undefined {
   if (!dataset.collection) return undefined;
-  const { statistics: { tf, df }, trimming: { thresholds: { maxDf = 1 }, statistics: all } } = dataset;
-  const added = smoothing ? sum(smoothing) : 0;
+  const { statistics: { df }, trimming: { thresholds: { maxDf = 1 }, statistics: all } } = dataset;
   return {
-    tokens: sum(tf) + added * counts.cols,
-    smoothing: added / tf.filter((count) => count > 0).length,
     spread: words.map((word) => df[word]),
     common: dataset.collection.vocabulary.filter((_, word) => all.df[word] / all.lengths.length > maxDf),
     options: wordOptionsOf(options),
   };
+}
+
+export function unsettledWarnings({ isSettled, passes }: Division): Warning[] {
+  const message = `The topics were still changing when refinement reached its cap, after ${passes} passes`;
+  return isSettled ? [] : [{ code: "not-converged", message }];
 }
 
 /** A user's own list replaces the language's, which is seldom what was meant. */

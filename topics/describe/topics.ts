@@ -1,6 +1,8 @@
+import { columnSums } from "../../solvers/matrix/dense.ts";
+import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
 import type { Dataset } from "../dataset/dataset.ts";
-import { topicsFromCounts, type WordMatrix } from "../learn/recovery.ts";
-import type { FitState, SeededTopic } from "../learn/state.ts";
+import { type CountedTopics, topicsFromCounts, type WordMatrix } from "../learn/recovery.ts";
+import { type FitState, reorderTopics, type SeededTopic } from "../learn/state.ts";
 import type { Origin } from "../model/topic_model.ts";
 import { DESCRIPTION, NAMES } from "./constants.ts";
 import type { Topic, WeightedWord } from "../result.ts";
@@ -11,7 +13,7 @@ import { hidesLoneHan, isLoneHan, isPresent } from "./shown_words.ts";
 import { isVague } from "./vague_words.ts";
 
 /** A fit's topics as probabilities, in the order in which they are shown. */
-export interface RankedTopics extends WordMatrix {
+export interface RankedTopics extends CountedTopics {
   anchors: number[];
   anchorScores: number[];
   seeded: (SeededTopic | undefined)[];
@@ -19,17 +21,16 @@ export interface RankedTopics extends WordMatrix {
 }
 
 /** By falling prevalence; or for the classic method, in the order of their anchors. It uses up the state's counts. */
-export function rankTopics(
-  { method, counts, smoothing, anchors, anchorScores, seeded, stability }: FitState,
-): RankedTopics {
-  const { order, ...topics } = topicsFromCounts(counts, { smoothing, isSorted: method === "refined" });
-  const inOrder = <Item>(items: Item[]): Item[] => order.map((topic) => items[topic]);
+export function rankTopics(state: FitState): RankedTopics {
+  const { method, counts, smoothing, seeded, stability } = state;
+  const order = method === "refined" ? positionsOfLargest(columnSums(counts), counts.cols) : [...state.anchors.keys()];
+  const { anchors, anchorScores } = reorderTopics(state, order);
   return {
-    ...topics,
-    anchors: inOrder(anchors),
-    anchorScores: inOrder(anchorScores),
-    seeded: inOrder(seeded),
-    stability: stability && inOrder(stability),
+    ...topicsFromCounts(counts, smoothing),
+    anchors,
+    anchorScores,
+    seeded: order.map((topic) => seeded[topic]),
+    stability: stability && order.map((topic) => stability[topic]),
   };
 }
 

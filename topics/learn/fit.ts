@@ -14,7 +14,7 @@ import { chooseTopicCount } from "./auto/choose.ts";
 import { classicRows, initializeClassic } from "./classic/classic.ts";
 import type { WordRows } from "./classic/cooccurrence.ts";
 import type { DocumentEvidence } from "./refined/document_evidence.ts";
-import type { Evidence } from "./refined/embedding.ts";
+import type { Evidence } from "./refined/subspace.ts";
 import { gatherEvidence } from "./refined/evidence.ts";
 import { type Part, startingPart } from "./refined/large_corpus.ts";
 import { sparesFor } from "./refined/merging.ts";

@@ -1,5 +1,12 @@
-import { columnSums, type DenseMatrix, normalize, scaleRows, sum, transposeDense } from "../../solvers/matrix/dense.ts";
-import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
+import {
+  columnSums,
+  type DenseMatrix,
+  normalize,
+  rowOf,
+  scaleRows,
+  sum,
+  transposeDense,
+} from "../../solvers/matrix/dense.ts";
 
 /** Topics as numbers. */
 export interface TopicMatrix {
@@ -16,6 +23,12 @@ export interface WordMatrix {
   prevalence: Float64Array;
 }
 
+/** With what it takes to get the counts back. `tokens` is their sum, with the smoothing. */
+export interface CountedTopics extends WordMatrix {
+  tokens: number;
+  smoothing: number;
+}
+
 /** From P(topic | word) and P(word) to P(word and topic), in a new array. */
 export function countsFromWeights(weights: DenseMatrix, probabilities: Float64Array): DenseMatrix {
   return scaleRows({ ...weights, values: weights.values.slice() }, probabilities);
@@ -28,31 +41,19 @@ export function recoverTopics(weights: DenseMatrix, probabilities: Float64Array)
 }
 
 /**
- * From how often each word is used in each topic, words by topics, in place. A word's `smoothing` is added in every
- * topic. With `isSorted` the topics come by falling prevalence, and `order` has the column that each came from.
+ * From how often each word is used in each topic, words by topics, in place. `smoothing` is added in every topic to each
+ * word that has any counts.
  */
-export function topicsFromCounts(
-  counts: DenseMatrix,
-  { smoothing = new Float64Array(counts.rows), isSorted = false }: { smoothing?: Float64Array; isSorted?: boolean } =
-    {},
-): WordMatrix & { order: number[] } {
+export function topicsFromCounts(counts: DenseMatrix, smoothing = 0): CountedTopics {
   const { rows: words, cols: topics, values } = counts;
-  const added = sum(smoothing);
-  const totals = columnSums(counts).map((total) => total + added);
-  const order = isSorted ? positionsOfLargest(totals, topics) : [...totals.keys()];
-  const prevalence = Float64Array.from(order, (topic) => totals[topic]);
-  const [sources, divisors, row] = [
-    Int32Array.from(order),
-    prevalence.map((total) => total || 1),
-    new Float64Array(topics),
-  ];
-  const divide = (word: number): void => {
-    for (let topic = 0; topic < topics; topic++) {
-      row[topic] = (values[word * topics + sources[topic]] + smoothing[word]) / divisors[topic];
-    }
-    values.set(row, word * topics);
+  const smooth = (row: Float64Array): void => {
+    if (sum(row) > 0) { for (let topic = 0; topic < topics; topic++) row[topic] += smoothing; }
   };
-  for (let word = 0; word < words; word++) divide(word);
-  normalize(prevalence);
-  return { wordTopic: counts, prevalence, order };
+  for (let word = 0; word < words && smoothing > 0; word++) smooth(rowOf(counts, word));
+  const prevalence = columnSums(counts);
+  const divide = (start: number): void => {
+    for (let topic = 0; topic < topics; topic++) values[start + topic] /= prevalence[topic] || 1;
+  };
+  for (let word = 0; word < words; word++) divide(word * topics);
+  return { wordTopic: counts, tokens: normalize(prevalence), prevalence, smoothing };
 }

@@ -3,7 +3,7 @@ import type { OnProgress } from "../../core/progress.ts";
 import type { Resources } from "../../core/resources.ts";
 import { shardedStatistics } from "../../corpus/statistics.ts";
 import { type DenseMatrix, normalize } from "../../solvers/matrix/dense.ts";
-import { matchedScores, overlaps } from "../../solvers/matrix/matching.ts";
+import { matchColumns, overlaps } from "../../solvers/matrix/matching.ts";
 import { mapShards, Shards } from "../../solvers/matrix/shards.ts";
 import { mapEntries, withoutEmptyRows } from "../../solvers/matrix/sparse.ts";
 import type { Dataset } from "../dataset/dataset.ts";
@@ -44,7 +44,9 @@ export async function measureStability(
     if (lengths.some((length) => length >= TRIMMING.shortestDocument)) {
       const size = { ...dataset.size, documents: part.rows, nonZeros: part.nonZeros };
       const found = await refit({ ...dataset, counts: part, statistics: { tf, df }, size });
-      matchedScores(overlaps(own, weightsOf(found.counts), least)).forEach((overlap, topic) => {
+      const shared = overlaps(own, weightsOf(found.counts), least);
+      matchColumns(shared).forEach((match, topic) => {
+        const overlap = shared.values[topic * shared.cols + match] * Number(match >= 0) || 0;
         // A lone topic is those frequencies, and so leaves no room to come nearer.
         totals[topic] += counts.cols === 1
           ? overlap

@@ -6,9 +6,8 @@ import type { SolverSettings } from "../../solvers/simplex/mixtures.ts";
 import type { FitOptions } from "../request/options.ts";
 import type { Diagnostics } from "../result.ts";
 
-export type SolverReport = Pick<
-  Diagnostics,
-  "solver" | "converged" | "iterations" | "finishedByActiveSet" | "maxSimplexError" | "maxGap"
+export type SolverReport = Required<
+  Pick<Diagnostics, "solver" | "converged" | "iterations" | "finishedByActiveSet" | "maxSimplexError" | "maxGap">
 >;
 
 /**

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { describe, KedgeError } from "../../core/errors.ts";
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { openModel } from "./model_file.ts";
-import { joinParts, partsOf, type TopicModel } from "./topic_model.ts";
+import { joinParts, partsOf, sumByTopic, type TopicModel } from "./topic_model.ts";
 
 const MOST_NAME_LENGTH = 200;
 
@@ -37,7 +37,9 @@ export function editModel(given: TopicModel | Uint8Array | string, edits: ModelE
   const parts = partsOf(given);
   const mixture = joinParts({ ...parts, topics: parts.topics.map((topic) => ids[topic]) });
   const isNamed = model.isNamed || Object.keys(edits.rename ?? {}).length > 0;
-  return { ...model, ...mixture, names, origins, ...isNamed && { isNamed } };
+  const { tally } = model.history;
+  const history = { ...model.history, ...tally && { tally: { ...tally, topics: [...sumByTopic(ids, tally.topics)] } } };
+  return { ...model, ...mixture, names, origins, history, ...isNamed && { isNamed } };
 }
 
 /**

@@ -37,7 +37,13 @@ export function encodeModel(model: TopicModel): Uint8Array<ArrayBuffer> {
 function headerOf(model: TopicModel): object {
   const { method, names, isNamed, origins, parts, text, vocabulary, history } = model;
   const { prevalence, prior } = parts ?? model;
-  return { method, names, isNamed, origins, parts: parts?.topics, prevalence, prior, text, vocabulary, history };
+  const rest = { text: byKey(text), vocabulary, history: byKey(history) };
+  return { method, names, isNamed, origins, parts: parts?.topics, prevalence, prior, ...rest };
+}
+
+/** So that equal models are equal bytes, however they were made. */
+function byKey(value: unknown): unknown {
+  return isObject(value) ? Object.fromEntries(Object.keys(value).sort().map((key) => [key, byKey(value[key])])) : value;
 }
 
 /** Opens the bytes of a model's file, or the same in base64, as a result's `model` has them. */

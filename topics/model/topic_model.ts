@@ -1,6 +1,5 @@
 import type { TextSettings } from "../../corpus/text/settings.ts";
 import type { WordMatrix } from "../learn/recovery.ts";
-import { DOCUMENT_PRIOR } from "../recipe.ts";
 import type { FitOptions } from "../request/options.ts";
 
 /** Some topics as numbers. */
@@ -21,6 +20,12 @@ export interface Parts extends Mixture {
 /** How well the topics explain a document of some length. */
 export type Scored = [length: number, score: number];
 
+/** How many of some `rows` had each topic. */
+export interface Tally {
+  topics: number[];
+  rows: number;
+}
+
 /** What a model knows of the documents that it has learned from. */
 export interface History {
   /** A weight, times its topic's prevalence, times this, is how often the topic has had the word. */
@@ -31,8 +36,12 @@ export interface History {
   spread: number[];
   /** For a sample of the documents, each scored as if the model had not seen it. Absent where none were scored. */
   scores?: Scored[];
-  /** The lowest hashes of the documents' texts, rising. */
-  fingerprints?: number[];
+  /** Absent where the documents were never tagged. */
+  tally?: Tally;
+  /** The rows' hashes, as `known_rows.ts` packs them. */
+  rows?: string;
+  /** Only while the anchors may yet be picked again. They were `picked` from so many tokens. */
+  sketch?: { picked: number; pools: string };
   /** The words that trimming dropped for being in too many documents. Absent where the history is an estimate. */
   common?: string[];
   /** The user's own choice of words, which an update follows too. */
@@ -69,15 +78,6 @@ export interface TopicModel extends Mixture {
   history: History;
   /** Only where topics have been merged. The model's own weights, prevalence and prior then follow from these. */
   parts?: Parts;
-}
-
-/** Rounds a fit as its file will, so that a model gives the same bits whether or not it has been saved. */
-export function toMixture({ wordTopic, prevalence }: WordMatrix): Mixture {
-  return {
-    prevalence: [...prevalence],
-    prior: Array.from(prevalence, () => DOCUMENT_PRIOR / wordTopic.cols),
-    weights: new Float32Array(wordTopic.values),
-  };
 }
 
 export function partsOf({ parts, prior, prevalence, weights }: TopicModel): Parts {

@@ -4,7 +4,6 @@ import { describe, plural } from "../../core/errors.ts";
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { MOST_LANGUAGES } from "../../corpus/text/settings.ts";
 import { keptPhrases, listOf, strings, wordOptionsShape } from "../request/fields.ts";
-import { MOST_FINGERPRINTS } from "./fingerprints.ts";
 
 /** Several times as many as a model is given. */
 const MOST_SCORES = 20_000;
@@ -29,11 +28,14 @@ const rulesSchema = z.object({
 
 const isCount = (value: unknown): boolean => typeof value === "number" && value >= 0 && value <= 1e15;
 const count = z.number().check(z.gte(0), z.lte(1e15));
+const packed = z.string().check(z.refine((text) => text.length % 4 === 0 && !/[^A-Za-z0-9+/=]|=[^=]|===/.test(text)));
 const historySchema = z.object({
   tokens: count.check(z.gte(1e-9)),
   smoothing: count,
   spread: listOf(count, "counts", isCount),
-  fingerprints: z.optional(listOf(z.uint32(), "hashes").check(z.maxLength(MOST_FINGERPRINTS))),
+  tally: z.optional(z.object({ topics: listOf(count, "counts", isCount), rows: count.check(z.gte(1)) })),
+  rows: z.optional(packed),
+  sketch: z.optional(z.object({ picked: count, pools: packed })),
   common: z.optional(strings),
   options: z.optional(z.partial(z.object(wordOptionsShape))),
   scores: z.optional(
@@ -74,6 +76,7 @@ export function findMismatch(header: z.infer<typeof headerSchema>, weights: Floa
     ["its prevalence has", prevalence, "number", topics, "topic"],
     ["its prior has", prior, "number", topics, "topic"],
     ["it has", origins, "origin", names.length, "topic"],
+    ["its tally has", history?.tally?.topics, "count", names.length, "topic"],
     ["its history has", history?.spread, "count", words, "word"],
   ] as const;
   for (const [owner, list, item, wanted, unit] of lists) {

@@ -4,10 +4,11 @@ import type { Limits } from "../../core/limits.ts";
 import { columnSums, normalize, rowOf, zeros } from "../../solvers/matrix/dense.ts";
 import { settledIn } from "../describe/inferred.ts";
 import { describeWords } from "../describe/topics.ts";
-import { joinParts, partsOf, type TopicModel, wordMatrixOf } from "../model/topic_model.ts";
+import { topicsFromCounts } from "../learn/recovery.ts";
+import { modelFromCounts } from "../model/counts.ts";
+import { partsOf, type TopicModel, wordMatrixOf } from "../model/topic_model.ts";
+import { DOCUMENT_RECIPE } from "../recipe.ts";
 import { DEFAULT_WORDS } from "../request/options.ts";
-import { LEARNING } from "../update/constants.ts";
-import { mixtureFromCounts } from "../update/next_model.ts";
 import { type NewWord, PARTS, type PassSums } from "./sums.ts";
 
 /** A new word must be in so many of the documents searched, and in this share of them. The vocabulary grows to this size. */
@@ -21,7 +22,6 @@ export function nextState(model: TopicModel, sums: PassSums, limits: Limits, isR
       `Found no word that the model knows in ${sums.documents} documents; wanted some`,
     );
   }
-  const parts = partsOf(model);
   const { history } = model;
   const added = admitted(model, sums, limits);
   const known = sums.counts.rows;
@@ -33,15 +33,17 @@ export function nextState(model: TopicModel, sums: PassSums, limits: Limits, isR
   const scale = sums.documents / sums.searched;
   added.forEach(({ uses }, at) => rowOf(counts, known + at).set(sizes.map((size) => size * uses * scale)));
 
-  const smoothing = history.smoothing || LEARNING.smoothing.short;
-  const { tokens, mixture } = mixtureFromCounts(counts, smoothing);
-  const spread = [...sums.spread, ...added.map(({ documents }) => Math.round(documents * scale))];
-  const next: TopicModel = {
+  const next = modelFromCounts(topicsFromCounts(counts, history.smoothing || DOCUMENT_RECIPE.smoothing), {
     ...model,
-    ...joinParts({ ...mixture, topics: parts.topics }),
     vocabulary: [...model.vocabulary, ...added.map(({ spelling }) => spelling)],
-    history: { ...history, tokens, smoothing, spread },
-  };
+    // The tally and the sketch were those of a sample.
+    history: {
+      ...history,
+      spread: [...sums.spread, ...added.map(({ documents }) => Math.round(documents * scale))],
+      tally: undefined,
+      sketch: undefined,
+    },
+  }, partsOf(model).topics);
   return isRenamed ? renamed(next) : next;
 }
 

@@ -3,7 +3,7 @@ import { describe, plural, type Warning } from "../../core/errors.ts";
 import type { OnProgress, Pausable } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import type { Found } from "../../solvers/shares/topic_shares.ts";
-import { mainTopic, type TopicModel } from "../model/topic_model.ts";
+import { mainTopic, type Tally, type TopicModel } from "../model/topic_model.ts";
 import type { DocumentTopics, NoTopic } from "../result.ts";
 import type { MatchedCollection } from "./matched_collection.ts";
 import type { PreparedModel } from "./prepared_model.ts";
@@ -88,6 +88,10 @@ export function* tag(
     },
     [Symbol.dispose]: () => store?.[Symbol.dispose](),
   };
+}
+
+export function tallyOf({ counts, noTopic }: Tags): Tally {
+  return { topics: [...counts], rows: counts.reduce((a, b) => a + b, noTopic.documents) || 1 };
 }
 
 /** All that is decided of one row, from its words and its shares. */

@@ -5,34 +5,23 @@ import { shardedStatistics } from "../../corpus/statistics.ts";
 import { sum } from "../../solvers/matrix/dense.ts";
 import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
 import { mapShards, Shards } from "../../solvers/matrix/shards.ts";
-import {
-  fromEntries,
-  mapEntries,
-  renumberColumns,
-  type SparseMatrix,
-  toEntries,
-  withoutEmptyRows,
-} from "../../solvers/matrix/sparse.ts";
+import { mapEntries, reorderColumns, withoutEmptyRows } from "../../solvers/matrix/sparse.ts";
+import { inFixedOrder } from "../dataset/row_order.ts";
 import { chooseThresholds } from "../dataset/thresholds.ts";
-import type { History } from "../model/topic_model.ts";
+import type { Batch } from "../learn/incremental/batch.ts";
+import type { TopicModel, WordOptions } from "../model/topic_model.ts";
 import { TRIMMING } from "../recipe.ts";
 import type { Size } from "../result.ts";
-import { COMMON_WORDS } from "./constants.ts";
-import type { Past } from "./past.ts";
 import type { Reading } from "./reading.ts";
 
-export interface Batch {
-  /** A row for each document that shapes the topics, and a column for each word of the updated model that they use. */
-  counts: Shards;
-  /** By column, rising: the word's number in the updated model. */
-  words: Int32Array;
-  /** By column: how often the word is used, and in how many rows. */
-  tf: Float64Array;
-  df: Float64Array;
+/** For a model that does not say which words were trimmed as too common: those in this share of so many documents. */
+const COMMON_WORDS = { share: 0.7, fewestDocuments: 20 };
+
+export interface TrimmedBatch extends Batch {
   /** The model's words, and after them those that it lacked. */
   vocabulary: string[];
-  /** In words, of a row. */
-  meanLength: number;
+  /** By column of the reading: the word's place there, or −1. */
+  numbers: Int32Array;
   /** In how many documents a new word had to be. */
   minDf: number;
   /** The words that are left out for being in too many documents, now or earlier. */
@@ -43,12 +32,10 @@ export interface Batch {
 /** Every word that the model has seen counts, however rare it now is. Others must pass the trimming. */
 export function toBatch(
   { collection, known, voices, text, mayJoin, keyOf }: Reading,
-  modelWords: string[],
-  history: History,
-  past: Past,
+  { vocabulary: modelWords, history }: TopicModel,
+  options: WordOptions,
   resources: Resources,
-): Batch {
-  const { options = {} } = history;
+): TrimmedBatch {
   const { vocabulary: spellings, firstRows } = collection;
   const rowVoices = voices?.filter((_, document) => firstRows![document + 1] > firstRows![document]);
   const heard = rowVoices
@@ -70,36 +57,23 @@ export function toBatch(
     all.df[col] >= (options.minDf ?? minDf) && all.df[col] <= mostDf && frequent?.has(col) !== false &&
     mayJoin(spellings[col]) && !common.has(keyOf(spellings[col]));
 
-  const taken = [...spellings.keys()].filter((col) =>
-    all.tf[col] > 0 && (past.frequencies[known[col]] > 0 || passes(col))
-  );
-  const added = taken.filter((col) => known[col] < 0)
+  const numbers = known.map((word, col) => history.spread[word] > 0 || passes(col) ? word : -1);
+  const added = [...spellings.keys()].filter((col) => known[col] < 0 && all.tf[col] > 0 && passes(col))
     .sort((a, b) => all.tf[b] - all.tf[a] || (spellings[a] < spellings[b] ? -1 : 1));
-  const numbers = known.slice();
   added.forEach((col, at) => numbers[col] = modelWords.length + at);
-  const words = Int32Array.from(new Set(taken.map((col) => numbers[col]))).sort();
-  if (words.length === 0) {
+  if (!numbers.some((word, col) => word >= 0 && all.tf[col] > 0)) {
     const found = plural(firstRows ? firstRows.length - 1 : heard.rows, "document");
-    throw new KedgeError(
-      "not-enough-data",
-      `Found ${found}, and no word that the model knows or that several share; wanted some to learn from`,
-    );
+    const message = `Found ${found}, and no word that the model knows or that several share; wanted some to learn from`;
+    throw new KedgeError("not-enough-data", message);
   }
-  const columnOf = new Map(Array.from(words, (word, col) => [word, col]));
-  const columns = new Int32Array(spellings.length).fill(-1);
-  for (const col of taken) columns[col] = columnOf.get(numbers[col])!;
-  const counts = new Shards(
-    mapShards(heard, (shard) => withoutEmptyRows(sortRows(renumberColumns(shard, columns, words.length)))),
-    resources,
-  );
-  const { tf, df } = shardedStatistics(counts);
+  const vocabulary = [...modelWords, ...added.map((col) => spellings[col])];
+  const renumbered = mapShards(heard, (shard) => withoutEmptyRows(reorderColumns(shard, numbers, vocabulary.length)));
+  const counts = inFixedOrder(new Shards(renumbered, resources), resources);
   return {
+    ...shardedStatistics(counts),
     counts,
-    words,
-    tf,
-    df,
-    vocabulary: [...modelWords, ...added.map((col) => spellings[col])],
-    meanLength: sum(tf) / counts.rows,
+    vocabulary,
+    numbers,
     minDf,
     common: [
       ...history.common ?? [],
@@ -107,9 +81,4 @@ export function toBatch(
     ],
     beforeTrimming: { documents: rows, words: spellings.length, nonZeros: collection.counts.nonZeros },
   };
-}
-
-/** Puts each row's columns in order, and adds up those that are there twice. */
-function sortRows(matrix: SparseMatrix): SparseMatrix {
-  return fromEntries(matrix.rows, matrix.cols, toEntries(matrix));
 }

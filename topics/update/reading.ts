@@ -27,8 +27,8 @@ export interface Reading {
   keyOf: KeyOf;
   /** Whether a word that the model lacks could be one of its words, and is no stop word. */
   mayJoin(word: string): boolean;
-  /** For a term that only this update joins: the model's numbers for the words that it is made of, or −1. */
-  partsOfTerm(word: string): number[];
+  /** For a term that only this update joins: in how many of the model's documents its rarest word was. Otherwise 0. */
+  spreadOfTerm(word: string): number;
 }
 
 export async function readNewDocuments(request: UpdateRequest, model: TopicModel, context: Context): Promise<Reading> {
@@ -52,10 +52,12 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
   const added = new Map(
     termsOf(settings).map((pair) => [termKey(pair), pair] as const).filter(([key]) => !earlier.has(key)),
   );
-  const partsOfTerm = (word: string): number[] =>
-    added.get(keyOf(word.replace("-", " ")))?.flatMap((part) =>
-      added.has(keyOf(part)) ? partsOfTerm(part) : [find(part)]
-    ) ?? [];
+  const spreadOfTerm = (term: string): number => {
+    const [first, second] = added.get(keyOf(term.replace("-", " ")))
+      ?.map((part) => added.has(keyOf(part)) ? spreadOfTerm(part) : model.history.spread[find(part)] ?? 0) ?? [0, 0];
+    // A negator is a stop word, which the model has no count of.
+    return first === 0 && term.includes(" ") ? second : Math.min(first, second);
+  };
   // A model that came of no text has no stop words.
   const worded = own && !model.text ? new Set(own.collection.vocabulary) : undefined;
   return {
@@ -70,7 +72,7 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
     },
     keyOf,
     mayJoin: (word) => worded?.has(word) ?? true,
-    partsOfTerm,
+    spreadOfTerm,
   };
 }
 

@@ -1,198 +1,200 @@
 // A model learns from new documents alone: its counts stand in for the old ones.
-import type { Warning } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
-import { follow } from "../../core/progress.ts";
-import { sum } from "../../solvers/matrix/dense.ts";
+import { columnSums, rowOf, sum } from "../../solvers/matrix/dense.ts";
 import { planAnalyses, withMetadata } from "../ask/analyses.ts";
+import { cpuCost, runOnBackend } from "../backends.ts";
 import type { Context } from "../context.ts";
 import { idWarnings } from "../dataset/collection.ts";
+import { type Draft, unsettledWarnings } from "../describe/describe.ts";
 import { settledIn, wordingOf } from "../describe/inferred.ts";
-import { describeWords, originOf } from "../describe/topics.ts";
+import { describeWords, originOf, type Settled } from "../describe/topics.ts";
 import { type Extras, type Finished, finishResult } from "../finish.ts";
-import { fingerprintsOf, lowest, overlap } from "../model/fingerprints.ts";
+import { learnBatch, type Learned } from "../learn/incremental/learn.ts";
+import { topicsFromCounts } from "../learn/recovery.ts";
+import { countsOfModel, modelFromCounts } from "../model/counts.ts";
+import { hasUsersWork } from "../model/edit.ts";
+import { rememberRows, type Rows } from "../model/known_rows.ts";
 import { openModel } from "../model/model_file.ts";
-import { PreparedModel } from "../tag/prepared_model.ts";
-import { joinParts, partsOf, type TopicModel, wordMatrixOf, wordOptionsOf } from "../model/topic_model.ts";
-import { trimmedBelow } from "../tag/trust/simulated.ts";
-import { scoreSample } from "../tag/trust/sample.ts";
+import { sketchAfter, unpackSketch } from "../model/stored_sketch.ts";
+import { mainTopic, partsOf, sumByTopic, type TopicModel, wordMatrixOf, wordOptionsOf } from "../model/topic_model.ts";
+import { SKETCH } from "../recipe.ts";
 import { DEFAULT_WORDS } from "../request/options.ts";
-import { admitFit, checkWork, inferenceWork } from "../resource_estimates.ts";
-import { type Batch, toBatch } from "./batch.ts";
-import { proposeTopics } from "./candidates.ts";
-import { findShifts } from "./changes.ts";
-import { CHANGES, NEW_TOPICS, REPEATS } from "./constants.ts";
-import { learn, passesFor } from "./learning.ts";
-import { groupNewTopics, regroup, withProposed } from "./new_topics.ts";
-import { addCounts, mixScores } from "./next_model.ts";
-import type { Sums } from "./pass.ts";
-import { type Past, pastOf } from "./past.ts";
+import { admitFit, checkFitWork } from "../resource_estimates.ts";
+import type { Changes } from "../result.ts";
+import { PreparedModel } from "../tag/prepared_model.ts";
+import { mixScores, scoreSample } from "../tag/trust/sample.ts";
+import { trimmedBelow } from "../tag/trust/simulated.ts";
+import { unreadRows } from "../unread_rows.ts";
+import { toBatch } from "./batch.ts";
+import { estimateTally, findShifts, followFlows } from "./changes.ts";
 import { readNewDocuments } from "./reading.ts";
 import type { UpdateRequest } from "./request.ts";
-import { findSurges, type Surges, type Uncounted } from "./surges.ts";
 
-/** An update's passes take about this many times the work of inferring its documents. */
-const WORK_FACTOR = 3;
+const MOST_NEW_WORDS = 100;
 
-/** Runs the stages of an update on a checked request. */
+/** Runs the stages of an update on a checked request. Every row is tagged, and only those that are new are learned. */
 export async function updateTopics(
   given: UpdateRequest,
   context: Context,
   extras: Omit<Extras, "analyse"> = {},
 ): Promise<Finished> {
-  const { runtime, phases, warnings } = context;
-  const before = openModel(given.model, runtime.limits);
-  const options = { ...before.history.options, ...wordOptionsOf(given) };
-  const request = { ...await withMetadata(given, context), ...options };
-  const reading = await readNewDocuments(request, before, context);
-  warnings.push(...idWarnings(reading.collection));
-  const analyse = await planAnalyses(reading.collection.documents, request, context);
+  const before = openModel(given.model, context.runtime.limits);
+  const { all, unread, known } = unreadRows(given, context.runtime, before.history.rows);
+  const request = await withMetadata({ ...given, ...all }, context);
+  context.warnings.push(...idWarnings(all.documents ?? all));
+  const analyse = await planAnalyses(request.documents as Rows["documents"], request, context);
+  const draft = unread
+    ? await learnRows(before, unread, known > 0 ? { ...given, ...unread } : request, known, context)
+    : keepModel(before, request, known);
+  if (known > 0) draft.input = await draft.prepared.read(request, { ...context, warnings: [] });
+  return await finishResult({ ...draft, isCounted: true }, request, context, { ...extras, analyse });
+}
 
+function keepModel(model: TopicModel, { words = DEFAULT_WORDS }: UpdateRequest, known: number): Draft {
+  const ranked = wordMatrixOf(model);
+  const changes = { known, newTopics: [], renamed: [], grew: [], faded: [], newWords: [] };
+  return {
+    prepared: new PreparedModel(model),
+    topics: describeWords(ranked, settledIn(model), words, wordingOf(model)).map((topic) => ({
+      ...topic,
+      isNew: false,
+    })),
+    wordTopic: ranked.wordTopic,
+    conclude: () => ({ fields: { changes } }),
+    diagnostics: { method: model.method, backend: "cpu", documents: 0, words: model.vocabulary.length, nonZeros: 0 },
+  };
+}
+
+async function learnRows(
+  before: TopicModel,
+  rows: Rows,
+  request: UpdateRequest,
+  known: number,
+  context: Context,
+): Promise<Draft> {
+  const { runtime, runtime: { limits }, phases } = context;
+  const { history: old } = before;
+  const options = { ...old.options, ...wordOptionsOf(request) };
+  const reading = await readNewDocuments({ ...request, ...options }, before, context);
   phases.start("trim");
-  const oldParts = partsOf(before);
-  const oldHistory = { ...before.history, options };
-  const past = pastOf(oldParts, oldHistory);
-  const batch = toBatch(reading, before.vocabulary, oldHistory, past, runtime);
+  const batch = toBatch(reading, before, options, runtime);
   using _ = batch.counts;
-  const size = { documents: batch.counts.rows, words: batch.vocabulary.length, nonZeros: batch.counts.nonZeros };
-  checkLimit(size.words, runtime.limits.words, "words in the updated model", "; set `maxVocab`, or raise `minDf`");
-  checkWork(
-    WORK_FACTOR * inferenceWork(size.nonZeros, past.sizes.length),
-    runtime.limits,
-    "; send fewer documents at a time",
-  );
-  await admitFit(size, past.sizes.length, request, runtime);
+  const { vocabulary } = batch;
+  const owners = partsOf(before).topics;
+  const size = { documents: batch.counts.rows, words: vocabulary.length, nonZeros: batch.counts.nonZeros };
+  checkLimit(size.words, limits.words, "words in the updated model", "; set `maxVocab`, or raise `minDf`");
+  const cost = cpuCost(size, owners.length);
+  checkFitWork(cost, size, owners.length, request, limits);
+  await admitFit(size, owners.length, request, runtime);
 
-  const { sums, surges, passes } = await divide(batch, past, request, context, {
-    documents: Math.max(trimmedBelow(oldHistory.spread) - 1, 0),
-    usesOf(term) {
-      const uses = reading.partsOfTerm(term).map((word) => past.frequencies[word] ?? 0);
-      // A negator is a stop word, which the model has no count of.
-      return uses.length > 0 ? (term.includes(" ") && uses[0] === 0 ? uses[1] : Math.min(...uses)) : 0;
-    },
-  });
+  // A word that the model lacks may have been trimmed, or been there before its parts were joined.
+  const trimmed = trimmedBelow(old.spread) - 1;
+  const past = {
+    counts: countsOfModel(before, size.words),
+    spread: Float64Array.from(
+      vocabulary,
+      (word, at) => old.spread[at] ?? Math.max(trimmed, reading.spreadOfTerm(word)),
+    ),
+    sketch: old.sketch && !hasUsersWork(before) ? unpackSketch(old.sketch.pools, size.words) : undefined,
+  };
+  const oldSizes = columnSums(past.counts);
+  const tokens = sum(oldSizes) + sum(batch.tf);
+  const settings = {
+    room: Math.min(limits.topics, Math.floor(limits.wordsTimesTopics / size.words)) - owners.length,
+    mayPickAnchors: past.sketch !== undefined && tokens >= SKETCH.growth * old.sketch!.picked &&
+      size.nonZeros <= runtime.shardSize.entries,
+  };
+  phases.start("backend");
+  const [learned, ranOn] = await runOnBackend(
+    request,
+    cost,
+    context,
+    async (backend) => [await learnBatch(batch, past, settings, backend, context), backend] as const,
+  );
+  const { flows, surges, passes, isSettled } = learned;
+  context.warnings.push(...unsettledWarnings(learned));
 
   phases.start("topics");
-  const { parts, history } = addCounts(oldParts, oldHistory, past, batch, sums.counts);
-  const [earlier, fresh] = [oldHistory.fingerprints ?? [], fingerprintsOf(reading.collection.documents)];
-  warnings.push(...repeatWarnings(earlier, fresh));
-  history.fingerprints = lowest([...earlier, ...fresh]);
-  const mixture = joinParts(parts);
-  const model: TopicModel = {
-    method: before.method,
-    ...before.isNamed && { isNamed: true },
-    names: mixture.prior.map(() => ""),
-    origins: [],
-    ...mixture,
-    vocabulary: batch.vocabulary,
-    text: reading.settings,
-    history,
-  };
-  const numbers = new Map(
-    batch.vocabulary.slice(before.vocabulary.length).map((word, at) => [word, before.vocabulary.length + at]),
+  const settled = flows ? namesThatHold(before, learned) : settledIn(before);
+  const gains = columnSums(learned.counts).map((size, part) => size - (oldSizes[part] ?? 0));
+  const spread = vocabulary.map((_, word) => (old.spread[word] ?? 0) + batch.df[word]);
+  const names = Array.from({ length: before.names.length + gains.length - owners.length }, () => "");
+  const unnamed = modelFromCounts(
+    topicsFromCounts(learned.counts, learned.smoothing),
+    { ...before, names, vocabulary, text: reading.settings, history: { spread, common: batch.common, options } },
+    owners,
   );
-  const prepared = new PreparedModel(model);
-  const collection = prepared.match(
+  const collection = new PreparedModel(unnamed).match(
     reading.collection,
-    (word, col) => reading.known[col] >= 0 ? reading.known[col] : numbers.get(word) ?? -1,
+    (_, col) => Math.max(reading.known[col], batch.numbers[col]),
   );
-  const ranked = wordMatrixOf(model);
-  const kept = settledIn(before);
-  const topics = describeWords(
-    ranked,
-    model.names.map((_, topic) => kept[topic] ?? {}),
-    request.words ?? DEFAULT_WORDS,
-    { ...wordingOf(model, collection), forms: reading.text?.forms },
-  ).map((topic) => ({ ...topic, isNew: topic.id >= kept.length }));
-  model.names = topics.map(({ name }) => name);
-  model.origins = topics.map(originOf);
+  const ranked = wordMatrixOf(unnamed);
+  const topics = describeWords(ranked, names.map((_, id) => settled[id] ?? {}), request.words ?? DEFAULT_WORDS, {
+    ...wordingOf(unnamed, collection),
+    forms: reading.text?.forms,
+  }).map((topic) => ({ ...topic, isNew: topic.id >= settled.length }));
+  const model = { ...unnamed, names: topics.map(({ name }) => name), origins: topics.map(originOf) };
+  const prepared = new PreparedModel(model);
+  const sketch = past.sketch &&
+    sketchAfter(past.sketch, batch.counts, spread, flows ? tokens : old.sketch!.picked, tokens);
 
-  phases.start("documents");
-  const isLost = (word: number): boolean => !past.frequencies[word] && history.spread[word] <= batch.minDf;
-  const tokens = sum(batch.tf);
-  const scores = await follow(scoreSample(prepared, collection, isLost), phases.checkpoint);
-  history.scores = mixScores(oldHistory.scores ?? [], scores, tokens / (tokens + sum(past.sizes)));
-  const changes = {
-    newTopics: topics.filter(({ isNew }) => isNew).map(({ id }) => id),
-    ...findShifts(past, sums, parts.topics, model.names),
-    newWords: newWords(batch, past, surges),
-  };
-  const diagnostics = {
-    method: model.method,
-    ...NO_SOLVER,
-    passes,
-    ...size,
-    beforeTrimming: batch.beforeTrimming,
-    ...reading.text && { text: reading.text.report },
-  };
-  return await finishResult(
-    {
-      topics,
-      prepared,
-      collection,
-      wordTopic: ranked.wordTopic,
-      meanLength: batch.meanLength,
-      isCounted: true,
-      fields: { changes },
-      diagnostics,
+  const news = (word: number): number => batch.df[word] * surges.excess[word];
+  const newWords = [...vocabulary.keys()].filter((word) => batch.df[word] > 0 && !old.spread[word])
+    .sort((a, b) => news(b) - news(a)).slice(0, MOST_NEW_WORDS).map((word) => vocabulary[word]);
+  return {
+    prepared,
+    topics,
+    collection,
+    wordTopic: ranked.wordTopic,
+    meanLength: sum(batch.tf) / size.documents,
+    *score() {
+      const scores = yield* scoreSample(
+        prepared,
+        collection,
+        (word) => !old.spread[word] && spread[word] <= batch.minDf,
+      );
+      return mixScores(old.scores ?? [], scores, sum(batch.tf) / tokens);
     },
-    request,
-    context,
-    { ...extras, analyse },
-  );
+    conclude(ofBatch) {
+      const fresh = ofBatch!;
+      const tally = old.tally ??
+        estimateTally(sumByTopic(owners, oldSizes), sumByTopic(partsOf(model).topics, gains), fresh);
+      const earlier = flows ? followFlows(tally, flows) : tally;
+      const changes: Changes = {
+        known,
+        newTopics: topics.filter(({ isNew }) => isNew).map(({ id }) => id),
+        renamed: before.names.flatMap((was, topic) =>
+          was === model.names[topic] ? [] : { topic, name: model.names[topic], was }
+        ),
+        ...findShifts(earlier, fresh, model.names),
+        newWords,
+      };
+      const counts = fresh.topics.map((count, topic) => Math.round(count + (earlier.topics[topic] ?? 0)));
+      const history = {
+        tally: { topics: counts, rows: Math.round(earlier.rows + fresh.rows) },
+        rows: rememberRows(rows, old.rows),
+        ...sketch && { sketch },
+      };
+      return { history, fields: { changes } };
+    },
+    diagnostics: {
+      method: model.method,
+      backend: ranOn.name,
+      ...ranOn.adapter !== undefined && { adapter: ranOn.adapter },
+      converged: isSettled,
+      passes,
+      ...size,
+      beforeTrimming: batch.beforeTrimming,
+      ...reading.text && { text: reading.text.report },
+    },
+  };
 }
 
-/** Running a month's update twice is an easy slip, and so is a file that has the earlier months too. */
-function repeatWarnings(earlier: number[], fresh: number[]): Warning[] {
-  const { sampled, found } = overlap(earlier, fresh);
-  if (found < Math.max(REPEATS.share * sampled, REPEATS.fewestFound)) return [];
-  const part = found === sampled ? "these documents" : `about ${Math.round(100 * found / sampled)}% of these documents`;
-  const message = `The model had already learned from ${part}, so they now count twice and hide what is new; ` +
-    "update with new documents only, and use infer to tag any others";
-  return [{ code: "repeated-documents", message }];
-}
-
-/** An update's own passes solve no simplex problems. */
-const NO_SOLVER = {
-  backend: "cpu",
-  solver: "none",
-  converged: true,
-  iterations: 0,
-  finishedByActiveSet: 0,
-  maxSimplexError: 0,
-  maxGap: 0,
-};
-
-/** Divides the batch among the old topics, and any new ones that it needs. */
-async function divide(
-  batch: Batch,
-  past: Past,
-  { backend }: UpdateRequest,
-  context: Context,
-  uncounted: Uncounted,
-): Promise<{ sums: Sums; surges: Surges; passes: number }> {
-  const { runtime: { limits }, phases } = context;
-  const old = past.sizes.length;
-  let { counts: divided } = await follow(learn(batch, past, 1), phases.start("cooccurrence"));
-  const surges = findSurges(batch, past, divided, uncounted);
-  const onProposing = phases.start("embedding");
-  const room = Math.min(limits.topics, Math.floor(limits.wordsTimesTopics / batch.vocabulary.length)) - old;
-  const proposed = await proposeTopics(batch, surges, { room, usualSize: sum(past.sizes) / old, backend }, context);
-  if (proposed) {
-    const tried = await follow(
-      learn(batch, past, NEW_TOPICS.passes, withProposed(divided, proposed, batch)),
-      onProposing,
-    );
-    const groups = groupNewTopics(tried, batch, past, surges);
-    if (groups.length > 0) divided = regroup(tried.counts, old, groups);
-  }
-  const passes = passesFor(batch, divided.cols);
-  const sums = await follow(learn(batch, past, passes, divided), phases.start("refinement"));
-  return { sums, surges, passes: 1 + passes + (proposed ? NEW_TOPICS.passes : 0) };
-}
-
-/** A phrase of words that the model knew is less of a novelty than a word that it lacked. */
-function newWords({ words, tf, df, vocabulary }: Batch, past: Past, { expected }: Surges): string[] {
-  const news = df.map((documents, col) => documents * (1 - expected[col] / tf[col]));
-  return [...words.keys()].filter((col) => !past.frequencies[words[col]]).sort((a, b) => news[b] - news[a])
-    .slice(0, CHANGES.words).map((col) => vocabulary[words[col]]);
+/** Once the anchors have been picked again, a topic keeps its name only if at least half of its terms are still its own. */
+function namesThatHold({ names, vocabulary }: TopicModel, { counts }: Learned): Settled[] {
+  return names.map((name, topic) => {
+    const terms = name.replace(/(?: \(\d+\))+$/, "").split(", ");
+    const own = terms.filter((term) => mainTopic(rowOf(counts, vocabulary.indexOf(term))) === topic);
+    return 2 * own.length >= terms.length ? { name } : {};
+  });
 }

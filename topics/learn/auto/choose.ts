@@ -6,13 +6,13 @@ import type { FitOptions } from "../../request/options.ts";
 import { checkMemory, checkWork, fitBytes } from "../../resource_estimates.ts";
 import type { Selection, Size } from "../../result.ts";
 import type { DocumentEvidence } from "../refined/document_evidence.ts";
-import type { Evidence } from "../refined/embedding.ts";
+import type { Evidence } from "../refined/subspace.ts";
 import { selectTopics } from "./selection.ts";
 import { measureSpectrum } from "./spectrum.ts";
 
 const ADVICE = "; give `topics` as a number, or lower `maxVocab`";
-/** An embedding is about this share of a refined fit. */
-const EMBEDDING_SHARE = 1 / 3;
+/** A subspace is about this share of a refined fit. */
+const SUBSPACE_SHARE = 1 / 3;
 
 /** The number of topics for `topics: "auto"`, which is at least that of the `seeded` ones. */
 export async function chooseTopicCount(
@@ -28,7 +28,7 @@ export async function chooseTopicCount(
   checkMemory(bytes, limits, ADVICE);
   await admit?.(bytes);
   const onProgress = context.phases.start("selection");
-  const cost = EMBEDDING_SHARE * cpuCost(size, sought);
+  const cost = SUBSPACE_SHARE * cpuCost(size, sought);
   checkWork(cost, limits, ADVICE);
   const spectrum = await runOnBackend(
     options,

@@ -6,7 +6,7 @@ import { diagonalOf, padRows } from "../../../solvers/matrix/dense.ts";
 import { SELECTION } from "../../recipe.ts";
 import type { Size } from "../../result.ts";
 import type { DocumentEvidence } from "../refined/document_evidence.ts";
-import type { Evidence } from "../refined/embedding.ts";
+import type { Evidence } from "../refined/subspace.ts";
 import type { Spectrum } from "./selection.ts";
 
 /** By a hash, since every fifth document could fall in step with the input's order. */
@@ -23,7 +23,7 @@ export async function measureSpectrum(
   onProgress: OnProgress,
 ): Promise<Spectrum> {
   if (!("part" in evidence)) {
-    const { eigenvalues, isFinal } = await evidence.embed(backend, count, SELECTION.fewest, onProgress);
+    const { eigenvalues, isFinal } = await evidence.findSubspace(backend, count, SELECTION.fewest, onProgress);
     return { values: eigenvalues, isExact: isFinal && eigenvalues.length < count };
   }
   const holdsOut = documents! >= SELECTION.fewestDocuments;

@@ -40,6 +40,7 @@ export async function initializeClassic(
     anchors: pivots,
     anchorScores: scores,
     seeded: [],
-    convergence: { solver: report, isSettled: true },
+    solver: report,
+    isSettled: true,
   };
 }

@@ -6,7 +6,7 @@ import { mapEntries, type SparseMatrix } from "../../../solvers/matrix/sparse.ts
 import type { DampedShard } from "../../../solvers/refinement/pass.ts";
 import { type Recipe, TRIMMING } from "../../recipe.ts";
 import { dampBursts } from "./bursts.ts";
-import { type Evidence, placeWords, wordScales } from "./embedding.ts";
+import { type Evidence, placeWords, wordScales } from "./subspace.ts";
 
 /** What one pass over some documents adds up. */
 interface Totals {
@@ -46,7 +46,7 @@ export function documentEvidence(counts: Sharded<SparseMatrix>, tf: Float64Array
 
   return {
     recipe,
-    async embed(backend, topics, _fewest, onProgress) {
+    async findSubspace(backend, topics, _fewest, onProgress) {
       const pairs = await leadingEigenpairs(backend, matrixOf(shards, all), topics, recipe.products, onProgress);
       return { ...placeWords(pairs, scales, sums), frequencies, isFinal: false };
     },

@@ -1,7 +1,7 @@
 import type { Dataset } from "../../dataset/dataset.ts";
 import { DOCUMENT_RECIPE, MATRIX_RECIPE, type Recipe } from "../../recipe.ts";
 import { type DocumentEvidence, documentEvidence } from "./document_evidence.ts";
-import type { Evidence } from "./embedding.ts";
+import type { Evidence } from "./subspace.ts";
 import { matrixEvidence } from "./matrix_evidence.ts";
 
 /** What the refined method reads a dataset by. `changes` to the recipe are for the benchmark, or come with a state. */

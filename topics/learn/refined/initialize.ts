@@ -26,8 +26,7 @@ import {
 import type { FitState, SeededTopic } from "../state.ts";
 import type { TopicCount } from "../topic_count.ts";
 import { findWeights } from "../weights.ts";
-import type { Embedding, Evidence } from "./embedding.ts";
-import { measureRows, openingPriors } from "./measures.ts";
+import type { Evidence, Subspace } from "./subspace.ts";
 
 export type RefinedOptions = FitOptions & TopicCount & {
   seeded: SeededTopic[];
@@ -44,19 +43,19 @@ export async function initialize(
 ): Promise<FitState> {
   const { recipe } = evidence;
   const { seeded } = options;
-  const embedding = await embed(evidence, options, backend, phases.start("embedding"));
-  const { points, misfit, scaling } = embedding;
+  const subspace = await findSubspace(evidence, options, backend, phases.start("embedding"));
+  const { points, misfit, scaling } = subspace;
 
   const onAnchors = phases.start("anchors");
-  const trust = trustIn(embedding, recipe);
-  const words = wordsToSolve(trust, embedding, recipe);
+  const trust = trustIn(subspace, recipe);
+  const words = wordsToSolve(trust, subspace, recipe);
   const corners = seedCorners(points, trust, seeded);
   // The first rows are for the seeds' corners, which no word may be picked in place of.
   const places = [...seeded.map(() => 0), ...words];
   const scales = new Float64Array(places.length);
   scales.set(Float64Array.from(words, (word) => trust[word]), seeded.length);
   if (seeded.length > 0) {
-    unlikeSeeds(embedding, words, seeded, recipe).forEach((part, at) => scales[seeded.length + at] *= part);
+    unlikeSeeds(subspace, words, seeded, recipe).forEach((part, at) => scales[seeded.length + at] *= part);
   }
   const selected = scaleRows(selectRows(points, places), scales);
   const cornerScores = pivotOnCorners(selected, corners);
@@ -66,15 +65,14 @@ export async function initialize(
   selectRows(points, places, selected).values.set(corners.values);
   using placed = backend.loadPoints(selected);
   const { weights, report } = await findWeights(backend, placed, [...seeded.keys(), ...pivots], options, onWeights);
-  const rows = embedding.isFinal ? undefined : emphasizeSeeds(evidence.rows(scaling), weights.cols, seeded, recipe);
-  const { frequencies } = rows ?? embedding;
+  const rows = subspace.isFinal ? undefined : emphasizeSeeds(evidence.rows(scaling), weights.cols, seeded, recipe);
+  const { frequencies } = rows ?? subspace;
   const ofWords = { ...weights, values: weights.values.subarray(seeded.length * weights.cols) };
-  // One array of words × topics serves from the embedding to the model.
+  // One array of words × topics serves from the subspace to the model.
   const counts = startingCounts(ofWords, words, frequencies, points.values);
   startOnSeeds(counts, frequencies, seeded);
   discard(selected.values);
 
-  const priors = rows && openingPriors(columnSums(counts), measureRows(rows, counts.cols, misfit), recipe);
   return {
     method: "refined",
     counts,
@@ -84,27 +82,34 @@ export async function initialize(
     ],
     anchorScores: [...cornerScores, ...scores],
     seeded,
-    refinement: priors && { recipe, priors, misfit, scaling },
-    convergence: { solver: report, passes: 0, isSettled: true },
+    refinement: rows && { recipe, misfit, scaling },
+    solver: report,
+    passes: 0,
+    isSettled: true,
   };
 }
 
 /** With a dimension more for each seeded topic that joins two subjects, and with no spare ones that would be noise. */
-async function embed(
+async function findSubspace(
   evidence: Evidence,
   options: RefinedOptions,
   backend: Backend,
   onProgress: OnProgress,
-): Promise<Embedding> {
+): Promise<Subspace> {
   const { wanted, needed, seeded, spares = 0 } = options;
   const fewest = Math.max(needed, 1);
-  const embedding = await evidence.embed(backend, wanted, fewest, onProgress);
-  const [lastWanted, firstSpare] = embedding.eigenvalues.subarray(wanted - spares - 1);
+  const subspace = await evidence.findSubspace(backend, wanted, fewest, onProgress);
+  const [lastWanted, firstSpare] = subspace.eigenvalues.subarray(wanted - spares - 1);
   if (spares > 0 && lastWanted > SPARES.cliff * firstSpare) {
-    return await embed(evidence, { ...options, wanted: wanted - spares, spares: 0 }, backend, () => onProgress(1));
+    return await findSubspace(
+      evidence,
+      { ...options, wanted: wanted - spares, spares: 0 },
+      backend,
+      () => onProgress(1),
+    );
   }
-  const extra = Math.min(countMerges(embedding, seeded, evidence.recipe), wanted - seeded.length);
-  return extra > 0 ? await evidence.embed(backend, wanted + extra, fewest, onProgress) : embedding;
+  const extra = Math.min(countMerges(subspace, seeded, evidence.recipe), wanted - seeded.length);
+  return extra > 0 ? await evidence.findSubspace(backend, wanted + extra, fewest, onProgress) : subspace;
 }
 
 /** An anchor for each topic that has no seeds. */
@@ -126,20 +131,19 @@ async function findFreeAnchors(
 /**
  * From 0 to 1, how far to trust each word's point as a corner. A rare word's is mostly noise, which makes it stick out.
  */
-function trustIn({ points, frequencies, misfit, eigenvalues }: Embedding, recipe: Recipe): Float64Array {
-  const { halfTrust, ofChance, leastHalfTrust, usesPerFaintness } = recipe;
-  const share = halfTrust * misfit * (ofChance + (1 - ofChance) * misfit ** 4);
+function trustIn({ points, frequencies, misfit, eigenvalues }: Subspace, recipe: Recipe): Float64Array {
+  const { halfTrust, leastHalfTrust, usesPerFaintness } = recipe;
   const faintness = eigenvalues[0] / eigenvalues[points.cols - 1];
   const averageTopic = sum(frequencies) / points.cols;
   const againstNoise = Math.min(usesPerFaintness * (1 - misfit) * faintness, 2 * halfTrust * misfit * averageTopic);
-  const half = Math.max(share * averageTopic, leastHalfTrust * averageTopic, againstNoise);
+  const half = Math.max(Math.max(halfTrust * misfit, leastHalfTrust) * averageTopic, againstNoise);
   return frequencies.map((frequency) => frequency && frequency / (frequency + half));
 }
 
 /** The words that may be anchors, and are worth a simplex problem. */
 function wordsToSolve(
   trust: Float64Array,
-  { frequencies, isFinal }: Embedding,
+  { frequencies, isFinal }: Subspace,
   { leastTrust, mostSkipped }: Recipe,
 ): number[] {
   const rising = frequencies.toSorted();

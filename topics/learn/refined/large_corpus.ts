@@ -96,7 +96,7 @@ export function scaleToFrequencies(counts: DenseMatrix, frequencies: Float64Arra
   normalize(sizes);
   frequencies.forEach((frequency, word) => {
     const row = rowOf(counts, word);
-    const scale = frequency / (sum(row) + doubt);
+    const scale = frequency / (sum(row) + doubt || 1);
     for (let topic = 0; topic < row.length; topic++) row[topic] = scale * (row[topic] + doubt * sizes[topic]);
   });
 }

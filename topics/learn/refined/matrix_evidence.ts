@@ -8,7 +8,7 @@ import type { DampedShard } from "../../../solvers/refinement/pass.ts";
 import type { Recipe } from "../../recipe.ts";
 import type { MatrixScaling } from "../state.ts";
 import { dampBursts } from "./bursts.ts";
-import { type Embedding, type Evidence, isUsed, placeWords, type Rows, wordScales } from "./embedding.ts";
+import { type Evidence, isUsed, placeWords, type Rows, type Subspace, wordScales } from "./subspace.ts";
 
 /** Beside a largest entry of 1, a smaller one than this would underflow in single precision. */
 const NEGLIGIBLE = 1e-20;
@@ -21,14 +21,14 @@ export function matrixEvidence(given: DenseMatrix | SparseMatrix, recipe: Recipe
   const { pairs, diagonal, diagonalSlots } = splitDiagonal(given);
   const pairSums = rowSums(pairs);
   const damp = (bar: number): DampedShard => dampBursts(pairs, pairSums.map((total) => bar * total), 0, 0);
-  /** An embedding needs the rows for its frequencies, and refinement then asks for the same ones. */
+  /** A subspace needs the rows for its frequencies, and refinement then asks for the same ones. */
   let latest: { scaling: MatrixScaling; rows: Rows } | undefined;
 
   async function withDiagonal(
     backend: Backend,
     topics: number,
     products: number,
-  ): Promise<[Embedding, isExact: boolean]> {
+  ): Promise<[Subspace, isExact: boolean]> {
     const frequencies = pairSums.map((total, word) => total + diagonal[word]);
     const scales = wordScales(frequencies, recipe);
     const found = await leadingEigenpairs(backend, scaleBothSides(pairs, diagonal, scales), topics, products);
@@ -51,12 +51,12 @@ export function matrixEvidence(given: DenseMatrix | SparseMatrix, recipe: Recipe
 
   return {
     recipe,
-    async embed(backend, topics, fewest, onProgress) {
+    async findSubspace(backend, topics, fewest, onProgress) {
       if (!pairSums.some(isUsed)) return (await withDiagonal(backend, topics, recipe.products))[0];
       const hasDiagonal = diagonal.some(isUsed);
       if (hasDiagonal) {
-        const [embedding, isExact] = await withDiagonal(backend, topics, recipe.matrix.probingProducts);
-        if (isExact) return embedding;
+        const [subspace, isExact] = await withDiagonal(backend, topics, recipe.matrix.probingProducts);
+        if (isExact) return subspace;
       }
       const burstBar = Math.max(recipe.burstBar, recipe.matrix.burstBarPerTopic * topics) / sum(pairSums);
       const { damped, lengths: sums } = damp(burstBar);
@@ -65,8 +65,8 @@ export function matrixEvidence(given: DenseMatrix | SparseMatrix, recipe: Recipe
       const found = await leadingEigenpairs(backend, matrix, topics, recipe.products, onProgress);
       const { values, vectors } = found;
       if (hasDiagonal && values.length < fewest) {
-        const [embedding] = await withDiagonal(backend, topics, recipe.products);
-        if (embedding.points.cols > values.length) return embedding;
+        const [subspace] = await withDiagonal(backend, topics, recipe.products);
+        if (subspace.points.cols > values.length) return subspace;
       }
       const scaling = {
         burstBar,

@@ -53,19 +53,17 @@ function cheapestPair(counts: DenseMatrix, first: number): [kept: number, absorb
 }
 
 function merge(state: FitState, kept: number, absorbed: number): FitState {
-  const { counts: { rows, cols, values }, anchors, anchorScores, refinement } = state;
+  const { counts: { rows, cols, values }, anchors, anchorScores } = state;
   let size = 0;
   for (let row = 0; row < rows * cols; row += cols) {
     values[row + kept] += values[row + absorbed];
     for (let topic = 0; topic < cols; topic++) if (topic !== absorbed) values[size++] = values[row + topic];
   }
   const stays = (_: number, topic: number): boolean => topic !== absorbed;
-  const { document, word } = refinement!.priors;
   return {
     ...state,
     counts: { rows, cols: cols - 1, values: values.subarray(0, size) },
     anchors: anchors.filter(stays),
     anchorScores: anchorScores.filter(stays),
-    refinement: { ...refinement!, priors: { document: document.filter(stays), word: word.filter(stays) } },
   };
 }

@@ -3,7 +3,7 @@ import type { Backend } from "../../../solvers/backend.ts";
 import type { Phases } from "../../context.ts";
 import { SPARES } from "../../recipe.ts";
 import type { FitState } from "../state.ts";
-import type { Evidence } from "./embedding.ts";
+import type { Evidence } from "./subspace.ts";
 import { initialize, type RefinedOptions } from "./initialize.ts";
 import { type Part, scaleToWhole, showsEveryTopic } from "./large_corpus.ts";
 import { mergeDown } from "./merging.ts";

@@ -10,10 +10,9 @@ import type { Stopwatch } from "../../context.ts";
 import type { Recipe } from "../../recipe.ts";
 import type { FitState } from "../state.ts";
 import { documentEvidence } from "./document_evidence.ts";
-import type { Embedding, Evidence } from "./embedding.ts";
+import type { Evidence, Subspace } from "./subspace.ts";
 import { initialize, type RefinedOptions } from "./initialize.ts";
 import { scaleToFrequencies } from "./large_corpus.ts";
-import { measureRows, openingPriors } from "./measures.ts";
 import { refine } from "./refine.ts";
 
 /** A broad topic's own entries, as a corpus. */
@@ -21,7 +20,7 @@ interface Branch {
   /** By column: the word of the whole corpus. */
   words: number[];
   evidence: Evidence;
-  embedding: Embedding;
+  subspace: Subspace;
 }
 
 /** Nothing, where the broad topics hold too few others. */
@@ -34,8 +33,8 @@ export async function startBySplitting(
   const { recipe } = evidence;
   const { broadTopics, surplus, sizePower, doubt } = recipe.splitting;
   const rows = evidence.rows();
-  const onEmbedding = phases.start("embedding");
-  const stage = (from: number, to: number): OnProgress => (share) => onEmbedding(from + share * (to - from));
+  const onSubspace = phases.start("embedding");
+  const stage = (from: number, to: number): OnProgress => (share) => onSubspace(from + share * (to - from));
   const silent = { start: (): OnProgress => stage(0, 0) };
   const start = await initialize(evidence, { ...options, wanted: broadTopics, needed: 0 }, backend, silent);
   const broad = await refine(evidence, start, backend, stage(0.3, 0.6));
@@ -53,20 +52,18 @@ export async function startBySplitting(
   const onWeights = phases.start("weights");
   const counts = zeros(broad.counts.rows, options.wanted);
   const [anchors, anchorScores] = [new Set<number>(), [] as number[]];
-  for (const [at, { words, evidence, embedding }] of branches.entries()) {
+  for (const [at, { words, evidence, subspace }] of branches.entries()) {
     if (shares[at] === 0) continue;
-    const embedded = { ...evidence, embed: () => Promise.resolve(firstDimensions(embedding, shares[at])) };
+    const narrowed = { ...evidence, findSubspace: () => Promise.resolve(firstDimensions(subspace, shares[at])) };
     const quiet = { start: (): OnProgress => () => onWeights(at / branches.length) };
-    const found = await initialize(embedded, { ...options, wanted: shares[at], needed: 0 }, backend, quiet);
+    const found = await initialize(narrowed, { ...options, wanted: shares[at], needed: 0 }, backend, quiet);
     words.forEach((word, row) => rowOf(counts, word).set(rowOf(found.counts, row), anchors.size));
     for (const own of found.anchors) anchors.add(freeAnchor(counts, anchors.size, words[own], anchors));
     anchorScores.push(...found.anchorScores);
   }
   if (anchors.size < options.wanted) return undefined;
   scaleToFrequencies(counts, rows.frequencies, doubt);
-  const { misfit } = broad.refinement!;
-  const priors = openingPriors(columnSums(counts), measureRows(rows, counts.cols, misfit), recipe);
-  return { ...broad, counts, anchors: [...anchors], anchorScores, refinement: { recipe, priors, misfit } };
+  return { ...broad, counts, anchors: [...anchors], anchorScores };
 }
 
 /** Gives each entry, whole, to the topic that most likely made it. The rows of each topic's entries count up from 0. */
@@ -126,12 +123,12 @@ async function branchOf(list: EntryList, dimensions: number, recipe: Recipe, bac
   own.forEach((place, entry) => tf[place] += values[entry]);
   const counts = fromEntries(rows.at(-1)! + 1, words.length, { rows, cols: own, values });
   const evidence = documentEvidence(oneShard(counts), tf, recipe);
-  return { words, evidence, embedding: await evidence.embed(backend, Math.min(dimensions, words.length), 1) };
+  return { words, evidence, subspace: await evidence.findSubspace(backend, Math.min(dimensions, words.length), 1) };
 }
 
 /** How many topics each branch gets: its first, and one for each dimension that is among the weightiest of all branches. */
 function allot(branches: Branch[], topics: number, sizePower: number): number[] {
-  const claims = branches.flatMap(({ embedding: { eigenvalues, frequencies } }, branch) => {
+  const claims = branches.flatMap(({ subspace: { eigenvalues, frequencies } }, branch) => {
     const scale = sum(frequencies) ** sizePower / eigenvalues[0];
     return Array.from(
       eigenvalues,
@@ -143,7 +140,7 @@ function allot(branches: Branch[], topics: number, sizePower: number): number[] 
   return shares;
 }
 
-function firstDimensions({ points, eigenvalues, ...rest }: Embedding, count: number): Embedding {
+function firstDimensions({ points, eigenvalues, ...rest }: Subspace, count: number): Subspace {
   const kept = zeros(points.rows, count);
   for (let word = 0; word < points.rows; word++) rowOf(kept, word).set(rowOf(points, word).subarray(0, count));
   return { ...rest, points: kept, eigenvalues: eigenvalues.subarray(0, count) };

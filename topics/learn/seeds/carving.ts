@@ -70,18 +70,11 @@ export function carveTopic(state: FitState, topic: SeededTopic, dataset: Counted
     // A seed of two topics is in both.
     row[cols] = topic.words.includes(word) ? wanted : share * held;
   });
-  const withLeast = (priors: Float64Array): Float64Array => Float64Array.of(...priors, Math.min(...priors));
-  const { refinement } = state;
   const grown: FitState = {
     ...state,
     counts,
     anchors: [...anchors, topic.words.reduce((a, b) => tf[b] > tf[a] ? b : a)],
     anchorScores: [...anchorScores, 0],
-    refinement: refinement &&
-      {
-        ...refinement,
-        priors: { document: withLeast(refinement.priors.document), word: withLeast(refinement.priors.word) },
-      },
   };
   return { ...reorderTopics(grown, [cols, ...anchors.keys()]), seeded: [topic, ...seeded] };
 }

@@ -5,7 +5,7 @@ import { mapShards } from "../../../solvers/matrix/shards.ts";
 import { rowSums } from "../../../solvers/matrix/sparse.ts";
 import type { SeedCredit } from "../../../solvers/refinement/pass.ts";
 import type { Recipe } from "../../recipe.ts";
-import type { Embedding, Rows } from "../refined/embedding.ts";
+import type { Rows, Subspace } from "../refined/subspace.ts";
 import type { SeededTopic } from "../state.ts";
 
 /** The directions of a topic's most frequent seeds. */
@@ -23,7 +23,7 @@ function directionsOf(
 }
 
 /** How many seeded topics join different subjects. Each takes up a dimension more than its topic is given. */
-export function countMerges({ points, frequencies }: Embedding, seeded: SeededTopic[], { seeds }: Recipe): number {
+export function countMerges({ points, frequencies }: Subspace, seeded: SeededTopic[], { seeds }: Recipe): number {
   return seeded.map((topic) => directionsOf(points, frequencies, topic, seeds.telling))
     .filter((directions) => directions.some((a) => directions.some((b) => dot(a, b) < seeds.apart))).length;
 }
@@ -44,7 +44,7 @@ export function seedCorners(points: DenseMatrix, trust: Float64Array, seeded: Se
  * and either would get a second topic if its words were free to be anchors.
  */
 export function unlikeSeeds(
-  { points, frequencies }: Embedding,
+  { points, frequencies }: Subspace,
   words: number[],
   seeded: SeededTopic[],
   { seeds }: Recipe,

@@ -7,7 +7,7 @@ import { scoreOwn } from "./own_scores.ts";
 import type { SizedBag } from "./scoring.ts";
 
 /** With this many documents, the share that is turned away is right to within half a point. */
-export const SAMPLE_SIZE = 1500;
+const SAMPLE_SIZE = 1500;
 /** Long documents take longer to score, so there are only as many as have this many entries, but no fewer than some. */
 const BUDGET = { entries: 150_000, fewest: 300 };
 
@@ -18,6 +18,22 @@ export function* scoreSample(
   isLost: (word: number) => boolean,
 ): Pausable<Scored[]> {
   return yield* scoreOwn(prepared.scorer(), yield* sampleBags(collection, prepared.model.vocabulary), isLost);
+}
+
+/**
+ * A sample of both lists, for a batch that is `share` of all tokens. The old scores were those of a model that knew less,
+ * so they fade twice as fast as their documents' share does. The fresh ones may all be of one kind, so a quarter stay.
+ */
+export function mixScores(old: Scored[], fresh: Scored[], share: number): Scored[] {
+  const freshShare = old.length > 0 ? Math.min(1 - (1 - share) ** 2, 3 / 4) : 1;
+  const size = Math.min(old.length + fresh.length, 2 * SAMPLE_SIZE, old.length / (1 - freshShare) || Infinity);
+  const evenly = (scores: Scored[], wanted: number): Scored[] => {
+    const sorted = scores.toSorted((a, b) => a[0] - b[0] || a[1] - b[1]);
+    const taken = Math.min(Math.round(wanted), scores.length);
+    return Array.from({ length: taken }, (_, at) => sorted[Math.floor((at + 0.5) * sorted.length / taken)]);
+  };
+  const taken = evenly(fresh, freshShare * size);
+  return [...evenly(old, size - taken.length), ...taken];
 }
 
 /** Documents that have known words and are no copies. They are chosen and ordered by their words, and not their places. */

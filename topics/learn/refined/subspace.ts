@@ -11,13 +11,13 @@ import type { MatrixScaling } from "../state.ts";
 export interface Evidence {
   readonly recipe: Recipe;
   /** `fewest` is how many dimensions the caller cannot do without. */
-  embed(backend: Backend, topics: number, fewest: number, onProgress?: OnProgress): Promise<Embedding>;
-  /** The rows to refine on. A matrix needs the `scaling` that its embedding gave. */
+  findSubspace(backend: Backend, topics: number, fewest: number, onProgress?: OnProgress): Promise<Subspace>;
+  /** The rows to refine on. A matrix needs the `scaling` that its subspace gave. */
   rows(scaling?: MatrixScaling): Rows;
 }
 
 /** The words as points, in as many dimensions as there are topics. */
-export interface Embedding {
+export interface Subspace {
   points: DenseMatrix;
   eigenvalues: Float64Array;
   /** Each word's weight, in the units of the rows. */
@@ -59,7 +59,7 @@ export function placeWords(
   { values, vectors, tail }: Eigenpairs,
   scales: Float64Array,
   sums: Float64Array,
-): Pick<Embedding, "points" | "eigenvalues" | "misfit"> {
+): Pick<Subspace, "points" | "eigenvalues" | "misfit"> {
   const lengths = values.map(Math.sqrt);
   const unit = Math.sqrt(sum(sums));
   const { rows, cols, values: entries } = vectors;
