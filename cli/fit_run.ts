@@ -66,14 +66,14 @@ export async function fitAndShow(flags: FitFlags, inputs: string[], outputs: Out
   }
   await outputs.write(files, printed());
   // The process's clock starts with the process.
-  const around = {
+  const times = {
     startMs: Math.max(fittedAt - result.diagnostics.timingsMs.total, 0),
     writeMs: performance.now() - fittedAt,
   };
   // Programs read a plain output, so what it has no place for goes to standard error.
   const isPlain = flags.out ? !wantsJson(flags) : !flags.json && width === Infinity;
   const answers = isPlain ? [...views?.formatAnalysisNotes(result) ?? [], ...formatShaky(result.topics)] : [];
-  printNotes([...formatDiagnostics(result, around), ...answers], warnings, files);
+  printNotes([...formatDiagnostics(result, times), ...answers], warnings, files);
   return finished;
 }
 

@@ -1,14 +1,14 @@
-import { describe, KedgeError, printable } from "../../core/errors.ts";
-import { rankWords } from "../../topics/describe/rankings.ts";
-import { editModel, hasUsersWork, type ModelEdits } from "../../topics/model/edit.ts";
+import { describe, printable } from "../../core/errors.ts";
+import { leadingWords } from "../../topics/describe/leading_words.ts";
+import { editModel, hasUsersWork } from "../../topics/model/edit.ts";
 import { encodeModel, loadModel } from "../../topics/model/model_file.ts";
-import { type TopicModel, wordMatrixOf } from "../../topics/model/topic_model.ts";
+import type { TopicModel } from "../../topics/model/topic_model.ts";
 import { UsageError } from "../errors.ts";
 import { formatHelp, parseFlags } from "../flags/parsing.ts";
-import { FORCE_FLAG } from "../flags/tables.ts";
+import { FORCE_FLAG, inCommandTerms } from "../flags/tables.ts";
 import { print, printNote, readFile } from "../io/files.ts";
 import { Outputs } from "../io/outputs.ts";
-import { widthOf } from "../output/terminal_text.ts";
+import { align } from "../output/table.ts";
 
 const USAGE = `edit --model MODEL [--rename ID=NAME]... [--merge ID,ID]... --save MODEL
 
@@ -40,7 +40,7 @@ export async function run(args: string[], program: string): Promise<void> {
   }
   const edits = { rename: parseRenames(rename), merge: merge.map(parseMerge) };
   const outputs = await Outputs.claim(flags, []);
-  const model = editInCommandTerms(loadModel(await readFile(path), path), edits);
+  const model = await inCommandTerms(flags, async () => editModel(loadModel(await readFile(path), path), edits));
   const { names, prevalence } = model;
   const topics = names.map((name, id) => ({ id, name, prevalence: prevalence[id] }));
   await outputs.write(
@@ -67,26 +67,13 @@ function parseMerge(value: string): number[] {
   throw new UsageError(`--merge is ${describe(value)}, wanted ids with commas between them, as 4,7`);
 }
 
-function editInCommandTerms(model: TopicModel, edits: ModelEdits): TopicModel {
-  try {
-    return editModel(model, edits);
-  } catch (error) {
-    if (!(error instanceof KedgeError) || error.code !== "invalid-option") throw error;
-    throw new UsageError(error.message.replace(/`(rename|merge)`/g, "--$1"));
-  }
-}
-
 /** A line for each topic: its id, its name, its share and its likeliest words. */
 function formatList(model: TopicModel): string[] {
-  const { prevalence, vocabulary } = model;
-  const names = model.names.map(printable);
-  const width = Math.max(...names.map(widthOf));
-  return rankWords(wordMatrixOf(model), LISTED_WORDS, () => true).likeliest.map((words, id) =>
-    [
-      String(id).padStart(String(names.length - 1).length),
-      names[id] + " ".repeat(width - widthOf(names[id])),
-      `${(100 * prevalence[id]).toFixed(1)}%`.padStart(6),
-      `${printable(words.map((word) => vocabulary[word]).join(", "))}\n`,
-    ].join("  ")
-  );
+  const rows = leadingWords(model, LISTED_WORDS).likeliest.map((words, id) => [
+    String(id),
+    printable(model.names[id]),
+    `${(100 * model.prevalence[id]).toFixed(1)}%`,
+    printable(words.map((word) => model.vocabulary[word]).join(", ")),
+  ]);
+  return align(rows, "rlrl").map((line) => `${line}\n`);
 }

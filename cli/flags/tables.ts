@@ -121,7 +121,10 @@ export async function optionsFrom(flags: MineFlags, limits: Limits): Promise<{ f
 
 /** Rewords a message for the command line: `minDf` becomes --min-df. */
 export function inFlagTerms(message: string): string {
-  return message.replace(/`(\w+)`/g, (quoted, name) => Object.hasOwn(MINE_FLAGS, name) ? flagName(name) : quoted);
+  return message.replace(
+    /`(\w+)`/g,
+    (quoted, name) => [...Object.keys(MINE_FLAGS), "rename", "merge"].includes(name) ? flagName(name) : quoted,
+  );
 }
 
 /** Runs `action`, with flags named in place of options in its errors. A flag that does not suit is a wrong call. */

@@ -54,7 +54,7 @@ export function formatShaky(topics: Topic[]): string[] {
 }
 
 /** What a command spends before it reads, and on its outputs, which includes tagging the documents for them. */
-export interface Around {
+export interface CommandTimes {
   startMs: number;
   writeMs: number;
 }
@@ -69,7 +69,7 @@ function formatSimplex({ iterations, maxGap, maxSimplexError, finishedByActiveSe
 /** A few lines on what ran, for standard error. */
 export function formatDiagnostics(
   { topics, selection, noTopic, changes, diagnostics }: MineResult,
-  { startMs, writeMs }: Around,
+  { startMs, writeMs }: CommandTimes,
 ): string[] {
   const { method, backend, adapter, solver, beforeTrimming } = diagnostics;
   const { total: _total, fit: _fit, ...ofJob } = diagnostics.timingsMs;

@@ -21,7 +21,7 @@ const LOST_GPU = "The GPU's process ended";
 const FALLBACK: Warning = { code: "gpu-fallback", message: `${LOST_GPU}, so the fit ran on the CPU` };
 
 /** What a job needs of the Worker that it runs in. */
-export interface Surroundings {
+export interface JobEnvironment {
   runtime: Runtime;
   limits: ServiceLimits;
   models: OpenModels;
@@ -29,7 +29,7 @@ export interface Surroundings {
   onProgress(progress: Progress): void;
 }
 
-export async function answer(given: Job, { runtime, limits, models, onProgress }: Surroundings): Promise<Answer> {
+export async function answer(given: Job, { runtime, limits, models, onProgress }: JobEnvironment): Promise<Answer> {
   const startedAt = performance.now();
   const { job, format } = splitExport(given);
   const pack = (result: object): Pick<Answer, "pieces"> => ({

@@ -6,8 +6,10 @@ import type { Metadata } from "../../corpus/corpus.ts";
 import { EntryList } from "../../corpus/entry_list.ts";
 import { isObject } from "../../corpus/formats/json_text.ts";
 import { excerptOf } from "../../corpus/text/documents.ts";
+import { dot } from "../../solvers/matrix/dense.ts";
 import { Leaders } from "../../solvers/matrix/leaders.ts";
 import { fromEntries, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
+import type { Bag } from "../../solvers/shares/topic_shares.ts";
 import { type Context, startJob } from "../context.ts";
 import { openModel } from "../model/model_file.ts";
 import type { MatchedCollection } from "../tag/matched_collection.ts";
@@ -96,33 +98,21 @@ function* indexOf(prepared: PreparedModel, collection: MatchedCollection, runtim
   const [{ length }, { names, vocabulary }, { limits }] = [collection, prepared.model, runtime];
   checkShares(length, names.length, limits);
   const holders = new Float64Array(vocabulary.length);
-  for (let document = 0; document < length; document++) {
-    for (const word of countsOf(collection, document).keys()) holders[word]++;
-  }
+  for (const { words } of collection.bags()) for (const word of words) holders[word]++;
   const idf = holders.map((count) => Math.log((length + 1) / (count + 0.5)));
   const [roots, entries] = [new Float32Array(length * names.length), new EntryList(limits.nonZeros)];
-  for (const { document, found } of findShares(prepared, collection, runtime)) {
+  for (const { document, bag, found } of findShares(prepared, collection, runtime)) {
     if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
     roots.set(found?.shares.map(Math.sqrt) ?? [], document * names.length);
-    for (const [word, weight] of weightsOf(collection, document, idf)) entries.push(word, document, weight);
+    for (const [word, weight] of weightsOf(bag, idf)) entries.push(word, document, weight);
   }
   return { collection, roots, idf, postings: fromEntries(vocabulary.length, length, entries.entries()) };
 }
 
-function countsOf(collection: MatchedCollection, document: number): Map<number, number> {
-  const counts = new Map<number, number>();
-  collection.eachWord(document, (word, count) => counts.set(word, (counts.get(word) ?? 0) + count));
-  return counts;
-}
-
-function weightsOf(
-  collection: MatchedCollection,
-  document: number,
-  idf: Float64Array,
-): [word: number, weight: number][] {
-  const weights = Array.from(countsOf(collection, document), ([word, count]) => [word, Math.log1p(count) * idf[word]]);
-  const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight ** 2, 0));
-  return weights.map(([word, weight]) => [word, weight / length]);
+function weightsOf({ words, counts }: Bag, idf: Float64Array): [word: number, weight: number][] {
+  const weights = counts.map((count, at) => Math.log1p(count) * idf[words[at]]);
+  const length = Math.sqrt(dot(weights, weights));
+  return Array.from(words, (word, at) => [word, weights[at] / length]);
 }
 
 function nearest(
@@ -134,7 +124,7 @@ function nearest(
 ): SimilarDocument[] {
   if (!wanted || count === 0) return [];
   const byWords = new Float64Array(collection.length);
-  for (const [word, weight] of weightsOf(source, query, idf)) {
+  for (const [word, weight] of weightsOf(source.bag(query), idf)) {
     for (let entry = offsets[word]; entry < offsets[word + 1]; entry++) {
       byWords[indices[entry]] += weight * values[entry];
     }

@@ -1,5 +1,4 @@
 import { chooseNames } from "../describe/names.ts";
-import { isPresent } from "../describe/shown_words.ts";
 import { isVague } from "../describe/vague_words.ts";
 import type { TopicModel } from "../model/topic_model.ts";
 import { NAMES } from "../describe/constants.ts";
@@ -20,11 +19,8 @@ export function nameThemes(
   probabilities: Float64Array,
 ): string[] {
   const weightOf = (topic: number, word: number): number => weights[word * names.length + topic];
-  const leading = likeliest.map((words, topic) =>
-    words.slice(0, LEADING_WORDS).filter((word) => isPresent(weightOf(topic, word), weightOf(topic, words[0])))
-  );
   const candidates = themes.map(({ topics }) =>
-    [...new Set(topics.flatMap((topic) => leading[topic]))].map((word) => {
+    [...new Set(topics.flatMap((topic) => likeliest[topic].slice(0, LEADING_WORDS)))].map((word) => {
       let [inTheme, roots] = [0, 0];
       for (const topic of topics) {
         inTheme += prevalence[topic] * weightOf(topic, word);

@@ -1,9 +1,8 @@
 // The topics, merged step by step into broader themes.
 import type { Pausable } from "../../core/progress.ts";
 import { type DenseMatrix, dot, rowOf, zeros } from "../../solvers/matrix/dense.ts";
-import { rankWords } from "../describe/rankings.ts";
-import { hidesLoneHan, isLoneHan } from "../describe/shown_words.ts";
-import { type TopicModel, wordMatrixOf } from "../model/topic_model.ts";
+import { leadingWords, wordOverlaps } from "../describe/leading_words.ts";
+import type { TopicModel } from "../model/topic_model.ts";
 import type { Analyses, Theme } from "../result.ts";
 import type { Applied } from "../tag/tag.ts";
 import { TopicCooccurrence } from "./cooccurrence.ts";
@@ -21,36 +20,12 @@ export function* findTree({ model, collection, tags }: Applied): Pausable<Pick<A
 }
 
 function growTree(model: TopicModel, inDocuments?: DenseMatrix): Theme[] {
-  const { vocabulary, prevalence } = model;
-  const hides = model.text !== null && hidesLoneHan(vocabulary);
-  const { probabilities, likeliest } = rankWords(
-    wordMatrixOf(model),
-    COMPARED_WORDS,
-    (word) => !hides || !isLoneHan(vocabulary[word]),
-  );
-  const likeness = wordOverlaps(model, likeliest);
+  const { probabilities, likeliest } = leadingWords(model, COMPARED_WORDS);
+  const likeness = wordOverlaps([model, likeliest]);
   inDocuments?.values.forEach((correlation, at) => likeness.values[at] += correlation);
-  const merges = mergeByWard(profileDistances(likeness), prevalence);
+  const merges = mergeByWard(profileDistances(likeness), model.prevalence);
   const names = nameThemes(model, merges, likeliest, probabilities);
   return merges.map(({ id, ...merge }, at) => ({ id, name: names[at], ...merge }));
-}
-
-/** The Bhattacharyya coefficient of each pair's likeliest words, from 0 to 1. */
-function wordOverlaps({ weights }: TopicModel, likeliest: number[][]): DenseMatrix {
-  const topics = likeliest.length;
-  const users = new Map<number, [topic: number, root: number][]>();
-  likeliest.forEach((words, topic) => {
-    const total = words.reduce((sum, word) => sum + weights[word * topics + topic], 0) || 1;
-    for (const word of words) {
-      if (!users.has(word)) users.set(word, []);
-      users.get(word)!.push([topic, Math.sqrt(weights[word * topics + topic] / total)]);
-    }
-  });
-  const overlaps = zeros(topics, topics);
-  for (const list of users.values()) {
-    for (const [a, rootA] of list) for (const [b, rootB] of list) overlaps.values[a * topics + b] += rootA * rootB;
-  }
-  return overlaps;
 }
 
 /**

@@ -10,10 +10,7 @@ export function isPresent(weight: number, topWeight: number): boolean {
  * In Chinese and Japanese text, most lone characters are stems or pieces of names. They help to find the topics, but
  * tell a reader little.
  */
-export function hidesLoneHan(vocabulary: readonly string[]): boolean {
-  return vocabulary.filter((word) => /^\p{sc=Han}./u.test(word)).length >= DESCRIPTION.manyHanWords;
-}
-
-export function isLoneHan(word: string): boolean {
-  return /^\p{sc=Han}$/u.test(word);
+export function listedWords(vocabulary: readonly string[], isText: boolean): (word: number) => boolean {
+  const hides = isText && vocabulary.filter((word) => /^\p{sc=Han}./u.test(word)).length >= DESCRIPTION.manyHanWords;
+  return (word) => !hides || !/^\p{sc=Han}$/u.test(vocabulary[word]);
 }

@@ -9,7 +9,7 @@ import type { Topic, WeightedWord } from "../result.ts";
 import { coherences } from "./coherence.ts";
 import { chooseNames } from "./names.ts";
 import { rankWords } from "./rankings.ts";
-import { hidesLoneHan, isLoneHan, isPresent } from "./shown_words.ts";
+import { isPresent, listedWords } from "./shown_words.ts";
 import { isVague } from "./vague_words.ts";
 
 /** A fit's topics as probabilities, in the order in which they are shown. */
@@ -78,13 +78,11 @@ export function describeWords(
 ): Topic[] {
   const { prevalence, wordTopic } = ranked;
   const weightOf = (topic: number, word: number): number => wordTopic.values[word * wordTopic.cols + topic];
-  const hides = isText && hidesLoneHan(vocabulary);
-  const isListed = (word: number): boolean => !hides || !isLoneHan(vocabulary[word]);
   // Counting documents, not tokens, keeps out a name that one document repeats.
   const { probabilities, likeliest, distinctive } = rankWords(
     ranked,
     Math.max(shown, DESCRIPTION.nameCandidates),
-    isListed,
+    listedWords(vocabulary, isText),
     df,
   );
   const belonging = (topic: number, word: number): number =>

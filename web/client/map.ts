@@ -20,7 +20,7 @@ interface Transform {
 
 export function topicMap(state: State, open: (topic: number) => void): HTMLElement {
   const { topics } = state.result;
-  const parts = layOut(state.model, topics.map(({ prevalence }) => prevalence)).map((bubble, topic) => {
+  const parts = layOut(state).map((bubble, topic) => {
     const [title, label, circle, share] = [svg("title"), svg("text"), svg("circle"), svg("circle", { class: "share" })];
     const group = svg("g", {}, title, circle, share, label);
     group.classList.toggle("shaky", isShaky(topics[topic]));

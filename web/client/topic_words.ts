@@ -1,5 +1,5 @@
 // A model's words, as the viewer ranks and follows them.
-import { hidesLoneHan, isLoneHan, isPresent } from "../../topics/describe/shown_words.ts";
+import { leadingWords } from "../../topics/describe/leading_words.ts";
 import type { TopicModel } from "../../topics/model/topic_model.ts";
 
 export interface RankedWord {
@@ -19,19 +19,16 @@ export class TopicWords {
   readonly stopwords: string[];
   /** P(word). */
   readonly overall: Float64Array;
+  /** By topic, the words that have a real part in it, by falling weight. */
+  readonly likeliest: number[][];
   readonly #weights: Float32Array;
-  readonly #hidesLoneHan: boolean;
-  readonly #likeliest: number[][] = [];
   #followed?: { word: number; shares: number[] };
 
-  constructor({ vocabulary, prevalence, weights, text }: TopicModel) {
+  constructor(model: TopicModel) {
+    const { vocabulary, prevalence, weights, text } = model;
     [this.vocabulary, this.prevalence, this.#weights] = [vocabulary, prevalence, weights];
     this.stopwords = [text?.stopwords ?? [], ...text?.rules?.ownStopwords ?? []].flat();
-    this.overall = Float64Array.from(
-      this.vocabulary,
-      (_, word) => this.prevalence.reduce((sum, share, topic) => sum + share * this.weight(word, topic), 0),
-    );
-    this.#hidesLoneHan = text !== null && hidesLoneHan(this.vocabulary);
+    ({ probabilities: this.overall, likeliest: this.likeliest } = leadingWords(model, CANDIDATES));
   }
 
   /** P(word | topic). */
@@ -44,26 +41,12 @@ export class TopicWords {
     return this.overall[word] && this.weight(word, topic) * this.prevalence[topic] / this.overall[word];
   }
 
-  /** The words that have a real part in a topic, by falling weight. */
-  likeliest(topic: number): number[] {
-    if (this.#likeliest[topic]) return this.#likeliest[topic];
-    const top = this.vocabulary.reduce((most, _, word) => Math.max(most, this.weight(word, topic)), 0);
-    const words = [...this.vocabulary.keys()]
-      .filter((word) =>
-        isPresent(this.weight(word, topic), top) && !(this.#hidesLoneHan && isLoneHan(this.vocabulary[word]))
-      );
-    return this.#likeliest[topic] = words.sort((a, b) => this.weight(b, topic) - this.weight(a, topic)).slice(
-      0,
-      CANDIDATES,
-    );
-  }
-
   /** By weight at a `distinctness` of 0. Toward 1, what counts is how much of the word is the topic's own. */
   rank(topic: number, distinctness: number, count: number): RankedWord[] {
     const merit = (word: number): number =>
       (1 - 0.75 * distinctness) * Math.log(this.weight(word, topic)) +
       2 * distinctness * Math.log(this.belonging(word, topic));
-    return this.likeliest(topic).map((word) => ({ word, merit: merit(word) })).sort((a, b) => b.merit - a.merit).slice(
+    return this.likeliest[topic].map((word) => ({ word, merit: merit(word) })).sort((a, b) => b.merit - a.merit).slice(
       0,
       count,
     )

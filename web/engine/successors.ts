@@ -1,6 +1,6 @@
 // What a person did to the topics, carried over to those of a refit.
-import { rankWords } from "../../topics/describe/rankings.ts";
-import { partsOf, type TopicModel, wordMatrixOf } from "../../topics/model/topic_model.ts";
+import { leadingWords, type Ranked, wordOverlaps } from "../../topics/describe/leading_words.ts";
+import { partsOf, type TopicModel } from "../../topics/model/topic_model.ts";
 
 const COMPARED_WORDS = 100;
 
@@ -15,25 +15,15 @@ export interface Successor {
 /** Pairs the parts of some old topics with some new topics, one to one, the most alike first. */
 export function findSuccessors(before: TopicModel, topics: number[], after: TopicModel, free: number[]): Successor[] {
   const { topics: owners, ...parts } = partsOf(before);
-  const [olds, news] = [profilesOf({ ...before, ...parts }), profilesOf(after)];
+  const [olds, news] = [{ ...before, ...parts }, after].map((
+    model,
+  ): Ranked => [model, leadingWords(model, COMPARED_WORDS).likeliest]);
+  const { cols, values } = wordOverlaps(olds, news);
   const pairs = owners.flatMap((topic, part) =>
-    !topics.includes(topic) ? [] : free.map((next) => {
-      let overlap = 0;
-      for (const [word, root] of olds[part]) overlap += root * (news[next].get(word) ?? 0);
-      return { topic, part, next, overlap };
-    })
+    topics.includes(topic) ? free.map((next) => ({ topic, part, next, overlap: values[part * cols + next] })) : []
   );
   const [takenParts, takenTopics] = [new Set<number>(), new Set<number>()];
   return pairs.sort((a, b) => b.overlap - a.overlap).filter(({ part, next }) =>
     !takenParts.has(part) && !takenTopics.has(next) && takenParts.add(part) && takenTopics.add(next)
   );
-}
-
-/** By topic, the roots of its leading words' shares among themselves. */
-function profilesOf(model: TopicModel): Map<string, number>[] {
-  const { weights, vocabulary, prevalence: { length } } = model;
-  return rankWords(wordMatrixOf(model), COMPARED_WORDS, () => true).likeliest.map((words, topic) => {
-    const total = words.reduce((sum, word) => sum + weights[word * length + topic], 0);
-    return new Map(words.map((word) => [vocabulary[word], Math.sqrt(weights[word * length + topic] / total)]));
-  });
 }

@@ -8,7 +8,7 @@ import { createRuntime } from "../../runtimes/create.ts";
 import { webPlatform } from "../../runtimes/web.ts";
 import { type Context, startJob } from "../../topics/context.ts";
 import type { Failure, FromWorker, ToWorker } from "./protocol.ts";
-import { Workshop } from "./workshop.ts";
+import { Jobs } from "./jobs.ts";
 
 const PROGRESS_INTERVAL_MS = 80;
 const platform = webPlatform();
@@ -25,7 +25,7 @@ function failureOf(error: unknown): Failure {
 
 /** Runs calls one at a time, in the order in which they came. */
 function inbox(runtime: Runtime): (message: unknown) => void {
-  const workshop = new Workshop() as unknown as Record<string, (context: Context, ...args: unknown[]) => unknown>;
+  const jobs = new Jobs() as unknown as Record<string, (context: Context, ...args: unknown[]) => unknown>;
   const stops = new Map<number, AbortController>();
   let turn: Promise<unknown> = Promise.resolve();
   return (given) => {
@@ -35,7 +35,7 @@ function inbox(runtime: Runtime): (message: unknown) => void {
     const { id, method, args } = message;
     const { signal } = stops.set(id, new AbortController()).get(id)!;
     const onProgress = throttled((progress) => send({ id, progress }), PROGRESS_INTERVAL_MS);
-    turn = turn.then(() => workshop[method](startJob({ ...runtime, signal }, onProgress), ...args))
+    turn = turn.then(() => jobs[method](startJob({ ...runtime, signal }, onProgress), ...args))
       .then((value) => send({ id, value })).catch((error) => send({ id, failure: failureOf(error) }))
       .finally(() => stops.delete(id));
   };

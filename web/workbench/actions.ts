@@ -5,7 +5,7 @@ import type { State } from "../client/state.ts";
 import type { Input, Options, Outcome, View } from "../engine/protocol.ts";
 import { openDialog } from "./dialog.ts";
 import { type Dropped, titleOf, toInput } from "./dropping.ts";
-import { type Engine, Refusal } from "./engine.ts";
+import { type Engine, JobError } from "./engine.ts";
 import {
   fillIn,
   fittingFields,
@@ -17,7 +17,7 @@ import {
 } from "./option_fields.ts";
 import { openMergeDialog, openSeedDialog } from "./seed_dialog.ts";
 
-export interface Scene {
+export interface ActionContext {
   engine: Engine;
   formats: readonly string[];
   state: State;
@@ -33,7 +33,7 @@ function seededTopics({ names, result }: State, except?: number): NamedSeeds[] {
 }
 
 /** The options that would give the topics on show. */
-function optionsNow({ state, view }: Scene, seeds: NamedSeeds[], more = 0): Options {
+function optionsNow({ state, view }: ActionContext, seeds: NamedSeeds[], more = 0): Options {
   const { seeds: _, ...options } = view().snapshot.options;
   return {
     ...options,
@@ -43,17 +43,17 @@ function optionsNow({ state, view }: Scene, seeds: NamedSeeds[], more = 0): Opti
 }
 
 /** With no `topic`, it adds one. */
-export function steer(scene: Scene, topic?: number): void {
-  const { engine, state, view, commit } = scene;
-  openSeedDialog(state, topic, async (own, watch) => {
+export function steer(context: ActionContext, topic?: number): void {
+  const { engine, state, view, commit } = context;
+  openSeedDialog(state, topic, async (own, monitor) => {
     const options = optionsNow(
-      scene,
+      context,
       [...seededTopics(state, topic), ...own ? [own] : []],
       topic === undefined ? 1 : 0,
     );
     // A topic that loses its seeds keeps its name.
     const names = own ? view().names : { ...view().names, [topic!]: state.names[topic!] };
-    const outcome = await engine.call("refit", watch, { ...view(), names }, options, own && topic);
+    const outcome = await engine.call("refit", monitor, { ...view(), names }, options, own && topic);
     const { topics, warnings } = outcome.snapshot.result;
     if (!own) {
       const freed = Object.keys(outcome.names).map(Number).find((id) => outcome.names[id] === state.names[topic!]);
@@ -62,7 +62,7 @@ export function steer(scene: Scene, topic?: number): void {
     const steered = topics.find(({ name, seeds }) => seeds && name === own.name);
     if (!steered) {
       const reasons = warnings.filter(({ code }) => code === "unknown-seeds").map(({ message }) => message);
-      throw new Refusal({ code: "unknown-seeds", message: reasons.join(". ") });
+      throw new JobError({ code: "unknown-seeds", message: reasons.join(". ") });
     }
     await commit(
       outcome,
@@ -72,19 +72,19 @@ export function steer(scene: Scene, topic?: number): void {
   });
 }
 
-export function merge({ engine, state, view, commit }: Scene): void {
+export function merge({ engine, state, view, commit }: ActionContext): void {
   const { topic } = state;
-  openMergeDialog(state, async (other, name, watch) => {
+  openMergeDialog(state, async (other, name, monitor) => {
     const { [other]: _, ...names } = { ...view().names, [topic]: name };
-    const outcome = await engine.call("edit", watch, { ...view(), names }, [[topic, other]]);
+    const outcome = await engine.call("edit", monitor, { ...view(), names }, [[topic, other]]);
     const [first, second] = [topic, other].map((id) => quoted(state.names[id]));
     await commit(outcome, `Merged ${first} and ${second} into ${quoted(name)}.`, Math.min(topic, other));
   });
 }
 
-export function changeOptions(scene: Scene): void {
-  const { engine, formats, state, view, commit } = scene;
-  const before = optionsNow(scene, seededTopics(state));
+export function changeOptions(context: ActionContext): void {
+  const { engine, formats, state, view, commit } = context;
+  const before = optionsNow(context, seededTopics(state));
   const form = openDialog({
     title: "Options",
     help:
@@ -95,31 +95,31 @@ export function changeOptions(scene: Scene): void {
       moreOptions([...readingFields(formats), ...fittingFields()]),
     ],
     verb: "Apply",
-    async submit(watch, form) {
+    async submit(monitor, form) {
       const options = optionsIn(form);
       const changed = Object.keys({ ...before, ...options }).filter((name) => before[name] !== options[name]);
       if (changed.length === 0) return;
       if (changed.join() === "by") {
         const deed = options.by ? `Grouped by ${quoted(options.by)}.` : "Removed the groups.";
-        return await commit(await engine.call("regroup", watch, view(), options), deed, state.topic);
+        return await commit(await engine.call("regroup", monitor, view(), options), deed, state.topic);
       }
-      const outcome = await engine.call("refit", watch, view(), options);
+      const outcome = await engine.call("refit", monitor, view(), options);
       await commit(outcome, `Found ${counted(outcome.snapshot.result.topics.length, "topic")} with other options.`);
     },
   });
   fillIn(form, before);
 }
 
-export function addRows({ engine, formats, view, commit }: Scene, dropped: Dropped | Promise<Dropped>): void {
+export function addRows({ engine, formats, view, commit }: ActionContext, dropped: Dropped | Promise<Dropped>): void {
   const copied = Promise.resolve(dropped).then(toInput);
   openDialog({
     title: "Add rows",
     help: "The topics learn from the new rows, and keep their numbers and names. A new subject gets a new topic.",
     fields: [moreOptions(readingFields(formats))],
     verb: "Update",
-    async submit(watch, form) {
+    async submit(monitor, form) {
       const input = await copied;
-      const outcome = await engine.call("update", watch, view(), input, optionsIn(form));
+      const outcome = await engine.call("update", monitor, view(), input, optionsIn(form));
       await commit(
         outcome,
         `Added the rows of ${titleOf(input)}.`,

@@ -1,8 +1,8 @@
 import { button, html } from "../client/dom.ts";
 import { showFailure } from "./option_fields.ts";
-import { ProgressBar, type Watch } from "./progress.ts";
+import { type JobMonitor, ProgressBar } from "./progress.ts";
 
-export type Job = (watch: Watch) => Promise<void>;
+export type Job = (monitor: JobMonitor) => Promise<void>;
 
 export interface Dialog {
   title: string;
@@ -10,7 +10,7 @@ export interface Dialog {
   fields: (HTMLElement | false)[];
   /** What its main button says, and does. */
   verb: string;
-  submit(watch: Watch, form: HTMLFormElement): Promise<void>;
+  submit(monitor: JobMonitor, form: HTMLFormElement): Promise<void>;
   other?: [label: string, job: Job];
 }
 
@@ -21,7 +21,7 @@ export function openDialog({ title, help, fields, verb, submit, other }: Dialog)
   async function run(job: Job): Promise<void> {
     trouble.replaceChildren();
     try {
-      await progress.follow((watch) => job(watch).then(() => dialog.close()));
+      await progress.follow((monitor) => job(monitor).then(() => dialog.close()));
     } catch (thrown) {
       showFailure(thrown as Error, form, trouble);
     }
@@ -44,7 +44,7 @@ export function openDialog({ title, help, fields, verb, submit, other }: Dialog)
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    run((watch) => submit(watch, form));
+    run((monitor) => submit(monitor, form));
   };
   const dialog = html("dialog", { class: "card", "aria-labelledby": "dialog-title" }, form);
   function leave(): void {

@@ -1,12 +1,12 @@
 // The page's side of its Worker.
 import type { ColumnChoice } from "../../corpus/formats/columns.ts";
 import type { Failure, FromWorker, ToWorker } from "../engine/protocol.ts";
-import type { Workshop } from "../engine/workshop.ts";
+import type { Jobs } from "../engine/jobs.ts";
 import type { PageParts } from "../html.ts";
-import type { Watch } from "./progress.ts";
+import type { JobMonitor } from "./progress.ts";
 
 /** A job's own account of what went wrong. */
-export class Refusal extends Error {
+export class JobError extends Error {
   readonly code?: string;
   readonly choices?: ColumnChoice[];
 
@@ -17,7 +17,7 @@ export class Refusal extends Error {
   }
 }
 
-type Arguments<Method extends keyof Workshop> = Parameters<Workshop[Method]> extends [unknown, ...infer Rest] ? Rest
+type Arguments<Method extends keyof Jobs> = Parameters<Jobs[Method]> extends [unknown, ...infer Rest] ? Rest
   : never;
 
 export class Engine {
@@ -34,28 +34,28 @@ export class Engine {
     this.#start();
   }
 
-  call<Method extends keyof Workshop>(
+  call<Method extends keyof Jobs>(
     method: Method,
-    watch: Partial<Watch>,
+    monitor: Partial<JobMonitor>,
     ...args: Arguments<Method>
-  ): ReturnType<Workshop[Method]> {
+  ): ReturnType<Jobs[Method]> {
     // A job can be cancelled while its files are copied, before it comes here.
-    watch.signal?.throwIfAborted();
+    monitor.signal?.throwIfAborted();
     const id = ++this.#lastId;
     const worker = this.#worker ?? this.#start();
     const { promise, resolve, reject } = Promise.withResolvers<unknown>();
     this.#calls.set(id, (message) => {
-      if ("progress" in message) return watch.onProgress?.(message.progress);
+      if ("progress" in message) return monitor.onProgress?.(message.progress);
       this.#calls.delete(id);
-      if ("failure" in message) reject(new Refusal(message.failure));
+      if ("failure" in message) reject(new JobError(message.failure));
       else resolve(message.value);
     });
-    watch.signal?.addEventListener("abort", () => {
+    monitor.signal?.addEventListener("abort", () => {
       worker.postMessage({ kind: "cancel", id } satisfies ToWorker);
-      reject(watch.signal!.reason);
+      reject(monitor.signal!.reason);
     });
     worker.postMessage({ kind: "call", id, method, args } satisfies ToWorker);
-    return promise as ReturnType<Workshop[Method]>;
+    return promise as ReturnType<Jobs[Method]>;
   }
 
   #start(): Worker {

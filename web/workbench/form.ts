@@ -12,7 +12,7 @@ import {
   showFailure,
   stabilitySwitch,
 } from "./option_fields.ts";
-import { ProgressBar, type Watch } from "./progress.ts";
+import { type JobMonitor, ProgressBar } from "./progress.ts";
 import { sampleFile } from "./sample.ts";
 import { deleteWork, type Summary } from "./work.ts";
 
@@ -23,7 +23,7 @@ const SAMPLE_OPTIONS = { topics: "6", by: "date", noPhrases: "true" };
 export function startPage(
   formats: readonly string[],
   kept: Summary[],
-  begin: (input: Input, options: Options, watch: Watch) => Promise<void>,
+  begin: (input: Input, options: Options, monitor: JobMonitor) => Promise<void>,
 ): HTMLElement {
   const picker = html("input", { type: "file", multiple: true });
   const folderPicker = html("input", { type: "file", webkitdirectory: true, hidden: true });
@@ -48,7 +48,7 @@ export function startPage(
   async function run(getInput: () => Promise<Input | undefined>): Promise<void> {
     trouble.replaceChildren();
     try {
-      await progress.follow(async (watch) => {
+      await progress.follow(async (monitor) => {
         const given = await getInput();
         if (!given?.items.length) {
           return trouble.append(
@@ -60,7 +60,7 @@ export function startPage(
           );
         }
         tried = { title: titleOf(given), options: optionsIn(form) };
-        await begin(given, tried.options, watch);
+        await begin(given, tried.options, monitor);
       });
     } catch (thrown) {
       showFailure(thrown as Error, form, trouble);

@@ -1,7 +1,7 @@
 // The page. Its address ends in #new for the start page, and in a piece of work's id for that.
 import { show } from "../client/dom.ts";
 import type { PageParts } from "../html.ts";
-import { Bench } from "./bench.ts";
+import { Workbench } from "./workbench.ts";
 import { titleOf } from "./dropping.ts";
 import { Engine } from "./engine.ts";
 import { startPage } from "./form.ts";
@@ -10,7 +10,7 @@ import { listWork, Work } from "./work.ts";
 const parts: PageParts = JSON.parse(document.getElementById("parts")!.textContent!);
 const engine = new Engine(parts);
 /** The latest, which may be in no database. */
-let open: { id: string; bench: Bench } | undefined;
+let open: { id: string; bench: Workbench } | undefined;
 
 /** Leaving a name ends its renaming, and so keeps it. */
 const endRenaming = (): void => (document.activeElement as HTMLElement | null)?.blur();
@@ -23,14 +23,14 @@ async function route(): Promise<void> {
   if (location.hash === "") history.replaceState(null, "", `#${kept[0]?.id ?? "new"}`);
   const id = location.hash.slice(1);
   const work = id !== open?.id && kept.some((summary) => summary.id === id) && await Work.open(id);
-  if (work) open = { id, bench: new Bench(work, engine, parts) };
+  if (work) open = { id, bench: new Workbench(work, engine, parts) };
   if (open?.id === id) return await open.bench.draw();
 
-  const page = startPage(parts.formats, kept, async (input, options, watch) => {
-    const outcome = await engine.call("open", watch, input, options);
+  const page = startPage(parts.formats, kept, async (input, options, monitor) => {
+    const outcome = await engine.call("open", monitor, input, options);
     const work = Work.start(outcome.title ?? titleOf(input));
     work.add(outcome, "Found the topics.", 0, input);
-    open = { id: work.id, bench: new Bench(work, engine, parts) };
+    open = { id: work.id, bench: new Workbench(work, engine, parts) };
     history.pushState(null, "", `#${work.id}`);
     await open.bench.start();
   });

@@ -2,7 +2,7 @@
 import { button, field, html } from "../client/dom.ts";
 import { inPageTerms, OPTION_LABELS } from "../client/terms.ts";
 import type { Options } from "../engine/protocol.ts";
-import { Refusal } from "./engine.ts";
+import { JobError } from "./engine.ts";
 
 function option(name: string, control: HTMLElement): HTMLElement {
   control.setAttribute("name", name);
@@ -78,14 +78,14 @@ export function fillIn(form: HTMLFormElement, options: Options): void {
 }
 
 export function explain(thrown: Error): string {
-  return thrown instanceof Refusal && thrown.code
+  return thrown instanceof JobError && thrown.code
     ? inPageTerms(thrown.message)
     : `That did not work: ${thrown.message}`;
 }
 
 /** Says in `place` what went wrong, and goes to the field that would mend it. A choice of columns is put as a question. */
 export function showFailure(thrown: Error, form: HTMLFormElement, place: HTMLElement): void {
-  const choices = thrown instanceof Refusal && thrown.choices;
+  const choices = thrown instanceof JobError && thrown.choices;
   const control = form.elements.namedItem(choices ? "textColumn" : /`(\w+)`/.exec(thrown.message)?.[1] ?? "");
   if (choices && control instanceof HTMLInputElement) {
     const answer = (label: (Node | string)[], value: string): HTMLElement => {

@@ -16,7 +16,7 @@ const PHASES: Record<string, [label: string, from: number, to: number]> = {
 };
 
 /** How a job is followed and stopped. */
-export interface Watch {
+export interface JobMonitor {
   signal: AbortSignal;
   onProgress(progress: Progress): void;
 }
@@ -39,7 +39,7 @@ export class ProgressBar {
   }
 
   /** Cancels any earlier job. Gives nothing if this one is cancelled in its turn. */
-  async follow<Result>(request: (watch: Watch) => Promise<Result>): Promise<Result | undefined> {
+  async follow<Result>(request: (monitor: JobMonitor) => Promise<Result>): Promise<Result | undefined> {
     this.cancel();
     const own = this.#running = new AbortController();
     this.element.hidden = false;

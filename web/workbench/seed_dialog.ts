@@ -3,8 +3,8 @@ import { button, field, html } from "../client/dom.ts";
 import { leadingWords, type NamedSeeds, seedsOf } from "../client/seeds.ts";
 import type { State } from "../client/state.ts";
 import { openDialog } from "./dialog.ts";
-import { Refusal } from "./engine.ts";
-import type { Watch } from "./progress.ts";
+import { JobError } from "./engine.ts";
+import type { JobMonitor } from "./progress.ts";
 
 const SUGGESTED = 12;
 const MOST_NAME_LENGTH = 80;
@@ -15,14 +15,17 @@ const nameInput = (value: string): HTMLInputElement =>
 /** The name that was typed, unless a topic other than those that it is for has it. */
 function freeName(state: State, { value }: HTMLInputElement, topics: number[]): string {
   if (!state.isTaken(value, topics)) return value.trim();
-  throw new Refusal({ code: "taken-name", message: `Another topic is called “${value.trim()}”. Choose another name.` });
+  throw new JobError({
+    code: "taken-name",
+    message: `Another topic is called “${value.trim()}”. Choose another name.`,
+  });
 }
 
 /** With no `topic`, it adds one. `apply` gets no seeds where they are to be removed. */
 export function openSeedDialog(
   state: State,
   topic: number | undefined,
-  apply: (seeds: NamedSeeds | undefined, watch: Watch) => Promise<void>,
+  apply: (seeds: NamedSeeds | undefined, monitor: JobMonitor) => Promise<void>,
 ): void {
   const isNew = topic === undefined;
   const name = nameInput(isNew ? "" : state.names[topic]);
@@ -50,9 +53,10 @@ export function openSeedDialog(
       !isNew && html("div", { class: "also", role: "group", "aria-label": "Suggested seeds" }, ...chips),
     ],
     verb: "Refit",
-    submit: async (watch) => await apply({ name: freeName(state, name, isNew ? [] : [topic]), words: typed() }, watch),
+    submit: async (monitor) =>
+      await apply({ name: freeName(state, name, isNew ? [] : [topic]), words: typed() }, monitor),
     other: !isNew && state.result.topics[topic].seeds
-      ? ["Remove seeds", (watch) => apply(undefined, watch)]
+      ? ["Remove seeds", (monitor) => apply(undefined, monitor)]
       : undefined,
   });
   words.onkeydown = (event) => {
@@ -67,7 +71,7 @@ export function openSeedDialog(
 
 export function openMergeDialog(
   state: State,
-  apply: (other: number, name: string, watch: Watch) => Promise<void>,
+  apply: (other: number, name: string, monitor: JobMonitor) => Promise<void>,
 ): void {
   const { topic, names } = state;
   const partner = html(
@@ -84,8 +88,8 @@ export function openMergeDialog(
       "The two become one topic, whose share of each document is the sum of theirs. Every other share stays as it is.",
     fields: [field(`Merge “${names[topic]}” with`, partner), field("Name", name)],
     verb: "Merge them",
-    submit: async (watch) =>
-      await apply(Number(partner.value), freeName(state, name, [topic, Number(partner.value)]), watch),
+    submit: async (monitor) =>
+      await apply(Number(partner.value), freeName(state, name, [topic, Number(partner.value)]), monitor),
   });
 }
 

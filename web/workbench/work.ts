@@ -4,7 +4,7 @@ import { createStore, del, delMany, get, getMany, keys, setMany } from "npm:idb-
 import type { Input, Names, Outcome, Snapshot, View } from "../engine/protocol.ts";
 
 /** The state of the topics after one thing that a person did. */
-export interface Step {
+export interface Revision {
   snapshot: string;
   names: Names;
   /** What was done, as in "Undid: …". */
@@ -17,7 +17,7 @@ export interface Summary {
   id: string;
   title: string;
   savedAt: number;
-  steps: Step[];
+  steps: Revision[];
   /** The step that is on show. Later ones have been undone. */
   at: number;
 }
@@ -64,7 +64,7 @@ export class Work {
     return this.#summary.title;
   }
 
-  get step(): Step {
+  get step(): Revision {
     return this.#summary.steps[this.#summary.at];
   }
 
@@ -73,7 +73,7 @@ export class Work {
   }
 
   /** Returns the step that was undone or redone. */
-  move(by: -1 | 1): Step {
+  move(by: -1 | 1): Revision {
     return this.#summary.steps[Math.max(this.#summary.at, this.#summary.at += by)];
   }
 

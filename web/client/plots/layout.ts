@@ -1,4 +1,6 @@
-import type { TopicWords } from "../topic_words.ts";
+import { rowOf } from "../../../solvers/matrix/dense.ts";
+import { wordOverlaps } from "../../../topics/describe/leading_words.ts";
+import type { State } from "../state.ts";
 
 export interface Bubble {
   x: number;
@@ -10,9 +12,11 @@ export const MAP = { width: 560, height: 440 };
 /** The share of the map that the bubbles cover. */
 const COVERED = 0.36;
 const GAP = 3;
+const COMPARED_WORDS = 150;
 
 /** Topics that share words lie close, and areas follow prevalence. No bubble hides another. */
-export function layOut(model: TopicWords, prevalence: number[]): Bubble[] {
+export function layOut(state: State): Bubble[] {
+  const prevalence = state.result.topics.map(({ prevalence }) => prevalence);
   const count = prevalence.length;
   const area = COVERED * MAP.width * MAP.height * Math.min(1, 0.4 + count / 10);
   // A spiral is a fixed start with no symmetry to get stuck in.
@@ -22,7 +26,7 @@ export function layOut(model: TopicWords, prevalence: number[]): Bubble[] {
     radius: Math.max(Math.sqrt(area * share / Math.PI), 3),
   }));
   const rounds = Math.max(Math.min(300, Math.floor(2e7 / count ** 2)), 20);
-  reduceStress(bubbles, distances(model), rounds);
+  reduceStress(bubbles, distances(state), rounds);
   for (const [axis, size] of [["x", MAP.width], ["y", MAP.height]] as const) {
     const [low, high] = [Math.min, Math.max].map((extreme) => extreme(...bubbles.map((bubble) => bubble[axis])));
     for (const bubble of bubbles) {
@@ -34,17 +38,11 @@ export function layOut(model: TopicWords, prevalence: number[]): Bubble[] {
 }
 
 /** From the overlap of each two topics' leading words. Most pairs barely overlap, so it is stretched out. */
-function distances(model: TopicWords): number[][] {
-  const roots = model.prevalence.map((_, topic) =>
-    new Map(model.likeliest(topic).slice(0, 150).map((word) => [word, Math.sqrt(model.weight(word, topic))]))
+function distances({ namedModel, model: { likeliest } }: State): number[][] {
+  const overlaps = wordOverlaps([namedModel, likeliest.map((words) => words.slice(0, COMPARED_WORDS))]);
+  return likeliest.map((_, topic) =>
+    Array.from(rowOf(overlaps, topic), (overlap) => 0.05 + Math.max(1 - overlap, 0) ** 4)
   );
-  const overlap = (a: Map<number, number>, b: Map<number, number>): number => {
-    let sum = 0;
-    for (const [word, root] of a) sum += root * (b.get(word) ?? 0);
-    return sum;
-  };
-  const lengths = roots.map((own) => Math.sqrt(overlap(own, own)) || 1);
-  return roots.map((a, i) => roots.map((b, j) => 0.05 + Math.max(1 - overlap(a, b) / lengths[i] / lengths[j], 0) ** 4));
 }
 
 /** Moves each point to where its distances would best be met, with near ones counting most. */

@@ -5,16 +5,16 @@ import { State } from "../client/state.ts";
 import { viewer } from "../client/viewer.ts";
 import type { Download as Made, Outcome, View } from "../engine/protocol.ts";
 import type { PageParts } from "../html.ts";
-import { addRows, changeOptions, merge, type Scene, steer } from "./actions.ts";
+import { type ActionContext, addRows, changeOptions, merge, steer } from "./actions.ts";
 import { chosenIn, takeDrops } from "./dropping.ts";
 import type { Engine } from "./engine.ts";
 import { explain } from "./option_fields.ts";
-import { ProgressBar, type Watch } from "./progress.ts";
+import { type JobMonitor, ProgressBar } from "./progress.ts";
 import type { Work } from "./work.ts";
 
 const NOT_KEPT = "This browser could not keep your work, so it will be lost when the page closes. Save it as a file.";
 
-export class Bench {
+export class Workbench {
   readonly #work: Work;
   readonly #engine: Engine;
   readonly #parts: PageParts;
@@ -52,7 +52,7 @@ export class Bench {
     state.distinctness = this.#state?.distinctness ?? state.distinctness;
     state.onRenamed = (topic, before) => this.#rename(topic, before);
     this.#state = state;
-    const scene: Scene = {
+    const context: ActionContext = {
       engine: this.#engine,
       formats: this.#parts.formats,
       state,
@@ -65,22 +65,22 @@ export class Bench {
     };
     const mayRefit = snapshot.sources.length > 0;
     const picker = html("input", { type: "file", multiple: true, hidden: true });
-    picker.onchange = () => addRows(scene, chosenIn(picker));
+    picker.onchange = () => addRows(context, chosenIn(picker));
     const page = viewer(state, {
       news,
       tools: [
         ...Object.values(this.#history),
-        mayRefit && button("Options", () => changeOptions(scene)),
+        mayRefit && button("Options", () => changeOptions(context)),
         button("Add rows", () => picker.click(), { title: "Or drop them on the page" }),
         picker,
         html("a", { href: "#new" }, "New"),
       ],
       status: html("div", { class: "status" }, this.#progress.element, this.#notice),
       downloads: this.#downloads(documents !== undefined),
-      steer: mayRefit ? (topic) => steer(scene, topic) : undefined,
-      merge: () => merge(scene),
+      steer: mayRefit ? (topic) => steer(context, topic) : undefined,
+      merge: () => merge(context),
     });
-    takeDrops(page, (dropped) => addRows(scene, dropped));
+    takeDrops(page, (dropped) => addRows(context, dropped));
     this.#showHistory();
     show(page, `${this.#work.title} · Kedge`);
     (focused ?? page.querySelector<HTMLElement>(news ? ".news" : "h1"))!.focus({ preventScroll: true });
@@ -121,7 +121,7 @@ export class Bench {
 
   #downloads(hasDocuments: boolean): Record<string, Download | undefined> {
     const [engine, { title }] = [this.#engine, this.#work];
-    const saving = (ending: string, make: (watch: Watch) => Promise<Made>): Download => async () => {
+    const saving = (ending: string, make: (monitor: JobMonitor) => Promise<Made>): Download => async () => {
       try {
         const made = await this.#progress.follow(make);
         if (made) saveFile(`${fileStem(title)}-topics.${ending}`, made.blob);
@@ -131,11 +131,11 @@ export class Bench {
       }
     };
     return {
-      Report: saving("html", (watch) => engine.call("report", watch, this.#view, title, this.#parts.report)),
+      Report: saving("html", (monitor) => engine.call("report", monitor, this.#view, title, this.#parts.report)),
       ...hasDocuments && {
-        Workbook: saving("xlsx", (watch) => engine.call("exportRows", watch, this.#view, "xlsx")),
-        Rows: saving("rows.csv", (watch) => engine.call("exportRows", watch, this.#view, "csv")),
-        CSV: saving("csv", (watch) => engine.call("csv", watch, this.#view)),
+        Workbook: saving("xlsx", (monitor) => engine.call("exportRows", monitor, this.#view, "xlsx")),
+        Rows: saving("rows.csv", (monitor) => engine.call("exportRows", monitor, this.#view, "csv")),
+        CSV: saving("csv", (monitor) => engine.call("csv", monitor, this.#view)),
       },
     };
   }

@@ -48,7 +48,7 @@ function modelOf({ snapshot, names }: View): TopicModel {
   return editModel(snapshot.result.model!, { rename: names });
 }
 
-export class Workshop {
+export class Jobs {
   readonly #reader = new InputReader();
   readonly #shown = new Map<string, Shown>();
 
