@@ -1,13 +1,16 @@
 import { styleText } from "node:util";
-import stringWidth from "string-width";
+import { eastAsianWidth } from "get-east-asian-width";
+
+/** What joins the character before it. The mark that makes a symbol an emoji widens it, and so is not among these. */
+const JOINED = /\u200d\p{Extended_Pictographic}|(?!\ufe0f)[\p{Mn}\p{Me}\p{Cf}\p{Emoji_Modifier}]/gu;
 
 export function style(format: "bold" | "dim", text: string): string {
   return Deno.noColor ? text : styleText(format, text);
 }
 
-/** In a terminal, East Asian characters and emoji take two columns, and combining marks none. */
+/** In a terminal, East Asian characters and emoji take two columns, and combining marks none. Libraries for all of that slow the start. */
 export function widthOf(text: string): number {
-  return stringWidth(text);
+  return [...text.replace(JOINED, "")].reduce((width, letter) => width + eastAsianWidth(letter.codePointAt(0)!), 0);
 }
 
 /** Cuts between whole characters, as a reader sees them. */

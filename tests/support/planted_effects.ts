@@ -52,7 +52,7 @@ export function plantedCorpus(
 export async function plantedFit(settings) {
   const { documents, topicWord } = plantedCorpus(settings);
   const request = { documents, topics: SHARES.length, include: ["matrix", "documents"], backend: "cpu" };
-  const { result, model, collection } = await mineFully(request, { threads: 1 });
+  const { result, model, collection, tags } = await mineFully(request, { threads: 1 }, { uses: "rows" });
   const words = result.vocabulary.map((word) => Number(word.slice(1)));
   const planted = result.topicWord.map((row) => {
     const errors = topicWord.map((truth) => total(row.map((weight, at) => Math.abs(weight - truth[words[at]]))));
@@ -64,7 +64,7 @@ export async function plantedFit(settings) {
     );
   async function ask(by) {
     const analyse = await planAnalyses(collection.documents, { by }, startJob(runtime));
-    const answers = await analyse({ model, collection, listed: result.documents });
+    const answers = await analyse({ model, collection, tags });
     const findings = [
       ...answers.groupings.flatMap(({ column, trends, means }) => spell(column, trends ?? means?.topics)),
       ...answers.effects?.flatMap(({ column, value, topics }) => spell(`effect of ${value ?? column}`, topics)) ?? [],

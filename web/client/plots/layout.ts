@@ -1,4 +1,3 @@
-import { rowOf } from "../../../solvers/matrix/dense.ts";
 import { wordOverlaps } from "../../../topics/describe/leading_words.ts";
 import type { State } from "../state.ts";
 
@@ -39,9 +38,9 @@ export function layOut(state: State): Bubble[] {
 
 /** From the overlap of each two topics' leading words. Most pairs barely overlap, so it is stretched out. */
 function distances({ namedModel, model: { likeliest } }: State): number[][] {
-  const overlaps = wordOverlaps([namedModel, likeliest.map((words) => words.slice(0, COMPARED_WORDS))]);
+  const { cols, values } = wordOverlaps([namedModel, likeliest.map((words) => words.slice(0, COMPARED_WORDS))]);
   return likeliest.map((_, topic) =>
-    Array.from(rowOf(overlaps, topic), (overlap) => 0.05 + Math.max(1 - overlap, 0) ** 4)
+    Array.from(values.subarray(topic * cols, (topic + 1) * cols), (overlap) => 0.05 + Math.max(1 - overlap, 0) ** 4)
   );
 }
 
