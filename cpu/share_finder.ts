@@ -73,7 +73,7 @@ class ShareFinder implements Disposable {
   readonly #table: Float32Array;
   readonly #addresses: Uint32Array;
   readonly #roughTable: Float32Array;
-  /** The prior, the bonus and the rough shares' start. */
+  /** The prior and the rough shares' start. */
   readonly #vectors: Float32Array[];
   readonly #scratch: Float32Array[];
   #tableRows = 0;
@@ -81,7 +81,7 @@ class ShareFinder implements Disposable {
   readonly #running: ReturnType<ThreadPool["begin"]>[] = [];
 
   constructor(topics: FixedTopics, workload: Workload, runtime: Runtime) {
-    const { weights, prior, bonus = [] } = this.#topics = topics;
+    const { weights, prior } = this.#topics = topics;
     const heap = this.#owned.use(new Heap(runtime.spares));
     const arena = this.#owned.use(new Arena(heap));
     const width = this.#width = 4 * Math.ceil(prior.length / 4);
@@ -92,7 +92,7 @@ class ShareFinder implements Disposable {
     this.#addresses = new Uint32Array(weights.length / prior.length);
     this.#table = arena.float32(Math.min(entries, this.#addresses.length) * width);
     this.#roughTable = arena.float32(rough ? this.#table.length : 0);
-    this.#vectors = [prior, bonus, rough?.start ?? []].map((values) =>
+    this.#vectors = [prior, rough?.start ?? []].map((values) =>
       arena.copySingles(Float64Array.from({ length: width }, (_, at) => values[at] ?? 0))
     );
     this.#scratch = Array.from({ length: this.#pool.threads }, () => arena.float32(6 * width));
@@ -101,7 +101,7 @@ class ShareFinder implements Disposable {
   /** Sets the Workers going on a block. The function that it returns joins in, and gives the shares. */
   begin(bags: Bag[]): () => (Found | undefined)[] {
     const [arena, width, { inexact, rough }] = [this.#ofBlock, this.#width, this.#workload];
-    const [prior, bonus, start] = this.#vectors;
+    const [prior, start] = this.#vectors;
     arena[Symbol.dispose]();
     const { offsets, rows, values, priorScales } = this.#lay(bags);
     const post = (name: KernelName, ...operands: (ArrayBufferView | number)[]): void => {
@@ -110,7 +110,7 @@ class ShareFinder implements Disposable {
     };
     const { tolerance = TOLERANCE, steps = MOST_STEPS } = inexact ?? {};
     const [shares, settled] = [arena.float32(bags.length * width), arena.uint32(bags.length)];
-    post("findShares", priorScales, prior, bonus, width, tolerance, steps, shares, settled);
+    post("findShares", priorScales, prior, width, tolerance, steps, shares, settled);
     const outputs = [0, 1].map(() => arena.float32(rough ? rows.length : 0));
     if (rough) {
       post("findMoments", this.#roughTable.byteOffset - this.#table.byteOffset, start, width, rough.steps, ...outputs);
@@ -142,12 +142,12 @@ class ShareFinder implements Disposable {
     bags.forEach(({ words }, at) => offsets[at + 1] = offsets[at] + 4 * Math.ceil(words.length / 4));
     const entries = offsets[bags.length];
     const [rows, values, priorScales] = [arena.uint32(entries), arena.float32(entries), arena.float32(bags.length)];
-    const [prior, bonus] = [this.#topics.prior, this.#topics.bonus ?? []].map((all) => all.reduce((a, b) => a + b, 0));
+    const prior = this.#topics.prior.reduce((a, b) => a + b, 0);
     const [addresses, firstNew] = [this.#addresses, this.#tableRows];
     bags.forEach(({ words, counts }, document) => {
       let length = 0;
       for (let at = 0; at < counts.length; at++) length += counts[at];
-      const scale = (1 - bonus) / (length + prior);
+      const scale = 1 / (length + prior);
       let entry = offsets[document];
       for (let at = 0; at < words.length; at++, entry++) {
         rows[entry] = addresses[words[at]] || this.#addWord(words[at]);

@@ -250,6 +250,8 @@ export const NEW_TOPICS = {
   ratio: 3,
   /** The chance that any word of a batch with nothing new has an evidence of 1. */
   chance: 0.05,
+  /** Failing that, words that are each in so many documents need this much evidence together. */
+  together: { documents: 6, evidence: 1.5 },
   /** A word that the model lacks may have been in this many documents of any batch like this one. */
   unseen: 0.5,
   /** Candidates are fitted to the rows that have this share of words with a `hint` of evidence. */

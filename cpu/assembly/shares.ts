@@ -171,7 +171,7 @@ function settle(
 
 /**
  * Each document has a multiple of four entries, from `offsets[document]` on: the address of a word's levelled weights in
- * `rows`, and its count. Its prior is `priorScales[document]` · prior + bonus.
+ * `rows`, and its count. Its prior is `priorScales[document]` · prior.
  */
 export function findShares(
   offsets: usize,
@@ -179,7 +179,6 @@ export function findShares(
   counts: usize,
   priorScales: usize,
   prior: usize,
-  bonus: usize,
   width: usize,
   tolerance: f32,
   steps: i32,
@@ -196,7 +195,7 @@ export function findShares(
     if (bytes == 0) continue;
     const scale = v128.load32_splat(priorScales + (document << 2));
     for (let byte: usize = 0; byte < stride; byte += 16) {
-      const own = f32x4.add(f32x4.mul(v128.load(prior + byte), scale), v128.load(bonus + byte));
+      const own = f32x4.mul(v128.load(prior + byte), scale);
       v128.store(scratch + byte, f32x4.pmax(own, f32x4.splat(LEAST)));
     }
     const shares = out + document * stride;

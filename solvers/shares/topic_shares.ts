@@ -15,8 +15,6 @@ export interface FixedTopics {
   weights: Float32Array;
   /** What each topic is given in every document, in counts. */
   prior: readonly number[];
-  /** For inexact shares only: the part of every document that each topic is given besides. */
-  bonus?: readonly number[];
 }
 
 /** Other rows for the same words, under which a document is given rough shares by some steps of EM. */

@@ -58,6 +58,29 @@ Deno.test("imports point one way, and one module picks the backend", () => {
   }
 });
 
+Deno.test("a room of topics/ imports only from those before it", () => {
+  const ROOMS = ["request", "dataset", "learn", "model", "tag", "describe", "ask", "rows", "update", "summing"];
+  const SHARED = ["backends.ts", "context.ts", "recipe.ts", "resource_estimates.ts", "result.ts"];
+  const rankOf = (path) => {
+    const name = path.split(sep)[1];
+    assert.ok(name.endsWith(".ts") || ROOMS.includes(name), `${name} has no place in the order`);
+    // The shared files go by the request's options, and the other files at the top put the rooms together.
+    return SHARED.includes(name) ? 0 : name.endsWith(".ts") ? ROOMS.indexOf("update") : ROOMS.indexOf(name);
+  };
+  for (const { path, imports } of sources.filter(({ layer }) => layer === "topics")) {
+    const later = imports.filter((to) => to.startsWith("topics") && rankOf(to) > rankOf(path));
+    assert.deepEqual(later, [], path);
+  }
+});
+
+Deno.test("there is one refinement loop, one maker of models, one tagger and one reader of model files", () => {
+  const callersOf = (pattern) => sources.filter(({ text }) => pattern.test(withoutComments(text))).map(({ path }) => path);
+  assert.deepEqual(callersOf(/\.loadRefinement\(/), [join("topics", "learn", "refined", "refine.ts")]);
+  assert.deepEqual(callersOf(/\bDOCUMENT_PRIOR \//), [join("topics", "model", "counts.ts")]);
+  assert.deepEqual(callersOf(/\.calibration\(\)/), [join("topics", "tag", "tag.ts")]);
+  assert.deepEqual(callersOf(/kedge-model \(/), [join("topics", "model", "model_file.ts")]);
+});
+
 Deno.test("no file imports itself, through any number of others", () => {
   const sample = new Map([["a", ["d", "b"]], ["b", ["c"]], ["c", ["d", "b"]]]);
   assert.deepEqual(findCycle(sample), ["b", "c", "b"]);

@@ -33,7 +33,7 @@ export async function findNewTopics(
   { runtime }: Context,
 ): Promise<Float64Array[]> {
   const { fewestDocuments, leastSize, most } = NEW_TOPICS;
-  if (!surges.evidence.some((evidence) => evidence >= 1)) return [];
+  if (!isSure([...batch.df.keys()], batch, surges)) return [];
   using novel = new Shards(novelRows(batch, surges), runtime);
   if (novel.rows < fewestDocuments) return [];
   const evidence = documentEvidence(novel, shardedStatistics(novel).tf, BY_WHOLE_ROWS);
@@ -62,11 +62,19 @@ function novelRows({ counts }: Batch, { excess, evidence }: Surges): Sharded<Spa
  * Whether a candidate topic, given by its `uses` of each word, rests on words of its own. Those surge, and most of the
  * documents that have ever had them are in this batch. A known subject that has grown, or that comes all at once, has few.
  */
-function isNewSubject(uses: Float64Array, { df }: Batch, { spread }: Past, { evidence }: Surges): boolean {
+function isNewSubject(uses: Float64Array, batch: Batch, { spread }: Past, surges: Surges): boolean {
+  const [{ df }, { evidence }] = [batch, surges];
   const likeliest = positionsOfLargest(uses, NEW_TOPICS.words);
   const own = likeliest.filter((word) => evidence[word] > 0 && df[word] >= NEW_TOPICS.timesEver * spread[word]);
   const total = (words: number[]): number => words.reduce((all, word) => all + uses[word], 0);
-  return total(own) >= NEW_TOPICS.ownShare * total(likeliest) && own.some((word) => evidence[word] >= 1);
+  return total(own) >= NEW_TOPICS.ownShare * total(likeliest) && isSure(own, batch, surges);
+}
+
+/** A word of few documents can surge by chance, and many words of one subject share their documents. */
+function isSure(words: number[], { df }: Batch, { evidence }: Surges): boolean {
+  const { documents, evidence: needed } = NEW_TOPICS.together;
+  return words.some((word) => evidence[word] >= 1) ||
+    words.reduce((all, word) => df[word] >= documents ? all + evidence[word] : all, 0) >= needed;
 }
 
 /** Common words can make any two alike, so they are compared by what the old topics do not explain. */
