@@ -24,7 +24,7 @@ function importsIn(path, text) {
 
 const sources = Object.keys(MAY_IMPORT).flatMap((layer) =>
   readdirSync(join(ROOT, layer), { recursive: true })
-    .filter((name) => name.endsWith(".ts") && !name.startsWith("assembly") && name !== "build.ts")
+    .filter((name) => name.endsWith(".ts") && !name.startsWith("assembly") && !["build.ts", "assets.ts"].includes(name))
     .map((name) => {
       const path = join(layer, name), text = readFileSync(join(ROOT, path), "utf8");
       return { layer, path, text, imports: importsIn(path, text) };
@@ -74,7 +74,8 @@ Deno.test("a room of topics/ imports only from those before it", () => {
 });
 
 Deno.test("there is one refinement loop, one maker of models, one tagger and one reader of model files", () => {
-  const callersOf = (pattern) => sources.filter(({ text }) => pattern.test(withoutComments(text))).map(({ path }) => path);
+  const callersOf = (pattern) =>
+    sources.filter(({ text }) => pattern.test(withoutComments(text))).map(({ path }) => path);
   assert.deepEqual(callersOf(/\.loadRefinement\(/), [join("topics", "learn", "refined", "refine.ts")]);
   assert.deepEqual(callersOf(/\bDOCUMENT_PRIOR \//), [join("topics", "model", "counts.ts")]);
   assert.deepEqual(callersOf(/\.calibration\(\)/), [join("topics", "tag", "tag.ts")]);

@@ -77,9 +77,10 @@ export function describeFit(
     text: text?.settings ?? null,
     history: historyOf(dataset, words, options),
   });
-  const [prepared, { spread, tokens }] = [new PreparedModel(model), model.history];
+  const [prepared, { spread }] = [new PreparedModel(model), model.history];
   const collection = dataset.collection && prepared.match(dataset.collection);
   const remember = (given: Collection, counts: Shards, tally?: Tally): Partial<History> => {
+    const tokens = sum(dataset.statistics!.tf);
     const isYoung = method === "refined" && !options.tfidf && state.seeded.length === 0 && tokens <= SKETCH.mostPicked;
     const places = new Int32Array(words.length);
     words.forEach((word, place) => places[word] = place);
