@@ -33,7 +33,9 @@ Deno.test("the three monthly commands name a topic, merge two, and find the mont
   assert.deepEqual([names[0], names.length], ["Billing", 20]);
   assert.ok(stderr.includes(`New: ${names[19]} (topic 19)`), stderr);
   const { Documents, Topics } = readWorkbook(Deno.readFileSync(join(folder.path, "february.xlsx")));
-  assert.deepEqual(Topics.rows.slice(1, 21).map(([name]) => name), names);
+  const listed = Topics.rows.slice(1, 21);
+  assert.deepEqual(listed.map(([name]) => name).sort(), names.toSorted());
+  assert.deepEqual(listed, listed.toSorted(([, , a], [, , b]) => b - a));
   const [header, ...rows] = Documents.rows;
   assert.deepEqual([header.slice(0, 6), rows.length], [["topic", "share", "fit", "id", "body", "subject"], 400]);
   assert.ok(shareOf(rows, (cells) => (cells[0] === names[19]) === (cells[5] === 3)) > 0.95);

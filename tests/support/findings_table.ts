@@ -1,4 +1,4 @@
-// Prints the tables of false and true findings in docs/groups.md.
+// Prints the rates of false and true findings that are in docs/groups.md.
 import { plantedFit } from "./planted_effects.ts";
 
 const CORPORA = Number(Deno.args[0] ?? 200);
