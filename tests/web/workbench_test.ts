@@ -54,9 +54,9 @@ async function fit(page, name, content, topics) {
 }
 
 pageTest("work comes back after Back, a reload and in another tab, with its steps", { reloads: true }, async (page) => {
-  await trySample(page);
-  const first = await namesOn(page);
-  for (const topic of range(3)) await rename(page, topic, `Name ${topic}`);
+  const listed = (await trySample(page)).topics.toSorted((a, b) => b.documents - a.documents);
+  const first = listed.map(({ name }) => name);
+  for (const at of range(3)) await rename(page, listed[at].id, `Name ${at}`);
   await page.getByRole("link", { name: "New" }).click();
   await page.getByRole("link", { name: "Made-up tickets.csv" }).waitFor();
   await page.goBack();
