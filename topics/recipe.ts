@@ -242,7 +242,7 @@ export const UPDATE = {
   /** The old counts were divided when less was known, so they have only this much say in how a word is divided. */
   pastWeight: 0.4,
   /** The old counts already hold common words in place. More of a prior would starve the small topics, batch by batch. */
-  recipe: { generalShare: 0, wordPriorRatio: 0.3, momentum: 0 },
+  recipe: { generalShare: 0, wordPriorRatio: 0.6 },
 };
 
 export const NEW_TOPICS = {
@@ -251,7 +251,7 @@ export const NEW_TOPICS = {
   /** The chance that any word of a batch with nothing new has an evidence of 1. */
   chance: 0.05,
   /** Failing that, words that are each in so many documents need this much evidence together. */
-  together: { documents: 6, evidence: 1.5 },
+  together: { documents: 8, evidence: 2 },
   /** A word that the model lacks may have been in this many documents of any batch like this one. */
   unseen: 0.5,
   /** Candidates are fitted to the rows that have this share of words with a `hint` of evidence. */
@@ -267,6 +267,8 @@ export const NEW_TOPICS = {
   ownShare: 0.2,
   words: 20,
   timesEver: 1.5,
+  /** After the batch is learned, the old topics must still leave this share of those uses unexplained. */
+  unexplained: 0.3,
 };
 
 export const SKETCH = {
@@ -283,8 +285,9 @@ export const SKETCH = {
   mostPicked: 150_000,
   /** So do those of a model that has read this many with no chance to pick them again. */
   mostTokens: 900_000,
-  /** The say that the old topics then have beside the sketch, in how a word is divided. */
-  oldWeight: 0.3,
+  /** The say that the new fit then has beside the old counts, and the uses of a word that it is taken to have missed. */
+  freshWeight: 0.3,
+  doubt: 3,
 };
 
 /** How `topics: "auto"` chooses. `docs/method.md` sets out the rule. */

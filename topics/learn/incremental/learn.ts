@@ -1,22 +1,17 @@
 // Learning a batch on top of what a model has: the same refinement as a fit's, with the model's counts already there.
 import type { OnProgress } from "../../../core/progress.ts";
-import { shardedStatistics } from "../../../corpus/statistics.ts";
 import type { Backend } from "../../../solvers/backend.ts";
-import { addScaled, type DenseMatrix, normalize, rowOf, sum, zeros } from "../../../solvers/matrix/dense.ts";
-import { matchColumns, overlaps } from "../../../solvers/matrix/matching.ts";
-import { oneShard } from "../../../solvers/matrix/shards.ts";
-import type { Context, Phases } from "../../context.ts";
-import { DOCUMENT_RECIPE, SKETCH, SPARES, UPDATE } from "../../recipe.ts";
-import { topicsFromCounts } from "../recovery.ts";
+import { addScaled, columnOf, type DenseMatrix, rowOf, sum, zeros } from "../../../solvers/matrix/dense.ts";
+import type { Context } from "../../context.ts";
+import { DOCUMENT_RECIPE, UPDATE } from "../../recipe.ts";
 import { documentEvidence } from "../refined/document_evidence.ts";
 import { scaleToFrequencies } from "../refined/large_corpus.ts";
 import { refine } from "../refined/refine.ts";
-import { fitRefined } from "../refined/refined.ts";
 import type { Evidence } from "../refined/subspace.ts";
-import { type Division, reorderTopics } from "../state.ts";
+import type { Division } from "../state.ts";
+import { pickAnchorsAgain } from "./anchors_again.ts";
 import type { Batch, Past } from "./batch.ts";
-import { findNewTopics } from "./new_topics.ts";
-import { replay } from "./sketch.ts";
+import { findNewTopics, isStillNew } from "./new_topics.ts";
 import { findSurges, type Surges } from "./surges.ts";
 
 export interface Learned extends Division {
@@ -46,7 +41,11 @@ export async function learnBatch(
   const uses = batch.tf.map((_, word) => sum(rowOf(past.counts, word)));
   const earlier = renewed?.counts ?? structuredClone(past.counts);
   scaleToFrequencies(earlier, uses.map((count) => UPDATE.pastWeight * count), 0);
-  const learned = await divide(evidence, earlier, added, backend, phases.start("refinement"));
+  const onProgress = phases.start("refinement");
+  let learned = await divide(evidence, earlier, added, backend, onProgress);
+  // A candidate that came of chance has now filled up with what the old topics explain.
+  const lasting = added.filter((_, at) => isStillNew(columnOf(learned.counts, earlier.cols + at), surges));
+  if (lasting.length < added.length) learned = await divide(evidence, earlier, lasting, backend, phases.checkpoint);
   scaleToFrequencies(learned.counts, uses.map((count, word) => count + batch.tf[word]), 0);
   return { ...learned, surges, flows: renewed?.flows };
 }
@@ -64,39 +63,6 @@ async function divide(
   addScaled(counts.values, earlier.values, 1);
   const start = { counts, seeded: [], refinement: { recipe: evidence.recipe, misfit: 1 }, isSettled: true };
   return await refine(evidence, start, backend, onProgress, earlier);
-}
-
-/** A whole fit of the sketch and the batch, with each topic in the place of the old one that is most like it. */
-async function pickAnchorsAgain(
-  batch: Batch,
-  { counts: old, sketch }: Past,
-  backend: Backend,
-  phases: Phases,
-): Promise<{ counts: DenseMatrix; flows: DenseMatrix } | undefined> {
-  const topics = old.cols;
-  const rows = oneShard(replay(sketch!, batch.counts.whole()));
-  const evidence = documentEvidence(rows, shardedStatistics(rows).tf, DOCUMENT_RECIPE);
-  const spares = topics <= SPARES.mostTopics ? DOCUMENT_RECIPE.spareTopics : 0;
-  const options = { wanted: topics, needed: 0, seeded: [], spares, isText: false };
-  const state = await fitRefined(evidence, options, backend, phases);
-  if (state.counts.cols < topics) return undefined;
-  const [before, after] = [old, state.counts].map((counts) => topicsFromCounts(structuredClone(counts)).wordTopic);
-  const { counts } = reorderTopics(state, matchColumns(overlaps(before, after)));
-
-  // The sketch lacks the rare words, so they go where most of their old topic went.
-  const flows = zeros(topics, topics);
-  const eachCount = (visit: (count: number, from: Float64Array, to: Float64Array) => void): void => {
-    for (let word = 0; word < old.rows; word++) {
-      rowOf(old, word).forEach((count, topic) =>
-        count > 1e-3 && visit(count, rowOf(flows, topic), rowOf(counts, word))
-      );
-    }
-  };
-  eachCount((count, flow, row) => addScaled(flow, row, count / (sum(row) || 1)));
-  flows.values.forEach((flow, at) => flows.values[at] = flow * flow);
-  for (let topic = 0; topic < topics; topic++) normalize(rowOf(flows, topic));
-  eachCount((count, flow, row) => addScaled(row, flow, SKETCH.oldWeight * count));
-  return { counts, flows };
 }
 
 function withColumns(matrix: DenseMatrix, columns: Float64Array[]): DenseMatrix {

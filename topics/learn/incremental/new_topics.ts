@@ -70,6 +70,14 @@ function isNewSubject(uses: Float64Array, batch: Batch, { spread }: Past, surges
   return total(own) >= NEW_TOPICS.ownShare * total(likeliest) && isSure(own, batch, surges);
 }
 
+/** Once it has competed with the old topics, enough of a topic's likeliest words must be what those do not explain. */
+export function isStillNew(uses: Float64Array, { excess }: Surges): boolean {
+  const likeliest = positionsOfLargest(uses, NEW_TOPICS.words);
+  const total = (share: (word: number) => number): number =>
+    likeliest.reduce((all, word) => all + uses[word] * share(word), 0);
+  return total((word) => excess[word]) >= NEW_TOPICS.unexplained * total(() => 1);
+}
+
 /** A word of few documents can surge by chance, and many words of one subject share their documents. */
 function isSure(words: number[], { df }: Batch, { evidence }: Surges): boolean {
   const { documents, evidence: needed } = NEW_TOPICS.together;
