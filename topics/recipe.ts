@@ -259,14 +259,16 @@ export const NEW_TOPICS = {
   hint: 0.3,
   /** There are up to so many. At this cosine, two are of one subject. */
   most: 12,
-  alike: 0.3,
+  alike: 0.5,
   /** A new topic has this many documents, and this share of what an average topic has of the batch. */
   fewestDocuments: 5,
   leastSize: 0.1,
   /** Of the uses of its likeliest `words`, this share is of words that the batch has `timesEver` as often as all before it. */
-  ownShare: 0.2,
+  ownShare: 0.15,
   words: 20,
   timesEver: 1.5,
+  /** At this cosine with an old topic, it is that topic with a few new words. */
+  sameAsOld: 0.65,
   /** After the batch is learned, the old topics must still leave this share of those uses unexplained. */
   unexplained: 0.3,
 };

@@ -62,12 +62,15 @@ function novelRows({ counts }: Batch, { excess, evidence }: Surges): Sharded<Spa
  * Whether a candidate topic, given by its `uses` of each word, rests on words of its own. Those surge, and most of the
  * documents that have ever had them are in this batch. A known subject that has grown, or that comes all at once, has few.
  */
-function isNewSubject(uses: Float64Array, batch: Batch, { spread }: Past, surges: Surges): boolean {
+function isNewSubject(uses: Float64Array, batch: Batch, { counts, spread }: Past, surges: Surges): boolean {
   const [{ df }, { evidence }] = [batch, surges];
   const likeliest = positionsOfLargest(uses, NEW_TOPICS.words);
   const own = likeliest.filter((word) => evidence[word] > 0 && df[word] >= NEW_TOPICS.timesEver * spread[word]);
   const total = (words: number[]): number => words.reduce((all, word) => all + uses[word], 0);
-  return total(own) >= NEW_TOPICS.ownShare * total(likeliest) && isSure(own, batch, surges);
+  return total(own) >= NEW_TOPICS.ownShare * total(likeliest) && isSure(own, batch, surges) &&
+    !Array.from({ length: counts.cols }).some((_, topic) =>
+      cosine(uses, columnOf(counts, topic)) > NEW_TOPICS.sameAsOld
+    );
 }
 
 /** Once it has competed with the old topics, enough of a topic's likeliest words must be what those do not explain. */
@@ -88,14 +91,17 @@ function isSure(words: number[], { df }: Batch, { evidence }: Surges): boolean {
 /** Common words can make any two alike, so they are compared by what the old topics do not explain. */
 function mergeAlike(subjects: Float64Array[], surges: Surges): Float64Array[] {
   const news = subjects.map((uses) => uses.map((count, word) => count * surges.excess[word]));
-  let best = { cosine: NEW_TOPICS.alike, kept: -1, absorbed: -1 };
+  let best = { likeness: NEW_TOPICS.alike, kept: -1, absorbed: -1 };
   news.forEach((a, absorbed) =>
     news.slice(0, absorbed).forEach((b, kept) => {
-      const cosine = dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
-      if (cosine > best.cosine) best = { cosine, kept, absorbed };
+      if (cosine(a, b) > best.likeness) best = { likeness: cosine(a, b), kept, absorbed };
     })
   );
   if (best.kept < 0) return subjects;
   addScaled(subjects[best.kept], subjects[best.absorbed], 1);
   return mergeAlike(subjects.filter((_, at) => at !== best.absorbed), surges);
+}
+
+function cosine(a: Float64Array, b: Float64Array): number {
+  return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
 }
