@@ -213,8 +213,8 @@ async function removingOnInterrupt(removeDrafts: () => void): Promise<AsyncDispo
   const listening = (await import("./interrupts.ts")).beforeInterrupt(removeDrafts);
   return {
     async [Symbol.asyncDispose](): Promise<void> {
-      // An interrupt that came since the last pause is still heard.
-      await new Promise((resolve) => setTimeout(resolve));
+      // An interrupt that came since the last pause is still heard. Deno takes two turns of its loop to pass one on.
+      for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => setTimeout(resolve));
       listening[Symbol.dispose]();
     },
   };

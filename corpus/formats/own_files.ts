@@ -10,7 +10,7 @@ const STARTS = {
   sums: /^kedge-sums \d/,
   // JSON, the classic summary, and an update's table.
   result: /^(?:\{"topics":\[\{"id":0,"name":|.* \(-?\d\.\d{3}e[+-]\d+\):\n\t| *# {2}topic +share )/,
-  docTopics: /^id,(?:topic_0,(?:topic_1|main_topic),|topic,name,fit\n)/,
+  docTopics: /^id,(?:topic_0,(?:topic_1|topic|main_topic),|topic,name,fit\n)/,
   export: /^\ufeff(kedge_|)topic(?: \(\d+\))?,\1share(?: \(\d+\))?,\1fit\b/,
   setAside: /^kind,documents,text\n/,
   report: /Content-Security-Policy.*\n<title>Kedge<\/title>/,
