@@ -1,6 +1,7 @@
 import { megabytes } from "../core/errors.ts";
 import { resized } from "../core/portable.ts";
 import type { Dispatcher } from "./dispatcher.ts";
+import { collectGarbage } from "./garbage.ts";
 import { Problem } from "./problem.ts";
 import type { Job } from "./protocol.ts";
 import type { ServiceLimits } from "./settings.ts";
@@ -10,6 +11,8 @@ const SLOW = { behindMs: 2000, bytesPerMs: 250 };
 /** Kept beyond `heldBytes` for small bodies. */
 const SMALL_BODIES_BYTES = 2 ** 23;
 const DISCARD_MS = 3000;
+/** V8 would leave some 40 MB of used pieces lying, so they are collected after this much of one body. */
+const COLLECTION_BYTES = 2 ** 22;
 
 interface Upload {
   size: number;
@@ -101,7 +104,12 @@ async function* piecesOf({ body }: Request, signal: AbortSignal): AsyncGenerator
   const stop = (): void => reader.releaseLock();
   signal.addEventListener("abort", stop);
   try {
-    for (let read = await reader.read(); !read.done; read = await reader.read()) yield read.value;
+    for (let size = 0, read = await reader.read(); !read.done; read = await reader.read()) {
+      yield read.value;
+      if ((size += read.value.length) < COLLECTION_BYTES) continue;
+      size = 0;
+      collectGarbage();
+    }
   } catch {
     const isLate = signal.reason?.code === "deadline-passed";
     if (isLate) throw new Problem("slow-body", "The body did not arrive before the deadline");

@@ -4,6 +4,7 @@ import { GpuFinder } from "../../core/gpu_finder.ts";
 import { type Progress, throttled } from "../../core/progress.ts";
 import { createRuntime } from "../../runtimes/create.ts";
 import { automaticBackend } from "../../topics/backends.ts";
+import { collectGarbage } from "../garbage.ts";
 import { internalProblem, Problem } from "../problem.ts";
 import { type FromWorker, type Job, LARGE_JOB_BYTES, type ModelFile, type ToWorker } from "../protocol.ts";
 import { answer } from "./answer.ts";
@@ -23,18 +24,6 @@ class NeedsGpu extends Error {}
 
 function handOver(): never {
   throw new NeedsGpu();
-}
-
-/**
- * V8 paces its collector by the machine's memory and not the instance's, and Deno Deploy allows no flag that changes
- * that. But V8 does collect before so large an allocation, whose pages are never written and so take no memory.
- */
-function collectGarbage(): void {
-  try {
-    new ArrayBuffer(2 ** 29).transfer(0);
-  } catch {
-    // The system has refused it, and V8 has then collected too.
-  }
 }
 
 /** Returns the function that takes the pool's messages. */
