@@ -280,11 +280,11 @@ export const SKETCH = {
   /** A pool counts as less alike by this power of its size, which keeps pools small. */
   sizePower: 0.5,
   /** Like pools are looked for among so many on either side of those that have a word, so that time stays linear. */
-  reach: 128,
+  reach: 96,
   /** Anchors are picked again once a model has read this many times the tokens that they were picked from. */
   growth: 3,
-  /** Those that were picked from more tokens than this stay, and need no sketch. */
-  mostPicked: 150_000,
+  /** Those that were picked from more than this stay, and need no sketch. */
+  mostPicked: { documentsPerTopic: 200, tokens: 150_000 },
   /** So do those of a model that has read this many with no chance to pick them again. */
   mostTokens: 900_000,
   /** The say that the new fit then has beside the old counts, and the uses of a word that it is taken to have missed. */

@@ -3,20 +3,20 @@ import { listSome, type Warning } from "../../core/errors.ts";
 import type { Pausable } from "../../core/progress.ts";
 import { functionWords } from "../../corpus/text/stop_lists/lists.ts";
 import { type DenseMatrix, sum } from "../../solvers/matrix/dense.ts";
-import { Shards } from "../../solvers/matrix/shards.ts";
+import type { Shards } from "../../solvers/matrix/shards.ts";
 import { reorderColumns } from "../../solvers/matrix/sparse.ts";
 import type { Context } from "../context.ts";
 import type { Collection } from "../dataset/collection.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { anchorWarnings } from "../learn/anchors.ts";
 import type { Fitted } from "../learn/fit.ts";
+import { extendSketch } from "../learn/incremental/sketch.ts";
 import type { Division } from "../learn/state.ts";
 import { restoreWordOrder } from "../learn/word_order.ts";
 import { modelFromCounts } from "../model/counts.ts";
 import { rememberRows, type Rows } from "../model/known_rows.ts";
-import { sketchAfter } from "../model/stored_sketch.ts";
+import { isYoung, packSketch } from "../model/stored_sketch.ts";
 import { type History, type Scored, type Tally, wordOptionsOf } from "../model/topic_model.ts";
-import { SKETCH } from "../recipe.ts";
 import { DEFAULT_WORDS, type FitOptions } from "../request/options.ts";
 import type { Diagnostics, MineResult, TextReport, Topic } from "../result.ts";
 import type { MatchedCollection } from "../tag/matched_collection.ts";
@@ -52,7 +52,7 @@ type Conclusion = { history?: Partial<History>; fields?: Pick<MineResult, "selec
 export function describeFit(
   { problem: { dataset }, state, ranOn, selection }: Fitted,
   options: FitOptions,
-  { phases, warnings, runtime }: Context,
+  { phases, warnings }: Context,
   rows?: Rows,
 ): Draft {
   phases.start("topics");
@@ -81,15 +81,13 @@ export function describeFit(
   const collection = dataset.collection && prepared.match(dataset.collection);
   const remember = (given: Collection, counts: Shards, tally?: Tally): Partial<History> => {
     const tokens = sum(dataset.statistics!.tf);
-    const isYoung = method === "refined" && !options.tfidf && state.seeded.length === 0 && tokens <= SKETCH.mostPicked;
+    const history = { ...tally && { tally }, rows: rememberRows(rows ?? given as Rows) };
+    const isPlain = method === "refined" && !options.tfidf && state.seeded.length === 0;
+    if (!isPlain || !isYoung(counts.rows, tokens, topics.length)) return history;
     const places = new Int32Array(words.length);
     words.forEach((word, place) => places[word] = place);
-    const inModel = (): Shards => new Shards([reorderColumns(counts.whole(), places, words.length)], runtime);
-    return {
-      ...tally && { tally },
-      rows: rememberRows(rows ?? given as Rows),
-      ...isYoung && { sketch: sketchAfter(undefined, inModel(), spread, tokens, tokens) },
-    };
+    const pools = packSketch(extendSketch(undefined, reorderColumns(counts.whole(), places, words.length), spread));
+    return { ...history, sketch: { picked: tokens, pools } };
   };
   return {
     prepared,

@@ -1,29 +1,17 @@
 // A sketch as a model keeps it. For each pool: its documents and its entries, and for each of those the gap to its word, and
 // its count.
 import { KedgeError } from "../../core/errors.ts";
-import type { Shards } from "../../solvers/matrix/shards.ts";
 import { fromEntries } from "../../solvers/matrix/sparse.ts";
-import { extendSketch, type Sketch } from "../learn/incremental/sketch.ts";
+import type { Sketch } from "../learn/incremental/sketch.ts";
 import { SKETCH } from "../recipe.ts";
 import { packNumbers, unpackNumbers } from "./packing.ts";
-import type { History } from "./topic_model.ts";
 
-/**
- * What a model keeps once it has read some more `rows`, and so many `tokens` in all, if its anchors may yet be picked again.
- * They were last `picked` from so many.
- */
-export function sketchAfter(
-  sketch: Sketch | undefined,
-  rows: Shards,
-  spread: ArrayLike<number>,
-  picked: number,
-  tokens: number,
-): History["sketch"] {
-  if (picked > SKETCH.mostPicked || tokens > SKETCH.mostTokens) return undefined;
-  return { picked, pools: packSketch(extendSketch(sketch, rows.whole(), spread)) };
+/** Whether anchors that were picked from so little are worth picking again later. */
+export function isYoung(documents: number, tokens: number, topics: number): boolean {
+  return documents <= SKETCH.mostPicked.documentsPerTopic * topics && tokens <= SKETCH.mostPicked.tokens;
 }
 
-function packSketch({ counts: { offsets, indices, values }, documents }: Sketch): string {
+export function packSketch({ counts: { offsets, indices, values }, documents }: Sketch): string {
   const numbers: number[] = [];
   documents.forEach((size, pool) => {
     numbers.push(size, offsets[pool + 1] - offsets[pool]);

@@ -10,12 +10,13 @@ import { settledIn, wordingOf } from "../describe/inferred.ts";
 import { describeWords, originOf, type Settled } from "../describe/topics.ts";
 import { type Extras, type Finished, finishResult } from "../finish.ts";
 import { learnBatch, type Learned } from "../learn/incremental/learn.ts";
+import { extendSketch } from "../learn/incremental/sketch.ts";
 import { topicsFromCounts } from "../learn/recovery.ts";
 import { countsOfModel, modelFromCounts } from "../model/counts.ts";
 import { hasUsersWork } from "../model/edit.ts";
 import { rememberRows, type Rows } from "../model/known_rows.ts";
 import { openModel } from "../model/model_file.ts";
-import { sketchAfter, unpackSketch } from "../model/stored_sketch.ts";
+import { isYoung, packSketch, unpackSketch } from "../model/stored_sketch.ts";
 import { mainTopic, partsOf, sumByTopic, type TopicModel, wordMatrixOf, wordOptionsOf } from "../model/topic_model.ts";
 import { SKETCH } from "../recipe.ts";
 import { DEFAULT_WORDS } from "../request/options.ts";
@@ -135,8 +136,11 @@ async function learnRows(
   }).map((topic) => ({ ...topic, isNew: topic.id >= settled.length }));
   const model = { ...unnamed, names: topics.map(({ name }) => name), origins: topics.map(originOf) };
   const prepared = new PreparedModel(model);
-  const sketch = past.sketch &&
-    sketchAfter(past.sketch, batch.counts, spread, flows ? tokens : old.sketch!.picked, tokens);
+  const pooled = past.sketch?.documents.reduce((a, b) => a + b, size.documents);
+  const sketch = pooled && (flows ? isYoung(pooled, tokens, names.length) : tokens <= SKETCH.mostTokens) && {
+    picked: flows ? tokens : old.sketch!.picked,
+    pools: packSketch(extendSketch(past.sketch, batch.counts.whole(), spread)),
+  };
 
   const news = (word: number): number => batch.df[word] * surges.excess[word];
   const newWords = [...vocabulary.keys()].filter((word) => batch.df[word] > 0 && !old.spread[word])
