@@ -108,6 +108,6 @@ function workOf(
     method: method === "classic" ? "classic" : "refined",
     choosesTopicCount: topics === "auto",
     checksStability: Array.isArray(include) && include.includes("stability"),
-    listsIn: isTagged ? "documents" : undefined,
+    tagsAll: isTagged,
   };
 }

@@ -3,9 +3,6 @@ import type { ExcuseRejections } from "./rejections.ts";
 import type { Resources } from "./resources.ts";
 import type { Helper, Listener, Spares } from "./spares.ts";
 
-/** Waits until a job may take this many bytes. */
-export type Admit = (bytes: number) => Promise<void> | void;
-
 /**
  * All that the engine needs from its surroundings. A program makes one and keeps it. A job with settings of its own gets
  * a copy, as `{ ...runtime, signal }`, which shares the device and the spares.
@@ -30,6 +27,5 @@ export interface Runtime extends Resources {
   readonly spares: Spares;
   /** Where another process has the GPU: whether that is a real card, and what gives up a job that needs it. */
   readonly gpuElsewhere?: { isCard: boolean; handOver(): never };
-  readonly admit?: Admit;
   readonly signal?: AbortSignal;
 }

@@ -3,9 +3,6 @@ import type { Progress } from "../core/progress.ts";
 import type { ProblemCode } from "./problem.ts";
 import type { ServiceLimits } from "./settings.ts";
 
-/** A job that needs more memory is not small. */
-export const LARGE_JOB_BYTES = 2 ** 24;
-
 /** A request, as plain data. Its body is parsed by the Worker, which keeps that off the event loop too. */
 export interface Job {
   route: "topics" | "infer" | "update" | "models";

@@ -7,8 +7,6 @@ import { checkMemory, checkWork, inferenceWork, sharesBytes } from "./resource_e
 import type { InferResult } from "./result.ts";
 import { PreparedModel } from "./tag/prepared_model.ts";
 
-export { PreparedModel as Matcher };
-
 const ADVICE = "; send the documents in batches";
 
 export interface InferExtras extends Pick<Extras, "uses"> {
@@ -24,7 +22,7 @@ export async function inferTopics(
   context: Context,
   { prepared, uses, isListed = true }: InferExtras = {},
 ): Promise<Required<Finished<InferResult>>> {
-  const { runtime: { limits, admit }, warnings } = context;
+  const { runtime: { limits }, warnings } = context;
   const { model } = prepared ??= new PreparedModel(openModel(request.model, limits));
   const collection = await prepared.read(await withMetadata(request, context), context);
   const analyse = await planAnalyses(collection.documents, request, context);
@@ -32,7 +30,6 @@ export async function inferTopics(
   const bytes = sharesBytes(collection.length, topics.length);
   checkMemory(bytes, limits, ADVICE);
   checkWork(inferenceWork(collection.nonZeros, topics.length), limits, ADVICE);
-  await admit?.(bytes);
   const { tags, answers } = await tagAndAsk(topics, prepared, collection, { analyse, uses, isListed }, context);
   const result = { ...answers, documents: answers.documents ?? [], noTopic: tags!.noTopic, warnings };
   return { result, model, collection, tags: tags! };

@@ -26,13 +26,13 @@ export function fitBytes({ documents, words, nonZeros }: Size, topics: number, o
 
 const FIT_ADVICE = "; lower `topics` or `maxVocab`, include less, or use the command line";
 
-/** Refuses a fit that would pass a limit on size or memory, and waits for its memory. */
-export async function admitFit(
+/** Refuses a fit that would pass a limit on size or memory. */
+export function admitFit(
   size: Size,
   topics: number,
   options: FitOptions,
-  { limits, admit }: Runtime,
-): Promise<void> {
+  { limits }: Runtime,
+): void {
   checkLimit(size.words * topics, limits.wordsTimesTopics, "words × topics", "; lower `maxVocab` or `topics`");
   if (options.include?.includes("documents")) checkShares(size.documents!, topics, limits);
   if (hasFullQr(options)) {
@@ -40,9 +40,7 @@ export async function admitFit(
       " for the full QR, which holds words × words numbers; set `anchorQr` to partial for the same anchors";
     checkLimit(size.words, limits.fullQrWords, "words", advice);
   }
-  const bytes = fitBytes(size, topics, options);
-  checkMemory(bytes, limits, FIT_ADVICE);
-  await admit?.(bytes);
+  checkMemory(fitBytes(size, topics, options), limits, FIT_ADVICE);
 }
 
 /** `cost` is that of the method's usual steps. */

@@ -22,7 +22,7 @@ const PLANTED: Shape[] = [[1_000, 5_000], [10_000, 20_000], [30_000, 50_000], [1
   .map(([documents, words]) => ({ documents, words, topics: 100, length: 300 }));
 /** Few, since a software adapter is slow. */
 const SOFTWARE_TOPICS = 10;
-const PHASES = ["backend", "cooccurrence", "embedding", "anchors", "weights", "refinement", "topics", "fit"];
+const PHASES = ["backend", "cooccurrence", "subspace", "anchors", "weights", "refinement", "topics", "fit"];
 
 /** A first fit pays for opening the card and compiling its shaders. A warm one is a process's second. */
 const CONTENDERS = [false, true].flatMap((warm) =>

@@ -47,7 +47,7 @@ function showsRows({ json, out, docTopics, report, export: exports, by }: InferF
 }
 
 async function inferAndShow(flags: InferFlags, inputs: string[], outputs: Outputs): Promise<void> {
-  using bar = await startProgress({ listsIn: "documents" });
+  using bar = await startProgress({ tagsAll: true });
   const prepared = new PreparedModel(loadModel(await readFile(flags.model!), flags.model));
   const paths = { inputs, others: [flags.model, flags.metadata], outputs };
   const { job: { options, source, context }, ...inferred } = await readAndRun(flags, paths, bar, async (job) => {

@@ -6,8 +6,7 @@ export interface Work {
   method?: "refined" | "classic";
   choosesTopicCount?: boolean;
   checksStability?: boolean;
-  /** The phase in which every document's topics are worked out, if any: `documents` in a fit, or `write` after it. */
-  listsIn?: "documents" | "write";
+  tagsAll?: boolean;
 }
 
 // Costs are typical of large fits, in hundredths of a whole refined one.
@@ -15,17 +14,17 @@ const READING_COST = 20;
 const LISTING_COST = 100;
 
 /** The phases after reading, in their order. */
-function costsOf({ method, choosesTopicCount, checksStability, listsIn }: Work): [phase: string, cost: number][] {
+function costsOf({ method, choosesTopicCount, checksStability, tagsAll }: Work): [phase: string, cost: number][] {
   const costs: Record<string, number> = {
     ...method && { trim: 3, selection: choosesTopicCount ? 50 : 0, backend: 0, cooccurrence: 2 },
-    ...method === "refined" && { embedding: 25, anchors: 1.5, weights: 1.5, refinement: 42 },
+    ...method === "refined" && { subspace: 25, anchors: 1.5, weights: 1.5, refinement: 42 },
     ...method === "classic" && { anchors: 35, weights: 5 },
     ...checksStability && { stability: 300 },
     ...method && { topics: 2 },
     documents: method ? 3 : 0,
     write: 0,
   };
-  if (listsIn) costs[listsIn] += LISTING_COST;
+  if (tagsAll) costs.documents += LISTING_COST;
   return Object.entries(costs);
 }
 

@@ -10,9 +10,9 @@ import type { InferResult, MineResult } from "../../topics/result.ts";
 import { parseUpdateRequest, withModel } from "../../topics/update/request.ts";
 import { updateTopics } from "../../topics/update/update.ts";
 import { Problem } from "../problem.ts";
-import { type Answer, type Job, LARGE_JOB_BYTES } from "../protocol.ts";
+import type { Answer, Job } from "../protocol.ts";
 import type { ServiceLimits } from "../settings.ts";
-import { readBody, readingBytes } from "./body.ts";
+import { readBody } from "./body.ts";
 import { exportAnswer, splitExport, withDocumentsListed } from "./export.ts";
 import type { OpenModels } from "./open_models.ts";
 import { packJson } from "./packing.ts";
@@ -41,16 +41,14 @@ export async function answer(given: Job, { runtime, limits, models, onProgress }
     return { ...pack({ id: model.id }), model, timingsMs: { read: performance.now() - startedAt }, facts: {} };
   }
 
-  const reading = readingBytes(job);
-  if (reading > LARGE_JOB_BYTES) await runtime.admit!(Math.min(reading, runtime.limits.memoryBytes));
   const { request: read, source, warnings } = await readBody(job, runtime);
-  const { request, matcher } = job.route === "topics" ? { request: read } : await models.resolve(read, job);
+  const { request, prepared } = job.route === "topics" ? { request: read } : await models.resolve(read, job);
   const { modelId } = read as { modelId?: string };
   const context = { ...startJob(runtime, onProgress, startedAt), warnings };
   const encode = async (result: MineResult | InferResult): Promise<Pick<Answer, "pieces" | "headers">> =>
     format ? await exportAnswer(request, result, format, context) : pack(result);
   if (job.route === "infer") {
-    const { result } = await inferTopics(parseInferRequest(request), context, { prepared: matcher });
+    const { result } = await inferTopics(parseInferRequest(request), context, { prepared });
     const facts = { documents: result.documents.length };
     return { ...await encode(result), timingsMs: { infer: performance.now() - startedAt }, facts, modelId };
   }

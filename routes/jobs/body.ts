@@ -3,28 +3,12 @@ import type { Limits } from "../../core/limits.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { Allowance, GzipReader, isGzip } from "../../corpus/bytes/inflating.ts";
 import { joinBytes } from "../../corpus/bytes/pieces.ts";
-import { isZip } from "../../corpus/bytes/zip.ts";
-import { formatBySignature } from "../../corpus/formats/detect.ts";
 import type { Input } from "../../corpus/formats/parser.ts";
 import { readFiles } from "../../corpus/input.ts";
 import { optionsFromText } from "../../topics/request/option_text.ts";
 import { bareType, charsetOf, formatOfType, MULTIPART } from "../media.ts";
 import type { Job } from "../protocol.ts";
 import { readForm, takeModelId, toForm } from "./form.ts";
-
-/** Reading takes up to about this many times a body's size, for short rows of rare words. */
-const READING_FACTOR = 16;
-/** Text that is costly to read packs no better than this. */
-const PACKING_FACTOR = 3;
-
-/** About the most memory that reading a body takes. */
-export function readingBytes(job: Job): number {
-  return READING_FACTOR * job.body.length * (mayBePacked(job) ? PACKING_FACTOR : 1);
-}
-
-function mayBePacked({ body, contentType, isEncoded }: Job): boolean {
-  return isEncoded || isGzip(body) || isZip(body) || !!formatBySignature(body) || bareType(contentType) === MULTIPART;
-}
 
 /** The request in a body, with the options of the query over its own. */
 export async function readBody(job: Job, runtime: Runtime): Promise<Input> {

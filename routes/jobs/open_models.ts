@@ -5,7 +5,7 @@ import { describe, KedgeError, megabytes } from "../../core/errors.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { isObject, parseJson } from "../../corpus/formats/json_text.ts";
 import { ValueTally } from "../../core/limits.ts";
-import { Matcher } from "../../topics/infer.ts";
+import { PreparedModel } from "../../topics/tag/prepared_model.ts";
 import { decodeModel } from "../../topics/model/model_file.ts";
 import type { TopicModel } from "../../topics/model/topic_model.ts";
 import { byteCache } from "../byte_cache.ts";
@@ -19,7 +19,7 @@ import { toForm } from "./form.ts";
 
 interface OpenModel {
   model: TopicModel;
-  matcher: Matcher;
+  prepared: PreparedModel;
   isLasting: boolean;
   bytes: number;
 }
@@ -42,8 +42,8 @@ export class OpenModels {
     this.#fetch = fetch;
   }
 
-  /** A request with the model that its `modelId` names in place of that, and the model's matcher. */
-  async resolve(request: object, { route, hasToken }: Job): Promise<{ request: object; matcher?: Matcher }> {
+  /** A request with the model that its `modelId` names in place of that, and that model as it was prepared. */
+  async resolve(request: object, { route, hasToken }: Job): Promise<{ request: object; prepared?: PreparedModel }> {
     if (!("modelId" in request)) return { request };
     const { modelId: id, ...rest } = request;
     if ("model" in rest) {
@@ -58,13 +58,13 @@ export class OpenModels {
     // An update gets a model of its own, which it may write over.
     const isShared = this.#keepsOpen && route === "infer";
     const open = isShared && (this.#lasting.get(id) ?? this.#sent.get(id)) || await this.#open(id);
-    const { model, matcher, isLasting } = open;
+    const { model, prepared, isLasting } = open;
     if (isShared) (isLasting ? this.#lasting : this.#sent).set(id, open);
     if (isLasting && route === "update" && !hasToken) {
       const found = `An update answers with its model, and ${describe(id)} is the operator's`;
       throw new Problem("forbidden", `${found}; wanted a service with KEDGE_TOKEN, or a model of your own`);
     }
-    return { request: { ...rest, model }, matcher };
+    return { request: { ...rest, model }, prepared };
   }
 
   /** The model in a body of `POST /v1/models`, once it has been seen to open. */
@@ -86,7 +86,12 @@ export class OpenModels {
       throw new Problem("unknown-model", `No model has the id ${describe(id)} here; send it to POST /v1/models again`);
     }
     const model = decodeModel(file.bytes, this.#limits);
-    return { model, matcher: new Matcher(model), isLasting: file.isLasting, bytes: OPEN_FACTOR * file.bytes.length };
+    return {
+      model,
+      prepared: new PreparedModel(model),
+      isLasting: file.isLasting,
+      bytes: OPEN_FACTOR * file.bytes.length,
+    };
   }
 }
 

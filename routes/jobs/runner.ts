@@ -6,7 +6,7 @@ import { createRuntime } from "../../runtimes/create.ts";
 import { automaticBackend } from "../../topics/backends.ts";
 import { collectGarbage } from "../garbage.ts";
 import { internalProblem, Problem } from "../problem.ts";
-import { type FromWorker, type Job, LARGE_JOB_BYTES, type ModelFile, type ToWorker } from "../protocol.ts";
+import type { FromWorker, Job, ModelFile, ToWorker } from "../protocol.ts";
 import { answer } from "./answer.ts";
 import { OpenModels } from "./open_models.ts";
 
@@ -15,7 +15,7 @@ const PROGRESS_INTERVAL_MS = 100;
 /** A Worker for large jobs collects its garbage as a phase starts, but no more often than this. */
 const COLLECTION_MS = 300;
 /** A small job takes some tens of milliseconds at most. */
-const SMALL = { work: 2e7, memoryBytes: LARGE_JOB_BYTES, inflatedBytes: 2 ** 18 };
+const SMALL = { work: 2e7, memoryBytes: 2 ** 24, inflatedBytes: 2 ** 18 };
 
 type Send = (message: FromWorker, transfer?: Transferable[]) => void;
 type Receive = (message: ToWorker) => void;
@@ -36,8 +36,7 @@ function start({ role, limits, threads, usesGpu, stop }: ToWorker & { kind: "sta
   const isSmall = role === "small";
   const lowered = Object.entries(SMALL).map(([name, most]) => [name, Math.min(most, limits[name as "work"])]);
   const smallLimits = { ...limits, ...Object.fromEntries(lowered) };
-  // Each Worker has its own part of the memory, so no job waits for any.
-  const base = createRuntime({ limits, threads, admit() {}, ...!usesGpu && { gpu: new GpuFinder(() => undefined) } });
+  const base = createRuntime({ limits, threads, ...!usesGpu && { gpu: new GpuFinder(() => undefined) } });
   let onModel: (file?: ModelFile) => void;
   const fetchModel = (id: string): Promise<ModelFile | undefined> => {
     send({ kind: "model", id });

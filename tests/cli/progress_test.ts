@@ -11,7 +11,7 @@ const REFINED = { method: "refined" };
 const FIT = {
   trim: 3,
   cooccurrence: 2,
-  embedding: 25,
+  subspace: 25,
   anchors: 2,
   weights: 1,
   refinement: 42,
@@ -47,18 +47,18 @@ const lastOf = (phase, lines) => lines.findLast((line) => line.includes(phase));
 
 Deno.test("the time left follows the fit's own pace, however quick the reading was", () => {
   for (const read of [1, 20, 100]) {
-    assert.match(lastOf("embedding", linesOf(reportsOf({ read }, FIT), 80)), /about 50 s left$/);
+    assert.match(lastOf("subspace", linesOf(reportsOf({ read }, FIT), 80)), /about 50 s left$/);
   }
 });
 
-Deno.test("the time left allows for the documents that are still to be written", () => {
-  const lines = linesOf(reportsOf({ read: 20 }, FIT, { write: 100 }), 80, { ...REFINED, listsIn: "write" });
+Deno.test("the time left allows for the documents that are still to be tagged", () => {
+  const lines = linesOf(reportsOf({ read: 20 }, FIT, { documents: 100 }), 80, { ...REFINED, tagsAll: true });
   assert.match(lastOf("refinement", lines), /about 2 min left$/);
-  assert.match(lines.at(-1), /99% +write +about 1 s left$/);
+  assert.match(lines.at(-1), /99% +documents +about 1 s left$/);
 });
 
 Deno.test("when a fit starts again, the bar does not go back", () => {
-  const failed = { read: 20, trim: 3, cooccurrence: 2, embedding: 25, anchors: 2, weights: 1, refinement: 30 };
+  const failed = { read: 20, trim: 3, cooccurrence: 2, subspace: 25, anchors: 2, weights: 1, refinement: 30 };
   const { trim: _, cooccurrence: __, ...again } = FIT;
   const percents = linesOf(reportsOf(failed, again), 80).map((line) => Number(/(\d+)%/.exec(line)[1]));
   assert.deepEqual(percents, percents.toSorted((a, b) => a - b));

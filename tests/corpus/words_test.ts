@@ -222,7 +222,11 @@ Deno.test("addresses, account numbers and rare codes are in no part of a model",
   const first = await fit([...documents, ...documents]);
   const later = await update({ model: (await fit(rows(PETS))).model, documents, include: ["matrix"] });
   for (const { model, vocabulary } of [first, later]) {
-    assert.doesNotMatch(atob(model).split("\n")[1], /nwbk|hunter|jos|garc|correo|winter|zq81|acct/i);
+    // Those two hold numbers alone, and their base64 spells short words by chance.
+    assert.doesNotMatch(
+      atob(model).split("\n")[1].replace(/"(?:rows|pools)":"[^"]*"/g, ""),
+      /nwbk|hunter|jos|garc|correo|winter|zq81|acct/i,
+    );
     assert.match(vocabulary.join(), /ps5/);
     assert.match(vocabulary.join(), /0x80070005/);
   }

@@ -137,7 +137,7 @@ gpuTest("auto takes a hardware adapter, and passes over a software one", async (
   runtime.gpu.forget();
 });
 
-for (const phase of ["embedding", "anchors", "weights", "refinement"]) {
+for (const phase of ["subspace", "anchors", "weights", "refinement"]) {
   gpuTest(`a device lost in the ${phase} phase sends auto to the CPU, and is an error for gpu`, async () => {
     const request = { counts: randomCounts(seeded(8), 60, 40).filter((row) => total(row) >= 2), topics: 3 };
     const mineAndLose = async (backend) => {

@@ -16,7 +16,7 @@ gpuTest("killing the GPU's process in mid-fit fails that fit alone, and the next
   for await (
     last of eventsOf(await send({ backend: "gpu", include: ["stability"] }, { Accept: "text/event-stream" }))
   ) {
-    if (isKilled || last[1].phase !== "embedding") continue;
+    if (isKilled || last[1].phase !== "subspace") continue;
     isKilled = new Deno.Command("pkill", { args: ["-KILL", "-P", String(service.child.pid)] }).outputSync().success;
   }
   assert.deepEqual([isKilled, last[0], last[1].code], [true, "error", "backend-failed"]);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
-import { infer, KedgeError, loadModel, mine, saveModel } from "../../mod.ts";
+import { infer, KedgeError, loadModel, mine, saveModel, update } from "../../mod.ts";
 import { hasUsersWork } from "../../topics/model/edit.ts";
 import { topicShares } from "../../solvers/shares/topic_shares.ts";
 import { postJson, runInfer, tempFolder } from "../support/commands.ts";
@@ -197,6 +197,16 @@ Deno.test("a version 3 file opens, whole, with its names, its merge and its hist
   assert.deepEqual(documents.map(({ topic }) => topic), [0, 1, 1]);
   // The file's scores were made by one formula, so a fit must go on being worked out by it.
   assert.deepEqual(documents.map(({ fit }) => fit), [0.803, 0.573, 0.713]);
+});
+
+Deno.test("a version 4 file opens, whole, and knows its rows, its tally and its sketch", async () => {
+  const file = Deno.readFileSync(new URL("../../fixtures/version-4.kedge", import.meta.url));
+  const model = loadModel(file);
+  assert.deepEqual([saveModel(model), model.history.tally.rows], [new Uint8Array(file), 60]);
+  const documents = sentences(seeded(4), 240).map((text, id) => ({ id, text, metadata: { team: id % 2 } }));
+  const result = await update({ model, documents, backend: "cpu" });
+  assert.deepEqual([result.changes.known, result.changes.newTopics, result.changes.renamed], [60, [], []]);
+  assert.ok(loadModel(result.model).history.sketch.picked > 3 * model.history.sketch.picked);
 });
 
 Deno.test("every version is saved as the newest, and a person's one-word name in an earlier one is still known as such", () => {

@@ -277,7 +277,12 @@ Deno.test("counts add up: updates come as near to planted topics as one fit, in 
         Math.max(total(prevalence.map((share, topic) => tokens * share * weights[5 * word + topic] - smoothing)), 0),
     );
   assertClose(usesOf(a), usesOf(b), 0.01);
-  assert.ok(saveModel(a).length < 2 * saveModel(b).length);
+  // A young model has its sketch besides, until it picks its anchors from enough rows.
+  const { model: grown } = await updated({
+    model: result.model,
+    counts: sampleDocuments(random, planted, 650, 60, 0.1),
+  });
+  assert.ok(saveModel(loadModel(grown)).length < 2 * saveModel(b).length);
 });
 
 Deno.test("an update does not depend on the order of its documents", async () => {

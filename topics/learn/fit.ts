@@ -72,7 +72,7 @@ export async function fitTopics(
   const { dataset: { size }, seeded } = problem;
   const count = countTopics(topics, size, seeded.length, runtime.limits);
   const fitted = count.wanted + sparesFor(problem.dataset, options, count.wanted, DOCUMENT_RECIPE);
-  await admitFit(size, fitted, options, runtime);
+  admitFit(size, fitted, options, runtime);
   const isClassic = options.method === "classic";
   if (isClassic) phases.start("cooccurrence");
   const cost = cpuCost(isClassic ? problem.wordRows().conditionals : size, fitted);

@@ -6,7 +6,7 @@ const PHASES: Record<string, [label: string, from: number, to: number]> = {
   read: ["Reading", 0.03, 0.25],
   trim: ["Counting words", 0.25, 0.28],
   selection: ["Choosing the number of topics", 0.28, 0.38],
-  embedding: ["Placing words", 0.38, 0.5],
+  subspace: ["Placing words", 0.38, 0.5],
   anchors: ["Picking anchor words", 0.5, 0.55],
   weights: ["Mixing topics", 0.55, 0.62],
   refinement: ["Refining topics", 0.62, 0.85],

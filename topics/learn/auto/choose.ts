@@ -22,11 +22,10 @@ export async function chooseTopicCount(
   options: FitOptions,
   context: Context,
 ): Promise<Selection> {
-  const { limits, admit } = context.runtime;
+  const { limits } = context.runtime;
   const sought = Math.min(SELECTION.eigenpairs, size.words);
   const bytes = fitBytes(size, sought, {});
   checkMemory(bytes, limits, ADVICE);
-  await admit?.(bytes);
   const onProgress = context.phases.start("selection");
   const cost = SUBSPACE_SHARE * cpuCost(size, sought);
   checkWork(cost, limits, ADVICE);

@@ -43,7 +43,7 @@ export async function initialize(
 ): Promise<FitState> {
   const { recipe } = evidence;
   const { seeded } = options;
-  const subspace = await findSubspace(evidence, options, backend, phases.start("embedding"));
+  const subspace = await findSubspace(evidence, options, backend, phases.start("subspace"));
   const { points, misfit, scaling } = subspace;
 
   const onAnchors = phases.start("anchors");

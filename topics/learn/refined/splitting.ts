@@ -33,7 +33,7 @@ export async function startBySplitting(
   const { recipe } = evidence;
   const { broadTopics, surplus, sizePower, doubt } = recipe.splitting;
   const rows = evidence.rows();
-  const onSubspace = phases.start("embedding");
+  const onSubspace = phases.start("subspace");
   const stage = (from: number, to: number): OnProgress => (share) => onSubspace(from + share * (to - from));
   const silent = { start: (): OnProgress => stage(0, 0) };
   const start = await initialize(evidence, { ...options, wanted: broadTopics, needed: 0 }, backend, silent);
