@@ -11,8 +11,11 @@ const SLOW = { behindMs: 2000, bytesPerMs: 250 };
 /** Kept beyond `heldBytes` for small bodies. */
 const SMALL_BODIES_BYTES = 2 ** 23;
 const DISCARD_MS = 3000;
-/** V8 would leave some 40 MB of used pieces lying, so they are collected after this much of one body. */
-const COLLECTION_BYTES = 2 ** 22;
+/**
+ * V8 would leave some 40 MB of used pieces lying, so they are collected after this much of one body. The
+ * lowest default limit on a body is more.
+ */
+const COLLECTION_BYTES = 3 * 2 ** 20;
 
 interface Upload {
   size: number;

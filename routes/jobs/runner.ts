@@ -12,8 +12,8 @@ import { OpenModels } from "./open_models.ts";
 
 /** More often than this, progress is only traffic. */
 const PROGRESS_INTERVAL_MS = 100;
-/** A Worker for large jobs collects its garbage as a phase starts, but no more often than this. */
-const COLLECTION_MS = 300;
+/** A Worker collects its garbage as a phase starts, but no more often than this. */
+const COLLECTION_MS = { large: 300, small: 3000 };
 /** A small job takes some tens of milliseconds at most. */
 const SMALL = { work: 2e7, memoryBytes: 2 ** 24, inflatedBytes: 2 ** 18 };
 
@@ -58,7 +58,7 @@ function start({ role, limits, threads, usesGpu, stop }: ToWorker & { kind: "sta
     const onProgress = (progress: Progress): void => {
       if (Atomics.load(stop, 0) === 1) throw new Problem("client-left", "The job was stopped");
       if (job.wantsProgress) report(progress);
-      if (!isSmall && progress.phase !== phase && performance.now() > collectedAt + COLLECTION_MS) {
+      if (progress.phase !== phase && performance.now() > collectedAt + COLLECTION_MS[isSmall ? "small" : "large"]) {
         collectGarbage();
         collectedAt = performance.now();
       }
