@@ -19,6 +19,11 @@ export const DOCUMENT_RECIPE = {
   /** As an anchor, a word counts half when it has this share of an average topic's tokens, times the misfit. */
   halfTrust: 0.02,
   /**
+   * Only this much of that share is for chance. The rest is for the quirks of real text, and fades with the misfit. Without
+   * that, a large vocabulary's rarer topics get no anchor.
+   */
+  ofChance: 0.2,
+  /**
    * The fainter the last dimension is beside the first, the more uses a word needs for its point to rise above the noise.
    * This matters where documents mix many topics. It raises the share to at most twice `halfTrust`.
    */
@@ -173,6 +178,7 @@ export const DOCUMENT_RECIPE = {
 export const MATRIX_RECIPE: Recipe = {
   ...DOCUMENT_RECIPE,
   halfTrust: 0.4,
+  ofChance: 1,
   usesPerFaintness: 0,
   leastTrust: 0,
   tolerance: 0.02,

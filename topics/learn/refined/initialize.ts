@@ -132,11 +132,12 @@ async function findFreeAnchors(
  * From 0 to 1, how far to trust each word's point as a corner. A rare word's is mostly noise, which makes it stick out.
  */
 function trustIn({ points, frequencies, misfit, eigenvalues }: Subspace, recipe: Recipe): Float64Array {
-  const { halfTrust, leastHalfTrust, usesPerFaintness } = recipe;
+  const { halfTrust, ofChance, leastHalfTrust, usesPerFaintness } = recipe;
+  const share = halfTrust * misfit * (ofChance + (1 - ofChance) * misfit ** 4);
   const faintness = eigenvalues[0] / eigenvalues[points.cols - 1];
   const averageTopic = sum(frequencies) / points.cols;
   const againstNoise = Math.min(usesPerFaintness * (1 - misfit) * faintness, 2 * halfTrust * misfit * averageTopic);
-  const half = Math.max(Math.max(halfTrust * misfit, leastHalfTrust) * averageTopic, againstNoise);
+  const half = Math.max(Math.max(share, leastHalfTrust) * averageTopic, againstNoise);
   return frequencies.map((frequency) => frequency && frequency / (frequency + half));
 }
 
