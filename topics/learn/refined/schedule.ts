@@ -51,7 +51,7 @@ export function* schedule(corpus: CorpusSummary, recipe: Recipe): Schedule {
       holdsColumns: false,
       momentum: recipe.momentum,
       leaveOut: recipe.leavesOut ? weight : 0,
-      rowBonus: generalShares(tallies.reach, recipe),
+      rowBonus: generalShares(tallies.reach, recipe).map((share) => misfit * share),
       rowDiscount: recipe.discount * (1 - misfit) * weight,
       colPrior: wordPrior(tallies.totals),
       ...topics >= fromTopics && { trace: (misfit * part + (1 - misfit) * partIfFitting) / topics },
