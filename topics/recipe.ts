@@ -58,6 +58,8 @@ export const DOCUMENT_RECIPE = {
   scarceTokens: 20,
   /** The most pseudo-counts that a word gets in each topic while refining. They keep rare words from making topics. */
   wordPrior: 0.35,
+  /** That of the last pass. It is weaker, since that pass measures topics and no longer shapes them. */
+  lastWordPrior: 0.05,
   /** A topic's word prior adds up to at most this many times its own counts. More would starve a small topic. */
   wordPriorRatio: 1.5,
   /** What a word is given in every topic at the end, in counts, so that none is impossible. */

@@ -280,7 +280,7 @@ Deno.test("counts add up: updates come as near to planted topics as one fit, in 
   // A young model has its sketch besides, until it picks its anchors from enough rows.
   const { model: grown } = await updated({
     model: result.model,
-    counts: sampleDocuments(random, planted, 650, 60, 0.1),
+    counts: sampleDocuments(random, planted, 1300, 60, 0.1),
   });
   assert.ok(saveModel(loadModel(grown)).length < 2 * saveModel(b).length);
 });

@@ -27,8 +27,8 @@ export function priorWeight({ sizes }: Pick<CorpusSummary, "sizes">, { scarceTok
 export function* schedule(corpus: CorpusSummary, recipe: Recipe): Schedule {
   const { sizes, words, tokens, misfit } = corpus;
   const [topics, weight] = [sizes.length, priorWeight(corpus, recipe)];
-  const wordPrior = (totals: Float64Array): Float64Array =>
-    totals.map((total) => 1 / (1 / (weight * recipe.wordPrior) + words / (recipe.wordPriorRatio * Math.max(total, 1))));
+  const wordPrior = (totals: Float64Array, most = recipe.wordPrior): Float64Array =>
+    totals.map((total) => 1 / (1 / (weight * most) + words / (recipe.wordPriorRatio * Math.max(total, 1))));
   // The opening finds the documents' topics while the words' stay as they are.
   let pass: Pass = {
     values: "damped",
@@ -59,7 +59,8 @@ export function* schedule(corpus: CorpusSummary, recipe: Recipe): Schedule {
     tallies = yield [pass, recipe.passesPerRound];
     isSettled = sum(tallies.moved) / (2 * tokens) < recipe.tolerance * (1 + misfit) / 2;
   }
-  if (recipe.endsOnCounts) yield [{ ...pass, values: "counts", holdsColumns: false, momentum: 0 }, 1];
+  const colPrior = corpus.shortLength === undefined ? wordPrior(tallies.totals, recipe.lastWordPrior) : pass.colPrior;
+  if (recipe.endsOnCounts) yield [{ ...pass, values: "counts", holdsColumns: false, momentum: 0, colPrior }, 1];
   return isSettled;
 }
 
