@@ -40,7 +40,7 @@ export async function exercise({ infer, loadModel, mine, readInput, saveModel },
   const controller = new AbortController();
   const stopped = await mine({ ...options, topics: 100 }, {
     signal: controller.signal,
-    onProgress: ({ phase }) => phase === "embedding" && setTimeout(() => controller.abort("stopped")),
+    onProgress: ({ phase }) => phase === "subspace" && setTimeout(() => controller.abort("stopped")),
   }).then(() => "finished", (reason) => reason);
   return {
     exact: {
