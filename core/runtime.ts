@@ -1,3 +1,4 @@
+import type { OpenEncoder } from "./encoder.ts";
 import type { GpuFinder } from "./gpu_finder.ts";
 import type { ExcuseRejections } from "./rejections.ts";
 import type { Resources } from "./resources.ts";
@@ -27,5 +28,7 @@ export interface Runtime extends Resources {
   readonly spares: Spares;
   /** Where another process has the GPU: whether that is a real card, and what gives up a job that needs it. */
   readonly gpuElsewhere?: { isCard: boolean; handOver(): never };
+  /** Absent where no encoder may be used. */
+  readonly openEncoder?: OpenEncoder;
   readonly signal?: AbortSignal;
 }
