@@ -19,12 +19,7 @@ export function reportContent(
 ): Iterable<string> {
   // The viewer reads the words from the model, and the documents from the rows.
   const { result: { vocabulary: _words, topicWord: _weights, documents: _listed, ...given }, collection } = finished;
-  const { rows: _rows, sketch: _sketch, ...bare } = finished.model.history;
-  // Those two are the nearest that a model comes to single documents.
-  const model = modelInBase64(
-    flags.noReportText ? { ...finished.model, history: bare } : finished.model,
-    HIGHEST_LIMITS.wholeFileLength / 2,
-  );
+  const model = modelInBase64(finished.model, HIGHEST_LIMITS.wholeFileLength / 2);
   const result = { ...given, ...!given.tree && finish(findTree(finished)), model };
   const contents = contentsOf(finished, !flags.noReportText);
   const ids = collection?.ids?.map((_, document) => collection.id(document)) ?? [];

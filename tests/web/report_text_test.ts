@@ -1,7 +1,20 @@
 import assert from "node:assert/strict";
+import { Documents } from "../../corpus/text/documents.ts";
+import { loadModel } from "../../mod.ts";
+import { startJob } from "../../topics/context.ts";
+import { Jobs } from "../../web/engine/jobs.ts";
+import { reportShell } from "../../web/html.ts";
+import { splitReport } from "../../web/report/report.ts";
 import { runMine, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { seeded } from "../support/random.ts";
+import { runtime } from "../support/runtime.ts";
+
+/** What a report holds of its documents, and which traces of them its model has. */
+function tracesIn(html) {
+  const { contents, result } = JSON.parse(splitReport(html).report);
+  return [contents?.holds, ...["rows", "sketch"].filter((key) => key in loadModel(result.model).history)];
+}
 
 Deno.test("--no-report-text leaves out the text, the other columns and the examples of what was set aside", async () => {
   const texts = sentences(seeded(1), 90);
@@ -15,6 +28,8 @@ Deno.test("--no-report-text leaves out the text, the other columns and the examp
     assert.doesNotMatch(folder.read("without.html"), secret);
   }
   assert.match(folder.read("without.html"), /"T89"/);
+  assert.deepEqual(tracesIn(folder.read("with.html")), ["text", "rows", "sketch"]);
+  assert.deepEqual(tracesIn(folder.read("without.html")), ["topics"]);
 });
 
 Deno.test("a report without text has no id that is an address or an account number, nor a warning's cells", async () => {
@@ -25,4 +40,26 @@ Deno.test("a report without text has no id that is an address or an account numb
   });
   assert.match(stderr, /share an id, such as "AC555/);
   assert.doesNotMatch(folder.read("r.html"), /AC555/);
+});
+
+Deno.test("a report that the page saves without text has no sketch and no hashes of rows", async () => {
+  const jobs = new Jobs();
+  async function open(name, content) {
+    const input = { id: name, items: [{ name, blob: new Blob([content]) }] };
+    return { ...await jobs.open(startJob(runtime), input, { topics: "3" }), inputs: [input] };
+  }
+  const saved = async (view) =>
+    tracesIn(await (await jobs.report(startJob(runtime), view, "Topics", reportShell())).blob.text());
+  const view = await open("a.csv", `text\n${sentences(seeded(1), 90).join("\n")}`);
+  assert.deepEqual(await saved(view), ["text", "rows", "sketch"]);
+  assert.deepEqual(await saved(await open("a.kedge", Uint8Array.fromBase64(view.snapshot.result.model))), [undefined]);
+
+  // This stands in for more text than a report has room for.
+  const characters = Object.getOwnPropertyDescriptor(Documents.prototype, "characters");
+  Object.defineProperty(Documents.prototype, "characters", { get: () => 2 ** 29 });
+  try {
+    assert.deepEqual(await saved(view), ["topics"]);
+  } finally {
+    Object.defineProperty(Documents.prototype, "characters", characters);
+  }
 });

@@ -1,5 +1,6 @@
 // A report is one HTML file: the viewer, its documents in blocks of JSON, and then the result.
 import type { Metadata } from "../../corpus/corpus.ts";
+import { loadModel, modelInBase64 } from "../../topics/model/model_file.ts";
 import { SHARE_UNITS } from "../../topics/rows/csv.ts";
 import type { Diagnostics, DocumentTopics, MineResult } from "../../topics/result.ts";
 
@@ -49,8 +50,14 @@ export function* reportPieces([start, end]: Shell, rows: Iterable<Row>, report: 
     [block, characters] = [[], 0];
   }
   if (block.length > 0) yield blockOf(block);
-  yield element('id="report"', report);
+  yield element('id="report"', report.contents?.holds === "text" ? report : withoutTraces(report));
   yield end;
+}
+
+/** The sketch and the hashes of rows are the nearest that a model comes to single documents. */
+function withoutTraces(report: Report): Report {
+  const { history: { rows: _rows, sketch: _sketch, ...history }, ...model } = loadModel(report.result.model!);
+  return { ...report, result: { ...report.result, model: modelInBase64({ ...model, history }) } };
 }
 
 /**
