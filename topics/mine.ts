@@ -27,9 +27,8 @@ export async function mineTopics(
   const { runtime, warnings } = context;
   const documents = given.documents && toDocuments(given.documents, runtime.limits);
   const request = await withMetadata({ ...given, documents }, context);
-  // Files of many rows can overlap.
-  const files = documents?.fileStarts.length ?? 0;
-  const { unread = documents && { documents }, known = 0 } = files > 1 && files < documents!.length
+  // Files can overlap.
+  const { unread = documents && { documents }, known = 0 } = documents && documents.fileStarts.length > 1
     ? unreadRows({ documents }, runtime)
     : {};
   const corpus = await countCorpus(known > 0 ? { ...request, ...unread } : request, context);

@@ -158,6 +158,20 @@ Deno.test("files that overlap are learned as if they did not, and so is an expor
   for (const input of ["e.csv", "e.xlsx"]) assert.equal((await run(update, input)).changes.known, 300, input);
 });
 
+Deno.test("tables of one row can overlap too, and files that are documents are known by their paths", async () => {
+  const texts = documentsOn(seeded(1), [0, 1, 2], 60, 12).map(({ text }) => text);
+  const tables = texts.map((text, at) => [`${at}.csv`, `id,text\nT${at},${text}\n`]);
+  const notes = texts.map((text, at) => [`${at}.txt`, text]);
+  for (const [files, repeated] of [[tables, "20"], [notes, undefined]]) {
+    const all = [...files, ...files.slice(0, 20).map(([name, content]) => [`again${name}`, content])];
+    using folder = tempFolder(Object.fromEntries(all));
+    const { stdout } = await runMine(". --topics 3 --json --include documents".split(" "), { cwd: folder.path });
+    const { documents, warnings } = JSON.parse(stdout);
+    assert.equal(documents.length, 80);
+    assert.equal(warnings.map(({ message }) => message).join().match(/(\d+) rows in more than one/)?.[1], repeated);
+  }
+});
+
 Deno.test("a young model picks its anchors again once it has read enough, unless a person has named a topic", async () => {
   // The fourth subject is too rare at first to have a topic, and then comes too slowly to be new.
   const young = await fit({
