@@ -3,7 +3,7 @@ import { Documents, toDocuments } from "../corpus/text/documents.ts";
 import { mapShards, Shards } from "../solvers/matrix/shards.ts";
 import { selectSparseRows } from "../solvers/matrix/sparse.ts";
 import { collectCounts } from "./dataset/collection.ts";
-import { findKnownRows, type Rows } from "./model/known_rows.ts";
+import { findKnownRows, hashCells, type Rows } from "./model/known_rows.ts";
 import type { MineRequest } from "./request/request.ts";
 
 /**
@@ -18,14 +18,16 @@ export function unreadRows(
   const all = request.documents
     ? { documents: toDocuments(request.documents, resources.limits) }
     : collectCounts(request, resources) as Rows;
-  const isKnown = findKnownRows(all, remembered);
+  const ofAll = hashCells(all);
+  const isKnown = findKnownRows(all, ofAll, remembered);
   const fresh = [...isKnown.keys()].filter((row) => !isKnown[row]);
   const known = isKnown.length - fresh.length;
-  if (known === 0 || fresh.length === 0) return { all, unread: known === 0 ? all : undefined, known };
+  const hashes = ofAll.filter((_, row) => !isKnown[row]);
+  if (known === 0 || fresh.length === 0) return { all, unread: known === 0 ? { ...all, hashes } : undefined, known };
   if (all.documents) {
     const documents = new Documents(resources.limits, resources.scratch);
     documents.append(all.documents, fresh);
-    return { all, unread: { documents }, known };
+    return { all, unread: { documents, hashes }, known };
   }
   const counts = mapShards(
     all.counts,
@@ -36,5 +38,5 @@ export function unreadRows(
       ),
   );
   const ids = all.ids?.filter((_, row) => !isKnown[row]);
-  return { all, unread: { ...all, counts: new Shards(counts, resources), ids }, known };
+  return { all, unread: { ...all, counts: new Shards(counts, resources), ids, hashes }, known };
 }

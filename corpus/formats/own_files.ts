@@ -16,6 +16,8 @@ const STARTS = {
   report: /Content-Security-Policy.*\n<title>Kedge<\/title>/,
 };
 const START_BYTES = 1000;
+/** An export has so many columns ahead of the input's. */
+export const EXPORT_LEAD = 3;
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** The time of every part of an exported workbook. No other program that saves it keeps that. */
 export const WORKBOOK_TIME: Date = new Date(2000, 0);
@@ -30,9 +32,9 @@ export function startsAsReport(start: string): boolean {
   return STARTS.report.test(start.slice(0, START_BYTES));
 }
 
-/** Whether a table starts with the three columns that an export adds. */
+/** Whether a table starts with the columns that an export adds. */
 export function startsAsExport(names: readonly string[]): boolean {
-  return STARTS.export.test(`\ufeff${names.slice(0, 3).join(",")}`);
+  return STARTS.export.test(`\ufeff${names.slice(0, EXPORT_LEAD).join(",")}`);
 }
 
 /** For all but workbooks and Parquet, the first bytes tell. */
@@ -40,7 +42,7 @@ export function identifyText(head: Uint8Array): OwnFile | undefined {
   const start = decoder.decode(head.subarray(0, START_BYTES));
   const kind = (Object.keys(STARTS) as OwnFile["kind"][]).find((kind) => STARTS[kind].test(start));
   if (kind) return { kind };
-  const names = start.replace(/^\ufeff/, "").split(/[,;\t]/, 3).map((name) => name.replaceAll('"', ""));
+  const names = start.replace(/^\ufeff/, "").split(/[,;\t]/, EXPORT_LEAD).map((name) => name.replaceAll('"', ""));
   return startsAsExport(names) ? { kind: "export", isChanged: true } : undefined;
 }
 

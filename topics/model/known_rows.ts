@@ -1,21 +1,17 @@
 // A model knows each row that it has read by a hash of its cells. The next row just like it has the next number, and so on.
 // Models keep these hashes, so they may never change.
-import { startsAsExport } from "../../corpus/formats/own_files.ts";
+import { EXPORT_LEAD, startsAsExport } from "../../corpus/formats/own_files.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import { hashRuns, scramble } from "../../corpus/text/repeats/hashing.ts";
 import type { Shards } from "../../solvers/matrix/shards.ts";
 import { packNumbers, unpackNumbers } from "./packing.ts";
 
-/** An input, before any metadata is joined to it. */
-export type Rows = { documents: Documents } | {
-  counts: Shards;
-  vocabulary: string[];
-  ids?: readonly (string | number)[];
-  documents?: never;
-};
+/** An input, before any metadata is joined to it, with its rows' `hashes` if they have been worked out. */
+export type Rows = ({ documents: Documents } | CountedRows) & { hashes?: Float64Array };
+type CountedRows = { counts: Shards; vocabulary: string[]; ids?: readonly (string | number)[]; documents?: never };
 
-/** An export has so many columns ahead of the input's, and its shares are this far from adding up at most. */
-const [EXPORT_LEAD, ROUNDING] = [3, 1e-4];
+/** An export's shares are this far from adding up at most. */
+const ROUNDING = 1e-4;
 /** Saving a file again can change its line ends and spaces, and an export guards a cell with an apostrophe. */
 const [SPACE, APOSTROPHE] = [32, 39];
 /** Rows with no id repeat by chance. Beyond what the model's own repeats predict, up to this share of a batch may. */
@@ -23,7 +19,7 @@ const BY_CHANCE = { margin: 0.1, most: 0.9 };
 
 /** A model's `known` rows, once it has read these too. It keeps the gaps between their hashes. */
 export function rememberRows(rows: Rows, known = ""): string {
-  const [earlier, fresh] = [hashesIn(known), hashRows(rows)];
+  const [earlier, fresh] = [hashesIn(known), rows.hashes ?? hashCells(rows)];
   const all = new Float64Array(earlier.length + fresh.length);
   all.set(earlier);
   all.set(fresh, earlier.length);
@@ -32,8 +28,8 @@ export function rememberRows(rows: Rows, known = ""): string {
 }
 
 /** Marks each row that the model has read, or that an earlier file of the same input has. */
-export function findKnownRows(rows: Rows, known = ""): Uint8Array {
-  const [earlier, hashes] = [hashesIn(known), hashRows(rows)];
+export function findKnownRows(rows: Rows, hashes: Float64Array, known = ""): Uint8Array {
+  const earlier = hashesIn(known);
   const fileStarts = new Set(rows.documents?.fileStarts);
   const [inFile, inInput] = [new Map<number, number>(), new Set<number>()];
   let [ofModel, repeats] = [0, earlier.filter((hash, at) => hash === earlier[at - 1] + 1).length];
@@ -68,8 +64,8 @@ function holds(rising: Float64Array, value: number): boolean {
   return rising[low] === value;
 }
 
-/** Of 44 bits. The cells' hashes are added up, so the order and the names of the columns do not matter. */
-function hashRows(rows: Rows): Float64Array {
+/** By row, 44 bits. The cells' hashes are added up, so the order and the names of the columns do not matter. */
+export function hashCells(rows: Rows): Float64Array {
   const { ids = [] } = rows.documents ?? rows;
   const hashes = new Float64Array(rows.documents ? rows.documents.length : rows.counts.rows);
   const halves = new Int32Array(2);

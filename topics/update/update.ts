@@ -109,7 +109,7 @@ async function learnRows(
       const share = sum(gains) / (sum(sizes) + sum(gains));
       return mixScores(old.scores ?? [], yield* scoreSample(prepared, collection, isLost), share);
     },
-    conclude(ofBatch) {
+    conclude(ofBatch, isKept) {
       const fresh = ofBatch!;
       const tally = old.tally ??
         estimateTally(sumByTopic(owners, sizes), sumByTopic(partsOf(model).topics, gains), fresh);
@@ -126,7 +126,7 @@ async function learnRows(
       const counts = fresh.topics.map((count, topic) => Math.round(count + (earlier.topics[topic] ?? 0)));
       const history = {
         tally: { topics: counts, rows: Math.round(earlier.rows + fresh.rows) },
-        rows: rememberRows(rows, old.rows),
+        ...isKept && { rows: rememberRows(rows, old.rows) },
         ...sketch && { sketch },
       };
       return { history, fields: { changes } };
