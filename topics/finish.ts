@@ -6,7 +6,7 @@ import type { Analyse } from "./ask/analyses.ts";
 import type { Context } from "./context.ts";
 import type { Draft } from "./describe/describe.ts";
 import { withTypicalDocuments } from "./describe/typical.ts";
-import type { FitOptions } from "./request/options.ts";
+import type { MineRequest } from "./request/request.ts";
 import { checkShares } from "./resource_estimates.ts";
 import type { Analyses, DocumentTopics, MineResult } from "./result.ts";
 import type { MatchedCollection } from "./tag/matched_collection.ts";
@@ -75,19 +75,20 @@ function* list(tags: Tags): Pausable<DocumentTopics[]> {
 /** Adds what takes the documents to a draft, and all that `include` asks for. */
 export async function finishResult(
   draft: Draft,
-  options: FitOptions,
+  request: MineRequest,
   context: Context,
   { source, modelBytes, uses = "model", keepsModel = uses !== "result", analyse }: Extras,
 ): Promise<Finished> {
   const { runtime, phases, warnings } = context;
-  const { prepared, topics, input, wordTopic, meanLength, score, isCounted, conclude, diagnostics } = draft;
-  const collection = input ?? draft.collection;
-  const include = new Set(options.include);
+  const { topics, skipsRows, wordTopic, meanLength, score, isCounted, conclude, diagnostics } = draft;
+  const collection = skipsRows ? await draft.prepared.read(request, { ...context, warnings: [] }) : draft.collection;
+  const include = new Set(request.include);
   const [isListed, isKept] = [include.has("documents"), keepsModel || include.has("model")];
   const isTagged = collection &&
     (isListed || analyse || isCounted || uses === "rows" || isCheapToCount(collection, topics.length));
   if (collection) phases.start("documents");
-  if (score && (isTagged || isKept)) prepared.model.history.scores = await follow(score(), phases.checkpoint);
+  const scores = score && (isTagged || isKept) && await follow(score(), phases.checkpoint);
+  const prepared = scores ? draft.prepared.withScores(scores) : draft.prepared;
   const { tags, answers } = await tagAndAsk(
     collection ? await withTypicalDocuments(topics, prepared, collection, context, meanLength) : topics,
     prepared,
@@ -95,7 +96,7 @@ export async function finishResult(
     { analyse, uses, isListed },
     context,
   );
-  const ofLearned = input && tags && draft.collection
+  const ofLearned = skipsRows && tags && draft.collection
     ? await follow(tag(prepared, draft.collection, runtime, false), phases.checkpoint)
     : tags;
   const { history, fields } = conclude(ofLearned && tallyOf(ofLearned), isKept);

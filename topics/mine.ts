@@ -46,9 +46,8 @@ export async function mineTopics(
   warnings.splice(placeOfWarnings, 0, ...fitted.problem.warnings);
   const draft = describeFit(fitted, request, context, unread);
   if (known > 0) {
-    draft.input = await draft.prepared.read(request, { ...context, warnings: [] });
     const message = `Found ${plural(known, "row")} in more than one file; each was learned once, and all are tagged`;
     warnings.push({ code: "repeated-documents", message });
   }
-  return await finishResult(draft, request, context, { ...extras, analyse });
+  return await finishResult({ ...draft, skipsRows: known > 0 }, request, context, { ...extras, analyse });
 }

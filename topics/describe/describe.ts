@@ -31,8 +31,8 @@ export interface Draft {
   topics: Topic[];
   /** Absent for a co-occurrence matrix. */
   collection?: MatchedCollection;
-  /** All the rows to tag, where the model has learned only some of them. */
-  input?: MatchedCollection;
+  /** Whether the collection lacks some of the request's rows, which are to be tagged all the same. */
+  skipsRows?: boolean;
   /** The model's weights, before they were rounded. */
   wordTopic: DenseMatrix;
   /** Of the documents, in known words. */

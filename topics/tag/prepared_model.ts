@@ -4,7 +4,7 @@ import { toDocuments } from "../../corpus/text/documents.ts";
 import type { Context } from "../context.ts";
 import { collectCounts, type Collection, idWarnings } from "../dataset/collection.ts";
 import { loadTools, Lookup } from "../dataset/lookup.ts";
-import { type Parts, partsOf, type TopicModel } from "../model/topic_model.ts";
+import { type Parts, partsOf, type Scored, type TopicModel } from "../model/topic_model.ts";
 import type { InferRequest } from "../request/request.ts";
 import { MatchedCollection, Vocabulary } from "./matched_collection.ts";
 import { Calibration } from "./trust/calibration.ts";
@@ -34,12 +34,16 @@ export class PreparedModel {
   /** By the kind of documents that it has the tools for. */
   readonly #lookups = new Map<string, Lookup>();
 
-  constructor(model: TopicModel) {
+  constructor(model: TopicModel, scorer?: () => Scorer) {
     const { history } = this.model = model;
     this.parts = partsOf(model);
-    this.scorer = lazy(() => new Scorer(WordProfiles.of(this.parts, history)));
+    this.scorer = scorer ?? lazy(() => new Scorer(WordProfiles.of(this.parts, history)));
     this.calibration = lazy(() => new Calibration(history.scores ?? scoreSimulated(this.scorer(), history.spread)));
     this.#vocabulary = lazy(() => new Vocabulary(model.vocabulary));
+  }
+
+  withScores(scores: Scored[]): PreparedModel {
+    return new PreparedModel({ ...this.model, history: { ...this.model.history, scores } }, this.scorer);
   }
 
   /** Reads a request's documents as the model's own were read. */

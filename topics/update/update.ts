@@ -40,8 +40,10 @@ export async function updateTopics(
   const draft = unread
     ? await learnRows(before, unread, known > 0 ? { ...given, ...unread } : request, known, context)
     : keepModel(before, request, known);
-  if (known > 0) draft.input = await draft.prepared.read(request, { ...context, warnings: [] });
-  return await finishResult({ ...draft, isCounted: true }, request, context, { ...extras, analyse });
+  return await finishResult({ ...draft, isCounted: true, skipsRows: known > 0 }, request, context, {
+    ...extras,
+    analyse,
+  });
 }
 
 function keepModel(model: TopicModel, { words = DEFAULT_WORDS }: UpdateRequest, known: number): Draft {
