@@ -32,8 +32,7 @@ function othersOf({ stopwords, keep, seeds, metadata }: FitFlags): (string | und
 /** Reads the inputs, fits them, and prints and writes all that the flags ask for. */
 export async function fitAndShow(flags: FitFlags, inputs: string[], outputs: Outputs, fit: Fit): Promise<Finished> {
   using bar = await startProgress(workOf(flags, {}));
-  const keepsModel = Boolean(flags.save || flags.report);
-  const uses = writesRows(flags) ? "rows" : flags.save ? "model" : "result";
+  const kept = { keepsRows: writesRows(flags), keepsModel: Boolean(flags.save || flags.report) };
   const { options, ...finished } = await inCommandTerms(
     flags,
     () =>
@@ -43,7 +42,7 @@ export async function fitAndShow(flags: FitFlags, inputs: string[], outputs: Out
         bar,
         async ({ request, options, source, context }) => {
           bar?.expect(workOf(flags, { ...request, ...options }));
-          return { ...await fit({ ...request, ...options }, context, { source, uses, keepsModel }), options };
+          return { ...await fit({ ...request, ...options }, context, { source, ...kept }), options };
         },
       ),
   );

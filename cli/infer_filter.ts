@@ -19,7 +19,7 @@ export async function inferAsFilter(flags: FlagValues<typeof INFER_FLAGS>): Prom
   const runtime = batchRuntime(threadsFrom(flags));
   const { read } = await optionsFrom(flags, runtime.limits);
   const model = loadModel(await readFile(flags.model!), flags.model);
-  const extras = { prepared: new PreparedModel(model), uses: "rows", isListed: false } as const;
+  const extras = { prepared: new PreparedModel(model), keepsRows: true, isListed: false };
   const input = { model, vocab: flags.vocab, read, paths: { inputs: ["-"], others: [flags.model] } };
   const late = new Set<string>();
   /** The first batch settles the header. */

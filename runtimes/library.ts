@@ -80,7 +80,7 @@ async function runFit(
 ): Promise<MineResult> {
   using files = new Disposables();
   const runtime = { ...sharedRuntime(), threads, signal, scratch: scratch && (() => files.use(scratch())) };
-  return (await fit(startJob(runtime, onProgress), { uses: "result" })).result;
+  return (await fit(startJob(runtime, onProgress), { keepsModel: false })).result;
 }
 
 /** Gives new documents their shares of a model's topics. Throws a `KedgeError` for a request that it cannot serve. */

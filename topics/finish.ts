@@ -23,9 +23,9 @@ export interface Extras {
   source?: Source;
   /** The most bytes in a model that the result includes. */
   modelBytes?: number;
-  /** How much the caller uses: only the result, the model too, which is the default, or also the rows of the tags. */
-  uses?: "result" | "model" | "rows";
-  /** False where the caller uses the rows, but will neither save the model nor update it. */
+  /** Whether the caller reads the rows of the tags. */
+  keepsRows?: boolean;
+  /** False where the caller will neither save the model nor update it. */
   keepsModel?: boolean;
   analyse?: Analyse;
 }
@@ -47,13 +47,13 @@ export async function tagAndAsk<Topic>(
   topics: Topic[],
   prepared: PreparedModel,
   collection: MatchedCollection | undefined,
-  { analyse, uses, isListed = false }: Pick<Extras, "analyse" | "uses"> & { isListed?: boolean },
+  { analyse, keepsRows, isListed = false }: Pick<Extras, "analyse" | "keepsRows"> & { isListed?: boolean },
   { runtime, phases, warnings }: Context,
 ): Promise<{ tags?: Tags; answers: Answers<Topic> }> {
   const { model } = prepared;
   if (!collection) return { answers: { topics, ...await analyse?.({ model }) } };
   if (isListed) checkShares(collection.length, topics.length, runtime.limits);
-  const keepsShares = isListed || analyse !== undefined || uses === "rows";
+  const keepsShares = isListed || analyse !== undefined || keepsRows === true;
   const tags = await follow(tag(prepared, collection, runtime, keepsShares), phases.start("documents"));
   warnings.push(...tags.warnings);
   const answers = {
@@ -62,7 +62,7 @@ export async function tagAndAsk<Topic>(
     noTopic: tags.noTopic,
     ...await analyse?.({ model, collection, tags }, phases.checkpoint),
   };
-  if (uses !== "rows") tags[Symbol.dispose]();
+  if (!keepsRows) tags[Symbol.dispose]();
   return { tags, answers };
 }
 
@@ -77,7 +77,7 @@ export async function finishResult(
   draft: Draft,
   request: MineRequest,
   context: Context,
-  { source, modelBytes, uses = "model", keepsModel = uses !== "result", analyse }: Extras,
+  { source, modelBytes, keepsRows, keepsModel = true, analyse }: Extras,
 ): Promise<Finished> {
   const { runtime, phases, warnings } = context;
   const { topics, skipsRows, wordTopic, meanLength, score, isCounted, conclude, diagnostics } = draft;
@@ -85,7 +85,7 @@ export async function finishResult(
   const include = new Set(request.include);
   const [isListed, isKept] = [include.has("documents"), keepsModel || include.has("model")];
   const isTagged = collection &&
-    (isListed || analyse || isCounted || uses === "rows" || isCheapToCount(collection, topics.length));
+    (isListed || analyse || isCounted || keepsRows || isCheapToCount(collection, topics.length));
   if (collection) phases.start("documents");
   const scores = score && (isTagged || isKept) && await follow(score(), phases.checkpoint);
   const prepared = scores ? draft.prepared.withScores(scores) : draft.prepared;
@@ -93,7 +93,7 @@ export async function finishResult(
     collection ? await withTypicalDocuments(topics, prepared, collection, context, meanLength) : topics,
     prepared,
     isTagged ? collection : undefined,
-    { analyse, uses, isListed },
+    { analyse, keepsRows, isListed },
     context,
   );
   const ofLearned = skipsRows && tags && draft.collection

@@ -9,7 +9,7 @@ import { PreparedModel } from "./tag/prepared_model.ts";
 
 const ADVICE = "; send the documents in batches";
 
-export interface InferExtras extends Pick<Extras, "uses"> {
+export interface InferExtras extends Pick<Extras, "keepsRows"> {
   /** The request's model, where it is open already. */
   prepared?: PreparedModel;
   /** False leaves the result's `documents` empty, for a caller that writes the rows of the tags. */
@@ -20,7 +20,7 @@ export interface InferExtras extends Pick<Extras, "uses"> {
 export async function inferTopics(
   request: InferRequest,
   context: Context,
-  { prepared, uses, isListed = true }: InferExtras = {},
+  { prepared, keepsRows, isListed = true }: InferExtras = {},
 ): Promise<Required<Finished<InferResult>>> {
   const { runtime: { limits }, warnings } = context;
   const { model } = prepared ??= new PreparedModel(openModel(request.model, limits));
@@ -30,7 +30,7 @@ export async function inferTopics(
   const bytes = sharesBytes(collection.length, topics.length);
   checkMemory(bytes, limits, ADVICE);
   checkWork(inferenceWork(collection.nonZeros, topics.length), limits, ADVICE);
-  const { tags, answers } = await tagAndAsk(topics, prepared, collection, { analyse, uses, isListed }, context);
+  const { tags, answers } = await tagAndAsk(topics, prepared, collection, { analyse, keepsRows, isListed }, context);
   const result = { ...answers, documents: answers.documents ?? [], noTopic: tags!.noTopic, warnings };
   return { result, model, collection, tags: tags! };
 }

@@ -52,7 +52,7 @@ async function inferAndShow(flags: InferFlags, inputs: string[], outputs: Output
   const paths = { inputs, others: [flags.model, flags.metadata], outputs };
   const { job: { options, source, context }, ...inferred } = await readAndRun(flags, paths, bar, async (job) => {
     const request = parseInferRequest({ ...withoutFitOptions(job.request), ...job.options, model: prepared.model });
-    return { job, ...await inferTopics(request, job.context, { prepared, uses: "rows", isListed: isJson(flags) }) };
+    return { job, ...await inferTopics(request, job.context, { prepared, keepsRows: true, isListed: isJson(flags) }) };
   });
   const { collection, tags } = inferred;
   // Only a report and a workbook show more of a topic than its name. There its share is that of these documents.

@@ -53,7 +53,7 @@ export async function answer(given: Job, { runtime, limits, models, onProgress }
     return { ...await encode(result), timingsMs: { infer: performance.now() - startedAt }, facts, modelId };
   }
 
-  const extras = { source, modelBytes: limits.modelBytes, uses: "result" } as const;
+  const extras = { source, modelBytes: limits.modelBytes, keepsModel: false };
   const runnable = job.hasLostGpu ? onCpu(request, warnings) : request;
   const asked = format ? withDocumentsListed(runnable) : runnable;
   const { result } = job.route === "update"

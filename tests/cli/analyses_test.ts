@@ -98,7 +98,9 @@ Deno.test("the terminal marks shaky and new topics, and documents that no topic 
     "The cat solved seven quantum riddles before sunrise in a Peruvian monastery",
     "",
   ];
-  const lines = [...formatDocumentsTable(await inferTopics({ model, documents }, startJob(runtime), { uses: "rows" }))]
+  const lines = [
+    ...formatDocumentsTable(await inferTopics({ model, documents }, startJob(runtime), { keepsRows: true })),
+  ]
     .join("");
   assert.match(
     lines,

@@ -20,7 +20,7 @@ for (const [documents, length] of [[100_000, 60], [45_000, 333]]) {
       cols: cols.subarray(0, size),
       values,
     };
-    const { model } = await mineFully({ counts, topics: 100, backend: "cpu" }, { threads: 1 }, { uses: "result" });
+    const { model } = await mineFully({ counts, topics: 100, backend: "cpu" }, { threads: 1 }, { keepsModel: false });
     const found = transposeDense({ rows: shape.words, cols: 100, values: new Float64Array(model.weights) });
     const errors = [...topicErrors(found, planted)].sort((a, b) => a - b);
     assert.ok(

@@ -52,7 +52,7 @@ export function plantedCorpus(
 export async function plantedFit(settings) {
   const { documents, topicWord } = plantedCorpus(settings);
   const request = { documents, topics: SHARES.length, include: ["matrix", "documents"], backend: "cpu" };
-  const { result, model, collection, tags } = await mineFully(request, { threads: 1 }, { uses: "rows" });
+  const { result, model, collection, tags } = await mineFully(request, { threads: 1 }, { keepsRows: true });
   const words = result.vocabulary.map((word) => Number(word.slice(1)));
   const planted = result.topicWord.map((row) => {
     const errors = topicWord.map((truth) => total(row.map((weight, at) => Math.abs(weight - truth[words[at]]))));

@@ -80,7 +80,7 @@ Deno.test("intervals allow for the bias of short documents, which a large group 
 
 Deno.test("a document's shares are found once for all the answers, and progress can stop the work", async () => {
   const documents = documentsOf(described(9000, (at) => ({ tags: ["all", `t${at % 7}`], stars: at % 5 })));
-  const applied = await mineFully({ documents, ...OPTIONS }, {}, { uses: "rows" });
+  const applied = await mineFully({ documents, ...OPTIONS }, {}, { keepsRows: true });
   const analyse = await planAnalyses(documents, { by: ["tags", "stars"], include: ["tree"] }, startJob(runtime));
   applied.collection.bag = () => assert.fail("a document was tagged again");
   assert.deepEqual(await analyse(applied), await analyse(applied));

@@ -214,7 +214,7 @@ export class Jobs {
     context.phases.start("read");
     const { result, ...applied } = await mineTopics({ ...checked, include: [...include, "tree", "model"] }, context, {
       source,
-      uses: "rows",
+      keepsRows: true,
     });
     return { snapshot: this.#snapshot({ sources, options }, { ...result, documents: undefined }, applied), names: {} };
   }
@@ -230,7 +230,7 @@ export class Jobs {
     const own = { ...context, warnings: [...given.warnings] };
     const by = collection && fitOptionsOf(origin.options, context).by;
     const analyse = await planAnalyses(collection?.documents, { by, include: ["tree"] }, own);
-    const { tags, answers } = await tagAndAsk(given.topics, prepared, collection, { analyse, uses: "rows" }, own);
+    const { tags, answers } = await tagAndAsk(given.topics, prepared, collection, { analyse, keepsRows: true }, own);
     const warnings = [...new Map(own.warnings.map((warning) => [warning.message, warning])).values()];
     const { model } = prepared;
     return this.#snapshot(origin, { ...given, ...answers, model: modelInBase64(model), warnings }, {
