@@ -8,10 +8,12 @@ import { type Backend, BackendFailure } from "../solvers/backend.ts";
 import type { RowMatrix } from "../solvers/matrix/row_matrix.ts";
 import type { Context } from "./context.ts";
 import type { FitOptions } from "./request/options.ts";
-import type { Size } from "./result.ts";
+import type { Diagnostics, Size } from "./result.ts";
 
 /** Documents get their shares on the CPU on every machine, so that a model gives them the same bits everywhere. */
 export { eachWithShares } from "../cpu/share_finder.ts";
+
+export type RanOn = Pick<Diagnostics, "backend" | "adapter">;
 
 /** The backend that `auto` means on this machine. */
 export async function automaticBackend({ gpu, gpuElsewhere }: Runtime): Promise<"gpu" | "cpu"> {
@@ -26,8 +28,10 @@ export async function runOnBackend<Result>(
   { backend = "auto" }: Pick<FitOptions, "backend">,
   cost: number,
   { runtime, warnings }: Context,
-  work: (backend: Backend) => Promise<Result>,
+  work: (backend: Backend, ranOn: RanOn) => Promise<Result>,
 ): Promise<Result> {
+  const workOn = (opened: Backend): Promise<Result> =>
+    work(opened, { backend: opened.name, ...opened.adapter !== undefined && { adapter: opened.adapter } });
   const isQuick = cost < runtime.quickCost * runtime.threads;
   if (backend === "gpu" || (backend === "auto" && !isQuick && await automaticBackend(runtime) === "gpu")) {
     runtime.gpuElsewhere?.handOver();
@@ -37,7 +41,7 @@ export async function runOnBackend<Result>(
     }
     try {
       using opened = await openOnGpu(gpu, runtime);
-      return await work(opened);
+      return await workOn(opened);
     } catch (error) {
       if (!(error instanceof BackendFailure)) throw error;
       runtime.gpu.forget();
@@ -50,7 +54,7 @@ export async function runOnBackend<Result>(
   }
   try {
     using opened = openCpuBackend(runtime, cost);
-    return await work(opened);
+    return await workOn(opened);
   } catch (error) {
     if (!(error instanceof BackendFailure)) throw error;
     const message = `The CPU backend failed (${error.message}); trim the vocabulary, or ask for fewer topics`;

@@ -3,13 +3,13 @@ import type { Warning } from "../../core/errors.ts";
 import { lazy } from "../../core/lazy.ts";
 import type { Resources } from "../../core/resources.ts";
 import type { Backend } from "../../solvers/backend.ts";
-import { cpuCost, runOnBackend } from "../backends.ts";
+import { cpuCost, type RanOn, runOnBackend } from "../backends.ts";
 import { type Context, Phases } from "../context.ts";
 import { type Dataset, isTrimmedFor } from "../dataset/dataset.ts";
 import { DOCUMENT_RECIPE, type Recipe } from "../recipe.ts";
 import type { FitOptions } from "../request/options.ts";
 import { admitFit, checkFitWork } from "../resource_estimates.ts";
-import type { Diagnostics, Selection } from "../result.ts";
+import type { Selection } from "../result.ts";
 import { chooseTopicCount } from "./auto/choose.ts";
 import { classicRows, initializeClassic } from "./classic/classic.ts";
 import type { WordRows } from "./classic/cooccurrence.ts";
@@ -40,7 +40,7 @@ export interface FitProblem {
 export interface Fitted {
   problem: FitProblem;
   state: FitState;
-  ranOn: Pick<Diagnostics, "backend" | "adapter">;
+  ranOn: RanOn;
   selection?: Selection;
 }
 
@@ -78,12 +78,11 @@ export async function fitTopics(
   const cost = cpuCost(isClassic ? problem.wordRows().conditionals : size, fitted);
   checkFitWork(cost, size, count.wanted, options, runtime.limits);
   phases.start("backend");
-  return await runOnBackend(options, cost, context, async (backend) => {
+  return await runOnBackend(options, cost, context, async (backend, ranOn) => {
     const state = await runMethod(problem, { ...options, ...count }, backend, phases);
     if (options.include?.includes("stability")) {
       state.stability = await refitParts(problem, state, options, backend, context);
     }
-    const ranOn = { backend: backend.name, ...backend.adapter !== undefined && { adapter: backend.adapter } };
     return { problem, state, ranOn };
   });
 }

@@ -2,7 +2,7 @@
 import { KedgeError } from "../../core/errors.ts";
 import type { Limits } from "../../core/limits.ts";
 import { columnSums, normalize, rowOf, zeros } from "../../solvers/matrix/dense.ts";
-import { settledIn } from "../describe/inferred.ts";
+import { settledIn, wordingOf } from "../describe/inferred.ts";
 import { describeWords } from "../describe/topics.ts";
 import { topicsFromCounts } from "../learn/recovery.ts";
 import { modelFromCounts } from "../model/counts.ts";
@@ -68,10 +68,6 @@ function admitted({ vocabulary, history }: TopicModel, sums: PassSums, limits: L
 
 function renamed(model: TopicModel): TopicModel {
   const settled = settledIn(model).map(({ name, ...rest }) => rest.seeds ? { name, ...rest } : rest);
-  const topics = describeWords(wordMatrixOf(model), settled, DEFAULT_WORDS, {
-    vocabulary: model.vocabulary,
-    isText: model.text !== null,
-    df: Float64Array.from(model.history.spread),
-  });
+  const topics = describeWords(wordMatrixOf(model), settled, DEFAULT_WORDS, wordingOf(model));
   return { ...model, names: topics.map(({ name }) => name) };
 }

@@ -6,7 +6,7 @@ import { sum } from "../../solvers/matrix/dense.ts";
 import type { Bag } from "../../solvers/shares/topic_shares.ts";
 import { eachWithShares } from "../backends.ts";
 import type { Context } from "../context.ts";
-import { type Parts, partsOf, type TopicModel } from "../model/topic_model.ts";
+import type { TopicModel } from "../model/topic_model.ts";
 import type { InferRequest } from "../request/request.ts";
 import { type Counted, PreparedModel } from "../tag/prepared_model.ts";
 import { addNewWord, emptySums, PARTS, type PassSums, shortest } from "./sums.ts";
@@ -23,27 +23,25 @@ const OTHERS = { discount: 0.75, prior: 1 };
 
 export class Pass {
   readonly sums: PassSums;
-  readonly #matcher: PreparedModel;
-  readonly #parts: Parts;
+  readonly #prepared: PreparedModel;
   readonly #searchShare: number;
   readonly #present: Int32Array;
   readonly #claims: Float64Array;
 
   /** New words are looked for in `searchShare` of the documents, which their texts alone choose. */
   constructor(model: TopicModel, hash: string, searchShare = 0) {
-    this.#matcher = new PreparedModel(model);
-    this.#parts = partsOf(model);
+    this.#prepared = new PreparedModel(model);
     this.#searchShare = searchShare;
-    const topics = this.#parts.prior.length;
+    const topics = this.#prepared.parts.prior.length;
     [this.#present, this.#claims] = [new Int32Array(topics), new Float64Array(topics)];
     this.sums = emptySums(hash, model.vocabulary.length, topics);
   }
 
   async add(request: InferRequest, context: Context): Promise<void> {
-    const read = await this.#matcher.count(request, context);
-    const collection = this.#matcher.match(read.counted, read.find);
+    const read = await this.#prepared.count(request, context);
+    const collection = this.#prepared.match(read.counted, read.find);
     const workload = { entries: collection.nonZeros, inexact: SHARES };
-    for (const [bag, found] of eachWithShares(collection.bags(), this.#parts, workload, context.runtime)) {
+    for (const [bag, found] of eachWithShares(collection.bags(), this.#prepared.parts, workload, context.runtime)) {
       if (found) this.#divide(bag, found.shares);
     }
     this.sums.documents += collection.length;
@@ -52,12 +50,12 @@ export class Pass {
     this.#noteNewWords(
       this.#searchShare >= 1
         ? read
-        : await this.#matcher.count({ documents: this.#toSearch(documents, context) }, context),
+        : await this.#prepared.count({ documents: this.#toSearch(documents, context) }, context),
     );
   }
 
   #divide({ words, counts }: Bag, shares: number[]): void {
-    const { weights } = this.#parts;
+    const { weights } = this.#prepared.parts;
     const [present, claims, { counts: { values }, spread }] = [this.#present, this.#claims, this.sums];
     const topics = shares.length;
     const trace = Math.min(TRACE, 0.5 / topics);
@@ -94,7 +92,7 @@ export class Pass {
     const { tf, df } = shardedStatistics(counts);
     this.sums.searched += documents!.length;
     vocabulary.forEach((word, col) => {
-      if (df[col] === 0 || find(word, col) >= 0) return;
+      if (df[col] === 0 || find(word) >= 0) return;
       addNewWord(this.sums, keyOf(word), {
         spelling: shortest(forms?.get(word) ?? [word]),
         documents: df[col],

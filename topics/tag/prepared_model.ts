@@ -19,7 +19,7 @@ const FAMILIAR = 0.25;
 export interface Counted {
   counted: Collection;
   /** The model's number for a word, or −1. */
-  find(word: string, col: number): number;
+  find(word: string): number;
   /** The same for all forms of a word. */
   keyOf(word: string): string;
 }
@@ -72,7 +72,7 @@ export class PreparedModel {
   }
 
   /** Without `find`, the collection's words are spelt just as the model's are. */
-  match(collection: Collection, find?: Counted["find"]): MatchedCollection {
+  match(collection: Collection, find?: (word: string, col: number) => number): MatchedCollection {
     const { weights, vocabulary, names: { length: topics } } = this.model;
     const numbers = new Map(find ? [] : vocabulary.map((word, number) => [word, number]));
     const words = new Int32Array(collection.vocabulary.length).fill(-1);

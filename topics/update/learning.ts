@@ -53,7 +53,7 @@ export async function learnOnTop(
     mayPickAnchors: !!past.sketch && tokens >= SKETCH.growth * picked && size.nonZeros <= runtime.shardSize.entries,
   };
   phases.start("backend");
-  return await runOnBackend(options, cost, context, async (backend) => {
+  return await runOnBackend(options, cost, context, async (backend, ranOn) => {
     const learned = await learnBatch(batch, past, settings, backend, context);
     const { counts, flows, isSettled: converged, passes } = learned;
     phases.start("topics");
@@ -63,7 +63,6 @@ export async function learnOnTop(
       ? { picked: flows ? tokens : picked, pools: packSketch(extendSketch(past.sketch, batch.counts.whole(), spread)) }
       : undefined;
     const gains = columnSums(counts).map((size, part) => size - (sizes[part] ?? 0));
-    const ranOn = { backend: backend.name, ...backend.adapter !== undefined && { adapter: backend.adapter } };
     return {
       ...learned,
       spread,

@@ -1,16 +1,16 @@
 // New documents are read twice: once as a fit would, to find their own phrases and repeats, and once by the settings that
 // the model has with those added. They are then counted just as the updated model will count them.
-import { follow } from "../../core/progress.ts";
 import { toDocuments } from "../../corpus/text/documents.ts";
 import { spellPair } from "../../corpus/text/folding.ts";
 import { type KeyOf, keysFor } from "../../corpus/text/forms/keys.ts";
 import type { Phrase, TextSettings } from "../../corpus/text/settings.ts";
 import { isCode } from "../../corpus/text/words/codes.ts";
 import type { Context } from "../context.ts";
-import { collectCounts, type Collection } from "../dataset/collection.ts";
+import type { Collection } from "../dataset/collection.ts";
 import { countCorpus, type TextReading } from "../dataset/corpus.ts";
-import { loadTools, Lookup } from "../dataset/lookup.ts";
+import { loadTools } from "../dataset/lookup.ts";
 import type { TopicModel } from "../model/topic_model.ts";
+import { PreparedModel } from "../tag/prepared_model.ts";
 import { checkReadable } from "./readable.ts";
 import type { UpdateRequest } from "./request.ts";
 
@@ -32,7 +32,7 @@ export interface Reading {
 }
 
 export async function readNewDocuments(request: UpdateRequest, model: TopicModel, context: Context): Promise<Reading> {
-  const { runtime, phases } = context;
+  const { runtime } = context;
   const documents = request.documents && toDocuments(request.documents, runtime.limits);
   const tools = await loadTools(model.text, documents);
   const own = documents?.hasText ? await readAsFit({ ...request, documents }, model.text, context) : undefined;
@@ -41,10 +41,8 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
     ? extendSettings(model.text, model.vocabulary, own.text.settings, keyOf)
     : model.text;
 
-  const lookup = new Lookup(model.vocabulary, settings, tools);
-  const { find, ...collection } = documents
-    ? { ...await follow(lookup.count(documents, runtime), phases.checkpoint), documents, ids: documents.ids }
-    : { ...collectCounts(request, runtime), find: lookup.exactly };
+  const reader = new PreparedModel({ ...model, text: settings });
+  const { counted: collection, find } = await reader.count({ ...request, documents }, context);
   const known = Int32Array.from(collection.vocabulary, find);
   if (own && model.text) checkReadable(documents!, collection, known, model, runtime.limits);
   const termKey = (pair: Phrase): string => keyOf(spellPair(...pair));
