@@ -58,7 +58,8 @@ async function divide(
   backend: Backend,
   onProgress: OnProgress,
 ): Promise<Division> {
-  const [counts, earlier] = [withColumns(old, added), withColumns(old, added.map(() => new Float64Array(old.rows)))];
+  const counts = withColumns(old, added);
+  const earlier = added.length > 0 ? withColumns(old, added.map(() => new Float64Array(old.rows))) : old;
   scaleToFrequencies(counts, evidence.rows().frequencies, 1);
   addScaled(counts.values, earlier.values, 1);
   const start = { counts, seeded: [], refinement: { recipe: evidence.recipe, misfit: 1 }, isSettled: true };

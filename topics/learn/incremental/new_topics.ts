@@ -41,8 +41,12 @@ export async function findNewTopics(
   const wanted = Math.min(Math.floor(Math.sqrt(novel.rows / fewestDocuments)), most);
   const options = { wanted, needed: 0, seeded: [], spares: 0, isText: false };
   const { counts } = await fitRefined(evidence, options, backend, new Phases(runtime));
-  const subjects = Array.from({ length: counts.cols }, (_, topic) => columnOf(counts, topic))
+  let subjects = Array.from({ length: counts.cols }, (_, topic) => columnOf(counts, topic))
     .filter((uses) => isNewSubject(uses, batch, past, surges));
+  for (let topic = 0; topic < past.counts.cols && subjects.length > 0; topic++) {
+    const old = columnOf(past.counts, topic);
+    subjects = subjects.filter((uses) => !(cosine(uses, old) > NEW_TOPICS.sameAsOld));
+  }
   const least = Math.max(fewestDocuments / batch.counts.rows, leastSize / past.counts.cols) * sum(batch.tf);
   return mergeAlike(subjects, surges).filter((uses) => sum(uses) >= least).sort((a, b) => sum(b) - sum(a));
 }
@@ -62,15 +66,12 @@ function novelRows({ counts }: Batch, { excess, evidence }: Surges): Sharded<Spa
  * Whether a candidate topic, given by its `uses` of each word, rests on words of its own. Those surge, and most of the
  * documents that have ever had them are in this batch. A known subject that has grown, or that comes all at once, has few.
  */
-function isNewSubject(uses: Float64Array, batch: Batch, { counts, spread }: Past, surges: Surges): boolean {
+function isNewSubject(uses: Float64Array, batch: Batch, { spread }: Past, surges: Surges): boolean {
   const [{ df }, { evidence }] = [batch, surges];
   const likeliest = positionsOfLargest(uses, NEW_TOPICS.words);
   const own = likeliest.filter((word) => evidence[word] > 0 && df[word] >= NEW_TOPICS.timesEver * spread[word]);
   const total = (words: number[]): number => words.reduce((all, word) => all + uses[word], 0);
-  return total(own) >= NEW_TOPICS.ownShare * total(likeliest) && isSure(own, batch, surges) &&
-    !Array.from({ length: counts.cols }).some((_, topic) =>
-      cosine(uses, columnOf(counts, topic)) > NEW_TOPICS.sameAsOld
-    );
+  return total(own) >= NEW_TOPICS.ownShare * total(likeliest) && isSure(own, batch, surges);
 }
 
 /** Once it has competed with the old topics, enough of a topic's likeliest words must be what those do not explain. */
@@ -94,7 +95,8 @@ function mergeAlike(subjects: Float64Array[], surges: Surges): Float64Array[] {
   let best = { likeness: NEW_TOPICS.alike, kept: -1, absorbed: -1 };
   news.forEach((a, absorbed) =>
     news.slice(0, absorbed).forEach((b, kept) => {
-      if (cosine(a, b) > best.likeness) best = { likeness: cosine(a, b), kept, absorbed };
+      const likeness = cosine(a, b);
+      if (likeness > best.likeness) best = { likeness, kept, absorbed };
     })
   );
   if (best.kept < 0) return subjects;

@@ -40,11 +40,13 @@ export function* schedule(corpus: CorpusSummary, recipe: Recipe): Schedule {
     rowDiscount: 0,
     colPrior: wordPrior(sizes),
   };
-  let isSettled = corpus.shortLength !== undefined && recipe.rounds > 0;
-  let tallies = yield [pass, isSettled ? Math.min(recipe.openingPasses, 1) : recipe.openingPasses];
-  if (isSettled) pass = yield* cluster(pass, tallies, corpus, recipe);
+  const isClustered = corpus.shortLength !== undefined && recipe.rounds > 0;
+  let tallies = yield [pass, isClustered ? Math.min(recipe.openingPasses, 1) : recipe.openingPasses];
+  if (isClustered) pass = yield* cluster(pass, tallies, corpus, recipe);
 
   const { fromTopics, part, partIfFitting } = recipe.traces;
+  // Clustering takes the place of the rounds.
+  let isSettled = isClustered;
   for (let round = 0; round < recipe.rounds && !isSettled; round++) {
     pass = {
       ...pass,
