@@ -1,7 +1,7 @@
 // The last stage of every job: its documents are tagged, the questions are answered, and the result is put together.
 import { follow, type Pausable } from "../core/progress.ts";
 import type { Source } from "../corpus/formats/parser.ts";
-import type { DenseMatrix } from "../solvers/matrix/dense.ts";
+import { columnOf } from "../solvers/matrix/dense.ts";
 import type { Analyse } from "./ask/analyses.ts";
 import type { Context } from "./context.ts";
 import type { Draft } from "./describe/describe.ts";
@@ -105,7 +105,7 @@ export async function finishResult(
   const result: MineResult = {
     ...answers,
     ...include.has("matrix") &&
-      { vocabulary: model.vocabulary, topicWord: topics.map(({ id }) => columnOf(wordTopic, id)) },
+      { vocabulary: model.vocabulary, topicWord: topics.map(({ id }) => Array.from(columnOf(wordTopic, id))) },
     ...file && { model: file },
     ...fields,
     diagnostics: {
@@ -117,11 +117,4 @@ export async function finishResult(
     warnings,
   };
   return { result, model, collection, tags };
-}
-
-/** `Array.from` would box every number, at three times the memory. */
-function columnOf({ rows, cols, values }: DenseMatrix, col: number): number[] {
-  const array = new Array<number>(rows);
-  for (let row = 0; row < rows; row++) array[row] = values[row * cols + col];
-  return array;
 }
