@@ -25,6 +25,7 @@ export type ErrorCode =
   | "too-many-topics"
   | "too-large"
   | "gpu-unavailable"
+  | "encoder-unavailable"
   | "backend-failed";
 
 /**

@@ -12,7 +12,7 @@ await bundle(dist);
 await declare(join(dist, "types"));
 
 const tasks = Object.entries(config.tasks).filter(([, task]) => task.includes(" cli/")).map(([name, task]) => [name, {
-  flags: task.match(/--(?:allow-|v8-flags)\S+/g),
+  flags: task.match(/--(?:allow-|v8-flags)[^\s']+/g),
   env: Object.fromEntries([...task.matchAll(/\b([A-Z_]+)=(\S+)/g)].map((match) => match.slice(1))),
 }]);
 writeFile(join(dist, "tasks.json"), JSON.stringify(tasks));

@@ -14,7 +14,9 @@ const task = new Map(JSON.parse(readFileSync(inDist("tasks.json"), "utf8"))).get
 // The folder that the user is in may be a project with settings of its own.
 const isolation = ["--no-config", "--no-lock", "--node-modules-dir=none"];
 const env = { ...task?.env, ...process.env, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
-const granted = task?.flags ?? ["--allow-read", "--allow-env"];
+// A mirror of the hub takes the place of its main host.
+const hub = URL.canParse(env.HF_ENDPOINT) ? new URL(env.HF_ENDPOINT).host : "huggingface.co";
+const granted = task?.flags.map((flag) => flag.replace("huggingface.co", hub)) ?? ["--allow-read", "--allow-env"];
 const deno = findDeno();
 
 // On Windows, the console sends Ctrl-C to both processes, and a signal sent from here would kill Deno outright.

@@ -43,6 +43,7 @@ export const STATUSES = {
   "not-enough-data": 422,
   "too-many-topics": 422,
   "gpu-unavailable": 422,
+  "encoder-unavailable": 422,
   "backend-failed": 503,
   "unauthorized": 401,
   "forbidden": 403,

@@ -1,12 +1,15 @@
+import type { OpenEncoder } from "../core/encoder.ts";
 import { GpuFinder } from "../core/gpu_finder.ts";
 import { IN_MEMORY } from "../core/resources.ts";
 import type { Runtime } from "../core/runtime.ts";
 import { type Helper, Spares } from "../core/spares.ts";
+import { encoderOpener } from "../meaning/open.ts";
 import { detectPlatform } from "./detect.ts";
 
 /** A runtime for the platform that this code runs on. Making one opens and starts nothing. */
 export function createRuntime(settings: Partial<Runtime> = {}): Runtime {
   const platform = detectPlatform();
+  const threads = settings.threads ?? platform.cores();
   return {
     ...IN_MEMORY,
     residentBytes: 2 ** 27,
@@ -20,9 +23,15 @@ export function createRuntime(settings: Partial<Runtime> = {}): Runtime {
     excuseRejections: platform.excuseRejections,
     gpu: new GpuFinder(() => (quietMesa(), globalThis.navigator?.gpu)),
     spares: new Spares(),
+    openEncoder: machineEncoders(threads),
     ...settings,
-    threads: settings.threads ?? platform.cores(),
+    threads,
   };
+}
+
+/** Opens encoders from this machine's folders and from the hub. */
+export function machineEncoders(threads: number): OpenEncoder {
+  return encoderOpener(async () => (await import("./encoder_host.ts")).machineHost(threads));
 }
 
 /** Mesa looks for a Wayland display as it loads, and prints an error where this variable is not set. */

@@ -24,7 +24,7 @@ import {
 } from "../topics/request/request.ts";
 import type { InferResult, MineResult } from "../topics/result.ts";
 import type { UpdateRequest } from "../topics/update/request.ts";
-import { createRuntime } from "./create.ts";
+import { createRuntime, machineEncoders } from "./create.ts";
 
 /** How to run a job. None of it changes the result. */
 export interface InferSettings {
@@ -80,6 +80,8 @@ async function runFit(
 ): Promise<MineResult> {
   using files = new Disposables();
   const runtime = { ...sharedRuntime(), threads, signal, scratch: scratch && (() => files.use(scratch())) };
+  // An open encoder keeps the threads that it began with.
+  if (threads !== sharedRuntime().threads) runtime.openEncoder = machineEncoders(threads);
   return (await fit(startJob(runtime, onProgress), { keepsModel: false })).result;
 }
 

@@ -36,7 +36,12 @@ function start({ role, limits, threads, usesGpu, stop }: ToWorker & { kind: "sta
   const isSmall = role === "small";
   const lowered = Object.entries(SMALL).map(([name, most]) => [name, Math.min(most, limits[name as "work"])]);
   const smallLimits = { ...limits, ...Object.fromEntries(lowered) };
-  const base = createRuntime({ limits, threads, ...!usesGpu && { gpu: new GpuFinder(() => undefined) } });
+  const base = createRuntime({
+    limits,
+    threads,
+    openEncoder: undefined,
+    ...!usesGpu && { gpu: new GpuFinder(() => undefined) },
+  });
   let onModel: (file?: ModelFile) => void;
   const fetchModel = (id: string): Promise<ModelFile | undefined> => {
     send({ kind: "model", id });

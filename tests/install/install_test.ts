@@ -98,8 +98,9 @@ serviceTest("the packed command works outside the checkout", async (test) => {
   await checkCommand(kedge);
 
   await test.step("each command gets only its own permissions", async () => {
+    const ENCODING = "read write env ffi net=huggingface.co,*.hf.co";
     for (
-      const [command, wanted] of [["mine", "read write env"], ["infer", "read write env"], [
+      const [command, wanted] of [["mine", ENCODING], ["infer", ENCODING], ["edit", "read write env"], [
         "serve",
         "read net env run",
       ]]

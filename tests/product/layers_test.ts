@@ -5,17 +5,18 @@ import { ROOT } from "../support/commands.ts";
 
 const MAY_IMPORT = {
   cli: ["routes", "web", "runtimes", "topics", "corpus", "core"],
-  routes: ["web", "runtimes", "topics", "corpus", "core"],
-  web: ["runtimes", "topics", "corpus", "core"],
-  runtimes: ["topics", "corpus", "cpu", "core"],
+  routes: ["web", "runtimes", "topics", "meaning", "corpus", "core"],
+  web: ["runtimes", "topics", "meaning", "corpus", "core"],
+  runtimes: ["topics", "meaning", "corpus", "cpu", "core"],
   topics: ["corpus", "gpu", "cpu", "solvers", "core"],
+  meaning: ["core"],
   corpus: ["solvers", "core"],
   gpu: ["solvers", "core"],
   cpu: ["solvers", "core"],
   solvers: ["core"],
   core: [],
 };
-const ENGINE = ["topics", "corpus", "gpu", "cpu", "solvers", "core"];
+const ENGINE = ["topics", "meaning", "corpus", "gpu", "cpu", "solvers", "core"];
 
 /** Imports of types and those that wait until they are needed count too. */
 function importsIn(path, text) {
@@ -88,8 +89,9 @@ Deno.test("no file imports itself, through any number of others", () => {
   assert.equal(findCycle(new Map(sources.map(({ path, imports }) => [path, imports])))?.join(" → "), undefined);
 });
 
-Deno.test("only the command line touches the file system", () => {
+Deno.test("only the command line touches the file system, but for an encoder's files", () => {
   for (const { path, text } of sources.filter(({ layer }) => layer !== "cli")) {
+    if (path === join("runtimes", "encoder_host.ts")) continue;
     assert.doesNotMatch(text, /\bDeno\.[a-z]|"node:fs/, path);
   }
 });

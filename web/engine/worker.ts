@@ -44,6 +44,7 @@ function inbox(runtime: Runtime): (message: unknown) => void {
 platform.listen((given) => {
   const first = given as ToWorker;
   const receive = first.kind !== "start" ? batchInbox(platform.reply) : inbox(createRuntime({
+    openEncoder: undefined,
     startHelper: () => platform.startHelper(new URL(first.helperUrl)),
     startTextWorker: (listener) => platform.startHelper(new URL(first.engineUrl), listener),
   }));
