@@ -8,6 +8,7 @@ import { compileKernels } from "./kernels/kernels.ts";
 import { Heap } from "./memory/heap.ts";
 import { pooledAlgebra } from "./operations/algebra.ts";
 import { pooledBasis } from "./operations/basis.ts";
+import { pooledNearest } from "./operations/nearest.ts";
 import { pooledPoints } from "./operations/points.ts";
 import { pooledRefinement } from "./operations/refinement.ts";
 import type { HelperMessage } from "./threads/helper.ts";
@@ -41,6 +42,7 @@ export function openCpuBackend(runtime: Runtime, cost = 0): Backend {
     },
     loadBasis: (matrix, columns) => pooledBasis(openHost(), matrix, columns),
     loadRefinement: (problem) => pooledRefinement(openHost(), problem),
+    findNearest: (...operands) => Promise.resolve(pooledNearest(openHost(), ...operands)),
     [Symbol.dispose]: () => owned[Symbol.dispose](),
   };
 }

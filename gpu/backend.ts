@@ -2,6 +2,7 @@ import { Disposables } from "../core/portable.ts";
 import type { Backend } from "../solvers/backend.ts";
 import { Workspace } from "./device/workspace.ts";
 import { deviceBasis } from "./operations/basis.ts";
+import { deviceNearest } from "./operations/nearest.ts";
 import { pivotedPoints, uploadedPoints } from "./operations/points.ts";
 import { deviceRefinement } from "./operations/refinement.ts";
 
@@ -27,6 +28,7 @@ export function openGpuBackend(
     loadPoints: (points) => uploadedPoints(openWorkspace(), host, points),
     loadBasis: (matrix, columns) => deviceBasis(openWorkspace(), matrix, columns),
     loadRefinement: (problem) => deviceRefinement(openWorkspace(), problem),
+    findNearest: (...operands) => deviceNearest(openWorkspace(), ...operands),
     [Symbol.dispose]: () => owned[Symbol.dispose](),
   };
 }

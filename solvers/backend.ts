@@ -1,6 +1,7 @@
 import type { OnProgress } from "../core/progress.ts";
 import type { DenseMatrix } from "./matrix/dense.ts";
 import type { RowMatrix, SymmetricMatrix } from "./matrix/row_matrix.ts";
+import type { Nearest, UnitRows } from "./nearest.ts";
 import type { Pivoting } from "./qr/pivoting.ts";
 import type { Refinement, RefinementProblem } from "./refinement/pass.ts";
 import type { Mixtures, SolverName, SolverSettings } from "./simplex/mixtures.ts";
@@ -27,6 +28,8 @@ export interface Backend extends Disposable {
   loadBasis(matrix: SymmetricMatrix, columns: Columns): Basis;
   /** Takes in counts to divide among topics. */
   loadRefinement(problem: RefinementProblem): Refinement;
+  /** For each point, the `count` targets with which it has the largest inner products. There are at least so many. */
+  findNearest(points: UnitRows, targets: UnitRows, count: number): Promise<Nearest>;
 }
 
 /** A tall block of columns, which the backend finds room for. */

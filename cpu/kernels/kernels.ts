@@ -28,6 +28,7 @@ export type KernelName =
   | "levelWeights"
   | "findShares"
   | "findMoments"
+  | "findNearest"
   | "spin";
 
 type Exports = Record<

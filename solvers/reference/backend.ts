@@ -5,6 +5,7 @@ import { type DenseMatrix, selectRows } from "../matrix/dense.ts";
 import { partialPivotedQr } from "../qr/partial_qr.ts";
 import { describeSimplex, emptyMixtures, pointMixer } from "../simplex/mixtures.ts";
 import { referenceBasis } from "./basis.ts";
+import { referenceNearest } from "./nearest.ts";
 import { referenceRefinement } from "./refinement.ts";
 
 /** The backend to read first: plain TypeScript, in double precision, on one thread. */
@@ -20,6 +21,7 @@ export function openReferenceBackend(): Backend {
     loadPoints,
     loadBasis: referenceBasis,
     loadRefinement: referenceRefinement,
+    findNearest: (...operands) => Promise.resolve(referenceNearest(...operands)),
     [Symbol.dispose]() {},
   };
 }
