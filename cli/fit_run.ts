@@ -25,8 +25,8 @@ export function claimOutputs(flags: FitFlags, inputs: string[]): Promise<Outputs
   return Outputs.claim({ ...flags, out: resultPath(flags) }, [...inputs, ...othersOf(flags), flags.vocab]);
 }
 
-function othersOf({ stopwords, keep, seeds, metadata }: FitFlags): (string | undefined)[] {
-  return [stopwords, keep, seeds, metadata];
+function othersOf({ stopwords, keep, seeds, metadata, vectors }: FitFlags): (string | undefined)[] {
+  return [stopwords, keep, seeds, metadata, vectors];
 }
 
 /** Reads the inputs, fits them, and prints and writes all that the flags ask for. */

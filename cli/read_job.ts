@@ -32,6 +32,9 @@ export async function readAndRun<Result>(
   const runtime = createRuntime({ threads: threadsFrom(flags), scratch: openScratchFile });
   const { fit: options, read } = await optionsFrom(flags, runtime.limits);
   checkExports(flags.export);
+  if (flags.saveVectors && !(flags.meaning || flags.encoder || flags.vectors || "model" in flags)) {
+    throw new UsageError("--save-vectors goes with --meaning");
+  }
   using _ = flags.example || paths.inputs.some(isLargeFile) ? warmUpBackend(options, runtime) : undefined;
   const { request, source, warnings } = await readArguments(flags, read, paths, runtime, bar?.follow("read"));
   if ((flags.docTopics || flags.export) && "cooccurrence" in request) {
@@ -43,7 +46,14 @@ export async function readAndRun<Result>(
   const joined = flags.metadata
     ? await readRecords(new Disk().file(flags.metadata), runtime, { encoding: read.encoding })
     : undefined;
+  const own = flags.vectors &&
+    await (await import("./io/vectors.ts")).withVectors(request, flags.vectors, runtime.limits);
   const context = startJob(runtime, bar && ((progress) => bar.show(progress)), startedAt);
   context.warnings.push(...warnings, ...joined?.warnings ?? []);
-  return await run({ request: { ...request, ...joined && { metadata: joined.records } }, options, source, context });
+  return await run({
+    request: { ...request, ...own, ...joined && { metadata: joined.records } },
+    options,
+    source,
+    context,
+  });
 }

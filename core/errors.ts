@@ -21,6 +21,7 @@ export type ErrorCode =
   | "invalid-matrix"
   | "invalid-counts"
   | "invalid-vocabulary"
+  | "invalid-vectors"
   | "not-enough-data"
   | "too-many-topics"
   | "too-large"

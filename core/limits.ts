@@ -14,6 +14,8 @@ export const HIGHEST_LIMITS = Object.freeze({
   /** In counts that are kept in scratch files. */
   streamedNonZeros: 4_000_000_000,
   topics: 1024,
+  /** The numbers in a document's vector. */
+  dimensions: 8192,
   /** The characters in all the seeds of a request. */
   seedLength: 100_000,
   /** Three arrays of this many doubles must fit in WebAssembly's 4 GiB. */

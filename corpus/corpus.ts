@@ -28,4 +28,10 @@ export type Metadata = Record<string, unknown>;
 /** Text to be split into words, or tokens to be taken exactly as given. */
 export type DocumentInput =
   | string
-  | { id?: string | number | null; text?: string | null; tokens?: readonly string[]; metadata?: Metadata | null };
+  | {
+    id?: string | number | null;
+    text?: string | null;
+    tokens?: readonly string[];
+    vector?: Numbers | null;
+    metadata?: Metadata | null;
+  };

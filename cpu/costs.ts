@@ -16,6 +16,13 @@ export function classicCost(matrix: RowMatrix, count: number): number {
   return pivotingCost(matrix, count) + mixingCost(matrix.rows, count, "active-set");
 }
 
+/** Whole numbers of 16 bits are multiplied this many times as fast as the others. */
+const WHOLE_SPEED = 16;
+
+export function nearestCost(points: number, targets: number, dimensions: number): number {
+  return points * targets * dimensions / WHOLE_SPEED;
+}
+
 /** A refined fit multiplies by each entry and topic about this often. */
 const TYPICAL_PASSES = 30;
 

@@ -40,6 +40,7 @@ export const STATUSES = {
   "invalid-matrix": 422,
   "invalid-counts": 422,
   "invalid-vocabulary": 422,
+  "invalid-vectors": 422,
   "not-enough-data": 422,
   "too-many-topics": 422,
   "gpu-unavailable": 422,

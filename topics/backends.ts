@@ -12,6 +12,7 @@ import type { Diagnostics, Size } from "./result.ts";
 
 /** Documents get their shares on the CPU on every machine, so that a model gives them the same bits everywhere. */
 export { eachWithShares } from "../cpu/share_finder.ts";
+export { nearestCost } from "../cpu/costs.ts";
 
 export type RanOn = Pick<Diagnostics, "backend" | "adapter">;
 

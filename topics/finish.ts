@@ -1,9 +1,12 @@
 // The last stage of every job: its documents are tagged, the questions are answered, and the result is put together.
 import { follow, type Pausable } from "../core/progress.ts";
 import type { Source } from "../corpus/formats/parser.ts";
-import { columnOf } from "../solvers/matrix/dense.ts";
+import { columnOf, type DenseMatrix } from "../solvers/matrix/dense.ts";
 import type { Analyse } from "./ask/analyses.ts";
 import type { Context } from "./context.ts";
+import { isLandmark } from "./dataset/landmark_words.ts";
+import { withoutLandmarks } from "./describe/shown_words.ts";
+import type { TopicModel } from "./model/topic_model.ts";
 import type { Draft } from "./describe/describe.ts";
 import { withTypicalDocuments } from "./describe/typical.ts";
 import type { MineRequest } from "./request/request.ts";
@@ -104,17 +107,30 @@ export async function finishResult(
   const file = include.has("model") && (await import("./model/model_file.ts")).modelInBase64(model, modelBytes);
   const result: MineResult = {
     ...answers,
-    ...include.has("matrix") &&
-      { vocabulary: model.vocabulary, topicWord: topics.map(({ id }) => Array.from(columnOf(wordTopic, id))) },
+    ...include.has("matrix") && matrixOf(wordTopic, model),
     ...file && { model: file },
     ...fields,
     diagnostics: {
       ...diagnostics,
       ...tags?.warnings.length && { converged: false },
+      ...model.meaning &&
+        { meaning: { encoder: model.meaning.encoder?.name ?? null, dimensions: model.meaning.mean.length } },
       ...source && { input: source },
       timingsMs: phases.timingsMs(),
     },
     warnings,
   };
   return { result, model, collection, tags };
+}
+
+function matrixOf(
+  all: DenseMatrix,
+  { vocabulary, prevalence }: TopicModel,
+): Pick<MineResult, "vocabulary" | "topicWord"> {
+  const { wordTopic } = withoutLandmarks({ wordTopic: all, prevalence: Float64Array.from(prevalence) }, vocabulary);
+  const isWord = (_: unknown, word: number): boolean => !isLandmark(vocabulary[word]);
+  return {
+    vocabulary: vocabulary.filter(isWord),
+    topicWord: prevalence.map((_, topic) => Array.from(columnOf(wordTopic, topic).filter(isWord))),
+  };
 }

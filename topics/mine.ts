@@ -32,10 +32,17 @@ export async function mineTopics(
     ? unreadRows({ documents }, runtime)
     : {};
   const corpus = await countCorpus(known > 0 ? { ...request, ...unread } : request, context);
+  const seeds = request.seeds?.some(({ description }) => description)
+    ? await (await import("./dataset/meaning.ts")).withDescriptions(
+      request.seeds,
+      "collection" in corpus ? corpus : {},
+      context,
+    )
+    : request.seeds;
   const placeOfWarnings = warnings.length;
   const poseFor = (topics: FitOptions["topics"]): FitProblem => {
     const dataset = prepareDataset(corpus, { ...request, topics }, context, extras.source?.textColumn);
-    return poseProblem(dataset, request, runtime, recipe);
+    return poseProblem(dataset, { seeds }, runtime, recipe);
   };
   const problem = poseFor(request.topics);
   const analyse = await planAnalyses(request.documents, request, context);

@@ -346,3 +346,30 @@ export const STABILITY_REFITS = 5;
 
 /** The pseudo-count that a document's topics have between them. It makes its shares unique, and barely moves them. */
 export const DOCUMENT_PRIOR = 0.1;
+
+/** How vectors become uses of landmarks. Models are read by these, so a change needs a new version of their format. */
+export const LANDMARKS = {
+  /**
+   * A level has a landmark for so many `documents`, up to `most` or so many `perTopic`. A document gives the `nearest` a
+   * `share` of its uses. Broad landmarks hold a large topic together, and narrow ones tell close topics apart.
+   */
+  levels: [
+    { documents: 16, most: 256, perTopic: 2, nearest: 6, share: 0.5 },
+    { documents: 4, most: 1024, perTopic: 8, nearest: 8, share: 0.5 },
+  ],
+  /** A document uses no more than this share of a level. */
+  mostUsed: 0.1,
+  /** How many uses a document of so many words has. */
+  uses: (words: number): number => Math.max(12, words),
+  /** Landmarks are placed among this many vectors at most, in so many steps. */
+  sample: 20_000,
+  steps: 2,
+  /** How hard a vector pulls on its nearest landmark, and on the next. */
+  pulls: [2, 1],
+  /** Each is the mean of at least so many different vectors. */
+  fewestMembers: 3,
+  /** An update adds a landmark that is farther from the old ones than all but this share of them are from the next. */
+  newBeyond: 0.02,
+  /** A seed's description stands for so many. */
+  ofDescription: 3,
+};

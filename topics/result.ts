@@ -308,6 +308,8 @@ const diagnosticsSchema = z.extend(sizeSchema, {
   input: z.optional(sourceSchema),
   /** For text. */
   text: z.optional(textReportSchema),
+  /** For topics by meaning. `encoder` is null for your own vectors. */
+  meaning: z.optional(z.object({ encoder: z.nullable(string), dimensions: number })),
   /** `read`, each phase, `fit` (from counts to topics) and `total`. */
   timingsMs: z.record(string, number),
 });

@@ -29,13 +29,17 @@ export async function run(args: string[], program: string): Promise<void> {
   if (!flags.model) throw new UsageError("Found no --model, wanted the file that mine --save has written");
   if (positionals.length === 0) throw new UsageError("Found no input, wanted files, folders or - for standard input");
   if (
-    positionals.join() === "-" && showsRows(flags) && !flags.metadata && !flags.setAside && !Deno.stdout.isTerminal()
+    positionals.join() === "-" && showsRows(flags) && !flags.metadata && !flags.setAside && !flags.vectors &&
+    !flags.saveVectors && !Deno.stdout.isTerminal()
   ) {
     const { inferAsFilter } = await import("../infer_filter.ts");
     return await inCommandTerms(flags, () => inferAsFilter(flags));
   }
 
-  const outputs = await Outputs.claim(flags, [...positionals, flags.metadata, flags.vocab], ["result", "docTopics"]);
+  const outputs = await Outputs.claim(flags, [...positionals, flags.metadata, flags.vocab, flags.vectors], [
+    "result",
+    "docTopics",
+  ]);
   await inCommandTerms(flags, () => inferAndShow(flags, positionals, outputs));
 }
 
@@ -49,7 +53,7 @@ function showsRows({ json, out, docTopics, report, export: exports, by }: InferF
 async function inferAndShow(flags: InferFlags, inputs: string[], outputs: Outputs): Promise<void> {
   using bar = await startProgress({ tagsAll: true });
   const prepared = new PreparedModel(loadModel(await readFile(flags.model!), flags.model));
-  const paths = { inputs, others: [flags.model, flags.metadata], outputs };
+  const paths = { inputs, others: [flags.model, flags.metadata, flags.vectors], outputs };
   const { job: { options, source, context }, ...inferred } = await readAndRun(flags, paths, bar, async (job) => {
     const request = parseInferRequest({ ...withoutFitOptions(job.request), ...job.options, model: prepared.model });
     return { job, ...await inferTopics(request, job.context, { prepared, keepsRows: true, isListed: isJson(flags) }) };

@@ -15,6 +15,7 @@ ids and names, and a new subject gets a new topic.`;
 
 const SHARED = [
   "metadata",
+  "vectors",
   ...UPDATE_OPTIONS,
   "threads",
   "json",
@@ -24,6 +25,7 @@ const SHARED = [
   "report",
   "noReportText",
   "setAside",
+  "saveVectors",
   "force",
 ] as const;
 

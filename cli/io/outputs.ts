@@ -17,6 +17,7 @@ export interface OutputFlags {
   export?: string[];
   report?: string;
   setAside?: string;
+  saveVectors?: string;
   save?: string;
   model?: string;
   seeds?: string;
@@ -52,7 +53,7 @@ export class Outputs {
     const outputs = new Outputs(flags);
     const { out, save, model, seeds } = flags;
     if (out) await outputs.#claim(out, { kinds: outKinds }, [...inputs, model]);
-    for (const kind of ["docTopics", "export", "report", "setAside"] as const) {
+    for (const kind of ["docTopics", "export", "report", "setAside", "saveVectors"] as const) {
       for (const path of [flags[kind] ?? []].flat()) await outputs.#claim(path, { kinds: [kind] }, [...inputs, model]);
     }
     if (save) {

@@ -18,6 +18,7 @@ const TITLES: Record<OwnFile["kind"], string> = {
   docTopics: "a table of documents' topics",
   export: "an export",
   setAside: "a list of what was set aside",
+  saveVectors: "a file of vectors",
   report: "a report",
 };
 

@@ -72,5 +72,10 @@ export async function filesOf(
     const { setAsideLines } = await import("./set_aside.ts");
     files.push({ path: flags.setAside, content: await setAsideLines(collection?.documents, model.text) });
   }
+  if (flags.saveVectors) {
+    if (!collection?.vectors) throw new UsageError("--save-vectors needs a model that was fitted with --meaning");
+    const { writeVectors } = await import("../../corpus/formats/npy.ts");
+    files.push({ path: flags.saveVectors, content: writeVectors(collection.vectors) });
+  }
   return { files, warnings };
 }

@@ -1,7 +1,7 @@
 import type { OnProgress, Progress } from "../../core/progress.ts";
 import { writeAll } from "../io/files.ts";
 import { terminalWidth, WIPE_LINE } from "../io/terminal.ts";
-import { type Estimate, estimate, type Work } from "./time_left.ts";
+import { type Estimate, estimate, hasOwnBar, type Work } from "./time_left.ts";
 
 /** A run that is over by now shows no bar. */
 const QUIET_MS = 700;
@@ -34,6 +34,7 @@ export class ProgressBar implements Disposable {
   readonly #screen: Screen;
   readonly #startedAt: number;
   #work: Work;
+  #phase = "read";
   #readAt?: number;
   #drawn?: { phase: string; at: number; share: number };
 
@@ -51,6 +52,11 @@ export class ProgressBar implements Disposable {
   show(progress: Progress): void {
     const [{ phase }, drawn] = [progress, this.#drawn];
     const now = this.#screen.now() - this.#startedAt;
+    if (phase !== this.#phase && [phase, this.#phase].some(hasOwnBar)) {
+      this.#readAt = now;
+      if (drawn) drawn.share = 0;
+    }
+    this.#phase = phase;
     if (phase !== "read") this.#readAt ??= now;
     // A new phase is drawn at once, since it may say no more for a long time.
     if (now < QUIET_MS || (phase === drawn?.phase && now < drawn.at + REDRAW_MS)) return;

@@ -35,8 +35,14 @@ export interface Estimate {
   leftMs?: number;
 }
 
+/** These can each take longer than all that follows, so each has the bar to itself. */
+export function hasOwnBar(phase: string): boolean {
+  return phase === "download" || phase === "encode";
+}
+
 /** `spentMs` counts from the end of reading once that is over, since its pace says little of what follows. */
 export function estimate(work: Work, { phase, share }: Progress, spentMs: number): Estimate {
+  if (hasOwnBar(phase)) return { share, leftMs: share > 0 ? spentMs * (1 - share) / share : undefined };
   let [done, total] = [0, 0];
   for (const [name, cost] of costsOf(work)) {
     if (name === phase) done = total + share * cost;

@@ -9,7 +9,7 @@ import { Records } from "./records.ts";
 /** An object with one of these is a request, even where its input is misspelt. */
 const REQUEST_KEYS =
   /^(?:documents?|docs|counts|cooccurrence|vocabulary|topics|model|modelId|seeds|include|stopwords)$/;
-const DOCUMENT_KEYS = ["id", "text", "tokens", "metadata"];
+const DOCUMENT_KEYS = ["id", "text", "tokens", "vector", "metadata"];
 
 /** Records, and what each is called where the file has them by name. */
 interface Listed {

@@ -13,6 +13,7 @@ const STARTS = {
   docTopics: /^id,(?:topic_0,(?:topic_1|topic|main_topic),|topic,name,fit\n)/,
   export: /^\ufeff(kedge_|)topic(?: \(\d+\))?,\1share(?: \(\d+\))?,\1fit\b/,
   setAside: /^kind,documents,text\n/,
+  saveVectors: /^.NUMPY.{4}\{ {2}'descr'/,
   report: /Content-Security-Policy.*\n<title>Kedge<\/title>/,
 };
 const START_BYTES = 1000;

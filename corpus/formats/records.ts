@@ -100,7 +100,10 @@ export class Records {
     const misfit = tokens ? undefined : parts.find((part) => typeof part === "object");
     if (misfit) throw refuse(`${describe(misfit)} as the text`, "a string, or an array of tokens");
     const given = isObject(fields.get("metadata")) ? take("metadata") as Metadata : undefined;
+    const isVector = Array.isArray(record.vector) && record.vector.some((item) => typeof item === "number");
+    const vector = isVector ? take("vector") as number[] : undefined;
     documents.add({
+      vector,
       id: id === undefined ? undefined : String(id),
       ...tokens ? { tokens } : { text: parts.join(TEXT_JOINT) },
       metadata: fields.size > 0 || given ? { ...Object.fromEntries(fields), ...given } : undefined,

@@ -37,7 +37,7 @@ export interface TextOptions {
   clean?: boolean;
   stem?: boolean;
   keep?: readonly string[];
-  seeds?: readonly { words: readonly string[] }[];
+  seeds?: readonly { words?: readonly string[] }[];
 }
 
 /** The code that reading some text needs. It is loaded only for text that does. */
@@ -134,7 +134,7 @@ export function* settleText(
   rules.foreignWords = findForeignWords(scanned, lexicon, sets, settings);
   const lexed = { scanned, lexicon, languages: sets, keyOf: keysFor(settings, stemmers) };
   const kept = termsAmong(keep, settings);
-  const seeded = termsAmong(seeds.flatMap(({ words }) => words), settings, true);
+  const seeded = termsAmong(seeds.flatMap(({ words = [] }) => words), settings, true);
   // A seed that the text lacks as a whole is left to its other words.
   const terms = [...new Set([...kept, ...termMarker([...kept, ...seeded], lexed.keyOf)(lexed)])];
   if (terms.length > 0) rules.terms = terms;

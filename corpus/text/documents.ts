@@ -2,6 +2,7 @@ import { checkLimit, type Limits } from "../../core/limits.ts";
 import type { Scratch } from "../../core/scratch.ts";
 import type { DocumentInput, Metadata } from "../corpus.ts";
 import type { InputRow, RowLayout } from "../input_rows.ts";
+import { toVector, type Vector } from "../vectors.ts";
 import { detach } from "./folding.ts";
 import { mayHoldMarkup } from "./prose/prose.ts";
 import { TextStore } from "./text_store.ts";
@@ -17,6 +18,8 @@ export class Documents {
   /** Undefined where a document was given none. */
   readonly ids: (string | undefined)[] = [];
   metadata: (Metadata | undefined)[] = [];
+  /** The user's own. It ends with the last document that has one. */
+  vectors: (Vector | undefined)[] = [];
   /** The first document of each file that they were read from. */
   readonly fileStarts: number[] = [];
   /** Whether any document came as text, and not as tokens. */
@@ -61,7 +64,7 @@ export class Documents {
   /** `row` is the one that it was made from, if it came from a table or a list of records. */
   add(document: DocumentInput, row?: { layout: RowLayout; cells: readonly unknown[] }): void {
     checkLimit(this.length + 1, this.#limits.documents, "documents or more");
-    const { id, text, tokens, metadata } = typeof document === "string" ? { text: document } : document;
+    const { id, text, tokens, vector, metadata } = typeof document === "string" ? { text: document } : document;
     this.#texts.add(tokens ? JSON.stringify(tokens) : text ?? "");
     checkLimit(this.#texts.characters, this.#limits.characters, "characters of text or more");
     this.#isTokens.push(Boolean(tokens));
@@ -73,6 +76,7 @@ export class Documents {
     this.metadata.push(metadata ?? undefined);
 
     const last = this.length - 1;
+    if (vector) this.vectors[last] = toVector(vector, () => `the vector of document ${last + 1}`, this.#limits);
     if (row?.layout !== this.#layouts.at(-1)?.layout) this.#layouts.push({ first: last, layout: row?.layout });
     if (!row) return;
     const kept = { id: this.ids[last], text: tokens?.join(" ") ?? text ?? "", metadata: this.metadata[last] };
@@ -89,13 +93,14 @@ export class Documents {
         { id: other.ids[document], metadata: other.metadata[document], ...content },
         layout && row && { layout, cells: row.cells },
       );
+      if (other.vectors[document]) this.vectors[this.length - 1] = other.vectors[document];
     }
   }
 
   /** Forgets all but the first `length` documents. */
   truncate(length: number): void {
     this.#texts.truncate(length);
-    for (const list of [this.ids, this.metadata, this.#isTokens, this.#changedCells]) list.splice(length);
+    for (const list of [this.ids, this.metadata, this.vectors, this.#isTokens, this.#changedCells]) list.splice(length);
     while (this.#layouts.length > 0 && this.#layouts.at(-1)!.first >= length) this.#layouts.pop();
   }
 

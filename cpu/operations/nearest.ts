@@ -1,8 +1,6 @@
 import { FARTHEST, type Nearest, type UnitRows } from "../../solvers/nearest.ts";
+import { nearestCost } from "../costs.ts";
 import type { Host } from "../host.ts";
-
-/** Whole numbers of 16 bits do about this many multiply-adds in the time that the pool counts as one. */
-export const WHOLE_SPEED = 16;
 
 export function pooledNearest(host: Host, points: UnitRows, targets: UnitRows, count: number): Nearest {
   using _ = host;
@@ -15,6 +13,6 @@ export function pooledNearest(host: Host, points: UnitRows, targets: UnitRows, c
   };
   const [products, numbers] = [arena.uint32(4 * groups * count).fill(FARTHEST), arena.uint32(4 * groups * count)];
   const operands = [copy(points, 4 * groups), copy(targets, targets.rows + 1), targets.rows, 2 * cols, 4 * count];
-  pool.runKernel("findNearest", [...operands, products, numbers], groups, rows * targets.values.length / WHOLE_SPEED);
+  pool.runKernel("findNearest", [...operands, products, numbers], groups, nearestCost(rows, targets.rows, cols));
   return { targets: numbers.slice(0, rows * count), products: new Int32Array(products.subarray(0, rows * count)) };
 }

@@ -3,6 +3,7 @@ import type { Resources } from "../../core/resources.ts";
 import type { BagsOfWords } from "../../corpus/corpus.ts";
 import { toBags } from "../../corpus/matrix_input.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
+import type { Vector } from "../../corpus/vectors.ts";
 import { givenVocabulary } from "../../corpus/vocabulary.ts";
 import { mapShards, Shards } from "../../solvers/matrix/shards.ts";
 import { mapEntries, withoutEmptyRows } from "../../solvers/matrix/sparse.ts";
@@ -24,6 +25,8 @@ export interface Collection {
   ids?: readonly (string | number | undefined)[];
   /** What else is known of documents that came as such. */
   documents?: Documents;
+  /** By document, where the counts have landmarks too. */
+  vectors?: Vector[];
 }
 
 export function collectCounts({ counts, vocabulary, ids }: MineRequest, { limits, shardSize }: Resources): Collection {

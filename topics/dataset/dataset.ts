@@ -14,6 +14,8 @@ import type { FitOptions } from "../request/options.ts";
 import type { Size } from "../result.ts";
 import { type Collection, spreadOf, withoutMuted } from "./collection.ts";
 import type { Corpus, TextReading } from "./corpus.ts";
+import { isLandmark } from "./landmark_words.ts";
+import type { Meaning } from "./meaning.ts";
 import { Lookup, PLAIN_TOOLS } from "./lookup.ts";
 import { inFixedOrder } from "./row_order.ts";
 import { chooseThresholds } from "./thresholds.ts";
@@ -38,6 +40,7 @@ interface Trimmed {
   size: Size;
   beforeTrimming?: Size;
   text?: TextReading;
+  meaning?: Meaning;
   /** What trimming has cost. A dataset that is replaced takes these with it. */
   warnings: Warning[];
 }
@@ -54,7 +57,7 @@ export type Dataset =
 export function prepareDataset(corpus: Corpus, options: FitOptions, context: Context, column?: string): Dataset {
   context.phases.start("trim");
   return "collection" in corpus
-    ? { ...fromCollection(corpus, options, context.runtime, column), text: corpus.text }
+    ? { ...fromCollection(corpus, options, context.runtime, column), text: corpus.text, meaning: corpus.meaning }
     : fromMatrix(corpus.cooccurrence, corpus.vocabulary, options.maxVocab);
 }
 
@@ -70,7 +73,7 @@ function chosenWords(
   { seeds = [], keep = [] }: FitOptions,
   resources: Resources,
 ): number[] {
-  const phrases = [...seeds.flatMap(({ words }) => words), ...keep];
+  const phrases = [...seeds.flatMap(({ words = [] }) => words), ...keep];
   if (phrases.length === 0) return [];
   const lookup = new Lookup(collection.vocabulary, text?.settings ?? null, text?.tools ?? PLAIN_TOOLS);
   const { vocabulary, find } = finish(lookup.count(toDocuments(phrases, resources.limits), resources));
@@ -89,23 +92,30 @@ function fromCollection(corpus: Counts, options: FitOptions, resources: Resource
     ? new Shards([weighByIdf(given.counts.whole())], { ...resources, scratch: undefined })
     : given.counts;
   const statistics = options.tfidf ? shardedStatistics(weighted) : ofGiven;
+  const landmarks = corpus.meaning
+    ? [...given.vocabulary.keys()].filter((word) => isLandmark(given.vocabulary[word]) && statistics.tf[word] > 0)
+    : [];
   const spread = collection.muted && spreadOf(collection);
   const untrimmed = {
     counts: weighted,
     vocabulary: given.vocabulary,
     statistics,
     spread,
-    spared: chosenWords(corpus, options, resources),
+    spared: [...chosenWords(corpus, options, resources), ...landmarks],
   };
   const { counts, vocabulary, statistics: { tf, df, lengths } } = isTrimmed
-    ? trimShards(untrimmed, thresholds, resources)
+    ? trimShards(
+      untrimmed,
+      { ...thresholds, maxVocab: (thresholds.maxVocab ?? Infinity) + landmarks.length },
+      resources,
+    )
     : untrimmed;
   checkLimit(counts.cols, limits.words, "words", "; set `maxVocab`, or raise `minDf`");
 
   const all = given.firstRows ? given.firstRows.length - 1 - given.mutedDocuments : lengths.length;
   const usable = countReaching(lengths, TRIMMING.shortestDocument, given.firstRows);
   const bar = options.tfidf ? "a weighted length of two" : "two words";
-  if (usable === 0) {
+  if (usable === 0 || (corpus.meaning && vocabulary.every(isLandmark))) {
     const settings = Object.entries(thresholds).map(([option, value]) => `\`${option}\` ${value}`).join(", ");
     const message = isTrimmed && weighted.nonZeros > 0
       ? `Trimming with ${settings} leaves ${counts.cols} of ${plural(given.counts.cols, "word")}, and no document ` +

@@ -11,6 +11,7 @@ import { cutIntoPassages, NO_CUTS } from "../../corpus/text/passages.ts";
 import { loadProseReader } from "../../corpus/text/prose/prose.ts";
 import { type Rereader, rereader } from "../../corpus/text/recounting.ts";
 import type { Phrase, TextSettings } from "../../corpus/text/settings.ts";
+import { isLandmark } from "./landmark_words.ts";
 
 /** A lookup may read text without end, so it keeps the keys of only so many words. */
 const REMEMBERED = { least: 2 ** 15, perWord: 4 };
@@ -45,7 +46,9 @@ export class Lookup {
     const stream = yield* this.#reread()(documents, limits);
     const counted = countStream(stream, cutIntoPassages(stream.ends, NO_CUTS), { limits, shardSize, scratch });
     const find = (word: string): number =>
-      this.#numbers.has(word) || counted.given.has(word) ? this.exactly(word) : this.#inAnyForm(word);
+      this.#numbers.has(word) || isLandmark(word) || counted.given.has(word)
+        ? this.exactly(word)
+        : this.#inAnyForm(word);
     return { ...counted, find };
   }
 

@@ -75,6 +75,7 @@ export function describeFit(
     origins: topics.map(originOf),
     vocabulary: words.map((word) => vocabulary[word]),
     text: text?.settings ?? null,
+    meaning: dataset.meaning,
     history: historyOf(dataset, words, options),
   });
   const [prepared, { spread }] = [new PreparedModel(model), model.history];
@@ -82,7 +83,7 @@ export function describeFit(
   const remember = (given: Collection, counts: Shards, tally?: Tally): Partial<History> => {
     const tokens = sum(dataset.statistics!.tf);
     const history = { ...tally && { tally }, rows: rememberRows(rows ?? given as Rows) };
-    const isPlain = method === "refined" && !options.tfidf && state.seeded.length === 0;
+    const isPlain = method === "refined" && !options.tfidf && !dataset.meaning && state.seeded.length === 0;
     if (!isPlain || !isYoung(counts.rows, tokens, topics.length)) return history;
     const places = new Int32Array(words.length);
     words.forEach((word, place) => places[word] = place);

@@ -1,4 +1,7 @@
 // Which words a topic is shown by, in a result and on the page alike.
+import { rowOf } from "../../solvers/matrix/dense.ts";
+import { isLandmark } from "../dataset/landmark_words.ts";
+import { topicsFromCounts, type WordMatrix } from "../learn/recovery.ts";
 import { DESCRIPTION } from "./constants.ts";
 
 /** Whether a word has any real part in a topic. Solvers and smoothing leave traces of every word. */
@@ -12,5 +15,13 @@ export function isPresent(weight: number, topWeight: number): boolean {
  */
 export function listedWords(vocabulary: readonly string[], isText: boolean): (word: number) => boolean {
   const hides = isText && vocabulary.filter((word) => /^\p{sc=Han}./u.test(word)).length >= DESCRIPTION.manyHanWords;
-  return (word) => !hides || !/^\p{sc=Han}$/u.test(vocabulary[word]);
+  return (word) => !isLandmark(vocabulary[word]) && (!hides || !/^\p{sc=Han}$/u.test(vocabulary[word]));
+}
+
+/** The topics as their words alone give them, with zeros for any landmarks. */
+export function withoutLandmarks({ wordTopic, prevalence }: WordMatrix, vocabulary: readonly string[]): WordMatrix {
+  if (!vocabulary.some(isLandmark)) return { wordTopic, prevalence };
+  const ofWords = structuredClone(wordTopic);
+  vocabulary.forEach((word, row) => isLandmark(word) && rowOf(ofWords, row).fill(0));
+  return { wordTopic: topicsFromCounts(ofWords).wordTopic, prevalence };
 }

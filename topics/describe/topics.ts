@@ -1,6 +1,7 @@
 import { columnSums } from "../../solvers/matrix/dense.ts";
 import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
 import type { Dataset } from "../dataset/dataset.ts";
+import { isLandmark } from "../dataset/landmark_words.ts";
 import { type CountedTopics, topicsFromCounts, type WordMatrix } from "../learn/recovery.ts";
 import { type FitState, reorderTopics, type SeededTopic } from "../learn/state.ts";
 import type { Origin } from "../model/topic_model.ts";
@@ -9,7 +10,7 @@ import type { Topic, WeightedWord } from "../result.ts";
 import { coherences } from "./coherence.ts";
 import { chooseNames } from "./names.ts";
 import { rankWords } from "./rankings.ts";
-import { isPresent, listedWords } from "./shown_words.ts";
+import { isPresent, listedWords, withoutLandmarks } from "./shown_words.ts";
 import { isVague } from "./vague_words.ts";
 
 /** A fit's topics as probabilities, in the order in which they are shown. */
@@ -57,7 +58,7 @@ export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: nu
   const { vocabulary, counts, statistics, text, size, beforeTrimming = size } = dataset;
   const settled = ranked.anchors.map((anchor, topic): Settled => {
     const { name, words } = ranked.seeded[topic] ?? {};
-    const seeds = words?.map((word) => vocabulary[word]);
+    const seeds = words?.map((word) => vocabulary[word]).filter((word) => !isLandmark(word));
     return { anchor: vocabulary[anchor], anchorScore: ranked.anchorScores[topic], seeds, name };
   });
   return describeWords(ranked, settled, shown, {
@@ -71,11 +72,12 @@ export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: nu
 
 /** A topic with no anchor of its own has its most distinctive word for one. */
 export function describeWords(
-  ranked: WordMatrix,
+  given: WordMatrix,
   settled: Settled[],
   shown: number,
   { vocabulary, isText, df, forms: formsOf, coherencesOf }: Wording,
 ): Topic[] {
+  const ranked = withoutLandmarks(given, vocabulary);
   const { prevalence, wordTopic } = ranked;
   const weightOf = (topic: number, word: number): number => wordTopic.values[word * wordTopic.cols + topic];
   // Counting documents, not tokens, keeps out a name that one document repeats.
@@ -105,7 +107,7 @@ export function describeWords(
     settled[topic].name ? [] : rivals.filter(({ spelling }) => !taken.has(spelling.toLowerCase()))
   );
   const anchors = settled.map(({ anchor = "" }, topic) =>
-    vocabulary.includes(anchor) ? anchor : vocabulary[distinctive[topic][0]]
+    vocabulary.includes(anchor) && !isLandmark(anchor) ? anchor : vocabulary[distinctive[topic][0]]
   );
   const names = chooseNames(free, anchors, taken, settled.map(({ name }) => name));
 

@@ -35,9 +35,9 @@ export function encodeModel(model: TopicModel): Uint8Array<ArrayBuffer> {
 
 /** Where topics have been merged, a file has the numbers of their parts. */
 function headerOf(model: TopicModel): object {
-  const { method, names, isNamed, origins, parts, text, vocabulary, history } = model;
+  const { method, names, isNamed, origins, parts, text, meaning, vocabulary, history } = model;
   const { prevalence, prior } = parts ?? model;
-  const rest = { text: byKey(text), vocabulary, history: byKey(history) };
+  const rest = { text: byKey(text), meaning: byKey(meaning), vocabulary, history: byKey(history) };
   return { method, names, isNamed, origins, parts: parts?.topics, prevalence, prior, ...rest };
 }
 

@@ -1,4 +1,5 @@
 import type { TextSettings } from "../../corpus/text/settings.ts";
+import type { Meaning } from "../dataset/meaning.ts";
 import type { WordMatrix } from "../learn/recovery.ts";
 import type { FitOptions } from "../request/options.ts";
 
@@ -75,6 +76,8 @@ export interface TopicModel extends Mixture {
   vocabulary: string[];
   /** Null for a model that was fitted to no text. */
   text: TextSettings | null;
+  /** For topics by meaning. The vocabulary then has the landmarks too. */
+  meaning?: Meaning;
   history: History;
   /** Only where topics have been merged. The model's own weights, prevalence and prior then follow from these. */
   parts?: Parts;

@@ -3,6 +3,8 @@ import * as z from "zod/mini";
 import { describe, plural } from "../../core/errors.ts";
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { MOST_LANGUAGES } from "../../corpus/text/settings.ts";
+import { UNIT } from "../../solvers/nearest.ts";
+import { LANDMARKS } from "../recipe.ts";
 import { keptPhrases, listOf, strings, wordOptionsShape } from "../request/fields.ts";
 
 /** Several times as many as a model is given. */
@@ -29,6 +31,10 @@ const rulesSchema = z.object({
 const isCount = (value: unknown): boolean => typeof value === "number" && value >= 0 && value <= 1e15;
 const count = z.number().check(z.gte(0), z.lte(1e15));
 const packed = z.string().check(z.refine((text) => text.length % 4 === 0 && !/[^A-Za-z0-9+/=]|=[^=]|===/.test(text)));
+const vector = listOf(z.int().check(z.gte(-UNIT), z.lte(UNIT)), "numbers").check(
+  z.minLength(1),
+  z.maxLength(HIGHEST_LIMITS.dimensions),
+);
 const historySchema = z.object({
   tokens: count.check(z.gte(1e-9)),
   smoothing: count,
@@ -64,13 +70,18 @@ export const headerSchema = z.object({
     phrases: listOf(pairs, "rounds").check(z.maxLength(8)),
     rules: z.optional(rulesSchema),
   })),
+  meaning: z.optional(z.object({
+    encoder: z.nullable(z.object({ name: word, revision: z.string(), probe: vector })),
+    mean: vector,
+    levels: listOf(packed, "levels").check(z.length(LANDMARKS.levels.length)),
+  })),
   vocabulary: strings.check(z.maxLength(HIGHEST_LIMITS.words)),
   history: z.optional(historySchema),
 });
 
 /** What is wrong between the weights and the fields of a header that each have the right form, if anything is. */
 export function findMismatch(header: z.infer<typeof headerSchema>, weights: Float32Array): string | undefined {
-  const { names, origins, parts, prevalence, prior, text, vocabulary, history } = header;
+  const { names, origins, parts, prevalence, prior, text, meaning, vocabulary, history } = header;
   const [topics, words] = [(parts ?? names).length, vocabulary.length];
   const lists = [
     ["its prevalence has", prevalence, "number", topics, "topic"],
@@ -87,6 +98,10 @@ export function findMismatch(header: z.infer<typeof headerSchema>, weights: Floa
   }
   for (const { length } of text?.rules ? [text.rules.ownStopwords, text.rules.foreignWords] : []) {
     if (length > 0 && length !== text!.languages.length) return "its lists of words are not one for each language";
+  }
+  const bytesIn = (level: string): number => Math.floor(level.replaceAll("=", "").length * 3 / 4);
+  if (meaning?.levels.some((level) => bytesIn(level) % meaning.mean.length > 0)) {
+    return "its last landmark is not whole";
   }
   if (weights.length !== topics * words) {
     return `it has ${plural(weights.length, "weight")} for ${plural(words, "word")} in ${plural(topics, "topic")}`;

@@ -36,8 +36,10 @@ const COLUMNS = "the name of a column, or an array of names";
 export const seedSchema = z.strictObject({
   /** The topic's name. Left out, Kedge chooses one. */
   name: z.optional(text("a name of 1 to 200 characters", (name) => /\S/.test(name) && name.length <= 200)),
-  words: z.readonly(strings),
-}, { error: 'an object with "name" and "words"' });
+  words: z.optional(z.readonly(strings)),
+  /** The topic in a sentence. It needs an encoder. */
+  description: z.optional(text("a sentence", (sentence) => /\S/.test(sentence))),
+}, { error: 'an object with "name", and "words" or "description"' });
 
 /** A topic that is built around some words. */
 export type Seed = z.infer<typeof seedSchema>;
@@ -50,6 +52,10 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   }),
   /** Topics to build around words of your own. The method finds the rest. */
   seeds: z.readonly(listOf(seedSchema, 'an array of { "name", "words" }')),
+  /** Topics follow what the texts mean, as well as their words. Default: whether there is an `encoder`, or any vector. */
+  meaning: toggle,
+  /** The sentence encoder: a model on Hugging Face, or a folder. The default follows the language. */
+  encoder: text("the name of a model, or a folder", (name) => name !== ""),
   /** A column of the documents' metadata, or a list of them, to give the topics' shares for each of its values. */
   by: z.union([columnName, z.readonly(listOf(columnName, COLUMNS))], {
     error: COLUMNS,

@@ -28,7 +28,7 @@ export interface MineRequest extends FitOptions {
 
 /** A model, and either documents or counts. It is also the body of `POST /v1/infer`. */
 export interface InferRequest
-  extends Pick<MineRequest, "documents" | "counts" | "vocabulary" | "ids" | "metadata" | "by"> {
+  extends Pick<MineRequest, "documents" | "counts" | "vocabulary" | "ids" | "metadata" | "by" | "encoder"> {
   /** A `TopicModel`, or the bytes of its file, or those in base64. It is checked when it is opened. */
   model: object | string;
 }
@@ -41,6 +41,7 @@ const numbers = z.custom<Numbers>(
   (value) => Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value),
   { error: "an array of numbers" },
 ).register(jsonSchemaHints, { type: "array", items: { type: "number", minimum: 0 } });
+const vector = z.clone(numbers).register(jsonSchemaHints, { type: "array", items: { type: "number" } });
 const size = z.int({ error: "a whole number" }).check(z.gte(0, { error: "a whole number" }));
 const sparse = z.strictObject({
   shape: z.tuple([size, size], { error: "[rows, columns]" }),
@@ -57,6 +58,7 @@ const documentObject = z.strictObject({
   id: z.nullish(id),
   text: z.nullish(z.string({ error: "a string" })),
   tokens: z.optional(strings),
+  vector: z.nullish(vector),
   metadata: z.nullish(fields),
 });
 const document = z.union([
@@ -99,6 +101,7 @@ export const inferSchema = z.strictObject({
   ).register(jsonSchemaHints, { type: "string", contentEncoding: "base64" }),
   ...collectionShape,
   by: fitOptionsSchema.shape.by,
+  encoder: fitOptionsSchema.shape.encoder,
 }, { error: "an object with a model and documents" });
 
 /** The one input that a request has. */
@@ -140,7 +143,7 @@ export function parseRequest(value: unknown, limits: Limits): MineRequest {
   const request: MineRequest = parseWith(requestSchema, value);
   const input = inputOf(request, INPUTS);
   if (request.topics !== "auto") checkLimit(request.topics ?? 0, limits.topics, "topics asked for");
-  for (const option of ["stopwords", "keep", "language"] as const) {
+  for (const option of ["stopwords", "keep", "language", "meaning", "encoder"] as const) {
     if (request[option] && !request.documents) {
       throw new KedgeError("invalid-option", `\`${option}\` applies to text, and the input is ${input}`);
     }
@@ -163,6 +166,9 @@ export function parseRequest(value: unknown, limits: Limits): MineRequest {
       "`tfidf` belongs to the classic method; leave it out, or set `method` to classic",
     );
   }
+  if (request.method === "classic" && (request.meaning || request.encoder)) {
+    throw new KedgeError("invalid-option", "`meaning` belongs to the refined method; leave out one or the other");
+  }
   if (request.seeds?.length) checkSeeds(request.seeds, request, limits);
   return request;
 }
@@ -172,7 +178,7 @@ function checkSeeds(seeds: readonly Seed[], { method, topics }: FitOptions, limi
   if (method === "classic") throw refuse("belongs to the refined method; leave it out, or set `method` to refined");
   checkLimit(seeds.length, limits.topics, "seeded topics");
   checkLimit(
-    seeds.reduce((total, { words }) => total + words.join(" ").length, 0),
+    seeds.reduce((total, { words = [], description = "" }) => total + words.join(" ").length + description.length, 0),
     limits.seedLength,
     "characters of seeds",
   );
@@ -180,8 +186,8 @@ function checkSeeds(seeds: readonly Seed[], { method, topics }: FitOptions, limi
     throw refuse(`has ${seeds.length} topics, but \`topics\` is ${topics}; wanted it ${seeds.length} or more`);
   }
   const names = new Set<string>();
-  seeds.forEach(({ name, words }, topic) => {
-    if (words.length === 0) {
+  seeds.forEach(({ name, words, description }, topic) => {
+    if (!words?.length && !description) {
       throw refuse(`has no words for ${name ? describe(name) : `topic ${topic}`}; wanted one or more`);
     }
     if (name === undefined) return;

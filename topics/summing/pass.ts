@@ -39,7 +39,10 @@ export class Pass {
 
   async add(request: InferRequest, context: Context): Promise<void> {
     const read = await this.#prepared.count(request, context);
-    const collection = this.#prepared.match(read.counted, read.find);
+    const collection = this.#prepared.match(
+      await this.#prepared.withMeaning(read.counted, request, context),
+      read.find,
+    );
     const workload = { entries: collection.nonZeros, inexact: SHARES };
     for (const [bag, found] of eachWithShares(collection.bags(), this.#prepared.parts, workload, context.runtime)) {
       if (found) this.#divide(bag, found.shares);

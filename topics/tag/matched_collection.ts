@@ -30,6 +30,8 @@ export class MatchedCollection {
   readonly ids: Collection["ids"];
   /** Absent for counts. */
   readonly documents?: Documents;
+  /** For topics by meaning. */
+  readonly vectors: Collection["vectors"];
   readonly #collection: Collection;
   readonly #vocabulary: Vocabulary;
   /** For each column, the model's word, or −1. */
@@ -39,6 +41,7 @@ export class MatchedCollection {
     const { counts, firstRows, ids, documents } = collection;
     this.length = firstRows ? firstRows.length - 1 : counts.rows;
     [this.nonZeros, this.ids, this.documents] = [counts.nonZeros, ids, documents];
+    this.vectors = collection.vectors;
     [this.#collection, this.#vocabulary, this.#words] = [collection, vocabulary, words];
   }
 

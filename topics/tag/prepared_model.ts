@@ -49,7 +49,7 @@ export class PreparedModel {
   /** Reads a request's documents as the model's own were read. */
   async read(request: Omit<InferRequest, "model">, context: Context): Promise<MatchedCollection> {
     const { counted, find } = await this.count(request, context);
-    const collection = this.match(counted, find);
+    const collection = this.match(await this.withMeaning(counted, request, context), find);
     context.warnings.push(...idWarnings(collection));
     const { known, all } = collection.countTokens();
     if (known < FAMILIAR * all) {
@@ -69,6 +69,17 @@ export class PreparedModel {
       ? { ...await follow(lookup.count(documents, runtime), phases.checkpoint), documents, ids: documents.ids }
       : { ...collectCounts(request, runtime), find: lookup.exactly };
     return { counted, find, keyOf: (word) => lookup.keyOf(word) };
+  }
+
+  async withMeaning(
+    counted: Collection,
+    request: Pick<InferRequest, "encoder">,
+    context: Context,
+  ): Promise<Collection> {
+    const { meaning, text } = this.model;
+    if (!meaning) return counted;
+    return (await (await import("../dataset/meaning.ts")).withMeaning(counted, text, request, { meaning }, context))
+      .collection;
   }
 
   /** Without `find`, the collection's words are spelt just as the model's are. */

@@ -6,6 +6,7 @@ import { sum } from "../../solvers/matrix/dense.ts";
 import { positionsOfLargest } from "../../solvers/matrix/leaders.ts";
 import { mapShards, Shards } from "../../solvers/matrix/shards.ts";
 import { mapEntries, reorderColumns, withoutEmptyRows } from "../../solvers/matrix/sparse.ts";
+import { isLandmark } from "../dataset/landmark_words.ts";
 import { inFixedOrder } from "../dataset/row_order.ts";
 import { chooseThresholds } from "../dataset/thresholds.ts";
 import type { Batch } from "../learn/incremental/batch.ts";
@@ -54,8 +55,9 @@ export function toBatch(
   const common = new Set(history.common?.map(keyOf));
   const frequent = maxVocab < all.tf.length ? new Set(positionsOfLargest(all.tf, maxVocab)) : undefined;
   const passes = (col: number): boolean =>
+    isLandmark(spellings[col]) ||
     all.df[col] >= (options.minDf ?? minDf) && all.df[col] <= mostDf && frequent?.has(col) !== false &&
-    mayJoin(spellings[col]) && !common.has(keyOf(spellings[col]));
+      mayJoin(spellings[col]) && !common.has(keyOf(spellings[col]));
 
   const numbers = known.map((word, col) => history.spread[word] > 0 || passes(col) ? word : -1);
   const added = [...spellings.keys()].filter((col) => known[col] < 0 && all.tf[col] > 0 && passes(col))

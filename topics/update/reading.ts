@@ -23,6 +23,7 @@ export interface Reading {
   voices?: Float64Array;
   /** Those of the updated model. */
   settings: TextSettings | null;
+  meaning?: TopicModel["meaning"];
   text?: Omit<TextReading, "settings">;
   keyOf: KeyOf;
   /** Whether a word that the model lacks could be one of its words, and is no stop word. */
@@ -42,9 +43,15 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
     : model.text;
 
   const reader = new PreparedModel({ ...model, text: settings });
-  const { counted: collection, find } = await reader.count({ ...request, documents }, context);
+  const { counted, find } = await reader.count({ ...request, documents }, context);
+  if (own && model.text) {
+    checkReadable(documents!, counted, Int32Array.from(counted.vocabulary, find), model, runtime.limits);
+  }
+  const { collection, meaning } = model.meaning
+    ? await (await import("../dataset/meaning.ts"))
+      .withMeaning(counted, settings, request, { meaning: model.meaning, topics: model.names.length }, context)
+    : { collection: counted };
   const known = Int32Array.from(collection.vocabulary, find);
-  if (own && model.text) checkReadable(documents!, collection, known, model, runtime.limits);
   const termKey = (pair: Phrase): string => keyOf(spellPair(...pair));
   const earlier = new Set(termsOf(model.text).map(termKey));
   const added = new Map(
@@ -61,6 +68,7 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
   return {
     collection,
     known,
+    meaning,
     voices: own && voicesOf(own.collection),
     settings,
     text: own && {
@@ -82,6 +90,7 @@ async function readAsFit(
   const { clean = false, stem = false } = settings?.rules ?? {};
   const request = {
     documents,
+    meaning: false,
     minDf,
     noPhrases: noPhrases || !settings,
     clean,

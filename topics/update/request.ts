@@ -6,7 +6,7 @@ import { type FitOptions, fitOptionsSchema } from "../request/options.ts";
 import { type InferRequest, inferSchema, parseInferRequest, parseOptions } from "../request/request.ts";
 
 /** The options of a fit that an update takes too. The model has settled the others. */
-export const UPDATE_OPTIONS = ["by", "words", "include", "backend", "keep", ...WORD_OPTIONS] as const;
+export const UPDATE_OPTIONS = ["by", "encoder", "words", "include", "backend", "keep", ...WORD_OPTIONS] as const;
 type UpdateOption = typeof UPDATE_OPTIONS[number];
 
 /** A model, new documents or counts, and options. It is also the body of `POST /v1/update`. */

@@ -3,6 +3,7 @@ import { rowOf, sum } from "../../solvers/matrix/dense.ts";
 import { planAnalyses, withMetadata } from "../ask/analyses.ts";
 import type { Context } from "../context.ts";
 import { idWarnings } from "../dataset/collection.ts";
+import { isLandmark } from "../dataset/landmark_words.ts";
 import { type Draft, unsettledWarnings } from "../describe/describe.ts";
 import { settledIn, wordingOf } from "../describe/inferred.ts";
 import { describeWords, originOf, type Settled } from "../describe/topics.ts";
@@ -82,7 +83,14 @@ async function learnRows(
   const names = Array.from({ length: before.names.length + gains.length - owners.length }, () => "");
   const unnamed = modelFromCounts(
     topicsFromCounts(learned.counts, learned.smoothing),
-    { ...before, names, vocabulary, text: reading.settings, history: { spread, common: batch.common, options } },
+    {
+      ...before,
+      names,
+      vocabulary,
+      text: reading.settings,
+      meaning: reading.meaning,
+      history: { spread, common: batch.common, options },
+    },
     owners,
   );
   const collection = new PreparedModel(unnamed).match(
@@ -98,7 +106,9 @@ async function learnRows(
   const prepared = new PreparedModel(model);
 
   const news = (word: number): number => batch.df[word] * surges.excess[word];
-  const newWords = [...vocabulary.keys()].filter((word) => batch.df[word] > 0 && !old.spread[word])
+  const newWords = [...vocabulary.keys()].filter((word) =>
+    batch.df[word] > 0 && !old.spread[word] && !isLandmark(vocabulary[word])
+  )
     .sort((a, b) => news(b) - news(a)).slice(0, MOST_NEW_WORDS).map((word) => vocabulary[word]);
   return {
     prepared,

@@ -7,8 +7,13 @@ import type { FitOptions } from "../../request/options.ts";
 import type { FitState } from "../state.ts";
 
 /** How many spare topics a fit gains by. Seeded topics are never merged, so some must be free. */
-export function sparesFor({ text, size }: Dataset, options: FitOptions, wanted: number, recipe: Recipe): number {
-  const { mostTopics } = size.nonZeros <= SPARES.short.words * size.documents! ? SPARES.short : SPARES;
+export function sparesFor(
+  { text, size, meaning }: Dataset,
+  options: FitOptions,
+  wanted: number,
+  recipe: Recipe,
+): number {
+  const { mostTopics } = meaning || size.nonZeros <= SPARES.short.words * size.documents! ? SPARES.short : SPARES;
   const gains = text !== undefined && options.method !== "classic" && wanted > (options.seeds?.length ?? 0) + 1 &&
     wanted <= mostTopics && size.documents! >= SPARES.fewestDocuments && size.words >= SPARES.fewestWords;
   return gains ? recipe.spareTopics : 0;

@@ -7,6 +7,7 @@ import { toDocuments } from "../../../corpus/text/documents.ts";
 import { fold } from "../../../corpus/text/folding.ts";
 import { wordSums } from "../../../corpus/trimming.ts";
 import type { Dataset } from "../../dataset/dataset.ts";
+import { isLandmark } from "../../dataset/landmark_words.ts";
 import { Lookup, PLAIN_TOOLS } from "../../dataset/lookup.ts";
 import type { Seed } from "../../request/options.ts";
 import type { SeededTopic } from "../state.ts";
@@ -26,14 +27,14 @@ export function matchSeeds(
   const frequencies = dataset.counts ? dataset.statistics.tf : wordSums(dataset.cooccurrence);
   const lookup = new Lookup(vocabulary, text?.settings ?? null, text?.tools ?? PLAIN_TOOLS);
   const { counts, firstRows, vocabulary: read, firstSeen = read, find } = finish(
-    lookup.count(toDocuments(seeds.flatMap(({ words }) => words), resources.limits), resources),
+    lookup.count(toDocuments(seeds.flatMap(({ words = [] }) => words), resources.limits), resources),
   );
   const { offsets, indices } = counts.whole();
   const missed: { owner: string; word: string }[] = [];
   const places = new Map(firstSeen.map((word, place) => [word, place]));
   let position = 0;
 
-  const seeded = seeds.map(({ name, words: typed }, topic): SeededTopic => {
+  const seeded = seeds.map(({ name, words: typed = [] }, topic): SeededTopic => {
     const owner = name === undefined ? `seeds[${topic}]` : describe(name);
     const words = typed.flatMap((seed) => {
       const entries = indices.subarray(offsets[firstRows[position]], offsets[firstRows[++position]]);
@@ -73,7 +74,9 @@ function nearestWords(word: string, vocabulary: readonly string[], frequencies: 
   vocabulary.forEach((known, number) => {
     const bar = nearest[SUGGESTIONS - 1]?.rank ?? Infinity;
     const isPhrase = known.includes(" ") && known.split(" ").includes(typed);
-    if (frequencies[number] === 0 || (!isPhrase && Math.abs(known.length - typed.length) > bar)) return;
+    if (frequencies[number] === 0 || isLandmark(known) || (!isPhrase && Math.abs(known.length - typed.length) > bar)) {
+      return;
+    }
     const rank = (isPhrase ? 0 : distance(typed, known.slice(0, 60).toLowerCase())) + 1 / (2 + frequencies[number]);
     if (rank < bar) nearest = [...nearest, { known, rank }].sort((a, b) => a.rank - b.rank).slice(0, SUGGESTIONS);
   });

@@ -1,0 +1,144 @@
+// Landmarks are points among the documents' vectors. A document is counted as using those that it lies nearest, as it uses
+// words, so that one learner and one tagger weigh both. docs/method.md sets this out.
+import { fromUint8Array, toUint8Array } from "js-base64";
+import type { Vector } from "../../corpus/vectors.ts";
+import type { Backend } from "../../solvers/backend.ts";
+import { rowOf, zeros } from "../../solvers/matrix/dense.ts";
+import { toUnit, unitRow, type UnitRows, unitRows } from "../../solvers/nearest.ts";
+import { LANDMARKS } from "../recipe.ts";
+import { landmarkWord } from "./landmark_words.ts";
+
+/** As a model keeps them. */
+export interface Landmarks {
+  /** Of the vectors. It is taken off each, since all texts of a corpus have much in common. */
+  mean: number[];
+  /** From few and broad to many and narrow. Each has a signed byte for each number of each landmark, in base64. */
+  levels: string[];
+}
+
+/** The directions of some vectors from the mean. */
+function centred(vectors: Vector[], mean: number[]): UnitRows {
+  const [points, offset] = [unitRows(vectors.length, mean.length), new Float64Array(mean.length)];
+  vectors.forEach((vector, row) => {
+    for (let at = 0; at < offset.length; at++) offset[at] = vector[at] - mean[at];
+    toUnit(offset, unitRow(points, row));
+  });
+  return points;
+}
+
+function pack(rows: Int16Array[], dimensions: number): string {
+  const bytes = new Int8Array(rows.length * dimensions);
+  rows.forEach((row, at) => {
+    const scale = 127 / (Math.max(...row.map(Math.abs)) || 1);
+    bytes.set(row.subarray(0, dimensions).map((value) => Math.round(value * scale)), at * dimensions);
+  });
+  return fromUint8Array(new Uint8Array(bytes.buffer));
+}
+
+function bytesOf(level: string, dimensions: number): Int16Array[] {
+  const all = new Int16Array(new Int8Array(toUint8Array(level)));
+  return Array.from(
+    { length: all.length / dimensions },
+    (_, at) => all.subarray(at * dimensions, (at + 1) * dimensions),
+  );
+}
+
+function stack(rows: ArrayLike<number>[], dimensions: number): UnitRows {
+  const matrix = unitRows(rows.length, dimensions);
+  rows.forEach((row, at) => toUnit(row, unitRow(matrix, at)));
+  return matrix;
+}
+
+export function unpackLevels({ mean: { length }, levels }: Landmarks): UnitRows[] {
+  return levels.map((level) => stack(bytesOf(level, length), length));
+}
+
+/**
+ * Up to `count` centres, by steps of k-means in which a point pulls on several. They start at the first points. One that
+ * few points pull on is dropped, so that no landmark is a single document's vector.
+ */
+async function findCentres(points: UnitRows, count: number, backend: Backend): Promise<UnitRows> {
+  const { cols } = points;
+  let centres = { rows: count, cols, values: points.values.subarray(0, count * cols) };
+  for (let step = 0; step < LANDMARKS.steps && centres.rows > 0; step++) {
+    const pulls = LANDMARKS.pulls.slice(0, centres.rows);
+    const { targets } = await backend.findNearest(points, centres, pulls.length);
+    const [sums, members] = [zeros(centres.rows, cols), new Uint32Array(centres.rows)];
+    targets.forEach((centre, at) => {
+      const [sum, point, pull] = [
+        rowOf(sums, centre),
+        unitRow(points, Math.floor(at / pulls.length)),
+        pulls[at % pulls.length],
+      ];
+      for (let axis = 0; axis < cols; axis++) sum[axis] += pull * point[axis];
+      members[centre]++;
+    });
+    const kept = [...members.keys()].filter((centre) => members[centre] >= LANDMARKS.fewestMembers);
+    centres = stack(kept.map((centre) => rowOf(sums, centre)), cols);
+  }
+  return centres;
+}
+
+/**
+ * Landmarks for a `sample` of distinct vectors in a fixed order. With `earlier` ones, they are those and any that lie
+ * farther from them all than they do from one another.
+ */
+export async function placeLandmarks(
+  sample: Vector[],
+  topics: number,
+  backend: Backend,
+  earlier?: Landmarks,
+): Promise<Landmarks> {
+  const dimensions = earlier?.mean.length ?? sample[0].length;
+  const sums = new Float64Array(dimensions);
+  for (const vector of sample) for (let at = 0; at < dimensions; at++) sums[at] += vector[at];
+  // Shrunk a little, so that no vector equals it.
+  const mean = earlier?.mean ?? Array.from(sums, (sum) => Math.round(sum / (sample.length + 1)) | 0);
+  const [points, levels] = [centred(sample, mean), [] as string[]];
+  for (const [level, { most, perTopic, documents }] of LANDMARKS.levels.entries()) {
+    const count = Math.min(Math.ceil(sample.length / documents), Math.max(most, perTopic * topics));
+    const centres = await findCentres(points, count, backend);
+    const old = bytesOf(earlier?.levels[level] ?? "", dimensions);
+    let added = Array.from({ length: centres.rows }, (_, row) => unitRow(centres, row));
+    if (old.length > 1) {
+      const known = stack(old, dimensions);
+      const gaps = (await backend.findNearest(known, known, 2)).products.filter((_, at) => at % 2 === 1).sort();
+      const { products } = await backend.findNearest(centres, known, 1);
+      added = added.filter((_, row) => products[row] < gaps[Math.floor(LANDMARKS.newBeyond * gaps.length)]);
+    }
+    levels.push(pack([...old, ...added], dimensions));
+  }
+  return { mean, levels };
+}
+
+/** The words of all levels, in the order of the numbers that `findUses` gives. */
+export function landmarkWords(levels: UnitRows[]): string[] {
+  return levels.flatMap(({ rows }, level) => Array.from({ length: rows }, (_, row) => landmarkWord(level, row)));
+}
+
+/** For each vector, its nearest landmarks, rising, with the share of its uses that each gets. */
+export async function findUses(
+  vectors: Vector[],
+  mean: number[],
+  levels: UnitRows[],
+  backend: Backend,
+): Promise<[landmark: number, share: number][][]> {
+  const [points, uses] = [centred(vectors, mean), vectors.map((): [number, number][] => [])];
+  let first = 0;
+  for (const [level, landmarks] of levels.entries()) {
+    const { nearest, share } = LANDMARKS.levels[level];
+    // A landmark counts by how much nearer it is than the first that does not count.
+    const count = Math.min(nearest, Math.ceil(landmarks.rows * LANDMARKS.mostUsed), landmarks.rows - 1) + 1;
+    const { targets, products } = count > 1 ? await backend.findNearest(points, landmarks, count) : {};
+    for (let row = 0; products && row < vectors.length; row++) {
+      const [start, last] = [row * count, (row + 1) * count - 1];
+      let total = 0;
+      for (let at = start; at < last; at++) total += products[at] - products[last] + 1;
+      for (let at = start; at < last; at++) {
+        uses[row].push([first + targets![at], share * (products[at] - products[last] + 1) / total]);
+      }
+    }
+    first += landmarks.rows;
+  }
+  return uses.map((own) => own.sort((a, b) => a[0] - b[0]));
+}
