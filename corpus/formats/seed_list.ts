@@ -8,7 +8,7 @@ import { parseJson } from "./json_text.ts";
  */
 export function parseSeedList(text: string, source: string, limits: Limits): unknown {
   if (/^\s*\[/.test(text)) return parseJson(text, source, new ValueTally(limits));
-  return text.split(/\r\n?|\n/).flatMap((typed, index) => {
+  return text.split(/\r\n?|\n/).flatMap((typed, index): object[] => {
     // A spreadsheet quotes cells and pads rows, and a list may have bullets or numbers.
     const line = typed.replace(/["“”]/g, "").replace(/^[\s,;|]*(?:[-*•]\s|\d+[.)]\s)?/, "").trim();
     if (line === "" || /^(?:#|```)/.test(line)) return [];

@@ -19,7 +19,7 @@ const CHECKED = 8;
 export async function openEncoder(choice: EncoderChoice, { runtime, phases }: Context): Promise<Encoder> {
   if (runtime.openEncoder) return await runtime.openEncoder(choice, () => phases.start("download"));
   const message = "Found no encoder that may be used here; give each document a `vector`, or set KEDGE_ENCODER";
-  throw new KedgeError("invalid-request", message);
+  throw new KedgeError("encoder-unavailable", message);
 }
 
 export async function encode(
