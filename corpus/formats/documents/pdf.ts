@@ -1,27 +1,28 @@
-// Later versions of unpdf do not run on Node 20.
-// deno-lint-ignore no-import-prefix -- in deno.json's imports, every first run would download it.
-import { getDocument } from "npm:unpdf@1.7.0/pdfjs";
 import { damagedFile, KedgeError } from "../../../core/errors.ts";
 import { checkLimit } from "../../../core/limits.ts";
+import { latin1 } from "../../bytes/pieces.ts";
 import { addFileDocument, type Reader, type Reading } from "../reading.ts";
+import { openPdf, type PdfTask } from "./pdf_js.ts";
 import { joinPages, type Line, linesOf, type Run } from "./pdf_layout.ts";
-import { checkStreams } from "./pdf_streams.ts";
+import { streamWatcher } from "./pdf_streams.ts";
 
 /** With more than this share of its pages empty, part of a file was probably scanned. */
 const EMPTY_SHARE = 1 / 3;
+/** Readers look this far for the marks at a file's start and end. */
+const MARK_BYTES = 1024;
 
 type Mark = { type: string; tag?: string };
-type Pdf = Awaited<ReturnType<typeof getDocument>["promise"]>;
+type Pdf = Awaited<PdfTask["promise"]>;
 
 /** A PDF is one document, without its running headers and footers. */
 export const read: Reader = async (bytes, reading) => {
   const { name, warnings } = reading;
   const whole = await bytes.whole();
-  const faults = await checkStreams(whole, reading);
+  const faults = checkMarks(whole, name);
   let lacksTable = false;
   // PDF.js fetches pages ahead, and in a damaged file leaves their failures unhandled.
   using _ = reading.excuseRejections(isOfPdfJs);
-  const task = getDocument({
+  const task = await openPdf({
     // PDF.js takes the buffer away.
     data: new Uint8Array(whole),
     verbosity: 0,
@@ -35,7 +36,7 @@ export const read: Reader = async (bytes, reading) => {
         return Promise.reject(new Error("It is not to be had"));
       }
     },
-  });
+  }, streamWatcher(reading, faults));
   let pages: Line[][];
   try {
     pages = await readPages(await task.promise, reading, faults);
@@ -50,6 +51,7 @@ export const read: Reader = async (bytes, reading) => {
     await new Promise((resolve) => setTimeout(resolve));
   }
 
+  if (faults[0] instanceof KedgeError) throw faults[0];
   const text = joinPages(pages);
   const ofTable = "in an East Asian font that it does not embed; print it to a new PDF";
   if (text === "") {
@@ -68,6 +70,15 @@ export const read: Reader = async (bytes, reading) => {
   return {};
 };
 
+/** Returns the signs of damage. */
+function checkMarks(bytes: Uint8Array, name: string): Error[] {
+  if (!latin1(bytes.subarray(0, MARK_BYTES)).includes("%PDF-")) {
+    throw damagedFile(name, "PDF", new Error(bytes.length === 0 ? "it is empty" : "it does not start as one does"));
+  }
+  const end = bytes.subarray(0, bytes.findLastIndex(Boolean) + 1).subarray(-MARK_BYTES);
+  return latin1(end).includes("%%EOF") ? [] : [new Error("its end is missing")];
+}
+
 function isOfPdfJs(reason: unknown): boolean {
   return reason instanceof Error &&
     (/^(?:FormatError|(?:XRef\w+|ParserEOF|Abort)Exception)$/.test(reason.name) || /pdfjs/.test(reason.stack ?? ""));
@@ -77,7 +88,7 @@ async function readPages(pdf: Pdf, { name, limits, checkpoint }: Reading, faults
   checkLimit(pdf.numPages, limits.documents, `pages in ${name}`);
   const pages: Line[][] = [];
   let length = 0;
-  for (let number = 1; number <= pdf.numPages; number++) {
+  for (let number = 1; number <= pdf.numPages && !(faults[0] instanceof KedgeError); number++) {
     const runs: Run[] = [];
     try {
       const page = await pdf.getPage(number);

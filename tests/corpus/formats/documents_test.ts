@@ -1,10 +1,20 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { deflateSync } from "node:zlib";
+import { brotliCompressSync, deflateSync } from "node:zlib";
 import { readInput } from "../../../mod.ts";
 import { assertRefused, documentsIn, fileOf } from "../../support/inputs.ts";
 import { range } from "../../support/numbers.ts";
-import { folderOf, messagesOf, pdfOf, sample, samplesIn, textsOf, wordFileOf } from "./saving.ts";
+import {
+  encryptedPdfOf,
+  folderOf,
+  lzwOf,
+  messagesOf,
+  pdfOf,
+  sample,
+  samplesIn,
+  textsOf,
+  wordFileOf,
+} from "./saving.ts";
 
 const textIn = async (name, content, options) =>
   (await readInput(fileOf(name, content), options)).request.documents.text(0);
@@ -63,6 +73,7 @@ Deno.test("a PDF that is read in spite of damage says so, and one that inflates 
   );
   second[12] ^= 4;
   assert.match(await warningsIn("a.pdf", packed([first, second])), /damaged \(a part of it cannot be unpacked/);
+  assert.match(await warningsIn("a.pdf", packed([first, Buffer.alloc(40)])), /a part of it cannot be unpacked/);
   const bomb = deflateSync(Buffer.alloc(7e7, " "));
   await tooLarge("a.pdf", packed([bomb]), /inflates to more than the limit/);
   await tooLarge("a.pdf", Buffer.concat([packed([bomb]), Buffer.from("%/Encrypt\n")]), /inflates to more than/);
@@ -71,6 +82,34 @@ Deno.test("a PDF that is read in spite of damage says so, and one that inflates 
     pdfOf([deflateSync(bomb)], "/Filter[/FlateDecode/FlateDecode]"),
     /inflates to more than the limit/,
   );
+});
+
+Deno.test("a PDF is held to the limit however it is packed, and a sound one beside it is read", async () => {
+  const text = linesAt(700, ["cat dog"]);
+  const flate = (runs) => deflateSync(text + " ".repeat(7e6 * runs));
+  const ways = {
+    lzw: (runs) => pdfOf([lzwOf(text, runs)], "/Filter/LZWDecode"),
+    encrypted: (runs) => encryptedPdfOf(flate(runs), "/Filter/FlateDecode"),
+    hexadecimal: (runs) => pdfOf([`${flate(runs).toString("hex")}>`], "/Filter[/AHx/#46l]"),
+    labelled: (runs) => pdfOf([flate(runs)], "/Subtype/Image/Filter/Fl"),
+    runs: (runs) => {
+      const packed = `${String.fromCharCode(text.length - 1)}${text}${"\x81 ".repeat(55_000 * runs)}`;
+      return pdfOf([deflateSync(Buffer.from(packed, "latin1"))], "/Filter[/Fl/RL]");
+    },
+    joined: (runs) => {
+      const file = pdfOf([text, " ".repeat(7e4)]).toString();
+      return file.replace("/Contents 4 0 R", `/Contents[4 0 R ${"6 0 R ".repeat(100 * runs)}]`);
+    },
+  };
+  for (const [way, fileWith] of Object.entries(ways)) {
+    const [{ request, warnings }] = await Promise.all([
+      readInput(fileOf("a.pdf", fileWith(0))),
+      tooLarge(`${way}.pdf`, fileWith(12), /inflates to more than the limit/),
+    ]);
+    assert.equal(request.documents.text(0), "cat dog", way);
+    assert.doesNotMatch(messagesOf({ warnings }), /damaged/, way);
+  }
+  await assert.rejects(textIn("a.pdf", pdfOf([brotliCompressSync(text)], "/Filter/BrotliDecode")), /uses Brotli/);
 });
 
 Deno.test("a Word file reads as with its changes accepted, with its notes and each text box once", async () => {

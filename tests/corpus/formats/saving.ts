@@ -1,5 +1,6 @@
 // Ways to write the files that the tests read.
 import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
 import { unzipSync, zipSync } from "fflate";
 import { bytesOf, fileOf } from "../../support/inputs.ts";
 import { range } from "../../support/numbers.ts";
@@ -76,7 +77,7 @@ export const wordFileOf = (body, footnotes = "") =>
   });
 
 /** A PDF with a page for each content stream. It has no table of its objects, which readers then rebuild. */
-export function pdfOf(contents, filter = "") {
+export function pdfOf(contents, filter = "", trailer = "") {
   const font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>";
   const kids = contents.map((_, at) => `${3 + 2 * at} 0 R`).join(" ");
   return Buffer.concat([
@@ -90,8 +91,37 @@ export function pdfOf(contents, filter = "") {
       content,
       "\nendstream endobj\n",
     ]),
-    "trailer<</Root 1 0 R>>\n%%EOF\n",
+    `trailer<</Root 1 0 R${trailer}>>\n%%EOF\n`,
   ].map(bytesOf));
+}
+
+function rc4(key, bytes) {
+  const state = range(256, (at) => at);
+  const swap = (a, b) => [state[a], state[b]] = [state[b], state[a]];
+  for (let i = 0, j = 0; i < 256; i++) swap(i, j = (j + state[i] + key[i % key.length]) % 256);
+  let [i, j] = [0, 0];
+  return Buffer.from(bytes).map((byte) => {
+    swap(i = (i + 1) % 256, j = (j + state[i]) % 256);
+    return byte ^ state[(state[i] + state[j]) % 256];
+  });
+}
+
+/** A PDF of one page, encrypted by revision 2 of the standard handler with an empty password. */
+export function encryptedPdfOf(content, filter) {
+  const padding = Buffer.from("28bf4e5e4e758a4164004e56fffa01082e2e00b6d0683e802f0ca9fe6453697a", "hex");
+  const md5 = (...parts) => createHash("md5").update(Buffer.concat(parts.map((part) => Buffer.from(part)))).digest();
+  const key = md5(padding, padding, [255, 255, 255, 255], "id").subarray(0, 5);
+  const [owner, user] = [padding, rc4(key, padding)].map((bytes) => bytes.toString("hex"));
+  const trailer = `/ID[(id)(id)]/Encrypt<</Filter/Standard/V 1/R 2/P -1/O<${owner}>/U<${user}>>>`;
+  return pdfOf([rc4(md5(key, [4, 0, 0, 0, 0]).subarray(0, 10), content)], filter, trailer);
+}
+
+/** The LZW codes of a short text, and then of so many `runs` of seven million spaces. */
+export function lzwOf(text, runs) {
+  const spaces = [32, ...range(3830, (at) => 258 + at)];
+  const bits = [[], [...Buffer.from(text)], ...range(runs, () => spaces)]
+    .flatMap((codes) => [...codes, 256].map((code, at) => code.toString(2).padStart(32 - Math.clz32(258 + at), "0")));
+  return Buffer.from(bits.join("").match(/.{1,8}/g).map((byte) => parseInt(byte.padEnd(8, "0"), 2)));
 }
 
 export const textsOf = (documents) => range(documents.length, (at) => documents.text(at));
