@@ -59,7 +59,8 @@ Deno.test("a folder and a table beside it give the same answers and rows from mi
   assert.match(inferred.stderr, /documents? \([\d.]+%\) fits? no topic\nTrend by month/);
   const withoutFit = (rows) => rows.map((cells) => cells.toSpliced(2, 1));
   assert.deepEqual(withoutFit(readSpreadsheetCsv(bytesOf("b.csv"))), withoutFit(rows));
-  assert.deepEqual(readWorkbook(bytesOf("b.xlsx")).Topics.rows[0], sheets.Topics.rows[0]);
+  assert.equal(sheets.Topics.rows[0][1], "share");
+  assert.deepEqual(readWorkbook(bytesOf("b.xlsx")).Topics.rows[0], sheets.Topics.rows[0].with(1, "mean share"));
   assert.match(folder.read("b.html"), /"groupings":\[\{"column":"month"/);
   const json = JSON.parse((await run(runInfer, `--model m ${JOINED} --json`)).stdout);
   assert.deepEqual(Object.keys(json), ["topics", "documents", "noTopic", "groupings", "effects", "warnings"]);

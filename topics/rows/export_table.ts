@@ -10,8 +10,11 @@ const OTHER_FIELDS = "other fields";
 export const EXPORT_DECIMALS = 6;
 const NUMBERS = { type: "number", isNumeric: true, longest: 0, characters: 0, width: 0 } as const;
 
-/** `infer` tells no more of a topic than its name. */
-export type ExportedResult = Analyses & { topics: (Pick<Topic, "id" | "name"> & Partial<Topic>)[] };
+/** `infer` tells no more of a topic than its name, and has no method. */
+export interface ExportedResult extends Analyses {
+  topics: (Pick<Topic, "id" | "name"> & Partial<Topic>)[];
+  diagnostics?: { method?: string };
+}
 
 export interface ExportSource {
   result: ExportedResult;

@@ -25,12 +25,14 @@ const textColumn = (name: string, texts: string[]): SheetColumn => ({
 const numberColumn = (name: string, format: string): SheetColumn => ({ name, width: widthFor(name, 8), format });
 
 /** `length` is the number of rows. */
-export function topicSheet({ topics, groupings = [], tree }: ExportedResult, length: number): Sheet {
+export function topicSheet({ topics, groupings = [], tree, diagnostics }: ExportedResult, length: number): Sheet {
   type Field = [column: SheetColumn, cellOf: (topic: typeof topics[number]) => SheetCell | undefined];
   const themes = tree ? broadThemes(topics.map(({ name }) => name), tree) : [];
+  // Rows that were only tagged have no part in the model's prevalence, so they show their own mean.
+  const share = diagnostics?.method ? "share" : "mean share";
   const fields: Field[] = [
     [textColumn("topic", topics.map(({ name }) => name)), ({ name }) => name],
-    [numberColumn("share", FORMATS.finePercent), ({ prevalence }) => prevalence],
+    [numberColumn(share, FORMATS.finePercent), ({ prevalence }) => prevalence],
     [numberColumn("documents", decimalFormat(0)), ({ documents }) => documents],
     [
       { name: "words", width: 45, wraps: true },
