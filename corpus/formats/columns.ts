@@ -1,7 +1,7 @@
 import { describe, KedgeError, listSome } from "../../core/errors.ts";
 import { UNSPACED } from "../text/folding.ts";
 import type { FormatOptions } from "./options.ts";
-import { startsAsExport } from "./own_files.ts";
+import { EXPORT_LEAD, startsAsExport } from "./own_files.ts";
 
 /** Columns are chosen by this many rows, or by as many as hold this many characters. */
 export const SAMPLE = { rows: 200, length: 2 ** 22 };
@@ -139,7 +139,7 @@ function guessText(sample: Sample, id?: number): number {
     if (filled !== undefined) return filled;
   }
   // The names of topics in an export are no rivals to its text.
-  const columns = [...names.keys()].slice(startsAsExport(names) ? 3 : 0).filter((column) => column !== id);
+  const columns = [...names.keys()].slice(startsAsExport(names) ? EXPORT_LEAD : 0).filter((column) => column !== id);
   const called = columns.filter((column) => plainName(names[column]) === "text");
   if (called.length === 1 || columns.length === 1) return called[0] ?? columns[0];
 

@@ -40,6 +40,5 @@ export function bodyBytes({ body: bytes, isEncoded }: Job, limits: Limits): Uint
   }
   const allowance = new Allowance(limits);
   allowance.receive(bytes.length);
-  const reader = new GzipReader("The body", allowance);
-  return joinBytes([...reader.push(bytes), ...reader.end()]);
+  return joinBytes([...new GzipReader("The body", allowance).push(bytes, true)]);
 }

@@ -2,27 +2,12 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { KedgeError, megabytes } from "../../core/errors.ts";
 import { slices } from "../../corpus/bytes/pieces.ts";
+import { jsonParts } from "../../topics/rows/json.ts";
 import type { Piece } from "../protocol.ts";
 
 const PIECE_CHARACTERS = 2 ** 20;
 const SLICE_BYTES = 2 ** 18;
 const encoder = new TextEncoder();
-
-/** As `JSON.stringify`, with each item of the long lists on its own. */
-function* jsonParts(result: object): Generator<string> {
-  let opening = "{";
-  for (const [key, value] of Object.entries(result)) {
-    if (value === undefined) continue;
-    yield `${opening}${JSON.stringify(key)}:`;
-    opening = ",";
-    if (!Array.isArray(value) || value.length === 0) yield JSON.stringify(value);
-    else {
-      for (let at = 0; at < value.length; at++) yield (at === 0 ? "[" : ",") + JSON.stringify(value[at]);
-      yield "]";
-    }
-  }
-  yield "}";
-}
 
 /** `checkpoint` throws to stop the work. */
 export function packJson(result: object, mostBytes: number, checkpoint: () => void): Piece[] {
