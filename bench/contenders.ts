@@ -14,6 +14,8 @@ export interface Measurement {
   nonZeros?: number;
 }
 
+type Timed = Pick<Measurement, "processMs">;
+
 export interface Job {
   docword: string;
   topics: number | "auto";
@@ -49,7 +51,7 @@ export interface TaggingJob {
 }
 
 /** Goes from raw text to each document's main topic. */
-export type Tagger = Contender<TaggingJob, Pick<Measurement, "processMs">>;
+export type Tagger = Contender<TaggingJob, Timed>;
 
 /** As the task `mine` has it. */
 const MINE_HEAP = "--v8-flags=--min-semi-space-size=16,--max-semi-space-size=16,--heap-growing-percent=30";
@@ -59,11 +61,12 @@ const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta
 /** Settings that would hold a BLAS to an old instruction set or to fewer threads. */
 const BLAS_LIMITS = /^(OPENBLAS_|MKL_|NVPL_|OMP_NUM_THREADS$)/;
 
-async function output(command: string, args: string[]): Promise<string> {
+export async function output(command: string, args: string[], more?: Record<string, string>): Promise<string> {
   const env = Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => !BLAS_LIMITS.test(name)));
-  const { success, stdout, stderr } = await new Deno.Command(command, { args, env, clearEnv: true }).output();
-  if (!success) throw new Error(`${command} failed: ${new TextDecoder().decode(stderr).trim()}`);
-  return new TextDecoder().decode(stdout).trim();
+  const ended = await new Deno.Command(command, { args, env: { ...env, ...more }, clearEnv: true }).output();
+  const [printed, notes] = [ended.stdout, ended.stderr].map((bytes) => new TextDecoder().decode(bytes).trim());
+  if (!ended.success) throw new Error(`${command} failed: ${(printed + notes).slice(-2000)}`);
+  return printed;
 }
 
 async function measure(command: string, args: string[], job: object): Promise<Measurement> {
@@ -95,12 +98,12 @@ export function reader(path: string): Contender<object> {
 }
 
 /** A task, as a user runs it. */
-export function command(name: string, args: string[]): Contender<object, Pick<Measurement, "processMs">> {
+export function command(name: string, args: string[], config = pathOf("../deno.json")): Contender<object, Timed> {
   return {
     name,
     async run() {
       const startedAt = performance.now();
-      await output(Deno.execPath(), ["task", "-q", "--config", pathOf("../deno.json"), ...args]);
+      await output(Deno.execPath(), ["task", "-q", "--config", config, ...args]);
       return { processMs: performance.now() - startedAt };
     },
   };

@@ -5,7 +5,7 @@ import { readExample } from "../cli/io/example.ts";
 import type { MatrixInput } from "../corpus/corpus.ts";
 import { readUci } from "../corpus/formats/counts/uci.ts";
 import { createRuntime } from "../runtimes/create.ts";
-import { fromEntries, mapEntries, type SparseMatrix, toEntries } from "../solvers/matrix/sparse.ts";
+import { selectSparseRows, type SparseMatrix, toEntries } from "../solvers/matrix/sparse.ts";
 import { startJob } from "../topics/context.ts";
 import { countCorpus } from "../topics/dataset/corpus.ts";
 import { prepareDataset } from "../topics/dataset/dataset.ts";
@@ -48,9 +48,7 @@ export function readCorpus({ name, path }: UciFile): Judged {
 
 /** The documents that are not held out. `tenth` chooses another tenth to leave out. */
 export function trainingPart(counts: SparseMatrix, tenth: number = HELD_OUT_TENTH): SparseMatrix {
-  const kept = toEntries(mapEntries(counts, (count, document) => document % 10 === tenth ? 0 : count));
-  const renumber = (document: number): number => document - Math.floor((document + 9 - tenth) / 10);
-  return fromEntries(renumber(counts.rows), counts.cols, { ...kept, rows: Array.from(kept.rows, renumber) });
+  return selectSparseRows(counts, [...Array(counts.rows).keys()].filter((document) => document % 10 !== tenth));
 }
 
 export function asInput(matrix: SparseMatrix): MatrixInput {

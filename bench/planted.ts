@@ -97,53 +97,25 @@ export function writePlanted(folder: string, shape: Shape, planted: DenseMatrix)
   const path = join(folder, "docword.planted.txt");
   using file = Deno.openSync(path, { write: true, create: true, truncate: true });
   file.seekSync(HEADER_BYTES, Deno.SeekMode.Start);
-  const lines = new Lines((bytes) => writeAll(file, bytes));
-  let [document, tokens, entries] = [0, 0, 0];
+  let [document, tokens, entries, held] = [0, 0, 0, ""];
 
   for (const { words: own } of drawDocuments(shape, planted)) {
     document++;
     own.sort();
     for (let at = 0, first = 0; at < own.length; at++) {
       if (at + 1 < own.length && own[at + 1] === own[at]) continue;
-      lines.add(document, own[at] + 1, at + 1 - first);
+      held += `${document} ${own[at] + 1} ${at + 1 - first}\n`;
       first = at + 1;
       entries++;
     }
     tokens += own.length;
+    if (held.length < 2 ** 16 && document < documents) continue;
+    writeAll(file, held);
+    held = "";
   }
-  lines.flush();
   file.seekSync(0, Deno.SeekMode.Start);
   writeAll(file, `${`${documents}\n${words}\n${entries}`.padEnd(HEADER_BYTES - 1)}\n`);
   return { name: "planted", path, tokens };
-}
-
-/** Lines of three whole numbers, spelt without making a string of each. */
-class Lines {
-  readonly #bytes = new Uint8Array(2 ** 20);
-  readonly #write: (bytes: Uint8Array) => void;
-  #used = 0;
-
-  constructor(write: (bytes: Uint8Array) => void) {
-    this.#write = write;
-  }
-
-  add(first: number, second: number, third: number): void {
-    this.#spell(first, 32);
-    this.#spell(second, 32);
-    this.#spell(third, 10);
-    if (this.#used > this.#bytes.length - 64) this.flush();
-  }
-
-  flush(): void {
-    this.#write(this.#bytes.subarray(0, this.#used));
-    this.#used = 0;
-  }
-
-  #spell(number: number, after: number): void {
-    for (let rest = number; rest > 0; rest = rest / 10 | 0) this.#used++;
-    for (let rest = number, at = this.#used; rest > 0; rest = rest / 10 | 0) this.#bytes[--at] = 48 + rest % 10;
-    this.#bytes[this.#used++] = after;
-  }
 }
 
 /** For each planted topic, half its L1 distance from the found topic that it is matched with, the closest pairs first. */

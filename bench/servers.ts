@@ -12,8 +12,6 @@ export interface Server extends AsyncDisposable {
   peakMb(): string;
 }
 
-export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
-
 /** Starts a script that listens on loopback and says where, with the settings of the task `serve`. */
 export function start(script: string, ...args: string[]): Promise<Server> {
   return launch([V8_FLAGS], ENV, script, args);

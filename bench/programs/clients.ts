@@ -1,5 +1,6 @@
 // The clients of one kind, in a Worker of their own, so that none waits while another kind reads a large answer.
-import { gist, sleep, timed } from "../servers.ts";
+import { setTimeout } from "node:timers/promises";
+import { gist, timed } from "../servers.ts";
 
 export interface Load {
   url: string;
@@ -29,7 +30,7 @@ self.onmessage = async ({ data: { url, body, wanted, clients, seconds, pauseMs }
       if (response.ok && gist(text) === wanted) tally.times.push(ms);
       else tally[wait ? "busy" : "other"]++;
       if (!response.ok && !wait) console.error("%s", text);
-      await sleep(wait ? 1000 * wait : pauseMs);
+      await setTimeout(wait ? 1000 * wait : pauseMs);
     }
   }));
   self.postMessage(tally);

@@ -1,10 +1,10 @@
 // The PySpark job beside one local fit, its own sample's fit, and MLlib.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type DenseMatrix, zeros } from "../../solvers/matrix/dense.ts";
+import { type DenseMatrix, normalize, rowOf, zeros } from "../../solvers/matrix/dense.ts";
 import { fromEntries, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import { loadModel } from "../../topics/model/model_file.ts";
-import { mineCommand } from "../contenders.ts";
+import { mineCommand, output } from "../contenders.ts";
 import { drawDocuments, plantTopics, type Shape, topicErrors } from "../planted.ts";
 import { spellWord, writePlantedText } from "../planted_text.ts";
 import { formatScores, score } from "../scores.ts";
@@ -18,16 +18,9 @@ const [SAMPLE, JUDGED] = [100_000, 50_000];
 
 const inRoot = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-async function run(program: string, args: string[], env: Record<string, string> = {}): Promise<string> {
-  const { success, stdout, stderr } = await new Deno.Command(program, { args, env }).output();
-  const [printed, notes] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
-  if (!success) throw new Error(`${program} failed: ${(printed + notes).slice(-2000)}`);
-  return printed.trim();
-}
-
 export async function compareOnSpark({ scratch }: Setting): Promise<void> {
-  const spark = await run(inRoot("integrations/spark/setup"), []);
-  await run(Deno.execPath(), ["run", "-q", "--no-lock", "-A", inRoot("packaging/build.ts")]);
+  const spark = await output(inRoot("integrations/spark/setup"), []);
+  await output(Deno.execPath(), ["run", "-q", "--no-lock", "-A", inRoot("packaging/build.ts")]);
   const [csv, table, saved, json] = ["text.csv", "table", "model.kedge", "mllib.json"].map((name) =>
     join(scratch, name)
   );
@@ -37,7 +30,7 @@ export async function compareOnSpark({ scratch }: Setting): Promise<void> {
   const python = join(spark, "bin/python");
   const convert = "import sys, pyarrow.csv as c, pyarrow.dataset as d; " +
     "d.write_dataset(c.read_csv(sys.argv[1]), sys.argv[2], format='parquet', max_rows_per_file=125000, max_rows_per_group=125000)";
-  await run(python, ["-c", convert, csv, table]);
+  await output(python, ["-c", convert, csv, table]);
   const counts = freshCounts(planted, sizes);
 
   const topics = String(SHAPE.topics);
@@ -59,7 +52,7 @@ export async function compareOnSpark({ scratch }: Setting): Promise<void> {
   const contenders: Record<string, () => Promise<Topics>> = {
     "Kedge on Spark": async () => {
       const args = [table, join(scratch, "own"), "--save", saved, "--topics", topics, "--sample", String(SAMPLE)];
-      await run(inRoot("integrations/spark/run"), args, { KEDGE_IS_BUILT: "1" });
+      await output(inRoot("integrations/spark/run"), args, { KEDGE_IS_BUILT: "1" });
       return loadModel(Deno.readFileSync(saved));
     },
     "Kedge, one local fit": local(),
@@ -79,7 +72,7 @@ export async function compareOnSpark({ scratch }: Setting): Promise<void> {
         JAVA_HOME: `${spark}/lib/jvm`,
         SPARK_LOCAL_IP: "127.0.0.1",
       };
-      await run(join(spark, "bin/spark-submit"), args, env);
+      await output(join(spark, "bin/spark-submit"), args, env);
       return JSON.parse(Deno.readTextFileSync(json));
     },
   };
@@ -112,14 +105,13 @@ function byPlantedWord({ vocabulary, weights }: Topics): DenseMatrix {
   const numbers = new Map(Array.from({ length: SHAPE.words }, (_, word) => [spellWord(word), word]));
   const topicWord = zeros(SHAPE.topics, SHAPE.words);
   for (let topic = 0; topic < SHAPE.topics; topic++) {
-    const row = topicWord.values.subarray(topic * SHAPE.words, (topic + 1) * SHAPE.words);
+    const row = rowOf(topicWord, topic);
     vocabulary.forEach((term, at) => {
       for (const word of term.split(" ")) {
         if (numbers.has(word)) row[numbers.get(word)!] += weights[at * SHAPE.topics + topic];
       }
     });
-    const total = row.reduce((a, b) => a + b);
-    row.set(row.map((weight) => weight / total));
+    normalize(row);
   }
   return topicWord;
 }
