@@ -56,7 +56,7 @@ export type Tagger = Contender<TaggingJob, Timed>;
 /** As the task `mine` has it. */
 const MINE_HEAP = "--v8-flags=--min-semi-space-size=16,--max-semi-space-size=16,--heap-growing-percent=30";
 
-const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
+export const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
 /** Settings that would hold a BLAS to an old instruction set or to fewer threads. */
 const BLAS_LIMITS = /^(OPENBLAS_|MKL_|NVPL_|OMP_NUM_THREADS$)/;
@@ -69,7 +69,7 @@ export async function output(command: string, args: string[], more?: Record<stri
   return printed;
 }
 
-async function measure(command: string, args: string[], job: object): Promise<Measurement> {
+async function measure<Result = Measurement>(command: string, args: string[], job: object): Promise<Result> {
   const startedAt = performance.now();
   const report = await output(command, [...args, JSON.stringify(job)]);
   return { processMs: performance.now() - startedAt, ...JSON.parse(report) };
@@ -147,6 +147,17 @@ export async function findPeers(): Promise<Peers | null> {
   await output("micromamba", ["create", "-qy", "-p", environment, "-c", "conda-forge", ...PACKAGES])
     .catch((error: Error) => console.error("%s", error.message));
   return await peersOn(installed) ?? await peersOn("python3");
+}
+
+/** Runs a job of BERTopic or its kin: on KEDGE_PYTHON, or on a Python that has them from PyPI. */
+export async function findEncodingPeers(): Promise<<Result>(job: object) => Promise<Result>> {
+  const environment = pathOf("../.cache/bertopic");
+  const python = Deno.env.get("KEDGE_PYTHON") ?? `${environment}/bin/python`;
+  if (!Deno.env.has("KEDGE_PYTHON")) {
+    await output("python3", ["-m", "venv", environment]);
+    await output(python, ["-m", "pip", "install", "-q", "bertopic"]);
+  }
+  return (job) => measure(python, ["-B", pathOf("programs/meaning.py")], job);
 }
 
 async function peersOn(python: string): Promise<Peers | null> {

@@ -15,6 +15,7 @@ import { timeFiles } from "./sections/files.ts";
 import { timeGpu } from "./sections/gpu.ts";
 import { profileKernels } from "./sections/kernels.ts";
 import { compareWithMallet } from "./sections/mallet.ts";
+import { compareOnVectors, fitMillionVectors, timeEncoding } from "./sections/meaning.ts";
 import { compareOnMatrices } from "./sections/matrix.ts";
 import { compareQuality } from "./sections/quality.ts";
 import { timeReading } from "./sections/reading.ts";
@@ -36,6 +37,9 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   quality: compareQuality,
   mallet: compareWithMallet,
   text: compareOnText,
+  meaning: compareOnVectors,
+  encoding: timeEncoding,
+  million: fitMillionVectors,
   whole: timeWholeJob,
   topics: timeManyTopics,
   updates: judgeUpdates,
@@ -78,11 +82,11 @@ async function run(args: string[], scratch: string): Promise<void> {
     : parseWhole(flags.topics, "--topics", 1, HIGHEST_LIMITS.topics);
   const rounds = parseWhole(flags.runs ?? "3", "--runs", 1, 100);
   const chosen = flags.corpus?.split(",");
-  const wantsCounts = names.some((name) => name !== "text");
+  const wantsCounts = names.some((name) => !["text", "meaning", "encoding", "million"].includes(name));
   const corpora = !wantsCounts ? [] : folder ? listCorpora(folder, chosen) : [await writeExample(scratch)];
   const texts = folder ? listTexts(folder, chosen) : [];
   if (!wantsCounts && texts.length === 0) {
-    throw new UsageError(`--only text needs a FOLDER, and any --corpus to be of ${TEXT_NAMES.join(", ")}`);
+    throw new UsageError(`--only ${names} needs a FOLDER, and any --corpus to be of ${TEXT_NAMES.join(", ")}`);
   }
 
   const wantsPeers = !flags.noBaseline &&

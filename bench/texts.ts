@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import Papa from "papaparse";
+import { mutualInformation } from "./scores.ts";
 
 /** A document's raw text, and the class that the corpus's makers gave it. */
 export interface Labelled {
@@ -112,6 +113,31 @@ export function readTexts({ paths, parse }: TextCorpus): Labelled[] {
   const broken = documents.findIndex(({ text, label }) => text === undefined || label === undefined);
   if (broken >= 0) throw new Error(`Document ${broken + 1} of ${paths[0]} lacks a text or a label, wanted both`);
   return documents;
+}
+
+/** A corpus as every tool is given it. */
+export interface Prepared extends Pick<TextCorpus, "language" | "topics"> {
+  /** A table with the columns `id` and `text`, in which no label can be taken for text. */
+  csv: string;
+  texts: string[];
+  /** The documents that have a subject. */
+  scored: number[];
+  /** Of a tag for each document with the labels. */
+  agreement(tags: string[]): number;
+}
+
+export async function prepareText(corpus: TextCorpus, folder: string, topics = corpus.topics): Promise<Prepared> {
+  const [{ name, language, isScored = () => true }, documents] = [corpus, readTexts(corpus)];
+  const scored = [...documents.keys()].filter((document) => isScored(documents[document].label));
+  const csv = join(folder, "text.csv");
+  await Deno.writeTextFile(csv, Papa.unparse(documents.map(({ text }, document) => ({ id: document + 1, text }))));
+  const agreement = (tags: string[]): number => {
+    if (tags.length !== documents.length) {
+      throw new Error(`Found ${tags.length} tags for ${name}, wanted ${documents.length}`);
+    }
+    return mutualInformation(scored.map((at) => documents[at].label), scored.map((at) => tags[at]));
+  };
+  return { csv, language, topics, texts: documents.map(({ text }) => text), scored, agreement };
 }
 
 /** Removes the file, so that no contender is scored on another's output. */

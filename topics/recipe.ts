@@ -370,6 +370,6 @@ export const LANDMARKS = {
   fewestMembers: 3,
   /** An update adds a landmark that is farther from the old ones than all but this share of them are from the next. */
   newBeyond: 0.02,
-  /** A seed's description stands for so many. */
-  ofDescription: 3,
+  /** A seed's description stands for those that get this share of its uses. */
+  ofDescription: 0.06,
 };

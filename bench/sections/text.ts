@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import Papa from "papaparse";
 import { type Tagger, tagger, takeTurns } from "../contenders.ts";
-import { mean, mutualInformation } from "../scores.ts";
+import { mean } from "../scores.ts";
 import type { Setting } from "../section.ts";
 import { median, printTable } from "../table.ts";
-import { readTexts, takeMainTopics, type TextCorpus } from "../texts.ts";
+import { prepareText, takeMainTopics, type TextCorpus } from "../texts.ts";
 
 interface Trial {
   agreement: number;
@@ -30,26 +29,16 @@ export async function compareOnText(setting: Setting): Promise<void> {
 }
 
 async function compareOn(corpus: TextCorpus, contenders: Tagger[], setting: Setting): Promise<void> {
-  const { name, language, isScored = () => true } = corpus;
-  const { topics = corpus.topics, rounds, peers, scratch } = setting;
-  const documents = readTexts(corpus);
-  const scored = [...documents.keys()].filter((document) => isScored(documents[document].label));
-  const labels = scored.map((document) => documents[document].label);
-  // Every tool reads this one file, in which no label can be taken for text.
-  const csv = join(scratch, "text.csv");
-  await Deno.writeTextFile(csv, Papa.unparse(documents.map(({ text }, document) => ({ id: document + 1, text }))));
-
+  const [{ name }, { rounds, peers, scratch }] = [corpus, setting];
+  const { csv, language, topics, texts, scored, agreement } = await prepareText(corpus, scratch, setting.topics);
   const out = join(scratch, "tagged.csv");
   const runs = await takeTurns(contenders, rounds, async (contender, seed): Promise<Trial> => {
     const { processMs } = await contender.run({ csv, language, topics, seed, out });
     const tags = await takeMainTopics(out);
-    if (tags.length !== documents.length) {
-      throw new Error(`${contender.name} tagged ${tags.length} rows of ${name}, wanted ${documents.length}`);
-    }
     // The documents without a topic share the empty tag, and so form one more class.
     const classes = scored.map((document) => tags[document]);
     return {
-      agreement: mutualInformation(labels, classes),
+      agreement: agreement(tags),
       untagged: classes.filter((tag) => tag === "").length / classes.length,
       seconds: processMs / 1000,
     };
@@ -58,7 +47,7 @@ async function compareOn(corpus: TextCorpus, contenders: Tagger[], setting: Sett
   const seconds = runs.map((own) => median(own.map((trial) => trial.seconds)));
   const note = language === "zh" && peers ? "; the other tools cannot split Chinese, and get character bigrams" : "";
   printTable(
-    `${name} from text, ${topics} topics, ${scored.length} of ${documents.length} documents scored${note}`,
+    `${name} from text, ${topics} topics, ${scored.length} of ${texts.length} documents scored${note}`,
     ["", "agreement", "no topic", "seconds", "speed"],
     runs.map((own, row) => [
       contenders[row].name,

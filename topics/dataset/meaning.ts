@@ -206,7 +206,7 @@ async function countUses(
   };
 }
 
-/** A seed's description stands for the narrow landmarks that are nearest to it. */
+/** A seed's description stands for the landmarks that it would use most. */
 export async function withDescriptions(
   seeds: readonly Seed[],
   { meaning, encoder }: Partial<WithMeaning>,
@@ -230,8 +230,7 @@ export async function withDescriptions(
   );
   const words = landmarkWords(levels);
   return seeds.map((seed, topic) => {
-    const nearest = uses[topic].filter(([landmark]) => landmark >= words.length - levels.at(-1)!.rows)
-      .sort((a, b) => b[1] - a[1]).slice(0, seed.description ? LANDMARKS.ofDescription : 0);
+    const nearest = seed.description ? uses[topic].filter(([, share]) => share >= LANDMARKS.ofDescription) : [];
     return { ...seed, words: [...seed.words ?? [], ...nearest.map(([landmark]) => words[landmark])] };
   });
 }

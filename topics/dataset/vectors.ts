@@ -53,7 +53,7 @@ export async function vectorsOf(
   const tools = await loadTools(settings, documents);
   const clean = (chosen: number[]): string[] =>
     cleanTexts(chosen.map((document) => documents.text(document)), settings, tools, limits).map((text) =>
-      /[\p{L}\p{N}\p{So}]/u.test(text) ? text : ""
+      /[\p{L}\p{N}\p{So}]/u.test(text) ? text.replace(/\s+/g, " ").trim() : ""
     );
   if (encoder && documents.vectors.length === 0) {
     const [vectors, known, onProgress] = [[] as Vector[], new Map<string, Vector>(), phases.start("encode")];
