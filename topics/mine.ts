@@ -1,14 +1,15 @@
-import { plural } from "../core/errors.ts";
+import type { Encoder } from "../core/encoder.ts";
+import { KedgeError, plural } from "../core/errors.ts";
 import { toDocuments } from "../corpus/text/documents.ts";
 import { planAnalyses, withMetadata } from "./ask/analyses.ts";
 import type { Context } from "./context.ts";
-import { countCorpus } from "./dataset/corpus.ts";
+import { type Corpus, countCorpus } from "./dataset/corpus.ts";
 import { prepareDataset } from "./dataset/dataset.ts";
 import { describeFit } from "./describe/describe.ts";
 import { type Extras, type Finished, finishResult } from "./finish.ts";
 import { fitChosenTopics, type FitProblem, fitTopics, poseProblem } from "./learn/fit.ts";
 import type { Recipe } from "./recipe.ts";
-import type { FitOptions } from "./request/options.ts";
+import { DEFAULT_TOPICS, type FitOptions } from "./request/options.ts";
 import type { MineRequest } from "./request/request.ts";
 import { unreadRows } from "./unread_rows.ts";
 
@@ -31,24 +32,18 @@ export async function mineTopics(
   const { unread = documents && { documents }, known = 0 } = documents && documents.fileStarts.length > 1
     ? unreadRows({ documents }, runtime)
     : {};
-  const corpus = await countCorpus(known > 0 ? { ...request, ...unread } : request, context);
-  const seeds = request.seeds?.some(({ description }) => description)
-    ? await (await import("./dataset/meaning.ts")).withDescriptions(
-      request.seeds,
-      "collection" in corpus ? corpus : {},
-      context,
-    )
-    : request.seeds;
-  const placeOfWarnings = warnings.length;
-  const poseFor = (topics: FitOptions["topics"]): FitProblem => {
-    const dataset = prepareDataset(corpus, { ...request, topics }, context, extras.source?.textColumn);
-    return poseProblem(dataset, { seeds }, runtime, recipe);
-  };
-  const problem = poseFor(request.topics);
+  const ofWords = await countCorpus(known > 0 ? { ...request, ...unread } : request, context);
   const analyse = await planAnalyses(request.documents, request, context);
+  const { corpus, seeds } = await addMeaning(ofWords, request, context);
+  const placeOfWarnings = warnings.length;
+  const poseFor = (topics: FitOptions["topics"], counted = corpus): FitProblem => {
+    const dataset = prepareDataset(counted, { ...request, topics }, context, extras.source?.textColumn);
+    return poseProblem(dataset, { seeds: counted === corpus ? seeds : [] }, runtime, recipe);
+  };
+  // Neighbouring landmarks go together at every scale, so only the words can tell where the topics end.
   const fitted = request.topics === "auto"
-    ? await fitChosenTopics(problem, poseFor, request, context)
-    : await fitTopics(problem, request.topics, request, context);
+    ? await fitChosenTopics(poseFor("auto", ofWords), poseFor, request, context, corpus === ofWords)
+    : await fitTopics(poseFor(request.topics), request.topics, request, context);
   // Only now is it known which trimming they are to be about.
   warnings.splice(placeOfWarnings, 0, ...fitted.problem.warnings);
   const draft = describeFit(fitted, request, context, unread);
@@ -57,4 +52,35 @@ export async function mineTopics(
     warnings.push({ code: "repeated-documents", message });
   }
   return await finishResult({ ...draft, skipsRows: known > 0 }, request, context, { ...extras, analyse });
+}
+
+/** The corpus and the seeds with landmarks among their words, if the topics are to follow meaning. */
+async function addMeaning(
+  corpus: Corpus,
+  request: MineRequest,
+  context: Context,
+): Promise<{ corpus: Corpus; seeds: FitOptions["seeds"]; encoder?: Encoder }> {
+  const hasVectors = "collection" in corpus && Boolean(corpus.collection.documents?.vectors.length);
+  const { seeds, topics, method, meaning = request.encoder !== undefined || (hasVectors && method !== "classic") } =
+    request;
+  const isDescribed = seeds?.some(({ description }) => description);
+  if (isDescribed && !(meaning && (request.encoder || !hasVectors))) {
+    const message = "`seeds` has a description, which needs an encoder; set `meaning` or `encoder`, or give words";
+    throw new KedgeError("invalid-option", message);
+  }
+  if (!meaning || !("collection" in corpus)) return { corpus, seeds };
+  const { withDescriptions, withMeaning } = await import("./dataset/meaning.ts");
+  const wanted = { topics: typeof topics === "number" ? topics : DEFAULT_TOPICS };
+  const { encoder, ...read } = await withMeaning(
+    corpus.collection,
+    corpus.text?.settings ?? null,
+    request,
+    wanted,
+    context,
+  );
+  return {
+    corpus: { ...corpus, ...read },
+    seeds: isDescribed ? await withDescriptions(seeds!, read.meaning, encoder!, context) : seeds,
+    encoder,
+  };
 }

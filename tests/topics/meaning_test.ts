@@ -90,8 +90,10 @@ Deno.test("an update adds a topic for new vectors, and none for known ones", asy
   );
 });
 
-Deno.test("auto finds the planted number of topics by their vectors", async () => {
-  assert.equal((await mine({ documents: meantDocuments(1500, range(5)), topics: "auto" })).topics.length, 5);
+Deno.test("auto takes its number from the words, and then runs the fit that the number gives", async () => {
+  const chosen = await mine({ ...request, topics: "auto" });
+  assert.deepEqual(chosen.selection, (await mine({ ...request, topics: "auto", meaning: false })).selection);
+  assert.deepEqual(chosen.documents, (await mine({ ...request, topics: chosen.topics.length })).documents);
 });
 
 Deno.test("a wrong vector gets an error that names its document", async () => {
@@ -123,12 +125,13 @@ gpuTest("the GPU places the same landmarks as the CPU, and finds the topics", as
 
 /** A job whose encoder knows the subject by the word "about" and a number of x's, and lists the texts that it is given. */
 function jobWithEncoder(seen = [], turn = 1) {
-  const vector = (text) => vectorOf(/about (x*)/.exec(text)?.[1].length ?? 9, hashRuns([text])[0]).map((x) => turn * x);
+  const vector = (text) =>
+    vectorOf(/about x(x*)/.exec(text)?.[1].length ?? 9, hashRuns([text])[0]).map((x) => turn * x);
   const encode = (texts) => (seen.push(...texts), Promise.resolve(Float32Array.from(texts.flatMap(vector))));
   const openEncoder = ({ name = "toy" }) => Promise.resolve({ name, revision: "1", dimensions: DIMENSIONS, encode });
   return startJob({ ...runtime, openEncoder });
 }
-const texts = documents.map(({ text, metadata }, at) => ({ text: `${text}, about ${"x".repeat(at % 4)}`, metadata }));
+const texts = documents.map(({ text, metadata }, at) => ({ text: `${text}, about x${"x".repeat(at % 4)}`, metadata }));
 const encoded = { documents: texts, topics: 4, meaning: true, include: ["documents"] };
 
 Deno.test("the encoder reads each text once, after cleaning", async () => {
@@ -153,7 +156,7 @@ Deno.test("a model knows its encoder again, under any name, and refuses another'
 });
 
 Deno.test("a seed's description draws the documents that mean the same", async () => {
-  const seeds = parseSeeds('Third: "this one is about xx"\nFirst: “all is about , you see”', "seeds", runtime.limits);
+  const seeds = parseSeeds('Third: "this one is about xxx"\nFirst: “all is about x, you see”', "seeds", runtime.limits);
   const { result } = await mineTopics({ ...encoded, seeds }, jobWithEncoder());
   assert.doesNotMatch(JSON.stringify(result), /\ufdd0/);
   for (const [name, subject] of [["Third", "login"], ["First", "card"]]) {

@@ -18,12 +18,11 @@ import { givenVocabulary } from "../../corpus/vocabulary.ts";
 import type { DenseMatrix } from "../../solvers/matrix/dense.ts";
 import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import type { Context } from "../context.ts";
-import { DEFAULT_TOPICS } from "../request/options.ts";
 import type { MineRequest } from "../request/request.ts";
 import type { TextReport } from "../result.ts";
 import { collectCounts, type Collection, idWarnings } from "./collection.ts";
 import { PLAIN_TOOLS } from "./lookup.ts";
-import type { WithMeaning } from "./meaning.ts";
+import type { Meaning } from "./meaning.ts";
 import { withSample } from "./sample.ts";
 import { fewestDocuments } from "./thresholds.ts";
 
@@ -41,7 +40,7 @@ export interface TextReading {
 
 /** An input with all its words: documents and their counts, or a symmetric co-occurrence matrix. */
 export type Corpus =
-  | { collection: Collection; text?: TextReading } & Partial<WithMeaning>
+  | { collection: Collection; text?: TextReading; meaning?: Meaning }
   | { cooccurrence: DenseMatrix | SparseMatrix; vocabulary: string[] };
 
 export async function countCorpus(request: MineRequest, context: Context): Promise<Corpus> {
@@ -50,19 +49,10 @@ export async function countCorpus(request: MineRequest, context: Context): Promi
     const cooccurrence = symmetrize(toSquareMatrix(request.cooccurrence, runtime.limits), runtime.limits, warnings);
     return { cooccurrence, vocabulary: givenVocabulary(request.vocabulary, [cooccurrence.rows, cooccurrence.cols]) };
   }
-  const read: Extract<Corpus, { collection: Collection }> = request.documents
+  const corpus = request.documents
     ? await readDocuments(request, context)
     : { collection: collectCounts(request, runtime) };
-  warnings.push(...idWarnings(read.collection));
-  const hasVectors = request.method !== "classic" && Boolean(read.collection.documents?.vectors.length);
-  const { meaning = hasVectors || request.encoder !== undefined, topics } = request;
-  const corpus = {
-    ...read,
-    ...meaning &&
-      await (await import("./meaning.ts")).withMeaning(read.collection, read.text?.settings ?? null, request, {
-        topics: typeof topics === "number" ? topics : DEFAULT_TOPICS,
-      }, context),
-  };
+  warnings.push(...idWarnings(corpus.collection));
   return request.sample ? { ...corpus, collection: withSample(corpus.collection, request.sample) } : corpus;
 }
 

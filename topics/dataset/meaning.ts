@@ -209,24 +209,19 @@ async function countUses(
 /** A seed's description stands for the landmarks that it would use most. */
 export async function withDescriptions(
   seeds: readonly Seed[],
-  { meaning, encoder }: Partial<WithMeaning>,
+  meaning: Meaning,
+  encoder: Encoder,
   context: Context,
 ): Promise<Seed[]> {
-  if (!encoder) {
-    throw new KedgeError(
-      "invalid-option",
-      "`seeds` has a description, which needs an encoder; set `meaning`, or give words",
-    );
-  }
   const [vectors, levels] = [
     await encode(encoder, seeds.map(({ description = "" }) => description)),
-    levelsOf(meaning!),
+    levelsOf(meaning),
   ];
   const uses = await runOnBackend(
     { backend: "cpu" },
     0,
     context,
-    (backend) => findUses(vectors, meaning!.mean, levels, backend),
+    (backend) => findUses(vectors, meaning.mean, levels, backend),
   );
   const words = landmarkWords(levels);
   return seeds.map((seed, topic) => {

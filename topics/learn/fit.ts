@@ -154,10 +154,11 @@ export async function fitChosenTopics(
   poseFor: (topics: number) => FitProblem,
   options: FitOptions,
   context: Context,
+  mayFitFirst: boolean,
 ): Promise<Fitted> {
   const selection = await chooseTopicCount(first.evidence, first.dataset.size, first.seeded.length, options, context);
   for (let topics = selection.topics, fewest = 1;;) {
-    const problem = isTrimmedFor(first.dataset, { ...options, topics }) ? first : poseFor(topics);
+    const problem = mayFitFirst && isTrimmedFor(first.dataset, { ...options, topics }) ? first : poseFor(topics);
     // With more words, more of the seeds may be known.
     fewest = Math.max(fewest, problem.seeded.length);
     if (topics < fewest) {

@@ -90,7 +90,6 @@ async function readAsFit(
   const { clean = false, stem = false } = settings?.rules ?? {};
   const request = {
     documents,
-    meaning: false,
     minDf,
     noPhrases: noPhrases || !settings,
     clean,
