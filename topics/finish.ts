@@ -8,7 +8,7 @@ import { isLandmark } from "./dataset/landmark_words.ts";
 import { withoutLandmarks } from "./describe/shown_words.ts";
 import type { TopicModel } from "./model/topic_model.ts";
 import type { Draft } from "./describe/describe.ts";
-import { withTypicalDocuments } from "./describe/typical.ts";
+import { describeByDocuments } from "./describe/names/naming.ts";
 import type { MineRequest } from "./request/request.ts";
 import { checkShares } from "./resource_estimates.ts";
 import type { Analyses, DocumentTopics, MineResult } from "./result.ts";
@@ -83,7 +83,7 @@ export async function finishResult(
   { source, modelBytes, keepsRows, keepsModel = true, analyse }: Extras,
 ): Promise<Finished> {
   const { runtime, phases, warnings } = context;
-  const { topics, skipsRows, wordTopic, meanLength, score, isCounted, conclude, diagnostics } = draft;
+  const { topics, skipsRows, wordTopic, score, isCounted, conclude, diagnostics } = draft;
   const collection = skipsRows ? await draft.prepared.read(request, { ...context, warnings: [] }) : draft.collection;
   const include = new Set(request.include);
   const [isListed, isKept] = [include.has("documents"), keepsModel || include.has("model")];
@@ -93,7 +93,7 @@ export async function finishResult(
   const scores = score && (isTagged || isKept) && await follow(score(), phases.checkpoint);
   const prepared = scores ? draft.prepared.withScores(scores) : draft.prepared;
   const { tags, answers } = await tagAndAsk(
-    collection ? await withTypicalDocuments(topics, prepared, collection, context, meanLength) : topics,
+    collection ? await describeByDocuments(draft, collection, context) : topics,
     prepared,
     isTagged ? collection : undefined,
     { analyse, keepsRows, isListed },

@@ -78,7 +78,7 @@ export type Topic = z.infer<typeof topicSchema>;
 const topicSchema = z.object({
   /** Its position in the result's list, and its number in every view. */
   id: whole,
-  /** What a person would call it: two or three telling terms, or the user's own name. */
+  /** What a person would call it: a phrase from its documents, a few telling terms, or the user's own name. */
   name: string,
   /** For a seeded topic: its seed words, as the vocabulary has them. */
   seeds: z.optional(z.array(string)),

@@ -19,7 +19,7 @@ const MERGE_FLAGS = {
   out: ["SUMS", "Write the sum, which can be merged again"],
   model: ["MODEL", "The model that the passes started from"],
   save: ["MODEL", "Write the next model, which may replace --model"],
-  newNames: [null, "Name the topics again, after the words that they have now"],
+  newNames: [null, "Name a topic again where its name no longer fits its words"],
   force: FORCE_FLAG,
   help: [null, "Show this"],
 } as const;

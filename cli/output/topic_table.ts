@@ -13,11 +13,11 @@ const DISTINCTIVE = "distinctive: ";
 const TYPICAL = "typical: ";
 
 /**
- * Topics for a terminal `width` columns wide. A name is wrapped between its terms. The last column wraps their words, and has a line of distinctive ones and
+ * Topics for a terminal `width` columns wide. The last column wraps their words, and has a line of distinctive ones and
  * one for the most typical document.
  */
 export function formatTable(topics: Topic[], width: number): string {
-  const names = topics.map(({ name }) => wrap(printable(name).split(", "), MAX_NAME_WIDTH));
+  const names = topics.map(({ name }) => wrapText(printable(name), MAX_NAME_WIDTH));
   const nameWidth = Math.min(Math.max("topic".length, ...names.flat().map(widthOf)), MAX_NAME_WIDTH);
   const idWidth = String(topics.length - 1).length;
   const [headings, ...figures] = figuresOf(topics);

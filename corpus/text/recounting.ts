@@ -16,7 +16,7 @@ import { Lexicon, stopRulesOf } from "./words/lexicon.ts";
 import { findNegated, joinNegations, negationKeys } from "./words/negations.ts";
 import { indexPhrases, joinPhrases } from "./words/phrases.ts";
 import { termMarker } from "./words/terms.ts";
-import { type FormStream, toForms } from "./words/words.ts";
+import { type FormStream, type LexedText, toForms } from "./words/words.ts";
 
 /** For a caller that wants to know what was set aside, and to see the text once that is gone. */
 export interface CleaningListener {
@@ -26,16 +26,16 @@ export interface CleaningListener {
 
 export type Rereader = (texts: Texts, limits: Limits, listener?: CleaningListener) => Pausable<FormStream>;
 
-/** The settings are made into tables here, so that reading one short text costs no more than that text does. */
-export function rereader(settings: TextSettings, readProse: ProseReader, keyOf: KeyOf): Rereader {
+export type CleanText = Pick<LexedText, "scanned" | "lexicon">;
+export type Cleaner = (texts: Texts, limits: Limits, listener?: CleaningListener) => Pausable<CleanText>;
+
+/** The first steps, which leave every word of the prose in its place and as it was typed. */
+export function cleaner(settings: TextSettings, readProse: ProseReader): Cleaner {
   const { rules } = settings;
   const stopRules = stopRulesOf(settings);
   const cutRepeats = rules?.clean ? boilerplateCutter(rules) : undefined;
   const read = keeping(readProse, keptPattern(rules?.keep));
-  const markTerms = termMarker(rules?.terms ?? [], keyOf);
   const compounds = compoundSpellings(rules?.compounds ?? []);
-  const negations = negationKeys(rules?.negations ?? [], keyOf);
-  const phrases = settings.phrases.map((round) => indexPhrases(round, keyOf));
 
   return function* (texts, limits, listener) {
     const prose: ScanRules["prose"] = (text, document) =>
@@ -48,6 +48,20 @@ export function rereader(settings: TextSettings, readProse: ProseReader, keyOf: 
     cutRepeats?.(scanned, lexicon.contentWords(), listener?.tally);
     listener?.onCleaned?.(scanned);
     if (compounds.size > 0) joinCompounds(scanned, lexicon, findHyphens(scanned), compounds);
+    return { scanned, lexicon };
+  };
+}
+
+/** The settings are made into tables here, so that reading one short text costs no more than that text does. */
+export function rereader(settings: TextSettings, readProse: ProseReader, keyOf: KeyOf): Rereader {
+  const { rules } = settings;
+  const clean = cleaner(settings, readProse);
+  const markTerms = termMarker(rules?.terms ?? [], keyOf);
+  const negations = negationKeys(rules?.negations ?? [], keyOf);
+  const phrases = settings.phrases.map((round) => indexPhrases(round, keyOf));
+
+  return function* (texts, limits, listener) {
+    const { scanned, lexicon } = yield* clean(texts, limits, listener);
     const lexed = { scanned, lexicon, languages: languagesOfDocuments(scanned, lexicon, settings), keyOf };
     markTerms(lexed);
     if (negations.size > 0) joinNegations(lexed, findNegated(lexed, rules!.negators), negations);

@@ -1,32 +1,112 @@
 // How a topic is put to a reader: its name, and the passages that are shown for it.
 import assert from "node:assert/strict";
-import { mine } from "../../mod.ts";
-import { chooseNames } from "../../topics/describe/names.ts";
+import { editModel, loadModel, mine, update } from "../../mod.ts";
+import { chooseNames } from "../../topics/describe/names/choose.ts";
+import { listsOf } from "../../topics/describe/names/terms.ts";
 import { mergeDown } from "../../topics/learn/refined/merging.ts";
 import { SUBJECTS } from "../support/inputs.ts";
 import { range } from "../support/numbers.ts";
 import { seeded } from "../support/random.ts";
 
-const candidates = (merits) => Object.entries(merits).map(([spelling, merit], word) => ({ word, spelling, merit }));
+const lists = (merits) => listsOf(Object.entries(merits).map(([spelling, merit]) => ({ spelling, merit })));
 
-Deno.test("a name is two or three terms that do not repeat each other, phrases first", () => {
+/** Rows that have a subject's phrase in one of some frames, and a few of its other words. */
+function tickets(subjects, count = 80, random = seeded(3)) {
+  const pick = (list) => list[Math.floor(random() * list.length)];
+  const frames = ["So, again: it is %.", "Why %?", "We had % here.", "It was % then.", "Now % is all."];
+  return subjects.flatMap(([phrase, others]) =>
+    range(count, () => `${pick(frames).replace("%", phrase)} ${range(3, () => pick(others.split(" "))).join(". ")}.`)
+  );
+}
+const TICKETS = [
+  ["waiting on hold", "phone agent music queue line operator minutes call callback ring"],
+  ["auto top-up", "balance wallet limit funds setting monthly amount switch threshold refill"],
+  ["Apple Pay", "watch device tap contactless terminal shop iphone checkout reader till"],
+];
+const namesOf = async (request) => (await mine({ backend: "cpu", ...request })).topics.map(({ name }) => name).sort();
+
+Deno.test("a topic is named by a whole phrase, as its documents spell it, in any order of them", async () => {
+  // There are more than the sample takes.
+  const documents = tickets(TICKETS, 700);
+  for (const order of [documents, documents.toReversed()]) {
+    assert.deepEqual(await namesOf({ documents: order, topics: 3 }), ["Apple Pay", "auto top-up", "waiting on hold"]);
+  }
+});
+
+Deno.test("a phrase in Chinese has no spaces", async () => {
+  const random = seeded(5);
+  const say = (words) => range(4, () => words[Math.floor(random() * words.length)]).join("。");
+  const documents = range(
+    160,
+    (at) =>
+      at % 2
+        ? `股票市场。${say("基金 银行 投资 上涨 利率 债券 期货 证券".split(" "))}。`
+        : `${say("足球 比赛 冠军 教练 球员 联赛 决赛 球队".split(" "))}。`,
+  );
+  const names = await namesOf({ documents, topics: 2, language: "zh" });
+  assert.ok(names.includes("股票市场"), names.join());
+});
+
+Deno.test("a topic with no phrase is named by two nouns, and not by its commonest verb", async () => {
+  const [, others] = TICKETS[0];
+  const documents = tickets([
+    ["the website. We crashed it", others],
+    ["the app. We crashed it", others],
+    ...TICKETS.slice(1),
+  ]);
+  const names = await namesOf({ documents, topics: 3 });
+  assert.ok(names.some((name) => /^(website and app|app and website)$/.test(name)), names.join());
+});
+
+Deno.test("no name has a phrase of a few documents, of a footer or a handle, or one of the user's stop words", async () => {
+  const rare = (
+    count,
+  ) => [...tickets(TICKETS.slice(1)), ...tickets([["hold", TICKETS[0][1]]], 9), ...tickets([TICKETS[0]], count)];
+  const waits = range(9, (at) => `Waiting, ${TICKETS[0][1].split(" ").slice(at, at + 2).join(", ")}.`);
+  const has = async (request, pattern) => (await namesOf({ topics: 3, ...request })).some((name) => pattern.test(name));
+  assert.equal(await has({ documents: [...rare(4), ...waits] }, /on hold/), false);
+  assert.equal(await has({ documents: [...rare(20), ...waits] }, /on hold/), true);
+
+  const footer =
+    "\nSent with care by the phone agent queue team, and meant only for the person to whom it is addressed.";
+  const documents = tickets([["hold", TICKETS[0][1]], ...TICKETS.slice(1)])
+    .map((text, at) => at < 80 ? `@phone_agent ${text}${footer}` : text);
+  assert.equal(await has({ documents }, /phone.agent|agent queue/), false);
+
+  const named = tickets([["waiting Smith hold", TICKETS[0][1]], ...TICKETS.slice(1)]);
+  assert.equal(await has({ documents: named }, /Smith/), true);
+  assert.equal(await has({ documents: named, stopwords: ["smith"], language: "en" }, /Smith/i), false);
+});
+
+Deno.test("an update names a new topic by its phrase, and leaves the other names", async () => {
+  const { model } = await mine({ documents: tickets(TICKETS.slice(1), 300), topics: 2, include: ["model"] });
+  const edited = editModel(model, { rename: { 0: "Mine" } });
+  const result = await update({ model: edited, documents: tickets(TICKETS, 60, seeded(9)) });
+  const names = [...edited.names, "waiting on hold"];
+  assert.deepEqual([result.topics.map(({ name }) => name), loadModel(result.model).names], [names, names]);
+});
+
+Deno.test("with no text, a name is two or three terms that do not repeat each other", async () => {
   for (
     const [merits, name] of [
-      [{ wifi: 10, working: 6, "stopped working": 4, router: 1 }, "stopped working, wifi"],
+      [{ wifi: 10, "stopped working": 7, working: 6, authentication: 1 }, "wifi, stopped working"],
       [{ economy: 9, economic: 8, growth: 7, bank: 6, rate: 5 }, "economy, growth, bank"],
       [{ 股票: 5, 股票市场: 4, 基金: 3 }, "股票, 基金"],
       [{ alone: 1 }, "alone"],
-      [{}, "anchor"],
     ]
-  ) assert.deepEqual(chooseNames([candidates(merits)], ["anchor"], new Set()), [name]);
+  ) assert.equal(lists(merits)[0].name, name);
+  const documents = tickets(TICKETS).map((text) => ({ tokens: text.toLowerCase().match(/[a-z]{4,}/g) }));
+  for (const name of await namesOf({ documents, topics: 3 })) assert.match(name, /^\w+(, \w+){1,2}$/);
 });
 
-Deno.test("no two topics have one name", () => {
-  const rivals = candidates({ cat: 2, dog: 1 });
-  assert.deepEqual(chooseNames([rivals, rivals, rivals], ["cat", "dog", "pet"], new Set(["pet"])), [
+Deno.test("no two topics have one name, and the better claim gets it", () => {
+  const rivals = lists({ cat: 2, dog: 1 });
+  const names = (...given) => chooseNames(...given).map(({ name }) => name);
+  assert.deepEqual(names([rivals, rivals, rivals], ["Dog"]), ["cat, dog", "cat", "cat, dog (2)"]);
+  const rate = (name, score) => ({ name, words: ["exchange rate"], score });
+  assert.deepEqual(names([[rate("exchange rate", 1), ...rivals], [rate("exchange rates", 2)]], []), [
     "cat, dog",
-    "dog",
-    "pet (2)",
+    "exchange rates",
   ]);
 });
 

@@ -24,17 +24,25 @@ export const DESCRIPTION = {
 
 /** How a topic is named. */
 export const NAMES = {
-  /** One term is often too wide, and more than three are a list. */
-  fewestTerms: 2,
-  mostTerms: 3,
-  /** A third term must keep the name within this many characters, so that it fits a table or a chart. */
-  length: 36,
-  /** It must also have this share of the first term's merit, or it would only blur the name. */
-  leastMerit: 0.2,
-  /** A phrase says more than a word that is as frequent. */
-  phraseBonus: 2,
+  /** Phrases are sought in the first characters of some documents: so many known words in all, and for one topic. */
+  sample: { words: 40_000, topicWords: 2000, opening: 600, openingWords: 60 },
+  /** A phrase that fewer documents have would give away their text. */
+  fewestDocuments: 5,
+  mostWords: 4,
   /** What is left of the merit of a word such as "year" or "people". */
   vagueness: 0.2,
+  /** Factors of the score: for a phrase, for each function word in it, and for two terms that "and" joins. */
+  phraseBonus: 2.1,
+  link: 0.92,
+  pair: 0.66,
+  /** A plural is shown if it is this common beside its singular. */
+  plural: 0.1,
+  /** So many of a topic's terms are tried in pairs, and so many names are kept in case the best are taken. */
+  paired: 8,
+  candidates: 16,
+  /** Below this score, a list of terms is the better name. A third term must keep it within this many characters. */
+  leastScore: 0.4,
+  length: 36,
 };
 
 /** How the passage that is shown of a typical document is chosen. */

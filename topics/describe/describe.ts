@@ -23,12 +23,15 @@ import type { MatchedCollection } from "../tag/matched_collection.ts";
 import { PreparedModel } from "../tag/prepared_model.ts";
 import { scoreSample } from "../tag/trust/sample.ts";
 import { DESCRIPTION } from "./constants.ts";
-import { describeTopics, originOf, rankTopics } from "./topics.ts";
+import type { Term } from "./names/terms.ts";
+import { describeTopics, rankTopics } from "./topics.ts";
 
 /** A model and its topics, before its documents have been gone over. */
 export interface Draft {
   prepared: PreparedModel;
   topics: Topic[];
+  /** For the topics whose names are still to be sought in the text. */
+  terms?: Term[][];
   /** Absent for a co-occurrence matrix. */
   collection?: MatchedCollection;
   /** Whether the collection lacks some of the request's rows, which are to be tagged all the same. */
@@ -65,14 +68,14 @@ export function describeFit(
   warnings.push(...unsettledWarnings(state));
 
   const ranked = rankTopics(state);
-  const topics = describeTopics(ranked, dataset, options.words ?? DEFAULT_WORDS);
+  const { topics, origins, terms } = describeTopics(ranked, dataset, options.words ?? DEFAULT_WORDS);
   ranked.stability?.forEach((stability, id) => topics[id].stability = stability);
   warnings.push(...functionWordWarnings(topics, text?.report));
   const words = restoreWordOrder(ranked.wordTopic, vocabulary, dataset.collection?.firstSeen);
   const model = modelFromCounts(ranked, {
     method,
     names: topics.map(({ name }) => name),
-    origins: topics.map(originOf),
+    origins,
     vocabulary: words.map((word) => vocabulary[word]),
     text: text?.settings ?? null,
     meaning: dataset.meaning,
@@ -93,6 +96,7 @@ export function describeFit(
   return {
     prepared,
     topics,
+    terms,
     collection,
     wordTopic: ranked.wordTopic,
     ...dataset.collection && {

@@ -5,13 +5,13 @@ import { isLandmark } from "../dataset/landmark_words.ts";
 import { type CountedTopics, topicsFromCounts, type WordMatrix } from "../learn/recovery.ts";
 import { type FitState, reorderTopics, type SeededTopic } from "../learn/state.ts";
 import type { Origin } from "../model/topic_model.ts";
-import { DESCRIPTION, NAMES } from "./constants.ts";
+import { DESCRIPTION } from "./constants.ts";
 import type { Topic, WeightedWord } from "../result.ts";
 import { coherences } from "./coherence.ts";
-import { chooseNames } from "./names.ts";
+import { chooseNames } from "./names/choose.ts";
+import { listsOf, type Term, toTerm } from "./names/terms.ts";
 import { rankWords } from "./rankings.ts";
 import { isPresent, listedWords, withoutLandmarks } from "./shown_words.ts";
-import { isVague } from "./vague_words.ts";
 
 /** A fit's topics as probabilities, in the order in which they are shown. */
 export interface RankedTopics extends CountedTopics {
@@ -49,12 +49,15 @@ export interface Wording {
   coherencesOf?(lists: number[][]): number[];
 }
 
-export function originOf({ anchor, anchorScore, coherence, seeds }: Topic): Origin {
-  return { anchor, anchorScore, coherence, ...seeds && { seeds } };
+export interface Described {
+  topics: Topic[];
+  origins: Origin[];
+  /** By topic, what to name it by; none where its name was settled. Until text gives a better name, it is a list of them. */
+  terms: Term[][];
 }
 
 /** Turns a fit's numbers into topics to read, with `shown` words each. */
-export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: number): Topic[] {
+export function describeTopics(ranked: RankedTopics, dataset: Dataset, shown: number): Described {
   const { vocabulary, counts, statistics, text, size, beforeTrimming = size } = dataset;
   const settled = ranked.anchors.map((anchor, topic): Settled => {
     const { name, words } = ranked.seeded[topic] ?? {};
@@ -76,7 +79,7 @@ export function describeWords(
   settled: Settled[],
   shown: number,
   { vocabulary, isText, df, forms: formsOf, coherencesOf }: Wording,
-): Topic[] {
+): Described {
   const ranked = withoutLandmarks(given, vocabulary);
   const { prevalence, wordTopic } = ranked;
   const weightOf = (topic: number, word: number): number => wordTopic.values[word * wordTopic.cols + topic];
@@ -95,23 +98,33 @@ export function describeWords(
   );
   const scores = coherencesOf?.(present.map((words) => words.slice(0, DESCRIPTION.coherenceWords)));
 
-  const candidates = present.map((words, topic) =>
-    words.slice(0, DESCRIPTION.nameCandidates).map((word) => ({
-      spelling: vocabulary[word],
-      merit: Math.sqrt((df ?? probabilities)[word] * probabilities[word]) * belonging(topic, word) ** 2 *
-        (isVague(vocabulary[word]) ? NAMES.vagueness : 1),
-    }))
-  );
-  const taken = new Set(settled.map(({ name }) => name?.toLowerCase()));
-  const free = candidates.map((rivals, topic) =>
-    settled[topic].name ? [] : rivals.filter(({ spelling }) => !taken.has(spelling.toLowerCase()))
-  );
   const anchors = settled.map(({ anchor = "" }, topic) =>
     vocabulary.includes(anchor) && !isLandmark(anchor) ? anchor : vocabulary[distinctive[topic][0]]
   );
-  const names = chooseNames(free, anchors, taken, settled.map(({ name }) => name));
+  const terms = present.map((words, topic) =>
+    settled[topic].name ? [] : words.slice(0, DESCRIPTION.nameCandidates).map((word) => {
+      const merit = Math.sqrt((df ?? probabilities)[word] * probabilities[word]) * belonging(topic, word) ** 2;
+      return toTerm(vocabulary[word], merit, formsOf?.get(vocabulary[word]));
+    })
+  );
+  const namings = chooseNames(
+    settled.map(({ name }, id) =>
+      name ? [] : [...listsOf(terms[id]), { name: anchors[id], words: [anchors[id]], score: 0 }]
+    ),
+    settled.flatMap(({ name }) => name ?? []),
+  );
+  const origins = settled.map(({ seeds, anchorScore = 0, coherence, naming: kept }, id): Origin => {
+    const naming = namings[id] ?? kept;
+    return {
+      anchor: anchors[id],
+      anchorScore,
+      coherence: coherence ?? scores?.[id] ?? null,
+      ...seeds && { seeds },
+      ...naming && { naming },
+    };
+  });
 
-  return settled.map(({ seeds, anchorScore = 0, coherence }, id) => {
+  const topics = origins.map(({ seeds, anchor, anchorScore, coherence, naming }, id) => {
     const spell = (words: number[]): WeightedWord[] =>
       words.slice(0, shown).map((word) => {
         const forms = formsOf?.get(vocabulary[word]);
@@ -119,14 +132,15 @@ export function describeWords(
       });
     return {
       id,
-      name: names[id],
+      name: settled[id].name || naming!.name,
       ...seeds && { seeds },
-      anchor: anchors[id],
+      anchor,
       anchorScore,
       prevalence: prevalence[id],
-      coherence: coherence ?? scores?.[id] ?? null,
+      coherence,
       words: spell(likeliest[id]),
       distinctiveWords: spell(distinctive[id]),
     };
   });
+  return { topics, origins, terms };
 }

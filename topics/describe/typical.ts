@@ -18,6 +18,9 @@ interface Candidate {
   opening: string;
 }
 
+/** Is told how many of the `length` words of a document vote for each topic. */
+export type OnVotes = (document: number, votes: Float64Array, length: number) => void;
+
 /** The topics, each with the documents that are most clearly about it, by falling share. No text is listed twice. */
 export async function withTypicalDocuments(
   topics: Topic[],
@@ -25,11 +28,12 @@ export async function withTypicalDocuments(
   collection: MatchedCollection,
   { runtime, phases }: Context,
   meanLength: number = collection.countTokens().known / collection.length,
+  onVotes?: OnVotes,
 ): Promise<Topic[]> {
   const { model } = prepared;
   const { readProse } = await loadTools(model.text, collection.documents);
   const doubt = DESCRIPTION.doubt * meanLength;
-  const lists = shortlist(model, collection, doubt);
+  const lists = shortlist(model, collection, doubt, onVotes);
   // In their order, so that each shard is read once.
   const chosen = [...new Set(lists.flat().map(({ document }) => document))].sort((a, b) => a - b);
   const shares = new Map<number, number[]>();
@@ -77,7 +81,7 @@ function bestPart(
   return [Math.max(best - 1, 0) / votes.length, Math.min(best + 2, votes.length) / votes.length];
 }
 
-function shortlist(model: TopicModel, collection: MatchedCollection, doubt: number): Candidate[][] {
+function shortlist(model: TopicModel, collection: MatchedCollection, doubt: number, onVotes?: OnVotes): Candidate[][] {
   const { offsets, indices, values } = belongings(model);
   const lists = model.names.map((): Candidate[] => []);
   const votes = new Float64Array(lists.length);
@@ -94,6 +98,7 @@ function shortlist(model: TopicModel, collection: MatchedCollection, doubt: numb
     tally[0] = 0;
     collection.eachWord(document, addVotes);
     const length = tally[0];
+    onVotes?.(document, votes, length);
     for (let topic = 0; topic < votes.length; topic++) {
       const vote = votes[topic] / (length + doubt);
       if (vote <= bars[topic]) continue;

@@ -15,14 +15,14 @@ type Fields = Omit<TopicModel, keyof Mixture | "history" | "parts"> & {
  */
 export function modelFromCounts(
   { wordTopic: { cols, values }, prevalence, tokens, smoothing }: CountedTopics,
-  { method, names, isNamed, origins, vocabulary, text, meaning, history }: Fields,
+  { method, names, origins, vocabulary, text, meaning, history }: Fields,
   owners: readonly number[] = [],
 ): TopicModel {
   const prior = Array<number>(cols).fill(DOCUMENT_PRIOR / cols);
   const mixture = { prevalence: [...prevalence], prior, weights: new Float32Array(values) };
   const topics = prior.map((_, part) => owners[part] ?? part - (cols - names.length));
   return {
-    ...{ method, names, ...isNamed && { isNamed }, origins, vocabulary, text, ...meaning && { meaning } },
+    ...{ method, names, origins, vocabulary, text, ...meaning && { meaning } },
     ...joinParts({ ...mixture, topics }),
     history: history ? { ...history, tokens, smoothing } : estimateHistory(mixture),
   };

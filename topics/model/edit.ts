@@ -33,24 +33,21 @@ export function editModel(given: TopicModel | Uint8Array | string, edits: ModelE
   const ids = idsAfter(edits.merge ?? [], model.names.length);
   const isKept = (_: unknown, topic: number): boolean => ids.indexOf(ids[topic]) === topic;
   const [names, origins] = [model.names.filter(isKept), model.origins.filter(isKept)];
-  for (const [topic, name] of newNames(edits.rename ?? {}, ids, names)) names[topic] = name;
+  for (const [topic, name] of newNames(edits.rename ?? {}, ids, names)) {
+    const { naming: _, ...origin } = origins[topic];
+    [names[topic], origins[topic]] = [name, origin];
+  }
   const parts = partsOf(given);
   const mixture = joinParts({ ...parts, topics: parts.topics.map((topic) => ids[topic]) });
-  const isNamed = model.isNamed || Object.keys(edits.rename ?? {}).length > 0;
   const { tally } = model.history;
   const history = { ...model.history, ...tally && { tally: { ...tally, topics: [...sumByTopic(ids, tally.topics)] } } };
-  return { ...model, ...mixture, names, origins, history, ...isNamed && { isNamed } };
+  return { ...model, ...mixture, names, origins, history };
 }
 
-/**
- * Whether a new fit would lose names or merges. Kedge's own names are lists of the model's words, which tells them from
- * those of seeds or of a program. A fit that `hasSeeds` names its seeded topics again.
- */
-export function hasUsersWork({ isNamed, parts, names, origins, vocabulary }: TopicModel, hasSeeds = false): boolean {
-  const words = new Set(vocabulary);
-  const isOwn = (name: string): boolean =>
-    name.replace(/(?: \(\d+\))+$/, "").split(", ").every((term) => words.has(term));
-  return Boolean(isNamed || parts) || !names.every((name, topic) => isOwn(name) || (hasSeeds && origins[topic].seeds));
+/** Whether a new fit would lose names or merges. A fit that `hasSeeds` names its seeded topics again. */
+export function hasUsersWork({ parts, names, origins }: TopicModel, hasSeeds = false): boolean {
+  return Boolean(parts) ||
+    origins.some(({ naming, seeds }, topic) => naming?.name !== names[topic] && !(hasSeeds && seeds));
 }
 
 function checkId(id: number | string, topics: number, edit: keyof ModelEdits): number {

@@ -35,10 +35,10 @@ export function encodeModel(model: TopicModel): Uint8Array<ArrayBuffer> {
 
 /** Where topics have been merged, a file has the numbers of their parts. */
 function headerOf(model: TopicModel): object {
-  const { method, names, isNamed, origins, parts, text, meaning, vocabulary, history } = model;
+  const { method, names, origins, parts, text, meaning, vocabulary, history } = model;
   const { prevalence, prior } = parts ?? model;
   const rest = { text: byKey(text), meaning: byKey(meaning), vocabulary, history: byKey(history) };
-  return { method, names, isNamed, origins, parts: parts?.topics, prevalence, prior, ...rest };
+  return { method, names, origins, parts: parts?.topics, prevalence, prior, ...rest };
 }
 
 /** So that equal models are equal bytes, however they were made. */
@@ -96,19 +96,25 @@ export function decodeModel(file: Uint8Array | string, limits: Limits, source = 
   }
   if ((end - start) % Float32Array.BYTES_PER_ELEMENT !== 0) throw damaged("its last weight is not whole");
   const weights = new Float32Array(new Uint8Array(bytes.subarray(start, end)).buffer);
-  return toModel(Number(version) < 4 ? withoutLabels(fields) : fields, weights, limits, damaged);
+  if (Number(version) === VERSION || !isObject(fields)) return toModel(fields, weights, limits, damaged);
+  return withNamings(toModel({ names: fields.labels, ...fields }, weights, limits, damaged), fields);
 }
 
 /**
- * Up to version 3, each topic had a one-word label beside its name, and in version 1 in place of it. Those versions did
- * not always say that a person had named a topic, but a name of one word that is not the label is a person's.
+ * Up to version 3, each topic had a one-word label beside its name, and in version 1 in place of it. A name of Kedge's
+ * own was the label or a list of the model's words, in a model that did not say that it `isNamed`.
  */
-function withoutLabels(header: unknown): unknown {
-  if (!isObject(header) || !Array.isArray(header.labels)) return header;
-  const { labels, names = labels } = header;
-  const isNamed = Array.isArray(names) &&
-    names.some((name, topic) => name !== labels[topic] && !/, | \(\d+\)$/.test(name));
-  return { ...isNamed && { isNamed }, ...header, names };
+function withNamings(model: TopicModel, { labels, isNamed }: Record<string, unknown>): TopicModel {
+  const known = new Set(model.vocabulary);
+  const origins = model.names.map((name, topic) => {
+    const words = name.replace(/(?: \(\d+\))+$/, "").split(", ");
+    const isOwn = words[0] !== name || !Array.isArray(labels) || name === labels[topic];
+    return {
+      ...model.origins[topic],
+      ...!isNamed && isOwn && words.every((word) => known.has(word)) && { naming: { name, words } },
+    };
+  });
+  return { ...model, origins };
 }
 
 /** Checks a header against its weights. Versions 1 and 2 have no origins and no history, and nor need a program's model. */
@@ -117,12 +123,11 @@ function toModel(fields: unknown, weights: Float32Array, limits: Limits, refuse:
   if (error) throw refuse(`it has a wrong or missing ${error.issues[0].path.join(".") || "header"}`);
   const mismatch = findMismatch(header, weights);
   if (mismatch) throw refuse(mismatch);
-  const { parts, prevalence, prior, isNamed, ...rest } = header;
+  const { parts, prevalence, prior, ...rest } = header;
   checkLimit(prior.length, limits.topics, "topics in the model");
   checkLimit(header.vocabulary.length, limits.words, "words in the model");
   return {
     ...rest,
-    ...isNamed && { isNamed },
     ...joinParts({ topics: parts ?? [...prior.keys()], prevalence, prior, weights }),
     origins: header.origins ??
       header.names.map((name) => ({ anchor: name.split(", ")[0], anchorScore: 0, coherence: null })),

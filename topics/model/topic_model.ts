@@ -57,12 +57,20 @@ export function wordOptionsOf(options: FitOptions): WordOptions {
   return Object.fromEntries(WORD_OPTIONS.flatMap((name) => options[name] === undefined ? [] : [[name, options[name]]]));
 }
 
+/** A name that Kedge made, and the model's words that are in it. */
+export interface Naming {
+  name: string;
+  words: string[];
+}
+
 /** What was said of a topic when it was found. */
 export interface Origin {
   anchor: string;
   anchorScore: number;
   coherence: number | null;
   seeds?: string[];
+  /** Any other name that the topic has is the user's. */
+  naming?: Naming;
 }
 
 /** Topics that can be kept, and applied to new documents. */
@@ -70,8 +78,6 @@ export interface TopicModel extends Mixture {
   method: string;
   /** By topic number. */
   names: string[];
-  /** Whether a person has renamed any topic. */
-  isNamed?: boolean;
   origins: Origin[];
   vocabulary: string[];
   /** Null for a model that was fitted to no text. */

@@ -54,12 +54,12 @@ const originSchema = z.object({
   anchorScore: z.number(),
   coherence: z.nullable(z.number()),
   seeds: z.optional(strings),
+  naming: z.optional(z.object({ name: z.string(), words: strings })),
 });
 
 export const headerSchema = z.object({
   method: z.string(),
   names: strings.check(z.minLength(1), z.maxLength(HIGHEST_LIMITS.topics)),
-  isNamed: z.optional(z.boolean()),
   origins: z.optional(listOf(originSchema, "origins")),
   parts: z.optional(listOf(z.int().check(z.gte(0)), "topics").check(z.maxLength(HIGHEST_LIMITS.topics))),
   prevalence: listOf(z.number().check(z.gte(0), z.lte(1)), "shares"),

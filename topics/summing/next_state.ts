@@ -2,7 +2,7 @@
 import { KedgeError } from "../../core/errors.ts";
 import type { Limits } from "../../core/limits.ts";
 import { columnSums, normalize, rowOf, zeros } from "../../solvers/matrix/dense.ts";
-import { settledIn, wordingOf } from "../describe/inferred.ts";
+import { namesThatHold, wordingOf } from "../describe/inferred.ts";
 import { describeWords } from "../describe/topics.ts";
 import { topicsFromCounts } from "../learn/recovery.ts";
 import { modelFromCounts } from "../model/counts.ts";
@@ -14,7 +14,7 @@ import { type NewWord, PARTS, type PassSums } from "./sums.ts";
 /** A new word must be in so many of the documents searched, and in this share of them. The vocabulary grows to this size. */
 const NEW_WORDS = { fewestDocuments: 5, leastShare: 1e-5, vocabulary: 100_000 };
 
-/** With `isRenamed`, the topics that have no seeds are named again, after the words that they have now. */
+/** With `isRenamed`, a topic whose name no longer fits is named by the words that it has now. */
 export function nextState(model: TopicModel, sums: PassSums, limits: Limits, isRenamed: boolean): TopicModel {
   if (!sums.spread.some((documents) => documents > 0)) {
     throw new KedgeError(
@@ -67,7 +67,6 @@ function admitted({ vocabulary, history }: TopicModel, sums: PassSums, limits: L
 }
 
 function renamed(model: TopicModel): TopicModel {
-  const settled = settledIn(model).map(({ name, ...rest }) => rest.seeds ? { name, ...rest } : rest);
-  const topics = describeWords(wordMatrixOf(model), settled, DEFAULT_WORDS, wordingOf(model));
-  return { ...model, names: topics.map(({ name }) => name) };
+  const { topics, origins } = describeWords(wordMatrixOf(model), namesThatHold(model), DEFAULT_WORDS, wordingOf(model));
+  return { ...model, names: topics.map(({ name }) => name), origins };
 }

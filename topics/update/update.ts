@@ -1,19 +1,18 @@
 // A model learns from new documents alone: its counts stand in for the old ones.
-import { rowOf, sum } from "../../solvers/matrix/dense.ts";
+import { sum } from "../../solvers/matrix/dense.ts";
 import { planAnalyses, withMetadata } from "../ask/analyses.ts";
 import type { Context } from "../context.ts";
 import { idWarnings } from "../dataset/collection.ts";
 import { isLandmark } from "../dataset/landmark_words.ts";
 import { type Draft, unsettledWarnings } from "../describe/describe.ts";
-import { settledIn, wordingOf } from "../describe/inferred.ts";
-import { describeWords, originOf, type Settled } from "../describe/topics.ts";
+import { namesThatHold, settledIn, wordingOf } from "../describe/inferred.ts";
+import { describeWords } from "../describe/topics.ts";
 import { type Extras, type Finished, finishResult } from "../finish.ts";
-import type { Learned } from "../learn/incremental/learn.ts";
 import { topicsFromCounts } from "../learn/recovery.ts";
 import { modelFromCounts } from "../model/counts.ts";
 import { rememberRows, type Rows } from "../model/known_rows.ts";
 import { openModel } from "../model/model_file.ts";
-import { mainTopic, partsOf, sumByTopic, type TopicModel, wordMatrixOf, wordOptionsOf } from "../model/topic_model.ts";
+import { partsOf, sumByTopic, type TopicModel, wordMatrixOf, wordOptionsOf } from "../model/topic_model.ts";
 import { DEFAULT_WORDS } from "../request/options.ts";
 import type { Changes } from "../result.ts";
 import { PreparedModel } from "../tag/prepared_model.ts";
@@ -52,7 +51,7 @@ function keepModel(model: TopicModel, { words = DEFAULT_WORDS }: UpdateRequest, 
   const changes = { known, newTopics: [], renamed: [], grew: [], faded: [], newWords: [] };
   return {
     prepared: new PreparedModel(model),
-    topics: describeWords(ranked, settledIn(model), words, wordingOf(model)).map((topic) => ({
+    topics: describeWords(ranked, settledIn(model), words, wordingOf(model)).topics.map((topic) => ({
       ...topic,
       isNew: false,
     })),
@@ -79,7 +78,6 @@ async function learnRows(
   const [{ vocabulary }, { flows, surges, spread, sketch, sizes, gains }] = [batch, learned];
   context.warnings.push(...unsettledWarnings(learned));
 
-  const settled = flows ? namesThatHold(before, learned) : settledIn(before);
   const names = Array.from({ length: before.names.length + gains.length - owners.length }, () => "");
   const unnamed = modelFromCounts(
     topicsFromCounts(learned.counts, learned.smoothing),
@@ -98,11 +96,21 @@ async function learnRows(
     (_, col) => Math.max(reading.known[col], batch.numbers[col]),
   );
   const ranked = wordMatrixOf(unnamed);
-  const topics = describeWords(ranked, names.map((_, id) => settled[id] ?? {}), request.words ?? DEFAULT_WORDS, {
-    ...wordingOf(unnamed, collection),
-    forms: reading.text?.forms,
-  }).map((topic) => ({ ...topic, isNew: topic.id >= settled.length }));
-  const model = { ...unnamed, names: topics.map(({ name }) => name), origins: topics.map(originOf) };
+  // Topics that were found anew keep only their names, and only those that still fit.
+  const settled = flows
+    ? namesThatHold(before, unnamed).map(({ name, naming }) => ({ name, naming }))
+    : settledIn(before);
+  const { origins, terms, ...described } = describeWords(
+    ranked,
+    names.map((_, id) => settled[id] ?? {}),
+    request.words ?? DEFAULT_WORDS,
+    {
+      ...wordingOf(unnamed, collection),
+      forms: reading.text?.forms,
+    },
+  );
+  const topics = described.topics.map((topic) => ({ ...topic, isNew: topic.id >= settled.length }));
+  const model = { ...unnamed, names: topics.map(({ name }) => name), origins };
   const prepared = new PreparedModel(model);
 
   const news = (word: number): number => batch.df[word] * surges.excess[word];
@@ -113,6 +121,7 @@ async function learnRows(
   return {
     prepared,
     topics,
+    terms,
     collection,
     wordTopic: ranked.wordTopic,
     meanLength: sum(batch.tf) / batch.counts.rows,
@@ -145,13 +154,4 @@ async function learnRows(
     },
     diagnostics: { method: model.method, ...learned.diagnostics, ...reading.text && { text: reading.text.report } },
   };
-}
-
-/** Once the anchors have been picked again, a topic keeps its name only if at least half of its terms are still its own. */
-function namesThatHold({ names, vocabulary }: TopicModel, { counts }: Learned): Settled[] {
-  return names.map((name, topic) => {
-    const terms = name.replace(/(?: \(\d+\))+$/, "").split(", ");
-    const own = terms.filter((term) => mainTopic(rowOf(counts, vocabulary.indexOf(term))) === topic);
-    return 2 * own.length >= terms.length ? { name } : {};
-  });
 }

@@ -81,7 +81,7 @@ export class State {
 
   /** The model, under the names that the topics have now. */
   get namedModel(): TopicModel {
-    return { ...this.#saved, names: this.names, ...this.#renamed.size > 0 && { isNamed: true } };
+    return { ...this.#saved, names: this.names };
   }
 
   /** The result, under those names. */

@@ -2,9 +2,10 @@
 export const ENGLISH: Record<string, string> = {
   determiners: `a all an another any both each either enough every few fewer least less many more most much neither no
     none other others own same several some such that the these this those`,
-  pronouns: `anybody anyone anything everybody everyone everything he her hers herself him himself his i it its itself
-    me mine my myself nobody nothing one ones our ours ourselves she somebody someone something their theirs them
-    themselves they us we what whatever which whichever who whoever whom whose you your yours yourself yourselves`,
+  possessives: `his its my our their your`,
+  pronouns: `anybody anyone anything everybody everyone everything he her hers herself him himself i it itself me mine
+    myself nobody nothing one ones ours ourselves she somebody someone something theirs them themselves they us we what
+    whatever which whichever who whoever whom whose you yours yourself yourselves`,
   prepositions: `about above across after against along amid among amongst around as at before behind below beneath
     beside besides between beyond by despite down during except for from in inside into like near of off on onto out
     outside over per since through throughout till to toward towards under unlike until unto up upon via with within

@@ -52,6 +52,11 @@ export function functionWords(language: string): readonly string[] {
   return words;
 }
 
+/** Some classes of them, such as "determiners". A published list has no classes. */
+export function functionWordsOfClass(language: string, classes: string[]): string[] {
+  return classes.flatMap((name) => OWN[language]?.[name] ? wordsIn(OWN[language][name], language) : []);
+}
+
 /** Those of a language's function words that are among some `words`. */
 export function functionWordsAmong(language: string, words: { has(word: string): boolean }): string[] {
   if (!OWN[language] && !isPublishedAmong(language, words)) return [];

@@ -1,0 +1,47 @@
+import { hashRuns, scramble } from "../../../corpus/text/repeats/hashing.ts";
+import { mainTopic, type TopicModel } from "../../model/topic_model.ts";
+import type { MatchedCollection } from "../../tag/matched_collection.ts";
+import { NAMES } from "../constants.ts";
+import type { OnVotes } from "../typical.ts";
+
+export interface Drawn {
+  document: number;
+  topic: number;
+  /** In known words. */
+  length: number;
+}
+
+/**
+ * Draws some documents of each topic, and gives them rising. They are drawn by a hash of their words, so that their order
+ * does not matter, and of those that have the same words only one is.
+ */
+export function startSample(model: TopicModel, collection: MatchedCollection): { onVotes: OnVotes; finish(): Drawn[] } {
+  const [hashes, topics] = [hashRuns(model.vocabulary), model.names.length];
+  const budget = Math.min(NAMES.sample.topicWords, NAMES.sample.words / topics);
+  const drawn = model.names.map(() => new Map<number, Drawn>());
+  const hash = new Uint32Array(1);
+  const addWord = (word: number, count: number): void => void (hash[0] += scramble(hashes[word] + count));
+  const onVotes: OnVotes = (document, votes, length) => {
+    hash[0] = 0;
+    collection.eachWord(document, addWord);
+    // V8 keeps numbers of this size unboxed.
+    hash[0] >>>= 2;
+    // One document for each word of the budget leaves enough for the small topics too.
+    if (hash[0] / 2 ** 30 > topics * budget / collection.length || !collection.documents!.isText(document)) return;
+    const topic = mainTopic(votes);
+    const twin = drawn[topic].get(hash[0]);
+    if (votes[topic] === 0 || (twin && collection.text(twin.document)! <= collection.text(document)!)) return;
+    drawn[topic].set(hash[0], { document, topic, length });
+  };
+  const firstOf = (own: Map<number, Drawn>): Drawn[] => {
+    const first: Drawn[] = [];
+    let words = 0;
+    for (const key of Uint32Array.from(own.keys()).sort()) {
+      if (words >= budget) break;
+      first.push(own.get(key)!);
+      words += Math.min(own.get(key)!.length, NAMES.sample.openingWords);
+    }
+    return first;
+  };
+  return { onVotes, finish: () => drawn.flatMap(firstOf).sort((a, b) => a.document - b.document) };
+}
