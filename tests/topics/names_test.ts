@@ -7,6 +7,7 @@ import { mergeDown } from "../../topics/learn/refined/merging.ts";
 import { SUBJECTS } from "../support/inputs.ts";
 import { range } from "../support/numbers.ts";
 import { seeded } from "../support/random.ts";
+import { mineFully } from "../support/runtime.ts";
 
 const lists = (merits) => listsOf(Object.entries(merits).map(([spelling, merit]) => ({ spelling, merit })));
 
@@ -84,6 +85,30 @@ Deno.test("an update names a new topic by its phrase, and leaves the other names
   const result = await update({ model: edited, documents: tickets(TICKETS, 60, seeded(9)) });
   const names = [...edited.names, "waiting on hold"];
   assert.deepEqual([result.topics.map(({ name }) => name), loadModel(result.model).names], [names, names]);
+});
+
+Deno.test("with an encoder, a rarer phrase that means what the topic does beats a commoner one that does not", async () => {
+  const documents = [
+    ...tickets([["reference number", TICKETS[0][1]]], 50),
+    ...tickets([[`reference number. It is ${TICKETS[0][0]}`, TICKETS[0][1]]], 30),
+    ...tickets(TICKETS.slice(1)),
+  ];
+  // An axis for each subject, and one for all other words.
+  const axisOf = (word) => TICKETS.findIndex((subject) => subject.join(" ").toLowerCase().split(/\W/).includes(word));
+  const vectorOf = (text) => {
+    const vector = [0, 0, 0, 1];
+    for (const word of text.toLowerCase().match(/\w{3,}/g) ?? []) {
+      vector[(axisOf(word) + 4) % 4] += axisOf(word) < 0 ? 0.1 : 1;
+    }
+    return vector.map((value) => value / Math.hypot(...vector));
+  };
+  const encode = (texts) => Promise.resolve(Float32Array.from(texts.flatMap(vectorOf)));
+  const openEncoder = () => Promise.resolve({ name: "axes", revision: "1", dimensions: 4, encode });
+  const namesBy = async (request) =>
+    (await mineFully({ topics: 3, backend: "cpu", ...request }, { openEncoder })).model.names.sort();
+  const withVectors = documents.map((text) => ({ text, vector: vectorOf(text) }));
+  assert.deepEqual(await namesBy({ documents: withVectors }), ["Apple Pay", "auto top-up", "reference number"]);
+  assert.deepEqual(await namesBy({ documents, meaning: true }), ["Apple Pay", "auto top-up", "waiting on hold"]);
 });
 
 Deno.test("with no text, a name is two or three terms that do not repeat each other", async () => {

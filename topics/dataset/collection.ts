@@ -1,3 +1,4 @@
+import type { Encoder } from "../../core/encoder.ts";
 import { describe, KedgeError, plural, type Warning } from "../../core/errors.ts";
 import type { Resources } from "../../core/resources.ts";
 import type { BagsOfWords } from "../../corpus/corpus.ts";
@@ -27,6 +28,8 @@ export interface Collection {
   documents?: Documents;
   /** By document, where the counts have landmarks too. */
   vectors?: Vector[];
+  /** The open encoder that makes such vectors, if there is one. */
+  encoder?: Encoder;
 }
 
 export function collectCounts({ counts, vocabulary, ids }: MineRequest, { limits, shardSize }: Resources): Collection {

@@ -98,7 +98,11 @@ export async function withMeaning(
       ...await placeLandmarks(sample, topics!, backend, meaning),
     };
     const counted = await countUses(heard, vectors, placed, backend, context, onProgress);
-    return { collection: counted, meaning: placed, encoder: encoder || undefined };
+    return {
+      collection: { ...counted, encoder: encoder || undefined },
+      meaning: placed,
+      encoder: encoder || undefined,
+    };
   });
 }
 

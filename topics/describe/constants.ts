@@ -31,14 +31,15 @@ export const NAMES = {
   mostWords: 4,
   /** What is left of the merit of a word such as "year" or "people". */
   vagueness: 0.2,
-  /** Factors of the score: for a phrase, for each function word in it, and for two terms that "and" joins. */
-  phraseBonus: 2.1,
-  link: 0.92,
-  pair: 0.66,
+  /** Factors for a phrase and for each function word or vague word in it, and the exponents of the rest of its score. */
+  phrase: { bonus: 2.1, filler: 0.92, common: 0.18, own: 0.3, length: -0.1, noun: 0.4 },
+  /** So many terms are tried in pairs. The second loses up to a `shared` part of its score. */
+  pair: { terms: 8, factor: 0.66, shared: 0.4 },
+  /** So many phrases are encoded, in all and for a topic. A cosine's `weight` in the log of the score, and a rival's part in it. */
+  meaning: { phrases: 600, fewest: 12, weight: 4, rival: 0.4 },
   /** A plural is shown if it is this common beside its singular. */
   plural: 0.1,
-  /** So many of a topic's terms are tried in pairs, and so many names are kept in case the best are taken. */
-  paired: 8,
+  /** So many names are kept, in case the best are taken. */
   candidates: 16,
   /** Below this score, a list of terms is the better name. A third term must keep it within this many characters. */
   leastScore: 0.4,

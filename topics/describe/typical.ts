@@ -18,8 +18,8 @@ interface Candidate {
   opening: string;
 }
 
-/** Is told how many of the `length` words of a document vote for each topic. */
-export type OnVotes = (document: number, votes: Float64Array, length: number) => void;
+/** Is told how many of a document's words vote for each topic. */
+export type OnVotes = (document: number, votes: Float64Array) => void;
 
 /** The topics, each with the documents that are most clearly about it, by falling share. No text is listed twice. */
 export async function withTypicalDocuments(
@@ -98,7 +98,7 @@ function shortlist(model: TopicModel, collection: MatchedCollection, doubt: numb
     tally[0] = 0;
     collection.eachWord(document, addVotes);
     const length = tally[0];
-    onVotes?.(document, votes, length);
+    onVotes?.(document, votes);
     for (let topic = 0; topic < votes.length; topic++) {
       const vote = votes[topic] / (length + doubt);
       if (vote <= bars[topic]) continue;

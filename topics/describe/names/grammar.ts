@@ -5,7 +5,7 @@ import { functionWordsOfClass } from "../../../corpus/text/stop_lists/lists.ts";
 import type { CleanText } from "../../../corpus/text/recounting.ts";
 
 // The classes of token. A name may have those up to `LINK`, so none has a code or one of the user's own stop words.
-export const [CONTENT, NEGATOR, DETERMINER, PREPOSITION, LINK, PRONOUN, AUXILIARY, OTHER] = [0, 1, 2, 3, 4, 5, 6, 7];
+export const [CONTENT, NEGATOR, DETERMINER, PREPOSITION, AUXILIARY, LINK, PRONOUN, OTHER] = [0, 1, 2, 3, 4, 5, 6, 7];
 /** What parts two tokens: a comma or a number, or the end of a sentence. */
 export const [PAUSE, STOP] = [8, 9];
 

@@ -10,11 +10,12 @@ import type { MatchedCollection } from "../../tag/matched_collection.ts";
 import { NAMES } from "../constants.ts";
 import type { Draft } from "../describe.ts";
 import { withTypicalDocuments } from "../typical.ts";
-import { findHeadings } from "./candidates.ts";
 import { type Candidate, chooseNames } from "./choose.ts";
 import { type Drawn, startSample } from "./sample.ts";
+import { scoreUses, withPairs } from "./scores.ts";
 import { spellHeading } from "./spelling.ts";
 import { listsOf, type Term } from "./terms.ts";
+import { findUses } from "./uses.ts";
 
 /** A draft's topics with their typical documents. Those that have `terms` get their last names here, in its model too. */
 export async function describeByDocuments(
@@ -48,17 +49,17 @@ async function findCandidates(
     if (texts.length % 64 === 0) await phases.checkpoint();
   }
   const clean = cleaner(model.text!, PLAIN_TOOLS.readProse);
-  const headings = findHeadings(
-    model,
-    terms,
-    sample,
-    await follow(clean(textsOf(texts), runtime.limits), phases.checkpoint),
-  );
+  const text = await follow(clean(textsOf(texts), runtime.limits), phases.checkpoint);
+  const meanLength = sample.reduce((total, { length }) => total + length, 0) / sample.length;
+  let ranked = findUses(model, terms, sample, text).map((uses, topic) => scoreUses(uses, terms[topic], meanLength));
+  const { vectors, encoder } = collection;
+  if (encoder) ranked = await (await import("./nearness.ts")).weighByMeaning(ranked, sample, vectors!, encoder);
   const [language] = model.text!.languages;
-  return headings.map((own, topic) => [
-    ...own.map((heading) => ({
-      ...heading,
+  return ranked.map((own, topic) => [
+    ...withPairs(own).slice(0, NAMES.candidates).map((heading) => ({
       name: spellHeading(heading, language),
+      words: heading.parts.flatMap(({ terms }) => terms.map(({ spelling }) => spelling)),
+      score: heading.score,
       spell: () => spellHeading(heading, language, texts),
     })),
     ...listsOf(terms[topic]),

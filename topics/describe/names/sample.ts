@@ -1,4 +1,5 @@
 import { hashRuns, scramble } from "../../../corpus/text/repeats/hashing.ts";
+import { isLandmark } from "../../dataset/landmark_words.ts";
 import { mainTopic, type TopicModel } from "../../model/topic_model.ts";
 import type { MatchedCollection } from "../../tag/matched_collection.ts";
 import { NAMES } from "../constants.ts";
@@ -19,10 +20,14 @@ export function startSample(model: TopicModel, collection: MatchedCollection): {
   const [hashes, topics] = [hashRuns(model.vocabulary), model.names.length];
   const budget = Math.min(NAMES.sample.topicWords, NAMES.sample.words / topics);
   const drawn = model.names.map(() => new Map<number, Drawn>());
-  const hash = new Uint32Array(1);
-  const addWord = (word: number, count: number): void => void (hash[0] += scramble(hashes[word] + count));
-  const onVotes: OnVotes = (document, votes, length) => {
-    hash[0] = 0;
+  const isWord = Uint8Array.from(model.vocabulary, (word) => Number(!isLandmark(word)));
+  const [hash, length] = [new Uint32Array(1), new Float64Array(1)];
+  const addWord = (word: number, count: number): void => {
+    hash[0] += isWord[word] * scramble(hashes[word] + count);
+    length[0] += isWord[word] * count;
+  };
+  const onVotes: OnVotes = (document, votes) => {
+    hash[0] = length[0] = 0;
     collection.eachWord(document, addWord);
     // V8 keeps numbers of this size unboxed.
     hash[0] >>>= 2;
@@ -30,8 +35,10 @@ export function startSample(model: TopicModel, collection: MatchedCollection): {
     if (hash[0] / 2 ** 30 > topics * budget / collection.length || !collection.documents!.isText(document)) return;
     const topic = mainTopic(votes);
     const twin = drawn[topic].get(hash[0]);
-    if (votes[topic] === 0 || (twin && collection.text(twin.document)! <= collection.text(document)!)) return;
-    drawn[topic].set(hash[0], { document, topic, length });
+    if (
+      length[0] === 0 || votes[topic] === 0 || (twin && collection.text(twin.document)! <= collection.text(document)!)
+    ) return;
+    drawn[topic].set(hash[0], { document, topic, length: length[0] });
   };
   const firstOf = (own: Map<number, Drawn>): Drawn[] => {
     const first: Drawn[] = [];

@@ -1,6 +1,7 @@
 import { spellPair } from "../../../corpus/text/folding.ts";
 import { commonestFirst } from "../../../corpus/text/words/words.ts";
-import type { Heading, Part } from "./candidates.ts";
+import type { Heading } from "./scores.ts";
+import type { Use } from "./uses.ts";
 
 const AND: Record<string, string> = { en: " and ", de: " und ", es: " y ", fr: " et ", ru: " и ", zh: "与", ja: "と" };
 /** So many texts are enough to tell how a phrase is written. */
@@ -12,7 +13,7 @@ export function spellHeading({ parts }: Heading, language: string, texts?: strin
   return parts.map((part) => texts ? spell(part, texts) : part.typed.reduce(spellPair)).join(AND[language] ?? " & ");
 }
 
-function spell({ typed, texts: own }: Part, texts: string[]): string {
+function spell({ typed, texts: own }: Use, texts: string[]): string {
   const escaped = typed.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("'", "['’]"));
   const pattern = new RegExp(escaped.join("[ -]?"), "gi");
   const counts = new Map([[typed.reduce(spellPair), 0.5]]);

@@ -7,6 +7,7 @@ export interface Term {
   spelling: string;
   /** It rises with how often the topic has the word, and how seldom the others do. */
   merit: number;
+  isVague?: boolean;
   forms?: string[];
 }
 
@@ -19,7 +20,7 @@ const VAGUE = new Set(
 
 export function toTerm(spelling: string, merit: number, forms?: string[]): Term {
   const isVague = spelling.split(" ").every((word) => VAGUE.has(word));
-  return { spelling, merit: merit * (isVague ? NAMES.vagueness : 1), forms };
+  return { spelling, merit: merit * (isVague ? NAMES.vagueness : 1), isVague, forms };
 }
 
 /** The best few terms that do not repeat each other; and in case that name is taken, the same without one of them. */
