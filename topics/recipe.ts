@@ -189,6 +189,16 @@ export const MATRIX_RECIPE: Recipe = {
   generalShare: 0.1,
 };
 
+/** A vector places a whole document. So documents of any length are taken to have one topic, and barely loosened. */
+export const MEANING_CHANGES: Partial<Recipe> = {
+  clustering: {
+    ...DOCUMENT_RECIPE.clustering,
+    longest: Infinity,
+    fewestDocuments: 10,
+    loosening: { ...DOCUMENT_RECIPE.clustering.loosening, passesPerToken: 0 },
+  },
+};
+
 /** Which documents and words are fitted. All but the first apply to raw text alone, unless the user says otherwise. */
 export const TRIMMING = {
   /** A document needs two tokens to hold a pair. The same bar holds for a length that tf-idf has weighted. */
@@ -350,17 +360,15 @@ export const DOCUMENT_PRIOR = 0.1;
 /** How vectors become uses of landmarks. Models are read by these, so a change needs a new version of their format. */
 export const LANDMARKS = {
   /**
-   * A level has a landmark for so many `documents`, up to `most` or so many `perTopic`. A document gives the `nearest` a
-   * `share` of its uses. Broad landmarks hold a large topic together, and narrow ones tell close topics apart.
+   * A level has so many landmarks `perTopic`, within bounds, and no more than one for so many `documents`. Broad ones
+   * hold a large topic together, and narrow ones tell close topics apart.
    */
   levels: [
-    { documents: 16, most: 256, perTopic: 2, nearest: 6, share: 0.5 },
-    { documents: 4, most: 1024, perTopic: 8, nearest: 8, share: 0.5 },
+    { perTopic: 8, fewest: 256, most: 768, documents: 8 },
+    { perTopic: 32, fewest: 1024, most: 3072, documents: 2 },
   ],
-  /** A document uses no more than this share of a level. */
-  mostUsed: 0.1,
-  /** How many uses a document of so many words has. */
-  uses: (words: number): number => Math.max(12, words),
+  /** How many of a level's landmarks a document uses. The finer the topics, the less its words can tell them apart. */
+  nearest: (landmarks: number): number => Math.ceil(Math.min(Math.max(Math.sqrt(landmarks) / 4, 6), landmarks / 10)),
   /** Landmarks are placed among this many vectors at most, in so many steps. */
   sample: 20_000,
   steps: 2,
@@ -370,6 +378,6 @@ export const LANDMARKS = {
   fewestMembers: 3,
   /** An update adds a landmark that is farther from the old ones than all but this share of them are from the next. */
   newBeyond: 0.02,
-  /** A seed's description stands for those that get this share of its uses. */
-  ofDescription: 0.06,
+  /** A seed's description stands for those that it would use at least this often. */
+  ofDescription: 1,
 };

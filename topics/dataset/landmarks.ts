@@ -95,8 +95,8 @@ export async function placeLandmarks(
   // Shrunk a little, so that no vector equals it.
   const mean = earlier?.mean ?? Array.from(sums, (sum) => Math.round(sum / (sample.length + 1)) | 0);
   const [points, levels] = [centred(sample, mean), [] as string[]];
-  for (const [level, { most, perTopic, documents }] of LANDMARKS.levels.entries()) {
-    const count = Math.min(Math.ceil(sample.length / documents), Math.max(most, perTopic * topics));
+  for (const [level, { fewest, most, perTopic, documents }] of LANDMARKS.levels.entries()) {
+    const count = Math.min(Math.ceil(sample.length / documents), Math.max(fewest, perTopic * topics), most);
     const centres = await findCentres(points, count, backend);
     const old = bytesOf(earlier?.levels[level] ?? "", dimensions);
     let added = Array.from({ length: centres.rows }, (_, row) => unitRow(centres, row));
@@ -116,26 +116,25 @@ export function landmarkWords(levels: UnitRows[]): string[] {
   return levels.flatMap(({ rows }, level) => Array.from({ length: rows }, (_, row) => landmarkWord(level, row)));
 }
 
-/** For each vector, its nearest landmarks, rising, with the share of its uses that each gets. */
+/** For each vector, its nearest landmarks, rising, each with a weight. The weights are 1 on average. */
 export async function findUses(
   vectors: Vector[],
   mean: number[],
   levels: UnitRows[],
   backend: Backend,
-): Promise<[landmark: number, share: number][][]> {
+): Promise<[landmark: number, weight: number][][]> {
   const [points, uses] = [centred(vectors, mean), vectors.map((): [number, number][] => [])];
   let first = 0;
-  for (const [level, landmarks] of levels.entries()) {
-    const { nearest, share } = LANDMARKS.levels[level];
+  for (const landmarks of levels) {
     // A landmark counts by how much nearer it is than the first that does not count.
-    const count = Math.min(nearest, Math.ceil(landmarks.rows * LANDMARKS.mostUsed), landmarks.rows - 1) + 1;
+    const count = Math.min(LANDMARKS.nearest(landmarks.rows) + 1, landmarks.rows);
     const { targets, products } = count > 1 ? await backend.findNearest(points, landmarks, count) : {};
     for (let row = 0; products && row < vectors.length; row++) {
       const [start, last] = [row * count, (row + 1) * count - 1];
       let total = 0;
       for (let at = start; at < last; at++) total += products[at] - products[last] + 1;
       for (let at = start; at < last; at++) {
-        uses[row].push([first + targets![at], share * (products[at] - products[last] + 1) / total]);
+        uses[row].push([first + targets![at], (count - 1) * (products[at] - products[last] + 1) / total]);
       }
     }
     first += landmarks.rows;

@@ -82,7 +82,7 @@ export async function withMeaning(
     dimensions: meaning?.mean.length,
   }, context);
 
-  const cost = nearestCost(vectors.length, LANDMARKS.levels.at(-1)!.most, vectors[0]?.length ?? 0);
+  const cost = nearestCost(vectors.length, LANDMARKS.levels.at(-1)!.fewest, vectors[0]?.length ?? 0);
   const onProgress = context.phases.start("landmarks");
   // A model's own readers find the same whole numbers anywhere, and need no graphics card for it.
   return await runOnBackend(topics ? options : { backend: "cpu" }, cost, context, async (backend) => {
@@ -175,12 +175,13 @@ async function countUses(
         return { words: matrix.indices.slice(from, to), counts: matrix.values.slice(from, to) };
       });
       const length = passages.reduce((total, { counts }) => counts.reduce((a, b) => a + b, total), 0);
-      const total = isZero(vectors[document]) ? 0 : LANDMARKS.uses(length);
-      const rows = passages.length || Math.sign(total);
+      // A long document has as many uses as words.
+      const scale = isZero(vectors[document]) ? 0 : Math.max(length / uses.length, 1);
+      const rows = passages.length || Math.sign(scale);
       for (let row = 0; row < rows; row++) {
         passages[row]?.words.forEach((word, entry) => (indices.push(word), values.push(passages[row].counts[entry])));
-        for (const [landmark, share] of uses) {
-          const all = Math.round(total * share);
+        for (const [landmark, weight] of uses) {
+          const all = Math.round(scale * weight);
           const count = Math.floor((all + (row + landmark) % rows) / rows);
           if (count > 0) indices.push(vocabulary.length + landmark), values.push(count);
         }
@@ -229,7 +230,7 @@ export async function withDescriptions(
   );
   const words = landmarkWords(levels);
   return seeds.map((seed, topic) => {
-    const nearest = seed.description ? uses[topic].filter(([, share]) => share >= LANDMARKS.ofDescription) : [];
+    const nearest = seed.description ? uses[topic].filter(([, weight]) => weight >= LANDMARKS.ofDescription) : [];
     return { ...seed, words: [...seed.words ?? [], ...nearest.map(([landmark]) => words[landmark])] };
   });
 }

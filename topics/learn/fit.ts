@@ -6,7 +6,7 @@ import type { Backend } from "../../solvers/backend.ts";
 import { cpuCost, type RanOn, runOnBackend } from "../backends.ts";
 import { type Context, Phases } from "../context.ts";
 import { type Dataset, isTrimmedFor } from "../dataset/dataset.ts";
-import { DOCUMENT_RECIPE, type Recipe } from "../recipe.ts";
+import { DOCUMENT_RECIPE, MEANING_CHANGES, type Recipe } from "../recipe.ts";
 import type { FitOptions } from "../request/options.ts";
 import { admitFit, checkFitWork } from "../resource_estimates.ts";
 import type { Selection } from "../result.ts";
@@ -48,8 +48,9 @@ export function poseProblem(
   dataset: Dataset,
   { seeds = [] }: FitOptions,
   resources: Resources,
-  recipe?: Partial<Recipe>,
+  changes?: Partial<Recipe>,
 ): FitProblem {
+  const recipe = { ...dataset.meaning && MEANING_CHANGES, ...changes };
   const warnings = [...dataset.warnings];
   return {
     dataset,

@@ -9,7 +9,7 @@ import { countsOfModel } from "../model/counts.ts";
 import { hasUsersWork } from "../model/edit.ts";
 import { isYoung, packSketch, unpackSketch } from "../model/stored_sketch.ts";
 import { type History, partsOf, type TopicModel } from "../model/topic_model.ts";
-import { SKETCH } from "../recipe.ts";
+import { MEANING_CHANGES, SKETCH } from "../recipe.ts";
 import type { FitOptions } from "../request/options.ts";
 import { admitFit, checkFitWork } from "../resource_estimates.ts";
 import type { Diagnostics } from "../result.ts";
@@ -49,6 +49,7 @@ export async function learnOnTop(
   const sizes = columnSums(past.counts);
   const [tokens, picked] = [sum(sizes) + sum(batch.tf), history.sketch?.picked ?? Infinity];
   const settings = {
+    changes: model.meaning && MEANING_CHANGES,
     room: Math.min(limits.topics, Math.floor(limits.wordsTimesTopics / size.words)) - parts,
     mayPickAnchors: !!past.sketch && tokens >= SKETCH.growth * picked && size.nonZeros <= runtime.shardSize.entries,
   };

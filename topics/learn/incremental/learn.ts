@@ -3,7 +3,7 @@ import type { OnProgress } from "../../../core/progress.ts";
 import type { Backend } from "../../../solvers/backend.ts";
 import { addScaled, columnOf, type DenseMatrix, rowOf, sum, zeros } from "../../../solvers/matrix/dense.ts";
 import type { Context } from "../../context.ts";
-import { DOCUMENT_RECIPE, UPDATE } from "../../recipe.ts";
+import { DOCUMENT_RECIPE, type Recipe, UPDATE } from "../../recipe.ts";
 import { documentEvidence } from "../refined/document_evidence.ts";
 import { scaleToFrequencies } from "../refined/large_corpus.ts";
 import { refine } from "../refined/refine.ts";
@@ -24,12 +24,12 @@ export interface Learned extends Division {
 export async function learnBatch(
   batch: Batch,
   past: Past,
-  { room, mayPickAnchors }: { room: number; mayPickAnchors: boolean },
+  { room, mayPickAnchors, changes }: { room: number; mayPickAnchors: boolean; changes?: Partial<Recipe> },
   backend: Backend,
   context: Context,
 ): Promise<Learned> {
   const { phases } = context;
-  const evidence = documentEvidence(batch.counts, batch.tf, { ...DOCUMENT_RECIPE, ...UPDATE.recipe });
+  const evidence = documentEvidence(batch.counts, batch.tf, { ...DOCUMENT_RECIPE, ...UPDATE.recipe, ...changes });
   const opening = { ...evidence, recipe: { ...evidence.recipe, rounds: 0 } };
   const { counts: divided } = await divide(opening, past.counts, [], backend, phases.start("cooccurrence"));
   divided.values.forEach((count, at) => divided.values[at] = Math.max(count - past.counts.values[at], 0));
