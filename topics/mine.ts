@@ -1,4 +1,3 @@
-import type { Encoder } from "../core/encoder.ts";
 import { KedgeError, plural } from "../core/errors.ts";
 import { toDocuments } from "../corpus/text/documents.ts";
 import { planAnalyses, withMetadata } from "./ask/analyses.ts";
@@ -59,7 +58,7 @@ async function addMeaning(
   corpus: Corpus,
   request: MineRequest,
   context: Context,
-): Promise<{ corpus: Corpus; seeds: FitOptions["seeds"]; encoder?: Encoder }> {
+): Promise<{ corpus: Corpus; seeds: FitOptions["seeds"] }> {
   const hasVectors = "collection" in corpus && Boolean(corpus.collection.documents?.vectors.length);
   const { seeds, topics, method, meaning = request.encoder !== undefined || (hasVectors && method !== "classic") } =
     request;
@@ -71,7 +70,7 @@ async function addMeaning(
   if (!meaning || !("collection" in corpus)) return { corpus, seeds };
   const { withDescriptions, withMeaning } = await import("./dataset/meaning.ts");
   const wanted = { topics: typeof topics === "number" ? topics : DEFAULT_TOPICS };
-  const { encoder, ...read } = await withMeaning(
+  const read = await withMeaning(
     corpus.collection,
     corpus.text?.settings ?? null,
     request,
@@ -80,7 +79,6 @@ async function addMeaning(
   );
   return {
     corpus: { ...corpus, ...read },
-    seeds: isDescribed ? await withDescriptions(seeds!, read.meaning, encoder!, context) : seeds,
-    encoder,
+    seeds: isDescribed ? await withDescriptions(seeds!, read.meaning, read.collection.encoder!, context) : seeds,
   };
 }

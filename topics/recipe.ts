@@ -195,6 +195,8 @@ export const MEANING_CHANGES: Partial<Recipe> = {
     ...DOCUMENT_RECIPE.clustering,
     longest: Infinity,
     fewestDocuments: 10,
+    // A document shares its landmarks with its neighbours, so it takes more to shake it loose.
+    rounds: [2.5, 2.5, 2, 1].map((leaveOut) => ({ sizePower: 1, leaveOut })),
     loosening: { ...DOCUMENT_RECIPE.clustering.loosening, passesPerToken: 0 },
   },
 };

@@ -10,6 +10,9 @@ import { inFlagTerms } from "../flags/tables.ts";
 import { printNote } from "../io/files.ts";
 import type { Output } from "../io/outputs.ts";
 
+/** With fewer different words to a document, words alone miss much of what it is about. */
+const SHORT_TEXT_WORDS = 20;
+
 export function printNotes(lines: string[], warnings: Warning[], outputs: Output[]): void {
   const warned = warnings.map(({ message }) => `Warning: ${inFlagTerms(message)}`);
   printNote([...lines, ...warned, ...outputs.map(({ path }) => `Wrote ${path}`)]);
@@ -71,7 +74,8 @@ export function formatDiagnostics(
   { topics, selection, noTopic, changes, diagnostics }: MineResult,
   { startMs, writeMs }: CommandTimes,
 ): string[] {
-  const { method, backend, adapter, solver, beforeTrimming } = diagnostics;
+  const { method, backend, adapter, solver, beforeTrimming, meaning, text, documents, nonZeros } = diagnostics;
+  const isShort = text && method === "refined" && nonZeros < SHORT_TEXT_WORDS * documents!;
   const { total: _total, fit: _fit, ...ofJob } = diagnostics.timingsMs;
   const phases = { start: startMs, ...ofJob, write: writeMs };
   const total = Object.values(phases).reduce((a, b) => a + b);
@@ -90,5 +94,7 @@ export function formatDiagnostics(
     ...solver ? [formatSimplex(diagnostics as Required<Diagnostics>)] : [],
     ...diagnostics.passes ? [`  ${diagnostics.passes} refining passes`] : [],
     ...noTopic?.documents ? [formatNoTopic(noTopic)] : [],
+    ...meaning ? [`Followed meaning too, by ${meaning.encoder ?? "your own vectors"}`] : [],
+    ...isShort && !meaning && !changes ? ["These texts are short, and --meaning would probably tag them better"] : [],
   ];
 }

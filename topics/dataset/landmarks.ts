@@ -49,8 +49,13 @@ function stack(rows: ArrayLike<number>[], dimensions: number): UnitRows {
   return matrix;
 }
 
-export function unpackLevels({ mean: { length }, levels }: Landmarks): UnitRows[] {
-  return levels.map((level) => stack(bytesOf(level, length), length));
+/** A model that stays open is unpacked once. */
+const unpacked = new WeakMap<Landmarks, UnitRows[]>();
+
+export function levelsOf(landmarks: Landmarks): UnitRows[] {
+  const { mean: { length }, levels } = landmarks;
+  if (!unpacked.has(landmarks)) unpacked.set(landmarks, levels.map((level) => stack(bytesOf(level, length), length)));
+  return unpacked.get(landmarks)!;
 }
 
 /**

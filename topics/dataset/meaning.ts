@@ -1,20 +1,16 @@
 // Adds what documents mean to their counts, as uses of landmarks.
 import type { Encoder, EncoderId } from "../../core/encoder.ts";
 import { describe, KedgeError } from "../../core/errors.ts";
-import { scramble } from "../../corpus/text/repeats/hashing.ts";
 import type { TextSettings } from "../../corpus/text/settings.ts";
-import { isZero, type Vector } from "../../corpus/vectors.ts";
-import type { Backend } from "../../solvers/backend.ts";
-import { Shards } from "../../solvers/matrix/shards.ts";
-import type { UnitRows } from "../../solvers/nearest.ts";
 import { nearestCost, runOnBackend } from "../backends.ts";
 import type { Context } from "../context.ts";
 import { LANDMARKS } from "../recipe.ts";
 import type { FitOptions, Seed } from "../request/options.ts";
 import type { Collection } from "./collection.ts";
+import { countUses } from "./landmark_uses.ts";
 import { isLandmark } from "./landmark_words.ts";
-import { findUses, type Landmarks, landmarkWords, placeLandmarks, unpackLevels } from "./landmarks.ts";
-import { hashRows } from "./row_order.ts";
+import { findUses, type Landmarks, landmarkWords, levelsOf, placeLandmarks } from "./landmarks.ts";
+import { inOrderOfVectors, sampleOf } from "./vector_sample.ts";
 import { areAlike, encode, openEncoder, vectorsOf } from "./vectors.ts";
 
 /** How a model reads meaning. */
@@ -25,22 +21,8 @@ export interface Meaning extends Landmarks {
 
 /** Models keep its vector, so it may never change. */
 const PROBE = "The ship rode out the storm at anchor, and sailed for home in the morning.";
-/** Documents meet the landmarks in blocks of about this many numbers. */
-const BLOCK_NUMBERS = 2 ** 22;
 
-export interface WithMeaning {
-  collection: Collection;
-  meaning: Meaning;
-  encoder?: Encoder;
-}
-
-const unpacked = new WeakMap<Landmarks, UnitRows[]>();
-
-function levelsOf(meaning: Meaning): UnitRows[] {
-  return unpacked.get(meaning) ?? unpacked.set(meaning, unpackLevels(meaning)).get(meaning)!;
-}
-
-/** A model's encoder, or the one that is `named` in its place, unless the documents bring their vectors. */
+/** A model's encoder, or the one that is `named` in its place. */
 async function encoderOf({ encoder: own }: Meaning, named: string | undefined, context: Context): Promise<Encoder> {
   if (!own) {
     const message =
@@ -65,7 +47,7 @@ export async function withMeaning(
   options: Pick<FitOptions, "encoder" | "backend">,
   { meaning, topics }: { meaning?: Meaning; topics?: number },
   context: Context,
-): Promise<WithMeaning> {
+): Promise<{ collection: Collection; meaning: Meaning }> {
   const { documents, vocabulary } = collection;
   if (!documents) throw new KedgeError("invalid-request", "Found counts, and topics by meaning need documents");
   const taken = vocabulary.find(isLandmark);
@@ -97,118 +79,16 @@ export async function withMeaning(
       encoder: meaning ? meaning.encoder : encoder ? await recordOf(encoder) : null,
       ...await placeLandmarks(sample, topics!, backend, meaning),
     };
-    const counted = await countUses(heard, vectors, placed, backend, context, onProgress);
+    const counted = await countUses(heard, vectors, placed, backend, context.runtime, onProgress);
     return {
       collection: { ...counted, encoder: encoder || undefined },
       meaning: placed,
-      encoder: encoder || undefined,
     };
   });
 }
 
 async function recordOf(encoder: Encoder): Promise<Meaning["encoder"]> {
   return { name: encoder.name, revision: encoder.revision, probe: [...(await encode(encoder, [PROBE]))[0]] };
-}
-
-function hashOf(vector: Vector): number {
-  let hash = 0;
-  for (let at = 0; at < vector.length; at++) hash = Math.imul(hash ^ hash >>> 15 ^ vector[at], 0x2c1b3c6d);
-  return scramble(hash) >>> 0;
-}
-
-/** Copies have the same words, but may differ in their vectors. Which of them is heard must not follow from their order. */
-function inOrderOfVectors(collection: Collection, vectors: Vector[]): Collection {
-  const { counts, firstRows, muted } = collection;
-  if (!muted) return collection;
-  const [hashes, ordered] = [Array.from(counts, (shard) => [...hashRows(shard)]).flat(), muted.slice()];
-  const single = [...vectors.keys()].filter((document) => firstRows![document + 1] - firstRows![document] === 1);
-  const copied = new Set(
-    single.map((document) => firstRows![document]).filter((row) => muted[row]).map((row) => hashes[row]),
-  );
-  const copies = new Map([...copied].map((hash) => [hash, [] as [row: number, key: number][]]));
-  for (const document of single) {
-    copies.get(hashes[firstRows![document]])?.push([firstRows![document], hashOf(vectors[document])]);
-  }
-  for (const rows of copies.values()) {
-    const heard = rows.filter(([row]) => !muted[row]).length;
-    rows.sort((a, b) => a[1] - b[1]).forEach(([row], at) => ordered[row] = Number(at >= heard));
-  }
-  return { ...collection, muted: ordered };
-}
-
-/** Distinct vectors of documents that shape the topics, chosen and ordered by their hashes. */
-function sampleOf({ firstRows, muted }: Collection, vectors: Vector[]): Vector[] {
-  const byHash = new Map<number, Vector>();
-  vectors.forEach((vector, document) => {
-    const rows = muted?.subarray(firstRows![document], firstRows![document + 1]);
-    if ((rows?.length && !rows.includes(0)) || isZero(vector)) return;
-    const hash = hashOf(vector);
-    if (!(String(byHash.get(hash) ?? "~") < (byHash.has(hash) ? String(vector) : ""))) byHash.set(hash, vector);
-  });
-  return Array.from(Uint32Array.from(byHash.keys()).sort().subarray(0, LANDMARKS.sample), (hash) => byHash.get(hash)!);
-}
-
-/** A document's uses are whole numbers that follow from its length and its vector, and are dealt out among its passages. */
-async function countUses(
-  collection: Collection,
-  vectors: Vector[],
-  meaning: Meaning,
-  backend: Backend,
-  { runtime }: Context,
-  onProgress: (share: number) => unknown,
-): Promise<Collection> {
-  const { counts: old, firstRows: oldRows, muted: oldMuted, vocabulary, firstSeen } = collection;
-  const [levels, counts] = [levelsOf(meaning), new Shards([], runtime)];
-  const words = landmarkWords(levels);
-  const [firstRows, muted] = [new Uint32Array(vectors.length + 1), [] as number[]];
-  for (
-    let first = 0, size = Math.ceil(BLOCK_NUMBERS / Math.max(meaning.mean.length, 256));
-    first < vectors.length;
-    first += size
-  ) {
-    const [offsets, indices, values] = [[0], [] as number[], [] as number[]];
-    (await findUses(vectors.slice(first, first + size), meaning.mean, levels, backend)).forEach((uses, at) => {
-      const [document, start, end] = [first + at, oldRows![first + at], oldRows![first + at + 1]];
-      const passages = Array.from({ length: end - start }, (_, passage) => {
-        const { matrix, firstRow } = old.around(start + passage);
-        const [from, to] = matrix.offsets.subarray(start + passage - firstRow);
-        return { words: matrix.indices.slice(from, to), counts: matrix.values.slice(from, to) };
-      });
-      const length = passages.reduce((total, { counts }) => counts.reduce((a, b) => a + b, total), 0);
-      // A long document has as many uses as words.
-      const scale = isZero(vectors[document]) ? 0 : Math.max(length / uses.length, 1);
-      const rows = passages.length || Math.sign(scale);
-      for (let row = 0; row < rows; row++) {
-        passages[row]?.words.forEach((word, entry) => (indices.push(word), values.push(passages[row].counts[entry])));
-        for (const [landmark, weight] of uses) {
-          const all = Math.round(scale * weight);
-          const count = Math.floor((all + (row + landmark) % rows) / rows);
-          if (count > 0) indices.push(vocabulary.length + landmark), values.push(count);
-        }
-        offsets.push(indices.length);
-        muted.push(passages[row] && oldMuted ? oldMuted[start + row] : 0);
-      }
-      firstRows[document + 1] = muted.length;
-    });
-    counts.append({
-      rows: offsets.length - 1,
-      cols: vocabulary.length + words.length,
-      offsets: Uint32Array.from(offsets),
-      indices: Uint32Array.from(indices),
-      values: Float64Array.from(values),
-    });
-    await onProgress(first / vectors.length);
-  }
-  counts.close();
-  return {
-    ...collection,
-    counts,
-    firstRows,
-    vectors,
-    muted: oldMuted && Uint8Array.from(muted),
-    vocabulary: [...vocabulary, ...words],
-    firstSeen: firstSeen && [...firstSeen, ...words],
-  };
 }
 
 /** A seed's description stands for the landmarks that it would use most. */
