@@ -37,6 +37,8 @@ export const NAMES = {
   pair: { terms: 8, factor: 0.66, shared: 0.4 },
   /** So many phrases are encoded, in all and for a topic. A cosine's `weight` in the log of the score, and a rival's part in it. */
   meaning: { phrases: 600, fewest: 12, weight: 4, rival: 0.4 },
+  /** A word with less nounness is taken for a verb or an adjective. */
+  leastNoun: 0.5,
   /** A plural is shown if it is this common beside its singular. */
   plural: 0.1,
   /** So many names are kept, in case the best are taken. */

@@ -3,7 +3,7 @@ import { spellPair, UNSPACED } from "../../../corpus/text/folding.ts";
 import type { CleanText } from "../../../corpus/text/recounting.ts";
 import type { TopicModel } from "../../model/topic_model.ts";
 import { NAMES } from "../constants.ts";
-import { CONTENT, findGrammar, NEGATOR } from "./grammar.ts";
+import { AUXILIARY, CONTENT, findGrammar, NEGATOR } from "./grammar.ts";
 import { findPhrases } from "./phrases.ts";
 import type { Drawn } from "./sample.ts";
 import type { Term } from "./terms.ts";
@@ -54,6 +54,8 @@ export function findUses(model: TopicModel, terms: Term[][], sample: Drawn[], te
     );
     const content = runs.filter((run) => grammar.classes[run] === CONTENT);
     const size = runs.filter((run) => grammar.classes[run] <= NEGATOR).length;
+    const [first, last] = [content[0], content.at(-1)!].map(grammar.nounness);
+    const hasAuxiliary = runs.some((run) => grammar.classes[run] === AUXILIARY);
     const byTopic: number[][] = [];
     for (const text of texts) (byTopic[sample[text].topic] ??= []).push(text);
     const shareOf = ({ length }: number[], topic: number): number => length * model.prevalence[topic] / sizes[topic];
@@ -65,8 +67,9 @@ export function findUses(model: TopicModel, terms: Term[][], sample: Drawn[], te
       );
       const isTerm = byForm[topic].has(typed.reduce(spellPair));
       // A heading ends in a noun, unless its point is what befell one: "card was declined".
-      const nouns = byForm[topic].get(plain.at(-1)!) === terms[0] ? [content[0], content.at(-1)!] : [content.at(-1)!];
-      const [nounness, belonging] = [Math.max(...nouns.map(grammar.nounness)), shareOf(texts, topic) / all];
+      const isClause = last < NAMES.leastNoun && byForm[topic].get(plain.at(-1)!) === terms[0];
+      if (hasAuxiliary && !isClause) return;
+      const [nounness, belonging] = [isClause ? Math.max(first, last) : last, shareOf(texts, topic) / all];
       uses[topic].push({ typed, texts, terms, size, isTerm, wholeness, nounness, belonging });
     });
   }
