@@ -1,3 +1,4 @@
+import { detach } from "../../../corpus/text/folding.ts";
 import { hashRuns, scramble } from "../../../corpus/text/repeats/hashing.ts";
 import { isLandmark } from "../../dataset/landmark_words.ts";
 import { mainTopic, type TopicModel } from "../../model/topic_model.ts";
@@ -19,7 +20,7 @@ export interface Drawn {
 export function startSample(model: TopicModel, collection: MatchedCollection): { onVotes: OnVotes; finish(): Drawn[] } {
   const [hashes, topics] = [hashRuns(model.vocabulary), model.names.length];
   const budget = Math.min(NAMES.sample.topicWords, NAMES.sample.words / topics);
-  const drawn = model.names.map(() => new Map<number, Drawn>());
+  const drawn = model.names.map(() => new Map<number, Drawn[]>());
   const isWord = Uint8Array.from(model.vocabulary, (word) => Number(!isLandmark(word)));
   const [hash, length] = [new Uint32Array(1), new Float64Array(1)];
   const addWord = (word: number, count: number): void => {
@@ -34,21 +35,30 @@ export function startSample(model: TopicModel, collection: MatchedCollection): {
     // One document for each word of the budget leaves enough for the small topics too.
     if (hash[0] / 2 ** 30 > topics * budget / collection.length || !collection.documents!.isText(document)) return;
     const topic = mainTopic(votes);
-    const twin = drawn[topic].get(hash[0]);
-    if (
-      length[0] === 0 || votes[topic] === 0 || (twin && collection.text(twin.document)! <= collection.text(document)!)
-    ) return;
-    drawn[topic].set(hash[0], { document, topic, length: length[0] });
+    if (length[0] === 0 || votes[topic] === 0) return;
+    const found = { document, topic, length: length[0] };
+    drawn[topic].get(hash[0])?.push(found) ?? drawn[topic].set(hash[0], [found]);
   };
-  const firstOf = (own: Map<number, Drawn>): Drawn[] => {
-    const first: Drawn[] = [];
+  const firstOf = (own: Map<number, Drawn[]>): Drawn[][] => {
+    const first: Drawn[][] = [];
     let words = 0;
     for (const key of Uint32Array.from(own.keys()).sort()) {
       if (words >= budget) break;
       first.push(own.get(key)!);
-      words += Math.min(own.get(key)!.length, NAMES.sample.openingWords);
+      words += Math.min(own.get(key)![0].length, NAMES.sample.openingWords);
     }
     return first;
   };
-  return { onVotes, finish: () => drawn.flatMap(firstOf).sort((a, b) => a.document - b.document) };
+  const rising = (a: Drawn, b: Drawn): number => a.document - b.document;
+  const finish = (): Drawn[] => {
+    // The least text stands for its twins. Large text is on disk, so it is read in its own order.
+    const all = drawn.flatMap(firstOf).flatMap((twins) => twins.map((one) => ({ one, twins })));
+    const least = new Map<Drawn[], { one: Drawn; text: string }>();
+    for (const { one, twins } of all.sort((a, b) => rising(a.one, b.one))) {
+      const text = twins.length > 1 ? detach(collection.text(one.document)!) : "";
+      if (!least.has(twins) || text < least.get(twins)!.text) least.set(twins, { one, text });
+    }
+    return Array.from(least.values(), ({ one }) => one).sort(rising);
+  };
+  return { onVotes, finish };
 }
