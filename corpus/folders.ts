@@ -1,6 +1,6 @@
 import { KedgeError, listSome, plural, type Warning } from "../core/errors.ts";
 import type { InputFile } from "./bytes/file_bytes.ts";
-import { CATALOG, needsWords } from "./formats/catalog.ts";
+import { CATALOG, FORMATS, needsWords } from "./formats/catalog.ts";
 import { bareName, formatByName } from "./formats/detect.ts";
 import type { ReadOptions } from "./formats/parser.ts";
 
@@ -14,7 +14,11 @@ export interface InputFolder {
 
 /** What operating systems, Office and Spark leave in folders. */
 const CLUTTER =
-  /(?:^|\/)(?:\.[^/.]|__MACOSX\/|~\$|(?:thumbs\.db|desktop\.ini|_SUCCESS|_(?:common_)?metadata|_(?:committed|started)_\d+)$)/i;
+  /(?:^|\/)(?:\.[^/.]|(?:__MACOSX|_temporary|_spark_metadata)(?:\/|$)|~\$|(?:thumbs\.db|desktop\.ini|_SUCCESS|_(?:common_)?metadata|_(?:committed|started)_\d+)$)/i;
+/** Up to so many documents may be notes on a table. */
+const FEW_NOTES = 10;
+/** A PDF, a Word file or a page is about this many times the size of its text. */
+const PACKAGING = 20;
 const ABOUT_THE_DATA = /^(?:readme|licen[cs]e|copying|changelog|sources?|citation)(?:\.|$)/;
 
 export function isClutter(path: string): boolean {
@@ -44,6 +48,10 @@ function kindOf(path: string): Kind {
   return isMatrixName(name) ? "data" : "unknown";
 }
 
+function isPackaged(path: string): boolean {
+  return /^(?:pdf|docx|html)$/.test(formatByName(path) ?? "");
+}
+
 /** Tells the files that are documents from those that are tables or matrices. */
 export function isDocumentFile({ name }: InputFile): boolean {
   return kindOf(name) !== "data";
@@ -67,13 +75,22 @@ export function chooseFiles(
   const own = documents.filter(({ name }) => !ABOUT_THE_DATA.test(bareName(name)));
   const isText = ({ kind }: { kind: Kind }): boolean => kind === "text";
   const wantsTables = (textColumn ?? sheet) !== undefined;
-  const isOfDocuments = !wantsTables && (own.some(isText) || own.length > data.length);
+  const sizeOf = (entries: typeof all): number =>
+    entries.reduce((total, { file, name }) => total + file.size! / (isPackaged(name) ? PACKAGING : 1), 0);
+  // Above zero where the documents are the larger, and NaN where the sizes are not known.
+  const margin = data.length > 0 && own.length <= FEW_NOTES ? sizeOf(own) - sizeOf(data) : NaN;
+  const isOfDocuments = !wantsTables && (Number.isNaN(margin) ? own.length > data.length : margin > 0);
+  // An app's export has settings and attachments beside its messages.
+  const exported = FORMATS.filter((format) => (inputFormat ?? format) === format).map((format) => {
+    const { sign, files } = CATALOG[format].folder ?? {};
+    return sign && others.some(({ name }) => sign.test(name)) ? others.filter(({ name }) => files!.test(name)) : [];
+  });
   const choices = inputFormat === "text"
     ? [documents.filter(isText), others]
     : inputFormat
     ? [others.filter(({ name }) => formatByName(name) === inputFormat), own.filter(isText), others]
     : [isOfDocuments ? documents : [], data, documents, others.length === 1 ? others : []];
-  const chosen = choices.find(({ length }) => length > 0);
+  const chosen = [...exported, ...choices].find(({ length }) => length > 0);
   if (!chosen) {
     const found = all.length === 0 ? "no files" : `only ${listSome(all.map(({ name }) => name), 3)}`;
     const message =
@@ -83,7 +100,8 @@ export function chooseFiles(
   if (chosen.length < others.length) {
     const taken = new Set(chosen);
     const passed = others.filter((entry) => !taken.has(entry));
-    const mayBeWanted = !inputFormat && passed.some(({ kind }) => kind === "data" || kind === "document");
+    const mayBeWanted = !inputFormat && !exported.includes(chosen) &&
+      passed.some(({ kind }) => kind === "data" || kind === "document");
     const message = `Passed over ${plural(passed.length, "file")} in ${folder.name}: ${
       listSome(passed.map(({ name }) => name), 3)
     }` +

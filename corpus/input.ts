@@ -68,7 +68,11 @@ export async function readFiles(
   let first: Found | undefined;
   let firstColumn: string | undefined;
   let files = 0;
-  for await (const items of listItems(inputs, options, { find, allowance, warnings })) {
+  const readLog = async (file: InputFile): Promise<Metadata[]> => {
+    const inputFormat = file.name.endsWith(".json") ? "jsonl" : "parquet";
+    return recordsIn(await readFiles([file], { inputFormat }, runtime, { isMetadata: true, allowance }));
+  };
+  for await (const items of listItems(inputs, options, { find, allowance, warnings, readLog })) {
     for (const item of items) {
       const [before, own]: [number, Warning[]] = [documents.length, []];
       let found: Found;
@@ -130,7 +134,11 @@ export async function readRecords(
     const found = `was read as ${CATALOG[source.format].title}, and has no rows with named columns`;
     throw new KedgeError("invalid-request", `${file.name} ${found}; wanted a table of metadata`);
   }
-  return { records: (request as { documents: Documents }).documents.metadata.map((row) => row ?? {}), warnings };
+  return { records: recordsIn({ request }), warnings };
+}
+
+function recordsIn({ request }: Pick<Input, "request">): Metadata[] {
+  return (request as { documents: Documents }).documents.metadata.map((row) => row ?? {});
 }
 
 /** Returns the function that reads one file into `documents`, and its warnings into a list. */
@@ -182,6 +190,7 @@ function itemReader(
         dropsBytes,
         options,
         words,
+        openBeside: item.openBeside,
         warnings,
         limits,
         shardSize,

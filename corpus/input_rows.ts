@@ -38,8 +38,8 @@ export interface Kept {
   metadata?: Metadata;
 }
 
-/** Where a column's cells go: to the id, to a part of the text, or under a key of the metadata. */
-export type Place = { id: true } | { part: number } | { key: string };
+/** Where a column's cells go: to the id, to a part of the text, or under a key of the metadata, perhaps in a list. */
+export type Place = { id: true } | { part: number } | { key: string; item?: number };
 
 /** A cell as text. A date has no zone, and no time if that is midnight. */
 export function spellCell(cell: unknown): string {
@@ -116,7 +116,10 @@ export class RowLayout {
   #cell(column: number, { id, metadata = {} }: Kept, parts: string[]): unknown {
     const place = this.#places[column];
     const isField = "key" in place && Object.hasOwn(metadata, place.key);
-    const value = isField ? metadata[place.key] : "part" in place ? parts[place.part] : "id" in place ? id : undefined;
+    const own = isField
+      ? (place.item === undefined ? metadata[place.key] : (metadata[place.key] as unknown[])[place.item])
+      : undefined;
+    const value = isField ? own : "part" in place ? parts[place.part] : "id" in place ? id : undefined;
     if (value === undefined || value === "") return this.#empty;
     return typeof value === "string" ? this.#revivers[column]?.(value) ?? value : value;
   }

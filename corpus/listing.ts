@@ -3,6 +3,7 @@ import { KedgeError, listSome, plural, type Warning } from "../core/errors.ts";
 import { FileBytes, type InputFile } from "./bytes/file_bytes.ts";
 import type { Allowance } from "./bytes/inflating.ts";
 import { isZip, openZip } from "./bytes/zip.ts";
+import { type LogReader, withoutReplaced } from "./delta.ts";
 import { chooseFiles, type InputFolder, isClutter, isDocumentFile, isMatrixName, vocabularyPaths } from "./folders.ts";
 import { CATALOG } from "./formats/catalog.ts";
 import { formatByName, formatOfZip } from "./formats/detect.ts";
@@ -37,7 +38,12 @@ export interface Item {
 export async function* listItems(
   inputs: readonly (InputFile | InputFolder)[],
   options: ReadOptions,
-  { find, allowance, warnings }: { find?: FindFile; allowance: Allowance; warnings: Warning[] },
+  { find, allowance, warnings, readLog }: {
+    find?: FindFile;
+    allowance: Allowance;
+    warnings: Warning[];
+    readLog: LogReader;
+  },
 ): AsyncGenerator<Iterable<Item>> {
   // A matrix and its words are often given together.
   const ofWords = new Set(inputs.flatMap(({ name }) => isMatrixName(name) ? vocabularyPaths(name) : []));
@@ -72,7 +78,9 @@ export async function* listItems(
     const chosen = chooseFiles(folder, options, warnings);
     const isOnlyFile = isAlone && chosen.length === 1;
     const prefix = `${folder.name.replace(/\/+$/, "")}/`;
-    const openBeside = opener((path) => folder.files.find(({ name }) => name === path), isInZip);
+    const find: FindFile = (path) =>
+      folder.files.find(({ name }) => name === path || (!isAlone && prefix + name === path));
+    const openBeside = opener(find, isInZip);
     for (const { file, isDocument } of chosen) {
       const label = prefix + file.name;
       yield {
@@ -91,7 +99,7 @@ export async function* listItems(
 
   for (const input of given) {
     if ("files" in input) {
-      yield itemsIn(await withoutOwn(input, false), false);
+      yield itemsIn(await withoutOwn(await withoutReplaced(input, readLog), false), false);
       continue;
     }
     const { name } = input;
@@ -101,7 +109,7 @@ export async function* listItems(
     // A table that the user has named is too much to go on without.
     const ofFile = { name, label: name, isDocument, isOnlyFile: isAlone, mayBeSkipped: isDocument, declared: input };
     yield files
-      ? itemsIn(await withoutOwn({ name, files }, true), true)
+      ? itemsIn(await withoutOwn(await withoutReplaced({ name, files }, readLog), true), true)
       : [{ ...ofFile, open: () => bytes, openBeside: opener(findGiven, false) }];
   }
 }

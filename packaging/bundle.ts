@@ -1,5 +1,6 @@
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { LICENCE } from "../corpus/formats/documents/pdf_cmaps.ts";
 import { buildPage, PAGE_ENTRIES } from "./page.ts";
 import { deno, PDF_JS_START, portable, ROOT, writeFile } from "./tools.ts";
 
@@ -43,7 +44,7 @@ export async function bundle(dist: string): Promise<void> {
       throw new Error(`Cannot bundle PDF.js: found no ${PDF_JS_START} to take out`);
     }
     for (const path of library) writeFile(path, await portable(Deno.readTextFileSync(path), false));
-    licences.add(PDF_JS_NOTICE);
+    licences.add(PDF_JS_NOTICE).add(`=== Adobe's CMaps ===\n\n${LICENCE}\n`);
     writeFile(join(dist, "LICENSES.txt"), [...licences].sort().join("\n\n"));
   } finally {
     Deno.removeSync(copy, { recursive: true });

@@ -1,4 +1,5 @@
 // The registry of formats: all that the rest of Kedge knows about each. Readers that need a library wait to be loaded.
+import { SENDER, STAMP } from "./chats/whatsapp_stamp.ts";
 import { ldacParser } from "./counts/ldac.ts";
 import { matrixMarketParser } from "./counts/matrix_market.ts";
 import { uciParser } from "./counts/uci.ts";
@@ -25,6 +26,12 @@ export interface FormatEntry {
   zipPart?: RegExp;
   /** Matches the start of a text whose name does not tell. */
   looks?: RegExp;
+  /** Whether `looks` is so sure that it also holds for a text file among others. */
+  isDistinct?: boolean;
+  /** For an app's export in JSON: matches its start, whatever its name. */
+  jsonLooks?: RegExp;
+  /** For an app's export as a folder: matches a path that shows it to be one, and the paths of its messages. */
+  folder?: { sign: RegExp; files: RegExp };
   options?: readonly typeof FORMAT_OPTIONS[number][];
   /** Whether a folder counts it among its documents, and not its tables. */
   isDocument?: boolean;
@@ -37,6 +44,18 @@ export type Format = keyof typeof CATALOG;
 const COLUMNS = ["textColumn", "idColumn"] as const;
 const TABLE = [...COLUMNS, "matrix", "noHeader"] as const;
 const COUNTS = { options: ["matrix"], needsWords: true } as const;
+
+const TRANSCRIPT = {
+  load: async () => textReader((await import("./transcript.ts")).transcriptParser),
+  options: COLUMNS,
+  isDistinct: true,
+  isDocument: true,
+};
+const REFERENCES = {
+  load: async () => textReader((await import("./references.ts")).referencesParser),
+  options: COLUMNS,
+  isDistinct: true,
+};
 
 const registry = <Name extends string>(entries: Record<Name, FormatEntry>): Record<Name, FormatEntry> => entries;
 
@@ -120,8 +139,68 @@ export const CATALOG = registry({
     names: /(?:^|\.)mbox$|\.mbx$/,
     mediaTypes: /^application\/mbox$/,
     looks: /^From \S.{0,200}\d:\d\d.{0,50}\n[\w-]+:/,
+    isDistinct: true,
     options: COLUMNS,
     isDocument: true,
+  },
+  slack: {
+    title: "Slack messages",
+    load: async () => (await import("./chats/slack.ts")).slackReader(),
+    jsonLooks: /^(?:\[|\{\s*"ok")(?=[^]*"ts"\s*:\s*"\d{9,10}\.\d{6}")(?=[^]*"type"\s*:\s*"message")/,
+    folder: { sign: /(?:^|\/)(?:channels|users|groups|dms)\.json$/, files: /\/\d{4}-\d\d-\d\d\.json$/ },
+    options: COLUMNS,
+  },
+  telegram: {
+    title: "Telegram messages",
+    load: async () => (await import("./chats/telegram.ts")).read,
+    jsonLooks:
+      /^\{(?:(?=[^]*"messages"\s*:\s*\[)(?=[^]*"(?:date_unixtime|text_entities|from_id|(?:personal|bot)_chat|saved_messages|(?:private|public)_(?:channel|(?:super)?group))")|\s*"about"[^]*"(?:personal_information|frequent_contacts|contacts)"\s*:)/,
+    folder: {
+      sign: /(?:^|\/)(?:chats|files|photos|stickers|video_files|voice_messages)\//,
+      files: /(?:^|\/)result\.json$/,
+    },
+    options: COLUMNS,
+  },
+  whatsapp: {
+    title: "WhatsApp messages",
+    load: async () => textReader((await import("./chats/whatsapp.ts")).whatsAppParser),
+    looks: new RegExp(
+      String.raw`^(?=(?:.*\n){0,3}?(?:${STAMP}))(?:.*\n){0,200}?(?:${STAMP})${SENDER}(?:.*\n){1,200}?(?:${STAMP})`,
+      "u",
+    ),
+    isDistinct: true,
+    folder: { sign: /(?:^|\/)_chat\.txt$|-WA\d{4}\.\w+$/, files: /\.txt$/ },
+    options: COLUMNS,
+  },
+  messenger: {
+    title: "Messenger messages",
+    load: async () => (await import("./chats/messenger.ts")).read,
+    jsonLooks:
+      /^\{(?=[^]*"messages"\s*:\s*\[)(?=[^]*"(?:sender_name|senderName)")(?=[^]*"(?:participants|timestamp_ms)")/,
+    folder: { sign: /(?:^|\/)message_1\.json$/, files: /(?:^|\/)message_\d+\.json$/ },
+    options: COLUMNS,
+  },
+  vtt: { title: "a WebVTT transcript", names: /\.vtt$/, mediaTypes: /^text\/vtt$/, looks: /^WEBVTT\s/, ...TRANSCRIPT },
+  srt: {
+    title: "a SubRip transcript",
+    names: /\.srt$/,
+    mediaTypes: /^(?:application\/x-subrip|text\/srt)$/,
+    looks: /^(?:\d{1,9}\s{1,9})?\d\d?:\d\d:\d\d[,.]\d{1,3} ?--> ?\d/,
+    ...TRANSCRIPT,
+  },
+  ris: {
+    title: "RIS references",
+    names: /\.ris$/,
+    mediaTypes: /^application\/x-research-info-systems$/,
+    looks: /^(?:.{0,200}\n){0,9}TY {1,2}- .{1,20}\n{1,2}[A-Z][A-Z\d] {1,2}- /,
+    ...REFERENCES,
+  },
+  medline: {
+    title: "MEDLINE references",
+    names: /\.(?:nbib|medline)$/,
+    mediaTypes: /^application\/nbib$/,
+    looks: /^PMID- \d/,
+    ...REFERENCES,
   },
   lines: { title: "a document a line", load: () => textReader(plainLinesParser) },
   mallet: { title: "MALLET's lines", load: () => textReader(malletParser), names: /\.mallet$/ },

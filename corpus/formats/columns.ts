@@ -1,21 +1,18 @@
 import { describe, KedgeError, listSome } from "../../core/errors.ts";
 import { UNSPACED } from "../text/folding.ts";
 import type { FormatOptions } from "./options.ts";
-import { EXPORT_LEAD, startsAsExport } from "./own_files.ts";
 
-/** Columns are chosen by this many rows, or by as many as hold this many characters. */
-export const SAMPLE = { rows: 200, length: 2 ** 22 };
+/** A header is told by `rows`, and the text by up to `textRows`, or by as many as hold `length` characters. */
+export const SAMPLE = { rows: 200, textRows: 20_000, length: 2 ** 22 };
 
 const TEXT_NAME =
-  /\b(?:texte?|texto|body|content|message|description|abstract|comment|review|document|article|feedback|tweet|transcript|sentence|headline)s?$/;
+  /\b(?:texte?|texto|body|content|message|description|abstract|comment|review|document|article|feedback|tweet|transcript|sentence|headline|selftext|narrative|verbatim)s?$/;
 /** From the surest name of an id to the least sure. */
 const ID_NAMES = [
   /^id$/,
   /\b(?:id|uuid|guid)$/,
   /^(?:key|ticket|ref|reference|no|nr|#|docno|file|filename|file name|slug|index)$/,
 ];
-/** A column is the text if it has this many times the words of any other, or fewer if its name says so. */
-const LEAD = { unnamed: 3, named: 1.5 };
 /** A column is prose if its cells have this many words, on average. */
 export const PROSE_WORDS = 1.5;
 const UNSPACED_LETTERS = new RegExp(UNSPACED.source, "gu");
@@ -27,6 +24,8 @@ export interface Sample {
   /** As the file has them, and empty where it has none. */
   names: string[];
   rows: string[][];
+  /** From this column on come the fields inside the others, with names such as `review.body`. */
+  firstNested?: number;
 }
 
 /** A column that could be the text. */
@@ -46,7 +45,9 @@ export class UnclearColumns extends KedgeError {
     this.choices = columns.map((column) => ({
       name: columnName(sample, column),
       number: column + 1,
-      samples: sample.rows.map((row) => row[column]?.trim().slice(0, 200)).filter(Boolean).slice(0, 2),
+      samples: sample.rows.map((row) => row[column]?.trim()).filter(Boolean).slice(0, 2).map((cell) =>
+        cell.slice(0, 200)
+      ),
     }));
   }
 }
@@ -95,12 +96,20 @@ export function columnName({ names }: Pick<Sample, "names">, column: number): st
   return names[column] || String(column + 1);
 }
 
-export function chooseColumns(sample: Sample, { textColumn, idColumn }: FormatOptions): Columns {
-  const isOne = textColumn !== undefined && sample.names.some((name) => plainName(name) === plainName(textColumn));
-  const asked = (isOne ? [textColumn] : textColumn?.split(","))?.map((name) => findColumn(sample, name, "textColumn"));
-  const id = idColumn === undefined ? guessId(sample) : findColumn(sample, idColumn, "idColumn");
-  const text = asked ?? [guessText(sample, id)];
-  return { text, id: idColumn === undefined && text.includes(id!) ? undefined : id };
+/** How many rows to wait for before the columns are chosen. */
+export function sampleRows({ textColumn, matrix }: FormatOptions): number {
+  return (textColumn ?? matrix) === undefined ? SAMPLE.textRows : SAMPLE.rows;
+}
+
+/** The columns that `textColumn` names. A heading that is repeated stands for all its columns. */
+export function findTextColumns(sample: Sample, textColumn: string): number[] {
+  const { names } = sample;
+  const isOne = names.some((name) => plainName(name) === plainName(textColumn));
+  return (isOne ? [textColumn] : textColumn.split(",")).flatMap((wanted) => {
+    const first = findColumn(sample, wanted, "textColumn");
+    const isByName = names[first] !== "" && plainName(names[first]) === plainName(wanted);
+    return isByName ? [...names.keys()].filter((column) => names[column] === names[first]) : [first];
+  });
 }
 
 export function findColumn(sample: Sample, wanted: string, option: keyof FormatOptions): number {
@@ -116,7 +125,8 @@ export function findColumn(sample: Sample, wanted: string, option: keyof FormatO
   throw new KedgeError("invalid-option", message);
 }
 
-function guessId({ names, rows }: Sample): number | undefined {
+export function guessId(sample: Sample): number | undefined {
+  const [names, rows] = [sample.names.slice(0, sample.firstNested), sample.rows.slice(0, SAMPLE.rows)];
   if (names.length < 2) return undefined;
   if (isTagHeader(names)) return names.includes("UT") ? names.indexOf("UT") : undefined;
   const isKey = (column: number): boolean => {
@@ -130,46 +140,4 @@ function guessId({ names, rows }: Sample): number | undefined {
   }
   // As pandas and R write their index, or in a file with no header.
   return names[0] === "" && isKey(0) ? 0 : undefined;
-}
-
-function guessText(sample: Sample, id?: number): number {
-  const { source, names, rows } = sample;
-  if (isTagHeader(names)) {
-    const filled = ["AB", "TI"].map((tag) => names.indexOf(tag)).find((column) => rows.some((row) => row[column]));
-    if (filled !== undefined) return filled;
-  }
-  // The names of topics in an export are no rivals to its text.
-  const columns = [...names.keys()].slice(startsAsExport(names) ? EXPORT_LEAD : 0).filter((column) => column !== id);
-  const called = columns.filter((column) => plainName(names[column]) === "text");
-  if (called.length === 1 || columns.length === 1) return called[0] ?? columns[0];
-
-  const ask = (found: string, candidates: number[], advice: string): string => {
-    const list = listSome(candidates.sort((a, b) => a - b).map((column) => columnName(sample, column)));
-    return `${source} ${found} ${list}; set \`textColumn\`${advice}`;
-  };
-  const named = columns.filter((column) => isTextName(names[column]));
-  // Categories and other single words are no rivals to prose.
-  const [best, ...others] = columns.map((column) => ({ column, ...wordiness(rows, column) }))
-    .filter(({ whereFilled }) => whereFilled >= PROSE_WORDS).sort((a, b) => b.overAll - a.overAll);
-  if (!best && named.length === 1) return named[0];
-  if (!best) {
-    const advice = ". A table of numbers may have one other column, which names its rows";
-    const found = rows.length > 0 ? "has no prose in the first rows of its columns" : "has no rows below the names";
-    throw new KedgeError("ambiguous-input", ask(found, columns, advice));
-  }
-
-  const isNamed = named.includes(best.column);
-  const lead = (column: number): number => isNamed && !named.includes(column) ? LEAD.named : LEAD.unnamed;
-  const rivals = others.filter(({ column, overAll }) => best.overAll < lead(column) * overAll).map(({ column }) =>
-    column
-  );
-  // A column that is named as text is never passed over for one that is not.
-  const unsure = [...new Set([best.column, ...rivals, ...isNamed ? [] : named])];
-  if (unsure.length === 1) return best.column;
-  const message = ask(
-    "could have its text in any of the columns",
-    unsure,
-    " to one, or to several with commas between them",
-  );
-  throw new UnclearColumns(message, sample, unsure);
 }

@@ -14,6 +14,9 @@ import { isPlainHeader, TITLE_ROWS } from "./table/header.ts";
 /** The stream that holds an Office file with a password, in UTF-16. */
 const ENCRYPTED_PACKAGE = [..."EncryptedPackage"].join("\0");
 
+/** A text file among others is told from this many bytes, since there may be a million. */
+const DOCUMENT_START = 2 ** 14;
+
 /** What is known of a file before its content is looked at. */
 export interface FormatHints {
   /** Its path. */
@@ -71,11 +74,15 @@ export async function detectFormat(
   const unsupported = named ? undefined : unsupportedByName(bytes.name, bareName(name));
   if (unsupported) throw unsupported;
   if (named && named !== "json" && named !== "jsonl") return named;
-  if (!named && isDocument && !head.subarray(0, 64).includes(9)) return "text";
+  if (!named && isDocument) {
+    const start = previewText(head.subarray(0, DOCUMENT_START), options.encoding).trimStart();
+    const distinct = FORMATS.find((format) => CATALOG[format].isDistinct && CATALOG[format].looks!.test(start));
+    if (distinct || !head.subarray(0, 64).includes(9)) return distinct ?? "text";
+  }
 
   const start = previewText(head, options.encoding);
   const text = start.trimStart();
-  if (named === "json") return isJsonLines(text) ? "jsonl" : "json";
+  if (named === "json") return kindOfJson(text);
   if (named === "jsonl") return /^\[\s*[{\n]/.test(text) ? "json" : "jsonl";
   if (isDocument) return hasTabbedHeader(start, options) ? "csv" : "text";
   return FORMATS.find((format) => CATALOG[format].looks?.test(text)) ??
@@ -90,7 +97,7 @@ function hasTabbedHeader(start: string, options: FormatOptions): boolean {
 /** For a file that is given alone, and has neither a name nor a first line that tells. */
 function formatOfText(start: string, isWhole: boolean, isCalledText: boolean, options: FormatOptions): Format {
   const text = start.trimStart();
-  if (/^(?:\{\s*(?:["}]|$)|\[\s*(?:\[\s*)*(?:["{]|\]\s*$))/.test(text)) return isJsonLines(text) ? "jsonl" : "json";
+  if (/^(?:\{\s*(?:["}]|$)|\[\s*(?:\[\s*)*(?:["{]|\]\s*$))/.test(text)) return kindOfJson(text);
   const lines = text.split("\n", 200).map((line) => line.trim()).filter((line) => !/^(?:[#%]|$)/.test(line));
   if (lines.length >= 3 && lines.slice(0, 3).every((line) => /^"?\d+"?[\s,;]*$/.test(line))) return "uci";
   if (/^\d+\s+\d+:[\d.]+(?:\s+\d+:|$)/.test(lines.find((line) => line !== "0") ?? "")) return "ldac";
@@ -105,6 +112,13 @@ function formatOfText(start: string, isWhole: boolean, isCalledText: boolean, op
   const isProse = rows.some(({ cells }) => cells.slice(1).some((cell) => cell.startsWith(" ")));
   const isTable = regularity === 1 && rows.length > 2 && !isProse && !isCalledText;
   return (hasHeader && regularity > 0.5) || isTable ? "csv" : "lines";
+}
+
+function kindOfJson(text: string): Format {
+  if (isJsonLines(text)) return "jsonl";
+  // A request may have anything in its documents' metadata.
+  const isRequest = /"documents"\s*:\s*\[/.test(text);
+  return FORMATS.find((format) => !isRequest && CATALOG[format].jsonLooks?.test(text)) ?? "json";
 }
 
 /** Two lines that each hold a whole value. JSON that is spread over lines never starts so. */

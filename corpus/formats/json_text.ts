@@ -63,6 +63,11 @@ export function isTokens(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((token) => typeof token === "string");
 }
 
+/** What is at a path of keys inside a value. */
+export function valueAt(value: unknown, path: readonly string[]): unknown {
+  return path.reduce((outer, key) => isObject(outer) && Object.hasOwn(outer, key) ? outer[key] : undefined, value);
+}
+
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

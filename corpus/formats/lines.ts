@@ -2,6 +2,7 @@ import { describe, errorAt } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { detach } from "../text/folding.ts";
 import type { Content, Parser, Reading } from "./reading.ts";
+import { StructureCheck } from "./structure.ts";
 
 /** A parser that hands over each line, with its number from 1. */
 export function lineParser(
@@ -37,14 +38,17 @@ export function lineParser(
 export function plainLinesParser(reading: Reading): Parser {
   const { name, documents, isFormatGiven, warnings, limits } = reading;
   let [added, filled, pageWide] = [0, 0, 0];
+  const structure = isFormatGiven ? undefined : new StructureCheck(name);
   return lineParser(reading, (text, line) => {
     if (!/\S/.test(text)) return;
     checkLimit(line, limits.documents, `lines or more in ${name}`);
+    structure?.add(text, line);
     while (++added < line) documents.add("");
     documents.add(text);
     filled++;
     if (text.length >= 60 && text.length <= 80) pageWide++;
   }, () => {
+    structure?.end();
     if (
       !isFormatGiven && filled >= 100 && pageWide > 0.6 * filled &&
       added > 1.02 * filled

@@ -7,10 +7,13 @@ import { TextReader, withLineReached } from "../bytes/decoding.ts";
 import type { FileBytes } from "../bytes/file_bytes.ts";
 import type { Allowance } from "../bytes/inflating.ts";
 import type { Metadata } from "../corpus.ts";
+import { TEXT_JOINT } from "../input_rows.ts";
 import type { Documents } from "../text/documents.ts";
 import type { WordFile } from "../vocabulary.ts";
-import { chooseColumns, type Columns, type Sample } from "./columns.ts";
+import { type Columns, findColumn, findTextColumns, guessId, type Sample } from "./columns.ts";
 import type { FormatOptions } from "./options.ts";
+import { ChoiceCheck, guessText } from "./text_choice.ts";
+import { isRemoved } from "./variety.ts";
 
 /** A table's dialect is told from this many characters. */
 export const START_LENGTH = 2 ** 17;
@@ -40,6 +43,8 @@ export interface Reading extends Resources {
   /** A long job waits for this now and then. It throws once the job is stopped. */
   checkpoint(): Promise<void> | void;
   excuseRejections: ExcuseRejections;
+  /** Opens the first of some other files of the input, by their paths. */
+  openBeside(paths: string[]): Promise<FileBytes> | undefined;
   /** The words of a matrix, if there is a file of them. */
   words?: WordFile;
 }
@@ -101,12 +106,27 @@ export function textReader(makeParser: (reading: Reading) => Parser): Reader {
 }
 
 /** The parts of one table, which share their header, get the same columns, however few rows some have. */
-export function columnsFor(sample: Sample, { chosen, options, isMetadata }: Reading): Columns {
+export function columnsFor(
+  sample: Sample,
+  { chosen, options, isMetadata }: Reading,
+): Columns & { check?: ChoiceCheck } {
   if (isMetadata) return { text: [] };
   const header = JSON.stringify(sample.names);
   const columns = chosen.get(header) ?? chooseColumns(sample, options);
   if (sample.names.some(Boolean)) chosen.set(header, columns);
-  return columns;
+  return options.textColumn === undefined ? { ...columns, check: new ChoiceCheck(sample, columns.text) } : columns;
+}
+
+function chooseColumns(sample: Sample, { textColumn, idColumn }: FormatOptions): Columns {
+  const asked = textColumn === undefined ? undefined : findTextColumns(sample, textColumn);
+  const id = idColumn === undefined ? guessId(sample) : findColumn(sample, idColumn, "idColumn");
+  const text = asked ?? guessText(sample, id);
+  return { text, id: idColumn === undefined && text.includes(id!) ? undefined : id };
+}
+
+/** The text of a row, from the cells of its text columns. */
+export function joinText(cells: (string | undefined)[]): string {
+  return cells.filter((cell) => cell && !isRemoved(cell)).join(TEXT_JOINT);
 }
 
 /** The folders in a file's path, as metadata. */

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { describe, KedgeError, listSome } from "../../core/errors.ts";
 import { plainName } from "../formats/columns.ts";
-import { isObject } from "../formats/json_text.ts";
+import { isObject, valueAt } from "../formats/json_text.ts";
 import type { Documents } from "../text/documents.ts";
 
 /** One column of the documents' metadata. */
@@ -51,9 +51,7 @@ export function findColumn(documents: Documents, names: string[], wanted: string
       const message = `\`by\` is ${describe(wanted)}, which could be any of ${listSome(own)}; wanted one of those`;
       throw new KedgeError("invalid-option", message);
     }
-    const field = (value: unknown, key: string): unknown =>
-      isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-    return own.length === 0 ? undefined : path.reduce(field, fields[own[0]]);
+    return own.length === 0 ? undefined : valueAt(fields[own[0]], path);
   }
 
   function spell(value: unknown, document: number): string {

@@ -4,6 +4,7 @@ import type { Table } from "../table/rows.ts";
 import { openTable } from "../table/table.ts";
 import { chooseDialect } from "./dialect.ts";
 import { type CsvRow, CsvRows, type Dialect, NEVER } from "./rows.ts";
+import { StrayQuotes } from "./stray_quotes.ts";
 
 /** A line by which Excel is told the delimiter. */
 const SEPARATOR_LINE = /^"?sep=([^\n"])"?\n/i;
@@ -12,7 +13,7 @@ const SEPARATOR_LINE = /^"?sep=([^\n"])"?\n/i;
 export function csvParser(reading: Reading): Parser {
   const { name, options } = reading;
   let start = "";
-  let begun: { splitter: CsvRows; table: Table; delimiter: string } | undefined;
+  let begun: { splitter: CsvRows; table: Table; delimiter: string; strays?: StrayQuotes } | undefined;
 
   function begin(isWhole: boolean): NonNullable<typeof begun> {
     const [line = "", stated] = SEPARATOR_LINE.exec(start) ?? [];
@@ -23,12 +24,14 @@ export function csvParser(reading: Reading): Parser {
     });
     const delimiter = dialect.delimiter === NEVER ? "" : dialect.delimiter;
     const table = openTable(reading, { dialect: { delimiter, description: describeDialect(dialect) } });
+    const strays = options.quote === undefined ? new StrayQuotes(name, dialect) : undefined;
     const splitter = new CsvRows(reading, dialect, line ? 2 : 1, (row) => {
       if (row.flaw) throw quoteError(name, row, dialect);
+      strays?.check(row);
       table.add(row);
     });
     splitter.push(text);
-    return { splitter, table, delimiter };
+    return { splitter, table, delimiter, strays };
   }
 
   return {
@@ -42,8 +45,9 @@ export function csvParser(reading: Reading): Parser {
       begun?.table.pause?.();
     },
     end() {
-      const { splitter, table, delimiter } = begun ?? begin(true);
+      const { splitter, table, delimiter, strays } = begun ?? begin(true);
       splitter.end();
+      strays?.end();
       return { ...table.end(), ...delimiter && { delimiter } };
     },
   };

@@ -114,6 +114,11 @@ class Page {
       isInArticle: outer.isInArticle || name === "article" || name === "section",
       keepsSpace: outer.keepsSpace || name === "pre",
     });
+    if (attributes.class?.startsWith("message default clearfix") && !this.#reading.isFormatGiven) {
+      const message =
+        `${this.#reading.name} is a Telegram chat as a web page; export it again, with JSON as the format`;
+      throw new KedgeError("unknown-format", message);
+    }
     this.#isInBody ||= name === "body";
     this.#separate(name);
     if (name === "table" && (isOnlyFile || options.textColumn !== undefined)) {

@@ -6,13 +6,29 @@ import type { FileBytes } from "../../bytes/file_bytes.ts";
 import { joinBytes, latin1 } from "../../bytes/pieces.ts";
 import { detach } from "../../text/folding.ts";
 import { withoutHtml } from "../../text/prose/markup.ts";
-import { type Content, folderField, type Reader, type Reading } from "../reading.ts";
-import { Records } from "../records.ts";
+import type { Reader, Reading } from "../reading.ts";
+import { namedRecords } from "../records.ts";
+import { signedContent, withoutArmour, withWebCharsets } from "./mail_encodings.ts";
 
 const MAIL_HEADERS = /^(?:from|to|subject|date|received|message-id|mime-version|content-type)$/;
-const ENCRYPTED = /^(?:multipart\/encrypted|application\/(?:x-)?pkcs7-mime(?!.*signed-data))/i;
-/** The line above each message of an mbox: a sender, and a time. */
-const FROM_LINE = /^From \S.*\d:\d\d/;
+const S_MIME = /^application\/(?:x-)?pkcs7-mime/i;
+/** The line above each message of an mbox has a sender, a time and a year, and a header below it. */
+const FROM_LINE = /^(?=.*\d{4})From \S.*\d:\d\d.*\r?\n>?[\w-]+:/;
+const LOOKAHEAD = 300;
+const DATE = /(\d\d?)[ -]{1,9}([a-z]{3})[a-z]{0,6}[ -]{1,9}(\d{2,4}),? {1,9}(\d\d?:\d\d(?::\d\d)?)/i;
+/** The zones that RFC 5322 has names for, in its section 4.3. */
+const ZONES: Record<string, string> = {
+  UT: "+00",
+  GMT: "+00",
+  EDT: "-04",
+  EST: "-05",
+  CDT: "-05",
+  CST: "-06",
+  MDT: "-06",
+  MST: "-07",
+  PDT: "-07",
+  PST: "-08",
+};
 /** Notepad may put this before a file that it saves. */
 const MARK = /^\xef\xbb\xbf/;
 const NEWLINE = 10;
@@ -35,26 +51,26 @@ export const readEml: Reader = async (bytes, reading) => {
       message: `${reading.name} breaks off; some of its text may be missing`,
     });
   }
-  const records = messageRecords(reading);
-  records.add({ ...message, id: reading.path, ...folderField(reading) }, "its message");
-  return contentOf(records, reading);
+  const records = namedRecords(reading);
+  records.add({ ...message, id: reading.path });
+  return records.end();
 };
 
 /** A mailbox, one message at a time. Each has its Message-ID as its id. */
 export const readMbox: Reader = async (bytes, reading) => {
   const { name, warnings } = reading;
-  const records = messageRecords(reading);
+  const records = namedRecords(reading);
   const faults: KedgeError[] = [];
   let [count, cut] = [0, 0];
   for await (const raw of splitMailbox(bytes, reading)) {
     await reading.checkpoint();
     try {
       const { message, isCut } = await parseMessage(raw, `message ${++count} of ${name}`, reading);
-      records.add({ ...message, ...folderField(reading) }, `message ${count}`, message.text.length);
+      records.add({ ...message });
       cut += Number(isCut);
     } catch (error) {
       const isOfMessage = error instanceof NestingError ||
-        (error instanceof KedgeError && error.code.endsWith("-file"));
+        (error instanceof KedgeError && /-file$|^unknown-format$/.test(error.code));
       if (!isOfMessage) throw error;
       faults.push(error);
     }
@@ -65,19 +81,8 @@ export const readMbox: Reader = async (bytes, reading) => {
     warnings.push({ code: "unreadable-messages", message });
   }
   if (cut > 0) warnings.push({ code: "partly-read", message: `${name} breaks off in ${plural(cut, "message")}` });
-  return contentOf(records, reading);
+  return records.end();
 };
-
-/** Messages are records, so that `textColumn` can add their subjects to their text. */
-function messageRecords(reading: Reading): Records {
-  const { textColumn = "text", idColumn = "id" } = reading.options;
-  return new Records({ ...reading, options: { textColumn, idColumn } });
-}
-
-function contentOf(records: Records, { options }: Reading): Content {
-  const content = records.end();
-  return options.textColumn === undefined ? {} : content;
-}
 
 async function parseMessage(
   given: Uint8Array,
@@ -85,20 +90,18 @@ async function parseMessage(
   { limits }: Reading,
 ): Promise<{ message: Message; isCut: boolean }> {
   const raw = withNewlines(given, given).subarray(MARK.test(latin1(given.subarray(0, 3))) ? 3 : 0);
-  let email: Email;
-  try {
-    email = await PostalMime.parse(raw, { maxNestingDepth: limits.nesting });
-  } catch (error) {
-    if ((error as { code?: string }).code === "EMAXNESTINGDEPTH") throw new NestingError(name, limits.nesting);
-    throw damagedFile(name, "mail message", error);
-  }
+  const { email, text: body } = await parseMime(raw, name, limits.nesting);
   const header = (wanted: string): string => email.headers.find(({ key }) => key === wanted)?.value ?? "";
   if (!email.headers.some(({ key }) => MAIL_HEADERS.test(key))) {
     throw damagedFile(name, "mail message", new Error("it has none of the usual headers"));
   }
   const type = header("content-type");
-  if (ENCRYPTED.test(type)) throw new KedgeError("locked-file", `${name} is locked with a key; save a decrypted copy`);
-  const text = email.text?.trim() || withoutHtml(email.html ?? "", undefined).trim();
+  let text = body;
+  if (S_MIME.test(type) || /^multipart\/encrypted/i.test(type)) {
+    const signed = signedContent(new Uint8Array(email.attachments[0]?.content as ArrayBuffer ?? 0));
+    if (!signed) throw new KedgeError("locked-file", `${name} is locked with a key; save a decrypted copy`);
+    text = (await parseMime(joinBytes(signed), name, limits.nesting)).text;
+  }
   checkLimit(text.length, limits.lineLength, `characters in ${name}`);
   const boundary = /^multipart\/.*\bboundary\s*=\s*"?([^";]+)/is.exec(type)?.[1].trim();
   return {
@@ -107,10 +110,29 @@ async function parseMessage(
       sender: detach(email.from?.address?.toLowerCase() || email.from?.name || ""),
       date: localDate(header("date")),
       subject: detach(email.subject ?? ""),
-      text: text.replace(/\r\n?/g, "\n").replaceAll("\0", ""),
+      text: withoutArmour(text.replace(/\r\n?/g, "\n").replaceAll("\0", "")),
     },
     isCut: boundary !== undefined && !latin1(raw.subarray(-8192)).includes(`--${boundary}--`),
   };
+}
+
+async function parseMime(given: Uint8Array, name: string, nesting: number): Promise<{ email: Email; text: string }> {
+  const { raw, mend, unread } = withWebCharsets(given);
+  let email: Email;
+  try {
+    email = await PostalMime.parse(raw, { maxNestingDepth: nesting });
+  } catch (error) {
+    if ((error as { code?: string }).code === "EMAXNESTINGDEPTH") throw new NestingError(name, nesting);
+    throw damagedFile(name, "mail message", error);
+  }
+  const text = mend(email.text ?? "").trim() || withoutHtml(mend(email.html ?? ""), undefined).trim();
+  if (unread && /[^\s!-~]/.test(text)) {
+    throw new KedgeError(
+      "unknown-format",
+      `${name} is in the charset ${unread}, which Kedge does not read; save it as UTF-8`,
+    );
+  }
+  return { email, text };
 }
 
 /** Old Macs end a line with a return alone. `head` is the start of the file. */
@@ -120,10 +142,17 @@ function withNewlines(bytes: Uint8Array, head: Uint8Array): Uint8Array {
 
 /** In ISO 8601, by the sender's clock, so that a message stays on the day on which it was written. */
 function localDate(written: string): string {
-  const [, clock, hours, minutes] =
-    /^(.*\d{4}.* \d\d?:\d\d(?::\d\d)?)(?: ?([+-]\d\d)(\d\d))?/.exec(written.slice(0, 80)) ?? [];
+  // With the year in full, which two digits put between 1950 and 2049, and three after 1900.
+  const full = written.slice(0, 80).replace(DATE, (_, day, month, year, time) => {
+    const century = year.length === 4 ? 0 : year.length === 2 && year < 50 ? 2000 : 1900;
+    return `${day} ${month} ${century + Number(year)} ${time}`;
+  });
+  const [, clock, hours, minutes = "00", zone] =
+    /^(.*\d{4}.* \d\d?:\d\d(?::\d\d)?(?: [AP]M)?)(?: ?(?:GMT|UTC)?([+-]\d\d):?(\d\d)| ([A-Z]{2,3})\b)?/.exec(full) ??
+      [];
   const date = clock && new Date(`${clock} GMT`).toJSON()?.slice(0, 19);
-  return date ? date + (hours ? `${hours}:${minutes}` : "") : detach(written);
+  const offset = hours ?? ZONES[zone];
+  return date ? date + (offset ? `${offset}:${minutes}` : "") : detach(written);
 }
 
 /** The messages, without their From lines, and with the > gone that guards such a line in a body. */
@@ -136,7 +165,8 @@ async function* splitMailbox(bytes: FileBytes, { name, limits }: Reading): Async
       end = block.indexOf(NEWLINE, start) + 1 || block.length;
       // Within a message, only a line that starts with F or > can matter.
       if (message && block[start] !== 70 && block[start] !== 62) continue;
-      const line = latin1(block.subarray(start, Math.min(end, start + 200))).replace(MARK, "");
+      const line = latin1(block.subarray(start, message ? start + LOOKAHEAD : Math.min(end, start + LOOKAHEAD)))
+        .replace(MARK, "");
       const isFirst = !message && line.startsWith("From ");
       if (!message && !isFirst && /\S/.test(line)) {
         throw damagedFile(name, "mbox", new Error('it does not start with a "From " line'));
@@ -155,13 +185,21 @@ async function* splitMailbox(bytes: FileBytes, { name, limits }: Reading): Async
   if (message) yield joinBytes(message);
 }
 
-/** A file in pieces that end where a line does. */
+/** A file in pieces that end where a line does, but not one that may be a From line, which the next must confirm. */
 async function* wholeLines(bytes: FileBytes, longest: number): AsyncGenerator<Uint8Array> {
   let [rest, length]: [Uint8Array[], number] = [[], 0];
   for (let given; (given = await bytes.next());) {
     const piece = withNewlines(given, bytes.head);
     const end = piece.lastIndexOf(NEWLINE) + 1;
-    if (end > 0) yield joinBytes([...rest.splice(0), piece.subarray(0, end)]);
+    if (end > 0) {
+      const lines = joinBytes([...rest.splice(0), piece.subarray(0, end)]);
+      const last = lines.subarray(0, -1).lastIndexOf(NEWLINE) + 1;
+      const cut = lines.length - last < LOOKAHEAD && latin1(lines.subarray(last, last + 5)) === "From "
+        ? last
+        : lines.length;
+      yield lines.subarray(0, cut);
+      rest.push(lines.subarray(cut));
+    }
     rest.push(piece.subarray(end));
     checkLimit(
       length = (end > 0 ? 0 : length) + piece.length - end,

@@ -1,4 +1,7 @@
+import { unzipSync } from "fflate";
+import { toUint8Array } from "js-base64";
 import { damagedFile, KedgeError } from "../../../core/errors.ts";
+import { lazy } from "../../../core/lazy.ts";
 import { checkLimit } from "../../../core/limits.ts";
 import { latin1 } from "../../bytes/pieces.ts";
 import { addFileDocument, type Reader, type Reading } from "../reading.ts";
@@ -13,6 +16,12 @@ const MARK_BYTES = 1024;
 
 type Mark = { type: string; tag?: string };
 type Pdf = Awaited<PdfTask["promise"]>;
+
+/** Adobe's tables for Chinese, Japanese and Korean, which a PDF may name and need not hold. Few files need them. */
+const cMaps = lazy(async () => {
+  const zip = toUint8Array((await import("./pdf_cmaps.ts")).CMAPS);
+  return (wanted: string): Uint8Array | undefined => unzipSync(zip, { filter: ({ name }) => name === wanted })[wanted];
+});
 
 /** A PDF is one document, without its running headers and footers. */
 export const read: Reader = async (bytes, reading) => {
@@ -31,9 +40,11 @@ export const read: Reader = async (bytes, reading) => {
     useWorkerFetch: false,
     // It asks here for files that it does not come with.
     BinaryDataFactory: class {
-      fetch({ kind }: { kind: string }): Promise<never> {
+      async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
+        const table = kind === "cMapUrl" ? (await cMaps())(filename) : undefined;
+        if (table) return table;
         lacksTable ||= kind === "cMapUrl";
-        return Promise.reject(new Error("It is not to be had"));
+        throw new Error("It is not to be had");
       }
     },
   }, streamWatcher(reading, faults));
@@ -53,7 +64,7 @@ export const read: Reader = async (bytes, reading) => {
 
   if (faults[0] instanceof KedgeError) throw faults[0];
   const text = joinPages(pages);
-  const ofTable = "in an East Asian font that it does not embed; print it to a new PDF";
+  const ofTable = "in an East Asian encoding that is no part of the PDF standard; print it to a new PDF";
   if (text === "") {
     if (faults.length > 0) throw damagedFile(name, "PDF", faults[0]);
     const problem = lacksTable ? `has no text but ${ofTable}` : "has no text; if it was scanned, run OCR on it first";

@@ -1,6 +1,7 @@
 // From the runs of letters on a PDF's pages to paragraphs.
 import { groupBy } from "../../../core/portable.ts";
 import { UNSPACED } from "../../text/folding.ts";
+import { inColumns } from "./pdf_columns.ts";
 
 /** A header or a footer has up to this many lines, which stand apart from the body. */
 const EDGE_LINES = 3;
@@ -9,6 +10,8 @@ const PARAGRAPH_GAP = 1.6;
 const BROKEN_WORD = /(?<!\p{L})(\p{L}+)-\n(\p{L}+)/gu;
 /** With more than this share of its lines ending in a doubtful hyphen, a document breaks words. */
 const BROKEN_SHARE = 0.1;
+/** A gutter is at least this many times the letters' height. */
+const GUTTER = 0.9;
 /** In points. */
 const SAME_LEVEL = 3;
 
@@ -16,6 +19,7 @@ const SAME_LEVEL = 3;
 export interface Run {
   str: string;
   transform: number[];
+  width: number;
   hasEOL: boolean;
   isArtifact?: boolean;
 }
@@ -28,18 +32,41 @@ export interface Line {
   isArtifact?: boolean;
 }
 
-/** In the order in which the page has them, which follows its columns. `rotation` is in degrees. */
+/** In the order in which the page has them, unless that runs across its columns. `rotation` is in degrees. */
 export function linesOf(runs: Run[], rotation: number): Line[] {
-  const lines: Line[] = [];
+  const spans: (Line & { left: number; right: number; before?: Line })[] = [];
   let isOpen = false;
-  for (const { str, transform: [, , slant, scale, x, y], hasEOL, isArtifact } of runs) {
-    const line = { text: str, level: [y, -x, -y, x][rotation / 90], height: Math.hypot(slant, scale), isArtifact };
-    const last = lines.at(-1)!;
-    if (isOpen && (!str.trim() || Math.abs(line.level - last.level) < Math.max(line.height, last.height))) {
+  for (const { str, transform: [, , slant, scale, x, y], width, hasEOL, isArtifact } of runs) {
+    const [level, left, height] = [
+      [y, -x, -y, x][rotation / 90],
+      [x, y, -x, -y][rotation / 90],
+      Math.hypot(slant, scale),
+    ];
+    const last = spans.at(-1)!;
+    const isOnLine: boolean = isOpen && Math.abs(level - last.level) < Math.max(height, last.height);
+    if (!str.trim()) {
+      if (isOpen) last.text += str;
+    } else if (isOnLine && left - last.right < GUTTER * height) {
       last.text += str;
-    } else if (str.trim()) isOpen = lines.push(line) > 0;
+      last.right = Math.max(last.right, left + width);
+    } else {
+      isOpen = spans.push({
+        text: str,
+        level,
+        height,
+        isArtifact,
+        left,
+        right: left + width,
+        before: isOnLine ? last : undefined,
+      }) > 0;
+    }
     if (hasEOL) isOpen = false;
   }
+  const lines: Line[] = [];
+  inColumns(spans).forEach(({ text, level, height, isArtifact, before }, at, ordered) => {
+    if (before && before === ordered[at - 1]) lines.at(-1)!.text += text;
+    else lines.push({ text, level, height, isArtifact });
+  });
   return lines;
 }
 

@@ -26,6 +26,8 @@ export class RichText {
   }
 
   open(name: string): void {
+    // An inline string comes after any value that is saved with it, and takes its place.
+    if (name === "is") this.#text = "";
     this.#isReading ||= name === "rPh";
     this.#isTaking = (name === "t" || name === "v") && !this.#isReading;
   }

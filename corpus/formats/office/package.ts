@@ -74,10 +74,15 @@ export class OfficePackage {
     return found;
   }
 
-  /** A part's text a piece at a time, with how much of it that makes. */
-  async *pieces(path: string): AsyncGenerator<[text: string, share: number]> {
+  part(path: string): ZipEntry {
     const entry = this.#parts.get(path.toLowerCase());
     if (!entry) throw new Error(`its part ${path} is missing`);
+    return entry;
+  }
+
+  /** A part's text a piece at a time, with how much of it that makes. */
+  async *pieces(path: string): AsyncGenerator<[text: string, share: number]> {
+    const entry = this.part(path);
     const reader = new TextReader(this.#reading.name);
     let length = 0;
     for (const bytes of entry.stream()) {

@@ -22,6 +22,8 @@ export interface SheetListener {
   onRow(row: Row): void;
   /** Gets the address of each formula that was saved without its value. */
   onBareFormula?(address: string): void;
+  /** Gets the number of each hidden row that holds anything. */
+  onHiddenRow?(line: number): void;
   hasEnough?(share: number): boolean;
 }
 
@@ -56,7 +58,7 @@ export function readSheet(book: Workbook, path: string, merges: Merge[], listene
   const merged = new MergedCells(merges, book.reading);
   let typed: Cell[] = [];
   let cell: Attributes = {};
-  let [line, column, isFormula] = [0, -1, false];
+  let [line, column, isFormula, isHidden] = [0, -1, false, false];
 
   function endCell(): void {
     const text = rich.take();
@@ -82,6 +84,7 @@ export function readSheet(book: Workbook, path: string, merges: Merge[], listene
         isFormula = true;
       } else if (element === "row") {
         line = Math.max(Number(attributes.r) || 0, line + 1);
+        isHidden = attributes.hidden === "1" || attributes.hidden === "true";
         column = -1;
         typed = [];
       }
@@ -91,6 +94,7 @@ export function readSheet(book: Workbook, path: string, merges: Merge[], listene
       rich.close(element);
       if (element === "c") endCell();
       if (element !== "row" || typed.length === 0) return;
+      if (isHidden) listener.onHiddenRow?.(line);
       const hasMerge = merged.fill(typed, line);
       listener.onRow({ cells: Array.from(typed, spellCell), typed, line, hasMerge });
     },

@@ -131,6 +131,7 @@ async function readTable(book: Workbook, sheet: Sheet, hasOthers: boolean, isOne
   const name = hasOthers ? `${book.reading.name} (sheet ${describe(sheet.name)})` : book.reading.name;
   const table = openTable({ ...book.reading, name }, { fields: isOneOfSeveral ? [["sheet", sheet.name]] : [] });
   const bare = { count: 0, first: "" };
+  const hidden = { count: 0, first: 0 };
   let line = 0;
   await readSheet(book, sheet.path, await findMerges(book, sheet.path), {
     onRow(row) {
@@ -139,7 +140,14 @@ async function readTable(book: Workbook, sheet: Sheet, hasOthers: boolean, isOne
       table.add(row);
     },
     onBareFormula: (address) => void (bare.count++ === 0 && (bare.first = address)),
+    onHiddenRow: (line) => void (hidden.count++ === 0 && (hidden.first = line)),
   });
+  if (hidden.count > 0) {
+    const message =
+      `${name} has ${plural(hidden.count, "hidden row")}, from row ${hidden.first}, and hidden rows are read too; ` +
+      "to leave out what a filter hides, copy the visible rows to a new sheet";
+    book.reading.warnings.push({ code: "hidden-rows", message });
+  }
   if (bare.count > 0) {
     const message = `${name} has ${plural(bare.count, "formula")} with no saved value, the first in ${bare.first}; ` +
       "they were taken as empty. Open the workbook in a spreadsheet and save it again";

@@ -7,7 +7,7 @@ import { groupBy } from "../../../core/portable.ts";
 import { Inflater } from "../../bytes/inflating.ts";
 import { spellCell, type StoredType } from "../../input_rows.ts";
 import { plainName } from "../columns.ts";
-import { isTokens } from "../json_text.ts";
+import { isTokens, valueAt } from "../json_text.ts";
 import type { Reader, Reading } from "../reading.ts";
 import { openTable } from "../table/table.ts";
 import { type ParquetFile, valuesOf } from "./columns.ts";
@@ -37,16 +37,32 @@ export const read: Reader = async (bytes, reading) => {
     const types = schema.children.map((tree, at): StoredType | undefined =>
       writerFor(tree) && { tree, isMoment: !!timestampUnit(tree.element), notes, at }
     );
-    const table = openTable(reading, { names, fields, types });
+    const nested = schema.children.flatMap((tree, at) => textsInside(tree).map((path) => ({ at, path })));
+    const table = openTable(reading, {
+      names: [...names, ...nested.map(({ at, path }) => [names[at], ...path].join("."))],
+      firstNested: names.length,
+      fields,
+      types,
+    });
+    const cellsOf = (typed: unknown[]): string[] =>
+      typed.concat(nested.map(({ at, path }) => valueAt(typed[at], path))).map(spell);
     let line = 0;
     for (const group of footer.row_groups) {
-      await readGroup(file, group, (typed) => table.add({ cells: typed.map(spell), typed, line: ++line }));
+      await readGroup(file, group, (typed) => table.add({ cells: cellsOf(typed), typed, line: ++line }));
     }
     return table.end();
   } catch (error) {
     throw damagedFile(name, "Parquet file", error);
   }
 };
+
+/** The paths to the strings in a struct. Lists and maps are groups too, but they are marked, or repeated. */
+function textsInside({ element, children }: SchemaTree): string[][] {
+  if (element.converted_type || element.logical_type || element.repetition_type === "REPEATED") return [];
+  return children.flatMap((child) =>
+    (isText(child.element) ? [[]] : textsInside(child)).map((path) => [child.element.name, ...path])
+  );
+}
 
 function checkDepth({ children }: SchemaTree, depth: number, reading: Reading): void {
   checkNesting(depth, reading.limits.nesting, reading.name);

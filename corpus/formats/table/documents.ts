@@ -1,10 +1,11 @@
 import { describe, type KedgeError, plural } from "../../../core/errors.ts";
+import { groupBy } from "../../../core/portable.ts";
 import type { Metadata } from "../../corpus.ts";
-import { RowLayout, TEXT_JOINT } from "../../input_rows.ts";
+import { RowLayout } from "../../input_rows.ts";
 import { detach } from "../../text/folding.ts";
 import { columnName, type Sample } from "../columns.ts";
 import { isTokens } from "../json_text.ts";
-import { columnsFor, type Reading } from "../reading.ts";
+import { columnsFor, joinText, type Reading } from "../reading.ts";
 import { isBlank, isTotalsRow, usedWidth } from "./header.ts";
 import { placeOf, type Row, rowError, type Table, type TableTraits } from "./rows.ts";
 
@@ -19,13 +20,16 @@ interface Field {
 /** A document a row. */
 export function documentTable(reading: Reading, sample: Sample, traits: TableTraits, header?: Row): Table {
   const { name, documents, values, warnings } = reading;
-  const { names, rows } = sample;
-  const { text, id } = columnsFor(sample, reading);
+  const { names, rows, firstNested = Infinity } = sample;
+  const { text, id, check } = columnsFor(sample, reading);
   const needed = Math.max(...text, id ?? 0) + 1;
   // Delimiters at the end of every line make columns with no name and no content.
-  const width = rows.reduce(
-    (most, cells) => Math.max(most, Math.min(usedWidth(cells), names.length)),
-    Math.max(usedWidth(names), needed),
+  const width = Math.min(
+    firstNested,
+    rows.reduce(
+      (most, cells) => Math.max(most, Math.min(usedWidth(cells), names.length)),
+      Math.max(usedWidth(names), needed),
+    ),
   );
   const layout = new RowLayout(traits.dialect ? "" : null, traits.types);
   const fields: Field[] = [];
@@ -37,20 +41,31 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
     layout.addColumn(heading, { key });
     return key;
   };
+  // Trackers repeat a heading for each of a row's labels.
+  const plain = [...names.slice(0, width).keys()].filter((column) =>
+    names[column] && column !== id && !text.includes(column)
+  );
+  const lists = new Map([...groupBy(plain, (column) => names[column])].filter(([, { length }]) => length > 1));
+  const items = new Map([...lists.values()].flatMap((columns) => columns.map((column, item) => [column, item])));
+  for (const key of lists.keys()) keys.add(key);
   for (let column = 0; column < width; column++) {
     const heading = header?.cells[column] ?? "";
     if (text.includes(column)) layout.addColumn(heading, { part: text.indexOf(column) });
     else if (column === id) layout.addColumn(heading, { id: true });
+    else if (items.has(column)) layout.addColumn(heading, { key: names[column], item: items.get(column) });
     else {
       const isMargin = !names[column] && !rows.some((cells) => cells[column]?.trim());
       fields.push({ key: addKey(heading, column), column, isMargin });
     }
   }
-  const isSingle = text.length === 1 && id === undefined && fields.every(({ isMargin }) => isMargin);
+  const isSingle = text.length === 1 && id === undefined && lists.size === 0 &&
+    fields.every(({ isMargin }) => isMargin);
   const shared = (traits.fields ?? []).map(([heading, value], at) => [addKey(heading, width + at), value]);
   // Copies of a parsed object share its shape. Objects that are built up take five times the room once they are wide.
   const named = fields.flatMap(({ key, isMargin }) => isMargin ? [] : [[key, ""]]);
-  const template = JSON.parse(JSON.stringify(Object.fromEntries([...named, ...shared])));
+  const template = JSON.parse(
+    JSON.stringify(Object.fromEntries([...named, ...Array.from(lists.keys(), (key) => [key, ""]), ...shared])),
+  );
   const short = { count: 0, line: 0 };
   let widest = header ? width : Math.max(width, names.length);
   for (let column = width; column < widest; column++) fields.push({ key: addKey("", column), column, isMargin: true });
@@ -59,7 +74,7 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
   let total: Row | undefined;
 
   function checkWidth(row: Row): void {
-    const used = usedWidth(row.cells);
+    const used = Math.min(usedWidth(row.cells), firstNested);
     if (traits.dialect) {
       if (row.cells.length < needed || used > widest) throw widthError(name, row, widest, traits);
       if (row.cells.length < width && short.count++ === 0) short.line = row.line;
@@ -81,11 +96,16 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
       metadata[key] = isNested(typed[column]) ? typed[column] : traits.dialect ? detach(value) : value;
       count++;
     }
+    for (const [key, columns] of lists) {
+      metadata[key] = columns.map((column) => detach(cells[column]?.trim() ?? "")).filter(Boolean);
+      count += columns.length;
+    }
+    check?.add(() => cells);
     const whole = typed[text[0]];
     values.add(count, name);
     documents.add({
       id: cells[id!]?.trim() || undefined,
-      text: text.length === 1 ? cells[text[0]] : text.map((column) => cells[column]).join(TEXT_JOINT),
+      text: joinText(text.map((column) => cells[column])),
       tokens: text.length === 1 && isTokens(whole) ? whole : undefined,
       metadata: count > 0 ? metadata : undefined,
     }, { layout, cells: typed.length > width ? typed.slice(0, width) : typed });
@@ -113,6 +133,7 @@ export function documentTable(reading: Reading, sample: Sample, traits: TableTra
       addDocument(row);
     },
     end() {
+      check?.end();
       if (total) {
         warnings.push({ code: "totals", message: `${name}: passed over the totals on ${placeOf(total.line, traits)}` });
       }

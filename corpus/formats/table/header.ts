@@ -8,6 +8,7 @@ export const TITLE_ROWS = 20;
 const MAX_NAME_WORDS = 3;
 /** This many cells show what a column holds. */
 const SURE_ROWS = 10;
+const ANSWER_KIND = /^(?:open-ended )?response$/i;
 /** A number in any spelling, or what programs write for the lack of one. */
 export const NUMBER_LIKE = /^(?:[+-]?[\d.,][\d.,\s]*(?:e[+-]?\d+)?|[+-]?inf(?:inity)?|nan?|n\/a|null|#[a-z/]+[0!?]*)$/i;
 /** What spreadsheets, pandas and R call a row or a column of sums. */
@@ -62,6 +63,8 @@ export function findHeader(rows: string[][], options: FormatOptions): number {
   // pandas leaves the name of its index empty, so a header may fill half of its cells, but then it reaches the last.
   const isFull = (cells: string[]): boolean => 2 * filled(cells) > width || usedWidth(cells) >= width;
   const top = rows.slice(0, TITLE_ROWS);
+  const ofSurvey = top.findIndex(isSurveySubheader);
+  if (ofSurvey > 0) return ofSurvey - 1;
   const first = Math.max(top.findIndex(isFull), 0);
   const isSure = (cells: string[]): boolean => isFull(cells) && isNamingRow(cells, options);
   if (isSure(top[first])) return first;
@@ -76,16 +79,37 @@ export function findHeader(rows: string[][], options: FormatOptions): number {
 
 /**
  * How many of the rows below a header still belong to it. Qualtrics writes the questions there, which repeat the names of
- * its own columns, and then an `ImportId` for each column. Others write the units of their numbers.
+ * its own columns, and then an `ImportId` for each column. SurveyMonkey writes the kinds of
+ * answers and the choices, and others the units of their numbers.
  */
 export function countSubheaders(header: string[], rows: string[][]): number {
   const ofIds = rows.slice(0, 2).findIndex((cells) => cells.some((cell) => /^\{\s*["']ImportId["']\s*:/.test(cell)));
   if (ofIds >= 0) return ofIds + 1;
   const [first = []] = rows;
+  const [below, isAnswer] = [rows.slice(1), (cell: string): boolean => ANSWER_KIND.test(cell.trim())];
+  // In any language, choices stand under no heading, in a row that lacks the number that every respondent has.
+  const hasChoices = first.some((cell, column) => cell && !header[column]) && header[0] && !first[0] &&
+    below.length >= 3 && below.every(([cell]) => /\d/.test(cell));
+  if (hasChoices || (first.some(isAnswer) && !below.some((cells) => cells.some(isAnswer)))) return 1;
   const restated = first.filter((cell, column) =>
     /\p{L}/u.test(cell) && plainName(cell) === plainName(header[column] ?? "")
   );
   return Number((restated.length >= 3 && restated.length < usedWidth(header)) || isUnitsRow(first, rows.slice(1)));
+}
+
+/** A survey's second row of headings, which is surely no data, and no header by itself. */
+export function isSurveySubheader(cells: string[]): boolean {
+  return cells.some((cell) => /^open-ended response$/i.test(cell.trim()));
+}
+
+/** A question with several columns stands above the first alone, so the others are named by it and their choice. */
+export function nameChoices(header: string[], choices: string[]): string[] {
+  let question = "";
+  return Array.from({ length: Math.max(header.length, usedWidth(choices)) }, (_, column) => {
+    const [heading = "", choice = ""] = [header[column], choices[column]];
+    if (heading.trim()) question = heading.trim().slice(0, 200);
+    return heading.trim() || !choice.trim() ? heading : `${question} ${choice}`.trim();
+  });
 }
 
 /** It has no digits, and fills only some columns, which have nothing but numbers below. */

@@ -31,6 +31,8 @@ export interface TableTraits {
   };
   /** The header, where the format keeps it apart from the rows. */
   names?: string[];
+  /** From this column on come the fields inside the others. They can be the text, and are no metadata. */
+  firstNested?: number;
   /** By column, where the format has a schema. */
   types?: (StoredType | undefined)[];
   /** More columns, each with one value for all rows. */

@@ -1,9 +1,19 @@
 import { describe, type KedgeError } from "../../../core/errors.ts";
 import { checkLimit } from "../../../core/limits.ts";
-import { SAMPLE } from "../columns.ts";
+import { SAMPLE, sampleRows } from "../columns.ts";
 import type { Reading } from "../reading.ts";
 import { documentTable } from "./documents.ts";
-import { countSubheaders, findHeader, isBlank, isNamingRow, mostCommon, resemblesData, usedWidth } from "./header.ts";
+import {
+  countSubheaders,
+  findHeader,
+  isBlank,
+  isNamingRow,
+  isSurveySubheader,
+  mostCommon,
+  nameChoices,
+  resemblesData,
+  usedWidth,
+} from "./header.ts";
 import { holdsNumbers, numberTable } from "./numbers.ts";
 import { placeOf, type Row, rowError, type Table, type TableTraits } from "./rows.ts";
 
@@ -17,7 +27,8 @@ export function openTable(reading: Reading, traits: TableTraits): Table {
   let table: Table | undefined;
 
   function open(): Table {
-    const filled = firstRows.filter(({ cells }) => !isBlank(cells));
+    const all = firstRows.filter(({ cells }) => !isBlank(cells));
+    const filled = all.slice(0, SAMPLE.rows + 1);
     const header = traits.names
       ? { cells: traits.names, line: 0 }
       : options.noHeader
@@ -33,17 +44,22 @@ export function openTable(reading: Reading, traits: TableTraits): Table {
       const places = subheaders.map(({ line }) => placeOf(line, traits)).join(" and ");
       warnings.push({ code: "header-rows", message: `${name}: passed over ${places}, as more of the header` });
     }
+    if (header && subheaders.length === 1) header.cells = nameChoices(header.cells, subheaders[0].cells);
 
     const rows = below.map(({ cells }) => cells);
     const width = traits.dialect
       ? header?.cells.length ?? mostCommon(rows.map(({ length }) => length))
       : Math.max(header?.cells.length ?? 0, ...rows.map(usedWidth));
     const names = Array.from({ length: width }, (_, column) => header?.cells[column]?.trim() ?? "");
-    const sample = { source: name, names, rows };
-    const isNumbers = !reading.isMetadata && holdsNumbers(sample, options);
+    const sample = { source: name, names, rows, firstNested: traits.firstNested };
+    const longer = { ...sample, rows: rows.concat(all.slice(filled.length).map(({ cells }) => cells)) };
+    const isNumbers = !reading.isMetadata && holdsNumbers(sample, options) &&
+      (all.length === filled.length || holdsNumbers(longer, options));
     const isDoubtful = header && !traits.names && subheaders.length === 0 && !isNamingRow(names, options);
     if (!isNumbers && isDoubtful && resemblesData(names, rows)) throw headerError(name, header, traits);
-    const opened = (isNumbers ? numberTable : documentTable)(reading, sample, traits, header);
+    const opened = isNumbers
+      ? numberTable(reading, sample, traits, header)
+      : documentTable(reading, longer, traits, header);
     const lastOfHeader = (subheaders.at(-1) ?? header)?.line ?? 0;
     for (const row of firstRows.splice(0)) if (row.line > lastOfHeader) opened.add(row);
     return opened;
@@ -59,7 +75,7 @@ export function openTable(reading: Reading, traits: TableTraits): Table {
       firstRows.push(row);
       if (isBlank(row.cells)) return;
       firstLength += row.cells.reduce((total, cell) => total + cell.length + 1, 0);
-      if (++filledCount > SAMPLE.rows || (firstLength > SAMPLE.length && filledCount > 2)) table = open();
+      if (++filledCount > sampleRows(options) || (firstLength > SAMPLE.length && filledCount > 2)) table = open();
     },
     pause() {
       if (!table && filledCount >= (options.noHeader ? 1 : 2)) table = open();
@@ -76,7 +92,7 @@ export function headerIn(rows: Row[], { options }: Pick<Reading, "options">): Ro
     const isNew = (cell: string, column: number): boolean => cell !== all[at][column];
     return !resemblesData(all[at + 1].map((cell, column) => isNew(cell, column) ? cell : ""), all.slice(at + 2));
   };
-  while (rows[at].hasMerge && at + 2 < rows.length && hasNamesBelow()) at++;
+  while (rows[at].hasMerge && at + 2 < rows.length && !isSurveySubheader(all[at + 1]) && hasNamesBelow()) at++;
   return rows[at];
 }
 

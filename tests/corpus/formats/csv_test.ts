@@ -156,7 +156,7 @@ Deno.test("a broken table is refused, naming the line", async () => {
 
 Deno.test("any name of a column is plain metadata", async () => {
   const [[, , metadata]] = await documentsIn("a.csv", "text,__proto__,tag,tag\ncat dog,x,y,z\n");
-  assert.deepEqual(Object.entries(metadata), [["__proto__", "x"], ["tag", "y"], ["tag (4)", "z"]]);
+  assert.deepEqual(Object.entries(metadata), [["__proto__", "x"], ["tag", ["y", "z"]]]);
 });
 
 Deno.test("a co-occurrence matrix reads the same with or without names for its rows", async () => {

@@ -219,3 +219,112 @@ Deno.test("a mailbox is cut only at its From lines, in pieces of any size, and g
     assert.match(messagesOf(found), /Passed over 2 messages. The first: message 2 of Inbox is nested deeper/);
   }
 });
+
+Deno.test("mailboxes with no ending are read in a folder, and a body's line that starts with From is no cut", async () => {
+  const bodies = ["Hello\n\nFrom 9:00 to 17:00 it was down.\nNote: twice", "From May 2024 at 9:00 on\nit works"];
+  const mbox = bodies.map((body) => `From a@example.org Mon Jan  6 10:00:00 2025\nFrom: a@example.org\n\n${body}\n\n`)
+    .join("");
+  const { request } = await readInput(
+    folderOf("mail", { Inbox: mbox, "Archive.sbd/2024": mbox, "Inbox.msf": "index" }),
+  );
+  assert.deepEqual(textsOf(request.documents), [...bodies, ...bodies]);
+});
+
+Deno.test("mail is read in charsets that the web has dropped, or refused by the charset's name", async () => {
+  const mail = (charset, body) =>
+    Buffer.from(`From: a@example.org\nContent-Type: text/plain;\n charset="${charset}"\n\n${body}\n`, "latin1");
+  for (
+    const [charset, body, wanted] of [
+      ["utf-7", "caf+AOk- 1 +- 1", "café 1 + 1"],
+      ["ISO-2022-KR", "\x1b$)Ca \x0eGQ1[\x0f b", "a 한글 b"],
+      ["hz-gb-2312", "a ~{VPND~} ~~", "a 中文 ~"],
+      ["koi8-r", "\xcb\xcf\xd4", "кот"],
+      ["cp850", "plain", "plain"],
+    ]
+  ) assert.equal(await textIn("a.eml", mail(charset, body)), wanted);
+  await assertRefused("a.eml", mail("cp850", "caf\x82"), /is in the charset cp850/);
+});
+
+Deno.test("a signed message is its text, in each way of signing", async () => {
+  for (const [name, content] of Object.entries(samplesIn("signed.zip"))) {
+    if (name === "encrypted.eml") await assertRefused(name, content, /locked with a key/);
+    else assert.equal(await textIn(name, content), "The cat bites. ".repeat(400).trim(), name);
+  }
+  const pgp = "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\ncat\n- - dog\n" +
+    "-----BEGIN PGP SIGNATURE-----\n\niQEz\n-----END PGP SIGNATURE-----\n";
+  assert.equal(await textIn("a.eml", `From: a@example.org\n\n${pgp}`), "cat\n- dog");
+});
+
+Deno.test("a message's short year and named zone are read as RFC 5322 says", async () => {
+  for (
+    const [written, date] of [
+      ["Mon, 6 Jan 97 23:00:00 EST", "1997-01-06T23:00:00-05:00"],
+      ["6 Jan 49 10:00 +0130", "2049-01-06T10:00:00+01:30"],
+      ["6 Jan 103 10:00:00 GMT", "2003-01-06T10:00:00+00:00"],
+    ]
+  ) assert.equal((await documentsIn("a.eml", `Date: ${written}\n\ncat`))[0][2].date, date);
+});
+
+Deno.test("a Word file has its SmartArt and the files in it, and neither hidden styles nor placeholders", async () => {
+  const run = (text, properties = "") => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
+  const field = (properties, text) =>
+    `<w:sdt><w:sdtPr>${properties}</w:sdtPr><w:sdtContent>${run(text)}</w:sdtContent></w:sdt>`;
+  const body =
+    `<w:p>${run("cat")}<w:r><w:txbxContent><w:p>${run("box")}</w:p></w:txbxContent></w:r>${run("dog")}</w:p>` +
+    `<w:p>${run("secret", '<w:rStyle w:val="Aside"/>')}${field("<w:showingPlcHdr/>", "Click here")}${
+      field("", "tax")
+    }</w:p>` +
+    `<w:p><w:pPr><w:pStyle w:val="Hidden"/></w:pPr>${run("secret")}${run("bank", '<w:vanish w:val="0"/>')}</w:p>` +
+    `<dgm:relIds r:dm="r2"/>${range(3, (at) => `<w:altChunk r:id="r${at + 3}"/>`).join("")}`;
+  const file = wordFileOf(body, "", [
+    [
+      "styles",
+      "styles.xml",
+      '<w:styles><w:style w:styleId="Hidden"><w:rPr><w:vanish/></w:rPr></w:style><w:style w:styleId="Aside"><w:basedOn w:val="Hidden"/></w:style></w:styles>',
+    ],
+    [
+      "diagramData",
+      "data.xml",
+      "<dgm:t><a:p><a:r><a:t>plan</a:t></a:r></a:p><a:p><a:r><a:t>act</a:t></a:r></a:p></dgm:t>",
+    ],
+    ["aFChunk", "a.html", "<p>caf&eacute;</p>"],
+    ["aFChunk", "b.docx", wordFileOf(`<w:p>${run("inner")}</w:p>`)],
+    ["aFChunk", "c.rtf", "{\\rtf1 lost}"],
+  ]);
+  assert.deepEqual((await textIn("a.docx", file)).split(/\s+/), "cat box dog tax bank plan act café inner".split(" "));
+  assert.match(await warningsIn("a.docx", file), /word\/c.rtf in a.docx is in a format that Kedge does not read/);
+});
+
+Deno.test("a PDF's Chinese, Japanese and Korean are read through the predefined CMaps", async () => {
+  for (
+    const [encoding, ordering, codes, wanted] of [
+      ["GBK-EUC-H", "GB1", "D6D0CEC4", "中文"],
+      ["ETen-B5-H", "CNS1", "A4A4A4E5", "中文"],
+      ["90ms-RKSJ-H", "Japan1", "93FA967B", "日本"],
+      ["UniKS-UCS2-H", "Korea1", "D55CAE00", "한글"],
+      ["Identity-H", "Japan1", "034B034D", "あい"],
+    ]
+  ) {
+    const font = `/Type0/BaseFont/A/Encoding/${encoding}/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/A` +
+      `/CIDSystemInfo<</Registry(Adobe)/Ordering(${ordering})/Supplement 2>>/FontDescriptor<</FontName/A/Flags 4>>>>]`;
+    const file = pdfOf([`BT /F 12 Tf 72 700 Td <${codes}> Tj ET`]).toString().replace(
+      "/Type1/BaseFont/Helvetica",
+      font,
+    );
+    assert.equal(await textIn("a.pdf", file), wanted, encoding);
+  }
+});
+
+Deno.test("a PDF's columns are read in turn, however it was written, and a table's rows stay whole", async () => {
+  const put = ([text, x, y]) => `BT /F 10 Tf ${x} ${y} Td (${text}) Tj ET `;
+  const pageOf = (spans) => textIn("a.pdf", pdfOf([spans.map(put).join("")]));
+  const heading = ["A heading that is long enough to run across both of the columns below it", 72, 740];
+  const [left, right] = [["cat", 72], ["tax", 310]].map(([word, x]) =>
+    range(4, (at) => [`the ${word} is in line ${at}`, x, 700 - 12 * at])
+  );
+  const wanted = `${heading[0]}\n${[...left, ...right].map(([text]) => text).join(" ")}`;
+  assert.equal(await pageOf([heading, ...left, ...right]), wanted);
+  assert.equal(await pageOf([heading, ...left.flatMap((span, at) => [span, right[at]])]), wanted);
+  const rows = right.flatMap((span, at) => [[`Item ${at}`, 72, span[2]], span]);
+  assert.equal(await pageOf(rows), rows.map(([text]) => text).join(" "));
+});

@@ -120,3 +120,60 @@ Deno.test("a page that claims billions of values or bytes is refused before they
   const spaces = parquetOf({ text: [" ".repeat(7e7)] }, { codec: "GZIP", compressors: { GZIP: gzipSync } });
   await assert.rejects(readInput(fileOf("a.parquet", spaces)), { code: "too-large", message: /inflates/ });
 });
+
+const structs = (columns) => {
+  const element = (name, value) =>
+    typeof value === "string" ? [{ name, type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type: "OPTIONAL" }] : [
+      { name, num_children: Object.keys(value).length, repetition_type: "OPTIONAL" },
+      ...Object.entries(value).flatMap((entry) => element(...entry)),
+    ];
+  const [root, ...schema] = element(
+    "root",
+    Object.fromEntries(Object.entries(columns).map(([name, data]) => [name, data.find(Boolean)])),
+  );
+  const columnData = Object.entries(columns).map(([name, data]) => ({ name, data }));
+  return new Uint8Array(
+    parquetWriteBuffer({ columnData, schema: [{ ...root, repetition_type: undefined }, ...schema] }),
+  );
+};
+
+Deno.test("a text inside a struct is found or named, and the row keeps its own columns", async () => {
+  const review = [{ body: "my cat bites the vet", by: { name: "Ann" } }, {
+    body: "the tax is due now",
+    by: { name: "Bo" },
+  }];
+  const file = structs({ team: ["a", "b"], review });
+  const { request: { documents }, source } = await readInput(fileOf("a.parquet", file));
+  assert.deepEqual([source.textColumn, documents.excerpts], ["review.body", review.map(({ body }) => body)]);
+  assert.deepEqual([documents.row(0).names, documents.metadata[0]], [["team", "review"], {
+    team: "a",
+    review: review[0],
+  }]);
+  assert.equal((await documentsIn("a.parquet", file, { textColumn: "review.by.name" }))[1][1], "Bo");
+});
+
+Deno.test("a table's folder is read without unfinished files, and a Delta table without replaced ones", async () => {
+  const parts = Object.fromEntries(
+    ["old", "new one", "kept"].map((word) => [`t/${word}.parquet`, parquetOf({ text: [word] })]),
+  );
+  const textsIn = async (files) => (await readInput(folderOf("in", { ...parts, ...files }))).request.documents.excerpts;
+  assert.deepEqual(await textsIn({ "t/_temporary/0/a.parquet": parts["t/old.parquet"] }), ["kept", "new one", "old"]);
+  const entry = (version, ending = "json") => `t/_delta_log/${String(version).padStart(20, "0")}.${ending}`;
+  const lines = (...actions) => actions.map((action) => JSON.stringify(action)).join("\n");
+  const [old, kept, added] = ["old", "kept", "new%20one"].map((word) => ({ path: `${word}.parquet` }));
+  const first = { [entry(0)]: lines({ protocol: {} }, { add: old }, { add: kept }) };
+  const second = { [entry(1)]: lines({ add: added }, { remove: old }) };
+  const checkpoint = {
+    [entry(0, "checkpoint.parquet")]: structs({ add: [old, null, kept], remove: [null, { path: "x" }, null] }),
+  };
+  for (const start of [first, checkpoint]) {
+    assert.deepEqual(await textsIn({ ...start, ...second }), ["kept", "new one"]);
+  }
+  await assert.rejects(textsIn(second), /in\/t\/ is a Delta table whose log has a gap/);
+  const marked = lines({ add: { ...kept, deletionVector: { cardinality: 1 } } }, { remove: kept });
+  await assert.rejects(textsIn({ ...first, [entry(1)]: marked }), /deletion vectors/);
+  await assert.rejects(
+    textsIn({ [entry(0)]: lines({ add: { path: "gone.parquet" } }) }),
+    /lacks its file gone.parquet/,
+  );
+});

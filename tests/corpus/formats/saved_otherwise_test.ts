@@ -80,7 +80,7 @@ Deno.test("Web of Science's export is a table, alone or several in a folder", as
   const texts = ['A 5" cat and a dog"', '"Tax" at the bank', "A loan"];
   const wanted = texts.map((
     text,
-  ) => [`WOS:${text.length}`, text, { PT: "J", TI: '"On pets', ID: "PETS; VETS", CR: references.trim() }]);
+  ) => [`WOS:${text.length}`, `"On pets\n. ${text}`, { PT: "J", ID: "PETS; VETS", CR: references.trim() }]);
   const folder = folderOf("wos", {
     "a.txt": save(...texts.slice(0, 2)),
     "b.txt": Buffer.from(save(texts[2]), "utf16le"),

@@ -70,8 +70,10 @@ export function workbookOf(sheets, parts = {}, settings = "") {
   });
 }
 
-export const wordFileOf = (body, footnotes = "") =>
-  officeOf("word/document.xml", [["footnotes", "notes.xml"]], {
+/** Each of `parts` is a type, a name and a content. Their ids start at r1. */
+export const wordFileOf = (body, footnotes = "", parts = []) =>
+  officeOf("word/document.xml", [["footnotes", "notes.xml"], ...parts], {
+    ...Object.fromEntries(parts.map(([, name, content]) => [`word/${name}`, content])),
     "word/document.xml": `<w:document><w:body>${body}</w:body></w:document>`,
     "word/notes.xml": `<w:footnotes>${footnotes}</w:footnotes>`,
   });

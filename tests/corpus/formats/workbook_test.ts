@@ -143,3 +143,12 @@ Deno.test("the limits on inflating and nesting hold inside a workbook", async ()
   );
   await refused(workbookOf({ a: `${HEADER}<row r="99999999999">${text("cat")}</row>` }), /rows/);
 });
+
+Deno.test("an inline string that also has a value is read once, and hidden rows are told of", async () => {
+  const rows = `<row><c t="inlineStr"><v>cat dog</v><is><t>cat dog</t></is></c></row><row hidden="1">${
+    text("tax bank")
+  }</row>`;
+  const found = await readInput(fileOf("a.xlsx", workbookOf({ a: HEADER + rows })));
+  assert.deepEqual(found.request.documents.excerpts, ["cat dog", "tax bank"]);
+  assert.match(messagesOf(found), /has 1 hidden row, from row 3, and hidden rows are read too/);
+});
