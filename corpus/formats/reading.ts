@@ -126,6 +126,7 @@ function chooseColumns(sample: Sample, { textColumn, idColumn }: FormatOptions):
 
 /** The text of a row, from the cells of its text columns. */
 export function joinText(cells: (string | undefined)[]): string {
+  if (cells.length === 1) return cells[0] && !isRemoved(cells[0]) ? cells[0] : "";
   return cells.filter((cell) => cell && !isRemoved(cell)).join(TEXT_JOINT);
 }
 

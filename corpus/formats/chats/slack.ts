@@ -12,17 +12,17 @@ export function slackReader(): Reader {
   return async (bytes, reading) => {
     const folders = reading.path.split("/").slice(0, -1);
     const list = [...folders.slice(0, -1), "users.json"].join("/");
-    if (!people.has(list)) people.set(list, await readNames(list, reading));
+    if (folders.length > 0 && !people.has(list)) people.set(list, await readNames(list, reading));
     const value = await readJson(bytes, reading);
     // The folder is the channel, and needs no column of its own.
     const messages = chatMessages({ ...reading, path: "" });
     for (const message of messagesIn(isObject(value) ? value.messages : value, "Slack", reading)) {
       messages.add({
         id: stringOf(message.ts),
-        sender: people.get(list)!.get(message.user) || nameIn(message.user_profile) ||
+        sender: people.get(list)?.get(message.user) || nameIn(message.user_profile) ||
           stringOf(message.username ?? valueAt(message, ["bot_profile", "name"]) ?? message.user ?? message.bot_id),
         date: dateAt(1000 * parseFloat(stringOf(message.ts))),
-        channel: stringOf(message.channel) || (folders.at(-1) ?? ""),
+        channel: stringOf(message.channel) || (reading.name.split("/").at(-2) ?? ""),
         thread: stringOf(message.thread_ts ?? message.ts),
         text: WRITTEN.test(stringOf(message.subtype)) ? plainText(textOf(message)) : "",
       });

@@ -1,6 +1,7 @@
 // Chats, transcripts and references.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { gzipSync } from "node:zlib";
 import { HIGHEST_LIMITS } from "../../../core/limits.ts";
 import { readFiles } from "../../../corpus/input.ts";
 import { KedgeError, mine, readInput } from "../../../mod.ts";
@@ -213,12 +214,12 @@ const WANTED = {
 };
 
 for (const [format, [name, content]] of Object.entries(SAMPLES)) {
-  Deno.test(`${format} reads the same by its name, by its content, from Windows and zipped`, async () => {
+  Deno.test(`${format} reads the same by its name, by its content, from Windows and packed`, async () => {
     for (
       const file of [
         fileOf(name, content),
         fileOf("Standard input", `\uFEFF${content.replaceAll("\n", "\r\n")}`, 3),
-        fileOf("a.zip", zipOf({ "export.txt": content })),
+        fileOf("export.txt.gz", gzipSync(content)),
       ]
     ) {
       const { request, source } = await readInput(file);
