@@ -138,7 +138,7 @@ export const CATALOG = registry({
     load: async () => (await import("./documents/mail.ts")).readMbox,
     names: /(?:^|\.)mbox$|\.mbx$/,
     mediaTypes: /^application\/mbox$/,
-    looks: /^From \S.{0,200}\d:\d\d.{0,50}\n[\w-]+:/,
+    looks: /^From (?:(?=.{0,250}\d{4})\S.{0,200}\d:\d\d.{0,50})?\n[\w-]+:/,
     isDistinct: true,
     options: COLUMNS,
     isDocument: true,

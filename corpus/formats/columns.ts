@@ -96,9 +96,14 @@ export function columnName({ names }: Pick<Sample, "names">, column: number): st
   return names[column] || String(column + 1);
 }
 
-/** How many rows to wait for before the columns are chosen. */
-export function sampleRows({ textColumn, matrix }: FormatOptions): number {
-  return (textColumn ?? matrix) === undefined ? SAMPLE.textRows : SAMPLE.rows;
+/** The one name that makes a column the text, whatever the others hold. */
+export function isCalledText(name: string): boolean {
+  return plainName(name) === "text";
+}
+
+/** How many rows to wait for before the columns are chosen, by what is probably the header. */
+export function sampleRows({ textColumn, matrix }: FormatOptions, names: string[]): number {
+  return (textColumn ?? matrix) === undefined && !names.some(isCalledText) ? SAMPLE.textRows : SAMPLE.rows;
 }
 
 /** The columns that `textColumn` names. A heading that is repeated stands for all its columns. */

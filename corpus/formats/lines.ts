@@ -34,6 +34,13 @@ export function lineParser(
   };
 }
 
+/** For a format with stamps or tags, which a copy from a web page or a terminal would hide. */
+export function taggedLineParser(...[reading, onLine, onEnd]: Parameters<typeof lineParser>): Parser {
+  // deno-lint-ignore no-control-regex -- a terminal's colours start so.
+  const plain = (text: string): string => text.replaceAll("\u00a0", " ").replace(/\x1b\[[\d;]{0,20}m/g, "");
+  return lineParser(reading, (text, line) => onLine(plain(text), line), onEnd);
+}
+
 /** A document a line. An empty line is one too, unless it is at the end, so that a position is a line's number. */
 export function plainLinesParser(reading: Reading): Parser {
   const { name, documents, isFormatGiven, warnings, limits } = reading;

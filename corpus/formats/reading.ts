@@ -10,7 +10,7 @@ import type { Metadata } from "../corpus.ts";
 import { TEXT_JOINT } from "../input_rows.ts";
 import type { Documents } from "../text/documents.ts";
 import type { WordFile } from "../vocabulary.ts";
-import { type Columns, findColumn, findTextColumns, guessId, type Sample } from "./columns.ts";
+import { type Columns, findColumn, findTextColumns, guessId, isCalledText, type Sample } from "./columns.ts";
 import type { FormatOptions } from "./options.ts";
 import { ChoiceCheck, guessText } from "./text_choice.ts";
 import { isRemoved } from "./variety.ts";
@@ -114,7 +114,8 @@ export function columnsFor(
   const header = JSON.stringify(sample.names);
   const columns = chosen.get(header) ?? chooseColumns(sample, options);
   if (sample.names.some(Boolean)) chosen.set(header, columns);
-  return options.textColumn === undefined ? { ...columns, check: new ChoiceCheck(sample, columns.text) } : columns;
+  const isGuess = options.textColumn === undefined && sample.names.length > 1 && !sample.names.some(isCalledText);
+  return isGuess ? { ...columns, check: new ChoiceCheck(sample, columns.text) } : columns;
 }
 
 function chooseColumns(sample: Sample, { textColumn, idColumn }: FormatOptions): Columns {

@@ -16,6 +16,7 @@ export class Records {
   readonly #columns = new Set<string>();
   #waiting: [record: unknown, where: string, label?: string][] | undefined = [];
   #waitingLength = 0;
+  #wanted?: number;
   #textKeys: string[] = [];
   #idKey?: string;
   /** The fields that the first records have, and the texts inside them, by their names. */
@@ -32,7 +33,8 @@ export class Records {
     if (!this.#waiting) return this.#convert(record, where, label);
     this.#waitingLength += length;
     const count = this.#waiting.push([record, where, label]);
-    if (count >= sampleRows(this.#reading.options) || this.#waitingLength > SAMPLE.length) this.#choose();
+    this.#wanted ??= sampleRows(this.#reading.options, isObject(record) ? Object.keys(record) : ["text"]);
+    if (count >= this.#wanted || this.#waitingLength > SAMPLE.length) this.#choose();
   }
 
   pause(): void {

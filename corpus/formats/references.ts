@@ -2,11 +2,11 @@
 import { describe, errorAt, KedgeError, plural } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { detach } from "../text/folding.ts";
-import { lineParser } from "./lines.ts";
+import { taggedLineParser } from "./lines.ts";
 import type { Parser, Reading } from "./reading.ts";
 import { namedRecords } from "./records.ts";
 
-const TAGGED = /^([A-Z][A-Z\d]{1,3})(?:\s{1,3}|(?<=\w{4}))-(?: |$)/;
+const TAGGED = /^([A-Z][A-Z\d]{1,3})(?:\s{1,3}|(?<=\w{4}))[-–—](?: |$)/;
 /** By the tag that starts a record: each column's tags, of which it takes the first that the record has. */
 const COLUMNS = {
   TY: {
@@ -61,7 +61,7 @@ export function referencesParser(reading: Reading): Parser {
     open = undefined;
   }
 
-  return lineParser(reading, (text, line) => {
+  return taggedLineParser(reading, (text, line) => {
     const [lead = "", tag] = TAGGED.exec(text) ?? [];
     const value = text.slice(lead.length).trim();
     if (tag === "ER" || (!tag && value === "ER")) return close();

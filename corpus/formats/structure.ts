@@ -1,10 +1,11 @@
 // Logs, transcripts and records in a format that Kedge does not know are not prose, though each line would pass for some.
 import { describe, errorAt } from "../../core/errors.ts";
+import { groupBy } from "../../core/portable.ts";
 
 /** A file is judged by its first lines that hold anything, and not at all if it has very few. */
 const LINES = { most: 300, fewest: 10 };
 /** A transcript has its words on the lines between its times, so under half of its lines have one. */
-const SHARES = { time: 0.3, tag: 0.5 };
+const SHARES = { time: 0.3, tag: 0.5, oneTag: 0.85 };
 /** A tag is one if it comes this often. */
 const RECURRENCES = 3;
 const DATE = String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|[A-Z][a-z]{2} [ \d]?\d(?= \d\d:)`;
@@ -38,11 +39,14 @@ export class StructureCheck {
       .filter(({ text, tag }) => tag || !/^\s{2}/.test(text));
     this.#lines = undefined;
     if (lines.length < LINES.fewest) return;
-    const tags = lines.map(({ tag }) => tag);
-    const tagged = lines.filter(({ tag }) => tag && tags.filter((other) => other === tag).length >= RECURRENCES);
+    const groups = [...groupBy(lines, ({ tag }) => tag)].flatMap(([tag, same]) =>
+      tag && same.length >= RECURRENCES ? [same] : []
+    );
+    const tagged = groups.flat();
     const timed = lines.filter(({ text }) => TIME.test(text));
-    // One tag on every line, as `Re:` or `<p>`, divides nothing.
-    const isTagged = tagged.length > SHARES.tag * lines.length && tagged.some(({ tag }) => tag !== tagged[0].tag);
+    // One tag on nearly every line, as `Re:`, `RT` or `<p>`, divides nothing.
+    const isTagged = tagged.length > SHARES.tag * lines.length &&
+      groups.every(({ length }) => length < SHARES.oneTag * tagged.length);
     const [what, found] = timed.length > SHARES.time * lines.length ? ["time", timed] : ["tag", isTagged ? tagged : []];
     if (found.length === 0) return;
     const problem = `found ${describe(found[0].text)}, and a ${what} on ${found.length} of the first ${lines.length} ` +

@@ -3,6 +3,7 @@ import { KedgeError, listSome } from "../../core/errors.ts";
 import { detach } from "../text/folding.ts";
 import {
   columnName,
+  isCalledText,
   isTagHeader,
   isTextName,
   plainName,
@@ -19,13 +20,15 @@ const TITLE_NAME =
   /^(?:(?:review|post|article|ticket|issue|document|submission|comment|e ?mail|message|case|paper|news|story|question) )?(?:title|subject|headline|heading|summary|short description|titel|betreff|titre|objet|t[ií]tulo|asunto|assunto|titolo|oggetto|заголовок|тема|标题|標題|タイトル|件名|제목)$/;
 /** What stands beside a text: the answer to it, and who or what it is about. */
 const ASIDE_NAME =
-  /\b(?:repl(?:y|ies)|(?:owner|developer|company|business|seller|management|agent)(?: public)? (?:response|answer)|response from|references|affiliations?|authors|address(?:es)?|names?$|keywords|funding|user (?:agent|description|bio)|(?:product|item|job) (?:title|description))\b/;
+  /\b(?:repl(?:y|ies)\w*|html|(?:owner|developer|company|business|seller|management|agent)(?: public)? (?:response|answer)|response from|references|affiliations?|authors|address(?:es)?|names?$|keywords|funding|user (?:agent|description|bio)|(?:product|item|job) (?:title|description))\b/;
 /** What a column's words count for, by its name. An aside counts for less still beside a column that is named as text. */
 const WEIGHTS = { text: 2, plain: 1, aside: 0.25, outranked: 0.05 };
 /** The text weighs this many times as much as any other column. */
 const LEAD = 3;
 /** With a smaller share of distinct cells, a column holds categories, or the titles of threads and not of its rows. */
 const DISTINCT = { prose: 0.1, title: 0.5 };
+/** A column with fewer values than this, each many times over, is a rating or the like. */
+const CATEGORIES = 12;
 const MAX_TITLE_WORDS = 30;
 /** About so many rows stand for the rest of a long file. */
 const LATER_ROWS = 4000;
@@ -47,7 +50,7 @@ export function guessText(sample: Sample, id?: number): number[] {
   if (columns.length === 1) return columns;
   const pathOf = (column: number): string[] => column < firstNested ? [names[column]] : names[column].split(".");
   const isTitleName = (column: number): boolean => TITLE_NAME.test(plainName(pathOf(column).at(-1)!));
-  const called = columns.filter((column) => plainName(names[column]) === "text");
+  const called = columns.filter((column) => isCalledText(names[column]));
   // Categories and other single words are no rivals to prose.
   const all = (called.length === 1 ? columns.filter(isTitleName) : columns).map((column) => rate(sample, column))
     .filter(({ words }) => words >= PROSE_WORDS);
@@ -71,9 +74,19 @@ export function guessText(sample: Sample, id?: number): number[] {
     title && other !== title && other.distinct > DISTINCT.prose &&
     (other.kind === "text" || (other.kind === "plain" && other.words > title.words))
   );
+  // A tracker repeats a heading for each comment on an issue, whose own words are in its description.
+  const described = bodies.filter(({ column }) => names.indexOf(names[column]) === names.lastIndexOf(names[column]));
+  const isDescribed = described.some(({ kind }) => kind === "text");
   const lead = bodies.length > 0 ? [title.column] : [];
-  const unsure = leaders(bodies.length > 0 ? bodies : prose);
-  // A tracker repeats a heading for each comment.
+  const unsure = leaders(isDescribed ? described : bodies.length > 0 ? bodies : prose);
+  const { kind, distinct } = prose.find(({ column }) => column === unsure[0])!;
+  const unfilled = kind === "aside" ? columns.filter((column) => kindOf(names[column]) === "text") : [];
+  if (
+    unsure.length === 1 && kind !== "text" &&
+    (unfilled.length > 0 || distinct * rows.length < CATEGORIES && distinct < DISTINCT.prose)
+  ) {
+    throw unclear(sample, "has only replies, names or categories, and no other prose, in", [...unsure, ...unfilled]);
+  }
   if (unsure.every((column) => column === unsure[0] || (names[column] && names[column] === names[unsure[0]]))) {
     return [...lead, ...unsure];
   }
@@ -81,9 +94,11 @@ export function guessText(sample: Sample, id?: number): number[] {
 }
 
 function rate({ names, rows }: Sample, column: number): Candidate {
-  const name = plainName(names[column]);
-  const kind = ASIDE_NAME.test(name) ? "aside" : isTextName(name) ? "text" : "plain";
-  return { column, kind, ...varietyOf(rows, column) };
+  return { column, kind: kindOf(names[column]), ...varietyOf(rows, column) };
+}
+
+function kindOf(name: string): Candidate["kind"] {
+  return ASIDE_NAME.test(plainName(name)) ? "aside" : isTextName(name) ? "text" : "plain";
 }
 
 /** The heaviest column and its rivals, in the table's order. */
@@ -139,8 +154,7 @@ export class ChoiceCheck {
   /** Throws if the later rows have their text in another column. */
   end(): void {
     const later = { ...this.#start, rows: this.#kept.map(({ cells }) => cells) };
-    const isCalled = this.#text.some((column) => plainName(later.names[column]) === "text");
-    if (isCalled || later.rows.length < SAMPLE.rows) return;
+    if (later.rows.length < SAMPLE.rows) return;
     const prose = later.names.slice(0, Math.max(later.firstNested ?? Infinity, ...this.#text.map((at) => at + 1)))
       .map((_, column) => rate(later, column)).filter(({ words }) => words >= PROSE_WORDS);
     const found = prose.length > 0 ? leaders(prose) : this.#text;

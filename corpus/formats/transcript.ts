@@ -4,7 +4,7 @@ import { describe, errorAt, KedgeError } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { detach } from "../text/folding.ts";
 import { wordsIn } from "./columns.ts";
-import { lineParser } from "./lines.ts";
+import { taggedLineParser } from "./lines.ts";
 import type { Parser, Reading } from "./reading.ts";
 import { namedRecords } from "./records.ts";
 
@@ -45,7 +45,7 @@ export function transcriptParser(reading: Reading): Parser {
     }
   }
 
-  return lineParser(reading, (untrimmed, line) => {
+  return taggedLineParser(reading, (untrimmed, line) => {
     const text = untrimmed.trim();
     const timing = TIMING.exec(text);
     if (timing) {

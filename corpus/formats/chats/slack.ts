@@ -49,7 +49,10 @@ function textOf({ text, attachments }: Fields): string {
 
 /** Mentions and emoji go, and a link becomes its label. */
 function plainText(text: string): string {
-  return text.replace(/<([^<>|]*)(?:\|([^<>]*))?>/g, (_, target, label) => /^[@#!]/.test(target) ? "" : label ?? target)
+  return text.replace(
+    /<([^<>|]*)(?:\|([^<>]*))?>/g,
+    (_, target, label) => /^[a-z]+:/.test(target) ? label ?? target : "",
+  )
     .replace(/(?<![\p{L}\d]):(?:[a-z][\w+'-]{0,60}|[+-]1|100):/gu, "")
     .replace(/&(?:amp|lt|gt);/g, (escape) => ESCAPES[escape]);
 }

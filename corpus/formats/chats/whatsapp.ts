@@ -2,7 +2,7 @@
 import { describe, errorAt } from "../../../core/errors.ts";
 import { WholeText } from "../../bytes/decoding.ts";
 import { detach } from "../../text/folding.ts";
-import { lineParser } from "../lines.ts";
+import { taggedLineParser } from "../lines.ts";
 import type { Parser, Reading } from "../reading.ts";
 import { chatMessages } from "./messages.ts";
 import { SENDER, STAMP } from "./whatsapp_stamp.ts";
@@ -42,10 +42,10 @@ export function whatsAppParser(reading: Reading): Parser {
     });
   }
 
-  return lineParser(reading, (text, line) => {
+  return taggedLineParser(reading, (text, line) => {
     const stamp = START.exec(text);
     const at = stamp?.findIndex((group, at) => at > 0 && group !== undefined);
-    if (!stamp || at !== (kind ??= at)) return open?.body.push(`\n${text}`);
+    if (!stamp || at !== (kind ??= at)) return open?.body.push(`\n${text.trimEnd()}`);
     close();
     const rest = text.slice(stamp[0].length);
     const [lead = "", sender] = NAME.exec(rest) ?? [];
@@ -57,7 +57,7 @@ export function whatsAppParser(reading: Reading): Parser {
       time: asciiDigits(plain(stamp[at! + 1])).replace(/^[.,، ]+/, ""),
       body: new WholeText(`${name}, in the message on line ${line},`, limits.lineLength),
     };
-    open.body.push(rest.slice(lead.length));
+    open.body.push(rest.slice(lead.length).trimEnd());
   }, () => {
     close();
     if (!isFormatGiven && unsigned.count > Math.max(NOTICES.each * signed, NOTICES.fewest)) {

@@ -14,6 +14,8 @@ export interface Dialect {
 export interface CsvRow extends Row {
   /** What is wrong with its quotes. */
   flaw?: "unclosed" | "stray";
+  /** Whether a cell has a line break. */
+  isTall: boolean;
 }
 
 /** Text never holds this, so as a delimiter or a quote it stands for none. */
@@ -41,8 +43,10 @@ export function parseRows(
     fastMode: false,
     step({ data: cells, errors, meta: { cursor } }: Step, parser: { abort(): void }) {
       const flaw = errors.length === 0 ? undefined : errors[0].code === "MissingQuotes" ? "unclosed" : "stray";
-      if (!onRow({ cells: text[start] === "\n" ? [] : cells, line, flaw }, cursor)) return parser.abort();
-      line += countLines(text, start, cursor);
+      const breaks = countLines(text, start, cursor);
+      const isTall = breaks > Number(text[cursor - 1] === "\n");
+      if (!onRow({ cells: text[start] === "\n" ? [] : cells, line, flaw, isTall }, cursor)) return parser.abort();
+      line += breaks;
       start = cursor;
     },
   });

@@ -1,8 +1,7 @@
 // A quote that opens a cell by mistake is valid CSV if another, such as an inch mark, happens to close it rows later.
 import { errorAt, type KedgeError } from "../../../core/errors.ts";
 import { countLines } from "../../bytes/decoding.ts";
-import type { Row } from "../table/rows.ts";
-import { type Dialect, NEVER } from "./rows.ts";
+import { type CsvRow, type Dialect, NEVER } from "./rows.ts";
 
 /** Of a cell's first lines, this share must look like rows. */
 const ROW_LIKE = { lines: 50, share: 0.7 };
@@ -24,9 +23,9 @@ export class StrayQuotes {
     this.#dialect = dialect;
   }
 
-  check({ cells, line }: Row): void {
+  check({ cells, line, isTall }: CsvRow): void {
     this.#rows++;
-    for (let column = 0; column < cells.length; column++) {
+    for (let column = 0; isTall && column < cells.length; column++) {
       if (!cells[column].includes("\n")) continue;
       const breaks = countLines(cells[column]);
       if (this.#dialect.delimiter !== NEVER) {

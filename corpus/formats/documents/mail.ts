@@ -12,8 +12,8 @@ import { signedContent, withoutArmour, withWebCharsets } from "./mail_encodings.
 
 const MAIL_HEADERS = /^(?:from|to|subject|date|received|message-id|mime-version|content-type)$/;
 const S_MIME = /^application\/(?:x-)?pkcs7-mime/i;
-/** The line above each message of an mbox has a sender, a time and a year, and a header below it. */
-const FROM_LINE = /^(?=.*\d{4})From \S.*\d:\d\d.*\r?\n>?[\w-]+:/;
+/** The line above each message of an mbox has a sender, a time and a year, or nothing, and a header below it. */
+const FROM_LINE = /^From (?:(?=.*\d{4})\S.*\d:\d\d.*)?\r?\n>?[\w-]+:/;
 const LOOKAHEAD = 300;
 const DATE = /(\d\d?)[ -]{1,9}([a-z]{3})[a-z]{0,6}[ -]{1,9}(\d{2,4}),? {1,9}(\d\d?:\d\d(?::\d\d)?)/i;
 /** The zones that RFC 5322 has names for, in its section 4.3. */

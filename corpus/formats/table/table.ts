@@ -24,6 +24,7 @@ export function openTable(reading: Reading, traits: TableTraits): Table {
   let firstLength = 0;
   let filledCount = 0;
   let rowCount = 0;
+  let wantedRows: number | undefined;
   let table: Table | undefined;
 
   function open(): Table {
@@ -75,7 +76,8 @@ export function openTable(reading: Reading, traits: TableTraits): Table {
       firstRows.push(row);
       if (isBlank(row.cells)) return;
       firstLength += row.cells.reduce((total, cell) => total + cell.length + 1, 0);
-      if (++filledCount > sampleRows(options) || (firstLength > SAMPLE.length && filledCount > 2)) table = open();
+      wantedRows ??= sampleRows(options, traits.names ?? row.cells);
+      if (++filledCount > wantedRows || (firstLength > SAMPLE.length && filledCount > 2)) table = open();
     },
     pause() {
       if (!table && filledCount >= (options.noHeader ? 1 : 2)) table = open();

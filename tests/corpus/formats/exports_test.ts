@@ -355,6 +355,14 @@ Deno.test("captions that name nobody are cut at pauses, and rolling lines are re
   await assertRefused("a.srt", SAMPLES.srt[1].replace("06,000", "6x"), /line 6: found .* wanted times/);
 });
 
+Deno.test("tags and stamps are found in a copy from a web page or a terminal", async () => {
+  for (const format of ["whatsapp", "vtt", "srt", "ris", "medline"]) {
+    const [name, content] = SAMPLES[format];
+    const copied = content.replaceAll(" ", "\u00a0").replace(/^.+$/gm, "\x1b[32m$&\x1b[0m");
+    assert.deepEqual(await documentsIn(name, copied, { inputFormat: format }), WANTED[format]);
+  }
+});
+
 Deno.test("references say which have no abstract, and where they are cut off", async () => {
   const [, ris] = SAMPLES.ris;
   assert.match(messagesOf(await readInput(fileOf("a.ris", ris))), /no abstract for 1 of its 2 references/);

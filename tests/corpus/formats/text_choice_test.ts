@@ -35,10 +35,16 @@ Deno.test("a few comments are the text, and not a rating or a name that every ro
   assert.equal(await chosenIn(["age", "stars", "why"], (at) => [at % 70, at % 5, at > 250 ? LONG[at] : ""]), "why");
 });
 
+Deno.test("a table with only ratings or replies is asked about", async () => {
+  const message = /has only replies, names or categories/;
+  await assertRefused("a.csv", tableOf(["How?", "Why?"], (at) => [["Very good", "Not good"][at % 2], ""]), message);
+  await assertRefused("a.csv", tableOf(["content", "reply"], (at) => ["", LONG[at]]), message);
+});
+
 Deno.test("two columns of prose are asked about, also where the second starts after the sample", async () => {
   const both = tableOf(["Likes", "Dislikes"], (at) => [LONG[at], LONG[299 - at]]);
   await assertRefused("a.csv", both, /any of the columns "Likes", "Dislikes"/);
-  const late = (at) => ({ rating: "Quite good on the whole", why: at > 20_500 ? LONG[at % 300] : "" });
+  const late = (at) => ({ rating: SHORT[at % 20], why: at > 20_500 ? LONG[at % 300] : "" });
   const message = /first in one and later in another of the columns "rating", "why"; set `textColumn`/;
   await assertRefused("a.csv", tableOf(["rating", "why"], (at) => Object.values(late(at)), 22_000), message);
   await assertRefused("a.jsonl", range(22_000, (at) => JSON.stringify(late(at))).join("\n"), message);
@@ -59,6 +65,8 @@ Deno.test("a title is joined to its body, which may be gone, but a title that ro
   assert.equal(await chosenIn(["title", "text"], (at) => [SHORT[at % 9], LONG[at]]), "text");
   assert.equal(await chosenIn(["title", "text"], (at) => [`Annual speech ${at}`, LONG[at]]), "text");
   assert.equal(await chosenIn(["product_title", "review"], (at) => [SHORT[at], LONG[at]]), "review");
+  const issue = (at) => [SHORT[at], LONG[at], LONG[299 - at], SHORT[299 - at]];
+  assert.equal(await chosenIn(["Summary", "Description", "Comment", "Comment"], issue), "Summary,Description");
   assert.equal(await chosenIn(["headline", "by"], (at) => [SHORT[at], nameOf(at)]), "headline");
 });
 
@@ -139,7 +147,13 @@ Deno.test("lines that share tags or times are refused, unless the user asks for 
     await assertRefused("a.txt", content, new RegExp(`a.txt, line [12]: found .* a ${what} on .*\`inputFormat\``));
     assert.ok((await documentsIn("a.txt", content, { inputFormat: "lines" })).length >= 40);
   }
-  for (const line of [(at) => `Re: ${SHORT[at]}`, (at) => `${at}. ${SHORT[at]}`, (at) => `We met at 10:${10 + at}`]) {
+  for (
+    const line of [
+      (at) => `${at % 12 ? "RT" : "OK"} ${SHORT[at]}`,
+      (at) => `${at}. ${SHORT[at]}`,
+      (at) => `We met at 10:${10 + at}`,
+    ]
+  ) {
     assert.equal((await documentsIn("a.txt", range(40, line).join("\n"))).length, 40);
   }
 });
