@@ -22,13 +22,13 @@ const TITLE_NAME =
 const ASIDE_NAME =
   /\b(?:repl(?:y|ies)\w*|html|(?:owner|developer|company|business|seller|management|agent)(?: public)? (?:response|answer)|response from|references|affiliations?|authors|address(?:es)?|names?$|keywords|funding|user (?:agent|description|bio)|(?:product|item|job) (?:title|description))\b/;
 /** What a column's words count for, by its name. An aside counts for less still beside a column that is named as text. */
-const WEIGHTS = { text: 2, plain: 1, aside: 0.25, outranked: 0.05 };
+const WEIGHTS = { text: 2, plain: 1, aside: 0.5, outranked: 0.05 };
 /** The text weighs this many times as much as any other column. */
 const LEAD = 3;
 /** With a smaller share of distinct cells, a column holds categories, or the titles of threads and not of its rows. */
 const DISTINCT = { prose: 0.1, title: 0.5 };
-/** A column with fewer values than this, each many times over, is a rating or the like. */
-const CATEGORIES = 12;
+/** A rating or the like has under so many values, of up to so many words, in a table of enough rows to show it. */
+const RATING = { values: 12, words: 5, rows: 50 };
 const MAX_TITLE_WORDS = 30;
 /** About so many rows stand for the rest of a long file. */
 const LATER_ROWS = 4000;
@@ -79,12 +79,11 @@ export function guessText(sample: Sample, id?: number): number[] {
   const isDescribed = described.some(({ kind }) => kind === "text");
   const lead = bodies.length > 0 ? [title.column] : [];
   const unsure = leaders(isDescribed ? described : bodies.length > 0 ? bodies : prose);
-  const { kind, distinct } = prose.find(({ column }) => column === unsure[0])!;
+  const { kind, distinct, words } = prose.find(({ column }) => column === unsure[0])!;
+  const isRating = rows.length >= RATING.rows && distinct * rows.length < RATING.values && distinct < DISTINCT.prose &&
+    words <= RATING.words;
   const unfilled = kind === "aside" ? columns.filter((column) => kindOf(names[column]) === "text") : [];
-  if (
-    unsure.length === 1 && kind !== "text" &&
-    (unfilled.length > 0 || distinct * rows.length < CATEGORIES && distinct < DISTINCT.prose)
-  ) {
+  if (unsure.length === 1 && kind !== "text" && (isRating || unfilled.length > 0)) {
     throw unclear(sample, "has only replies, names or categories, and no other prose, in", [...unsure, ...unfilled]);
   }
   if (unsure.every((column) => column === unsure[0] || (names[column] && names[column] === names[unsure[0]]))) {

@@ -30,7 +30,7 @@ export async function exercise({ infer, loadModel, mine, readInput, saveModel },
   const { documents } = await infer({ model, ...await read("new.zip") });
 
   const samples = [];
-  for (const name of SAMPLES) {
+  for (const name of [...SAMPLES, "mixed.zip"]) {
     const { excerpts, metadata } = (await readInput(new File([files[name]], name))).request.documents;
     samples.push(excerpts.map((text, at) => [text, metadata[at] ?? {}]));
   }

@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import * as kedge from "../../mod.ts";
 import * as program from "./portable_program.js";
-import { sample, samplesIn } from "../corpus/formats/saving.ts";
+import { eastAsianPdfOf, sample, samplesIn, zipOf } from "../corpus/formats/saving.ts";
 import { browserTest } from "../support/browser.ts";
 import { tempFolder } from "../support/commands.ts";
 import { bytesOf } from "../support/inputs.ts";
@@ -29,6 +29,12 @@ const FILES = {
   // The id is longer than a double holds.
   "new.zip": zipSync({ "new.jsonl": bytesOf(`{"id":1234567890123456789,"text":"${texts[0]}"}\n"${texts[1]}"\n`) }),
   ...Object.fromEntries(program.SAMPLES.map((name) => [name, sample(name)])),
+  "mixed.zip": zipOf({
+    "a.pdf": eastAsianPdfOf("GBK-EUC-H", "GB1", "D6D0CEC4"),
+    "b.txt": "13/01/2025, 09:00 - Ann: cat\n13/01/2025, 09:01 - Bo: dog\n",
+    "c.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>tax &amp; bank\n",
+    "d.eml": "From: a@example.org\nContent-Type: text/plain; charset=utf-7\n\ncaf+AOk-\n",
+  }),
   // PDF.js fetches the second page ahead, and leaves the failure unhandled.
   "damaged.pdf": damagedPdf(),
 };
@@ -72,7 +78,8 @@ Deno.test("the program that every runtime runs gives on Deno what it should", ()
   assert.deepEqual([topics.length, months.length, ids], [24, 3, ["1234567890123456789", "2"]]);
   assert.deepEqual([isSameOnOneThread, stopped, refusal], [true, "stopped", "not-enough-data"]);
   assertClose(chosen, 24, 2);
-  assert.deepEqual(wanted.exact.samples.map(({ length }) => length), [12, 72, 12, 12, 12, 12, 12]);
+  assert.deepEqual(wanted.exact.samples.map(({ length }) => length), [12, 72, 12, 12, 12, 12, 12, 5]);
+  assert.deepEqual(wanted.exact.samples.at(-1).map(([text]) => text), ["中文", "cat", "dog", "tax & bank", "café"]);
   assert.match(wanted.exact.damaged, /damaged/);
 });
 

@@ -5,6 +5,7 @@ import { readInput } from "../../../mod.ts";
 import { assertRefused, documentsIn, fileOf } from "../../support/inputs.ts";
 import { range } from "../../support/numbers.ts";
 import {
+  eastAsianPdfOf,
   encryptedPdfOf,
   folderOf,
   lzwOf,
@@ -305,13 +306,7 @@ Deno.test("a PDF's Chinese, Japanese and Korean are read through the predefined 
       ["Identity-H", "Japan1", "034B034D", "あい"],
     ]
   ) {
-    const font = `/Type0/BaseFont/A/Encoding/${encoding}/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/A` +
-      `/CIDSystemInfo<</Registry(Adobe)/Ordering(${ordering})/Supplement 2>>/FontDescriptor<</FontName/A/Flags 4>>>>]`;
-    const file = pdfOf([`BT /F 12 Tf 72 700 Td <${codes}> Tj ET`]).toString().replace(
-      "/Type1/BaseFont/Helvetica",
-      font,
-    );
-    assert.equal(await textIn("a.pdf", file), wanted, encoding);
+    assert.equal(await textIn("a.pdf", eastAsianPdfOf(encoding, ordering, codes)), wanted, encoding);
   }
 });
 

@@ -97,6 +97,13 @@ export function pdfOf(contents, filter = "", trailer = "") {
   ].map(bytesOf));
 }
 
+/** A PDF whose font only names its encoding and its collection. `codes` are in hexadecimal. */
+export function eastAsianPdfOf(encoding, ordering, codes) {
+  const font = `/Type0/BaseFont/A/Encoding/${encoding}/DescendantFonts[<</Type/Font/Subtype/CIDFontType0/BaseFont/A` +
+    `/CIDSystemInfo<</Registry(Adobe)/Ordering(${ordering})/Supplement 2>>/FontDescriptor<</FontName/A/Flags 4>>>>]`;
+  return pdfOf([`BT /F 12 Tf 72 700 Td <${codes}> Tj ET`]).toString().replace("/Type1/BaseFont/Helvetica", font);
+}
+
 function rc4(key, bytes) {
   const state = range(256, (at) => at);
   const swap = (a, b) => [state[a], state[b]] = [state[b], state[a]];
