@@ -32,7 +32,7 @@ def convert(name: str, folder: Path) -> None:
         input_names=["input_ids"],
         output_names=["last_hidden_state"],
         dynamic_axes={"input_ids": axes, "last_hidden_state": axes},
-        opset_version=17,
+        opset_version=14,
         dynamo=False,
     )
 

@@ -1,5 +1,6 @@
 // Runs the model on ONNX Runtime, whose native and WebAssembly builds have one interface.
 import type { Bytes } from "./files.ts";
+import { quantize } from "./quantize.ts";
 import type { Settings } from "./settings.ts";
 
 /** The part of ONNX Runtime that Kedge uses. Importing its own types would make every user download it. */
@@ -18,13 +19,22 @@ export interface Engine {
   onnx: Onnx;
   /** For its sessions. */
   options: object;
+  /** WebGPU has no products in 8 bits. */
+  isGpu?: boolean;
 }
 
 /** Gives a vector for each of some passages of one length, which therefore need no padding. */
 export type Network = (passages: number[][]) => Promise<Float64Array[]>;
 
-export async function loadNetwork({ onnx, options }: Engine, weights: Bytes, { pooling }: Settings): Promise<Network> {
-  const session = await onnx.InferenceSession.create(weights, { logSeverityLevel: 4, ...options });
+export async function loadNetwork(
+  { onnx, options, isGpu }: Engine,
+  weights: Bytes,
+  { pooling }: Settings,
+): Promise<Network> {
+  const session = await onnx.InferenceSession.create(isGpu ? weights : quantize(weights), {
+    logSeverityLevel: 4,
+    ...options,
+  });
   const [output] = session.outputNames;
   return async (passages) => {
     const { length } = passages[0];

@@ -66,8 +66,13 @@ export function machineHost(threads: number, settings?: Process["env"]): Host {
 
 /** The native build, or else WebAssembly. Their names are computed, so that only a run that needs one fetches it. */
 async function loadEngine(threads: number): Promise<Engine> {
-  // Threads that spin between products would take cores from other programs.
-  const options = { intraOpNumThreads: threads, extra: { session: { intra_op: { allow_spinning: "0" } } } };
+  const extra = {
+    // Threads that spin between products would take cores from other programs.
+    session: { intra_op: { allow_spinning: "0" } },
+    // In this version, the fused operation has no SIMD, and takes four times as long as its parts.
+    optimization: { disable_specified_optimizers: "LayerNormFusionL1;LayerNormFusionL2" },
+  };
+  const options = { intraOpNumThreads: threads, extra };
   const reasons: string[] = [];
   for (const name of ["onnxruntime-node", "onnxruntime-web"]) {
     const specifier = "Deno" in globalThis ? `npm:${name}@${ONNX_VERSION}` : name;

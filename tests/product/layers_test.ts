@@ -9,7 +9,7 @@ const MAY_IMPORT = {
   web: ["runtimes", "topics", "meaning", "corpus", "core"],
   runtimes: ["topics", "meaning", "corpus", "cpu", "core"],
   topics: ["corpus", "gpu", "cpu", "solvers", "core"],
-  meaning: ["core"],
+  meaning: ["corpus", "core"],
   corpus: ["solvers", "core"],
   gpu: ["solvers", "core"],
   cpu: ["solvers", "core"],
