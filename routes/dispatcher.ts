@@ -26,7 +26,10 @@ export class Dispatcher {
   readonly #gpu?: WorkerPool;
   readonly #smallBytes: number;
 
-  constructor({ limits, threads }: Settings, { spawn = spawnWorker, spawnProcess, models }: DispatcherOptions) {
+  constructor(
+    { limits, threads, encoder }: Settings,
+    { spawn = spawnWorker, spawnProcess, models }: DispatcherOptions,
+  ) {
     this.#smallBytes = limits.smallBodyBytes;
     this.storedModels = byteCache(limits.storedModelBytes, ({ length }) => length);
     const findModel = (id: string): ModelFile | undefined => {
@@ -34,7 +37,7 @@ export class Dispatcher {
       return bytes && { bytes, isLasting: models?.has(id) ?? false };
     };
     const poolOf = (role: Role, size: number, queue: number, own: Partial<WorkerSettings>): WorkerPool => {
-      const settings = { role, limits, threads, usesGpu: false, ...own };
+      const settings = { role, limits, threads, encoder, usesGpu: false, ...own };
       return new WorkerPool({ settings, size, queue, findModel, spawn: role === "gpu" ? spawnProcess! : spawn });
     };
     this.#large = poolOf("large", limits.workers, limits.queue, { usesGpu: !spawnProcess });

@@ -1,7 +1,7 @@
 // What the service and its Workers say to each other.
 import type { Progress } from "../core/progress.ts";
 import type { ProblemCode } from "./problem.ts";
-import type { ServiceLimits } from "./settings.ts";
+import type { ServiceEncoder, ServiceLimits } from "./settings.ts";
 
 /** A request, as plain data. Its body is parsed by the Worker, which keeps that off the event loop too. */
 export interface Job {
@@ -29,6 +29,7 @@ export interface WorkerSettings {
   threads: number;
   /** If not, it hands back a job that needs the GPU. */
   usesGpu: boolean;
+  encoder?: ServiceEncoder;
 }
 
 /** Part of an answer. `length` is its size once unpacked. */

@@ -1,3 +1,4 @@
+import type { EncoderId } from "../core/encoder.ts";
 import { describe } from "../core/errors.ts";
 import { HIGHEST_LIMITS, type Limits } from "../core/limits.ts";
 
@@ -19,6 +20,14 @@ export interface ServiceLimits extends Limits {
   deadlineMs: number;
 }
 
+/** The encoder that KEDGE_ENCODER names. */
+export interface ServiceEncoder extends EncoderId {
+  /** As the operator wrote it. */
+  setting: string;
+  /** What it takes in each Worker for large jobs. */
+  megabytes: number;
+}
+
 export interface Settings {
   limits: ServiceLimits;
   /** For each Worker. */
@@ -28,6 +37,7 @@ export interface Settings {
   isPublic?: boolean;
   corsOrigins: string[];
   modelFolder?: string;
+  encoder?: ServiceEncoder;
 }
 
 /** A variable of the environment holds something else than it may. */
@@ -36,6 +46,7 @@ export class SettingError extends Error {
 }
 
 const MIB = 2 ** 20;
+const LEAST_MB = 256;
 /** What the runtime and each warm Worker hold when idle, in MB. */
 const IDLE_MB = { process: 70, worker: 40 };
 
@@ -49,7 +60,12 @@ const SIZING = {
 };
 
 /** Each default follows from the instance's memory, so that one variable is enough to serve larger requests. */
-export function readSettings(variable: (name: string) => string | undefined, cores: number, isTuned = true): Settings {
+export function readSettings(
+  variable: (name: string) => string | undefined,
+  cores: number,
+  isTuned = true,
+  encoder?: ServiceEncoder,
+): Settings {
   const sizing = isTuned ? SIZING.tuned : SIZING.plain;
   function whole(name: string, fallback: number, low = 1, high = Number.MAX_SAFE_INTEGER): number {
     const text = variable(name)?.trim();
@@ -58,8 +74,15 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     throw new SettingError(`${name} is ${describe(text)}, wanted a whole number from ${low} to ${high}`);
   }
 
-  const megabytes = whole("KEDGE_MEMORY_MB", sizing.instance, 256, 2 ** 24);
-  const workers = whole("KEDGE_WORKERS", Math.min(megabytes / sizing.worker, Math.ceil(cores / 2)), 1, 256);
+  const forEncoder = encoder?.megabytes ?? 0;
+  const instance = whole("KEDGE_MEMORY_MB", sizing.instance + forEncoder, LEAST_MB, 2 ** 24);
+  const fitting = instance / (sizing.worker + forEncoder);
+  const workers = whole("KEDGE_WORKERS", Math.min(fitting, Math.ceil(cores / 2)), 1, 256);
+  const megabytes = instance - workers * forEncoder;
+  if (megabytes < LEAST_MB) {
+    const wanted = `wanted ${LEAST_MB + workers * forEncoder} or more`;
+    throw new SettingError(`KEDGE_MEMORY_MB is ${instance}, and KEDGE_ENCODER takes ${forEncoder} a Worker; ${wanted}`);
+  }
   const scale = megabytes / sizing.worker / workers;
   const bodyBytes = whole("KEDGE_MAX_BODY_BYTES", 12 * MIB * scale, 1024, 256 * MIB);
   const inflatedBytes = whole("KEDGE_MAX_INFLATED_BYTES", bodyBytes, 1, HIGHEST_LIMITS.inflatedBytes);
@@ -103,7 +126,7 @@ export function readSettings(variable: (name: string) => string | undefined, cor
     ...lowered("WORK", "work", 2e10 * scale),
     // For each Worker. The rest is room for garbage that is not yet collected.
     ...lowered("FIT_BYTES", "memoryBytes", Math.max(0.6 * spare / workers, 2e7)),
-    instanceBytes: 1e6 * megabytes,
+    instanceBytes: 1e6 * instance,
     bodyBytes,
     // In base64 this is three quarters of a body, so a model that is handed out can come back with documents.
     modelBytes: Math.floor(Math.min(bodyBytes, inflatedBytes) * 9 / 16),
@@ -117,5 +140,5 @@ export function readSettings(variable: (name: string) => string | undefined, cor
   };
   // Each thread takes memory of its own, and without the flags keeps it.
   const threads = isTuned ? Math.max(Math.floor(Math.min(cores / workers, scale)), 1) : 1;
-  return { limits, threads, token, isPublic, corsOrigins, modelFolder };
+  return { limits, threads, token, isPublic, corsOrigins, modelFolder, encoder };
 }

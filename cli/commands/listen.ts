@@ -21,7 +21,12 @@ export async function listen(
   isTuned = true,
 ): Promise<never> {
   await serveIfGpuProcess();
-  const settings = readSettings((name) => Deno.env.get(name), navigator.hardwareConcurrency, isTuned);
+  const named = Deno.env.get("KEDGE_ENCODER");
+  const encoder = named ? await (await import("../io/service_encoder.ts")).findEncoder(named) : undefined;
+  // Only an encoder needs these, and its download is over.
+  Deno.permissions.revokeSync({ name: "write" });
+  if (!encoder) Deno.permissions.revokeSync({ name: "ffi" });
+  const settings = readSettings((name) => Deno.env.get(name), navigator.hardwareConcurrency, isTuned, encoder);
   const models = settings.modelFolder === undefined
     ? undefined
     : (await import("../io/model_folder.ts")).readModelFolder(settings.modelFolder, settings.limits);

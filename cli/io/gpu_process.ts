@@ -35,7 +35,8 @@ export function gpuProcessSpawner(): Spawn | undefined {
 }
 
 function spawn(): WorkerLike {
-  const script = ["run", "-q", "--no-lock", "--allow-read", "--allow-env", Deno.mainModule];
+  const forEncoder = Deno.permissions.querySync({ name: "ffi" }).state === "granted" ? ["--allow-ffi"] : [];
+  const script = ["run", "-q", "--no-lock", "--allow-read", "--allow-env", ...forEncoder, Deno.mainModule];
   const child = new Deno.Command(Deno.execPath(), {
     args: [...Deno.build.standalone ? [] : script, ...Deno.args],
     env: { [MARK]: "1" },

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const SOURCES = ["web", "runtimes", "topics", "corpus", "gpu", "cpu", "solvers", "core"];
+const SOURCES = ["web", "runtimes", "topics", "meaning", "corpus", "gpu", "cpu", "solvers", "core"];
 
 /** Where the page of these very sources is kept. */
 export function pageFolder(): string {

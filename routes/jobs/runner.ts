@@ -2,12 +2,13 @@
 import { KedgeError } from "../../core/errors.ts";
 import { GpuFinder } from "../../core/gpu_finder.ts";
 import { type Progress, throttled } from "../../core/progress.ts";
-import { createRuntime } from "../../runtimes/create.ts";
+import { createRuntime, machineEncoders } from "../../runtimes/create.ts";
 import { automaticBackend } from "../../topics/backends.ts";
 import { collectGarbage } from "../garbage.ts";
 import { internalProblem, Problem } from "../problem.ts";
 import type { FromWorker, Job, ModelFile, ToWorker } from "../protocol.ts";
 import { answer } from "./answer.ts";
+import { onlyEncoder } from "./only_encoder.ts";
 import { OpenModels } from "./open_models.ts";
 
 /** More often than this, progress is only traffic. */
@@ -20,10 +21,10 @@ const SMALL = { work: 2e7, memoryBytes: 2 ** 24, inflatedBytes: 2 ** 18 };
 type Send = (message: FromWorker, transfer?: Transferable[]) => void;
 type Receive = (message: ToWorker) => void;
 
-class NeedsGpu extends Error {}
+class NotForThisWorker extends Error {}
 
 function handOver(): never {
-  throw new NeedsGpu();
+  throw new NotForThisWorker();
 }
 
 /** Returns the function that takes the pool's messages. */
@@ -32,14 +33,16 @@ export function runJobs(send: Send): Receive {
   return (message) => message.kind === "start" ? void (receive = start(message, send)) : receive(message);
 }
 
-function start({ role, limits, threads, usesGpu, stop }: ToWorker & { kind: "start" }, send: Send): Receive {
+function start({ role, limits, threads, usesGpu, encoder, stop }: ToWorker & { kind: "start" }, send: Send): Receive {
   const isSmall = role === "small";
   const lowered = Object.entries(SMALL).map(([name, most]) => [name, Math.min(most, limits[name as "work"])]);
   const smallLimits = { ...limits, ...Object.fromEntries(lowered) };
+  // Encoding is never a small job, and the small Worker has no memory for an encoder.
+  const openEncoder = encoder && onlyEncoder(encoder, isSmall ? handOver : machineEncoders(threads));
   const base = createRuntime({
     limits,
     threads,
-    openEncoder: undefined,
+    openEncoder,
     ...!usesGpu && { gpu: new GpuFinder(() => undefined) },
   });
   let onModel: (file?: ModelFile) => void;
@@ -73,7 +76,9 @@ function start({ role, limits, threads, usesGpu, stop }: ToWorker & { kind: "sta
       const answered = await answer(job, { runtime, limits, models, onProgress });
       send({ kind: "answer", answer: answered }, answered.pieces.map(({ bytes }) => bytes.buffer));
     } catch (error) {
-      if (error instanceof NeedsGpu || (mustBeSmall && error instanceof KedgeError && error.code === "too-large")) {
+      if (
+        error instanceof NotForThisWorker || (mustBeSmall && error instanceof KedgeError && error.code === "too-large")
+      ) {
         return send({ kind: "handed-back", job }, [job.body.buffer]);
       }
       const problem = error instanceof KedgeError || error instanceof Problem ? error : internalProblem(error);

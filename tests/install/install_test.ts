@@ -102,7 +102,7 @@ serviceTest("the packed command works outside the checkout", async (test) => {
     for (
       const [command, wanted] of [["mine", ENCODING], ["infer", ENCODING], ["edit", "read write env"], [
         "serve",
-        "read net env run",
+        "read net env run write ffi",
       ]]
     ) {
       await succeed(kedge, [command, "--help"], scratch.path);

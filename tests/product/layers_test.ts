@@ -4,7 +4,7 @@ import { dirname, join, sep } from "node:path";
 import { ROOT } from "../support/commands.ts";
 
 const MAY_IMPORT = {
-  cli: ["routes", "web", "runtimes", "topics", "corpus", "core"],
+  cli: ["routes", "web", "runtimes", "topics", "meaning", "corpus", "core"],
   routes: ["web", "runtimes", "topics", "meaning", "corpus", "core"],
   web: ["runtimes", "topics", "meaning", "corpus", "core"],
   runtimes: ["topics", "meaning", "corpus", "cpu", "core"],
