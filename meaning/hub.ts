@@ -4,16 +4,21 @@ import type { OnProgress } from "../core/progress.ts";
 import { type Bytes, checkComplete, type EncoderFiles, FILE_NAMES, sha256, type Store, WEIGHTS } from "./files.ts";
 
 export const HUB_URL = "https://huggingface.co";
-export const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 const COMMIT = /^[\da-f]{40}$/;
 /** A connection that is silent for this long is taken for cut. */
 const SILENCE_MS = 60_000;
 
-export interface Hub {
+interface Server {
   url: string;
-  cache: Store;
+  /** What the user can do when a download fails. */
+  advice: string;
   token?: string;
   isOffline?: boolean;
+}
+
+export interface Hub extends Server {
+  cache: Store;
 }
 
 /** What the hub's API says of a file. A mirror may give only its name. */
@@ -75,7 +80,13 @@ async function list(hub: Hub, name: string, revision: string): Promise<{ sha: st
   throw failure(hub, name, `its answer does not list the files of revision ${revision}`);
 }
 
-async function download(hub: Hub, name: string, path: string, entry?: Listed, onProgress?: OnProgress): Promise<Bytes> {
+export async function download(
+  hub: Server,
+  name: string,
+  path: string,
+  entry?: Partial<Listed>,
+  onProgress?: OnProgress,
+): Promise<Bytes> {
   if (hub.isOffline) throw failure(hub, name, "it is not in the cache, and HF_HUB_OFFLINE is set");
   const connection = new AbortController();
   /** Only the network's faults are the download's. What `onProgress` throws stops the job. */
@@ -107,10 +118,9 @@ async function download(hub: Hub, name: string, path: string, entry?: Listed, on
   }
 }
 
-function failure({ url }: Hub, name: string, reason: string): KedgeError {
+function failure({ url, advice }: Server, name: string, reason: string): KedgeError {
   return new KedgeError(
     "encoder-unavailable",
-    `Cannot download the encoder ${name} from ${url} (${reason}). Try again, or copy the model's files from another ` +
-      "machine and give their folder as `encoder`",
+    `Cannot download the encoder ${name} from ${url} (${reason}). ${advice}`,
   );
 }

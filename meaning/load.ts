@@ -2,7 +2,8 @@ import type { Encoder } from "../core/encoder.ts";
 import { KedgeError } from "../core/errors.ts";
 import { encode } from "./encode.ts";
 import { type EncoderFiles, WEIGHTS } from "./files.ts";
-import { type Engine, loadNetwork } from "./network.ts";
+import { loadNetwork } from "./network.ts";
+import type { Engine } from "./onnx.ts";
 import { passageCutter } from "./passages.ts";
 import { settingsOf } from "./settings.ts";
 
@@ -17,6 +18,7 @@ export async function load(model: EncoderFiles, engine: Engine, knownTokens?: nu
     return { name, revision, dimensions, encode: encode.bind(undefined, { cut, network, dimensions }) };
   } catch (cause) {
     if (cause instanceof KedgeError) throw cause;
+    if (engine.provider === "webgpu") return await load(model, { ...engine, provider: "cpu" }, knownTokens);
     const reason = String((cause as Error).message ?? cause).slice(0, 200);
     throw new KedgeError(
       "encoder-unavailable",

@@ -1,40 +1,30 @@
-// Runs the model on ONNX Runtime, whose native and WebAssembly builds have one interface.
 import type { Bytes } from "./files.ts";
+import type { Engine } from "./onnx.ts";
 import { quantize } from "./quantize.ts";
 import type { Settings } from "./settings.ts";
 
-/** The part of ONNX Runtime that Kedge uses. Importing its own types would make every user download it. */
-export interface Onnx {
-  Tensor: new (type: "int64", data: BigInt64Array, dims: number[]) => unknown;
-  InferenceSession: {
-    create(weights: Uint8Array, options: object): Promise<{
-      inputNames: string[];
-      outputNames: string[];
-      run(inputs: object, outputs: string[]): Promise<Record<string, { data: Float32Array; dims: number[] }>>;
-    }>;
-  };
-}
-
-export interface Engine {
-  onnx: Onnx;
-  /** For its sessions. */
-  options: object;
-  /** WebGPU has no products in 8 bits. */
-  isGpu?: boolean;
-}
+const TUNING = {
+  // Threads that spin between products would take cores from other programs.
+  session: { intra_op: { allow_spinning: "0" } },
+  // On the CPU, this version's fused operation takes four times as long as its parts.
+  optimization: { disable_specified_optimizers: "LayerNormFusionL1;LayerNormFusionL2" },
+};
 
 /** Gives a vector for each of some passages of one length, which therefore need no padding. */
 export type Network = (passages: number[][]) => Promise<Float64Array[]>;
 
 export async function loadNetwork(
-  { onnx, options, isGpu }: Engine,
+  { onnx, threads, provider }: Engine,
   weights: Bytes,
   { pooling }: Settings,
 ): Promise<Network> {
-  const session = await onnx.InferenceSession.create(isGpu ? weights : quantize(weights), {
-    logSeverityLevel: 4,
-    ...options,
-  });
+  onnx.env.logLevel = "fatal";
+  onnx.env.wasm.numThreads = threads;
+  const options = { executionProviders: [provider], intraOpNumThreads: threads, logSeverityLevel: 4 };
+  // WebGPU has no products in 8 bits. The runtime writes into the options that it is given.
+  const session = provider === "webgpu"
+    ? await onnx.InferenceSession.create(weights, options)
+    : await onnx.InferenceSession.create(quantize(weights), { ...options, extra: structuredClone(TUNING) });
   const [output] = session.outputNames;
   return async (passages) => {
     const { length } = passages[0];

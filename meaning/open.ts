@@ -3,7 +3,7 @@ import { KedgeError } from "../core/errors.ts";
 import type { OnProgress } from "../core/progress.ts";
 import { withDefaults } from "./defaults.ts";
 import type { EncoderFiles } from "./files.ts";
-import type { Engine } from "./network.ts";
+import type { Engine } from "./onnx.ts";
 
 /** What differs between a machine and a browser. */
 export interface Host {
@@ -12,7 +12,7 @@ export interface Host {
 }
 
 /** Keeps the last encoder open, for the next job. Nothing is loaded until one is asked for. */
-export function encoderOpener(loadHost: () => Promise<Host>): OpenEncoder {
+export function encoderOpener(loadHost: () => Host | Promise<Host>): OpenEncoder {
   let last: { asked: string; encoder: Encoder } | undefined;
   return async (choice, startDownload) => {
     const { name, revision, tokens } = withDefaults(choice);

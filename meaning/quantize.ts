@@ -1,27 +1,18 @@
 // Rewrites an ONNX model so that its products with weights run in 8 bits. The quantized models on the hub give a whole
 // batch one scale, which makes a vector depend on the other texts and costs accuracy. Here each token has its own.
-import { groupBy } from "../core/portable.ts";
+import { CONTRIB, GRAPH, GraphWriter, LAST_AXIS, MODEL, NODE, OPSET, TENSOR, TYPE } from "./graph.ts";
 import { type Draft, type Field, fieldsOf, messageOf, textsOf, valuesOf } from "./protobuf.ts";
-
-// The numbers of fields and types in onnx.proto.
-const MODEL = { graph: 7, opset: 8 };
-const OPSET = { domain: 1, version: 2 };
-const GRAPH = { node: 1, initializer: 5 };
-const NODE = { input: 1, output: 2, type: 4, attribute: 5, domain: 7 };
-const ATTRIBUTE = { name: 1, ints: 8, type: 20 };
-const TENSOR = { dims: 1, type: 2, name: 8, data: 9 };
-const TYPE = { float32: 1, uint8: 2, int8: 3, int64: 7, ints: 7 };
-const CONTRIB = "com.microsoft";
 
 /** With larger weights, AVX2's sum of two products could overflow its 16 bits. */
 const MOST_WEIGHT = 64;
 const MOST_INPUT = 127;
+/** The tokens that frame a passage round badly, and make up too much of one that is shorter. That stays in 32 bits. */
+const FEWEST_TOKENS = 12n;
 
 interface Product {
-  /** The fields of the graph that it replaces. */
   node: Field;
-  tensor: Field;
   input: string;
+  matrix: string;
   output: string;
   rows: number;
   cols: number;
@@ -35,64 +26,59 @@ export function quantize(weights: Uint8Array): Uint8Array {
       .map((opset) => [textsOf(opset, OPSET.domain)[0] ?? "", valuesOf<number>(opset, OPSET.version)[0]]),
   );
   const graph = fieldsOf(valuesOf(model, MODEL.graph)[0]);
-  const changes = new Map<Field, Draft[]>();
-  for (const product of productsIn(graph)) {
-    changes.set(product.node, inEightBits(product, versions.get("")!)).set(product.tensor, []);
-  }
+  const start = new GraphWriter("kedge");
+  const whole = (value: bigint): string => start.tensor(TYPE.int64, [1], BigInt64Array.of(value));
+  const tokens = start.node("Gather", [start.node("Shape", ["input_ids"]), whole(1n)]);
+  const isShort = start.node("Less", [tokens, whole(FEWEST_TOKENS)]);
+  const changes = new Map(
+    productsIn(graph).map((product) => {
+      const [choice, exact] = [new GraphWriter(product.output), new GraphWriter(`${product.output}/32`)];
+      exact.node("MatMul", [product.input, product.matrix]);
+      const branches = [
+        exact.asAttribute("then_branch"),
+        inEightBits(product, versions.get("")!).asAttribute("else_branch"),
+      ];
+      choice.node("If", [isShort], branches, product.output);
+      return [product.node, choice.fields];
+    }),
+  );
   return messageOf([
     ...model.filter(([number]) => number !== MODEL.graph),
-    [MODEL.graph, graph.flatMap((field) => changes.get(field) ?? [field])],
+    [MODEL.graph, [...start.fields, ...graph.flatMap((field) => changes.get(field) ?? [field])]],
     ...versions.has(CONTRIB) ? [] : [[MODEL.opset, [[OPSET.domain, CONTRIB], [OPSET.version, 1]]] as Draft],
   ]);
 }
 
-/** The products with a matrix of 32-bit weights that nothing else uses. */
+/** The products with a matrix of 32-bit weights. */
 function productsIn(graph: Field[]): Product[] {
-  const all = (wanted: number): { field: Field; fields: Field[] }[] =>
-    graph.filter(([number]) => number === wanted).map((field) => ({ field, fields: fieldsOf(field[1] as Uint8Array) }));
-  const nodes = all(GRAPH.node);
-  const uses = groupBy(nodes.flatMap(({ fields }) => textsOf(fields, NODE.input)), (name) => name);
-  const tensors = new Map(all(GRAPH.initializer).map((tensor) => [textsOf(tensor.fields, TENSOR.name)[0], tensor]));
-  return nodes.flatMap(({ field: node, fields }) => {
+  const tensors = new Map(
+    valuesOf(graph, GRAPH.initializer).map(fieldsOf).map((tensor) => [textsOf(tensor, TENSOR.name)[0], tensor]),
+  );
+  return graph.filter(([number]) => number === GRAPH.node).flatMap((node) => {
+    const fields = fieldsOf(node[1] as Uint8Array);
     const [[input, matrix], [output]] = [textsOf(fields, NODE.input), textsOf(fields, NODE.output)];
     const tensor = tensors.get(matrix);
-    if (textsOf(fields, NODE.type)[0] !== "MatMul" || !tensor || uses.get(matrix)!.length > 1) return [];
-    const [[rows, cols], [data]] = [valuesOf<number>(tensor.fields, TENSOR.dims), valuesOf(tensor.fields, TENSOR.data)];
-    return data?.length === 4 * rows * cols ? [{ node, tensor: tensor.field, input, output, rows, cols, data }] : [];
+    if (textsOf(fields, NODE.type)[0] !== "MatMul" || !tensor) return [];
+    const [[rows, cols], [data]] = [valuesOf<number>(tensor, TENSOR.dims), valuesOf(tensor, TENSOR.data)];
+    return data?.length === 4 * rows * cols ? [{ node, input, matrix, output, rows, cols, data }] : [];
   });
 }
 
-/** The nodes and tensors that take the place of a product. */
-function inEightBits({ input, output, rows, cols, data }: Product, version: number): Draft[] {
-  const fields: Draft[] = [];
-  const newName = (): string => `${output}/8-bit/${fields.length}`;
-  function tensor(type: number, dims: number[], { buffer }: ArrayBufferView): string {
-    const name = newName();
-    const shape = dims.map((size): Draft => [TENSOR.dims, size]);
-    const bytes = new Uint8Array(buffer);
-    fields.push([GRAPH.initializer, [...shape, [TENSOR.type, type], [TENSOR.name, name], [TENSOR.data, bytes]]]);
-    return name;
-  }
-  function node(type: string, inputs: string[], more: Draft[] = [], name = newName()): string {
-    const taken = inputs.map((input): Draft => [NODE.input, input]);
-    fields.push([GRAPH.node, [...taken, [NODE.output, name], [NODE.type, type], ...more]]);
-    return name;
-  }
-
+function inEightBits({ input, output, rows, cols, data }: Product, version: number): GraphWriter {
+  const graph = new GraphWriter(`${output}/8`);
   const { rowSizes, values, steps } = roundMatrix(new Float32Array(new Uint8Array(data).buffer), rows, cols);
-  const evened = node("Mul", [input, tensor(TYPE.float32, [rows], rowSizes)]);
-  const sizes = node("Abs", [evened]);
+  const evened = graph.node("Mul", [input, graph.tensor(TYPE.float32, [rows], rowSizes)]);
+  const sizes = graph.node("Abs", [evened]);
   const largest = version >= 18
-    ? node("ReduceMax", [sizes, tensor(TYPE.int64, [1], BigInt64Array.of(-1n))])
-    : node("ReduceMax", [sizes], [
-      [NODE.attribute, [[ATTRIBUTE.name, "axes"], [ATTRIBUTE.ints, -1], [ATTRIBUTE.type, TYPE.ints]]],
-    ]);
-  const step = tensor(TYPE.float32, [], Float32Array.of(1 / MOST_INPUT));
-  const zero = tensor(TYPE.uint8, [], Uint8Array.of(MOST_INPUT + 1));
-  const rounded = node("QuantizeLinear", [node("Div", [evened, largest]), step, zero]);
-  const inputs = [rounded, tensor(TYPE.int8, [rows, cols], values), step, tensor(TYPE.float32, [cols], steps), zero];
-  node("Mul", [node("MatMulIntegerToFloat", inputs, [[NODE.domain, CONTRIB]]), largest], [], output);
-  return fields;
+    ? graph.node("ReduceMax", [sizes, graph.tensor(TYPE.int64, [1], BigInt64Array.of(-1n))])
+    : graph.node("ReduceMax", [sizes], [LAST_AXIS]);
+  const step = graph.tensor(TYPE.float32, [], Float32Array.of(1 / MOST_INPUT));
+  const zero = graph.tensor(TYPE.uint8, [], Uint8Array.of(MOST_INPUT + 1));
+  const rounded = graph.node("QuantizeLinear", [graph.node("Div", [evened, largest]), step, zero]);
+  const [matrix, scales] = [graph.tensor(TYPE.int8, [rows, cols], values), graph.tensor(TYPE.float32, [cols], steps)];
+  const product = graph.node("MatMulIntegerToFloat", [rounded, matrix, step, scales, zero], [[NODE.domain, CONTRIB]]);
+  graph.node("Mul", [product, largest]);
+  return graph;
 }
 
 /**

@@ -4,11 +4,8 @@ import type * as Path from "node:path";
 import { KedgeError } from "../core/errors.ts";
 import { type Bytes, readFolder, type Store } from "../meaning/files.ts";
 import { HUB_URL, readFromHub } from "../meaning/hub.ts";
-import type { Engine } from "../meaning/network.ts";
+import { type Engine, ONNX_VERSION } from "../meaning/onnx.ts";
 import type { Host } from "../meaning/open.ts";
-
-/** From 1.29 on, the native build reports to its makers over the network, where Deno's permissions cannot stop it. */
-const ONNX_VERSION = "1.27.0";
 
 /** Its modules are asked for and not imported, so that the same bundle loads in a browser. */
 interface Process {
@@ -55,6 +52,7 @@ export function machineHost(threads: number, settings?: Process["env"]): Host {
       const hub = {
         url: (env.HF_ENDPOINT || HUB_URL).replace(/\/+$/, ""),
         cache: folder(env.HF_HUB_CACHE || path.join(env.HF_HOME || path.join(caches, "huggingface"), "hub")),
+        advice: "Try again, or copy the model's files from another machine and give their folder as `encoder`",
         token: env.HF_TOKEN,
         isOffline: /^(?:1|true|yes|on)$/i.test(env.HF_HUB_OFFLINE ?? ""),
       };
@@ -66,20 +64,12 @@ export function machineHost(threads: number, settings?: Process["env"]): Host {
 
 /** The native build, or else WebAssembly. Their names are computed, so that only a run that needs one fetches it. */
 async function loadEngine(threads: number): Promise<Engine> {
-  const extra = {
-    // Threads that spin between products would take cores from other programs.
-    session: { intra_op: { allow_spinning: "0" } },
-    // In this version, the fused operation has no SIMD, and takes four times as long as its parts.
-    optimization: { disable_specified_optimizers: "LayerNormFusionL1;LayerNormFusionL2" },
-  };
-  const options = { intraOpNumThreads: threads, extra };
   const reasons: string[] = [];
   for (const name of ["onnxruntime-node", "onnxruntime-web"]) {
     const specifier = "Deno" in globalThis ? `npm:${name}@${ONNX_VERSION}` : name;
     try {
       const onnx = await import(/* webpackIgnore: true */ /* @vite-ignore */ specifier);
-      onnx.env.wasm.numThreads = threads;
-      return { onnx, options };
+      return { onnx, threads, provider: "cpu" };
     } catch (error) {
       reasons.push((error as Error).message.split("\n")[0]);
     }

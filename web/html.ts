@@ -1,5 +1,7 @@
 // The HTML around the report and the page.
 import { createHash } from "node:crypto";
+import { HUB_URL } from "../meaning/hub.ts";
+import { BROWSER_BUILD } from "../meaning/onnx.ts";
 import { SCRIPT, STYLES } from "./assets.ts";
 import type { Shell } from "./report/report.ts";
 
@@ -16,7 +18,7 @@ export const THREAD_HEADERS = {
   "Cross-Origin-Embedder-Policy": "require-corp",
 };
 
-/** Nothing runs but what is in the file, and nothing can be loaded or sent. */
+/** Nothing runs but what is in the file, and nothing can be loaded or sent, beyond what `mayRun` adds. */
 function shellOf(script: string, mayRun = ""): Shell {
   const policy = `default-src 'none'; script-src ${hashOf(script)}${mayRun}; style-src ${hashOf(STYLES)}; ` +
     "img-src data:; base-uri 'none'; form-action 'none'";
@@ -47,9 +49,11 @@ export interface PageParts {
   formats: readonly string[];
 }
 
-/** The page as one file, so that once it has loaded it needs no network. */
+/** The page as one file, so that once it has loaded it needs no network, but to fetch an encoder. */
 export function pageHtml(script: string, parts: Omit<PageParts, "report">): string {
-  const [start, end] = shellOf(script, " 'wasm-unsafe-eval'; worker-src blob:");
+  // The hub sends large files from its other domain. An encoder's runtime becomes a blob once its hash is checked.
+  const forEncoders = `connect-src ${HUB_URL} https://*.hf.co ${BROWSER_BUILD.url}/`;
+  const [start, end] = shellOf(script, ` 'wasm-unsafe-eval' blob:; worker-src blob:; ${forEncoders}`);
   const json = JSON.stringify({ ...parts, report: reportShell() } satisfies PageParts).replaceAll("<", "\\u003c");
   return `${start}<script type="application/json" id="parts">${json}</script>\n${end}`;
 }

@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { postJson, ROOT, runProgram, startServer, tempFolder } from "../support/commands.ts";
+import { english, NOTES } from "../support/encoder.ts";
 import { entriesOf } from "../support/numbers.ts";
 import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
 import { seeded } from "../support/random.ts";
@@ -22,6 +23,7 @@ const usersFolder = () =>
     "package.json": "{ broken",
     "node_modules/zod/package.json": "{ broken",
     "large.json": LARGE,
+    "notes.txt": NOTES.join("\n"),
     "pets.txt": PETS_AND_MONEY.join("\n"),
   });
 
@@ -34,6 +36,9 @@ async function checkCommand(kedge) {
   for (const [args, status] of [[["mine", "missing.txt"], 1], [["mine", "--nothing"], 2]]) {
     assert.equal((await runProgram(kedge, args, { cwd: folder.path, env: ENV })).code, status);
   }
+
+  const { diagnostics } = JSON.parse((await run("mine notes.txt --topics 2 --language en --meaning --json")).stdout);
+  assert.equal(diagnostics.meaning.encoder, english.name);
 
   const example = await run(
     "mine --example --topics 8 --json --threads 2 --backend cpu --save model --report page.html",

@@ -5,6 +5,7 @@ import { button, html } from "./dom.ts";
 export const OPTION_LABELS: Record<string, string> = {
   topics: "Topics",
   by: "By column",
+  meaning: "By meaning",
   include: "Check stability",
   seeds: "Seeds",
   textColumn: "Text column",

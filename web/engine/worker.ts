@@ -1,12 +1,15 @@
 // The page's Worker. The same script reads batches of a large text, in the Workers that it starts itself.
 import { KedgeError } from "../../core/errors.ts";
+import { lazy } from "../../core/lazy.ts";
 import { throttled } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import { UnclearColumns } from "../../corpus/formats/columns.ts";
 import { batchInbox } from "../../corpus/text/batches/batch.ts";
+import { encoderOpener } from "../../meaning/open.ts";
 import { createRuntime } from "../../runtimes/create.ts";
 import { webPlatform } from "../../runtimes/web.ts";
 import { type Context, startJob } from "../../topics/context.ts";
+import { browserHost } from "./encoder_host.ts";
 import type { Failure, FromWorker, ToWorker } from "./protocol.ts";
 import { Jobs } from "./jobs.ts";
 
@@ -44,7 +47,7 @@ function inbox(runtime: Runtime): (message: unknown) => void {
 platform.listen((given) => {
   const first = given as ToWorker;
   const receive = first.kind !== "start" ? batchInbox(platform.reply) : inbox(createRuntime({
-    openEncoder: undefined,
+    openEncoder: encoderOpener(lazy(browserHost)),
     startHelper: () => platform.startHelper(new URL(first.helperUrl)),
     startTextWorker: (listener) => platform.startHelper(new URL(first.engineUrl), listener),
   }));

@@ -6,15 +6,7 @@ import type { Input, Options, Outcome, View } from "../engine/protocol.ts";
 import { openDialog } from "./dialog.ts";
 import { type Dropped, titleOf, toInput } from "./dropping.ts";
 import { type Engine, JobError } from "./engine.ts";
-import {
-  fillIn,
-  fittingFields,
-  mainFields,
-  moreOptions,
-  optionsIn,
-  readingFields,
-  stabilitySwitch,
-} from "./option_fields.ts";
+import { fillIn, fittingFields, mainFields, moreOptions, optionsIn, readingFields, switches } from "./option_fields.ts";
 import { openMergeDialog, openSeedDialog } from "./seed_dialog.ts";
 
 export interface ActionContext {
@@ -91,7 +83,7 @@ export function changeOptions(context: ActionContext): void {
       "Another “By column” leaves the topics as they are. Any other change finds them again, and your names go to the topics that are most like their old ones.",
     fields: [
       html("div", { class: "actions" }, ...mainFields()),
-      stabilitySwitch(),
+      ...switches(),
       moreOptions([...readingFields(formats), ...fittingFields()]),
     ],
     verb: "Apply",

@@ -10,7 +10,7 @@ import {
   optionsIn,
   readingFields,
   showFailure,
-  stabilitySwitch,
+  switches,
 } from "./option_fields.ts";
 import { type JobMonitor, ProgressBar } from "./progress.ts";
 import { sampleFile } from "./sample.ts";
@@ -72,7 +72,8 @@ export function startPage(
       input = await toInput(await dropped);
       [chosen.textContent, pasted.value] = [titleOf(input), ""];
       forgetAnswers(titleOf(input));
-      if (options) fillIn(form, { ...optionsIn(form).include && { include: "stability" }, ...options });
+      const { include, meaning } = optionsIn(form);
+      if (options) fillIn(form, { ...include && { include }, ...meaning && { meaning }, ...options });
       return input;
     });
   const asDropped = (file: File): Dropped => [{ path: file.name, file }];
@@ -94,7 +95,7 @@ export function startPage(
       html("button", { class: "primary" }, "Find topics"),
       button("Try a sample", () => choose(asDropped(sampleFile()), SAMPLE_OPTIONS)),
     ),
-    stabilitySwitch(),
+    ...switches(),
     progress.element,
     trouble,
     moreOptions([...readingFields(formats), ...fittingFields()]),

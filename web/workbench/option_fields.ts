@@ -1,4 +1,7 @@
 // The fields for the options, and how a job's failure is shown beside them.
+import { megabytes } from "../../core/errors.ts";
+import { DEFAULT_ENCODERS } from "../../meaning/defaults.ts";
+import { BROWSER_BUILD } from "../../meaning/onnx.ts";
 import { button, field, html } from "../client/dom.ts";
 import { inPageTerms, OPTION_LABELS } from "../client/terms.ts";
 import type { Options } from "../engine/protocol.ts";
@@ -23,10 +26,17 @@ function toggle(name: string, value: string): HTMLElement {
 
 export const mainFields = (): HTMLElement[] => [text("topics", "20 or auto"), text("by", "date, team…")];
 
-export function stabilitySwitch(): HTMLElement {
-  const meaning = "Finds the topics again in other samples of the documents, and marks those that often come back " +
+/** The options that take time, each with what it costs. */
+export function switches(): HTMLElement[] {
+  const [english, other] = [DEFAULT_ENCODERS.english, DEFAULT_ENCODERS.multilingual]
+    .map(({ bytes }) => megabytes(bytes + BROWSER_BUILD.bytes));
+  const meaning = "Also follows what the texts mean, which helps most with short ones. The first time, it downloads " +
+    `a language model: ${english} for English, or ${other} for other languages. Your text stays here.`;
+  const stability = "Finds the topics again in other samples of the documents, and marks those that often come back " +
     "changed as shaky. It takes a few times as long.";
-  return html("div", {}, toggle("include", "stability"), html("p", { class: "caption tight" }, meaning));
+  return [["meaning", "true", meaning], ["include", "stability", stability]].map(([name, value, caption]) =>
+    html("div", {}, toggle(name, value), html("p", { class: "caption tight" }, caption))
+  );
 }
 
 export function readingFields(formats: readonly string[]): HTMLElement[] {

@@ -4,6 +4,9 @@ import { button, html } from "../client/dom.ts";
 /** For each phase: what it is called, and about how much of the time has passed at its start and its end. */
 const PHASES: Record<string, [label: string, from: number, to: number]> = {
   read: ["Reading", 0.03, 0.25],
+  download: ["Downloading the language model", 0, 1],
+  encode: ["Reading for meaning", 0, 1],
+  landmarks: ["Placing documents", 0.2, 0.25],
   trim: ["Counting words", 0.25, 0.28],
   selection: ["Choosing the number of topics", 0.28, 0.38],
   subspace: ["Placing words", 0.38, 0.5],
