@@ -51,8 +51,12 @@ const documentTopicsSchema = z.object({
   topic: z.nullable(whole),
   /** That topic's name. */
   name: z.optional(z.nullable(string)),
+  /** From 0 to 1: how likely `topic` is to be right. Null where that is. */
+  confidence: z.nullable(number),
   /** From 0 to 1: the share of the model's own documents of its length that the topics explain less well. 0 if skipped. */
   fit: number,
+  /** Every topic that it speaks of, `topic` first, each with the sentence that shows it. Counts have no sentences. */
+  tags: z.optional(z.array(z.object({ topic: whole, name: string, evidence: z.nullable(string) }))),
   /** Why it has no topics. */
   skipped: z.optional(string),
   metadata: z.optional(metadata),

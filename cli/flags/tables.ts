@@ -90,7 +90,7 @@ export const INFER_FLAGS = {
   encoder: ["NAME", "Where the model's encoder is now, such as a folder"],
   threads: MINE_FLAGS.threads,
   json: [null, "Give the result as JSON"],
-  brief: [null, "In the CSV, give only each document's id, topic, name and fit"],
+  brief: [null, "In the CSV, give only each document's id, topic, name, confidence and fit"],
   out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else CSV"],
   docTopics: MINE_FLAGS.docTopics,
   export: MINE_FLAGS.export,

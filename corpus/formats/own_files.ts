@@ -10,15 +10,15 @@ const STARTS = {
   sums: /^kedge-sums \d/,
   // JSON, the classic summary, and an update's table.
   result: /^(?:\{"topics":\[\{"id":0,"name":|.* \(-?\d\.\d{3}e[+-]\d+\):\n\t| *# {2}topic +share )/,
-  docTopics: /^id,(?:topic_0,(?:topic_1|topic|main_topic),|topic,name,fit\n)/,
-  export: /^\ufeff(kedge_|)topic(?: \(\d+\))?,\1share(?: \(\d+\))?,\1fit\b/,
+  docTopics: /^id,(?:topic_0,(?:topic_1|topic|main_topic),|topic,name,(?:confidence,)?fit\n)/,
+  export: /^\ufeff(kedge_|)topic(?: \(\d+\))?,\1share(?: \(\d+\))?,\1(?:confidence(?: \(\d+\))?,\1)?fit\b/,
   setAside: /^kind,documents,text\n/,
   saveVectors: /^.NUMPY.{4}\{ {2}'descr'/,
   report: /Content-Security-Policy.*\n<title>Kedge<\/title>/,
 };
 const START_BYTES = 1000;
-/** An export has so many columns ahead of the input's. */
-export const EXPORT_LEAD = 3;
+/** An export has these columns ahead of the input's. */
+export const EXPORT_LEAD = ["topic", "share", "confidence", "fit", "other_topics", "evidence"] as const;
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** The time of every part of an exported workbook. No other program that saves it keeps that. */
 export const WORKBOOK_TIME: Date = new Date(2000, 0);
@@ -33,9 +33,12 @@ export function startsAsReport(start: string): boolean {
   return STARTS.report.test(start.slice(0, START_BYTES));
 }
 
-/** Whether a table starts with the columns that an export adds. */
-export function startsAsExport(names: readonly string[]): boolean {
-  return STARTS.export.test(`\ufeff${names.slice(0, EXPORT_LEAD).join(",")}`);
+/** How many of a table's first columns an export added, or 0. Older exports had fewer, and a person may delete some. */
+export function exportLead(names: readonly string[]): number {
+  if (!STARTS.export.test(`\ufeff${names.slice(0, EXPORT_LEAD.length).join(",")}`)) return 0;
+  if (!names[2].includes("confidence")) return 3;
+  const prefix = names[0].split("topic")[0];
+  return EXPORT_LEAD.reduce((lead, name) => lead + Number(names[lead]?.split(" (")[0] === prefix + name), 0);
 }
 
 /** For all but workbooks and Parquet, the first bytes tell. */
@@ -43,8 +46,10 @@ export function identifyText(head: Uint8Array): OwnFile | undefined {
   const start = decoder.decode(head.subarray(0, START_BYTES));
   const kind = (Object.keys(STARTS) as OwnFile["kind"][]).find((kind) => STARTS[kind].test(start));
   if (kind) return { kind };
-  const names = start.replace(/^\ufeff/, "").split(/[,;\t]/, EXPORT_LEAD).map((name) => name.replaceAll('"', ""));
-  return startsAsExport(names) ? { kind: "export", isChanged: true } : undefined;
+  const names = start.replace(/^\ufeff/, "").split(/[,;\t]/, EXPORT_LEAD.length).map((name) =>
+    name.replaceAll('"', "")
+  );
+  return exportLead(names) ? { kind: "export", isChanged: true } : undefined;
 }
 
 /** Undefined for any other file, and for one that cannot be read. A file with no `slice` is streamed from its start. */
@@ -69,7 +74,7 @@ export async function identify(file: InputFile, allowance: Allowance): Promise<O
     if (latin1(head.subarray(0, 4)) === "PAR1") {
       const { readFooter } = await import("./parquet/footer.ts");
       const { schema, created_by } = await readFooter({ size: file.size!, read }, file.name);
-      if (!startsAsExport(schema.slice(1).map(({ name }) => name))) return undefined;
+      if (!exportLead(schema.slice(1).map(({ name }) => name))) return undefined;
       return { kind: "export", isChanged: created_by !== "hyparquet" };
     }
     return identifyText(head);

@@ -12,7 +12,7 @@ import {
   type Sample,
   UnclearColumns,
 } from "./columns.ts";
-import { EXPORT_LEAD, startsAsExport } from "./own_files.ts";
+import { exportLead } from "./own_files.ts";
 import { type Variety, varietyOf } from "./variety.ts";
 
 /** A document's own title, unlike a job title or a product's. */
@@ -46,7 +46,7 @@ export function guessText(sample: Sample, id?: number): number[] {
     if (filled.length > 0) return filled;
   }
   // The names of topics in an export are no rivals to its text.
-  const columns = [...names.keys()].slice(startsAsExport(names) ? EXPORT_LEAD : 0).filter((column) => column !== id);
+  const columns = [...names.keys()].slice(exportLead(names)).filter((column) => column !== id);
   if (columns.length === 1) return columns;
   const pathOf = (column: number): string[] => column < firstNested ? [names[column]] : names[column].split(".");
   const isTitleName = (column: number): boolean => TITLE_NAME.test(plainName(pathOf(column).at(-1)!));

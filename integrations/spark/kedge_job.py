@@ -20,7 +20,12 @@ from kedge_table import quoted, read_table, restore_types
 HERE = Path(__file__).resolve().parent
 # The first pass looks for the words that the sample lacked in about this many documents.
 SEARCHED = 1_000_000
-ADDED = [StructField("topic", IntegerType()), StructField("name", StringType()), StructField("fit", DoubleType())]
+ADDED = [
+    StructField("topic", IntegerType()),
+    StructField("name", StringType()),
+    StructField("confidence", DoubleType()),
+    StructField("fit", DoubleType()),
+]
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -124,7 +124,7 @@ class Kedge:
         return self.run(["merge", "first", "second", "--out", "out"], {"first": first, "second": second})
 
     def tag(self, model: bytes, names: Sequence[str], batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        """Each batch without the job's own columns, and with a topic, a name and a fit for each row."""
+        """Each batch without the job's own columns, and with a topic, a name, a confidence and a fit for each row."""
         filled = (batch for batch in batches if batch.num_rows > 0)
         if (first := next(filled, None)) is None:
             return
@@ -138,17 +138,21 @@ class Kedge:
         args = ["infer", "--model", "model", *AS_LINES, "--brief", "--threads", "1"]
         with folder_of({"model": model}) as folder, self.running(args, folder, Feed(remembered())) as output:
             topics: list[int | None] = []
+            confidences: list[float | None] = []
             fits: list[float] = []
-            for _, topic, _, fit in islice(csv.reader(io.TextIOWrapper(output, "utf-8", newline="")), 1, None):
+            rows = csv.reader(io.TextIOWrapper(output, "utf-8", newline=""))
+            for _, topic, _, confidence, fit in islice(rows, 1, None):
                 topics.append(int(topic) if topic else None)
+                confidences.append(float(confidence) if confidence else None)
                 fits.append(float(fit))
                 if len(fits) < waiting[0].num_rows:
                     continue
                 batch = waiting.popleft().drop_columns([TEXT, FILE])
                 named = pa.array([None if topic is None else names[topic] for topic in topics], pa.string())
-                columns = [*batch.columns, pa.array(topics, pa.int32()), named, pa.array(fits, pa.float64())]
-                yield pa.record_batch(columns, [*batch.schema.names, "topic", "name", "fit"])
-                topics, fits = [], []
+                figures = [pa.array(values, pa.float64()) for values in (confidences, fits)]
+                columns = [*batch.columns, pa.array(topics, pa.int32()), named, *figures]
+                yield pa.record_batch(columns, [*batch.schema.names, "topic", "name", "confidence", "fit"])
+                topics, confidences, fits = [], [], []
         if waiting:
             raise KedgeError("kedge infer gave fewer rows than it was given")
 

@@ -65,7 +65,7 @@ Deno.test("no output replaces a file of another kind without --force, and it is 
   );
   await assertRefused(folder, "mine a.csv --export a.csv --force", "a.csv", /also an input/);
   await succeed(folder.kedge("mine a.csv --export data.csv --force"));
-  assert.match(folder.read("data.csv"), /^\ufeff?topic,share,fit,text/);
+  assert.match(folder.read("data.csv"), /^\ufeff?topic,share,confidence,fit,other_topics,evidence,text/);
 });
 
 Deno.test("a command runs again, and gives the same result although its outputs lie in its folder", async () => {

@@ -74,7 +74,7 @@ Deno.test("a filter says which fields came too late for its header, and --brief 
   assert.match((await kedge(folder, "infer --model m -", stdin)).stderr, /"late" first came after the header/);
   assert.match(
     (await kedge(folder, "infer --model m - --brief", TEXTS[0])).stdout,
-    /^id,topic,name,fit\n1,\d,[a-z ]+,[\d.]+\n$/,
+    /^id,topic,name,confidence,fit\n1,\d,[a-z ]+,[\d.]+,[\d.]+\n$/,
   );
 });
 

@@ -42,12 +42,12 @@ Deno.test("the guide's commands lead from an export to a workbook, and on to the
   const names = namesIn(tagged);
   assert.equal(names.length, 11);
   const [header, ...rows] = tagged.Documents.rows;
-  assert.deepEqual(header.slice(0, 6), ["topic", "share", "fit", ...HEADER]);
-  assert.deepEqual(rows.map((cells) => cells.slice(3, 6)), january);
+  assert.deepEqual(header.slice(0, 9), ["topic", "share", "confidence", "fit", "other_topics", "evidence", ...HEADER]);
+  assert.deepEqual(rows.map((cells) => cells.slice(6, 9)), january);
   assert.ok(shareOf(rows, ([topic]) => names.includes(topic)) > 0.9);
   for (const name of ["Delays", "Phone support"]) assert.ok(rows.some(([topic]) => topic === name), name);
 
-  const northsOwn = rows.filter((cells) => subjectIn(cells[5]) === 0).map(([topic]) => topic);
+  const northsOwn = rows.filter((cells) => subjectIn(cells[8]) === 0).map(([topic]) => topic);
   const isFound = ([topic, comparison, finding]) =>
     northsOwn.includes(topic) && finding === (/: North/.test(comparison) ? "more" : "less");
   assert.ok(tagged.Findings.rows.some(isFound), JSON.stringify(tagged.Findings.rows));
@@ -57,5 +57,5 @@ Deno.test("the guide's commands lead from an export to a workbook, and on to the
   assert.deepEqual([added.length, namesIn(updated).length], [1, 12]);
   const later = updated.Documents.rows.slice(1);
   assert.equal(later.length, january.length + february.length);
-  assert.ok(shareOf(later, (cells) => (cells[0] === added[0]) === (subjectIn(cells[5]) === NEW_SUBJECT)) > 0.98);
+  assert.ok(shareOf(later, (cells) => (cells[0] === added[0]) === (subjectIn(cells[8]) === NEW_SUBJECT)) > 0.98);
 });

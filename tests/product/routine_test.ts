@@ -37,6 +37,16 @@ Deno.test("the three monthly commands name a topic, merge two, and find the mont
   assert.deepEqual(listed.map(([name]) => name).sort(), names.toSorted());
   assert.deepEqual(listed, listed.toSorted(([, , a], [, , b]) => b - a));
   const [header, ...rows] = Documents.rows;
-  assert.deepEqual([header.slice(0, 6), rows.length], [["topic", "share", "fit", "id", "body", "subject"], 400]);
-  assert.ok(shareOf(rows, (cells) => (cells[0] === names[19]) === (cells[5] === 3)) > 0.95);
+  assert.deepEqual([header.slice(0, 9), rows.length], [[
+    "topic",
+    "share",
+    "confidence",
+    "fit",
+    "other_topics",
+    "evidence",
+    "id",
+    "body",
+    "subject",
+  ], 400]);
+  assert.ok(shareOf(rows, (cells) => (cells[0] === names[19]) === (cells[8] === 3)) > 0.95);
 });

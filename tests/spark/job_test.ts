@@ -63,12 +63,13 @@ Deno.test("the model is the same for 2 partitions, and for 16 with an executor k
   assert.deepEqual(Deno.readFileSync(join(folder.path, "b.kedge")), model);
 
   const { documents } = await infer({ model, documents: TEXTS.map((text) => text ?? "") });
-  const wanted = documents.map(({ topic, name, fit }, id) => ({
+  const wanted = documents.map(({ topic, name, confidence, fit }, id) => ({
     id,
     input_name: `n${id}`,
     text: TEXTS[id],
     topic,
     name,
+    confidence,
     fit,
   }));
   for (const output of ["a", "b"]) {

@@ -49,15 +49,24 @@ Deno.test("every cell of a table comes back as it was, between its topic and its
   const result = await mine({ ...request, ...OPTIONS }), names = result.topics.map(({ name }) => name);
   const { xlsx, csv, parquet } = await exported(request, result);
   for (const [header, ...rows] of [xlsx, csv, parquet]) {
-    assert.deepEqual(header, ["topic", "share", "fit", ...table[0], ...names]);
-    assert.deepEqual(rows.map((cells) => cells.slice(3, 7).map(String)), table.slice(1));
-    result.documents.forEach(({ topic, topics, fit }, at) => {
+    assert.deepEqual(header, [
+      "topic",
+      "share",
+      "confidence",
+      "fit",
+      "other_topics",
+      "evidence",
+      ...table[0],
+      ...names,
+    ]);
+    assert.deepEqual(rows.map((cells) => cells.slice(6, 10).map(String)), table.slice(1));
+    result.documents.forEach(({ topic, topics, confidence, fit }, at) => {
       assert.equal(rows[at][0] ?? "", names[topic] ?? "");
-      const figures = [...rows[at].slice(1, 3), ...rows[at].slice(7)].map(Number);
-      assertClose(figures, [topics?.[topic] ?? 0, fit, ...topics ?? [0, 0, 0]], 1e-6);
+      const figures = [...rows[at].slice(1, 4), ...rows[at].slice(10)].map(Number);
+      assertClose(figures, [topics?.[topic] ?? 0, confidence ?? 0, fit, ...topics ?? [0, 0, 0]], 1e-6);
     });
   }
-  assert.deepEqual([xlsx[1][3], xlsx[1][4], parquet[1][3], parquet.at(-1)[0]], [1, "123456789012345670", "1", null]);
+  assert.deepEqual([xlsx[1][6], xlsx[1][7], parquet[1][6], parquet.at(-1)[0]], [1, "123456789012345670", "1", null]);
 });
 
 Deno.test("an export in any format gets the tags that its input got", async () => {
@@ -86,7 +95,7 @@ Deno.test("any text stays that text", () => {
   });
   return forAll([cells], async (notes) => {
     const { xlsx, csv, parquet } = await tagged(notes.map((note) => ({ text: "cat", metadata: { note } })));
-    for (const rows of [xlsx, csv, parquet]) assert.deepEqual(rows.slice(1).map((cells) => String(cells[5])), notes);
+    for (const rows of [xlsx, csv, parquet]) assert.deepEqual(rows.slice(1).map((cells) => String(cells[8])), notes);
   }, 15);
 });
 
@@ -96,14 +105,16 @@ Deno.test("cells keep their types, and the input's columns keep their names", as
     { id: 7, text: "cat", metadata: { Topic: "pets", count: 3, part: 0.5, ok: true, when, tags: ["a"], big: 2 ** 52 } },
     { tokens: ["tax", "bank"], metadata: { count: null, part: 2, ok: false, tags: "b", late: 1, topic: "money" } },
   ]);
-  const header = "kedge_topic,kedge_share,kedge_fit,id,text,Topic,count,part,ok,when,tags,big,late,topic (2)".split(
-    ",",
-  );
-  assert.deepEqual([xlsx[0].slice(0, 14), csv[0].slice(0, 14)], [header, header]);
-  assert.deepEqual(parquet[1].slice(3, 13), ["7", "cat", "pets", 3n, 0.5, true, when, '["a"]', 2n ** 52n, null]);
-  assert.deepEqual(xlsx[1].slice(6, 12), [3, 0.5, true, 45293.5, '["a"]', "4503599627370496"]);
-  assert.deepEqual(csv[1].slice(8, 12), ["true", "2024-01-02 12:00:00", '["a"]', "4503599627370496"]);
-  assert.deepEqual(csv[2].slice(3, 8), ["2", "tax bank", "", "", "2"]);
+  const header =
+    "kedge_topic,kedge_share,kedge_confidence,kedge_fit,kedge_other_topics,kedge_evidence,id,text,Topic,count,part,ok,when,tags,big,late,topic (2)"
+      .split(
+        ",",
+      );
+  assert.deepEqual([xlsx[0].slice(0, 17), csv[0].slice(0, 17)], [header, header]);
+  assert.deepEqual(parquet[1].slice(6, 16), ["7", "cat", "pets", 3n, 0.5, true, when, '["a"]', 2n ** 52n, null]);
+  assert.deepEqual(xlsx[1].slice(9, 15), [3, 0.5, true, 45293.5, '["a"]', "4503599627370496"]);
+  assert.deepEqual(csv[1].slice(11, 15), ["true", "2024-01-02 12:00:00", '["a"]', "4503599627370496"]);
+  assert.deepEqual(csv[2].slice(6, 11), ["2", "tax bank", "", "", "2"]);
 });
 
 Deno.test("a workbook has its topics, each grouping and the findings, under frozen headers", async () => {
@@ -116,7 +127,7 @@ Deno.test("a workbook has its topics, each grouping and the findings, under froz
   }));
   const result = await mine({ documents, metadata, ...OPTIONS, by: [column, other] });
   const { sheets, xlsx } = await exported({ documents, metadata }, result);
-  assert.deepEqual(xlsx[2].slice(3, 7), ["d1", TEXTS[1], 2, "y"]);
+  assert.deepEqual(xlsx[2].slice(6, 10), ["d1", TEXTS[1], 2, "y"]);
   assert.deepEqual(Object.keys(sheets), [
     "Documents",
     "Topics",

@@ -107,12 +107,15 @@ Deno.test("a rank follows the scores of its own length", () => {
   }
 });
 
-Deno.test("the CSV has topic, name and fit, and an input's columns of those names keep theirs", () => {
+Deno.test("the CSV has topic, name, confidence and fit, and an input's columns of those names keep theirs", () => {
   const rowsOf = (metadata) => {
     const documents = [{ id: "a", topics: [0.25, 0.75], topic: null, fit: 0.01, metadata }];
     return [...programCsv(["X", "Y"], documents, Object.keys(metadata))].join("");
   };
   const start = "id,topic_0,topic_1,";
-  assert.equal(rowsOf({ day: 1 }), `${start}topic,name,fit,skipped,day\na,0.25000000,0.75000000,,,0.01,,1\n`);
-  assert.ok(rowsOf({ topic: "t" }).startsWith(`${start}kedge_topic,name,fit,skipped,topic\n`));
+  assert.equal(
+    rowsOf({ day: 1 }),
+    `${start}topic,name,confidence,fit,skipped,day\na,0.25000000,0.75000000,,,,0.01,,1\n`,
+  );
+  assert.ok(rowsOf({ topic: "t" }).startsWith(`${start}kedge_topic,name,confidence,fit,skipped,topic\n`));
 });

@@ -1,6 +1,6 @@
 // A model knows each row that it has read by a hash of its cells. The next row just like it has the next number, and so on.
 // Models keep these hashes, so they may never change.
-import { EXPORT_LEAD, startsAsExport } from "../../corpus/formats/own_files.ts";
+import { exportLead } from "../../corpus/formats/own_files.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import { hashRuns, scramble } from "../../corpus/text/repeats/hashing.ts";
 import type { Shards } from "../../solvers/matrix/shards.ts";
@@ -118,12 +118,13 @@ export function hashCells(rows: Rows): Float64Array {
 /** If some documents are from an export: the columns that it starts with, and the shares at its end, which add up to 1. */
 function addedColumns(documents: Documents, first: number, end: number): string[] {
   const names = first < end && documents.row(first)?.names || [];
-  if (!startsAsExport(names)) return [];
+  const lead = exportLead(names);
+  if (lead === 0) return [];
   const rows = documents.metadata.slice(first, end).filter((fields) => fields?.[names.at(-1)!] !== "");
   let [start, missing] = [names.length, rows.length];
   while (start > 0 && missing > ROUNDING * rows.length) {
     start--;
     for (const fields of rows) missing -= Number(String(fields?.[names[start]]).replace(",", "."));
   }
-  return names.filter((_, at) => at < EXPORT_LEAD || (at >= start && Math.abs(missing) <= ROUNDING * rows.length));
+  return names.filter((_, at) => at < lead || (at >= start && Math.abs(missing) <= ROUNDING * rows.length));
 }

@@ -1,5 +1,6 @@
 // The table for people: each input row, whole, between its topic and its shares.
 import { isIdName, plainName } from "../../corpus/formats/columns.ts";
+import { EXPORT_LEAD } from "../../corpus/formats/own_files.ts";
 import type { InputRow, StoredType } from "../../corpus/input_rows.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import type { Analyses, DocumentTopics, Topic } from "../result.ts";
@@ -7,6 +8,7 @@ import { ColumnSurvey, toCell, widthOf } from "./cells.ts";
 import { type Column, MAX_INPUT_COLUMNS, nameCell, type Table, toTable } from "./table.ts";
 
 const OTHER_FIELDS = "other fields";
+const EVIDENCE_WIDTH = 40;
 export const EXPORT_DECIMALS = 6;
 const NUMBERS = { type: "number", isNumeric: true, longest: 0, characters: 0, width: 0 } as const;
 
@@ -80,12 +82,27 @@ export function exportTable({ result: { topics }, length, rows, documents }: Exp
   });
   const names = topics.map(({ name }) => name);
   const [longest, width] = [Math.max(...names.map(({ length }) => length)), Math.max(...names.map(widthOf))];
-  const isClash = ["topic", "share", "fit"].some((name) => taken.has(name));
-  const [topic, share, fit] = ["topic", "share", "fit"].map((name) => claim(isClash ? `kedge_${name}` : name));
+  const words = (name: string, width: number, cell: Column["cell"]): TypedColumn => ({
+    name,
+    role: "tag",
+    cell,
+    type: "text",
+    isNumeric: false,
+    longest,
+    characters: 0,
+    width,
+  });
+  const isClash = EXPORT_LEAD.some((name) => taken.has(name));
+  const [topic, share, confidence, fit, others, evidence] = EXPORT_LEAD.map((name) =>
+    claim(isClash ? `kedge_${name}` : name)
+  );
   const columns: TypedColumn[] = [
-    { name: topic, role: "tag", cell: nameCell(names), type: "text", isNumeric: false, longest, characters: 0, width },
+    words(topic, width, nameCell(names)),
     figure(share, "tag", (row) => row.topics?.[row.topic ?? -1]),
+    figure(confidence, "tag", (row) => row.confidence ?? undefined),
     figure(fit, "tag", (row) => row.fit),
+    words(others, width, ({ tags = [] }) => tags.slice(1).map(({ topic }) => names[topic]).join("; ") || null),
+    words(evidence, EVIDENCE_WIDTH, ({ tags = [] }) => tags.map(({ evidence }) => evidence).join(" | ") || null),
     ...inputs,
     ...names.map((name, id) => figure(claim(name, `${name} (topic ${id})`), "share", (row) => row.topics?.[id])),
   ];

@@ -50,7 +50,12 @@ export function metadataKeys(allMetadata: Iterable<Metadata | undefined> = []): 
 export function programColumns(names: readonly string[], keys: string[] | "brief" | undefined): Column[] {
   const tag = (name: string, cell: Column["cell"]): Column => ({ name, role: "tag", cell });
   const id = tag("id", (row) => row.id);
-  const tags = [tag("topic", (row) => row.topic), tag("name", nameCell(names)), tag("fit", (row) => row.fit)];
+  const tags = [
+    tag("topic", (row) => row.topic),
+    tag("name", nameCell(names)),
+    tag("confidence", (row) => row.confidence),
+    tag("fit", (row) => row.fit),
+  ];
   if (keys === "brief") return [id, ...tags];
   const shares = names.map((_, id): Column => ({
     name: `topic_${id}`,

@@ -8,6 +8,7 @@ import { type Parts, partsOf, type Scored, type TopicModel } from "../model/topi
 import type { InferRequest } from "../request/request.ts";
 import { MatchedCollection, Vocabulary } from "./matched_collection.ts";
 import { Calibration } from "./trust/calibration.ts";
+import { Confidence } from "./trust/confidence.ts";
 import { Scorer } from "./trust/scoring.ts";
 import { scoreSimulated } from "./trust/simulated.ts";
 import { WordProfiles } from "./trust/word_profiles.ts";
@@ -30,6 +31,7 @@ export class PreparedModel {
   readonly parts: Parts;
   readonly scorer: () => Scorer;
   readonly calibration: () => Calibration;
+  readonly confidence: () => Confidence;
   readonly #vocabulary: () => Vocabulary;
   /** By the kind of documents that it has the tools for. */
   readonly #lookups = new Map<string, Lookup>();
@@ -39,6 +41,7 @@ export class PreparedModel {
     this.parts = partsOf(model);
     this.scorer = scorer ?? lazy(() => new Scorer(WordProfiles.of(this.parts, history)));
     this.calibration = lazy(() => new Calibration(history.scores ?? scoreSimulated(this.scorer(), history.spread)));
+    this.confidence = lazy(() => new Confidence(this.scorer().profiles, this.parts.topics));
     this.#vocabulary = lazy(() => new Vocabulary(model.vocabulary));
   }
 

@@ -14,6 +14,7 @@ import type { SizedBag } from "./trust/scoring.ts";
 /** A document with a lower fit has no topic. So about this share of new documents like the model's own have none. */
 const LEAST_FIT = 0.045;
 const FIT_STEPS = 1000;
+const CONFIDENCE_STEPS = 10_000;
 const NO_TOPIC = -1;
 
 /** Every row's tags, and their sums. Disposing of it frees the shares, and leaves the sums. */
@@ -45,7 +46,7 @@ export function* tag(
   keepsShares = true,
 ): Pausable<Tags> {
   const [{ length }, { names }] = [documents, model.model];
-  const [topics, fits] = [new Int16Array(length), new Float64Array(length)];
+  const [topics, confidences, fits] = [new Int16Array(length), new Uint16Array(length), new Float64Array(length)];
   const [counts, sums] = [names.map(() => 0), new Float64Array(names.length)];
   const hasRoom = runtime.scratch || length * names.length <= runtime.limits.documentShares;
   const store = keepsShares && hasRoom ? new ShareStore(length, names.length, runtime.scratch) : undefined;
@@ -54,8 +55,9 @@ export function* tag(
   for (const { document, bag, found } of findShares(model, documents, runtime, { rough: model.scorer().rough })) {
     if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
     store?.add(found?.shares);
-    const { topic, fit } = tagOne(model, bag, found);
+    const { topic, confidence, fit } = tagOne(model, bag, found);
     [topics[document], fits[document]] = [topic, fit];
+    confidences[document] = Math.round(CONFIDENCE_STEPS * confidence);
     if (topic !== NO_TOPIC) counts[topic]++;
     if (bag.length > 0 || documents.text(document)?.trim()) withText++;
     if (!found) continue;
@@ -78,7 +80,8 @@ export function* tag(
       for (const shares of store ?? sharesAgain()) {
         const topic = topics[document] === NO_TOPIC ? null : topics[document];
         const [id, name] = [documents.id(document), topic === null ? null : names[topic]];
-        const row: DocumentTopics = { id, topics: shares ?? null, topic, name, fit: fits[document] };
+        const confidence = topic === null ? null : confidences[document] / CONFIDENCE_STEPS;
+        const row: DocumentTopics = { id, topics: shares ?? null, topic, name, confidence, fit: fits[document] };
         if (!shares) row.skipped = documents.text(document)?.trim() === "" ? "no text" : "no known words";
         if (documents.metadata(document)) row.metadata = documents.metadata(document);
         yield row;
@@ -95,12 +98,18 @@ export function tallyOf({ counts, noTopic }: Tags): Tally {
 }
 
 /** All that is decided of one row, from its words and its shares. */
-function tagOne(model: PreparedModel, bag: SizedBag, found?: Found): { topic: number; fit: number } {
-  if (!found) return { topic: NO_TOPIC, fit: 0 };
+function tagOne(
+  model: PreparedModel,
+  bag: SizedBag,
+  found?: Found,
+): { topic: number; confidence: number; fit: number } {
+  if (!found) return { topic: NO_TOPIC, confidence: 0, fit: 0 };
   const calibration = model.calibration();
   const score = model.scorer().scoreBy(found.moments!, bag, calibration.longest);
   const fit = Math.round(FIT_STEPS * calibration.rank(bag.length, score)) / FIT_STEPS;
-  return { topic: fit < LEAST_FIT ? NO_TOPIC : mainTopic(found.shares), fit };
+  const topic = mainTopic(found.shares);
+  const logOdds = model.confidence().logOdds(bag, topic);
+  return { topic: fit < LEAST_FIT ? NO_TOPIC : topic, confidence: 1 / (1 + Math.exp(-logOdds)), fit };
 }
 
 function unsettledWarning(count: number, firstId: string): Warning {

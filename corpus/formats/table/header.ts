@@ -1,7 +1,7 @@
 import { groupBy } from "../../../core/portable.ts";
 import { isIdName, isTagHeader, isTextName, plainName, wordiness, wordsIn } from "../columns.ts";
 import type { FormatOptions } from "../options.ts";
-import { startsAsExport } from "../own_files.ts";
+import { exportLead } from "../own_files.ts";
 
 /** A header is among this many first rows. */
 export const TITLE_ROWS = 20;
@@ -33,7 +33,7 @@ export function mostCommon(values: number[]): number {
  * Whether a row is surely a header: it names a column that was asked for, or has only short names, and a familiar one.
  */
 export function isNamingRow(cells: readonly string[], options: FormatOptions): boolean {
-  return hasAskedName(cells, options) || isTagHeader(cells) || startsAsExport(cells) ||
+  return hasAskedName(cells, options) || isTagHeader(cells) || exportLead(cells) > 0 ||
     (cells.some(isFamiliar) && cells.every(isName));
 }
 

@@ -1,0 +1,65 @@
+// How likely a row's topic is to be right, with no labels to go by. docs/models.md sets this out.
+import type { Bag } from "../../../solvers/shares/topic_shares.ts";
+import type { WordProfiles } from "./word_profiles.ts";
+
+/** The weights of the three signs in the log-odds, by logistic regression on labelled corpora. */
+const WEIGHTS = { base: -0.7, odds: 0.13, owned: 2.7, likeness: 1.8 };
+
+export class Confidence {
+  readonly #profiles: WordProfiles;
+  /** For each part, its topic. */
+  readonly #owners: readonly number[];
+  /** By entry of the profiles: what a use of the word adds to the logarithm of the part's odds. */
+  readonly #evidence: Float64Array;
+  /** By entry: the word's weight among those that mark the part. A part's weights have a length of 1. */
+  readonly #marks: Float64Array;
+
+  constructor(profiles: WordProfiles, owners: readonly number[]) {
+    const { offsets, topics, lifts, bases, frequencies } = this.#profiles = profiles;
+    this.#owners = owners;
+    const [evidence, marks] = [this.#evidence, this.#marks] = [0, 1].map(() => new Float64Array(offsets.at(-1)!));
+    const squares = new Float64Array(owners.length);
+    bases.forEach((base, word) => {
+      for (let entry = offsets[word]; entry < offsets[word + 1]; entry++) {
+        const lift = base + lifts[entry];
+        // Half of any text is taken to be the corpus's common talk, so that no one word rules a topic out.
+        evidence[entry] = Math.log((1 + lift) / (1 + base));
+        marks[entry] = Math.sqrt(frequencies[word] * lift) * Math.log(Math.max(lift, 1));
+        squares[topics[entry]] += marks[entry] ** 2;
+      }
+    });
+    marks.forEach((mark, entry) => marks[entry] = mark && mark / Math.sqrt(squares[topics[entry]]));
+  }
+
+  /** The logarithm of the odds that `topic` is right for a bag that has known words. */
+  logOdds({ words, counts }: Bag, topic: number): number {
+    const [{ offsets, topics, lifts, bases, prevalence }, owners] = [this.#profiles, this.#owners];
+    const size = prevalence.reduce((total, share, part) => owners[part] === topic ? total + share : total, 0);
+    const [evidence, likeness] = [new Float64Array(owners.length), new Float64Array(owners.length)];
+    let length = 0, squares = 0, owned = 0;
+    for (let at = 0; at < words.length; at++) {
+      const word = words[at];
+      // A word's repeats say less than its first use.
+      const uses = counts[at] > 1 ? 1 + Math.log(counts[at]) : counts[at];
+      let own = size * bases[word];
+      for (let entry = offsets[word]; entry < offsets[word + 1]; entry++) {
+        const part = topics[entry];
+        evidence[part] += uses * this.#evidence[entry];
+        if (owners[part] !== topic) continue;
+        own += prevalence[part] * lifts[entry];
+        likeness[part] += uses * this.#marks[entry];
+      }
+      owned += uses * own * own;
+      length += uses;
+      squares += uses * uses;
+    }
+    // Naive Bayes takes the words for independent witnesses. They are worth about the root of their number.
+    const chances = [Number.MIN_VALUE, Number.MIN_VALUE];
+    const best = Math.max(...evidence);
+    evidence.forEach((sum, part) =>
+      chances[Number(owners[part] === topic)] += prevalence[part] * Math.exp((sum - best) / Math.sqrt(length))
+    );
+    return WEIGHTS.base + WEIGHTS.odds * (Math.log(chances[1]) - Math.log(chances[0])) +
+      WEIGHTS.owned * owned / length + WEIGHTS.likeness * Math.max(...likeness) / Math.sqrt(squares);
+  }
+}
