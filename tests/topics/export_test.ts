@@ -163,12 +163,12 @@ Deno.test("a workbook has its topics, each grouping and the findings, under froz
 Deno.test("a text that no cell can hold goes on in the next, and a thousand fields make no more columns", async () => {
   const text = `c${"😀".repeat(40_000)} cat`;
   const { xlsx: [header, row], warnings, csv } = await tagged([text]);
-  assert.deepEqual([header.slice(4, 7), row.slice(4, 7).join(""), csv[1][4]], [
+  assert.deepEqual([header.slice(7, 10), row.slice(7, 10).join(""), csv[1][7]], [
     ["text", "text (part 2)", "text (part 3)"],
     text,
     text,
   ]);
-  assert.ok(row.slice(4, 7).every((part) => part.length <= 32_767 && part.isWellFormed()));
+  assert.ok(row.slice(7, 10).every((part) => part.length <= 32_767 && part.isWellFormed()));
   assert.deepEqual(warnings.map(({ code }) => code), ["long-cells"]);
 
   const documents = range(
@@ -176,13 +176,13 @@ Deno.test("a text that no cell can hold goes on in the next, and a thousand fiel
     (at) => ({ text: "cat", metadata: Object.fromEntries(range(100, (key) => [`f${at}-${key}`, key])) }),
   );
   const rows = readSpreadsheetCsv((await exportRows({ documents }, await infer({ model, documents }), "csv")).bytes);
-  assert.deepEqual([rows[0].length, JSON.parse(rows[11].at(-4))], [3 + 1001 + 3, documents[10].metadata]);
+  assert.deepEqual([rows[0].length, JSON.parse(rows[11].at(-4))], [6 + 1001 + 3, documents[10].metadata]);
 });
 
 Deno.test("counts are exported by their ids, and what cannot be exported is refused", async () => {
   const request = { counts: [[3, 1, 0, 0], [0, 0, 2, 2], [2, 2, 0, 0], [0, 0, 1, 3]], ids: ["a", "b", "007", "d"] };
   const result = await mine({ ...request, ...OPTIONS, topics: 2 });
-  assert.deepEqual((await exported(request, result)).xlsx.map((cells) => cells[3]), ["id", ...request.ids]);
+  assert.deepEqual((await exported(request, result)).xlsx.map((cells) => cells[6]), ["id", ...request.ids]);
   await assert.rejects(exportRows(request, result, "xls"), /wanted one of xlsx, csv, parquet/);
   await assert.rejects(exportRows({ documents: TEXTS }, result, "csv"), /has 60 documents and the result has 4/);
   await assert.rejects(exportRows(request, { ...result, documents: undefined }, "csv"), /lists no documents/);
