@@ -25,6 +25,8 @@ const ASIDE_NAME =
 const WEIGHTS = { text: 2, plain: 1, aside: 0.5, outranked: 0.05 };
 /** The text weighs this many times as much as any other column. */
 const LEAD = 3;
+/** Cells of so many times the words are of another kind, as comments are beside addresses. */
+const LONGER = 2;
 /** With a smaller share of distinct cells, a column holds categories, or the titles of threads and not of its rows. */
 const DISTINCT = { prose: 0.1, title: 0.5 };
 /** A rating or the like has under so many values, of up to so many words, in a table of enough rows to show it. */
@@ -105,10 +107,12 @@ function leaders(candidates: Candidate[]): number[] {
   const hasText = candidates.some(({ kind }) => kind === "text");
   const weigh = ({ mass, kind }: Candidate): number => mass * WEIGHTS[hasText && kind === "aside" ? "outranked" : kind];
   const best = candidates.reduce((a, b) => weigh(b) > weigh(a) ? b : a);
-  // Prose that is named as text is never passed over for a column that is not.
+  // Unless its name vouches for it, no column is taken over prose that is named as text, or over a few long answers.
+  const isLonger = ({ kind, words, distinct }: Candidate): boolean =>
+    kind === "plain" && words > LONGER * best.words && distinct > DISTINCT.title;
   const isRival = (other: Candidate): boolean =>
     weigh(best) < LEAD * weigh(other) ||
-    (other.kind === "text" && best.kind !== "text" && other.distinct > DISTINCT.prose);
+    (best.kind !== "text" && (isLonger(other) || (other.kind === "text" && other.distinct > DISTINCT.prose)));
   return candidates.filter((other) => other === best || isRival(other)).map(({ column }) => column);
 }
 

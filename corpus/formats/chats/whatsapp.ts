@@ -12,7 +12,7 @@ const [START, NAME] = [new RegExp(`^(?:${STAMP})`, "u"), new RegExp(`^${SENDER}`
 const OWN_WORDS = "\u200e";
 /** Android has brackets around most of its own words, and a caption below the name of its file. */
 const ATTACHMENT =
-  /^\u200e?(?:<[^<>\n]{1,200}>|[^\n]{1,200}\.\w{2,4} \([^()\n]{1,40}\)|\p{L}{1,20}: https:\/\/maps\.google\.com\S{0,200})(?:\n|$)/u;
+  /^\u200e?(?:<[^<>\n]{1,200}>|[A-Z]{3}-\d{8}-WA\d{4}\.\w{0,4} \([^()\n]{1,40}\)|[^\n]{1,200}\.\w{2,4} \((?:file|Datei|archivo|fichier|arquivo|ficheiro|bestand|dosya|файл) \p{L}{1,20}\)|\p{L}{1,20}: https:\/\/maps\.google\.com\S{0,200})(?:\n|$)/u;
 /** The mark of an edit, in the commonest languages. */
 const EDITED = /\u200e<[^<>\n]{1,200}>|<[^<>\n]{0,40}(?:edit|bearbeit|modifi|bewerk|измен|düzenlen)[^<>\n]{0,20}>$/gu;
 /** What has no mark at all. */

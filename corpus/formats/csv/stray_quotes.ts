@@ -5,8 +5,10 @@ import { type CsvRow, type Dialect, NEVER } from "./rows.ts";
 
 /** Of a cell's first lines, this share must look like rows. */
 const ROW_LIKE = { lines: 50, share: 0.7 };
-/** In a table of this many columns, even one line of the right shape is no chance. */
+/** With this many cells, a line does not have the right shape by chance. */
 const SURE_WIDTH = 4;
+/** In a narrow table of words alone, a list can have the shape of a few rows. */
+const FEWEST_OF_WORDS = 5;
 /** A single column has no shape to go by, but a cell of so many lines stands out among as many cells of one. */
 const LONE_LINES = 20;
 
@@ -44,14 +46,16 @@ export class StrayQuotes {
     const all = cells[column].split("\n", ROW_LIKE.lines).filter(Boolean);
     const lines = column > 0 ? all.slice(1) : all.slice(0, -1);
     const [edge, inner] = column > 0 ? [0, 1] : [-1, -1];
+    const [shape, isWide] = [shapeOf(cells.at(edge)!), cells.length >= SURE_WIDTH];
     const alike = lines.filter((line, at) => {
       const parts = line.split(this.#dialect.delimiter);
-      // The last line lacks the cells that follow the closing quote, and prose has a space after its commas.
-      return parts.length >= (column > 0 && at === lines.length - 1 ? column + 1 : cells.length) &&
-        parts.length > 1 && !parts.at(inner)!.startsWith(" ") && shapeOf(parts.at(edge)!) === shapeOf(cells.at(edge)!);
+      // The last line lacks the cells that follow the closing quote. Prose has a space after a comma, or a line's end.
+      const isSplit = parts.length > 1 && (isWide ? /^(?! )/ : /^\S/).test(parts.at(inner)!);
+      return isSplit && parts.length >= (column > 0 && at === lines.length - 1 ? column + 1 : cells.length) &&
+        shapeOf(parts.at(edge)!) === shape;
     }).length;
-    const isWide = (column > 0 ? column + 1 : cells.length) >= SURE_WIDTH;
-    return alike >= (isWide ? 1 : 2) && alike >= ROW_LIKE.share * lines.length;
+    const fewest = column + 1 >= SURE_WIDTH ? 1 : isWide || shape.includes("0") ? 2 : FEWEST_OF_WORDS;
+    return alike >= fewest && alike >= ROW_LIKE.share * lines.length;
   }
 
   #error(line: number, breaks: number): KedgeError {

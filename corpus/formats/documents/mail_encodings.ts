@@ -1,6 +1,6 @@
 // What postal-mime leaves wrapped: the charsets that the web has dropped, and text inside a signature.
 import { toUint8Array } from "js-base64";
-import { latin1 } from "../../bytes/pieces.ts";
+import { joinBytes, latin1 } from "../../bytes/pieces.ts";
 
 /** Each is ASCII with escapes, so the library can hand it over as that. */
 const SEVEN_BIT: [label: RegExp, decode: (text: string) => string][] = [
@@ -30,6 +30,8 @@ const UNREAD =
 const CHARSET = /(^content-type:[ \t]{0,9}text\/(?:[^\n]|\n[ \t]){0,300}?charset ?= ?"?)([\w-]{1,40})/gim;
 /** The object identifier of signed data (RFC 5652), which the other kinds of S/MIME do not start with. */
 const SIGNED_DATA = "\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02";
+/** A message's text comes ahead of its attachments. */
+const HEAD_BYTES = 2 ** 18;
 const MAX_DEPTH = 8;
 
 const bytesOf = (text: string, high = 0): Uint8Array =>
@@ -41,14 +43,13 @@ function withHighBits(run: string, encoding: string): string {
 
 /** A message as the library can take it, what then turns its text into the right one, and any charset that is lost. */
 export function withWebCharsets(raw: Uint8Array): { raw: Uint8Array; mend(text: string): string; unread?: string } {
-  let [mend, unread]: [((text: string) => string)?, string?] = [];
-  const relabelled = latin1(raw).replace(CHARSET, (whole, lead, label) => {
-    if (UNREAD.test(label)) unread = label;
-    const known = SEVEN_BIT.find(([labels]) => labels.test(label));
-    mend ??= known?.[1];
-    return known ? `${lead}us-ascii` : whole;
-  });
-  return mend ? { raw: bytesOf(relabelled), mend, unread } : { raw, mend: (text) => text, unread };
+  const head = latin1(raw.subarray(0, HEAD_BYTES));
+  // The first text is the message's own, and the others are its copy in HTML, or attachments.
+  const [[, , charset = ""] = []] = head.matchAll(CHARSET);
+  const mend = SEVEN_BIT.find(([labels]) => labels.test(charset))?.[1];
+  if (!mend) return { raw, mend: (text) => text, unread: UNREAD.test(charset) ? charset : undefined };
+  const relabelled = head.replace(CHARSET, (whole, lead, label) => label === charset ? `${lead}us-ascii` : whole);
+  return { raw: joinBytes([bytesOf(relabelled), raw.subarray(HEAD_BYTES)]), mend };
 }
 
 /** The message inside an opaque S/MIME signature. It is the first octet string, which may be in pieces. */

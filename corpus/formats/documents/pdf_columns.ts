@@ -38,6 +38,8 @@ export function inColumns<Part extends Span>(spans: Part[], columns = MAX_COLUMN
     const areColumns = sides.every((side) =>
       side.length >= COLUMN.lines && 2 * side.filter(isProse).length > side.length
     );
-    return areColumns ? [...sides[0], ...inColumns(sides[1], columns - 1)] : block;
+    // Columns that are written in turn keep their order, which is from the right in Arabic and Hebrew.
+    const crossings = block.filter(({ left }, at) => at > 0 && left < gutter !== block[at - 1].left < gutter).length;
+    return areColumns && crossings >= 2 * COLUMN.lines - 1 ? [...sides[0], ...inColumns(sides[1], columns - 1)] : block;
   });
 }

@@ -320,6 +320,7 @@ Deno.test("a PDF's columns are read in turn, however it was written, and a table
   const wanted = `${heading[0]}\n${[...left, ...right].map(([text]) => text).join(" ")}`;
   assert.equal(await pageOf([heading, ...left, ...right]), wanted);
   assert.equal(await pageOf([heading, ...left.flatMap((span, at) => [span, right[at]])]), wanted);
+  assert.equal(await pageOf([...right, ...left]), [...right, ...left].map(([text]) => text).join(" "));
   const rows = right.flatMap((span, at) => [[`Item ${at}`, 72, span[2]], span]);
   assert.equal(await pageOf(rows), rows.map(([text]) => text).join(" "));
 });

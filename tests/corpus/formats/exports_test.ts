@@ -293,6 +293,8 @@ Deno.test("WhatsApp's stamps are read from both kinds of phone, in any locale", 
     assert.deepEqual(listed(found.request.documents), [["1", "cat", { sender: "Ann", date, time }]], stamp);
     assert.match(messagesOf(found), /passed over 3 messages with no text/);
   }
+  const paid = "13/01/2025, 09:00 - Ann: I paid 12.50 (with tax)\n".repeat(2);
+  assert.equal((await documentsIn("a.txt", paid))[0][1], "I paid 12.50 (with tax)");
   const log = range(99, (at) => `[2025-01-13 21:05:09] ${at ? "job done" : "worker: started"}\n`).join("");
   await assertRefused("a.txt", log, /line 2: found .* no sender/);
 });

@@ -44,6 +44,8 @@ Deno.test("a table with only ratings or replies is asked about", async () => {
 Deno.test("two columns of prose are asked about, also where the second starts after the sample", async () => {
   const both = tableOf(["Likes", "Dislikes"], (at) => [LONG[at], LONG[299 - at]]);
   await assertRefused("a.csv", both, /any of the columns "Likes", "Dislikes"/);
+  const streets = tableOf(["Street", "Q9"], (at) => [`${nameOf(at)} Road ${nameOf(at + 1)}`, at % 60 ? "" : LONG[at]]);
+  await assertRefused("a.csv", streets, /any of the columns "Street", "Q9"/);
   const late = (at) => ({ rating: SHORT[at % 20], why: at > 20_500 ? LONG[at % 300] : "" });
   const message = /first in one and later in another of the columns "rating", "why"; set `textColumn`/;
   await assertRefused("a.csv", tableOf(["rating", "why"], (at) => Object.values(late(at)), 22_000), message);
@@ -122,6 +124,11 @@ Deno.test("a stray quote that swallows rows is refused by its line, and a cell o
     assert.equal((await documentsIn("a.csv", content, { quote: "none" })).length, 300);
     assert.equal((await documentsIn("a.csv", content, { quote: '"' })).length, 100);
   }
+  const notes = tableOf(
+    ["who", "text", "tag"],
+    (at) => ["Ann", at % 9 ? SHORT[at] : "Hi,\nThanks,\nRegards,\nred,blue,", ""],
+  );
+  assert.equal((await documentsIn("a.csv", notes)).length, 300);
   const letter = range(30, (at) => `${at}, ${SHORT[at]}, and so on`).join("\n");
   assert.equal(
     (await documentsIn("a.csv", tableOf(["id", "text"], (at) => [at, at === 5 ? letter : SHORT[at]]))).length,
