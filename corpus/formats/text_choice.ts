@@ -108,8 +108,8 @@ function leaders(candidates: Candidate[]): number[] {
   const weigh = ({ mass, kind }: Candidate): number => mass * WEIGHTS[hasText && kind === "aside" ? "outranked" : kind];
   const best = candidates.reduce((a, b) => weigh(b) > weigh(a) ? b : a);
   // Unless its name vouches for it, no column is taken over prose that is named as text, or over a few long answers.
-  const isLonger = ({ kind, words, distinct }: Candidate): boolean =>
-    kind === "plain" && words > LONGER * best.words && distinct > DISTINCT.title;
+  const isLonger = ({ kind, ownWords, distinct }: Candidate): boolean =>
+    kind === "plain" && ownWords > LONGER * best.words && distinct > DISTINCT.title;
   const isRival = (other: Candidate): boolean =>
     weigh(best) < LEAD * weigh(other) ||
     (best.kind !== "text" && (isLonger(other) || (other.kind === "text" && other.distinct > DISTINCT.prose)));

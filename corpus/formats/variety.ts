@@ -17,6 +17,8 @@ export interface Variety {
   mass: number;
   /** The mean number of words in a cell that has any. */
   words: number;
+  /** The same, without the words that cells repeat. */
+  ownWords: number;
   /** The share of its filled cells that differ in their words. */
   distinct: number;
 }
@@ -31,7 +33,7 @@ export function varietyOf(rows: string[][], column: number): Variety {
   const cells = [...new Set(filled)];
   const count = Math.min(cells.length, JUDGED.cells);
   const [phrases, wordings] = [new Set<string>(), new Set<string>()];
-  let [mass, total, worded] = [0, 0, 0];
+  let [mass, total, ownTotal, worded] = [0, 0, 0, 0];
   for (let at = 0; at < count; at++) {
     const chunks = cells[Math.floor(at * cells.length / count)].slice(0, JUDGED.length).toLowerCase().split(/\s+/);
     const words = chunks.flatMap((chunk) =>
@@ -42,12 +44,14 @@ export function varietyOf(rows: string[][], column: number): Variety {
     wordings.add(words.join(" "));
     mass += Math.max(own - LABEL.words, 0) + LABEL.weight * own;
     total += words.length;
+    ownTotal += own;
     worded++;
   }
   const scale = count && cells.length / count;
   return {
     mass: mass * scale,
     words: total && total / worded,
+    ownWords: total && ownTotal / worded,
     distinct: scale && wordings.size * scale / filled.length,
   };
 }

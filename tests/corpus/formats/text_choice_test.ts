@@ -18,7 +18,7 @@ const jsonl = (record) => range(300, (at) => JSON.stringify(record(at))).join("\
 Deno.test("varied prose is the text, and not longer standard replies, whatever the columns are called", async () => {
   for (const header of [["content", "replyContent"], ["Bewertung", "Antwort"]]) {
     assert.equal(await chosenIn(header, (at) => [SHORT[at], `Hello Ann, ${REPLY} ${at}`]), header[0]);
-    assert.equal(await chosenIn(header, (at) => [LONG[at], `Hello ${nameOf(at)}, ${REPLY}`]), header[0]);
+    assert.equal(await chosenIn(header, (at) => [SHORT[at], `Hello ${nameOf(at)}, ${REPLY}`]), header[0]);
   }
   assert.equal(await chosenIn(["review", "owner_response"], (at) => [SHORT[at], LONG[at]]), "review");
   const link = (at) => `https://example.org/${LONG[at].replaceAll(" ", "-")}`;
