@@ -25,6 +25,7 @@ export {
   type MineSettings,
   readInput,
   readMetadata,
+  teach,
   update,
 } from "./runtimes/library.ts";
 export type { DocumentIndex, SimilarDocument, SimilarQuery } from "./topics/ask/similar.ts";
@@ -35,6 +36,7 @@ export { loadModel, saveModel } from "./topics/model/model_file.ts";
 export type { FitOptions, Seed } from "./topics/request/options.ts";
 export type { InferRequest, MineRequest } from "./topics/request/request.ts";
 export type * from "./topics/result.ts";
+export type { TeachRequest } from "./topics/teach/request.ts";
 export type { UpdateRequest } from "./topics/update/request.ts";
 export * as steps from "./topics/steps.ts";
 export { formatSummary } from "./topics/describe/summary.ts";

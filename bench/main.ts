@@ -14,6 +14,7 @@ import { timeClassic } from "./sections/classic.ts";
 import { timeFiles } from "./sections/files.ts";
 import { timeGpu } from "./sections/gpu.ts";
 import { profileKernels } from "./sections/kernels.ts";
+import { judgeLabels } from "./sections/labels.ts";
 import { compareWithMallet } from "./sections/mallet.ts";
 import { compareOnVectors, fitMillionVectors, timeEncoding } from "./sections/meaning.ts";
 import { compareOnMatrices } from "./sections/matrix.ts";
@@ -40,6 +41,7 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   meaning: compareOnVectors,
   encoding: timeEncoding,
   million: fitMillionVectors,
+  labels: judgeLabels,
   whole: timeWholeJob,
   topics: timeManyTopics,
   updates: judgeUpdates,
@@ -82,7 +84,7 @@ async function run(args: string[], scratch: string): Promise<void> {
     : parseWhole(flags.topics, "--topics", 1, HIGHEST_LIMITS.topics);
   const rounds = parseWhole(flags.runs ?? "3", "--runs", 1, 100);
   const chosen = flags.corpus?.split(",");
-  const wantsCounts = names.some((name) => !["text", "meaning", "encoding", "million"].includes(name));
+  const wantsCounts = names.some((name) => !["text", "meaning", "encoding", "million", "labels"].includes(name));
   const corpora = !wantsCounts ? [] : folder ? listCorpora(folder, chosen) : [await writeExample(scratch)];
   const texts = folder ? listTexts(folder, chosen) : [];
   if (!wantsCounts && texts.length === 0) {

@@ -1,11 +1,12 @@
-// What `mine` and `update` have in common: all but the fit itself.
+// What `mine`, `update` and `teach` have in common: all but the fit itself.
 import type { Context } from "../topics/context.ts";
 import { formatSummary } from "../topics/describe/summary.ts";
 import type { Extras, Finished } from "../topics/finish.ts";
 import type { FitOptions } from "../topics/request/options.ts";
 import type { MineResult } from "../topics/result.ts";
-import { inCommandTerms, type MineFlags } from "./flags/tables.ts";
-import { wantsJson } from "./io/files.ts";
+import { UsageError } from "./errors.ts";
+import { inCommandTerms, MINE_FLAGS, type MineFlags, READ_FLAGS } from "./flags/tables.ts";
+import { printNote, readFile, wantsJson } from "./io/files.ts";
 import { Outputs } from "./io/outputs.ts";
 import { outputWidth } from "./io/terminal.ts";
 import { filesOf } from "./output/files.ts";
@@ -27,6 +28,56 @@ export function claimOutputs(flags: FitFlags, inputs: string[]): Promise<Outputs
 
 function othersOf({ stopwords, keep, seeds, metadata, vectors }: FitFlags): (string | undefined)[] {
   return [stopwords, keep, seeds, metadata, vectors];
+}
+
+const WITH_MODEL = [
+  "metadata",
+  "vectors",
+  "threads",
+  "json",
+  "out",
+  "docTopics",
+  "export",
+  "review",
+  "report",
+  "noReportText",
+  "setAside",
+  "saveVectors",
+  "force",
+  "help",
+] as const;
+const MODEL_FLAGS = {
+  model: ["MODEL", "The file that --save has written"],
+  save: ["MODEL", "Write the changed model, which may replace --model"],
+  ...READ_FLAGS,
+} as const;
+
+/** The flags of a command that changes a model, and takes these `options` of a fit. */
+export function flagsWithModel<Option extends keyof typeof MINE_FLAGS>(
+  options: readonly Option[],
+): typeof MODEL_FLAGS & Pick<typeof MINE_FLAGS, Option | typeof WITH_MODEL[number]> {
+  const shared = Object.fromEntries([...options, ...WITH_MODEL].map((name) => [name, MINE_FLAGS[name]]));
+  const include = ["LIST", "Add to the JSON any of matrix,documents,model,tree", "repeats"];
+  return { ...MODEL_FLAGS, ...shared, include } as unknown as ReturnType<typeof flagsWithModel<Option>>;
+}
+
+/** `fitAndShow`, with the model that the flags name in the request. */
+export async function changeModel(flags: FitFlags, inputs: string[], fit: Fit): Promise<MineResult> {
+  if (!flags.model) throw new UsageError("Found no --model, wanted the file that mine --save has written");
+  if (inputs.length === 0) throw new UsageError("Found no input, wanted files, folders or - for standard input");
+  if (flags.model === "-" && inputs.includes("-")) {
+    throw new UsageError("Found - twice, but standard input can be read only once");
+  }
+  const outputs = await claimOutputs(flags, inputs);
+  const model = (await import("../topics/model/model_file.ts")).loadModel(await readFile(flags.model), flags.model);
+  const { result } = await fitAndShow(
+    flags,
+    inputs,
+    outputs,
+    (request, ...rest) => fit({ ...request, model }, ...rest),
+  );
+  if (!flags.save && !result.model) printNote(["The updated model was not written; --save MODEL keeps it"]);
+  return result;
 }
 
 /** Reads the inputs, fits them, and prints and writes all that the flags ask for. */
@@ -87,8 +138,8 @@ async function formatTopics(
   return width === Infinity ? formatPlainTable(topics) : formatTable(topics, width);
 }
 
-function writesRows({ docTopics, report, export: exports }: MineFlags): boolean {
-  return Boolean(docTopics || report || exports);
+function writesRows({ docTopics, report, review, export: exports }: MineFlags): boolean {
+  return Boolean(docTopics || report || review || exports);
 }
 
 function resultPath({ out, uci }: MineFlags): string | undefined {

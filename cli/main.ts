@@ -8,6 +8,7 @@ async function run([command, ...args]: string[], program: string): Promise<void>
   if (command === "infer") return await (await import("./commands/infer.ts")).run(args, program);
   if (command === "edit") return await (await import("./commands/edit.ts")).run(args, program);
   if (command === "update") return await (await import("./commands/update.ts")).run(args, program);
+  if (command === "teach") return await (await import("./commands/teach.ts")).run(args, program);
   if (command === "pass") return await (await import("./commands/pass.ts")).run(args, program);
   if (command === "merge") return await (await import("./commands/merge.ts")).run(args, program);
   if (command === "serve") return await (await import("./commands/serve.ts")).run(args, program);

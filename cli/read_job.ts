@@ -10,7 +10,7 @@ import { type MineFlags, optionsFrom, threadsFrom } from "./flags/tables.ts";
 import { Disk, isLargeFile } from "./io/disk.ts";
 import { type Paths, readArguments } from "./io/input.ts";
 import { openScratchFile } from "./io/scratch.ts";
-import { checkExports } from "./output/files.ts";
+import { checkExports, reviewFormat } from "./output/files.ts";
 import type { ProgressBar } from "./progress/bar.ts";
 
 export interface ReadJob {
@@ -32,6 +32,7 @@ export async function readAndRun<Result>(
   const runtime = createRuntime({ threads: threadsFrom(flags), scratch: openScratchFile });
   const { fit: options, read } = await optionsFrom(flags, runtime.limits);
   checkExports(flags.export);
+  if (flags.review) reviewFormat(flags.review);
   if (flags.saveVectors && !(flags.meaning || flags.encoder || flags.vectors || "model" in flags)) {
     throw new UsageError("--save-vectors goes with --meaning");
   }
@@ -40,6 +41,9 @@ export async function readAndRun<Result>(
   if ((flags.docTopics || flags.export) && "cooccurrence" in request) {
     const flag = flags.docTopics ? "--doc-topics" : "--export";
     throw new UsageError(`${flag} needs documents or counts, and the input is cooccurrence`);
+  }
+  if (flags.review && !("documents" in request)) {
+    throw new UsageError("--review needs text to read, and the input is a matrix");
   }
   checkExports(flags.export, request);
   // Of the flags for reading, only the encoding applies to the joined table too.

@@ -8,7 +8,7 @@ export interface BagsOfWords {
 }
 
 /** Numbers as a caller hands them over. */
-export type Numbers = readonly number[] | Float64Array | Float32Array | Uint32Array | Int32Array;
+export type Numbers = readonly number[] | Float64Array | Float32Array | Uint32Array | Int32Array | Int16Array;
 
 /** A matrix as a list of entries. Indices start at 0, and repeated entries add up. */
 export interface SparseInput {

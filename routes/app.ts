@@ -16,7 +16,7 @@ import { type Env, Telemetry } from "./telemetry.ts";
 import { discard, Uploads } from "./uploads.ts";
 
 const READ_ROUTES = ["/", "/health", "/metrics", "/openapi.json"];
-const JOBS = ["topics", "infer", "update", "models"] as const;
+const JOBS = ["topics", "infer", "update", "teach", "models"] as const;
 const JOB_ROUTES = JOBS.map((job) => `/v1/${job}`);
 
 export const CLOSED = "This service faces the network, and serves only its page and /health until its operator sets " +

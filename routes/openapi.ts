@@ -4,6 +4,7 @@ import { EXPORT_FORMATS } from "../topics/rows/formats.ts";
 import { fitOptionsSchema, readOptionsSchema } from "../topics/request/options.ts";
 import { inferSchema, jsonSchemaHints, requestSchema } from "../topics/request/request.ts";
 import { inferResultSchema, mineResultSchema } from "../topics/result.ts";
+import { teachOptionsShape, teachSchema } from "../topics/teach/request.ts";
 import { updateOptionsShape, updateSchema } from "../topics/update/request.ts";
 import { type Status, STATUSES, TITLES } from "./problem.ts";
 import { EXPORT_TYPES } from "./jobs/export.ts";
@@ -164,6 +165,24 @@ export function describeApi({ token, limits }: Settings): object {
           responses: { ...answers("TopicsResult"), ...problems([404]) },
         },
       },
+      "/v1/teach": {
+        post: {
+          operationId: "teachModel",
+          summary: "Correct a model by labels, seeds or splits; the result has the changed model",
+          security,
+          parameters: queryOptions({
+            modelId: MODEL_ID,
+            labels: fitOptionsSchema.shape.labels,
+            ...teachOptionsShape,
+            ...readOptionsSchema.shape,
+          }),
+          requestBody: {
+            required: true,
+            content: { "application/json": reference("TeachRequest"), ...form({ model: FILE }) },
+          },
+          responses: { ...answers("TopicsResult"), ...problems([404]) },
+        },
+      },
       "/v1/models": {
         post: {
           operationId: "storeModel",
@@ -199,6 +218,7 @@ export function describeApi({ token, limits }: Settings): object {
         TopicsRequest: toJsonSchema(requestSchema, "output"),
         InferRequest: withModelId(inferSchema),
         UpdateRequest: withModelId(updateSchema),
+        TeachRequest: withModelId(teachSchema),
         TopicsResult: toJsonSchema(mineResultSchema, "input"),
         InferResult: toJsonSchema(inferResultSchema, "input"),
         Health: toJsonSchema(healthSchema, "input"),

@@ -5,7 +5,7 @@ import type { ServiceEncoder, ServiceLimits } from "./settings.ts";
 
 /** A request, as plain data. Its body is parsed by the Worker, which keeps that off the event loop too. */
 export interface Job {
-  route: "topics" | "infer" | "update" | "models";
+  route: "topics" | "infer" | "update" | "teach" | "models";
   query: string;
   contentType: string;
   /** With `Content-Encoding: gzip`. */

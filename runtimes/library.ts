@@ -23,6 +23,7 @@ import {
   parseRequest,
 } from "../topics/request/request.ts";
 import type { InferResult, MineResult } from "../topics/result.ts";
+import type { TeachRequest } from "../topics/teach/request.ts";
 import type { UpdateRequest } from "../topics/update/request.ts";
 import { createRuntime, machineEncoders } from "./create.ts";
 
@@ -70,6 +71,26 @@ export async function update(
   const result = await runFit(
     settings,
     (context, extras) => updateTopics(withModel(parseUpdateRequest(request)), context, extras),
+  );
+  return { ...result, model: result.model! };
+}
+
+/**
+ * Changes a model's topics by labels, seeds and splits, and counts no document twice. The result always has the changed
+ * `model`. Throws a `KedgeError` for a request that it cannot serve.
+ */
+export async function teach(
+  request: TeachRequest,
+  settings: MineSettings = {},
+): Promise<MineResult & { model: string }> {
+  const [{ teachTopics }, { parseTeachRequest }, { withModel }] = await Promise.all([
+    import("../topics/teach/teach.ts"),
+    import("../topics/teach/request.ts"),
+    import("../topics/update/request.ts"),
+  ]);
+  const result = await runFit(
+    settings,
+    (context, extras) => teachTopics(withModel(parseTeachRequest(request, context.runtime.limits)), context, extras),
   );
   return { ...result, model: result.model! };
 }

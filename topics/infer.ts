@@ -1,5 +1,7 @@
+import { toDocuments } from "../corpus/text/documents.ts";
 import { planAnalyses, withMetadata } from "./ask/analyses.ts";
 import type { Context } from "./context.ts";
+import { readLabels } from "./dataset/labels.ts";
 import { type Extras, type Finished, tagAndAsk } from "./finish.ts";
 import { openModel } from "./model/model_file.ts";
 import type { InferRequest } from "./request/request.ts";
@@ -24,13 +26,25 @@ export async function inferTopics(
 ): Promise<Required<Finished<InferResult>>> {
   const { runtime: { limits }, warnings } = context;
   const { model } = prepared ??= new PreparedModel(openModel(request.model, limits));
-  const collection = await prepared.read(await withMetadata(request, context), context);
+  const joined = await withMetadata(request, context);
+  const checked = request.labels === undefined
+    ? undefined
+    : readLabels(toDocuments(joined.documents!, limits), request.labels, context.runtime);
+  const collection = await prepared.read({ ...joined, ...checked && { documents: checked.documents } }, context);
   const analyse = await planAnalyses(collection.documents, request, context);
   const topics = model.names.map((name, id) => ({ id, name }));
   const bytes = sharesBytes(collection.length, topics.length);
   checkMemory(bytes, limits, ADVICE);
   checkWork(inferenceWork(collection.nonZeros, topics.length), limits, ADVICE);
-  const { tags, answers } = await tagAndAsk(topics, prepared, collection, { analyse, keepsRows, isListed }, context);
-  const result = { ...answers, documents: answers.documents ?? [], noTopic: tags!.noTopic, warnings };
+  const { tags, answers } = await tagAndAsk(topics, prepared, collection, {
+    analyse,
+    keepsRows: keepsRows || !!checked,
+    isListed,
+  }, context);
+  const { estimates, ...measured } = checked
+    ? (await import("./ask/estimates.ts")).measureTags(prepared, collection, tags!, checked.labels, warnings)
+    : {};
+  if (estimates) answers.topics = answers.topics.map((topic, id) => ({ ...topic, estimate: estimates[id] }));
+  const result = { ...answers, ...measured, documents: answers.documents ?? [], noTopic: tags!.noTopic, warnings };
   return { result, model, collection, tags: tags! };
 }

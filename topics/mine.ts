@@ -1,4 +1,4 @@
-import { KedgeError, plural } from "../core/errors.ts";
+import { plural } from "../core/errors.ts";
 import { toDocuments } from "../corpus/text/documents.ts";
 import { planAnalyses, withMetadata } from "./ask/analyses.ts";
 import type { Context } from "./context.ts";
@@ -26,9 +26,12 @@ export async function mineTopics(
 ): Promise<Finished> {
   const { runtime, warnings } = context;
   const documents = given.documents && toDocuments(given.documents, runtime.limits);
-  const request = await withMetadata({ ...given, documents }, context);
+  const joined = await withMetadata({ ...given, documents }, context);
+  const teacher = given.labels === undefined ? undefined : await import("./teach/labelled.ts");
+  const labelled = teacher?.planLabels(joined.documents!, joined, runtime);
+  const request = { ...joined, ...labelled && { documents: labelled.documents, topics: labelled.topics } };
   // Files can overlap.
-  const { unread = documents && { documents }, known = 0 } = documents && documents.fileStarts.length > 1
+  const { unread = documents && { documents }, known = 0 } = documents && !labelled && documents.fileStarts.length > 1
     ? unreadRows({ documents }, runtime)
     : {};
   const ofWords = await countCorpus(known > 0 ? { ...request, ...unread } : request, context);
@@ -42,10 +45,11 @@ export async function mineTopics(
   // Neighbouring landmarks go together at every scale, so only the words can tell where the topics end.
   const fitted = request.topics === "auto"
     ? await fitChosenTopics(poseFor("auto", ofWords), poseFor, request, context, corpus === ofWords)
-    : await fitTopics(poseFor(request.topics), request.topics, request, context);
+    : await fitTopics(poseFor(request.topics), labelled?.fitted ?? request.topics, request, context);
   // Only now is it known which trimming they are to be about.
   warnings.splice(placeOfWarnings, 0, ...fitted.problem.warnings);
-  const draft = describeFit(fitted, request, context, unread);
+  const described = describeFit(fitted, request, context, unread);
+  const draft = labelled ? await teacher!.teachLabels(described, labelled.labels, request, context) : described;
   if (known > 0) {
     const message = `Found ${plural(known, "row")} in more than one file; each was learned once, and all are tagged`;
     warnings.push({ code: "repeated-documents", message });
@@ -63,12 +67,11 @@ async function addMeaning(
   const { seeds, topics, method, meaning = request.encoder !== undefined || (hasVectors && method !== "classic") } =
     request;
   const isDescribed = seeds?.some(({ description }) => description);
-  if (isDescribed && !(meaning && (request.encoder || !hasVectors))) {
-    const message = "`seeds` has a description, which needs an encoder; set `meaning` or `encoder`, or give words";
-    throw new KedgeError("invalid-option", message);
-  }
-  if (!meaning || !("collection" in corpus)) return { corpus, seeds };
+  if (!meaning && !isDescribed) return { corpus, seeds };
   const { withDescriptions, withMeaning } = await import("./dataset/meaning.ts");
+  if (!meaning || !("collection" in corpus)) {
+    return { corpus, seeds: await withDescriptions(seeds!, undefined, undefined, context) };
+  }
   const wanted = { topics: typeof topics === "number" ? topics : DEFAULT_TOPICS };
   const read = await withMeaning(
     corpus.collection,
@@ -79,6 +82,6 @@ async function addMeaning(
   );
   return {
     corpus: { ...corpus, ...read },
-    seeds: isDescribed ? await withDescriptions(seeds!, read.meaning, read.collection.encoder!, context) : seeds,
+    seeds: isDescribed ? await withDescriptions(seeds!, read.meaning, read.collection.encoder, context) : seeds,
   };
 }

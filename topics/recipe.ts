@@ -383,3 +383,19 @@ export const LANDMARKS = {
   /** A seed's description stands for those that it would use at least this often. */
   ofDescription: 1,
 };
+
+/** How a model learns from labels. `docs/method.md` sets out the steps. */
+export const LESSONS = {
+  /** A labelled row counts as this many unlabelled ones. */
+  weight: 5,
+  /** The say that the old counts keep beside the rows that they came of, which are divided again. */
+  pastWeight: 0.1,
+  /** The longer the unlabelled rows are clustered, the further the topics drift from what the labels meant. */
+  clustering: { rounds: [{ sizePower: 0.5, leaveOut: 1 }], momentum: 0 },
+  /** So many of a word's uses are spread over the topics, for a word that none of the rows has. */
+  doubt: 0.01,
+  /** Each piece of a split needs so many rows. */
+  fewestToSplit: 10,
+  /** Confidence is calibrated on so many labels, if this share of them bear the tags out. */
+  calibration: { fewest: 50, most: 2000, leastConfirmed: 0.15 },
+};

@@ -275,6 +275,18 @@ const changesSchema = z.object({
   newWords: z.array(string),
 });
 
+/** An estimate, with its 95% interval. */
+export type Interval = z.infer<typeof intervalSchema>;
+const intervalSchema = z.object({ value: number, low: number, high: number });
+
+/** The share of right tags, among so many checked `rows`. */
+export type Accuracy = z.infer<typeof accuracySchema>;
+const accuracySchema = z.extend(intervalSchema, { rows: whole });
+
+/** How many checked rows were tagged with one `topic`, and truly have another. Null is no topic. */
+export type Confusion = z.infer<typeof confusionSchema>;
+const confusionSchema = z.object({ topic: z.nullable(whole), truth: z.nullable(whole), rows: whole });
+
 /** The size of a matrix. */
 export type Size = z.infer<typeof sizeSchema>;
 const sizeSchema = z.object({
@@ -336,6 +348,8 @@ export const mineResultSchema = z.extend(analysesSchema, {
   noTopic: z.optional(noTopicSchema),
   /** From `update`. */
   changes: z.optional(changesSchema),
+  /** From `teach`: how many rows had labels, how many of those changed a topic, and the topics that were added. */
+  lessons: z.optional(z.object({ rows: whole, corrected: whole, newTopics: z.array(whole) })),
   diagnostics: diagnosticsSchema,
   warnings: z.array(warningSchema),
 });
@@ -344,7 +358,14 @@ export const mineResultSchema = z.extend(analysesSchema, {
 export type InferResult = z.infer<typeof inferResultSchema>;
 export const inferResultSchema = z.extend(analysesSchema, {
   /** The model's topics, by id. */
-  topics: z.array(z.pick(topicSchema, { id: true, name: true, documents: true })),
+  topics: z.array(z.extend(z.pick(topicSchema, { id: true, name: true, documents: true }), {
+    /** With `labels`: how many of the rows truly have it. */
+    estimate: z.optional(intervalSchema),
+  })),
+  /** With `labels`. */
+  accuracy: z.optional(accuracySchema),
+  /** With `labels`: the commonest first. */
+  confusions: z.optional(z.array(confusionSchema)),
   documents: z.array(documentTopicsSchema),
   noTopic: noTopicSchema,
   warnings: z.array(warningSchema),

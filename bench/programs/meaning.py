@@ -1,7 +1,8 @@
 """The tools that find topics by sentence vectors.
 
 Usage: python meaning.py JOB_JSON reads a CSV file and prints JSON. The tool "encode" saves its vectors. The others give
-each row a topic, from the saved `vectors` or else by the `encoder`.
+each row a topic, from the saved `vectors` or else by the `encoder`. "regression" learns from `labels`, and has tf-idf
+in place of an encoder.
 """
 
 import csv
@@ -46,10 +47,22 @@ def bertopic(job: Job, texts: list[str], vectors: Vectors) -> dict[str, Any]:
     return {"tags": list(map(int, tags)), "words": words}
 
 
+def regression(job: Job, texts: list[str]) -> list[str]:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    points = np.load(job["vectors"]) if "vectors" in job else TfidfVectorizer(ngram_range=(1, 2)).fit_transform(texts)
+    rows, labels = zip(*job["labels"], strict=True)
+    # The default penalty is far too strong for rows of length 1.
+    return list(LogisticRegression(C=10, max_iter=500).fit(points[list(rows)], labels).predict(points))
+
+
 def main(job: Job) -> dict[str, Any]:
     csv.field_size_limit(2**31 - 1)
     with open(job["csv"], newline="", encoding="utf-8") as table:
         texts = [row["text"] for row in csv.DictReader(table)]
+    if job["tool"] == "regression":
+        return {"tags": regression(job, texts)}
     vectors = np.load(job["vectors"]) if "vectors" in job else encode(job, texts)
     if job["tool"] == "encode":
         np.save(job["out"], vectors)

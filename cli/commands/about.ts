@@ -8,8 +8,9 @@ import manifest from "../../package.json" with { type: "json" };
 const COMMANDS = {
   mine: "Find the topics in files or folders; try it with --example",
   infer: "Give new documents their shares of a saved model's topics",
-  edit: "Rename or merge a saved model's topics, or list them",
-  update: "Teach a saved model new documents, and say what is new",
+  edit: "Rename, merge or remove a saved model's topics, or list them",
+  update: "Give a saved model new documents, and say what is new",
+  teach: "Correct a saved model by your labels, or split and add topics",
   pass: "Count one partition of a corpus under a model, for merge",
   merge: "Add up the counts of several passes, or make the next model of them",
   serve: "Run the HTTP service and its page",

@@ -11,6 +11,7 @@ import { print, readFile, wantsJson } from "../io/files.ts";
 import { Outputs } from "../io/outputs.ts";
 import { outputWidth } from "../io/terminal.ts";
 import { formatDocumentsTable } from "../output/documents.ts";
+import { formatEstimates } from "../output/estimates.ts";
 import { filesOf, rowsAsCsv } from "../output/files.ts";
 import { formatJson } from "../output/json.ts";
 import { formatSource, printNotes } from "../output/notes.ts";
@@ -46,8 +47,8 @@ export async function run(args: string[], program: string): Promise<void> {
 const isJson = (flags: InferFlags): boolean => flags.json || wantsJson(flags);
 
 /** Each document's topics are printed unless something else was asked for. */
-function showsRows({ json, out, docTopics, report, export: exports, by }: InferFlags): boolean {
-  return ![json, out, docTopics, report, exports, by].some(Boolean);
+function showsRows({ json, out, docTopics, report, export: exports, by, review, labels }: InferFlags): boolean {
+  return ![json, out, docTopics, report, exports, by, review, labels].some(Boolean);
 }
 
 async function inferAndShow(flags: InferFlags, inputs: string[], outputs: Outputs): Promise<void> {
@@ -83,6 +84,7 @@ async function inferAndShow(flags: InferFlags, inputs: string[], outputs: Output
     if (showsRows(flags) && width === Infinity) yield* csv;
     // What may go to the terminal waits until the bar is wiped.
     bar?.[Symbol.dispose]();
+    if (flags.labels && !(flags.json && !flags.out)) yield* formatEstimates(inferred.result);
     if (flags.json && !flags.out) yield* json;
     else if (views && !wantsJson(flags)) yield* views.formatAnalyses(shown, width);
     else if (width < Infinity && showsRows(flags)) yield* formatDocumentsTable(inferred);

@@ -16,6 +16,7 @@ import { flagName, type FlagTable, type FlagValues, parseWhole } from "./parsing
 const OPTION_FLAGS = {
   topics: ["N|auto", "Topics to find; default 20, or as many as the data supports"],
   seeds: ["FILE", "Build topics around your words: one a line, as name: word, word"],
+  labels: ["COLUMN", "Make a topic of each value of a column, and tag the rows that have none"],
   meaning: [null, "Follow what the texts mean too, by a sentence encoder that is downloaded once"],
   encoder: ["NAME", "The encoder: a model on Hugging Face, or a folder; default by the language"],
   by: ["COLUMN", "Give the topics' shares for each value of a column, or over its dates; may repeat", "repeats"],
@@ -72,6 +73,7 @@ export const MINE_FLAGS = {
   out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else the table of topics"],
   docTopics: ["FILE.csv", "Write each document's topics"],
   export: ["FILE", "Write every input row after its topic's name: .xlsx, .csv or .parquet; may repeat", "repeats"],
+  review: ["FILE", "Write about 200 rows for you to check, for teach: .xlsx or .csv"],
   report: ["FILE.html", "Write a page for exploring the topics, which works offline"],
   noReportText: [null, "Leave the documents' text out of the report"],
   setAside: ["FILE.csv", "Write each piece of text that cleaning removed"],
@@ -86,6 +88,7 @@ export const INFER_FLAGS = {
   ...READ_FLAGS,
   metadata: MINE_FLAGS.metadata,
   by: MINE_FLAGS.by,
+  labels: ["COLUMN", "Measure the tags by the rows that you have checked, as in correct_topic"],
   vectors: MINE_FLAGS.vectors,
   encoder: ["NAME", "Where the model's encoder is now, such as a folder"],
   threads: MINE_FLAGS.threads,
@@ -94,6 +97,7 @@ export const INFER_FLAGS = {
   out: ["FILE", "Write the result to FILE: JSON with --json or a .json name, else CSV"],
   docTopics: MINE_FLAGS.docTopics,
   export: MINE_FLAGS.export,
+  review: MINE_FLAGS.review,
   report: MINE_FLAGS.report,
   noReportText: MINE_FLAGS.noReportText,
   setAside: MINE_FLAGS.setAside,
@@ -130,7 +134,10 @@ export async function optionsFrom(flags: MineFlags, limits: Limits): Promise<{ f
 export function inFlagTerms(message: string): string {
   return message.replace(
     /`(\w+)`/g,
-    (quoted, name) => [...Object.keys(MINE_FLAGS), "rename", "merge"].includes(name) ? flagName(name) : quoted,
+    (quoted, name) =>
+      [...Object.keys(MINE_FLAGS), "rename", "merge", "remove", "split", "acceptLabels"].includes(name)
+        ? flagName(name)
+        : quoted,
   );
 }
 

@@ -21,7 +21,7 @@ export interface Paths {
 
 /** Reads what the arguments name, and makes sure that no output would be written over any of it. */
 export async function readArguments(
-  flags: Pick<MineFlags, "example" | "uci" | "dir" | "vocab" | "export">,
+  flags: Pick<MineFlags, "example" | "uci" | "dir" | "vocab" | "export" | "review">,
   options: ReadOptions,
   { inputs, others, outputs }: Paths,
   runtime: Runtime,
@@ -57,7 +57,7 @@ export async function readArguments(
     vocab: vocabPath === undefined ? undefined : disk.file(vocabPath),
     find: (path) => disk.find(path),
     drain,
-    dropsBytes: !flags.export,
+    dropsBytes: !flags.export && !flags.review,
   });
   outputs?.checkNotAmong(disk.pathsRead);
   return flags.uci ? { ...input, request: { ...input.request, method: "classic", topics: 100 } } : input;

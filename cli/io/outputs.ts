@@ -15,6 +15,7 @@ export interface OutputFlags {
   out?: string;
   docTopics?: string;
   export?: string[];
+  review?: string;
   report?: string;
   setAside?: string;
   saveVectors?: string;
@@ -53,7 +54,7 @@ export class Outputs {
     const outputs = new Outputs(flags);
     const { out, save, model, seeds } = flags;
     if (out) await outputs.#claim(out, { kinds: outKinds }, [...inputs, model]);
-    for (const kind of ["docTopics", "export", "report", "setAside", "saveVectors"] as const) {
+    for (const kind of ["docTopics", "export", "review", "report", "setAside", "saveVectors"] as const) {
       for (const path of [flags[kind] ?? []].flat()) await outputs.#claim(path, { kinds: [kind] }, [...inputs, model]);
     }
     if (save) {

@@ -17,6 +17,7 @@ const TITLES: Record<OwnFile["kind"], string> = {
   result: "a result",
   docTopics: "a table of documents' topics",
   export: "an export",
+  review: "a review",
   setAside: "a list of what was set aside",
   saveVectors: "a file of vectors",
   report: "a report",
@@ -38,7 +39,9 @@ export async function lossIn(
   if (!own || !kinds.includes(own.kind)) {
     return `it is ${own ? `${TITLES[own.kind]}, and not` : "there already, and is not"} ${TITLES[kinds[0]]} from Kedge`;
   }
-  if (own.isChanged) return "it has been changed since Kedge wrote it";
+  // A row that nobody has answered has an empty cell after its `picked`.
+  const isAnswered = own.kind === "review" && /,(?:random|doubtful),(?!,)/.test(await Deno.readTextFile(path));
+  if (own.isChanged || isAnswered) return "it has been changed since Kedge wrote it";
   if (own.kind === "report") {
     const { splitReport } = await import("../../web/report/report.ts");
     const { report = "" } = splitReport(await Deno.readTextFile(path));
@@ -51,7 +54,9 @@ export async function lossIn(
   ]);
   try {
     const isEdited = hasUsersWork(loadModel(await Deno.readFile(path)), freshFit.hasSeeds);
-    return isEdited ? "it is a model with your names or merges, which a new fit loses and update keeps" : undefined;
+    return isEdited
+      ? "it is a model with your names, merges or labels, which a new fit loses and update keeps"
+      : undefined;
   } catch {
     return "it is a model that this Kedge cannot open";
   }

@@ -18,6 +18,12 @@ function formatOf(path: string): ExportFormat {
   throw new UsageError(`--export is ${describe(path)}, wanted a name that ends in .xlsx, .csv or .parquet`);
 }
 
+export function reviewFormat(path: string): "xlsx" | "csv" {
+  const format = extname(path).toLowerCase().slice(1);
+  if (format === "xlsx" || format === "csv") return format;
+  throw new UsageError(`--review is ${describe(path)}, wanted a name that ends in .xlsx or .csv`);
+}
+
 /** Refuses before a fit what could not be written after it: a name at once, and the rows once they have been read. */
 export function checkExports(paths: string[] = [], { documents }: { documents?: unknown } = {}): void {
   for (const path of paths) checkExportRows(formatOf(path), documents instanceof Documents ? documents.length : 0);
@@ -63,6 +69,15 @@ export async function filesOf(
       rows: tags!.rows(onProgress),
     };
     files.push({ path, content: await exportFile(source, formatOf(path), warnings) });
+  }
+  if (flags.review) {
+    const { reviewFile } = await import("../../topics/rows/review.ts");
+    const content = await reviewFile(
+      { model, collection: collection!, tags: tags! },
+      reviewFormat(flags.review),
+      warnings,
+    );
+    files.push({ path: flags.review, content });
   }
   if (flags.report) {
     const { reportContent } = await import("./report.ts");

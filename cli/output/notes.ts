@@ -71,10 +71,11 @@ function formatSimplex({ iterations, maxGap, maxSimplexError, finishedByActiveSe
 
 /** A few lines on what ran, for standard error. */
 export function formatDiagnostics(
-  { topics, selection, noTopic, changes, diagnostics }: MineResult,
+  { topics, selection, noTopic, changes: updated, lessons, diagnostics }: MineResult,
   { startMs, writeMs }: CommandTimes,
 ): string[] {
   const { method, backend, adapter, solver, beforeTrimming, meaning, text, documents, nonZeros } = diagnostics;
+  const changes = updated ?? lessons;
   const isShort = text && method === "refined" && nonZeros < SHORT_TEXT_WORDS * documents!;
   const { total: _total, fit: _fit, ...ofJob } = diagnostics.timingsMs;
   const phases = { start: startMs, ...ofJob, write: writeMs };

@@ -11,6 +11,7 @@ const STARTS = {
   // JSON, the classic summary, and an update's table.
   result: /^(?:\{"topics":\[\{"id":0,"name":|.* \(-?\d\.\d{3}e[+-]\d+\):\n\t| *# {2}topic +share )/,
   docTopics: /^id,(?:topic_0,(?:topic_1|topic|main_topic),|topic,name,(?:confidence,)?fit\n)/,
+  review: /^\ufeff(?:kedge_)?topic,.*,picked,correct_topic,←/,
   export: /^\ufeff(kedge_|)topic(?: \(\d+\))?,\1share(?: \(\d+\))?,\1(?:confidence(?: \(\d+\))?,\1)?fit\b/,
   setAside: /^kind,documents,text\n/,
   saveVectors: /^.NUMPY.{4}\{ {2}'descr'/,
@@ -66,10 +67,13 @@ export async function identify(file: InputFile, allowance: Allowance): Promise<O
     if (isZip(head) && /\.xlsx$/i.test(file.name) && file.size! <= allowance.limits.zipBytes) {
       const parts = await openZip(await read(0, file.size!), file.name, allowance);
       const sheets = latin1(joinBytes([...parts.find(({ name }) => name === "xl/workbook.xml")!.stream()]));
-      if (!/<sheets>\s*<sheet [^>]*name="Documents"[^]*name="Topics"/.test(sheets)) return undefined;
+      const kind = /<sheets>\s*<sheet [^>]*name="Documents"[^]*name="Topics"/.test(sheets)
+        ? "export"
+        : /<sheets>\s*<sheet [^>]*name="Review"[^]*name="Choices"/.test(sheets) && "review";
+      if (!kind) return undefined;
       // A program that copies the parts' times still writes their sizes ahead of them, where Kedge sets this flag.
       const isStreamed = head[6] & 8;
-      return { kind: "export", isChanged: !isStreamed || parts.some(({ time }) => +time !== +WORKBOOK_TIME) };
+      return { kind, isChanged: !isStreamed || parts.some(({ time }) => +time !== +WORKBOOK_TIME) };
     }
     if (latin1(head.subarray(0, 4)) === "PAR1") {
       const { readFooter } = await import("./parquet/footer.ts");

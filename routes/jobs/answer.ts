@@ -7,6 +7,8 @@ import { inferTopics } from "../../topics/infer.ts";
 import { mineTopics } from "../../topics/mine.ts";
 import { type MineRequest, parseInferRequest, parseRequest } from "../../topics/request/request.ts";
 import type { InferResult, MineResult } from "../../topics/result.ts";
+import { parseTeachRequest } from "../../topics/teach/request.ts";
+import { teachTopics } from "../../topics/teach/teach.ts";
 import { parseUpdateRequest, withModel } from "../../topics/update/request.ts";
 import { updateTopics } from "../../topics/update/update.ts";
 import { Problem } from "../problem.ts";
@@ -58,6 +60,8 @@ export async function answer(given: Job, { runtime, limits, models, onProgress }
   const asked = format ? withDocumentsListed(runnable) : runnable;
   const { result } = job.route === "update"
     ? await updateTopics(withModel(parseUpdateRequest(asked)), context, extras)
+    : job.route === "teach"
+    ? await teachTopics(withModel(parseTeachRequest(asked, runtime.limits)), context, extras)
     : await mineTopics(parseRequest(asked, runtime.limits), context, extras);
   const { documents, words, timingsMs } = result.diagnostics;
   return {

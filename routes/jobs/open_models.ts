@@ -60,8 +60,8 @@ export class OpenModels {
     const open = isShared && (this.#lasting.get(id) ?? this.#sent.get(id)) || await this.#open(id);
     const { model, prepared, isLasting } = open;
     if (isShared) (isLasting ? this.#lasting : this.#sent).set(id, open);
-    if (isLasting && route === "update" && !hasToken) {
-      const found = `An update answers with its model, and ${describe(id)} is the operator's`;
+    if (isLasting && route !== "infer" && !hasToken) {
+      const found = `This route answers with its model, and ${describe(id)} is the operator's`;
       throw new Problem("forbidden", `${found}; wanted a service with KEDGE_TOKEN, or a model of your own`);
     }
     return { request: { ...rest, model }, prepared };

@@ -60,7 +60,19 @@ Deno.test("imports point one way, and one module picks the backend", () => {
 });
 
 Deno.test("a room of topics/ imports only from those before it", () => {
-  const ROOMS = ["request", "dataset", "learn", "model", "tag", "describe", "ask", "rows", "update", "summing"];
+  const ROOMS = [
+    "request",
+    "dataset",
+    "learn",
+    "model",
+    "tag",
+    "describe",
+    "ask",
+    "rows",
+    "update",
+    "teach",
+    "summing",
+  ];
   const SHARED = ["backends.ts", "context.ts", "recipe.ts", "resource_estimates.ts", "result.ts"];
   const rankOf = (path) => {
     const name = path.split(sep)[1];

@@ -94,10 +94,14 @@ async function recordOf(encoder: Encoder): Promise<Meaning["encoder"]> {
 /** A seed's description stands for the landmarks that it would use most. */
 export async function withDescriptions(
   seeds: readonly Seed[],
-  meaning: Meaning,
-  encoder: Encoder,
+  meaning: Meaning | undefined,
+  encoder: Encoder | undefined,
   context: Context,
 ): Promise<Seed[]> {
+  if (!meaning || !encoder) {
+    const message = "`seeds` has a description, which needs an encoder; fit with `meaning` or `encoder`, or give words";
+    throw new KedgeError("invalid-option", message);
+  }
   const [vectors, levels] = [
     await encode(encoder, seeds.map(({ description = "" }) => description)),
     levelsOf(meaning),

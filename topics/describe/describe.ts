@@ -49,7 +49,7 @@ export interface Draft {
   diagnostics: Omit<Diagnostics, "timingsMs">;
 }
 
-type Conclusion = { history?: Partial<History>; fields?: Pick<MineResult, "selection" | "changes"> };
+type Conclusion = { history?: Partial<History>; fields?: Pick<MineResult, "selection" | "changes" | "lessons"> };
 
 /** `rows` is the input that was fitted, where its documents differ from the dataset's. */
 export function describeFit(

@@ -1,10 +1,13 @@
+import { closest } from "fastest-levenshtein";
 import * as z from "zod/mini";
 import { describe, KedgeError } from "../../core/errors.ts";
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
+import { nameKey } from "../dataset/labels.ts";
 import { openModel } from "./model_file.ts";
-import { joinParts, partsOf, sumByTopic, type TopicModel } from "./topic_model.ts";
+import { packTaught, unpackTaught } from "./taught.ts";
+import { type History, joinParts, partsOf, sumByTopic, type TopicModel } from "./topic_model.ts";
 
-const MOST_NAME_LENGTH = 200;
+export const MOST_NAME_LENGTH = 200;
 
 /** Changes to a model. Every id is the one that a topic has before any of them. */
 export interface ModelEdits {
@@ -12,15 +15,18 @@ export interface ModelEdits {
   rename?: Readonly<Record<number, string>>;
   /** Each list of ids becomes one topic. */
   merge?: readonly (readonly number[])[];
+  /** These go, and their documents get their next topic or none. */
+  remove?: readonly number[];
 }
 
 const editsSchema = z.strictObject({
   rename: z.optional(z.record(z.string(), z.string())),
   merge: z.optional(z.array(z.array(z.number()))),
+  remove: z.optional(z.array(z.number())),
 });
 
 /**
- * A model with topics renamed and merged. A merged topic takes the lowest of its ids, that one's name and the sum of the
+ * A model with topics renamed, merged and removed. A merged topic takes the lowest of its ids, that one's name and the sum of the
  * shares, and later ids close up. Every other share of every document keeps its bits. Throws a `KedgeError` for an id
  * that the model lacks, or a name that two topics would share.
  */
@@ -39,14 +45,67 @@ export function editModel(given: TopicModel | Uint8Array | string, edits: ModelE
   }
   const parts = partsOf(given);
   const mixture = joinParts({ ...parts, topics: parts.topics.map((topic) => ids[topic]) });
-  const { tally } = model.history;
-  const history = { ...model.history, ...tally && { tally: { ...tally, topics: [...sumByTopic(ids, tally.topics)] } } };
-  return { ...model, ...mixture, names, origins, history };
+  const merged = { ...model, ...mixture, names, origins, history: renumber(model.history, ids) };
+  const removed = new Set(edits.remove?.map((id) => ids[checkId(id, ids.length, "remove")]));
+  if (removed.size === names.length) {
+    throw new KedgeError("invalid-option", "`remove` holds every topic; keep one or more");
+  }
+  return removed.size > 0 ? withoutTopics(merged, removed) : merged;
 }
 
-/** Whether a new fit would lose names or merges. A fit that `hasSeeds` names its seeded topics again. */
-export function hasUsersWork({ parts, names, origins }: TopicModel, hasSeeds = false): boolean {
-  return Boolean(parts) ||
+/** `ids` has each topic's new id, or −1 for one that goes. Its taught rows are then forgotten. */
+function renumber({ tally, taught, ...history }: History, ids: number[]): History {
+  const sums = tally && sumByTopic(ids.map((id) => id + 1), tally.topics).subarray(1);
+  const kept = [...unpackTaught(taught)].filter(([, topic]) => ids[topic] !== -1);
+  return {
+    ...history,
+    ...tally && { tally: { ...tally, topics: [...sums!] } },
+    ...kept.length > 0 && { taught: packTaught(kept.map(([key, topic]) => [key, ids[topic] ?? -1])) },
+  };
+}
+
+/** Later ids close up, and the other topics keep their words. */
+export function withoutTopics(given: TopicModel, removed: ReadonlySet<number>): TopicModel {
+  const [{ parts: _, ...model }, { topics, prevalence, prior, weights }] = [given, partsOf(given)];
+  const stays = (_: unknown, topic: number): boolean => !removed.has(topic);
+  const left = [...model.names.keys()].filter(stays);
+  const ids = model.names.map((_, topic) => left.indexOf(topic));
+  const isKept = (_: unknown, at: number): boolean => !removed.has(topics[at % topics.length]);
+  const share = prevalence.filter(isKept).reduce((a, b) => a + b);
+  const { sketch: _sketch, ...history } = renumber(model.history, ids);
+  return {
+    ...model,
+    ...joinParts({
+      topics: topics.filter(isKept).map((topic) => ids[topic]),
+      prevalence: prevalence.filter(isKept).map((own) => Math.min(own / share || 0, 1)),
+      prior: prior.filter(isKept),
+      weights: weights.filter(isKept),
+    }),
+    names: model.names.filter(stays),
+    origins: model.origins.filter(stays),
+    history: { ...history, tokens: history.tokens * (share || 1) },
+  };
+}
+
+/** Finds a topic by its name, in any case and spacing. */
+export function topicFinder(names: readonly string[]): (name: string) => number | undefined {
+  const [exact, loose] = [String, nameKey].map((keyOf) => new Map(names.map((name, topic) => [keyOf(name), topic])));
+  return (name) => name ? exact.get(name) ?? loose.get(nameKey(name)) : undefined;
+}
+
+/** A topic as an `option` gives it: by its id, or else by its name. */
+export function findTopic(names: readonly string[], given: string, option: string): number {
+  const topic = /^\s*\d+\s*$/.test(given) && Number(given) < names.length ? Number(given) : topicFinder(names)(given);
+  if (topic !== undefined) return topic;
+  const wanted = `an id from 0 to ${names.length - 1}, or a name such as ${
+    describe(closest(given.slice(0, 200), names))
+  }`;
+  throw new KedgeError("invalid-option", `\`${option}\` holds ${describe(given)}, wanted ${wanted}`);
+}
+
+/** Whether a new fit would lose names, merges or labels. A fit that `hasSeeds` names its seeded topics again. */
+export function hasUsersWork({ parts, names, origins, history }: TopicModel, hasSeeds = false): boolean {
+  return Boolean(parts || history.taught) ||
     origins.some(({ naming, seeds }, topic) => naming?.name !== names[topic] && !(hasSeeds && seeds));
 }
 

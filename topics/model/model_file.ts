@@ -123,11 +123,12 @@ function toModel(fields: unknown, weights: Float32Array, limits: Limits, refuse:
   if (error) throw refuse(`it has a wrong or missing ${error.issues[0].path.join(".") || "header"}`);
   const mismatch = findMismatch(header, weights);
   if (mismatch) throw refuse(mismatch);
-  const { parts, prevalence, prior, ...rest } = header;
+  const { parts, prevalence, prior, meaning, ...rest } = header;
   checkLimit(prior.length, limits.topics, "topics in the model");
   checkLimit(header.vocabulary.length, limits.words, "words in the model");
   return {
     ...rest,
+    ...meaning && { meaning },
     ...joinParts({ topics: parts ?? [...prior.keys()], prevalence, prior, weights }),
     origins: header.origins ??
       header.names.map((name) => ({ anchor: name.split(", ")[0], anchorScore: 0, coherence: null })),

@@ -41,6 +41,10 @@ export interface History {
   tally?: Tally;
   /** The rows' hashes, as `known_rows.ts` packs them. */
   rows?: string;
+  /** The rows that a person has labelled, as `taught.ts` packs them. */
+  taught?: string;
+  /** Once enough rows are labelled: the line that maps the logit of the tagger's own confidence to the true one. */
+  confidence?: [intercept: number, slope: number];
   /** Only while the anchors may yet be picked again. They were `picked` from so many tokens. */
   sketch?: { picked: number; pools: string };
   /** The words that trimming dropped for being in too many documents. Absent where the history is an estimate. */

@@ -6,6 +6,7 @@ import { MOST_LANGUAGES } from "../../corpus/text/settings.ts";
 import { UNIT } from "../../solvers/nearest.ts";
 import { LANDMARKS } from "../recipe.ts";
 import { keptPhrases, listOf, strings, wordOptionsShape } from "../request/fields.ts";
+import { unpackTaught } from "./taught.ts";
 
 /** Several times as many as a model is given. */
 const MOST_SCORES = 20_000;
@@ -41,6 +42,8 @@ const historySchema = z.object({
   spread: listOf(count, "counts", isCount),
   tally: z.optional(z.object({ topics: listOf(count, "counts", isCount), rows: count.check(z.gte(1)) })),
   rows: z.optional(packed),
+  taught: z.optional(packed),
+  confidence: z.optional(z.tuple([z.number(), z.number().check(z.gte(0))])),
   sketch: z.optional(z.object({ picked: count, pools: packed })),
   common: z.optional(strings),
   options: z.optional(z.partial(z.object(wordOptionsShape))),
@@ -98,6 +101,9 @@ export function findMismatch(header: z.infer<typeof headerSchema>, weights: Floa
   }
   for (const { length } of text?.rules ? [text.rules.ownStopwords, text.rules.foreignWords] : []) {
     if (length > 0 && length !== text!.languages.length) return "its lists of words are not one for each language";
+  }
+  if (history?.taught && [...unpackTaught(history.taught).values()].some((topic) => topic >= names.length)) {
+    return "it was taught a topic that it lacks";
   }
   const bytesIn = (level: string): number => Math.floor(level.replaceAll("=", "").length * 3 / 4);
   if (meaning?.levels.some((level) => bytesIn(level) % meaning.mean.length > 0)) {

@@ -6,10 +6,21 @@ import { DECIMAL } from "../../corpus/formats/counts/number_lines.ts";
 import type { ReadOptions } from "../../corpus/formats/parser.ts";
 import { parseSeedList } from "../../corpus/formats/seed_list.ts";
 import { parseKeepList } from "../../corpus/text/keep_list.ts";
-import { type FitOptions, fitOptionsSchema, readOptionsSchema, type Seed } from "./options.ts";
-import { parseOptions, parseReadOptions } from "./request.ts";
+import {
+  type FitOptions,
+  fitOptionsSchema,
+  readOptionsSchema,
+  type Seed,
+  type TeachOptions,
+  teachOptionsSchema,
+} from "./options.ts";
+import { parseOptions, parseReadOptions, parseWith } from "./request.ts";
 
-const SCHEMAS: Record<string, z.ZodMiniOptional> = { ...fitOptionsSchema.shape, ...readOptionsSchema.shape };
+const SCHEMAS: Record<string, z.ZodMiniOptional> = {
+  ...fitOptionsSchema.shape,
+  ...teachOptionsSchema.shape,
+  ...readOptionsSchema.shape,
+};
 const SWITCHES: Record<string, boolean> = { "": true, true: true, 1: true, false: false, 0: false };
 
 export function isOption(name: string): boolean {
@@ -28,8 +39,8 @@ export function parseSeeds(text: string, source: string, limits: Limits): readon
 export function optionsFromText(
   pairs: Iterable<[name: string, text: string]>,
   limits: Limits,
-): { fit: FitOptions; read: ReadOptions } {
-  const [fit, read]: Record<string, unknown>[] = [{}, {}];
+): { fit: FitOptions & TeachOptions; read: ReadOptions } {
+  const [fit, teach, read]: Record<string, unknown>[] = [{}, {}, {}];
   for (const [name, text] of pairs) {
     if (!isOption(name)) {
       const nearest = closest(name.slice(0, 60), Object.keys(SCHEMAS));
@@ -38,17 +49,22 @@ export function optionsFromText(
         `Found the unknown option ${describe(name)}; the nearest known is "${nearest}"`,
       );
     }
-    const options = Object.hasOwn(fitOptionsSchema.shape, name) ? fit : read;
+    const options = Object.hasOwn(fitOptionsSchema.shape, name)
+      ? fit
+      : Object.hasOwn(teachOptionsSchema.shape, name)
+      ? teach
+      : read;
     const { type } = SCHEMAS[name].def.innerType._zod.def;
     if (name === "seeds") options.seeds = [options.seeds ?? [], parseSeeds(text, "`seeds`", limits)].flat();
     else if (name === "keep") options.keep = [options.keep ?? [], parseKeepList(text)].flat();
+    else if (name === "split") options.split = [options.split ?? [], text].flat();
     else if (name === "by") options.by = options.by === undefined ? text : [options.by, text].flat();
     else if (type === "readonly") {
       options[name] = [...options[name] as string[] ?? [], ...text === "none" ? [] : text.split(",")];
     } else if (type === "boolean") options[name] = Object.hasOwn(SWITCHES, text) ? SWITCHES[text] : text;
     else options[name] = (type === "number" || type === "union") && DECIMAL.test(text) ? Number(text) : text;
   }
-  return { fit: parseOptions(fit), read: parseReadOptions(read) };
+  return { fit: { ...parseOptions(fit), ...parseWith(teachOptionsSchema, teach) }, read: parseReadOptions(read) };
 }
 
 /** So that the JSON file that a model was fitted to can be given as it is. */

@@ -52,6 +52,8 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   }),
   /** Topics to build around words of your own. The method finds the rest. */
   seeds: z.readonly(listOf(seedSchema, 'an array of { "name", "words" }')),
+  /** A column of the documents' metadata. Each of its values is a topic, and the rows without one are tagged. */
+  labels: columnName,
   /** Topics follow what the texts mean, as well as their words. Default: whether there is an `encoder`, or any vector. */
   meaning: toggle,
   /** The sentence encoder: a model on Hugging Face, or a folder. The default follows the language. */
@@ -105,6 +107,15 @@ export const fitOptionsSchema = z.partial(z.strictObject({
 
 /** The options of a fit. */
 export type FitOptions = z.infer<typeof fitOptionsSchema>;
+
+/** What only `teach` takes. */
+export const teachOptionsSchema = z.partial(z.strictObject({
+  /** Topics to split, each by its id or its name. `3=4` asks for four pieces, and the default is two. */
+  split: z.readonly(listOf(z.union([z.string(), z.number()]), 'an array, such as ["3", "Billing=4"]')),
+  /** Take a label of one row as a new topic, even if it looks like a slip for another name. */
+  acceptLabels: toggle,
+}));
+export type TeachOptions = z.infer<typeof teachOptionsSchema>;
 
 export const readOptionsSchema = z.partial(z.strictObject(
   {

@@ -8,7 +8,14 @@ import type { ReadOptions } from "../../corpus/formats/parser.ts";
 import { Documents } from "../../corpus/text/documents.ts";
 import { Shards } from "../../solvers/matrix/shards.ts";
 import { listOf, strings } from "./fields.ts";
-import { type FitOptions, fitOptionsSchema, readOptionsSchema, type Seed, seedSchema } from "./options.ts";
+import {
+  type FitOptions,
+  fitOptionsSchema,
+  readOptionsSchema,
+  type Seed,
+  seedSchema,
+  teachOptionsSchema,
+} from "./options.ts";
 
 /** Exactly one of three inputs, and the options. It is also the body of `POST /v1/topics`, and a `.json` input. */
 export interface MineRequest extends FitOptions {
@@ -28,7 +35,7 @@ export interface MineRequest extends FitOptions {
 
 /** A model, and either documents or counts. It is also the body of `POST /v1/infer`. */
 export interface InferRequest
-  extends Pick<MineRequest, "documents" | "counts" | "vocabulary" | "ids" | "metadata" | "by" | "encoder"> {
+  extends Pick<MineRequest, "documents" | "counts" | "vocabulary" | "ids" | "metadata" | "by" | "encoder" | "labels"> {
   /** A `TopicModel`, or the bytes of its file, or those in base64. It is checked when it is opened. */
   model: object | string;
 }
@@ -102,6 +109,7 @@ export const inferSchema = z.strictObject({
   ...collectionShape,
   by: fitOptionsSchema.shape.by,
   encoder: fitOptionsSchema.shape.encoder,
+  labels: fitOptionsSchema.shape.labels,
 }, { error: "an object with a model and documents" });
 
 /** The one input that a request has. */
@@ -119,6 +127,9 @@ function inputOf(request: MineRequest, allowed: readonly (typeof INPUTS[number])
   }
   if (request.by?.length && !request.documents) {
     throw new KedgeError("invalid-option", `\`by\` needs documents with metadata, and the input is ${inputs[0]}`);
+  }
+  if (request.labels && !request.documents) {
+    throw new KedgeError("invalid-option", `\`labels\` needs documents with metadata, and the input is ${inputs[0]}`);
   }
   if (request.metadata && !request.documents) {
     throw new KedgeError("invalid-option", `\`metadata\` is joined to documents, and the input is ${inputs[0]}`);
@@ -166,14 +177,25 @@ export function parseRequest(value: unknown, limits: Limits): MineRequest {
       "`tfidf` belongs to the classic method; leave it out, or set `method` to classic",
     );
   }
-  if (request.method === "classic" && (request.meaning || request.encoder)) {
-    throw new KedgeError("invalid-option", "`meaning` belongs to the refined method; leave out one or the other");
+  if (request.method === "classic" && (request.meaning || request.encoder || request.labels)) {
+    throw new KedgeError(
+      "invalid-option",
+      "`meaning` and `labels` belong to the refined method; leave out one or the other",
+    );
+  }
+  if (
+    request.labels && (request.topics === "auto" || request.seeds?.length || request.include?.includes("stability"))
+  ) {
+    throw new KedgeError(
+      "invalid-option",
+      "`labels` sets the topics, so leave out `seeds`, stability and `topics` auto",
+    );
   }
   if (request.seeds?.length) checkSeeds(request.seeds, request, limits);
   return request;
 }
 
-function checkSeeds(seeds: readonly Seed[], { method, topics }: FitOptions, limits: Limits): void {
+export function checkSeeds(seeds: readonly Seed[], { method, topics }: FitOptions, limits: Limits): void {
   const refuse = (problem: string): KedgeError => new KedgeError("invalid-option", `\`seeds\` ${problem}`);
   if (method === "classic") throw refuse("belongs to the refined method; leave it out, or set `method` to refined");
   checkLimit(seeds.length, limits.topics, "seeded topics");
@@ -204,7 +226,7 @@ export function parseReadOptions(value: unknown): ReadOptions {
   return parseWith(readOptionsSchema, value);
 }
 
-function parseWith<Value>(schema: z.ZodMiniType<Value> & { shape: object }, value: unknown): Value {
+export function parseWith<Value>(schema: z.ZodMiniType<Value> & { shape: object }, value: unknown): Value {
   const { data, error } = z.safeParse(schema, value, { reportInput: true });
   if (!error) return data;
   throw explain(error.issues, schema);
@@ -234,7 +256,9 @@ function explain(issues: z.core.$ZodIssue[], schema: { shape: object }, parents:
     }; the nearest known is "${nearest}"`;
     return new KedgeError("invalid-request", message);
   }
-  const isOption = [fitOptionsSchema, readOptionsSchema].some(({ shape }) => Object.hasOwn(shape, path[0]));
+  const isOption = [fitOptionsSchema, teachOptionsSchema, readOptionsSchema].some(({ shape }) =>
+    Object.hasOwn(shape, path[0])
+  );
   const subject = isOption ? `\`${String(path[0])}\`` : where || "The request";
   const verb = isOption && path.length > 1 ? "holds" : "is";
   const message = `${subject} ${verb} ${describe(issue.input)}, wanted ${issue.message}`;

@@ -5,7 +5,7 @@ import { EXPORT_DECIMALS, type ExportSource, exportTable } from "./export_table.
 import { writeCsv } from "./csv.ts";
 
 /** Without a byte order mark, Excel reads the file in the system's old code page. */
-const FOR_SPREADSHEETS = { start: "\ufeff", lineEnd: "\r\n", decimals: EXPORT_DECIMALS };
+export const FOR_SPREADSHEETS = { start: "\ufeff", lineEnd: "\r\n", decimals: EXPORT_DECIMALS };
 
 /** The file, in pieces. They are made as they are asked for. Each writer is loaded on first use. */
 export async function exportFile(

@@ -27,6 +27,8 @@ export interface SheetColumn {
   /** For its numbers: one of `FORMATS`, or a `decimalFormat`. */
   format?: string;
   wraps?: boolean;
+  /** The range of cells with what a person may pick for it. Other values can still be typed. */
+  choices?: string;
 }
 
 /** A number can have a format of its own. */
@@ -91,4 +93,10 @@ export function* sheetData({ columns, rows }: Sheet, styles: ReadonlyMap<string,
   yield `<sheetData>${spellRow(columns.map(({ name }) => name))}`;
   for (const cells of rows) yield spellRow(cells);
   yield `</sheetData><autoFilter ref="A1:${letters.at(-1)}${row}"/>`;
+  const at = columns.findIndex(({ choices }) => choices);
+  if (at < 0 || row < 2) return;
+  yield `<dataValidations count="1"><dataValidation type="list" allowBlank="1" sqref="${letters[at]}2:${
+    letters[at]
+  }${row}">`;
+  yield `<formula1>${columns[at].choices}</formula1></dataValidation></dataValidations>`;
 }

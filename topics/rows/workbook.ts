@@ -1,7 +1,8 @@
 // What a workbook holds: the rows, the topics, a sheet for each grouping, and the findings.
 import { plural, type Warning } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
-import { type Cell, cellText, toCell } from "./cells.ts";
+import { REVIEW_COLUMN } from "../dataset/labels.ts";
+import { type Cell, cellText, toCell, widthOf } from "./cells.ts";
 import { WORKBOOK } from "./formats.ts";
 import { decimalFormat, FORMATS, type Sheet, type SheetCell, type SheetColumn } from "./sheet_xml.ts";
 import { findingsSheet, groupSheet, SHARE_COLUMN, topicSheet, widthFor } from "./summary_sheets.ts";
@@ -11,6 +12,7 @@ import { writeXlsx } from "./xlsx.ts";
 
 /** Each piece of a long text ends one character late if need be, so that no pair of surrogates is parted. */
 const PIECE = WORKBOOK.cellLength - 1;
+const WRAPPED_WIDTH = 30;
 
 export function writeWorkbook(
   table: Table<TypedColumn>,
@@ -22,6 +24,31 @@ export function writeWorkbook(
     topicSheet(result, length),
     ...result.groupings?.map((groups) => groupSheet(groups, result)) ?? [],
     ...findingsSheet(result),
+  ]);
+}
+
+/** Its long texts are wrapped, and its column of answers offers the `choices`, which are on the second sheet. */
+export function writeReview(
+  table: Table<TypedColumn>,
+  length: number,
+  choices: string[],
+  warnings: Warning[],
+): Promise<Iterable<Uint8Array>> {
+  const { columns, rows } = documentSheet(table, length, warnings);
+  const longest = Math.max(...choices.map(widthOf));
+  const styled = columns.map((column): SheetColumn => ({
+    ...column,
+    wraps: column.width >= WRAPPED_WIDTH,
+    ...column.name === REVIEW_COLUMN &&
+      { choices: `Choices!$A$2:$A$${choices.length + 1}`, width: widthFor(column.name, longest) },
+  }));
+  return writeXlsx([
+    { name: "Review", columns: styled, rows },
+    {
+      name: "Choices",
+      columns: [{ name: "choice", width: widthFor("choice", longest) }],
+      rows: choices.map((name) => [name]),
+    },
   ]);
 }
 

@@ -4,6 +4,7 @@ import { toDocuments } from "../../corpus/text/documents.ts";
 import type { Context } from "../context.ts";
 import { collectCounts, type Collection, idWarnings } from "../dataset/collection.ts";
 import { loadTools, Lookup } from "../dataset/lookup.ts";
+import { type Taught, unpackTaught } from "../model/taught.ts";
 import { type Parts, partsOf, type Scored, type TopicModel } from "../model/topic_model.ts";
 import type { InferRequest } from "../request/request.ts";
 import { MatchedCollection, Vocabulary } from "./matched_collection.ts";
@@ -32,6 +33,7 @@ export class PreparedModel {
   readonly scorer: () => Scorer;
   readonly calibration: () => Calibration;
   readonly confidence: () => Confidence;
+  readonly taught: () => Taught;
   readonly #vocabulary: () => Vocabulary;
   /** By the kind of documents that it has the tools for. */
   readonly #lookups = new Map<string, Lookup>();
@@ -42,6 +44,7 @@ export class PreparedModel {
     this.scorer = scorer ?? lazy(() => new Scorer(WordProfiles.of(this.parts, history)));
     this.calibration = lazy(() => new Calibration(history.scores ?? scoreSimulated(this.scorer(), history.spread)));
     this.confidence = lazy(() => new Confidence(this.scorer().profiles, this.parts.topics));
+    this.taught = lazy(() => unpackTaught(history.taught));
     this.#vocabulary = lazy(() => new Vocabulary(model.vocabulary));
   }
 

@@ -3,6 +3,7 @@ import { describe, plural, type Warning } from "../../core/errors.ts";
 import type { OnProgress, Pausable } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
 import type { Found } from "../../solvers/shares/topic_shares.ts";
+import { findTaught } from "../model/taught.ts";
 import { mainTopic, type Tally, type TopicModel } from "../model/topic_model.ts";
 import type { DocumentTopics, NoTopic } from "../result.ts";
 import type { MatchedCollection } from "./matched_collection.ts";
@@ -55,11 +56,11 @@ export function* tag(
   for (const { document, bag, found } of findShares(model, documents, runtime, { rough: model.scorer().rough })) {
     if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
     store?.add(found?.shares);
-    const { topic, confidence, fit } = tagOne(model, bag, found);
+    const { topic, confidence, fit } = { ...tagOne(model, bag, found), ...asTaught(model, documents, document) };
     [topics[document], fits[document]] = [topic, fit];
     confidences[document] = Math.round(CONFIDENCE_STEPS * confidence);
     if (topic !== NO_TOPIC) counts[topic]++;
-    if (bag.length > 0 || documents.text(document)?.trim()) withText++;
+    if (bag.length > 0 || topic !== NO_TOPIC || documents.text(document)?.trim()) withText++;
     if (!found) continue;
     withShares++;
     for (let topic = 0; topic < sums.length; topic++) sums[topic] += found.shares[topic];
@@ -108,8 +109,20 @@ function tagOne(
   const score = model.scorer().scoreBy(found.moments!, bag, calibration.longest);
   const fit = Math.round(FIT_STEPS * calibration.rank(bag.length, score)) / FIT_STEPS;
   const topic = mainTopic(found.shares);
-  const logOdds = model.confidence().logOdds(bag, topic);
+  const [intercept, slope] = model.model.history.confidence ?? [0, 1];
+  const logOdds = intercept + slope * model.confidence().logOdds(bag, topic);
   return { topic: fit < LEAST_FIT ? NO_TOPIC : topic, confidence: 1 / (1 + Math.exp(-logOdds)), fit };
+}
+
+/** A row that a person has labelled keeps that label. */
+function asTaught(
+  model: PreparedModel,
+  documents: MatchedCollection,
+  row: number,
+): { topic: number; confidence: number } | undefined {
+  const text = model.taught().size > 0 ? documents.text(row) : undefined;
+  const topic = text === undefined ? undefined : findTaught(model.taught(), text, documents.id(row));
+  return topic === undefined ? undefined : { topic, confidence: 1 };
 }
 
 function unsettledWarning(count: number, firstId: string): Warning {

@@ -37,6 +37,6 @@ export function parseUpdateRequest(value: unknown): UpdateRequest {
 }
 
 /** For a caller that has no other way to get the updated model than in the result. */
-export function withModel(request: UpdateRequest): UpdateRequest {
+export function withModel<Request extends UpdateRequest>(request: Request): Request {
   return { ...request, include: [...request.include ?? [], "model"] };
 }

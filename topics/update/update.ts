@@ -61,6 +61,10 @@ function keepModel(model: TopicModel, { words = DEFAULT_WORDS }: UpdateRequest, 
   };
 }
 
+function pickLessons({ taught, confidence }: TopicModel["history"]): object {
+  return { ...taught && { taught }, ...confidence && { confidence } };
+}
+
 async function learnRows(
   before: TopicModel,
   rows: Rows,
@@ -87,7 +91,7 @@ async function learnRows(
       vocabulary,
       text: reading.settings,
       meaning: reading.meaning,
-      history: { spread, common: batch.common, options },
+      history: { spread, common: batch.common, options, ...pickLessons(old) },
     },
     owners,
   );

@@ -51,7 +51,7 @@ export async function learnBatch(
 }
 
 /** Divides some rows among topics that have `old` counts, and `added` ones that have only a first guess. */
-async function divide(
+export async function divide(
   evidence: Evidence,
   old: DenseMatrix,
   added: Float64Array[],
