@@ -387,7 +387,7 @@ export const LANDMARKS = {
 /** How a model learns from labels. `docs/method.md` sets out the steps. */
 export const LESSONS = {
   /** A labelled row counts as this many unlabelled ones. */
-  weight: 5,
+  weight: 10,
   /** The say that the old counts keep beside the rows that they came of, which are divided again. */
   pastWeight: 0.1,
   /** The longer the unlabelled rows are clustered, the further the topics drift from what the labels meant. */
