@@ -195,6 +195,7 @@ export const MEANING_CHANGES: Partial<Recipe> = {
     ...DOCUMENT_RECIPE.clustering,
     longest: Infinity,
     fewestDocuments: 10,
+    trust: 10,
     // A document shares its landmarks with its neighbours, so it takes more to shake it loose.
     rounds: [2.5, 2.5, 2, 1].map((leaveOut) => ({ sizePower: 1, leaveOut })),
     loosening: { ...DOCUMENT_RECIPE.clustering.loosening, passesPerToken: 0 },
@@ -371,6 +372,8 @@ export const LANDMARKS = {
   ],
   /** How many of a level's landmarks a document uses. The finer the topics, the less its words can tell them apart. */
   nearest: (landmarks: number): number => Math.ceil(Math.min(Math.max(Math.sqrt(landmarks) / 4, 6), landmarks / 10)),
+  /** What a use counts beside a word, on average. Neighbouring landmarks mostly say the same. */
+  weight: 0.2,
   /** Landmarks are placed among this many vectors at most, in so many steps. */
   sample: 20_000,
   steps: 2,

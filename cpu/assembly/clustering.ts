@@ -46,7 +46,7 @@ export function startProducts(
   }
 }
 
-/** Multiplies each entry's row of `products` by 1 + trust · lift. `floors` is colPrior / P. */
+/** Multiplies each entry's row of `products` by 1 + trust · min(a, 1)² · lift. `floors` is colPrior / P. */
 export function multiplyLifts(
   rows: usize,
   cols: usize,
@@ -66,9 +66,10 @@ export function multiplyLifts(
 ): void {
   const stride = width << 2, one = f32x4.splat(1);
   for (let entry = from << 2; entry < to << 2; entry += 4) {
-    const rowAt = load<u32>(rows + entry), colAt = load<u32>(cols + entry), own = leaveOut * load<f32>(values + entry);
+    const rowAt = load<u32>(rows + entry), colAt = load<u32>(cols + entry), value = load<f32>(values + entry);
+    const own = leaveOut * value, part = min<f32>(value, 1);
     const vote = votes + rowAt, col = colInputs + colAt, product = products + rowAt, weight = f32x4.splat(own);
-    const factor = f32x4.splat(trust / max<f32>(load<f32>(colTotals + colAt / width) - own, leastTotal));
+    const factor = f32x4.splat(trust * part * part / max<f32>(load<f32>(colTotals + colAt / width) - own, leastTotal));
     let highest = one;
     for (let byte: usize = 0; byte < stride; byte += 16) {
       const others = f32x4.relaxed_nmadd(weight, v128.load(vote + byte), v128.load(col + byte));

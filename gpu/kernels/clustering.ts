@@ -44,7 +44,7 @@ export const prepareLifts = defineKernel({
     sides[params.quads + thread] = priors[${PRIORS.col}u * params.quads + thread];`,
 });
 
-/** For each entry: what is left out, and trust over its column's total. */
+/** For each entry: what is left out, and its trust over its column's total. */
 export const weighLifts = defineKernel({
   name: "weighLifts",
   params: { count: "u32", leaveOut: "f32", trust: "f32", leastTotal: "f32" },
@@ -53,7 +53,8 @@ export const weighLifts = defineKernel({
   body: `
     if (thread >= params.count) { return; }
     let own = params.leaveOut * values[thread];
-    factors[thread] = vec2f(own, params.trust / max(totals[cellCols[thread]] - own, params.leastTotal));`,
+    let part = min(values[thread], 1.0);
+    factors[thread] = vec2f(own, params.trust * part * part / max(totals[cellCols[thread]] - own, params.leastTotal));`,
 });
 
 const EACH_SEGMENT = `

@@ -73,7 +73,9 @@ export function referenceRefinement({ shards, earlier, start, seedCredits }: Ref
         const total = Math.max(sum(others) - own, 0) + sum(colPrior);
         for (let topic = 0; topic < topics; topic++) {
           const count = Math.max(others[topic] - own * rows.values[row * topics + topic] / lengths[row], 0);
-          logs[topic] += Math.log1p(trust * (count + colPrior[topic]) / total / sizes[topic]);
+          logs[topic] += Math.log1p(
+            trust * Math.min(damped[entry], 1) ** 2 * (count + colPrior[topic]) / total / sizes[topic],
+          );
         }
       }
       const highest = Math.max(...logs);

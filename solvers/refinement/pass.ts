@@ -67,7 +67,8 @@ export interface Pass {
  *            / max(Σ C[col, ·] − leaveOut · a, Σ colPrior) / P[t]
  *
  * times as likely, where P[t] is the topic's share of Σ over columns (N′[·, t] + colPrior[t]). The row's chances are in
- * proportion to rowPrior[t] · Π over its entries (1 + trust · lift). Every entry of the row is divided by those chances.
+ * proportion to rowPrior[t] · Π over its entries (1 + trust · min(a, 1)² · lift), so that part of a count is weaker
+ * evidence. Every entry of the row is divided by those chances.
  */
 export interface ClusterPass extends Pick<Pass, "momentum" | "leaveOut" | "rowPrior" | "colPrior"> {
   /** The odds that an entry is of its row's topic, and not drawn from the whole matrix. */

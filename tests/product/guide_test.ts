@@ -29,10 +29,15 @@ Deno.test("the guide's commands lead from an export to a workbook, and on to the
   using folder = tempFolder({ "january.csv": csvOf(january), "february.csv": csvOf([...january, ...february]) });
   const commands = [...GUIDE.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block).join("");
   const task = `"${Deno.execPath()}" task -q -c "${join(ROOT, "deno.json")}"`;
-  const { code, stderr } = await runProgram("sh", ["-ec", commands.replaceAll("deno task", task)], {
+  // The person calls every tag right.
+  const checking = "--review review.csv; sed -E 's/,(random|doubtful),/&ok/' review.csv > checked.csv";
+  const script = commands.replaceAll("deno task", task).replace("--review review.csv", checking);
+  const { code, stdout, stderr } = await runProgram("sh", ["-ec", script], {
     cwd: folder.path,
   });
   assert.equal(code, 0, stderr);
+  assert.match(stdout, /100% of the tags are right \(96% to 100%\), going by 100 checked rows/);
+  assert.match(stderr, /Learned 200 labels/);
   const open = (name) => readWorkbook(Deno.readFileSync(join(folder.path, name)));
   const namesIn = ({ Topics }) => Topics.rows.slice(1).map(([name]) => name).filter((name) => name !== "(no topic)");
 

@@ -3,13 +3,16 @@ import type { Resources } from "../../core/resources.ts";
 import { isZero, type Vector } from "../../corpus/vectors.ts";
 import type { Backend } from "../../solvers/backend.ts";
 import { Shards } from "../../solvers/matrix/shards.ts";
+import { LANDMARKS } from "../recipe.ts";
 import type { Collection } from "./collection.ts";
 import { findUses, type Landmarks, landmarkWords, levelsOf } from "./landmarks.ts";
 
 /** Documents meet the landmarks in blocks of about this many numbers. */
 const BLOCK_NUMBERS = 2 ** 22;
+/** A use is a whole number of such parts, so that sums of uses are exact in any order. */
+const PARTS = 16;
 
-/** A document's uses are whole numbers that follow from its length and its vector, and are dealt out among its passages. */
+/** A document's uses follow from its length and its vector, and are dealt out among its passages. */
 export async function countUses(
   collection: Collection,
   vectors: Vector[],
@@ -36,15 +39,15 @@ export async function countUses(
         return { words: matrix.indices.slice(from, to), counts: matrix.values.slice(from, to) };
       });
       const length = passages.reduce((total, { counts }) => counts.reduce((a, b) => a + b, total), 0);
-      // A long document has as many uses as words.
-      const scale = isZero(vectors[document]) ? 0 : Math.max(length / uses.length, 1);
+      // A long document's uses grow with its words.
+      const scale = isZero(vectors[document]) ? 0 : LANDMARKS.weight * Math.max(length / uses.length, 1);
       const rows = passages.length || Math.sign(scale);
       for (let row = 0; row < rows; row++) {
         passages[row]?.words.forEach((word, entry) => (indices.push(word), values.push(passages[row].counts[entry])));
         for (const [landmark, weight] of uses) {
-          const all = Math.round(scale * weight);
+          const all = Math.round(PARTS * scale * weight);
           const count = Math.floor((all + (row + landmark) % rows) / rows);
-          if (count > 0) indices.push(vocabulary.length + landmark), values.push(count);
+          if (count > 0) indices.push(vocabulary.length + landmark), values.push(count / PARTS);
         }
         offsets.push(indices.length);
         muted.push(passages[row] && oldMuted ? oldMuted[start + row] : 0);
