@@ -72,7 +72,7 @@ export function withoutTopics(given: TopicModel, removed: ReadonlySet<number>): 
   const ids = model.names.map((_, topic) => left.indexOf(topic));
   const isKept = (_: unknown, at: number): boolean => !removed.has(topics[at % topics.length]);
   const share = prevalence.filter(isKept).reduce((a, b) => a + b);
-  const { sketch: _sketch, ...history } = renumber(model.history, ids);
+  const { sketch: _sketch, scores, ...history } = renumber(model.history, ids);
   return {
     ...model,
     ...joinParts({
@@ -83,7 +83,8 @@ export function withoutTopics(given: TopicModel, removed: ReadonlySet<number>): 
     }),
     names: model.names.filter(stays),
     origins: model.origins.filter(stays),
-    history: { ...history, tokens: history.tokens * (share || 1) },
+    // Without a large topic, all documents score otherwise than the model's own did.
+    history: { ...history, ...scores && share > 0.9 && { scores }, tokens: history.tokens * (share || 1) },
   };
 }
 
@@ -95,8 +96,11 @@ export function topicFinder(names: readonly string[]): (name: string) => number 
 
 /** A topic as an `option` gives it: by its id, or else by its name. */
 export function findTopic(names: readonly string[], given: string, option: string): number {
-  const topic = /^\s*\d+\s*$/.test(given) && Number(given) < names.length ? Number(given) : topicFinder(names)(given);
-  if (topic !== undefined) return topic;
+  const [isId, named] = [/^\s*\d+\s*$/.test(given), topicFinder(names)(given)];
+  if (isId && (Number(given) < names.length || named === undefined)) {
+    return checkId(Number(given), names.length, option);
+  }
+  if (named !== undefined) return named;
   const wanted = `an id from 0 to ${names.length - 1}, or a name such as ${
     describe(closest(given.slice(0, 200), names))
   }`;
@@ -109,7 +113,7 @@ export function hasUsersWork({ parts, names, origins, history }: TopicModel, has
     origins.some(({ naming, seeds }, topic) => naming?.name !== names[topic] && !(hasSeeds && seeds));
 }
 
-function checkId(id: number | string, topics: number, edit: keyof ModelEdits): number {
+function checkId(id: number | string, topics: number, edit: string): number {
   if (/^\d+$/.test(String(id)) && Number(id) < topics) return Number(id);
   throw new KedgeError(
     "invalid-option",

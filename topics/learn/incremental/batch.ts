@@ -5,6 +5,7 @@ import type { Sketch } from "./sketch.ts";
 /** New documents, with a column for each word of the updated model. */
 export interface Batch {
   counts: Shards;
+  vocabulary: string[];
   /** By word: how often it is used, and in how many rows. */
   tf: Float64Array;
   df: Float64Array;

@@ -3,6 +3,7 @@ import type { OnProgress } from "../../../core/progress.ts";
 import type { Backend } from "../../../solvers/backend.ts";
 import { addScaled, columnOf, type DenseMatrix, rowOf, sum, zeros } from "../../../solvers/matrix/dense.ts";
 import type { Context } from "../../context.ts";
+import { inFull } from "../../dataset/landmark_words.ts";
 import { DOCUMENT_RECIPE, type Recipe, UPDATE } from "../../recipe.ts";
 import { documentEvidence } from "../refined/document_evidence.ts";
 import { scaleToFrequencies } from "../refined/large_corpus.ts";
@@ -44,7 +45,9 @@ export async function learnBatch(
   const onProgress = phases.start("refinement");
   let learned = await divide(evidence, earlier, added, backend, onProgress);
   // A candidate that came of chance has now filled up with what the old topics explain.
-  const lasting = added.filter((_, at) => isStillNew(columnOf(learned.counts, earlier.cols + at), surges));
+  const lasting = added.filter((_, at) =>
+    isStillNew(inFull(columnOf(learned.counts, earlier.cols + at), batch.vocabulary), surges)
+  );
   if (lasting.length < added.length) learned = await divide(evidence, earlier, lasting, backend, phases.checkpoint);
   scaleToFrequencies(learned.counts, uses.map((count, word) => count + batch.tf[word]), 0);
   return { ...learned, surges, flows: renewed?.flows };

@@ -6,6 +6,7 @@ import { positionsOfLargest } from "../../../solvers/matrix/leaders.ts";
 import { mapShards, type Sharded, Shards } from "../../../solvers/matrix/shards.ts";
 import { mapEntries, rowSums, type SparseMatrix, withoutEmptyRows } from "../../../solvers/matrix/sparse.ts";
 import { type Context, Phases } from "../../context.ts";
+import { inFull } from "../../dataset/landmark_words.ts";
 import { DOCUMENT_RECIPE, NEW_TOPICS } from "../../recipe.ts";
 import { documentEvidence } from "../refined/document_evidence.ts";
 import { fitRefined } from "../refined/refined.ts";
@@ -42,10 +43,10 @@ export async function findNewTopics(
   const options = { wanted, needed: 0, seeded: [], spares: 0, isText: false };
   const { counts } = await fitRefined(evidence, options, backend, new Phases(runtime));
   let subjects = Array.from({ length: counts.cols }, (_, topic) => columnOf(counts, topic))
-    .filter((uses) => isNewSubject(uses, batch, past, surges));
+    .filter((uses) => isNewSubject(inFull(uses, batch.vocabulary), batch, past, surges));
   for (let topic = 0; topic < past.counts.cols && subjects.length > 0; topic++) {
-    const old = columnOf(past.counts, topic);
-    subjects = subjects.filter((uses) => !(cosine(uses, old) > NEW_TOPICS.sameAsOld));
+    const old = inFull(columnOf(past.counts, topic), batch.vocabulary);
+    subjects = subjects.filter((uses) => !(cosine(inFull(uses, batch.vocabulary), old) > NEW_TOPICS.sameAsOld));
   }
   const least = Math.max(fewestDocuments / batch.counts.rows, leastSize / past.counts.cols) * sum(batch.tf);
   return mergeAlike(subjects, surges).filter((uses) => sum(uses) >= least).sort((a, b) => sum(b) - sum(a));

@@ -88,7 +88,8 @@ function checkSeedsDiffer(seeded: SeededTopic[], vocabulary: readonly string[]):
   for (const { words } of seeded) {
     const key = words.toSorted().join();
     if (seen.has(key)) {
-      const found = listSome(words.map((word) => vocabulary[word]));
+      const spelt = words.map((word) => vocabulary[word]);
+      const found = spelt.some(isLandmark) ? "by their descriptions" : listSome(spelt);
       throw new KedgeError("invalid-request", `Two topics have the same seeds, ${found}; wanted them to differ`);
     }
     seen.add(key);

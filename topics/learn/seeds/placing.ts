@@ -4,6 +4,7 @@ import { listSome, plural, type Warning } from "../../../core/errors.ts";
 import { columnSums, type DenseMatrix, rowOf, sum } from "../../../solvers/matrix/dense.ts";
 import { positionsOfLargest } from "../../../solvers/matrix/leaders.ts";
 import type { Dataset } from "../../dataset/dataset.ts";
+import { inFull, isLandmark } from "../../dataset/landmark_words.ts";
 import { SEED_PLACING } from "../../recipe.ts";
 import { mergeDown } from "../refined/merging.ts";
 import { type FitState, reorderTopics, type SeededTopic } from "../state.ts";
@@ -56,7 +57,8 @@ export async function placeSeeds(
       state = carveTopic(mergeDown(state, cols - 1), topic, dataset);
       continue;
     }
-    const words = listSome(topic.words.map((word) => dataset.vocabulary[word]));
+    const spelt = topic.words.map((word) => dataset.vocabulary[word]);
+    const words = spelt.some(isLandmark) ? "what a description says" : listSome(spelt);
     const message =
       `Too few documents hold ${words} for one of ${plural(cols, "topic")} to be about them, so no topic ` +
       "has those seeds; ask for more topics, or add more frequent seeds";
@@ -92,7 +94,8 @@ function isAbout(
   dataset: Counted,
 ): boolean {
   const weights = new Float64Array(rows).map((_, word) => values[word * cols + column]);
-  const uses = words.reduce((total, word) => total + weights[word], 0);
+  const full = inFull(weights, dataset.vocabulary);
+  const uses = words.reduce((total, word) => total + full[word], 0);
   const usesInRow = uses / sum(weights) * sum(dataset.statistics.tf) / dataset.counts.rows;
   return words.includes(positionsOfLargest(weights, 1)[0]) || Math.exp(-usesInRow) < 1 / 2;
 }
