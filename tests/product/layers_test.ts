@@ -70,7 +70,6 @@ Deno.test("a room of topics/ imports only from those before it", () => {
     "ask",
     "rows",
     "update",
-    "teach",
     "summing",
   ];
   const SHARED = ["backends.ts", "context.ts", "recipe.ts", "resource_estimates.ts", "result.ts"];
@@ -78,7 +77,8 @@ Deno.test("a room of topics/ imports only from those before it", () => {
     const name = path.split(sep)[1];
     assert.ok(name.endsWith(".ts") || ROOMS.includes(name), `${name} has no place in the order`);
     // The shared files go by the request's options, and the other files at the top put the rooms together.
-    return SHARED.includes(name) ? 0 : name.endsWith(".ts") ? ROOMS.indexOf("teach") : ROOMS.indexOf(name);
+    const isJob = name.endsWith(".ts") || name === "teach";
+    return SHARED.includes(name) ? 0 : ROOMS.indexOf(isJob ? "update" : name);
   };
   for (const { path, imports } of sources.filter(({ layer }) => layer === "topics")) {
     const later = imports.filter((to) => to.startsWith("topics") && rankOf(to) > rankOf(path));
