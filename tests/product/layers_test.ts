@@ -75,7 +75,7 @@ Deno.test("a room of topics/ imports only from those before it", () => {
   const SHARED = ["backends.ts", "context.ts", "recipe.ts", "resource_estimates.ts", "result.ts"];
   const rankOf = (path) => {
     const name = path.split(sep)[1];
-    assert.ok(name.endsWith(".ts") || ROOMS.includes(name), `${name} has no place in the order`);
+    assert.ok(name.endsWith(".ts") || name === "teach" || ROOMS.includes(name), `${name} has no place in the order`);
     // The shared files go by the request's options, and the other files at the top put the rooms together.
     const isJob = name.endsWith(".ts") || name === "teach";
     return SHARED.includes(name) ? 0 : ROOMS.indexOf(isJob ? "update" : name);

@@ -38,6 +38,7 @@ export interface Sheet {
   name: string;
   columns: SheetColumn[];
   rows: Iterable<SheetCell[]>;
+  isHidden?: boolean;
 }
 
 /** In points. Not every program fits a row to its wrapped text when it opens a file. */

@@ -27,7 +27,7 @@ export function writeWorkbook(
   ]);
 }
 
-/** Its long texts are wrapped, and its column of answers offers the `choices`, which are on the second sheet. */
+/** Its long texts are wrapped, and its column of answers offers the `choices`, which are on a hidden sheet. */
 export function writeReview(
   table: Table<TypedColumn>,
   length: number,
@@ -46,6 +46,7 @@ export function writeReview(
     { name: "Review", columns: styled, rows },
     {
       name: "Choices",
+      isHidden: true,
       columns: [{ name: "choice", width: widthFor("choice", longest) }],
       rows: choices.map((name) => [name]),
     },

@@ -27,6 +27,10 @@ export async function writeXlsx(sheets: Sheet[]): Promise<Iterable<Uint8Array>> 
 
   function* contentOf(path: string): Generator<string> {
     const [xml, sheet] = [strFromU8(parts[path]), sheets[sheetPaths.indexOf(path)]];
+    if (path === "xl/workbook.xml") {
+      let at = 0;
+      return yield xml.replaceAll("<sheet ", (start) => sheets[at++].isHidden ? `${start}state="hidden" ` : start);
+    }
     if (!sheet) return yield path === "xl/styles.xml" ? withNormalStyle(xml) : xml;
     const numbers = Array.from(xml.matchAll(/<c [^>]*s="(\d+)"/g), ([, number]) => number);
     const [before, after] = xml.split(SHEET_DATA);
