@@ -11,7 +11,7 @@ const STARTS = {
   // JSON, the classic summary, and an update's table.
   result: /^(?:\{"topics":\[\{"id":0,"name":|.* \(-?\d\.\d{3}e[+-]\d+\):\n\t| *# {2}topic +share )/,
   docTopics: /^id,(?:topic_0,(?:topic_1|topic|main_topic),|topic,name,(?:confidence,)?fit\n)/,
-  review: /^\ufeff(?:kedge_)?topic,.*,picked,correct_topic,←/,
+  review: /^\ufeff(?:kedge_)?topic,.*,picked,correct_topic,"←/,
   export: /^\ufeff(kedge_|)topic(?: \(\d+\))?,\1share(?: \(\d+\))?,\1(?:confidence(?: \(\d+\))?,\1)?fit\b/,
   setAside: /^kind,documents,text\n/,
   saveVectors: /^.NUMPY.{4}\{ {2}'descr'/,
