@@ -61,7 +61,7 @@ export async function tagAndAsk<Topic>(
   warnings.push(...tags.warnings);
   const answers = {
     topics: topics.map((topic, id) => ({ ...topic, documents: tags.counts[id] })),
-    ...isListed && { documents: await follow(list(tags), phases.checkpoint) },
+    ...isListed && { documents: await follow(list(await tags.rowsWithTags()), phases.checkpoint) },
     noTopic: tags.noTopic,
     ...await analyse?.({ model, collection, tags }, phases.checkpoint),
   };
@@ -69,9 +69,9 @@ export async function tagAndAsk<Topic>(
   return { tags, answers };
 }
 
-function* list(tags: Tags): Pausable<DocumentTopics[]> {
+function* list(tagged: Iterable<DocumentTopics>): Pausable<DocumentTopics[]> {
   const rows: DocumentTopics[] = [];
-  for (const row of tags.rows()) if (rows.push(row) % ROWS_PER_PAUSE === 0) yield 0;
+  for (const row of tagged) if (rows.push(row) % ROWS_PER_PAUSE === 0) yield 0;
   return rows;
 }
 

@@ -66,7 +66,7 @@ export async function filesOf(
       result,
       length: collection!.length,
       documents: collection!.documents,
-      rows: tags!.rows(onProgress),
+      rows: await tags!.rowsWithTags(onProgress),
     };
     files.push({ path, content: await exportFile(source, formatOf(path), warnings) });
   }

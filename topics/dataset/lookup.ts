@@ -3,7 +3,7 @@ import { lazy } from "../../core/lazy.ts";
 import type { Pausable } from "../../core/progress.ts";
 import type { Resources } from "../../core/resources.ts";
 import { type CountedText, countStream, type TextTools } from "../../corpus/text/counting.ts";
-import type { Documents } from "../../corpus/text/documents.ts";
+import type { Documents, Texts } from "../../corpus/text/documents.ts";
 import { fold } from "../../corpus/text/folding.ts";
 import { type KeyOf, keysFor } from "../../corpus/text/forms/keys.ts";
 import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
@@ -20,12 +20,14 @@ export class Lookup {
   readonly #vocabulary: readonly string[];
   readonly #reread: () => Rereader;
   readonly #keyOf: KeyOf;
+  readonly #readProse: TextTools["readProse"];
   readonly #numbers: Map<string, number>;
   #byKey?: Map<string, number>;
 
   /** `settings` is null for words that came of no text. */
   constructor(vocabulary: readonly string[], settings: TextSettings | null, { readProse, stemmers }: TextTools) {
     this.#vocabulary = vocabulary;
+    this.#readProse = readProse;
     this.#keyOf = keysFor(
       settings ?? { languages: [] },
       stemmers,
@@ -40,7 +42,7 @@ export class Lookup {
 
   /** Counts text as the fit's own was counted. `find` gives the fit's number for each word counted, or −1. */
   *count(
-    documents: Documents,
+    documents: Texts,
     { limits, shardSize, scratch }: Resources,
   ): Pausable<CountedText & { find(word: string): number }> {
     const stream = yield* this.#reread()(documents, limits);
@@ -50,6 +52,11 @@ export class Lookup {
         ? this.exactly(word)
         : this.#inAnyForm(word);
     return { ...counted, find };
+  }
+
+  /** A text as it is to be quoted: as it was typed, unless it has markup. */
+  quotable(text: string): string {
+    return /<\/[a-z]|<br\b/i.test(text) ? this.#readProse(text) : text;
   }
 
   /** The same for all forms of a word. */

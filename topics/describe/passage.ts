@@ -1,11 +1,11 @@
 // The part of a document that shows why it is typical of a topic.
+import { SENTENCE_END } from "../../corpus/text/clauses.ts";
 import { excerptOf } from "../../corpus/text/documents.ts";
 import { UNSPACED } from "../../corpus/text/folding.ts";
 import { PASSAGE } from "./constants.ts";
 import type { Topic } from "../result.ts";
 import { isPresent } from "./shown_words.ts";
 
-const SENTENCE_END = /[.!?]["'”’)]?\s+|[。！？\n]\s*/g;
 const LETTER = /[\p{L}\p{N}]/u;
 
 /** A form of one of a topic's words, and how much it says for the topic. */

@@ -1,6 +1,6 @@
 import { lazy } from "../../core/lazy.ts";
 import { follow } from "../../core/progress.ts";
-import { toDocuments } from "../../corpus/text/documents.ts";
+import { type Documents, toDocuments } from "../../corpus/text/documents.ts";
 import type { Context } from "../context.ts";
 import { collectCounts, type Collection, idWarnings } from "../dataset/collection.ts";
 import { loadTools, Lookup } from "../dataset/lookup.ts";
@@ -65,12 +65,17 @@ export class PreparedModel {
     return collection;
   }
 
-  async count(request: Omit<InferRequest, "model">, { runtime, phases }: Context): Promise<Counted> {
+  async lookupFor(documents?: Documents): Promise<Lookup> {
     const { vocabulary, text } = this.model;
-    const documents = request.documents && toDocuments(request.documents, runtime.limits);
     const kind = documents?.hasMarkup ? "markup" : documents?.hasText ? "text" : "words";
     const lookup = this.#lookups.get(kind) ?? new Lookup(vocabulary, text, await loadTools(text, documents));
     this.#lookups.set(kind, lookup);
+    return lookup;
+  }
+
+  async count(request: Omit<InferRequest, "model">, { runtime, phases }: Context): Promise<Counted> {
+    const documents = request.documents && toDocuments(request.documents, runtime.limits);
+    const lookup = await this.lookupFor(documents);
     const { find, ...counted } = documents
       ? { ...await follow(lookup.count(documents, runtime), phases.checkpoint), documents, ids: documents.ids }
       : { ...collectCounts(request, runtime), find: lookup.exactly };

@@ -28,6 +28,8 @@ export interface Tags extends Disposable {
   readonly warnings: readonly Warning[];
   /** In the input's order. Each call makes them anew. */
   rows(onProgress?: OnProgress): Generator<DocumentTopics>;
+  /** The same with their `tags`, for which the texts are read again. */
+  rowsWithTags(onProgress?: OnProgress): Promise<Generator<DocumentTopics>>;
 }
 
 /** A model, and the documents that it has been applied to. */
@@ -89,6 +91,11 @@ export function* tag(
         document++;
         onProgress?.(document / length);
       }
+    },
+    async rowsWithTags(onProgress) {
+      const { withTags } = await import("./evidence.ts");
+      const lookup = documents.documents && await model.lookupFor(documents.documents);
+      return withTags(this.rows(onProgress), model, documents, lookup, runtime);
     },
     [Symbol.dispose]: () => store?.[Symbol.dispose](),
   };

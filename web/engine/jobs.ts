@@ -185,7 +185,7 @@ export class Jobs {
   async exportRows(context: Context, view: View, format: ExportFormat): Promise<Download> {
     const { collection, tags } = await this.#show(context, view);
     const { length, documents } = collection!;
-    const source = { result: named(view), length, documents, rows: tags!.rows() };
+    const source = { result: named(view), length, documents, rows: await tags!.rowsWithTags() };
     return await toDownload(await exportFile(source, format, context.warnings), context);
   }
 
