@@ -25,6 +25,7 @@ import { timeService } from "./sections/service.ts";
 import { compareOnSpark } from "./sections/spark.ts";
 import { timeStartup } from "./sections/startup.ts";
 import { compareOnText } from "./sections/text.ts";
+import { judgeTrust } from "./sections/trust.ts";
 import { judgeUpdates } from "./sections/updates.ts";
 import { timeManyTopics, timeWholeJob } from "./sections/whole.ts";
 import { startAsDeployed } from "./servers.ts";
@@ -44,6 +45,7 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   labels: judgeLabels,
   whole: timeWholeJob,
   topics: timeManyTopics,
+  trust: judgeTrust,
   updates: judgeUpdates,
   kernels: profileKernels,
   threads: timeThreads,
@@ -84,7 +86,9 @@ async function run(args: string[], scratch: string): Promise<void> {
     : parseWhole(flags.topics, "--topics", 1, HIGHEST_LIMITS.topics);
   const rounds = parseWhole(flags.runs ?? "3", "--runs", 1, 100);
   const chosen = flags.corpus?.split(",");
-  const wantsCounts = names.some((name) => !["text", "meaning", "encoding", "million", "labels"].includes(name));
+  const wantsCounts = names.some((name) =>
+    !["text", "meaning", "encoding", "million", "labels", "trust"].includes(name)
+  );
   const corpora = !wantsCounts ? [] : folder ? listCorpora(folder, chosen) : [await writeExample(scratch)];
   const texts = folder ? listTexts(folder, chosen) : [];
   if (!wantsCounts && texts.length === 0) {

@@ -112,3 +112,15 @@ export function formatScores(runs: Scores[]): string[] {
     runs[0][name] === undefined ? "" : mean(runs.map((scores) => scores[name]!)).toFixed(digits);
   return [cell("npmi", 3), cell("diversity", 2), cell("perplexity", 0), cell("agreement", 3)];
 }
+
+/** The chance that a right item has a higher score than a wrong one. A tie counts as half. */
+export function auroc(scores: number[], isRight: boolean[]): number {
+  const ties = [...Map.groupBy(scores.keys(), (at) => scores[at])].sort(([a], [b]) => a - b);
+  let [wins, right, wrong] = [0, 0, 0];
+  for (const [, items] of ties) {
+    const rightHere = items.filter((at) => isRight[at]).length;
+    wins += rightHere * (wrong + (items.length - rightHere) / 2);
+    [right, wrong] = [right + rightHere, wrong + items.length - rightHere];
+  }
+  return wins / (right * wrong);
+}

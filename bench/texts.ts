@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import Papa from "papaparse";
 import { mutualInformation } from "./scores.ts";
@@ -103,6 +104,11 @@ export function listTexts(folder: string, names: string[] = TEXT_NAMES): TextCor
   const home = basename(path) === "uci" ? dirname(path) : path;
   return TEXTS.filter(({ name }) => names.includes(name))
     .map((corpus) => ({ ...corpus, paths: corpus.paths.map((file) => join(home, file)) }));
+}
+
+/** Where `--only meaning` keeps a corpus's vectors. */
+export function vectorsPath(name: string): string {
+  return fileURLToPath(new URL(`../.cache/vectors/${name}.npy`, import.meta.url));
 }
 
 export function readTexts({ paths, parse }: TextCorpus): Labelled[] {

@@ -7,11 +7,11 @@ import { fromEntries } from "../../solvers/matrix/sparse.ts";
 import { toUnit } from "../../solvers/nearest.ts";
 import { xorshift } from "../../solvers/random.ts";
 import type { MineResult } from "../../topics/result.ts";
-import { command, findEncodingPeers, mineCommand, pathOf } from "../contenders.ts";
+import { command, findEncodingPeers, mineCommand } from "../contenders.ts";
 import { mean, meanCoherence } from "../scores.ts";
 import type { Setting } from "../section.ts";
 import { printTable } from "../table.ts";
-import { type Prepared, prepareText, takeMainTopics } from "../texts.ts";
+import { type Prepared, prepareText, takeMainTopics, vectorsPath } from "../texts.ts";
 
 interface Trial {
   tags: unknown[];
@@ -56,7 +56,7 @@ export async function compareOnVectors({ texts, topics, scratch }: Setting): Pro
   const [agreements, coherence, seconds]: [string, ...number[]][][] = [[], [], []];
   for (const corpus of texts) {
     const prepared = await prepareText(corpus, scratch, topics);
-    const [job, vectors] = [jobFor(prepared, scratch), pathOf(`../.cache/vectors/${corpus.name}.npy`)];
+    const [job, vectors] = [jobFor(prepared, scratch), vectorsPath(corpus.name)];
     await Deno.mkdir(join(vectors, ".."), { recursive: true });
     if (!existsSync(vectors)) await peer({ ...job, tool: "encode", out: vectors });
     const trials = [

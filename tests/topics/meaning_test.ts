@@ -29,6 +29,16 @@ Deno.test("vectors find planted topics that the words cannot", async () => {
   assert.equal(plain.diagnostics.meaning, undefined);
 });
 
+Deno.test("a row that lies far from every landmark has no topic, though its words are like any other's", async () => {
+  const noTopic = async (subjects) =>
+    (await infer({
+      model: fitted.model,
+      documents: meantDocuments(400, subjects, 7).map((row) => ({ ...row, text: "monday river" })),
+    })).noTopic.share;
+  const [known, strange] = [await noTopic([0, 1, 2, 3]), await noTopic([4, 5])];
+  assert.ok(known < 0.08 && strange > 0.95, `${[known, strange]}`);
+});
+
 Deno.test("a result shows words, and no landmark", async () => {
   assert.doesNotMatch(JSON.stringify(fitted), /\ufdd0/);
   assert.equal(fitted.vocabulary.length, 16);

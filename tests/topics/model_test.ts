@@ -86,7 +86,7 @@ Deno.test("new text gets topics from its known words, or a reason", async () => 
   });
   assert.ok(mixed.topics[topicWith(result, "cat")] > 0.9);
   assert.deepEqual([unknown, warnings], [
-    { id: "2", topics: null, topic: null, name: null, confidence: null, fit: 0, skipped: "no known words" },
+    { id: "2", topics: null, topic: null, name: null, confidence: null, fit: 0, tags: [], skipped: "no known words" },
     [],
   ]);
   assert.equal((await infer({ model: result.model, documents: ["Einhorn Katze"] })).warnings[0].code, "unknown-words");

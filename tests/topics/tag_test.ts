@@ -31,7 +31,7 @@ Deno.test("tags are the same whether their shares are kept or found again, and r
     using tags = finish(tag(prepared, collection, runtime, keepsShares));
     for (const _ of range(2)) {
       assert.deepEqual([tags.counts, tags.noTopic], [wanted.topics.map(({ documents }) => documents), wanted.noTopic]);
-      const rows = [...tags.rows()];
+      const rows = [...await tags.rowsWithTags()];
       assert.deepEqual(rows, wanted.documents);
       rows[0].topics.fill(9);
     }

@@ -6,7 +6,7 @@ import { estimateHistory } from "../../topics/model/estimated_history.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
 import { PETS_AND_MONEY, randomCounts } from "../support/planted.ts";
 import { between, forAll, randoms, seeded } from "../support/random.ts";
-import { documentsOn, shareOf, textOn } from "../support/subjects.ts";
+import { documentsOn, NAMES, shareOf, textOn } from "../support/subjects.ts";
 
 const own = documentsOn(seeded(1), [0, 1, 2], 900);
 const fitted = await mine({ documents: own, topics: 3, backend: "cpu", include: ["documents", "model"] });
@@ -41,6 +41,15 @@ Deno.test("another subject has no topic, keeps its shares, and is counted, with 
   }
 });
 
+Deno.test("rows that are each plainly of one subject all have a topic, however low they rank", async () => {
+  const random = seeded(5);
+  const plain = (count) =>
+    range(count, (at) => range(6, () => `${NAMES[at % 3]}${"bdfgkmnpvz"[Math.floor(10 * random())]}ux`).join(" "));
+  const { model, documents } = await mine({ documents: plain(300), topics: 3, include: ["model", "documents"] });
+  const rows = [...documents, ...(await infer({ model, documents: plain(600) })).documents];
+  assert.deepEqual([rows.some(({ fit }) => fit < 0.01), rows.some(hasNone)], [true, false]);
+});
+
 Deno.test("fit falls as more of a document is about something else", async () => {
   const random = seeded(4);
   const meanFit = async (foreign) => {
@@ -58,7 +67,7 @@ Deno.test("a topic's documents are the same whether or not they are listed", () 
     assert.deepEqual([plain.topics, plain.noTopic], [listed.topics, listed.noTopic]);
     for (const { topic, topics, fit } of listed.documents) {
       assert.ok(fit >= 0 && fit <= 1);
-      assert.equal(topic, fit < 0.045 ? null : topics.indexOf(Math.max(...topics)));
+      assert.ok(topic === null ? fit <= 0.04 : topic === topics.indexOf(Math.max(...topics)));
     }
     for (const { id, documents } of listed.topics) {
       assert.equal(documents, listed.documents.filter(({ topic }) => topic === id).length);

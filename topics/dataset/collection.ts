@@ -28,6 +28,8 @@ export interface Collection {
   documents?: Documents;
   /** By document, where the counts have landmarks too. */
   vectors?: Vector[];
+  /** By document, its vector's cosine with the nearest narrow landmark. */
+  nearness?: Float32Array;
   /** The open encoder that makes such vectors, if there is one. */
   encoder?: Encoder;
 }

@@ -25,13 +25,16 @@ export async function countUses(
   const [levels, counts] = [levelsOf(meaning), new Shards([], resources)];
   const words = landmarkWords(levels);
   const [firstRows, muted] = [new Uint32Array(vectors.length + 1), [] as number[]];
+  const nearness = new Float32Array(vectors.length);
   for (
     let first = 0, size = Math.ceil(BLOCK_NUMBERS / Math.max(meaning.mean.length, 256));
     first < vectors.length;
     first += size
   ) {
     const [offsets, indices, values] = [[0], [] as number[], [] as number[]];
-    (await findUses(vectors.slice(first, first + size), meaning.mean, levels, backend)).forEach((uses, at) => {
+    const found = await findUses(vectors.slice(first, first + size), meaning.mean, levels, backend);
+    nearness.set(found.nearness, first);
+    found.uses.forEach((uses, at) => {
       const [document, start, end] = [first + at, oldRows![first + at], oldRows![first + at + 1]];
       const passages = Array.from({ length: end - start }, (_, passage) => {
         const { matrix, firstRow } = old.around(start + passage);
@@ -69,6 +72,7 @@ export async function countUses(
     counts,
     firstRows,
     vectors,
+    nearness,
     muted: oldMuted && Uint8Array.from(muted),
     vocabulary: [...vocabulary, ...words],
     firstSeen: firstSeen && [...firstSeen, ...words],

@@ -4,7 +4,7 @@ import { fromUint8Array, toUint8Array } from "js-base64";
 import type { Vector } from "../../corpus/vectors.ts";
 import type { Backend } from "../../solvers/backend.ts";
 import { rowOf, zeros } from "../../solvers/matrix/dense.ts";
-import { toUnit, unitRow, type UnitRows, unitRows } from "../../solvers/nearest.ts";
+import { innerProduct, toUnit, UNIT, unitRow, type UnitRows, unitRows } from "../../solvers/nearest.ts";
 import { LANDMARKS } from "../recipe.ts";
 import { landmarkWord } from "./landmark_words.ts";
 
@@ -14,6 +14,8 @@ export interface Landmarks {
   mean: number[];
   /** From few and broad to many and narrow. Each has a signed byte for each number of each landmark, in base64. */
   levels: string[];
+  /** The cosines with the nearest narrow landmark that the shares `LANDMARKS.reach` of new documents fall short of. */
+  reach?: [number, number];
 }
 
 /** The directions of some vectors from the mean. */
@@ -58,13 +60,20 @@ export function levelsOf(landmarks: Landmarks): UnitRows[] {
   return unpacked.get(landmarks)!;
 }
 
+interface Centres {
+  centres: UnitRows;
+  without(centre: number, point: number): Float64Array;
+}
+
 /**
  * Up to `count` centres, by steps of k-means in which a point pulls on several. They start at the first points. One that
- * few points pull on is dropped, so that no landmark is a single document's vector.
+ * few points pull on is dropped, so that no landmark is a single document's vector. `without` gives a centre as it would
+ * be if a point had not pulled on it.
  */
-async function findCentres(points: UnitRows, count: number, backend: Backend): Promise<UnitRows> {
+async function findCentres(points: UnitRows, count: number, backend: Backend): Promise<Centres> {
   const { cols } = points;
   let centres = { rows: count, cols, values: points.values.subarray(0, count * cols) };
+  let without: Centres["without"] = (centre) => Float64Array.from(unitRow(centres, centre));
   for (let step = 0; step < LANDMARKS.steps && centres.rows > 0; step++) {
     const pulls = LANDMARKS.pulls.slice(0, centres.rows);
     const { targets } = await backend.findNearest(points, centres, pulls.length);
@@ -80,8 +89,34 @@ async function findCentres(points: UnitRows, count: number, backend: Backend): P
     });
     const kept = [...members.keys()].filter((centre) => members[centre] >= LANDMARKS.fewestMembers);
     centres = stack(kept.map((centre) => rowOf(sums, centre)), cols);
+    without = (centre, row) => {
+      const pull = pulls[targets.subarray(row * pulls.length, (row + 1) * pulls.length).indexOf(kept[centre])] ?? 0;
+      const point = unitRow(points, row);
+      return rowOf(sums, kept[centre]).map((sum, axis) => sum - pull * point[axis]);
+    };
   }
-  return centres;
+  return { centres, without };
+}
+
+/** Points have drawn the centres towards them, so each is measured against those that the others would have made. */
+async function findReach(
+  points: UnitRows,
+  { centres, without }: Centres,
+  backend: Backend,
+): Promise<Landmarks["reach"]> {
+  const { shares, fewest, most } = LANDMARKS.reach;
+  const [rows, count] = [Math.min(points.rows, most), LANDMARKS.pulls.length + 1];
+  if (rows < fewest || centres.rows < count) return undefined;
+  const tried = { ...points, rows, values: points.values.subarray(0, rows * points.cols) };
+  const { targets } = await backend.findNearest(tried, centres, count);
+  const [nearness, centre] = [new Float64Array(rows).fill(-1), new Int16Array(points.cols)];
+  targets.forEach((target, at) => {
+    const row = Math.floor(at / count);
+    toUnit(without(target, row), centre);
+    nearness[row] = Math.max(nearness[row], innerProduct(centre, unitRow(points, row)) / UNIT ** 2);
+  });
+  const [low, high] = shares.map((share) => nearness.sort()[Math.floor(share * rows)]);
+  return [low, high];
 }
 
 /**
@@ -100,9 +135,12 @@ export async function placeLandmarks(
   // Shrunk a little, so that no vector equals it.
   const mean = earlier?.mean ?? Array.from(sums, (sum) => Math.round(sum / (sample.length + 1)) | 0);
   const [points, levels] = [centred(sample, mean), [] as string[]];
+  let reach = earlier?.reach;
   for (const [level, { fewest, most, perTopic, documents }] of LANDMARKS.levels.entries()) {
     const count = Math.min(Math.ceil(sample.length / documents), Math.max(fewest, perTopic * topics), most);
-    const centres = await findCentres(points, count, backend);
+    const found = await findCentres(points, count, backend);
+    const { centres } = found;
+    if (!earlier && level === LANDMARKS.levels.length - 1) reach = await findReach(points, found, backend);
     const old = bytesOf(earlier?.levels[level] ?? "", dimensions);
     let added = Array.from({ length: centres.rows }, (_, row) => unitRow(centres, row));
     if (old.length > 1) {
@@ -113,7 +151,7 @@ export async function placeLandmarks(
     }
     levels.push(pack([...old, ...added], dimensions));
   }
-  return { mean, levels };
+  return { mean, levels, ...reach && { reach } };
 }
 
 /** The words of all levels, in the order of the numbers that `findUses` gives. */
@@ -121,14 +159,18 @@ export function landmarkWords(levels: UnitRows[]): string[] {
   return levels.flatMap(({ rows }, level) => Array.from({ length: rows }, (_, row) => landmarkWord(level, row)));
 }
 
-/** For each vector, its nearest landmarks, rising, each with a weight. The weights are 1 on average. */
+/**
+ * For each vector, its nearest landmarks, rising, each with a weight that is 1 on average; and its cosine with the nearest
+ * of the narrow ones.
+ */
 export async function findUses(
   vectors: Vector[],
   mean: number[],
   levels: UnitRows[],
   backend: Backend,
-): Promise<[landmark: number, weight: number][][]> {
+): Promise<{ uses: [landmark: number, weight: number][][]; nearness: Float32Array }> {
   const [points, uses] = [centred(vectors, mean), vectors.map((): [number, number][] => [])];
+  const nearness = new Float32Array(vectors.length);
   let first = 0;
   for (const landmarks of levels) {
     // A landmark counts by how much nearer it is than the first that does not count.
@@ -136,6 +178,7 @@ export async function findUses(
     const { targets, products } = count > 1 ? await backend.findNearest(points, landmarks, count) : {};
     for (let row = 0; products && row < vectors.length; row++) {
       const [start, last] = [row * count, (row + 1) * count - 1];
+      nearness[row] = products[start] / UNIT ** 2;
       let total = 0;
       for (let at = start; at < last; at++) total += products[at] - products[last] + 1;
       for (let at = start; at < last; at++) {
@@ -144,5 +187,5 @@ export async function findUses(
     }
     first += landmarks.rows;
   }
-  return uses.map((own) => own.sort((a, b) => a[0] - b[0]));
+  return { uses: uses.map((own) => own.sort((a, b) => a[0] - b[0])), nearness };
 }

@@ -106,7 +106,7 @@ export async function withDescriptions(
     await encode(encoder, seeds.map(({ description = "" }) => description)),
     levelsOf(meaning),
   ];
-  const uses = await runOnBackend(
+  const { uses } = await runOnBackend(
     { backend: "cpu" },
     0,
     context,

@@ -77,6 +77,7 @@ export const headerSchema = z.object({
     encoder: z.nullable(z.object({ name: word, revision: z.string(), probe: vector })),
     mean: vector,
     levels: listOf(packed, "levels").check(z.length(LANDMARKS.levels.length)),
+    reach: z.optional(z.tuple([z.number(), z.number()])),
   })),
   vocabulary: strings.check(z.maxLength(HIGHEST_LIMITS.words)),
   history: z.optional(historySchema),

@@ -32,6 +32,7 @@ export class MatchedCollection {
   readonly documents?: Documents;
   /** For topics by meaning. */
   readonly vectors: Collection["vectors"];
+  readonly nearness: Collection["nearness"];
   readonly encoder: Collection["encoder"];
   readonly #collection: Collection;
   readonly #vocabulary: Vocabulary;
@@ -42,7 +43,7 @@ export class MatchedCollection {
     const { counts, firstRows, ids, documents } = collection;
     this.length = firstRows ? firstRows.length - 1 : counts.rows;
     [this.nonZeros, this.ids, this.documents] = [counts.nonZeros, ids, documents];
-    [this.vectors, this.encoder] = [collection.vectors, collection.encoder];
+    [this.vectors, this.nearness, this.encoder] = [collection.vectors, collection.nearness, collection.encoder];
     [this.#collection, this.#vocabulary, this.#words] = [collection, vocabulary, words];
   }
 

@@ -43,7 +43,7 @@ export class PreparedModel {
     this.parts = partsOf(model);
     this.scorer = scorer ?? lazy(() => new Scorer(WordProfiles.of(this.parts, history)));
     this.calibration = lazy(() => new Calibration(history.scores ?? scoreSimulated(this.scorer(), history.spread)));
-    this.confidence = lazy(() => new Confidence(this.scorer().profiles, this.parts.topics));
+    this.confidence = lazy(() => new Confidence(this.scorer().profiles, this.parts.topics, model.vocabulary));
     this.taught = lazy(() => unpackTaught(history.taught));
     this.#vocabulary = lazy(() => new Vocabulary(model.vocabulary));
   }

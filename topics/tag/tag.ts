@@ -11,9 +11,8 @@ import type { PreparedModel } from "./prepared_model.ts";
 import { ShareStore } from "./share_store.ts";
 import { DOCUMENTS_PER_REPORT, findShares } from "./shares.ts";
 import type { SizedBag } from "./trust/scoring.ts";
+import { isStrange } from "./trust/strangeness.ts";
 
-/** A document with a lower fit has no topic. So about this share of new documents like the model's own have none. */
-const LEAST_FIT = 0.045;
 const FIT_STEPS = 1000;
 const CONFIDENCE_STEPS = 10_000;
 const NO_TOPIC = -1;
@@ -58,7 +57,8 @@ export function* tag(
   for (const { document, bag, found } of findShares(model, documents, runtime, { rough: model.scorer().rough })) {
     if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
     store?.add(found?.shares);
-    const { topic, confidence, fit } = { ...tagOne(model, bag, found), ...asTaught(model, documents, document) };
+    const judged = tagOne(model, bag, found, documents.nearness?.[document]);
+    const { topic, confidence, fit } = { ...judged, ...asTaught(model, documents, document) };
     [topics[document], fits[document]] = [topic, fit];
     confidences[document] = Math.round(CONFIDENCE_STEPS * confidence);
     if (topic !== NO_TOPIC) counts[topic]++;
@@ -110,15 +110,19 @@ function tagOne(
   model: PreparedModel,
   bag: SizedBag,
   found?: Found,
+  cosine?: number,
 ): { topic: number; confidence: number; fit: number } {
   if (!found) return { topic: NO_TOPIC, confidence: 0, fit: 0 };
   const calibration = model.calibration();
   const score = model.scorer().scoreBy(found.moments!, bag, calibration.longest);
-  const fit = Math.round(FIT_STEPS * calibration.rank(bag.length, score)) / FIT_STEPS;
+  const rank = calibration.rank(bag.length, score);
+  const fit = Math.round(FIT_STEPS * rank) / FIT_STEPS;
   const topic = mainTopic(found.shares);
+  const { logOdds, plain } = model.confidence().judge(bag, topic);
   const [intercept, slope] = model.model.history.confidence ?? [0, 1];
-  const logOdds = intercept + slope * model.confidence().logOdds(bag, topic);
-  return { topic: fit < LEAST_FIT ? NO_TOPIC : topic, confidence: 1 / (1 + Math.exp(-logOdds)), fit };
+  const reach = model.model.meaning?.reach;
+  const hasTopic = !isStrange(rank, plain, reach && cosine !== undefined ? { cosine, reach } : undefined);
+  return { topic: hasTopic ? topic : NO_TOPIC, confidence: 1 / (1 + Math.exp(-intercept - slope * logOdds)), fit };
 }
 
 /** A row that a person has labelled keeps that label. */

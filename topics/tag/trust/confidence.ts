@@ -1,5 +1,6 @@
 // How likely a row's topic is to be right, with no labels to go by. docs/models.md sets this out.
-import type { Bag } from "../../../solvers/shares/topic_shares.ts";
+import { isLandmark } from "../../dataset/landmark_words.ts";
+import type { SizedBag } from "./scoring.ts";
 import type { WordProfiles } from "./word_profiles.ts";
 
 /** The weights of the three signs in the log-odds, by logistic regression on labelled corpora. */
@@ -9,14 +10,16 @@ export class Confidence {
   readonly #profiles: WordProfiles;
   /** For each part, its topic. */
   readonly #owners: readonly number[];
+  readonly #isLandmark: Uint8Array;
   /** By entry of the profiles: what a use of the word adds to the logarithm of the part's odds. */
   readonly #evidence: Float64Array;
   /** By entry: the word's weight among those that mark the part. A part's weights have a length of 1. */
   readonly #marks: Float64Array;
 
-  constructor(profiles: WordProfiles, owners: readonly number[]) {
+  constructor(profiles: WordProfiles, owners: readonly number[], vocabulary: readonly string[]) {
     const { offsets, topics, lifts, bases, frequencies } = this.#profiles = profiles;
     this.#owners = owners;
+    this.#isLandmark = Uint8Array.from(vocabulary, (word) => Number(isLandmark(word)));
     const [evidence, marks] = [this.#evidence, this.#marks] = [0, 1].map(() => new Float64Array(offsets.at(-1)!));
     const squares = new Float64Array(owners.length);
     bases.forEach((base, word) => {
@@ -31,12 +34,15 @@ export class Confidence {
     marks.forEach((mark, entry) => marks[entry] = mark && mark / Math.sqrt(squares[topics[entry]]));
   }
 
-  /** The logarithm of the odds that `topic` is right for a bag that has known words. */
-  logOdds({ words, counts }: Bag, topic: number): number {
+  /**
+   * For a bag that has known words: the logarithm of the odds that `topic` is right, and how `plain` it is, from 0 to 1,
+   * which is how far all its words, known or not, are that topic's alone.
+   */
+  judge({ words, counts, length: all }: SizedBag, topic: number): { logOdds: number; plain: number } {
     const [{ offsets, topics, lifts, bases, prevalence }, owners] = [this.#profiles, this.#owners];
     const size = prevalence.reduce((total, share, part) => owners[part] === topic ? total + share : total, 0);
     const [evidence, likeness] = [new Float64Array(owners.length), new Float64Array(owners.length)];
-    let length = 0, squares = 0, owned = 0;
+    let length = 0, squares = 0, owned = 0, plain = 0, spoken = all;
     for (let at = 0; at < words.length; at++) {
       const word = words[at];
       // A word's repeats say less than its first use.
@@ -50,6 +56,8 @@ export class Confidence {
         likeness[part] += uses * this.#marks[entry];
       }
       owned += uses * own * own;
+      if (this.#isLandmark[word]) spoken -= counts[at];
+      else plain += counts[at] * own * own;
       length += uses;
       squares += uses * uses;
     }
@@ -59,7 +67,8 @@ export class Confidence {
     evidence.forEach((sum, part) =>
       chances[Number(owners[part] === topic)] += prevalence[part] * Math.exp((sum - best) / Math.sqrt(length))
     );
-    return WEIGHTS.base + WEIGHTS.odds * (Math.log(chances[1]) - Math.log(chances[0])) +
+    const logOdds = WEIGHTS.base + WEIGHTS.odds * (Math.log(chances[1]) - Math.log(chances[0])) +
       WEIGHTS.owned * owned / length + WEIGHTS.likeness * Math.max(...likeness) / Math.sqrt(squares);
+    return { logOdds, plain: plain && plain / spoken };
   }
 }
