@@ -96,8 +96,8 @@ Deno.test("a report without text gains none from the tags", async () => {
 
 Deno.test("confidence puts right tags above wrong ones, and is null where the topic is", async () => {
   const random = seeded(4);
-  // Each has up to as many words of another subject.
-  const texts = range(900, (at) => `${textOn(random, at % 3, 6)} ${textOn(random, (at + 1) % 3, at % 7)}`);
+  // The shortest may have only words that all subjects share.
+  const texts = range(900, (at) => textOn(random, at % 3, 1 + at % 4));
   const { documents } = await infer({ model, documents: [...texts, textOn(random, 4, 40), ""] });
   assert.deepEqual(documents.splice(900).map(({ confidence }) => confidence), [null, null]);
   const tagged = [...documents.keys()].filter((at) => documents[at].topic !== null);

@@ -19,6 +19,7 @@ const own = [
   ...documentsOn(seeded(1), [0], 60, 200),
   ...documentsOn(seeded(2), [1], 120, 30),
   ...documentsOn(seeded(3), [2], 200, 10),
+  { text: "zyx" },
 ];
 const fitted = await mine({ documents: own, topics: 3, backend: "cpu", include: ["model", "documents"] });
 const model = loadModel(fitted.model);

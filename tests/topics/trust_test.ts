@@ -67,7 +67,7 @@ Deno.test("a topic's documents are the same whether or not they are listed", () 
     assert.deepEqual([plain.topics, plain.noTopic], [listed.topics, listed.noTopic]);
     for (const { topic, topics, fit } of listed.documents) {
       assert.ok(fit >= 0 && fit <= 1);
-      assert.ok(topic === null ? fit <= 0.04 : topic === topics.indexOf(Math.max(...topics)));
+      assert.ok(topic === null ? fit <= 0.05 : topic === topics.indexOf(Math.max(...topics)));
     }
     for (const { id, documents } of listed.topics) {
       assert.equal(documents, listed.documents.filter(({ topic }) => topic === id).length);

@@ -2,8 +2,8 @@
 import { LANDMARKS } from "../../recipe.ts";
 
 /** Of rows like a model's own, at most this share are too strange for a topic. None is whose words are this `plain`. */
-export const STRANGE = {
-  share: 0.04,
+const STRANGE = {
+  share: 0.05,
   plain: 0.8,
   /** With meaning, the distance from the landmarks says more than the fit, which has only this weight. */
   byMeaning: { share: 0.055, ofFit: 0.15 },
