@@ -1,4 +1,5 @@
 // The library's functions, which take no runtime from their callers.
+import type { OpenEncoder } from "../core/encoder.ts";
 import type { Warning } from "../core/errors.ts";
 import { lazy } from "../core/lazy.ts";
 import { Disposables } from "../core/portable.ts";
@@ -44,6 +45,8 @@ export interface MineSettings extends InferSettings {
 
 /** One for all calls, so that a program opens its GPU once, and each fit has the memory of the one before. */
 const sharedRuntime = lazy(createRuntime);
+/** An open encoder keeps the number of threads that it began with. */
+const encodersByThreads = new Map<number, OpenEncoder>();
 
 /**
  * Finds the topics in a co-occurrence matrix, a matrix of counts, or documents. Throws a `KedgeError` for a request
@@ -101,8 +104,9 @@ async function runFit(
 ): Promise<MineResult> {
   using files = new Disposables();
   const runtime = { ...sharedRuntime(), threads, signal, scratch: scratch && (() => files.use(scratch())) };
-  // An open encoder keeps the threads that it began with.
-  if (threads !== sharedRuntime().threads) runtime.openEncoder = machineEncoders(threads);
+  if (threads !== sharedRuntime().threads) {
+    encodersByThreads.set(threads, runtime.openEncoder = encodersByThreads.get(threads) ?? machineEncoders(threads));
+  }
   return (await fit(startJob(runtime, onProgress), { keepsModel: false })).result;
 }
 

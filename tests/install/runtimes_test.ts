@@ -3,11 +3,13 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
+import { ONNX_VERSION } from "../../meaning/onnx.ts";
 import * as kedge from "../../mod.ts";
 import * as program from "./portable_program.js";
 import { eastAsianPdfOf, sample, samplesIn, zipOf } from "../corpus/formats/saving.ts";
 import { browserTest } from "../support/browser.ts";
 import { tempFolder } from "../support/commands.ts";
+import { NOTES } from "../support/encoder.ts";
 import { bytesOf } from "../support/inputs.ts";
 import { assertClose, range } from "../support/numbers.ts";
 import { seeded } from "../support/random.ts";
@@ -40,6 +42,8 @@ const FILES = {
 };
 const wanted = await program.exercise(kedge, FILES);
 
+const BY_MEANING = { documents: NOTES, topics: 2, language: "en", meaning: true, include: ["documents"] };
+
 const project = tempFolder({
   ...FILES,
   "package.json": '{ "type": "module" }',
@@ -51,6 +55,9 @@ const threads = process.getBuiltinModule("node:worker_threads"), seen = { helped
 threads.Worker = watched(threads.Worker, seen);
 const files = Object.fromEntries(${JSON.stringify(Object.keys(FILES))}.map((name) => [name, readFileSync(name)]));
 console.log(JSON.stringify({ ...await exercise(kedge, files), ...seen }));`,
+  "meaning.js": `import { mine } from "@kedge/kedge";
+const result = await mine(${JSON.stringify(BY_MEANING)}).catch((error) => error);
+console.log(JSON.stringify(result.documents?.map(({ topic }) => topic) ?? result.message));`,
   "worker.js": `import * as kedge from "./node_modules/@kedge/kedge/dist/mod.js";
 import { exercise, watched } from "./portable_program.js";
 const seen = { helped: false }, files = {};
@@ -90,6 +97,20 @@ for (const [name, [command, ...args]] of Object.entries(RUNTIMES)) {
     assertAsOnDeno(JSON.parse((await succeed(command, [...args, "server.js"], project.path)).stdout), true);
   });
 }
+
+serviceTest("Node and Bun find topics by meaning once the program has installed ONNX Runtime", async () => {
+  const runOn = async ([command, ...args]) =>
+    JSON.parse((await succeed(command, [...args, "meaning.js"], project.path)).stdout);
+  assert.match(await runOn(RUNTIMES.Node), /needs the npm package onnxruntime-node/);
+  await succeed("npm", ["install", "--ignore-scripts", `onnxruntime-node@${ONNX_VERSION}`], project.path);
+  const { documents } = await kedge.mine(BY_MEANING);
+  for (const runtime of Object.values(RUNTIMES)) {
+    assert.deepEqual(
+      await runOn(runtime),
+      documents.map(({ topic }) => topic),
+    );
+  }
+});
 
 serviceTest("a TypeScript program for Node has the library's types", async () => {
   const flags = "--noEmit --strict --module nodenext --target es2022 --lib es2022,esnext.disposable,dom".split(" ");
