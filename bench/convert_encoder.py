@@ -26,7 +26,7 @@ def convert(name: str, folder: Path) -> None:
     (folder / "onnx").mkdir(exist_ok=True)
     axes = {0: "passages", 1: "tokens"}
     torch.onnx.export(
-        Tokens(model[0].auto_model).eval(),
+        Tokens(model[0].get_submodule("auto_model")).eval(),
         (torch.ones((2, 8), dtype=torch.int64),),
         folder / "onnx" / "model.onnx",
         input_names=["input_ids"],
