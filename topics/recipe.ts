@@ -371,9 +371,11 @@ export const LANDMARKS = {
     { perTopic: 32, fewest: 1024, most: 3072, documents: 2 },
   ],
   /** How many of a level's landmarks a document uses. The finer the topics, the less its words can tell them apart. */
-  nearest: (landmarks: number): number => Math.ceil(Math.min(Math.max(Math.sqrt(landmarks) / 4, 6), landmarks / 10)),
+  nearest: (landmarks: number): number => Math.ceil(Math.min(Math.max(Math.sqrt(landmarks) / 4, 6), landmarks / 4)),
   /** What a use counts beside a word, on average. Neighbouring landmarks mostly say the same. */
   weight: 0.2,
+  /** All of a document's uses count at least this, so that one with no known words still shapes the topics. */
+  leastWeight: 2.5,
   /** Landmarks are placed among this many vectors at most, in so many steps. */
   sample: 20_000,
   steps: 2,

@@ -43,7 +43,9 @@ export async function countUses(
       });
       const length = passages.reduce((total, { counts }) => counts.reduce((a, b) => a + b, total), 0);
       // A long document's uses grow with its words.
-      const scale = isZero(vectors[document]) ? 0 : LANDMARKS.weight * Math.max(length / uses.length, 1);
+      const scale = isZero(vectors[document])
+        ? 0
+        : Math.max(LANDMARKS.weight * Math.max(length, uses.length), LANDMARKS.leastWeight) / uses.length;
       const rows = passages.length || Math.sign(scale);
       for (let row = 0; row < rows; row++) {
         passages[row]?.words.forEach((word, entry) => (indices.push(word), values.push(passages[row].counts[entry])));

@@ -58,7 +58,8 @@ export async function withMeaning(
   const encoder = meaning
     ? (needsEncoder || (meaning.encoder && context.runtime.openEncoder)) &&
       await encoderOf(meaning, options.encoder, context)
-    : needsEncoder && await openEncoder({ name: options.encoder, language: settings?.languages.join(",") }, context);
+    : needsEncoder &&
+      await openEncoder({ name: options.encoder, language: settings?.languages.join(",") || undefined }, context);
   const vectors = await vectorsOf(documents, settings, {
     encoder: encoder || undefined,
     dimensions: meaning?.mean.length,

@@ -76,7 +76,7 @@ export async function vectorsOf(
   }
 
   const given = checkGiven(documents, dimensions, (document) => clean([document])[0] === "");
-  const tried = encoder ? [...given.keys().filter((document) => !isZero(given[document])).take(CHECKED)] : [];
+  const tried = encoder ? [...given.keys()].filter((document) => !isZero(given[document])).slice(0, CHECKED) : [];
   if (tried.length === 0 || areAlike(await encode(encoder!, clean(tried)), tried.map((at) => given[at]))) return given;
   const message = `These vectors are not what ${
     encoder!.name
