@@ -33,7 +33,7 @@ interface Judge {
   documents(answers?: Map<number, string>): MineRequest["documents"];
 }
 
-export async function judgeOf(corpus: TextCorpus, hasVectors: boolean): Promise<Judge> {
+async function judgeOf(corpus: TextCorpus, hasVectors: boolean): Promise<Judge> {
   const [rows, vectors] = [
     readTexts(corpus),
     hasVectors ? await readVectors(new Disk().file(vectorsPath(corpus)), runtime.limits) : [],
@@ -57,7 +57,7 @@ function commonest(labels: string[]): string {
 }
 
 /** A fit whose topics a person has named by their commonest labels, and merged where those are the same. */
-export async function namedFit({ truth, topics, documents }: Judge): Promise<Finished> {
+async function namedFit({ truth, topics, documents }: Judge): Promise<Finished> {
   const fitted = await fit({ documents: documents(), topics });
   const rows = [...fitted.tags!.rows()];
   const byTopic = Map.groupBy(rows.keys().filter((row) => rows[row].topic !== null), (row) => rows[row].topic!);
@@ -103,7 +103,7 @@ async function learnFromFew(corpus: TextCorpus, hasVectors: boolean, scratch: st
   );
 }
 
-export async function review(judge: Judge, start: Finished): Promise<string[]> {
+async function review(judge: Judge, start: Finished): Promise<string[]> {
   const [answers, wrong] = [new Map<number, string>(), [judgeTags(start, judge)]];
   let last = start;
   for (let round = 0; round < ROUNDS; round++) {
@@ -149,7 +149,7 @@ function coverage({ truth }: Judge, { model: { names }, tags }: Applied): string
 }
 
 /** Merges each pair of neighbouring topics, and splits them again. The worst share got back, and of other rows moved. */
-export async function splitMerged(judge: Judge, { model }: Applied): Promise<string[]> {
+async function splitMerged(judge: Judge, { model }: Applied): Promise<string[]> {
   const [back, moved]: number[][] = [[], []];
   for (let first = 0; first + 1 < model.names.length; first++) {
     const merged = editModel(model, { merge: [[first, first + 1]] });

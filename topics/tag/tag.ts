@@ -117,7 +117,8 @@ function tagOne(
   const score = model.scorer().scoreBy(found.moments!, bag, calibration.longest);
   const rank = calibration.rank(bag.length, score);
   const fit = Math.round(FIT_STEPS * rank) / FIT_STEPS;
-  const topic = mainTopic(found.shares);
+  // A label says that a row is of one topic, and the largest share of a few words is a poorer guess at that one.
+  const topic = model.model.history.taught === undefined ? mainTopic(found.shares) : model.confidence().likeliest(bag);
   const { logOdds, plain } = model.confidence().judge(bag, topic);
   const [intercept, slope] = model.model.history.confidence ?? [0, 1];
   const reach = model.model.meaning?.reach;

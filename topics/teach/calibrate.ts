@@ -32,7 +32,7 @@ export async function calibrate(
       .sort((a, b) => lots.get(a)! - lots.get(b)!).slice(0, most / 2);
     const isHeld = new Set(held);
     const model = modelOf(await learn([...lessons].filter(([row]) => !isHeld.has(row))));
-    const prepared = new PreparedModel({ ...model, history: { ...model.history, confidence: undefined } });
+    const prepared = new PreparedModel({ ...model, history: { ...model.history, confidence: undefined, taught: "" } });
     using rows = rowsOf(collection, held, counts.rows, runtime);
     const judged = prepared.match({ counts: rows, vocabulary: model.vocabulary });
     using tags = await follow(tag(prepared, judged, runtime), phases.checkpoint);

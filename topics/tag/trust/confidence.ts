@@ -1,10 +1,14 @@
 // How likely a row's topic is to be right, with no labels to go by. docs/models.md sets this out.
 import { isLandmark } from "../../dataset/landmark_words.ts";
 import type { SizedBag } from "./scoring.ts";
+import { mainTopic } from "../../model/topic_model.ts";
 import type { WordProfiles } from "./word_profiles.ts";
 
 /** The weights of the three signs in the log-odds, by logistic regression on labelled corpora. */
 const WEIGHTS = { base: -0.7, odds: 0.13, owned: 2.7, likeness: 1.8 };
+
+/** A word's repeats say less than its first use. */
+const damped = (count: number): number => count > 1 ? 1 + Math.log(count) : count;
 
 export class Confidence {
   readonly #profiles: WordProfiles;
@@ -34,23 +38,40 @@ export class Confidence {
     marks.forEach((mark, entry) => marks[entry] = mark && mark / Math.sqrt(squares[topics[entry]]));
   }
 
+  /** The topic that is likeliest to be a bag's only one. */
+  likeliest(bag: SizedBag): number {
+    const { prevalence } = this.#profiles;
+    return this.#owners[mainTopic(this.#evidenceIn(bag).map((sum, part) => sum + Math.log(prevalence[part])))];
+  }
+
+  /** By part. */
+  #evidenceIn({ words, counts }: SizedBag): Float64Array {
+    const [{ offsets, topics }, evidence] = [this.#profiles, new Float64Array(this.#owners.length)];
+    for (let at = 0; at < words.length; at++) {
+      const uses = damped(counts[at]);
+      for (let entry = offsets[words[at]]; entry < offsets[words[at] + 1]; entry++) {
+        evidence[topics[entry]] += uses * this.#evidence[entry];
+      }
+    }
+    return evidence;
+  }
+
   /**
    * For a bag that has known words: the logarithm of the odds that `topic` is right, and how `plain` it is, from 0 to 1,
    * which is how far all its words, known or not, are that topic's alone.
    */
-  judge({ words, counts, length: all }: SizedBag, topic: number): { logOdds: number; plain: number } {
+  judge(bag: SizedBag, topic: number): { logOdds: number; plain: number } {
+    const { words, counts, length: all } = bag;
     const [{ offsets, topics, lifts, bases, prevalence }, owners] = [this.#profiles, this.#owners];
     const size = prevalence.reduce((total, share, part) => owners[part] === topic ? total + share : total, 0);
-    const [evidence, likeness] = [new Float64Array(owners.length), new Float64Array(owners.length)];
+    const [evidence, likeness] = [this.#evidenceIn(bag), new Float64Array(owners.length)];
     let length = 0, squares = 0, owned = 0, plain = 0, spoken = all;
     for (let at = 0; at < words.length; at++) {
       const word = words[at];
-      // A word's repeats say less than its first use.
-      const uses = counts[at] > 1 ? 1 + Math.log(counts[at]) : counts[at];
+      const uses = damped(counts[at]);
       let own = size * bases[word];
       for (let entry = offsets[word]; entry < offsets[word + 1]; entry++) {
         const part = topics[entry];
-        evidence[part] += uses * this.#evidence[entry];
         if (owners[part] !== topic) continue;
         own += prevalence[part] * lifts[entry];
         likeness[part] += uses * this.#marks[entry];
