@@ -26,7 +26,7 @@ serviceTest("with export in its query, each job is answered by the file of its r
   );
   const ids = documents.map(({ id }) => id);
   const rows = readSpreadsheetCsv(await (await post("infer?export=csv", { model, documents })).bytes());
-  assert.deepEqual(rows.slice(1).map((cells) => cells[3]), ids);
+  assert.deepEqual(rows.slice(1).map((cells) => cells[6]), ids);
   const records = await readParquet(
     await (await post("update?export=parquet&backend=cpu", { model, documents })).bytes(),
   );

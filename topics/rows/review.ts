@@ -22,7 +22,10 @@ export interface Picked {
 }
 
 /** The same rows every time, and none that the model was taught. The two kinds are mixed, so that any part serves for both. */
-export function pickForReview({ model, collection, tags }: Required<Applied>): Picked[] {
+export function pickForReview(
+  { model, collection, tags }: Required<Applied>,
+  rows: Iterable<DocumentTopics> = tags.rows(),
+): Picked[] {
   const taught = unpackTaught(model.history.taught);
   const open: { document: number; lot: number; key: number; topic: number | null; doubt: number }[] = [];
   let document = 0;
@@ -53,7 +56,7 @@ export function pickForReview({ model, collection, tags }: Required<Applied>): P
   );
   const picked: Picked[] = [];
   document = 0;
-  for (const row of tags.rows()) {
+  for (const row of rows) {
     const place = kinds.get(document++);
     if (place !== undefined) picked[place] = { document: document - 1, row, picked: place % 2 ? "doubtful" : "random" };
   }
@@ -66,7 +69,7 @@ export async function reviewFile(
   warnings: Warning[],
 ): Promise<Iterable<string | Uint8Array>> {
   const [{ model: { names }, collection }, documents] = [applied, new Documents(HIGHEST_LIMITS)];
-  const chosen = pickForReview(applied);
+  const chosen = pickForReview(applied, await applied.tags.rowsWithTags());
   documents.append(collection.documents!, chosen.map(({ document }) => document));
   const topics = names.map((name, id) => ({ id, name }));
   const all = exportTable({ result: { topics }, length: chosen.length, documents, rows: chosen.map(({ row }) => row) });
