@@ -41,7 +41,7 @@ Deno.test("a folder and a table beside it give the same answers and rows from mi
   assert.match(mined.stderr, new RegExp(`lower +\\d +${money} +1\\.[45]`));
 
   const rows = readSpreadsheetCsv(bytesOf("a.csv")), sheets = readWorkbook(bytesOf("a.XLSX"));
-  assert.deepEqual(rows.find((cells) => cells[3] === "n1.txt").toSpliced(1, 2).slice(0, 5), [
+  assert.deepEqual(rows.find((cells) => cells[6] === "n1.txt").toSpliced(1, 5).slice(0, 5), [
     money,
     "n1.txt",
     TEXTS[1],
@@ -51,7 +51,7 @@ Deno.test("a folder and a table beside it give the same answers and rows from mi
   assert.deepEqual(Object.keys(sheets), ["Documents", "Topics", "By month", "By stars", "Findings"]);
   assert.deepEqual(
     (await readParquet(bytesOf("a.parquet"))).map(({ id }) => id),
-    rows.slice(1).map((cells) => cells[3]),
+    rows.slice(1).map((cells) => cells[6]),
   );
 
   const inferred = await run(runInfer, `--model m ${JOINED} --export b.csv --export b.xlsx --report b.html`);
