@@ -102,12 +102,12 @@ Deno.test("a new fit replaces no model that has the user's names or merges", asy
   const updated = loadModel((await update({ model: named, documents: TEXTS })).model);
   assert.deepEqual([MODEL, ...edited, updated].map((model) => hasUsersWork(model)), [false, true, true, true, true]);
   using folder = workplace({ "m.kedge": saveModel(named), "seeds": "Pets: cat, dog" });
-  await assertRefused(folder, "mine a.csv --save m.kedge", "m.kedge", /your names or merges/);
+  await assertRefused(folder, "mine a.csv --save m.kedge", "m.kedge", /your names, merges or labels/);
   for (const force of [" --force", ""]) {
     await succeed(folder.kedge(`mine a.csv --topics 3 --seeds seeds --save m.kedge${force}`));
   }
   assert.deepEqual(folder.bytes("m.kedge.bak"), saveModel(named));
-  await assertRefused(folder, "mine a.csv --save m.kedge", "m.kedge", /your names or merges/);
+  await assertRefused(folder, "mine a.csv --save m.kedge", "m.kedge", /your names, merges or labels/);
 });
 
 Deno.test("MODEL.bak has the model before, and both keep its mode", async () => {
