@@ -17,7 +17,7 @@ const MOST_LATE_FIELDS = 20;
 
 export async function inferAsFilter(flags: FlagValues<typeof INFER_FLAGS>): Promise<void> {
   const runtime = batchRuntime(threadsFrom(flags));
-  const { read } = await optionsFrom(flags, runtime.limits);
+  const { fit, read } = await optionsFrom(flags, runtime.limits);
   const model = loadModel(await readFile(flags.model!), flags.model);
   const extras = { prepared: new PreparedModel(model), keepsRows: true, isListed: false };
   const input = { model, vocab: flags.vocab, read, paths: { inputs: ["-"], others: [flags.model] } };
@@ -29,7 +29,8 @@ export async function inferAsFilter(flags: FlagValues<typeof INFER_FLAGS>): Prom
   let largest = { length: -1, warnings: [] as Warning[] };
 
   const { source, warnings } = await readInBatches(input, runtime, async (request) => {
-    const { result, collection: { length, documents }, tags } = await inferTopics(request, startJob(runtime), extras);
+    const inferred = await inferTopics({ ...request, encoder: fit.encoder }, startJob(runtime), extras);
+    const { result, collection: { length, documents }, tags } = inferred;
     using _ = tags;
     const found = flags.brief ? [] : metadataKeys(documents?.metadata);
     const skipped = header ? 1 : 0;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { WEIGHTS } from "../../meaning/files.ts";
 import { machineEncoders } from "../../runtimes/create.ts";
-import { ROOT, runDeno, tempFolder } from "../support/commands.ts";
+import { ROOT, runDeno, runInfer, runMine, tempFolder } from "../support/commands.ts";
 import { english, englishFiles, NOTES, silent } from "../support/encoder.ts";
 import { inner, range } from "../support/numbers.ts";
 
@@ -100,4 +100,14 @@ Deno.test("a folder's own pooling and length are followed, and what Kedge cannot
     [{ [WEIGHTS]: (await englishFiles()).get(WEIGHTS).subarray(0, 1e6) }, /not whole ONNX/],
   ];
   for (const [files, message] of faults) await assert.rejects(changed(files), { code: "encoder-unavailable", message });
+});
+
+Deno.test("infer as a filter tags by meaning, with the encoder that it is told of", async () => {
+  using folder = tempFolder({ "notes.txt": NOTES.join("\n") });
+  const cwd = folder.path;
+  assert.equal((await runMine("notes.txt --meaning --topics 2 --save m".split(" "), { cwd })).code, 0);
+  const filter = (...flags) => runInfer(["--model", "m", "-", ...flags], { cwd, stdin: NOTES.join("\n") });
+  assert.equal((await filter()).stdout, (await runInfer(["--model", "m", "notes.txt"], { cwd })).stdout);
+  const { code, stderr } = await filter("--encoder", "./moved");
+  assert.deepEqual([code, /moved/.test(stderr)], [1, true], stderr);
 });

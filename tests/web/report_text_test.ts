@@ -1,19 +1,20 @@
 import assert from "node:assert/strict";
 import { Documents } from "../../corpus/text/documents.ts";
-import { loadModel } from "../../mod.ts";
+import { infer, loadModel } from "../../mod.ts";
 import { startJob } from "../../topics/context.ts";
 import { Jobs } from "../../web/engine/jobs.ts";
 import { reportShell } from "../../web/html.ts";
 import { splitReport } from "../../web/report/report.ts";
 import { runMine, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
+import { meantDocuments } from "../support/meant.ts";
 import { seeded } from "../support/random.ts";
 import { runtime } from "../support/runtime.ts";
 
 /** What a report holds of its documents, and which traces of them its model has. */
 function tracesIn(html) {
   const { contents, result } = JSON.parse(splitReport(html).report);
-  return [contents?.holds, ...["rows", "sketch"].filter((key) => key in loadModel(result.model).history)];
+  return [contents?.holds, ...["rows", "sketch", "taught"].filter((key) => key in loadModel(result.model).history)];
 }
 
 Deno.test("--no-report-text leaves out the text, the other columns and the examples of what was set aside", async () => {
@@ -40,6 +41,27 @@ Deno.test("a report without text has no id that is an address or an account numb
   });
   assert.match(stderr, /share an id, such as "AC555/);
   assert.doesNotMatch(folder.read("r.html"), /AC555/);
+});
+
+Deno.test("a report without text has no landmarks and no labelled rows, and its model refuses to tag", async () => {
+  const documents = meantDocuments(200, [0, 1, 2]).map(({ text, vector }, row) => ({ text, vector, row }));
+  const labelled = documents.map(({ row, ...rest }) =>
+    JSON.stringify({ ...rest, label: row < 30 ? `L${row % 3}` : "" })
+  );
+  using folder = tempFolder({ "a.jsonl": labelled.join("\n") });
+  const saved = async (flags) => {
+    const { code, stderr } = await runMine(`a.jsonl --labels label --report r.html${flags}`.split(" "), {
+      cwd: folder.path,
+    });
+    assert.equal(code, 0, stderr);
+    const html = folder.read("r.html");
+    return { traces: tracesIn(html), model: loadModel(JSON.parse(splitReport(html).report).result.model) };
+  };
+  const [whole, bare] = [await saved(""), await saved(" --no-report-text")];
+  assert.ok(whole.traces.includes("taught") && whole.model.meaning.levels.every(Boolean));
+  assert.deepEqual([bare.traces, bare.model.meaning.levels.join("")], [["topics"], ""]);
+  const [{ text, vector }] = documents;
+  await assert.rejects(infer({ model: bare.model, documents: [{ text, vector }] }), /report without text/);
 });
 
 Deno.test("a report that the page saves without text has no sketch and no hashes of rows", async () => {

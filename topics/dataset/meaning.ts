@@ -50,6 +50,11 @@ export async function withMeaning(
 ): Promise<{ collection: Collection; meaning: Meaning }> {
   const { documents, vocabulary } = collection;
   if (!documents) throw new KedgeError("invalid-request", "Found counts, and topics by meaning need documents");
+  if (meaning && !meaning.levels.some(Boolean)) {
+    const message =
+      "This model is from a report without text, which has no landmarks; wanted the model as it was saved";
+    throw new KedgeError("invalid-model", message);
+  }
   const taken = vocabulary.find(isLandmark);
   if (taken) {
     throw new KedgeError("invalid-request", `Found the token ${describe(taken)}, wanted none that starts with U+FDD0`);

@@ -54,10 +54,12 @@ export function* reportPieces([start, end]: Shell, rows: Iterable<Row>, report: 
   yield end;
 }
 
-/** The sketch and the hashes of rows are the nearest that a model comes to single documents. */
+/** The sketch, the hashes of rows and the landmarks are the nearest that a model comes to single documents. */
 function withoutTraces(report: Report): Report {
-  const { history: { rows: _rows, sketch: _sketch, ...history }, ...model } = loadModel(report.result.model!);
-  return { ...report, result: { ...report.result, model: modelInBase64({ ...model, history }) } };
+  const model = loadModel(report.result.model!);
+  const { rows: _rows, taught: _taught, sketch: _sketch, ...history } = model.history;
+  const meaning = model.meaning && { ...model.meaning, mean: [0], levels: model.meaning.levels.map(() => "") };
+  return { ...report, result: { ...report.result, model: modelInBase64({ ...model, history, meaning }) } };
 }
 
 /**
