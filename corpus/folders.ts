@@ -103,7 +103,7 @@ export function chooseFiles(
     const mayBeWanted = !inputFormat && !exported.includes(chosen) &&
       passed.some(({ kind }) => kind === "data" || kind === "document");
     const message = `Passed over ${plural(passed.length, "file")} in ${folder.name}: ${
-      listSome(passed.map(({ name }) => name), 3)
+      listSome(passed.map(({ name }) => name), 200)
     }` +
       (mayBeWanted ? ". To read both its tables and its documents, give the files themselves as inputs" : "");
     warnings.push({ code: "skipped-files", message });

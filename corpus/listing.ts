@@ -68,7 +68,7 @@ export async function* listItems(
     }
     if (own.length === 0 || others.every(({ name }) => isClutter(name))) return { name, files };
     const found = `${plural(own.length, "file")} in ${name} that Kedge has written: ${
-      listSome(own.map(({ name }) => name), 3)
+      listSome(own.map(({ name }) => name), 200)
     }`;
     warnings.push({ code: "skipped-files", message: `Passed over ${found}. To read such a file, give it as an input` });
     return { name, files: others };
