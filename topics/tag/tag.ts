@@ -58,8 +58,9 @@ export function* tag(
     if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
     store?.add(found?.shares);
     const judged = tagOne(model, bag, found, documents.nearness?.[document]);
-    const { topic, confidence, fit } = { ...judged, ...asTaught(model, documents, document) };
-    [topics[document], fits[document]] = [topic, fit];
+    const { topic, confidence } = asTaught(model, documents, document) ?? judged;
+    topics[document] = topic;
+    fits[document] = judged.fit;
     confidences[document] = Math.round(CONFIDENCE_STEPS * confidence);
     if (topic !== NO_TOPIC) counts[topic]++;
     if (bag.length > 0 || topic !== NO_TOPIC || documents.text(document)?.trim()) withText++;

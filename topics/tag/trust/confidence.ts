@@ -1,7 +1,7 @@
 // How likely a row's topic is to be right, with no labels to go by. docs/models.md sets this out.
 import { isLandmark } from "../../dataset/landmark_words.ts";
 import type { SizedBag } from "./scoring.ts";
-import { mainTopic } from "../../model/topic_model.ts";
+import { mainTopic, sumByTopic } from "../../model/topic_model.ts";
 import type { WordProfiles } from "./word_profiles.ts";
 
 /** The weights of the three signs in the log-odds, by logistic regression on labelled corpora. */
@@ -19,10 +19,17 @@ export class Confidence {
   readonly #evidence: Float64Array;
   /** By entry: the word's weight among those that mark the part. A part's weights have a length of 1. */
   readonly #marks: Float64Array;
+  /** By topic. */
+  readonly #sizes: Float64Array;
+  /** Room for one bag's sums, by part. */
+  readonly #sums: Float64Array;
+  readonly #likeness: Float64Array;
 
   constructor(profiles: WordProfiles, owners: readonly number[], vocabulary: readonly string[]) {
     const { offsets, topics, lifts, bases, frequencies } = this.#profiles = profiles;
     this.#owners = owners;
+    this.#sizes = sumByTopic(owners, profiles.prevalence);
+    [this.#sums, this.#likeness] = [0, 1].map(() => new Float64Array(owners.length));
     this.#isLandmark = Uint8Array.from(vocabulary, (word) => Number(isLandmark(word)));
     const [evidence, marks] = [this.#evidence, this.#marks] = [0, 1].map(() => new Float64Array(offsets.at(-1)!));
     const squares = new Float64Array(owners.length);
@@ -44,9 +51,10 @@ export class Confidence {
     return this.#owners[mainTopic(this.#evidenceIn(bag).map((sum, part) => sum + Math.log(prevalence[part])))];
   }
 
-  /** By part. */
+  /** By part. The next call writes over it. */
   #evidenceIn({ words, counts }: SizedBag): Float64Array {
-    const [{ offsets, topics }, evidence] = [this.#profiles, new Float64Array(this.#owners.length)];
+    const { offsets, topics } = this.#profiles;
+    const evidence = this.#sums.fill(0);
     for (let at = 0; at < words.length; at++) {
       const uses = damped(counts[at]);
       for (let entry = offsets[words[at]]; entry < offsets[words[at] + 1]; entry++) {
@@ -62,9 +70,9 @@ export class Confidence {
    */
   judge(bag: SizedBag, topic: number): { logOdds: number; plain: number } {
     const { words, counts, length: all } = bag;
-    const [{ offsets, topics, lifts, bases, prevalence }, owners] = [this.#profiles, this.#owners];
-    const size = prevalence.reduce((total, share, part) => owners[part] === topic ? total + share : total, 0);
-    const [evidence, likeness] = [this.#evidenceIn(bag), new Float64Array(owners.length)];
+    const { offsets, topics, lifts, bases, prevalence } = this.#profiles;
+    const owners = this.#owners, size = this.#sizes[topic];
+    const evidence = this.#evidenceIn(bag), likeness = this.#likeness.fill(0);
     let length = 0, squares = 0, owned = 0, plain = 0, spoken = all;
     for (let at = 0; at < words.length; at++) {
       const word = words[at];
@@ -83,13 +91,15 @@ export class Confidence {
       squares += uses * uses;
     }
     // Naive Bayes takes the words for independent witnesses. They are worth about the root of their number.
-    const chances = [Number.MIN_VALUE, Number.MIN_VALUE];
-    const best = Math.max(...evidence);
-    evidence.forEach((sum, part) =>
-      chances[Number(owners[part] === topic)] += prevalence[part] * Math.exp((sum - best) / Math.sqrt(length))
-    );
-    const logOdds = WEIGHTS.base + WEIGHTS.odds * (Math.log(chances[1]) - Math.log(chances[0])) +
-      WEIGHTS.owned * owned / length + WEIGHTS.likeness * Math.max(...likeness) / Math.sqrt(squares);
+    const best = evidence[mainTopic(evidence)], worth = Math.sqrt(length), unheard = Math.exp(-best / worth);
+    let right = Number.MIN_VALUE, wrong = Number.MIN_VALUE;
+    for (let part = 0; part < evidence.length; part++) {
+      const chance = prevalence[part] * (evidence[part] === 0 ? unheard : Math.exp((evidence[part] - best) / worth));
+      if (owners[part] === topic) right += chance;
+      else wrong += chance;
+    }
+    const logOdds = WEIGHTS.base + WEIGHTS.odds * (Math.log(right) - Math.log(wrong)) +
+      WEIGHTS.owned * owned / length + WEIGHTS.likeness * likeness[mainTopic(likeness)] / Math.sqrt(squares);
     return { logOdds, plain: plain && plain / spoken };
   }
 }
