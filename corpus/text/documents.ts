@@ -20,6 +20,8 @@ export class Documents {
   metadata: (Metadata | undefined)[] = [];
   /** The user's own. It ends with the last document that has one. */
   vectors: (Vector | undefined)[] = [];
+  /** Where they were selected from others: each one's position among those, from 0. */
+  readonly positions: number[] = [];
   /** The first document of each file that they were read from. */
   readonly fileStarts: number[] = [];
   /** Whether any document came as text, and not as tokens. */
@@ -47,6 +49,16 @@ export class Documents {
 
   get characters(): number {
     return this.#texts.characters;
+  }
+
+  /** These documents without the fields that `withFields` has added. */
+  get unjoined(): Documents {
+    return this.#joined?.to ?? this;
+  }
+
+  /** As given, or else its position in the input, from 1. */
+  id(document: number): string {
+    return this.ids[document] ?? String((this.positions[document] ?? document) + 1);
   }
 
   /** Whether every document came as text. */
@@ -94,7 +106,23 @@ export class Documents {
         layout && row && { layout, cells: row.cells },
       );
       if (other.vectors[document]) this.vectors[this.length - 1] = other.vectors[document];
+      if (document < other.positions.length) this.positions[this.length - 1] = other.positions[document];
     }
+  }
+
+  /** A copy of the `chosen` documents, which rise. They keep their files, their joined fields and their positions. */
+  select(chosen: number[], scratch?: Scratch): Documents {
+    const joined = this.#joined;
+    if (joined) return joined.to.select(chosen, scratch).withFields(chosen.map((document) => joined.fields[document]));
+    const copy = new Documents(this.#limits, scratch);
+    copy.append(this, chosen);
+    let file = 0;
+    chosen.forEach((document, at) => {
+      copy.positions[at] ??= document;
+      if (this.fileStarts[file] <= document) copy.fileStarts.push(at);
+      while (this.fileStarts[file] <= document) file++;
+    });
+    return copy;
   }
 
   /** Forgets all but the first `length` documents. */

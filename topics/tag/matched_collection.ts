@@ -77,6 +77,19 @@ export class MatchedCollection {
     return length;
   }
 
+  /** A document's different words, known or not, as it spells them. */
+  spellings(document: number): Set<string> {
+    const { counts, firstRows, vocabulary } = this.#collection;
+    const words = new Set<string>();
+    for (let row = firstRows?.[document] ?? document; row < (firstRows?.[document + 1] ?? document + 1); row++) {
+      const { matrix: { offsets, indices }, firstRow } = counts.around(row);
+      for (const col of indices.subarray(offsets[row - firstRow], offsets[row - firstRow + 1])) {
+        words.add(vocabulary[col]);
+      }
+    }
+    return words;
+  }
+
   /** The counts of the known words, by the model's numbers for them. A row's words are in no order. */
   knownCounts(): Sharded<SparseMatrix> {
     const cols = this.#vocabulary.words.length;
@@ -97,7 +110,7 @@ export class MatchedCollection {
   }
 
   id(document: number): string {
-    return String(this.ids?.[document] ?? document + 1);
+    return this.documents?.id(document) ?? String(this.ids?.[document] ?? document + 1);
   }
 
   metadata(document: number): Metadata | undefined {
