@@ -29,6 +29,8 @@ export {
   update,
 } from "./runtimes/library.ts";
 export type { DocumentIndex, SimilarDocument, SimilarQuery } from "./topics/ask/similar.ts";
+export { type Change, listChanges } from "./topics/ask/groups/findings.ts";
+export { describeMethod } from "./topics/describe/method_text.ts";
 export type { ExportFormat } from "./topics/rows/formats.ts";
 export type { Exported } from "./topics/rows/result_export.ts";
 export { editModel, type ModelEdits } from "./topics/model/edit.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { megabytes } from "../core/errors.ts";
 import { EXPORT_FORMATS } from "../topics/rows/formats.ts";
-import { fitOptionsSchema, readOptionsSchema } from "../topics/request/options.ts";
+import { fitOptionsSchema, questionsShape, readOptionsSchema } from "../topics/request/options.ts";
 import { inferSchema, jsonSchemaHints, requestSchema } from "../topics/request/request.ts";
 import { inferResultSchema, mineResultSchema } from "../topics/result.ts";
 import { teachOptionsShape, teachSchema } from "../topics/teach/request.ts";
@@ -144,7 +144,7 @@ export function describeApi({ token, limits }: Settings): object {
           operationId: "inferTopics",
           summary: "Give new documents their shares of a model's topics",
           security,
-          parameters: queryOptions({ modelId: MODEL_ID, by: fitOptionsSchema.shape.by, ...readOptionsSchema.shape }),
+          parameters: queryOptions({ modelId: MODEL_ID, ...questionsShape, ...readOptionsSchema.shape }),
           requestBody: {
             required: true,
             content: { "application/json": reference("InferRequest"), ...form({ model: FILE }) },
@@ -173,6 +173,7 @@ export function describeApi({ token, limits }: Settings): object {
           parameters: queryOptions({
             modelId: MODEL_ID,
             labels: fitOptionsSchema.shape.labels,
+            ...questionsShape,
             ...teachOptionsShape,
             ...readOptionsSchema.shape,
           }),

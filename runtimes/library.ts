@@ -141,7 +141,7 @@ export function readMetadata(
 
 /** Every row of a request, after its topic in the result, as a file. The result must list its documents. */
 export async function exportRows(
-  request: Pick<MineRequest, "documents" | "metadata">,
+  request: Pick<MineRequest, "documents" | "metadata" | "where">,
   result: MineResult | InferResult,
   format: ExportFormat,
 ): Promise<Exported> {
@@ -151,7 +151,7 @@ export async function exportRows(
 
 /** Makes documents searchable by a model's topics and by their words. */
 export async function indexDocuments(
-  request: Omit<InferRequest, "by">,
+  request: Omit<InferRequest, "by" | "unit">,
   { onProgress, signal }: InferSettings = {},
 ): Promise<DocumentIndex> {
   const { buildIndex } = await import("../topics/ask/similar.ts");

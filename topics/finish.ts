@@ -9,6 +9,7 @@ import { withoutLandmarks } from "./describe/shown_words.ts";
 import type { TopicModel } from "./model/topic_model.ts";
 import type { Draft } from "./describe/describe.ts";
 import { describeByDocuments } from "./describe/names/naming.ts";
+import { provenanceOf } from "./request/provenance.ts";
 import type { MineRequest } from "./request/request.ts";
 import { checkShares } from "./resource_estimates.ts";
 import type { Analyses, DocumentTopics, MineResult } from "./result.ts";
@@ -111,6 +112,7 @@ export async function finishResult(
     ...file && { model: file },
     ...fields,
     diagnostics: {
+      ...provenanceOf(request),
       ...diagnostics,
       ...tags?.warnings.length && { converged: false },
       ...model.meaning &&

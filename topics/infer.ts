@@ -4,6 +4,7 @@ import type { Context } from "./context.ts";
 import { readLabels } from "./dataset/labels.ts";
 import { type Extras, type Finished, tagAndAsk } from "./finish.ts";
 import { openModel } from "./model/model_file.ts";
+import { provenanceOf } from "./request/provenance.ts";
 import type { InferRequest } from "./request/request.ts";
 import { checkMemory, checkWork, inferenceWork, sharesBytes } from "./resource_estimates.ts";
 import type { InferResult } from "./result.ts";
@@ -45,6 +46,13 @@ export async function inferTopics(
     ? (await import("./ask/estimates.ts")).measureTags(prepared, collection, tags!, checked.labels, warnings)
     : {};
   if (estimates) answers.topics = answers.topics.map((topic, id) => ({ ...topic, estimate: estimates[id] }));
-  const result = { ...answers, ...measured, documents: answers.documents ?? [], noTopic: tags!.noTopic, warnings };
+  const result = {
+    ...answers,
+    ...measured,
+    documents: answers.documents ?? [],
+    noTopic: tags!.noTopic,
+    diagnostics: provenanceOf(request),
+    warnings,
+  };
   return { result, model, collection, tags: tags! };
 }

@@ -31,8 +31,9 @@ export async function mineTopics(
   const labelled = teacher?.planLabels(joined.documents!, joined, runtime);
   const request = { ...joined, ...labelled && { documents: labelled.documents, topics: labelled.topics } };
   // Files can overlap.
-  const { unread = documents && { documents }, known = 0 } = documents && !labelled && documents.fileStarts.length > 1
-    ? unreadRows({ documents }, runtime)
+  const own = joined.documents?.unjoined;
+  const { unread = own && { documents: own }, known = 0 } = own && !labelled && own.fileStarts.length > 1
+    ? unreadRows({ documents: own }, runtime)
     : {};
   const ofWords = await countCorpus(known > 0 ? { ...request, ...unread } : request, context);
   const analyse = await planAnalyses(request.documents, request, context);

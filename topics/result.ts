@@ -133,11 +133,17 @@ export type Group = z.infer<typeof groupSchema>;
 const groupSchema = z.object({
   /** A value of the column, or a period: 2024-01-02, 2024-W01, 2024-01, 2024-Q1, 2024 or 2020s. */
   value: string,
+  /** For `A+B`: its two values, which `value` has with " / " between them. */
+  parts: z.optional(z.tuple([string, string])),
+  /** For `A+B` with a date: the other column's value. */
+  within: z.optional(string),
   /** A period's first day, as 2024-01-01, and its last. */
   start: z.optional(string),
   end: z.optional(string),
   /** How many the shares are the mean of. */
   documents: whole,
+  /** By topic number: how many of them have it as their `topic`. */
+  counts: z.array(whole),
   /** By topic number: the mean of the documents' shares. Sums to 1. */
   shares: z.array(number),
   /** By topic number: the lower end of the share's interval. */
@@ -153,8 +159,43 @@ const estimateSchema = z.object({
   value: number,
   low: number,
   high: number,
-  /** On which side of no difference the whole interval lies; null where chance could explain the figure. */
+  /** Its standard error, clustered by `unit`. */
+  error: number,
+  /** On which side of no difference it lies. Null where chance, the documents' lengths or a spike could explain it. */
   direction: z.nullable(z.enum(["higher", "lower"])),
+});
+
+const newsShape = {
+  /** Words that the topic's documents had in this time, and seldom at others. */
+  words: z.array(string),
+  /** One of those documents. */
+  typical: z.optional(typicalDocumentSchema),
+};
+
+/** How a topic's share changes from the first period to the last, along a straight line. */
+export type Trend = z.infer<typeof trendSchema>;
+const trendSchema = z.extend(estimateSchema, {
+  /** For `A+B`: the other column's value. */
+  within: z.optional(string),
+  /** Where it rises or falls steadily: its part of the earliest third of the documents, and of the latest. */
+  steady: z.optional(z.object({ first: number, last: number, ...newsShape })),
+});
+
+/** Periods in which a topic was not at its usual level: a spike, or all those after a step. */
+export type Episode = z.infer<typeof episodeSchema>;
+const episodeSchema = z.object({
+  topic: whole,
+  /** For `A+B`: the other column's value. */
+  within: z.optional(string),
+  /** The `value` of its first group, and of its last. */
+  from: string,
+  to: string,
+  /** How many documents had it as their `topic`, of how many in all. */
+  documents: whole,
+  total: whole,
+  /** How many of the `total` would have had it at its usual level, or at that before the step. */
+  expected: number,
+  ...newsShape,
 });
 
 /** A number's mean in each topic. */
@@ -178,8 +219,12 @@ const groupsSchema = z.object({
   values: z.array(groupSchema),
   /** How many documents are in no group, for want of a value or of known words. */
   leftOut: whole,
-  /** For dates, by topic number: how its share changes from the first period to the last, along a straight line. */
-  trends: z.optional(z.array(estimateSchema)),
+  /** For dates: one for each topic, by its number. For `A+B`, such a run for each value of the other column. */
+  trends: z.optional(z.array(trendSchema)),
+  /** For dates: where a topic stood far above its usual level, the largest excess first. */
+  spikes: z.optional(z.array(episodeSchema)),
+  /** For dates: where a topic moved to a new level and stayed there, the largest change first. */
+  steps: z.optional(z.array(episodeSchema)),
   /** For dates: the topics that rise steadily, and by more than chance explains. The steepest is first. */
   rising: z.optional(z.array(whole)),
   /** For dates: those that fall. */
@@ -296,9 +341,19 @@ const sizeSchema = z.object({
   nonZeros: whole,
 });
 
+/** What a result records of its job, for its paragraph of method. */
+export type Provenance = z.infer<typeof provenanceSchema>;
+const provenanceSchema = z.object({
+  /** Kedge's. */
+  version: string,
+  /** The options that were given and bear on the result. A list of words is given by its length. */
+  settings: z.record(string, z.union([string, number, z.boolean(), z.array(string)])),
+});
+
 /** How a fit went. Its size is that of the matrix fitted, after any trimming. */
 export type Diagnostics = z.infer<typeof diagnosticsSchema>;
 const diagnosticsSchema = z.extend(sizeSchema, {
+  ...provenanceSchema.shape,
   method: string,
   /** The backend that ran: `cpu` or `gpu`. */
   backend: string,
@@ -368,5 +423,6 @@ export const inferResultSchema = z.extend(analysesSchema, {
   confusions: z.optional(z.array(confusionSchema)),
   documents: z.array(documentTopicsSchema),
   noTopic: noTopicSchema,
+  diagnostics: provenanceSchema,
   warnings: z.array(warningSchema),
 });

@@ -31,7 +31,7 @@ export async function run(args: string[], program: string): Promise<void> {
   if (positionals.length === 0) throw new UsageError("Found no input, wanted files, folders or - for standard input");
   if (
     positionals.join() === "-" && showsRows(flags) && !flags.metadata && !flags.setAside && !flags.vectors &&
-    !flags.saveVectors && !Deno.stdout.isTerminal()
+    !flags.saveVectors && !flags.where && !flags.unit && !Deno.stdout.isTerminal()
   ) {
     const { inferAsFilter } = await import("../infer_filter.ts");
     return await inCommandTerms(flags, () => inferAsFilter(flags));
@@ -69,7 +69,11 @@ async function inferAndShow(flags: InferFlags, inputs: string[], outputs: Output
     ...topic,
     prevalence: tags.meanShares[id],
   }));
-  const shown = { ...inferred.result, topics, diagnostics: { documents: collection.length, input: source } };
+  const shown = {
+    ...inferred.result,
+    topics,
+    diagnostics: { ...inferred.result.diagnostics, documents: collection.length, input: source },
+  };
   const onProgress = bar?.follow("write");
   const { files, warnings } = await filesOf(flags, inputs, { ...inferred, result: shown }, options, onProgress);
   const [json, csv] = [

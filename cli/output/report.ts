@@ -39,12 +39,19 @@ export function reportContent(
 
 /** `positions` stand in for ids that could be addresses or account numbers. */
 function withoutText(
-  { topics, diagnostics, warnings, ...rest }: ShownResult,
+  { topics, groupings, diagnostics, warnings, ...rest }: ShownResult,
   positions?: Map<string, string>,
 ): ShownResult {
   const { text } = diagnostics;
+  const unquoted = { words: [], typical: undefined };
   return {
     ...rest,
+    groupings: groupings?.map((groups) => ({
+      ...groups,
+      spikes: groups.spikes?.map((spike) => ({ ...spike, ...unquoted })),
+      steps: groups.steps?.map((step) => ({ ...step, ...unquoted })),
+      trends: groups.trends?.map((trend) => ({ ...trend, steady: trend.steady && { ...trend.steady, ...unquoted } })),
+    })),
     // They quote cells.
     warnings: warnings.map(({ code, message }) => ({ code, message: message.replace(/"(?:[^"\\]|\\.)*"/g, '"…"') })),
     topics: topics.map((topic) => ({
@@ -53,6 +60,12 @@ function withoutText(
     })),
     diagnostics: {
       ...diagnostics,
+      settings: diagnostics.settings?.where
+        ? {
+          ...diagnostics.settings,
+          where: [diagnostics.settings.where].flat().map((one) => String(one).replace(/(?<=.[=<>≠≤≥]+)[^=<>].*/s, "…")),
+        }
+        : diagnostics.settings,
       text: text && { ...text, setAside: text.setAside.map((kind) => ({ ...kind, example: "…" })) },
     },
   };

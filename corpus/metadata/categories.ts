@@ -13,22 +13,21 @@ function tidy(value: string): string {
   return value.normalize("NFC").replace(/[\u200b\ufeff]/g, "").replace(/\s+/g, " ").replace(/^(-?\d+)[.,]00?$/, "$1");
 }
 
-const keyOf = (value: string): string => tidy(value.normalize("NFKC")).toLowerCase();
+/** The same for a value in any case and spacing. */
+export const keyOf = (value: string): string => tidy(value.normalize("NFKC")).toLowerCase();
 
 /** Values that differ only in case or spacing are one group, under their commonest spelling. */
 export function findCategories(column: Column, warnings: Warning[]): Partition {
   const spellings = new Map<string, Map<string, number>>();
-  for (let document = 0; document < column.length; document++) {
-    for (const value of column.values(document)) {
-      const [key, spelling] = [keyOf(value), tidy(value)];
-      const counts = spellings.get(key) ?? new Map<string, number>();
-      spellings.set(key, counts.set(spelling, (counts.get(spelling) ?? 0) + 1));
-      if (spellings.size > MAX_GROUPS) {
-        const example = column.quote(value, document);
-        throw tooManyGroups(column, `distinct values, such as ${example}`, "wanted a column of categories or dates");
-      }
-    }
-  }
+  const keys = column.values.map((value, at) => {
+    if (at === 0) return "";
+    const [key, spelling] = [keyOf(value), tidy(value)];
+    const counts = spellings.get(key) ?? new Map<string, number>();
+    spellings.set(key, counts.set(spelling, (counts.get(spelling) ?? 0) + column.counts[at]));
+    if (spellings.size <= MAX_GROUPS) return key;
+    const found = `distinct values, such as ${column.quote(at)}`;
+    throw tooManyGroups(column, found, "wanted a column of categories or dates");
+  });
   const varied = [...spellings.values()].find(({ size }) => size > 1);
   if (varied) {
     const examples = [...varied.keys()].slice(0, 2).map(describe).join(" and ");
@@ -39,12 +38,12 @@ export function findCategories(column: Column, warnings: Warning[]): Partition {
   // Among numbers NA is a gap, and among words it may be Namibia.
   const given = [...spellings.keys()].filter((key) => !isPlaceholder(key));
   const isNumeric = given.length > 0 && given.every((key) => NUMBER.test(key));
-  const keys = inOrder(isNumeric ? given : [...spellings.keys()]);
-  const groups = new Map(keys.map((key, group) => [key, group]));
+  const ordered = inOrder(isNumeric ? given : [...spellings.keys()]);
+  const groups = new Map(ordered.map((key, group) => [key, group]));
   return {
     period: null,
-    groups: keys.map((key) => ({ value: [...spellings.get(key)!].reduce((a, b) => b[1] > a[1] ? b : a)[0] })),
-    groupOf: (value) => groups.get(keyOf(value)),
+    groups: ordered.map((key) => ({ value: [...spellings.get(key)!].reduce((a, b) => b[1] > a[1] ? b : a)[0] })),
+    groupOf: (value) => groups.get(keys[value]),
   };
 }
 

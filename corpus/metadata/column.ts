@@ -4,15 +4,39 @@ import { plainName } from "../formats/columns.ts";
 import { isObject, valueAt } from "../formats/json_text.ts";
 import type { Documents } from "../text/documents.ts";
 
-/** One column of the documents' metadata. */
+/** The options that name columns. */
+export type ColumnOption = "by" | "where" | "unit";
+
+/** One column of the documents' metadata. Most columns repeat their cells, so each is read once. */
 export interface Column {
   /** As the input spells it. */
   name: string;
-  length: number;
-  /** A document's values, trimmed: none where it is empty, and several for an array. */
-  values(document: number): string[];
+  /** The one that asked for it, for messages. */
+  option: ColumnOption;
+  /** Trimmed, in the order of their first uses. The first is empty. A column of very many may list one twice. */
+  values: string[];
+  /** By value: how many cells have it. */
+  counts: number[];
+  /** By document: a position in `values`; or for an array of several, the negative of one in `lists`, from 1. */
+  cells: Int32Array;
+  lists: number[][];
   /** `"x" in document "7"`, for a message. */
-  quote(value: string, document: number): string;
+  quote(value: number): string;
+}
+
+/** For each document, the different numbers that its values lead to. The arrays are shared. */
+export function mapCells(
+  { values, cells, lists }: Column,
+  numberOf: (value: number) => number | undefined,
+): (document: number) => readonly number[] {
+  const singles: number[][] = [];
+  const none: number[] = [];
+  const ofValues = values.map((_, value) => {
+    const number = value === 0 ? undefined : numberOf(value);
+    return number === undefined ? none : singles[number] ??= [number];
+  });
+  const ofLists = lists.map((list) => [...new Set(list.flatMap((value) => ofValues[value]))]);
+  return (document) => cells[document] >= 0 ? ofValues[cells[document]] : ofLists[-1 - cells[document]];
 }
 
 /** What programs and people put where they have no number or date. */
@@ -23,15 +47,27 @@ export function isPlaceholder(value: string): boolean {
 
 const keyOf = (name: string): string => plainName(name.normalize("NFKC")).replaceAll(" ", "");
 
+/** Beyond this many different cells, such as timestamps, looking each one up costs more than it saves. */
+const REMEMBERED = 100_000;
+
 /** The names of the columns that any document has. */
 export function columnNames({ metadata }: Documents): string[] {
   const names = new Set<string>();
-  for (const fields of metadata) for (const name of Object.keys(fields ?? {})) names.add(name);
+  const last: string[] = [];
+  for (const fields of metadata) {
+    let at = 0;
+    for (const name in fields) if (name !== last[at++]) names.add(last[at - 1] = name);
+  }
   return [...names];
 }
 
 /** Whatever its case and spacing. `author.name` is a field of the object in `author`. */
-export function findColumn(documents: Documents, names: string[], wanted: string): Column | undefined {
+export function findColumn(
+  documents: Documents,
+  names: string[],
+  wanted: string,
+  option: ColumnOption,
+): Column | undefined {
   const spellingsOf = (name: string): string[] => {
     const key = keyOf(name);
     return names.filter((known) => keyOf(known) === key).sort((a, b) => Number(b === name) - Number(a === name));
@@ -41,48 +77,85 @@ export function findColumn(documents: Documents, names: string[], wanted: string
   // Files that are read together may each spell a column in their own way.
   const spellings = direct.length > 0 ? direct : spellingsOf(outer);
   const name = [spellings[0], ...path].join(".");
-  const where = (document: number): string =>
-    `in document ${describe(documents.ids[document] ?? String(document + 1))}`;
+  const place = (document: number): string => `in document ${describe(documents.id(document))}`;
+  const refuse = (problem: string): KedgeError => new KedgeError("invalid-option", `\`${option}\` ${problem}`);
 
   function cellOf(document: number): unknown {
     const fields = documents.metadata[document] ?? {};
-    const own = spellings.filter((spelling) => Object.hasOwn(fields, spelling));
+    const own = spellings.length > 1 ? spellings.filter((spelling) => Object.hasOwn(fields, spelling)) : spellings;
     if (own.length > 1 && own[0] !== outer) {
-      const message = `\`by\` is ${describe(wanted)}, which could be any of ${listSome(own)}; wanted one of those`;
-      throw new KedgeError("invalid-option", message);
+      throw refuse(`is ${describe(wanted)}, which could be any of ${listSome(own)}; wanted one of those`);
     }
-    return own.length === 0 ? undefined : valueAt(fields[own[0]], path);
+    if (own.length === 0 || !Object.hasOwn(fields, own[0])) return undefined;
+    return path.length > 0 ? valueAt(fields[own[0]], path) : fields[own[0]];
   }
 
   function spell(value: unknown, document: number): string {
     if (value instanceof Date) return value.toJSON() ?? "";
     if (typeof value !== "object" || value === null) return String(value ?? "").trim();
     const [field] = isObject(value) && !Array.isArray(cellOf(document)) ? Object.keys(value) : [];
-    const message = `\`by\` is ${describe(name)}, which holds ${describe(value)} ${where(document)}; wanted text, ` +
-      `a number or a list of those${
-        field === undefined ? "" : `. Name a field, such as ${describe(`${name}.${field}`)}`
-      }`;
-    throw new KedgeError("invalid-option", message);
+    throw refuse(
+      `is ${describe(name)}, which holds ${describe(value)} ${place(document)}; wanted text, a number or a list of ` +
+        `those${field === undefined ? "" : `. Name a field, such as ${describe(`${name}.${field}`)}`}`,
+    );
   }
 
   if (spellings.length === 0) return undefined;
   if (path.length > 0 && documents.metadata.every((_, document) => cellOf(document) === undefined)) return undefined;
-  return {
-    name,
-    length: documents.length,
-    values: (document) => [cellOf(document)].flat().map((value) => spell(value, document)).filter(Boolean),
-    quote: (value, document) => `${describe(value)} ${where(document)}`,
-  };
+  const [values, counts, firsts, lists] = [[""], [0], [0], [] as number[][]];
+  const known = new Map<unknown, number>();
+  function enter(cell: unknown, document: number): number {
+    let value = known.get(cell);
+    if (value === undefined) {
+      const text = spell(cell, document);
+      value = text ? values.push(text) - 1 : 0;
+      if (text) counts.push(0), firsts.push(document);
+      if (known.size < REMEMBERED) known.set(cell, value);
+    }
+    counts[value]++;
+    return value;
+  }
+  const cells = new Int32Array(documents.length);
+  for (let document = 0; document < cells.length; document++) {
+    const cell = cellOf(document);
+    if (!Array.isArray(cell)) cells[document] = enter(cell, document);
+    else {
+      const list = cell.map((item) => enter(item, document)).filter(Boolean);
+      cells[document] = list.length > 1 ? -lists.push(list) : list[0] ?? 0;
+    }
+  }
+  const quote = (value: number): string => `${describe(values[value])} ${place(firsts[value])}`;
+  return { name, option, values, counts, cells, lists, quote };
 }
 
-export function unknownColumn(names: string[], wanted: string): KedgeError {
+export function unknownColumn(names: string[], wanted: string, option: ColumnOption): KedgeError {
   const key = keyOf(wanted);
   const nearestFirst = names.slice(0, 10_000).map((name) => ({ name, far: distance(key, keyOf(name)) }))
     .sort((a, b) => a.far - b.far).map(({ name }) => name);
   const found = names.length === 0
     ? "no metadata; wanted a table with more columns, or records with more fields"
     : `no such metadata; wanted one of the names ${listSome(nearestFirst, 20)}`;
-  const message = `\`by\` is ${describe(wanted)}, but the documents have ${found}. ` +
-    "The columns that were taken as the text and the id are not metadata";
+  const subject = `\`${option}\` ${option === "where" ? "names" : "is"} ${describe(wanted)}`;
+  const message =
+    `${subject}, but the documents have ${found}. The columns that were taken as the text and the id are not metadata`;
   return new KedgeError("invalid-option", message);
+}
+
+/** Settings may follow a column's name, after colons: one of each of the `kinds`. The longest name that is a column's wins. */
+export function findColumnWith(
+  kinds: readonly (readonly string[])[],
+  ...[documents, names, text, option]: Parameters<typeof findColumn>
+): { column: Column; settings: string[] } | undefined {
+  const parts = text.split(":");
+  for (let end = parts.length; end >= Math.max(parts.length - kinds.length, 1); end--) {
+    const settings = parts.slice(end).map((setting) => setting.trim().toLowerCase());
+    if (settings.some((setting) => /[,+]/.test(setting))) return undefined;
+    const column = findColumn(documents, names, parts.slice(0, end).join(":"), option);
+    if (!column) continue;
+    const used = new Set(settings.map((setting) => kinds.findIndex((kind) => kind.includes(setting))));
+    if (!used.has(-1) && used.size === settings.length) return { column, settings };
+    const wanted = kinds.map((kind) => `one of ${kind.join(", ")}`).join("; or ");
+    const message = `\`${option}\` is ${describe(text)}; after the column and a colon, wanted ${wanted}`;
+    throw new KedgeError("invalid-option", message);
+  }
 }

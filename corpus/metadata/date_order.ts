@@ -5,8 +5,7 @@ import { type Order, ORDERS, type WrittenDate } from "./dates.ts";
 
 /** A date of a column, with the first value that gave it. */
 export interface SeenDate extends WrittenDate {
-  value: string;
-  document: number;
+  value: number;
   count: number;
 }
 
@@ -14,7 +13,7 @@ export interface SeenDate extends WrittenDate {
 export function settleOrder(column: Column, dates: SeenDate[], asked?: Order): Order | undefined {
   const open = dates.filter(({ days }) => days);
   if (open.length === 0) return undefined;
-  const quote = ({ value, document }: SeenDate): string => column.quote(value, document);
+  const quote = ({ value }: SeenDate): string => column.quote(value);
   const misfit = (order: Order): SeenDate | undefined => open.find(({ days }) => days![order] === undefined);
   const refuse = (problem: string): KedgeError =>
     new KedgeError("ambiguous-input", `The column ${describe(column.name)} has ${problem}`);
@@ -22,7 +21,9 @@ export function settleOrder(column: Column, dates: SeenDate[], asked?: Order): O
 
   if (asked) {
     const wrong = misfit(asked);
-    if (wrong) throw refuse(`${quote(wrong)}, which is no date when read ${asked}; correct \`by\`, or ${inIso}`);
+    if (wrong) {
+      throw refuse(`${quote(wrong)}, which is no date when read ${asked}; correct \`${column.option}\`, or ${inIso}`);
+    }
     return asked;
   }
   const possible = ORDERS.filter((order) => !misfit(order));
@@ -50,6 +51,8 @@ export function settleOrder(column: Column, dates: SeenDate[], asked?: Order): O
   const meanings = [...new Set(choices.map((order) => isoDate(doubtful.days![order]!)))].join(" or ");
   const settings = choices.map((order) => describe(`${column.name}:${order}`)).join(" or ");
   throw refuse(
-    `${quote(doubtful)}, which could be ${meanings}, and no value shows which; set \`by\` to ${settings}, or ${inIso}`,
+    `${quote(doubtful)}, which could be ${meanings}, and no value shows which; ${
+      column.option === "by" ? "set `by` to" : "name the column as"
+    } ${settings}, or ${inIso}`,
   );
 }

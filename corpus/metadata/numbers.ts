@@ -1,7 +1,7 @@
 // A column of numbers, such as ratings or prices.
-import { describe, plural, type Warning } from "../../../core/errors.ts";
-import { plainName } from "../../../corpus/formats/columns.ts";
-import { type Column, isPlaceholder } from "../../../corpus/metadata/column.ts";
+import { describe, plural, type Warning } from "../../core/errors.ts";
+import { plainName } from "../formats/columns.ts";
+import { type Column, isPlaceholder } from "./column.ts";
 
 /** A column is of numbers if this share of its values are. */
 const NUMERIC = 0.8;
@@ -27,43 +27,43 @@ function readNumber(value: string, { pattern, thousands }: typeof NOTATIONS[numb
   return Math.abs(number) <= LARGEST ? number : NaN;
 }
 
+/** A number that a person has typed, in either notation. */
+export function readTypedNumber(text: string): number | undefined {
+  return NOTATIONS.map((notation) => readNumber(text, notation)).find((number) => !Number.isNaN(number));
+}
+
 /** Each document's number, with NaN where it has none; or undefined, for a column that does not hold numbers. */
 export function findNumbers(column: Column, isAsked: boolean, warnings: Warning[]): Float64Array | undefined {
-  if (!isAsked && CODE_NAME.test(plainName(column.name))) return undefined;
-  const readings = NOTATIONS.map(() => new Float64Array(column.length).fill(NaN));
-  const given: number[] = [];
-  for (let document = 0; document < column.length; document++) {
-    const values = column.values(document).filter((value) => !isPlaceholder(value));
-    // 007 is a code.
-    if (values.length > 1 || (!isAsked && /^0\d+$/.test(values[0]))) return undefined;
-    if (values.length === 0) continue;
-    given.push(document);
-    NOTATIONS.forEach((notation, at) => readings[at][document] = readNumber(values[0], notation));
-  }
-  const [byPoint, byComma] = readings.map((numbers) => given.filter((document) => Number.isNaN(numbers[document])));
-  const [numbers, strays] = byComma.length < byPoint.length ? [readings[1], byComma] : [readings[0], byPoint];
-  if (given.length === 0 || strays.length > (1 - NUMERIC) * given.length) return undefined;
+  const { values, counts, cells, lists } = column;
+  // 007 is a code.
+  const isCode = CODE_NAME.test(plainName(column.name)) || values.some((value) => /^0\d+$/.test(value));
+  if (lists.length > 0 || (isCode && !isAsked)) return undefined;
+  const given = [...values.keys()].filter((value) => value > 0 && !isPlaceholder(values[value]));
+  const countOf = (chosen: number[]): number => chosen.reduce((total, value) => total + counts[value], 0);
+  const readings = NOTATIONS.map((notation) => Float64Array.from(values, (value) => readNumber(value, notation)));
+  const [byPoint, byComma] = readings.map((numbers) => given.filter((value) => Number.isNaN(numbers[value])));
+  const lead = countOf(byPoint) - countOf(byComma);
+  const [numbers, strays] = lead > 0 ? [readings[1], byComma] : [readings[0], byPoint];
+  if (given.length === 0 || countOf(strays) > (1 - NUMERIC) * countOf(given)) return undefined;
 
   const subject = `The column ${describe(column.name)}`;
-  const quote = (document: number): string => column.quote(column.values(document)[0], document);
   if (strays.length > 0) {
-    const found = `${plural(strays.length, "value")} that cannot be read as a number`;
-    const message = `${subject} has ${found}, left out of its means and effects; the first is ${quote(strays[0])}`;
+    const found = `${plural(countOf(strays), "value")} that cannot be read as a number`;
+    const fate = column.option === "by" ? "left out of its means and effects" : "taken as no number";
+    const message = `${subject} has ${found}, ${fate}; the first is ${column.quote(strays[0])}`;
     warnings.push({ code: "stray-numbers", message });
   }
-  const doubtful = byComma.length === byPoint.length
-    ? given.find((document) => Math.abs(readings[0][document] - readings[1][document]) > 0)
-    : undefined;
-  if (doubtful !== undefined) {
-    const message = `${subject} was read with a point for decimals: ${quote(doubtful)} is ${numbers[doubtful]}`;
+  const doubtful = lead === 0 && given.find((value) => Math.abs(readings[0][value] - readings[1][value]) > 0);
+  if (doubtful) {
+    const message = `${subject} was read with a point for decimals: ${column.quote(doubtful)} is ${numbers[doubtful]}`;
     warnings.push({ code: "assumed-numbers", message });
   }
-  return numbers;
+  return new Float64Array(cells.length).map((_, document) => numbers[cells[document]]);
 }
 
 /** Runs of a column's numbers, in rising order. Equal numbers are in one run. */
 export interface Ranges {
-  ranges: { low: number; high: number; mean: number }[];
+  ranges: { low: number; high: number }[];
   /** A position in `ranges`, for a number of the column. */
   rangeOf(number: number): number;
 }
@@ -71,20 +71,18 @@ export interface Ranges {
 /** A range for each distinct number, if there are at most `most`; and else about that many, with as many numbers each. */
 export function toRanges(numbers: Float64Array, most: number): Ranges {
   const sorted = numbers.filter((number) => !Number.isNaN(number)).sort();
-  const size = countDistinct(sorted) <= most ? 1 : Math.ceil(sorted.length / most);
+  const size = hasMoreThan(most, sorted) ? Math.ceil(sorted.length / most) : 1;
   const ranges: Ranges["ranges"] = [];
   for (let start = 0, end = 0; start < sorted.length; start = end) {
     end = Math.min(start + size, sorted.length);
     while (sorted[end] === sorted[end - 1]) end++;
-    const [low, high] = [sorted[start], sorted[end - 1]];
-    const excess = sorted.subarray(start, end).reduce((total, number) => total + (number - low), 0);
-    ranges.push({ low, high, mean: low + excess / (end - start) });
+    ranges.push({ low: sorted[start], high: sorted[end - 1] });
   }
   return {
     ranges,
     rangeOf(number) {
-      let [first, last] = [0, ranges.length - 1];
-      while (first < last) {
+      let first = 0;
+      for (let last = ranges.length - 1; first < last;) {
         const middle = (first + last) >> 1;
         if (ranges[middle].high < number) first = middle + 1;
         else last = middle;
@@ -94,9 +92,8 @@ export function toRanges(numbers: Float64Array, most: number): Ranges {
   };
 }
 
-export function countDistinct(numbers: Float64Array): number {
-  return numbers.toSorted().reduce(
-    (count, number, at, sorted) => count + Number(number >= -Infinity && number !== sorted[at - 1]),
-    0,
-  );
+/** Whether more than `count` of the numbers are different. */
+export function hasMoreThan(count: number, numbers: Float64Array): boolean {
+  const seen = new Set([NaN]);
+  return numbers.some((number) => seen.add(number).size > count + 1);
 }

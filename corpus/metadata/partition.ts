@@ -20,8 +20,10 @@ export interface Partition {
   /** Null where the values are not dates. */
   period: Period | null;
   groups: GroupName[];
-  /** A position in `groups`; undefined for a value that is left out. */
-  groupOf(value: string): number | undefined;
+  /** A position in `groups`, for one in the column's `values`; undefined for a value that is left out. */
+  groupOf(value: number): number | undefined;
+  /** For dates: a value's weekday, from 0 to 6. It is 0 where the value names no single day. */
+  weekdayOf?(value: number): number;
 }
 
 export function tooManyGroups({ name }: Column, what: string, advice: string): KedgeError {

@@ -26,36 +26,51 @@ const EPOCH_DISTANCE = 3652;
 /** With no date among this many values, a column has none, and one of a million names is refused at once. */
 const MAX_LEADING_STRAYS = 10_000;
 const CACHED_VALUES = 50_000;
+/** Timestamps that differ only here are of one day. */
+const CLOCK = /(?<![\d:+-])\d\d?:\d\d(?::\d\d(?:\.\d+)?)?/;
 
 const YEAR_NAME = /\b(?:years?|yr|jahr|ann[ée]e|año|anno?|jaar)\b/;
 const DATE_NAME = /date\b|\b(?:day|month|period|time|timestamp|ts|created|updated|published|posted|datum|fecha)\b| at$/;
 /** 1.2.10 is no date, and neither is build 2024. */
 const CODE_NAME = /(?:version|\b(?:ver|build|firmware|id|code|zip|postcode|sku|price|amount|count|score))$/;
 
+/** A column that holds dates. */
+export interface Dates {
+  /** The distinct ones that are believed. */
+  real: SeenDate[];
+  order?: Order;
+  dayIn(date: WrittenDate): number;
+  /** For a position in the column's `values`: one of `real`, or nothing. */
+  dateOf(value: number): SeenDate | undefined;
+}
+
 /** Undefined for a column that does not hold dates. */
-export function findTimeline(column: Column, asked: DateOptions, warnings: Warning[]): Partition | undefined {
+export function findDates(column: Column, asked: DateOptions, warnings: Warning[]): Dates | undefined {
   const name = plainName(column.name);
   const isAsked = Boolean(asked.period ?? asked.order);
   if (!isAsked && CODE_NAME.test(name)) return undefined;
-  const read = dateReader({ years: isAsked || YEAR_NAME.test(name), counts: isAsked || DATE_NAME.test(name) });
-  const { dates, strays } = gatherDates(column, read);
+  const hints = { years: isAsked || YEAR_NAME.test(name), counts: isAsked || DATE_NAME.test(name) };
+  const { dates, byValue, strays } = gatherDates(column, hints);
+  const texts = dates.map(({ value }) => column.values[value]);
   const subject = `The column ${describe(column.name)}`;
   const share = countOf(dates) / (countOf(dates) + strays.count);
 
   if (isAsked && dates.length === 0) {
-    const message = `\`by\` asks for dates, and the column ${describe(column.name)} has ${strays.first ?? "none"}`;
-    throw new KedgeError("invalid-option", `${message}; wanted dates such as 2024-01-31`);
+    const message = `asks for dates, and the column ${describe(column.name)} has ${strays.first ?? "none"}`;
+    throw new KedgeError("invalid-option", `\`${column.option}\` ${message}; wanted dates such as 2024-01-31`);
   }
-  if (!isAsked && (dates.length === 0 || share < DATED.sure || areSeasons(dates))) {
+  if (!isAsked && (dates.length === 0 || share < DATED.sure || areSeasons(texts))) {
     // Some amounts look like years by chance, and so do the seasons 2010-11 and 2011-12 among later ones.
-    const hasRealDates = !areSeasons(dates) && dates.some(({ value }) => !/^[\d,]+(?:\.\d+)?$/.test(value));
+    const hasRealDates = !areSeasons(texts) && texts.some((text) => !/^[\d,]+(?:\.\d+)?$/.test(text));
     if (share >= DATED.doubtful && hasRealDates) {
+      // A condition on a date plainly asks for the dates.
+      if (column.option === "where") return findDates(column, { period: "day" }, warnings);
       const [asDates, asValues] = ["month", "value"].map((way) => describe(`${column.name}:${way}`));
       const message = `${subject} has dates, and ${plural(strays.count, "other value")} such as ${strays.first}; ` +
         `mend those, or set \`by\` to ${asDates} to leave them out, or to ${asValues} for a group for each value`;
       throw new KedgeError("ambiguous-input", message);
     }
-    if (strays.first && (/date\b|datum|fecha/.test(name) || YEAR_NAME.test(name))) {
+    if (strays.first && column.option === "by" && (/date\b|datum|fecha/.test(name) || YEAR_NAME.test(name))) {
       const message = `${subject} has ${strays.first}, which is no date that Kedge reads, so each value is a group`;
       warnings.push({ code: "not-dates", message });
     }
@@ -65,38 +80,48 @@ export function findTimeline(column: Column, asked: DateOptions, warnings: Warni
   const order = settleOrder(column, dates, asked.order);
   const dayIn = (date: WrittenDate): number => date.day ?? date.days![order!]!;
   const epochs = falseEpochs(dates.map(dayIn));
-  const real = dates.filter((date) => !epochs.has(dayIn(date)));
-  const period = asked.period ?? choosePeriod(real, dayIn);
-  const isPlaced = (date: WrittenDate): boolean => !isLonger(date.precision, period) && !epochs.has(dayIn(date));
-  const numbers = [...new Set(dates.filter(isPlaced).map((date) => periodOf(dayIn(date), period)))].sort((a, b) =>
-    a - b
-  );
-  const quoteFirst = ([{ value, document }]: SeenDate[]): string => column.quote(value, document);
-  if (numbers.length === 0) {
-    const message = `\`by\` asks for each ${period}, and the column ${describe(column.name)} has ${quoteFirst(real)}`;
-    throw new KedgeError("invalid-option", `${message}; wanted a longer period`);
+  const [real, stored] = [false, true].map((isEpoch) => dates.filter((date) => epochs.has(dayIn(date)) === isEpoch));
+  if (strays.first) warnings.push(leftOut(column, strays.count, "that cannot be read as a date", strays.first));
+  if (stored.length > 0) {
+    warnings.push(leftOut(column, countOf(stored), "that programs store for no date", column.quote(stored[0].value)));
   }
-  if (numbers.length > MAX_GROUPS) throw tooManyGroups(column, `${period}s`, "ask for a longer period");
-
-  const leaveOut = (count: number, why: string, example: string): void => {
-    const message = `${subject} has ${plural(count, "value")} ${why}, left out of the trend; the first is ${example}`;
-    warnings.push({ code: "stray-dates", message });
-  };
-  if (strays.first) leaveOut(strays.count, "that cannot be read as a date", strays.first);
-  const unplaced = [
-    [real.filter((date) => !isPlaced(date)), `too vague to name a ${period}`],
-    [dates.filter((date) => epochs.has(dayIn(date))), "that programs store for no date"],
-  ] as const;
-  for (const [left, why] of unplaced) if (left.length > 0) leaveOut(countOf(left), why, quoteFirst(left));
   for (const [assumed, [date]] of groupBy(dates, ({ assumed }) => assumed)) {
     if (assumed === undefined) continue;
-    const message = `${subject} was read with ${assumed}: ${quoteFirst([date])} is ${
+    const message = `${subject} was read with ${assumed}: ${column.quote(date.value)} is ${
       periodName(periodOf(dayIn(date), date.precision), date.precision)
     }`;
     warnings.push({ code: "assumed-dates", message });
   }
+  return { real, order, dayIn, dateOf: (value) => stored.includes(byValue[value]!) ? undefined : byValue[value] };
+}
 
-  const groups = new Map(numbers.map((number, group) => [number, group]));
+function leftOut({ name, option }: Column, count: number, why: string, example: string): Warning {
+  const found = `The column ${describe(name)} has ${plural(count, "value")} ${why}`;
+  const fate = option === "by" ? "left out of the trend" : "taken as no date";
+  return { code: "stray-dates", message: `${found}, ${fate}; the first is ${example}` };
+}
+
+/** The same, cut into periods. */
+export function findTimeline(column: Column, asked: DateOptions, warnings: Warning[]): Partition | undefined {
+  const dates = findDates(column, asked, warnings);
+  if (!dates) return undefined;
+  const { real, dayIn, dateOf } = dates;
+  const period = asked.period ?? choosePeriod(real, dayIn);
+  const vague = real.filter(({ precision }) => isLonger(precision, period));
+  const placed = new Map(
+    real.filter(({ precision }) => !isLonger(precision, period)).map((date) => [date, periodOf(dayIn(date), period)]),
+  );
+  const numbers = [...new Set(placed.values())].sort((a, b) => a - b);
+  if (numbers.length === 0) {
+    const found = `the column ${describe(column.name)} has ${column.quote(real[0].value)}`;
+    throw new KedgeError("invalid-option", `\`by\` asks for each ${period}, and ${found}; wanted a longer period`);
+  }
+  if (numbers.length > MAX_GROUPS) throw tooManyGroups(column, `${period}s`, "ask for a longer period");
+  if (vague.length > 0) {
+    warnings.push(leftOut(column, countOf(vague), `too vague to name a ${period}`, column.quote(vague[0].value)));
+  }
+
+  const groups = new Map<number | undefined, number>(numbers.map((number, group) => [number, group]));
   return {
     period,
     groups: numbers.map((number) => ({
@@ -104,46 +129,37 @@ export function findTimeline(column: Column, asked: DateOptions, warnings: Warni
       start: isoDate(firstDay(number, period)),
       end: isoDate(firstDay(number + 1, period) - 1),
     })),
-    groupOf(value) {
-      const date = read(value);
-      return date && isPlaced(date) ? groups.get(periodOf(dayIn(date), period)) : undefined;
-    },
+    groupOf: (value) => groups.get(placed.get(dateOf(value)!)),
+    weekdayOf: (value) => dateOf(value)?.precision === "day" ? (dayIn(dateOf(value)!) % 7 + 7) % 7 : 0,
   };
 }
 
-/** Remembers values, since most columns repeat them, but not so many that timestamps would fill the memory. */
-function dateReader(hints: NumberHints): (value: string) => WrittenDate | undefined {
-  const known = new Map<string, WrittenDate | undefined>();
-  return (value) => {
-    if (known.has(value)) return known.get(value);
-    const date = readDate(value, hints);
-    if (known.size < CACHED_VALUES) known.set(value, date);
-    return date;
-  };
-}
-
-/** A column's distinct dates, and the values that are neither dates nor placeholders. */
+/** A column's distinct dates, each value's, and the values that are neither dates nor placeholders. */
 function gatherDates(
   column: Column,
-  read: (value: string) => WrittenDate | undefined,
-): { dates: SeenDate[]; strays: { count: number; first?: string } } {
-  const dates = new Map<string, SeenDate>();
+  hints: NumberHints,
+): { dates: SeenDate[]; byValue: (SeenDate | undefined)[]; strays: { count: number; first?: string } } {
+  const [dates, byText] = [new Map<string, SeenDate>(), new Map<string, SeenDate>()];
+  const byValue: (SeenDate | undefined)[] = [undefined];
   const strays: { count: number; first?: string } = { count: 0 };
-  for (let document = 0; document < column.length; document++) {
-    if (dates.size === 0 && strays.count >= MAX_LEADING_STRAYS) break;
-    for (const value of column.values(document)) {
-      const date = read(value);
-      if (date) {
-        const key = JSON.stringify(date);
-        if (!dates.has(key)) dates.set(key, { ...date, value, document, count: 0 });
-        dates.get(key)!.count++;
-      } else if (!isPlaceholder(value)) {
-        strays.count++;
-        strays.first ??= column.quote(value, document);
-      }
+  for (let value = 1; value < column.values.length && (dates.size > 0 || value < MAX_LEADING_STRAYS); value++) {
+    const [text, count] = [column.values[value], column.counts[value]];
+    const ofDay = text.replace(CLOCK, "0:00");
+    let seen = byText.get(ofDay);
+    const date = !seen && readDate(text, hints);
+    if (date) {
+      const key = `${date.precision} ${date.day ?? JSON.stringify(date.days)} ${date.assumed}`;
+      dates.set(key, seen = dates.get(key) ?? { ...date, value, count: 0 });
+      if (byText.size < CACHED_VALUES) byText.set(ofDay, seen);
+    }
+    byValue.push(seen);
+    if (seen) seen.count += count;
+    else if (!isPlaceholder(text)) {
+      strays.count += count;
+      strays.first ??= column.quote(value);
     }
   }
-  return { dates: [...dates.values()], strays };
+  return { dates: [...dates.values()], byValue, strays };
 }
 
 function countOf(dates: readonly SeenDate[]): number {
@@ -151,8 +167,8 @@ function countOf(dates: readonly SeenDate[]): number {
 }
 
 /** 2010-11 and 2011/12 are school or fiscal years, where every value runs from one year to the next. */
-function areSeasons(dates: SeenDate[]): boolean {
-  return dates.length > 0 && dates.every(({ value }) => {
+function areSeasons(values: string[]): boolean {
+  return values.length > 0 && values.every((value) => {
     const [, from, to] = /^\d\d(\d\d)[-–/](\d\d)$/.exec(value) ?? [];
     return Number(to) === Number(from) + 1;
   });

@@ -35,9 +35,9 @@ Deno.test("a folder and a table beside it give the same answers and rows from mi
     /--metadata has no row for 1 document: "n89.txt"\n.*1 row whose "note" names no document.*"n400"/,
   );
   assert.deepEqual(mined.stdout.match(/^# Topics by \w+/gm), ["# Topics by month", "# Topics by stars"]);
-  const [, money] = /^Trend by month, from 2024-01 to 2024-07\n +rising +\d +(\S.*?) +\+[\d.]+ points/m.exec(
-    mined.stderr,
-  );
+  const [, money] =
+    /^Changes by month\n(?:.*\n)*? +“(.*)” rose steadily from 2024-0\d to 2024-0\d/m.exec(mined.stderr) ??
+      assert.fail(mined.stderr);
   assert.match(mined.stderr, new RegExp(`lower +\\d +${money} +1\\.[45]`));
 
   const rows = readSpreadsheetCsv(bytesOf("a.csv")), sheets = readWorkbook(bytesOf("a.XLSX"));
@@ -48,7 +48,17 @@ Deno.test("a folder and a table beside it give the same answers and rows from mi
     "2024-05",
     "2",
   ]);
-  assert.deepEqual(Object.keys(sheets), ["Documents", "Topics", "By month", "By stars", "Findings"]);
+  assert.deepEqual(Object.keys(sheets), [
+    "Documents",
+    "Topics",
+    "By month",
+    "Shares by month",
+    "By stars",
+    "Shares by stars",
+    "Changes",
+    "Findings",
+    "Method",
+  ]);
   assert.deepEqual(
     (await readParquet(bytesOf("a.parquet"))).map(({ id }) => id),
     rows.slice(1).map((cells) => cells[6]),
@@ -56,14 +66,22 @@ Deno.test("a folder and a table beside it give the same answers and rows from mi
 
   const inferred = await run(runInfer, `--model m ${JOINED} --export b.csv --export b.xlsx --report b.html`);
   assert.equal(inferred.stdout, mined.stdout.slice(mined.stdout.indexOf("# Topics by")), inferred.stderr);
-  assert.match(inferred.stderr, /documents? \([\d.]+%\) fits? no topic\nTrend by month/);
+  assert.match(inferred.stderr, /documents? \([\d.]+%\) fits? no topic\nChanges by month/);
   const withoutFit = (rows) => rows.map((cells) => cells.toSpliced(2, 1));
   assert.deepEqual(withoutFit(readSpreadsheetCsv(bytesOf("b.csv"))), withoutFit(rows));
-  assert.equal(sheets.Topics.rows[0][1], "share");
-  assert.deepEqual(readWorkbook(bytesOf("b.xlsx")).Topics.rows[0], sheets.Topics.rows[0].with(1, "mean share"));
+  assert.equal(sheets.Topics.rows[0][2], "share");
+  assert.deepEqual(readWorkbook(bytesOf("b.xlsx")).Topics.rows[0], sheets.Topics.rows[0].with(2, "mean share"));
   assert.match(folder.read("b.html"), /"groupings":\[\{"column":"month"/);
   const json = JSON.parse((await run(runInfer, `--model m ${JOINED} --json`)).stdout);
-  assert.deepEqual(Object.keys(json), ["topics", "documents", "noTopic", "groupings", "effects", "warnings"]);
+  assert.deepEqual(Object.keys(json), [
+    "topics",
+    "documents",
+    "noTopic",
+    "groupings",
+    "effects",
+    "diagnostics",
+    "warnings",
+  ]);
 });
 
 Deno.test("a wrong export or table is refused, and nothing is written", async () => {

@@ -1,6 +1,6 @@
 // How a column is sorted into groups and periods.
 import assert from "node:assert/strict";
-import { findGrouping } from "../../topics/ask/groups/grouping.ts";
+import { findGroupings } from "../../topics/ask/groups/grouping.ts";
 import { range } from "../support/numbers.ts";
 import { documentsOf } from "../support/runtime.ts";
 
@@ -8,7 +8,7 @@ import { documentsOf } from "../support/runtime.ts";
 function sorted(records, by) {
   const warnings = [];
   const documents = documentsOf(records.map((metadata, at) => ({ id: `d${at + 1}`, text: "cat", metadata })));
-  const { groups, groupsOf, period, column } = findGrouping(documents, by, warnings);
+  const [{ groups, groupsOf, period, column }] = findGroupings(documents, [by], warnings);
   const each = records.map((_, document) => groupsOf(document).map((group) => groups[group].value).join("+"));
   const codes = warnings.map(({ code }) => code), names = groups.map(({ value }) => value);
   return { each, names, groups, period, column, codes, notes: warnings.map(({ message }) => message).join("\n") };

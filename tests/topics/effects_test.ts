@@ -3,9 +3,8 @@ import assert from "node:assert/strict";
 import { infer, mine } from "../../mod.ts";
 import { inferResultSchema, mineResultSchema } from "../../topics/result.ts";
 import { intervalsAmong } from "../../topics/ask/groups/comparisons.ts";
-import { findGrouping } from "../../topics/ask/groups/grouping.ts";
-import { Cell, Regression } from "../../topics/ask/groups/regression.ts";
-import { risesSteadily } from "../../topics/ask/groups/steadiness.ts";
+import { findGroupings } from "../../topics/ask/groups/grouping.ts";
+import { Regression } from "../../topics/ask/groups/regression.ts";
 import { postJson } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, inner, range, total } from "../support/numbers.ts";
@@ -32,39 +31,36 @@ function leastSquares(rows) {
   return system.map((row) => row.slice(columns.length));
 }
 
-Deno.test("a coefficient and both its errors are those of least squares on the documents one by one", () =>
-  forAll([randoms, between(40, 90)], (random, count) => {
+Deno.test("a coefficient and its clustered error are those of least squares on the documents one by one", () =>
+  forAll([randoms, between(40, 90), between(1, 6)], (random, count, size) => {
     const rows = range(count, (at) => [1, Math.floor(4 * random()) - 1.5, Number(at % 3 === 0), Number(at % 3 === 1)]);
     const shares = rows.map((row) => 0.2 * row[2] + random() ** 4);
-    const cells = new Map();
-    rows.forEach((row, at) => {
-      // The last feature only repeats the others.
-      const features = [...[...row, 1 - row[2] - row[3]].entries()].filter(([, value]) => value !== 0);
-      if (!cells.has(String(row))) cells.set(String(row), new Cell(features, 1));
-      cells.get(String(row)).add([shares[at]], 1);
-    });
-    const regression = new Regression([...cells.values()], 5, 1);
-    const [{ value, errors: [own, pooled] }] = regression.holding([0, 2, 3, 4])(1);
+    const units = Object.values(Object.groupBy(range(count), (at) => Math.floor(at / size)));
+    const tagged = units.map((unit) => unit.map((document) => ({ document, shares: [shares[document]] })));
+    // The last feature only repeats the others.
+    const featuresOf = (at) => [...[...rows[at], 1 - rows[at][2] - rows[at][3]].entries()].filter(([, x]) => x).flat();
+    const regression = new Regression(5, 1, new Float32Array(count), featuresOf);
+    for (const unit of tagged) regression.add(unit);
+    assert.ok(regression.solve());
+    const compare = regression.holding([0, 2, 3, 4])(1, 1);
+    for (const unit of tagged) regression.addResiduals(unit);
+    const [{ value, errors: [own, pooled] }] = compare();
 
     const pulls = leastSquares(rows), coefficients = pulls.map((pull) => inner(pull, shares));
     const residuals = rows.map((row, at) => shares[at] - inner(row, coefficients));
-    const leverages = rows.map((row, at) => inner(row, pulls.map((pull) => pull[at])));
-    const sandwich = total(residuals.map((residual, at) => (pulls[1][at] * residual / (1 - leverages[at])) ** 2));
+    const sandwich = total(units.map((unit) => total(unit.map((at) => pulls[1][at] * residuals[at])) ** 2));
+    const correction = units.length / (units.length - 1) * (count - 1) / (count - 4);
+    assertClose([value, own.size ** 2], [coefficients[1], correction * sandwich], 1e-10);
     const classical = inner(residuals, residuals) / (count - 4) * inner(pulls[1], pulls[1]);
-    assertClose([value, own.size ** 2, pooled.size ** 2, pooled.freedom], [
-      coefficients[1],
-      sandwich,
-      classical,
-      count - 4,
-    ], 1e-10);
-    assert.equal(regression.holding([0, 2, 3])(4), undefined);
+    if (size === 1) assertClose([pooled.size ** 2, pooled.freedom], [classical, count - 4], 1e-10);
+    assert.equal(regression.holding([0, 2, 3])(4, 1), undefined);
   }, 30));
 
 Deno.test("intervals widen with the number of comparisons, as Student's tables say", () => {
   const reach = (count, freedom) =>
     intervalsAmong(count)({ value: 0, neutral: 0, errors: [{ size: 1, freedom }, { size: 0.1, freedom }] }).high;
-  // The upper 1.25%, 0.05% and 0.005% points.
-  assertClose([reach(1, 10), reach(25, 10), reach(25, 1), reach(250, 1e9)], [2.634, 4.587, 636.619, 3.891], 2e-3);
+  // The upper 1%, 0.05% and 0.005% points.
+  assertClose([reach(1, 10), reach(20, 10), reach(20, 1), reach(200, 1e9)], [2.764, 4.587, 636.619, 3.891], 2e-3);
 });
 
 Deno.test("planted trends, means and effects are found, and a region that only comes late has no effect", async () => {
@@ -144,20 +140,11 @@ Deno.test("a burst of copies makes no trend, and a stock phrase that spreads doe
   assert.deepEqual([await risingWith([0, 0, 0, 0, 0, 200]), await risingWith([2, 10, 25, 50, 80, 120])], [0, 1]);
 });
 
-Deno.test("a line, a curve and a step are rises, and a burst or a season is none", () => {
-  const rises = (shareAt) => risesSteadily(range(12, shareAt), range(12, () => 200), 0.05);
-  assert.deepEqual([(at) => at / 50, (at) => 2 ** at / 5000, (at) => at > 9 ? 0.2 : 0].map(rises), [true, true, true]);
-  assert.deepEqual(
-    [(at) => at === 8 ? 0.4 : 0.05, (at) => 0.2 + 0.15 * Math.sin(at - 1), (at) => 0.5 - at / 50].map(rises),
-    [false, false, false],
-  );
-});
-
 Deno.test("numbers are read as people write them, codes have no mean, and many numbers are cut into ranges", () => {
   const read = (cells, by = "x") => {
     const warnings = [],
       documents = documentsOf(cells.map((cell) => ({ text: "", metadata: { [by.split(":")[0]]: cell } })));
-    const { numbers, groups } = findGrouping(documents, by, warnings);
+    const [{ numbers, groups }] = findGroupings(documents, [by], warnings);
     return { numbers: numbers && [...numbers], groups: groups.map(({ value }) => value), codes: codesOf({ warnings }) };
   };
   for (

@@ -132,8 +132,11 @@ Deno.test("a workbook has its topics, each grouping and the findings, under froz
     "Documents",
     "Topics",
     "By  a very  long name for a col",
+    "Shares by  a very  long name fo",
     "By  a very  long name for a (2)",
+    "Shares by  a very  long nam (2)",
     "Findings",
+    "Method",
   ]);
   for (const { xml } of Object.values(sheets)) {
     assert.match(xml, /<pane [^>]*ySplit="1"[^>]*frozen[^]*<col [^>]*width[^]*<autoFilter/);
@@ -141,20 +144,22 @@ Deno.test("a workbook has its topics, each grouping and the findings, under froz
 
   const [header, ...topics] = sheets.Topics.rows,
     { name, prevalence, documents: count, words, typicalDocuments } = result.topics[0];
-  assert.deepEqual(header, ["topic", "share", "documents", "words", "typical passage", "number", `mean ${column}`]);
+  assert.deepEqual(header, ["topic", "documents", "share", "words", "typical passage", "number", `mean ${column}`]);
   assert.deepEqual(topics[0].toSpliced(3, 1), [
     name,
-    prevalence,
     count,
+    prevalence,
     typicalDocuments[0].excerpt,
     0,
     result.groupings[0].means.topics[0].value,
   ]);
   assert.ok(topics[0][3].startsWith(`${words[0].word}, ${words[1].word}`));
-  assert.deepEqual(topics[3].slice(0, 3), ["(no topic)", "", result.noTopic.documents]);
+  assert.deepEqual(topics[3].slice(0, 2), ["(no topic)", result.noTopic.documents]);
   assert.deepEqual(
-    Object.values(sheets)[3].rows.slice(1),
-    result.groupings.at(-1).values.map(({ value, documents, shares }) => [value, documents, ...shares]),
+    Object.values(sheets).slice(4, 6).map(({ rows }) => rows.slice(1)),
+    ["counts", "shares"].map((field) =>
+      result.groupings[1].values.map((group) => [group.value, group.documents, ...group[field]])
+    ),
   );
   const money = result.topics[result.documents[1].topic].name;
   assert.ok(sheets.Findings.rows.some(([topic, , verdict]) => topic === money && verdict === "lower"));

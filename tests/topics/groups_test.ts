@@ -7,7 +7,7 @@ import { mineResultSchema } from "../../topics/result.ts";
 import { planAnalyses } from "../../topics/ask/analyses.ts";
 import { startJob } from "../../topics/context.ts";
 import { peakGroup } from "../../topics/ask/groups/peak.ts";
-import { shareInterval } from "../../topics/ask/groups/share_interval.ts";
+import { shareInterval } from "../../topics/ask/groups/means.ts";
 import { postJson, ROOT, runMine, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
@@ -33,8 +33,9 @@ Deno.test("a group's shares are the mean of its documents', and those without a 
     "rest",
     50,
   ]]);
-  for (const { value, shares, low, high } of values) {
+  for (const { value, counts, shares, low, high } of values) {
     const own = result.documents.filter(({ metadata }) => metadata.team === value);
+    assert.deepEqual(counts, range(3, (id) => own.filter(({ topic }) => topic === id).length));
     assertClose(shares, range(3, (topic) => total(own.map(({ topics }) => topics[topic])) / own.length), 1e-12);
     assert.ok(
       shares.every((share, topic) =>
@@ -47,35 +48,34 @@ Deno.test("a group's shares are the mean of its documents', and those without a 
 
 Deno.test("the interval is Jeffreys's for shares of 0 and 1, and the normal one for a large group", () => {
   // The quantiles of Beta(3.5, 7.5) and Beta(10.5, 90.5).
-  assertClose(shareInterval(10, 3, 3), [0.0927, 0.6058], 1e-3);
-  assertClose(shareInterval(100, 10, 10), [0.0526, 0.1701], 1e-3);
+  assertClose(shareInterval(10, 0.3, 0.21), [0.0927, 0.6058], 1e-3);
+  assertClose(shareInterval(100, 0.1, 0.09), [0.0526, 0.1701], 1e-3);
   const half = 1.96 * 0.1 / Math.sqrt(1e5);
-  assertClose(shareInterval(1e5, 0.3e5, (0.3 ** 2 + 0.1 ** 2) * 1e5), [0.3 - half, 0.3 + half], half / 100);
+  assertClose(shareInterval(1e5, 0.3, 0.1 ** 2), [0.3 - half, 0.3 + half], half / 100);
 });
 
-Deno.test("intervals hold the planted truth at about their level, in small groups and for rare topics too", async () => {
-  const sizes = [...range(100, () => 1), ...range(100, () => 5), ...range(60, () => 20), ...range(20, () => 100)];
-  const cells = [];
-  for (const seed of [11, 12, 13, 14, 15, 16]) cells.push(...await plantedCells({ seed, sizes, length: 40 }));
+Deno.test("intervals hold the source's mean share at about their level, in small groups and for rare topics too", async () => {
+  const sizes = [...range(300, () => 1), ...range(200, () => 5), ...range(100, () => 20), ...range(60, () => 100)];
+  const cells = await plantedCells({ seed: 11, sizes, length: 12 });
   for (const size of [1, 5, 20, 100]) {
     const own = cells.filter(({ documents }) => documents === size), rare = own.filter(({ topic }) => topic === 4);
-    // Three standard errors of a rate of 95%, taking 600 cells as 300 and 120 as 60, since a corpus's cells err alike.
+    // Three standard errors of a rate of 95%, in 300 cells and in 60.
     assertClose(coverage(own), 0.95, 0.04, `coverage in groups of ${size}`);
     assertClose(coverage(rare), 0.95, 0.08, `coverage of the rare topic in groups of ${size}`);
   }
   const large = cells.filter(({ documents }) => documents === 100);
-  assert.ok(large.every(({ truth, low, high }) => truth !== 0.45 || low > 0.15 && high < 0.75), "the difference shows");
+  assert.ok(large.every(({ truth, low, high }) => truth < 0.35 || low > 0.15 && high < 0.75), "the difference shows");
 });
 
-Deno.test("intervals allow for the bias of short documents, which a large group does not average away", async () => {
-  const cells = [];
-  for (const seed of [21, 22, 23]) cells.push(...await plantedCells({ seed, sizes: range(10, () => 500), length: 10 }));
-  const rare = cells.filter(({ topic }) => topic === 4);
-  assert.ok(total(rare.map(({ share, truth }) => share - truth)) / rare.length > 0.01, "there is a bias to allow for");
-  assert.ok(
-    coverage(cells) >= 0.9 && coverage(rare) >= 0.8,
-    `covered ${coverage(cells)}, and ${coverage(rare)} if rare`,
-  );
+Deno.test("intervals hold for groups of 1,000 short, mixed documents", async () => {
+  const cells = await plantedCells({ seed: 21, sizes: range(24, () => 1000), length: 8, mixing: 3 });
+  assert.ok(coverage(cells) >= 0.9, `covered ${coverage(cells)}`);
+});
+
+Deno.test("intervals hold for authors who write twenty documents each, but only with `unit`", async () => {
+  const planted = { seed: 31, sizes: range(50, () => 200), length: 12, perAuthor: 20 };
+  const [without, withUnit] = [await plantedCells(planted), await plantedCells({ ...planted, unit: "author" })];
+  assert.ok(coverage(without) < 0.7 && coverage(withUnit) >= 0.9, `${coverage(without)}, ${coverage(withUnit)}`);
 });
 
 Deno.test("a document's shares are found once for all the answers, and progress can stop the work", async () => {
@@ -104,9 +104,9 @@ Deno.test("a terminal gets tables that fit it, with a trend as bars in order of 
     };
   };
   const { text, money } = await shown("date", 80);
-  assert.match(text, new RegExp(`${money.name} +▁{4}█{4} {4}▁{4} +2024-02 +99% \\(\\d+–100\\)`));
-  assert.match(text, new RegExp(`^2024-02 +30 +${money.name} 99%`, "m"));
-  assert.equal((await shown("team", 60)).text.match(/% \(/g).length, 9);
+  assert.match(text, new RegExp(`${money.name} +30 +▁{4}█{4} {4}▁{4} +2024-02 +30 \\(100%\\)`));
+  assert.match(text, new RegExp(`^2024-02 +30 +${money.name} 30 \\(100%`, "m"));
+  assert.equal((await shown("team", 60)).text.match(/\d+ \(\d+%\)/g).length, 9);
   assert.match((await shown("many", 60)).text, /90 different numbers; add :range/);
   assert.equal((await shown("many:value", 60)).text.match(/^\d+ +1 /gm).length, 90);
 });
@@ -125,10 +125,10 @@ Deno.test("a pipe gets a row for each group and topic after the topics, and a wr
   const [summary, table] = (await run("--by Team")).stdout.split("# Topics by team, with 95% intervals\n");
   assert.match(summary, /^# +topic +share +docs/);
   const [header, ...cells] = table.trimEnd().split("\n").map((line) => line.split("\t"));
-  assert.deepEqual([header, cells.length], ["group documents topic name share low high".split(" "), 6]);
-  const { shares, low, high } = groups.values[1];
+  assert.deepEqual([header, cells.length], ["group documents topic name share low high count".split(" "), 6]);
+  const { counts, shares, low, high } = groups.values[1];
   assert.deepEqual(cells[4].slice(0, 4), ["c", "30", "1", topics[1].name]);
-  assertClose(cells[4].slice(4).map(Number), [shares[1], low[1], high[1]], 1e-6);
+  assertClose(cells[4].slice(4).map(Number), [shares[1], low[1], high[1], counts[1]], 1e-6);
   const { code, stderr } = await run("--by tema");
   assert.deepEqual([code, /--by is "tema".*"team"/.test(stderr)], [2, true]);
 });

@@ -74,7 +74,7 @@ Deno.test("a workbook lists the topics by their documents, for a result of infer
   for (const result of [fitted, await infer({ model, documents: own })]) {
     const [, ...rows] = readWorkbook((await exportRows({ documents: own }, result, "xlsx")).bytes).Topics.rows;
     const wanted = [2, 1, 0].map((id) => [model.names[id], fitted.topics[id].documents]);
-    assert.deepEqual(rows.map(([name, , count]) => [name, count]), [...wanted, [
+    assert.deepEqual(rows.map(([name, count]) => [name, count]), [...wanted, [
       "(no topic)",
       fitted.noTopic.documents,
     ]]);

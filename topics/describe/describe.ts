@@ -46,7 +46,7 @@ export interface Draft {
   conclude(tally: Tally | undefined, isKept: boolean): Conclusion;
   /** Whether the result must count each topic's documents, however many they are. */
   isCounted?: boolean;
-  diagnostics: Omit<Diagnostics, "timingsMs">;
+  diagnostics: Omit<Diagnostics, "timingsMs" | "version" | "settings">;
 }
 
 type Conclusion = { history?: Partial<History>; fields?: Pick<MineResult, "selection" | "changes" | "lessons"> };

@@ -13,10 +13,14 @@ const PHRASINGS: Record<Exclude<SetAside["kind"], "copies">, string> = {
   "long-documents": "the excess length of",
 };
 
-/** A line for the terminal and for the page. */
-export function formatSetAside({ kind, documents, example }: SetAside): string {
-  const what = kind === "copies"
+/** What was set aside, to follow those words. */
+export function setAsidePhrase({ kind, documents }: SetAside): string {
+  return kind === "copies"
     ? `${plural(documents, "document")} that only repeat${documents === 1 ? "s" : ""} another`
     : `${PHRASINGS[kind]} ${plural(documents, "document")}`;
-  return `Set aside ${what}, such as "${example}"`;
+}
+
+/** A line for the terminal and for the page. */
+export function formatSetAside(aside: SetAside): string {
+  return `Set aside ${setAsidePhrase(aside)}, such as "${aside.example}"`;
 }

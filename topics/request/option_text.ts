@@ -58,7 +58,7 @@ export function optionsFromText(
     if (name === "seeds") options.seeds = [options.seeds ?? [], parseSeeds(text, "`seeds`", limits)].flat();
     else if (name === "keep") options.keep = [options.keep ?? [], parseKeepList(text)].flat();
     else if (name === "split") options.split = [options.split ?? [], text].flat();
-    else if (name === "by") options.by = options.by === undefined ? text : [options.by, text].flat();
+    else if (name === "by" || name === "where") options[name] = name in options ? [options[name], text].flat() : text;
     else if (type === "readonly") {
       options[name] = [...options[name] as string[] ?? [], ...text === "none" ? [] : text.split(",")];
     } else if (type === "boolean") options[name] = Object.hasOwn(SWITCHES, text) ? SWITCHES[text] : text;

@@ -32,6 +32,11 @@ const TOPIC_COUNT = `${describeRange(1, HIGHEST_LIMITS.topics)}, or "auto"`;
 const column = text("a column's name, or its number from 1", (name) => name !== "");
 const columnName = text("the name of a column", (name) => name !== "");
 const COLUMNS = "the name of a column, or an array of names";
+const CONDITIONS = 'a condition such as "rating<=2", or an array of them';
+const condition = text(
+  'a column, then one of = != < <= > >=, then a value, as in "rating<=2"',
+  (condition) => /.[=<>≠≤≥]/s.test(condition),
+);
 
 export const seedSchema = z.strictObject({
   /** The topic's name. Left out, Kedge chooses one. */
@@ -58,10 +63,14 @@ export const fitOptionsSchema = z.partial(z.strictObject({
   meaning: toggle,
   /** The sentence encoder: a model on Hugging Face, or a folder. The default follows the language. */
   encoder: text("the name of a model, or a folder", (name) => name !== ""),
-  /** A column of the documents' metadata, or a list of them, to give the topics' shares for each of its values. */
+  /** A column of the documents' metadata, or a list of them, to count the topics for each value. `A+B` crosses two. */
   by: z.union([columnName, z.readonly(listOf(columnName, COLUMNS))], {
     error: COLUMNS,
   }),
+  /** Only the rows that meet a condition, or all of a list: `rating<=2`, `airline=United,Delta`, `date>=2025-03`. */
+  where: z.union([condition, z.readonly(listOf(condition, CONDITIONS))], { error: CONDITIONS }),
+  /** For `by`: rows with the same value in this column, such as one author's, are not independent witnesses. */
+  unit: columnName,
   /** Fit on a repeatable sample of this many documents, and tag them all. */
   sample: whole(1),
   /** How many words to list for each topic. Default 20. */
@@ -107,6 +116,10 @@ export const fitOptionsSchema = z.partial(z.strictObject({
 
 /** The options of a fit. */
 export type FitOptions = z.infer<typeof fitOptionsSchema>;
+
+/** The options that ask about the rows' columns. Every job takes them. */
+export const QUESTIONS = ["by", "where", "unit"] as const;
+export const questionsShape = z.pick(fitOptionsSchema, { by: true, where: true, unit: true }).shape;
 
 /** What only `teach` takes. */
 export const teachOptionsSchema = z.partial(z.strictObject({

@@ -11,6 +11,8 @@ import { listOf, strings } from "./fields.ts";
 import {
   type FitOptions,
   fitOptionsSchema,
+  QUESTIONS,
+  questionsShape,
   readOptionsSchema,
   type Seed,
   seedSchema,
@@ -35,7 +37,9 @@ export interface MineRequest extends FitOptions {
 
 /** A model, and either documents or counts. It is also the body of `POST /v1/infer`. */
 export interface InferRequest
-  extends Pick<MineRequest, "documents" | "counts" | "vocabulary" | "ids" | "metadata" | "by" | "encoder" | "labels"> {
+  extends
+    Pick<MineRequest, "documents" | "counts" | "vocabulary" | "ids" | "metadata" | "encoder" | "labels">,
+    Pick<FitOptions, typeof QUESTIONS[number]> {
   /** A `TopicModel`, or the bytes of its file, or those in base64. It is checked when it is opened. */
   model: object | string;
 }
@@ -107,7 +111,7 @@ export const inferSchema = z.strictObject({
     { error: "a saved model, in base64" },
   ).register(jsonSchemaHints, { type: "string", contentEncoding: "base64" }),
   ...collectionShape,
-  by: fitOptionsSchema.shape.by,
+  ...questionsShape,
   encoder: fitOptionsSchema.shape.encoder,
   labels: fitOptionsSchema.shape.labels,
 }, { error: "an object with a model and documents" });
@@ -125,11 +129,13 @@ function inputOf(request: MineRequest, allowed: readonly (typeof INPUTS[number])
   if (request.ids && !request.counts) {
     throw new KedgeError("invalid-request", `Found ids beside ${inputs[0]}; they name the rows of counts only`);
   }
-  if (request.by?.length && !request.documents) {
-    throw new KedgeError("invalid-option", `\`by\` needs documents with metadata, and the input is ${inputs[0]}`);
+  for (const option of [...QUESTIONS, "labels"] as const) {
+    if (!request[option]?.length || request.documents) continue;
+    const message = `\`${option}\` needs documents with metadata, and the input is ${inputs[0]}`;
+    throw new KedgeError("invalid-option", message);
   }
-  if (request.labels && !request.documents) {
-    throw new KedgeError("invalid-option", `\`labels\` needs documents with metadata, and the input is ${inputs[0]}`);
+  if (request.unit && !request.by?.length) {
+    throw new KedgeError("invalid-option", "`unit` goes with `by`, whose intervals and findings it changes");
   }
   if (request.metadata && !request.documents) {
     throw new KedgeError("invalid-option", `\`metadata\` is joined to documents, and the input is ${inputs[0]}`);

@@ -3,7 +3,8 @@ import { isIdName, plainName } from "../../corpus/formats/columns.ts";
 import { EXPORT_LEAD } from "../../corpus/formats/own_files.ts";
 import type { InputRow, StoredType } from "../../corpus/input_rows.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
-import type { Analyses, DocumentTopics, Topic } from "../result.ts";
+import type { Accounted } from "../describe/method_text.ts";
+import type { DocumentTopics, Topic } from "../result.ts";
 import { ColumnSurvey, toCell, widthOf } from "./cells.ts";
 import { type Column, MAX_INPUT_COLUMNS, nameCell, type Table, toTable } from "./table.ts";
 
@@ -13,9 +14,8 @@ export const EXPORT_DECIMALS = 6;
 const NUMBERS = { type: "number", isNumeric: true, longest: 0, characters: 0, width: 0 } as const;
 
 /** `infer` tells no more of a topic than its name, and has no method. */
-export interface ExportedResult extends Analyses {
+export interface ExportedResult extends Accounted {
   topics: (Pick<Topic, "id" | "name"> & Partial<Topic>)[];
-  diagnostics?: { method?: string };
 }
 
 export interface ExportSource {
@@ -115,7 +115,7 @@ function rowOf(documents: Documents | undefined, document: number, position: str
   const metadata = documents.metadata[document] ?? {};
   return documents.row(document) ?? {
     names: ["id", "text", ...Object.keys(metadata)],
-    cells: [documents.ids[document] ?? position, documents.text(document), ...Object.values(metadata)],
+    cells: [documents.id(document), documents.text(document), ...Object.values(metadata)],
   };
 }
 

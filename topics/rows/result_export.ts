@@ -18,7 +18,7 @@ export interface Exported {
 }
 
 export async function exportResult(
-  request: Pick<MineRequest, "documents" | "metadata">,
+  request: Pick<MineRequest, "documents" | "metadata" | "where">,
   result: MineResult | InferResult,
   format: ExportFormat,
   context: Context,

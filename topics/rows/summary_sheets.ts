@@ -3,9 +3,11 @@ import { isShaky } from "../ask/shaky.ts";
 import { broadThemes } from "../ask/themes.ts";
 import { byDocuments } from "../describe/order.ts";
 import { isPresent } from "../describe/shown_words.ts";
-import { listFindings } from "../ask/groups/findings.ts";
+import { describeMethod } from "../describe/method_text.ts";
+import { listChanges, listFindings } from "../ask/groups/findings.ts";
 import type { Groups } from "../result.ts";
 import { widthOf } from "./cells.ts";
+import { WORKBOOK } from "./formats.ts";
 import { decimalFormat, FORMATS, type Sheet, type SheetCell, type SheetColumn } from "./sheet_xml.ts";
 import type { ExportedResult } from "./export_table.ts";
 
@@ -32,8 +34,8 @@ export function topicSheet({ topics, groupings = [], tree, diagnostics }: Export
   const share = diagnostics?.method ? "share" : "mean share";
   const fields: Field[] = [
     [textColumn("topic", topics.map(({ name }) => name)), ({ name }) => name],
-    [numberColumn(share, FORMATS.finePercent), ({ prevalence }) => prevalence],
     [numberColumn("documents", decimalFormat(0)), ({ documents }) => documents],
+    [numberColumn(share, FORMATS.finePercent), ({ prevalence }) => prevalence],
     [
       { name: "words", width: 45, wraps: true },
       ({ words }) =>
@@ -59,22 +61,48 @@ export function topicSheet({ topics, groupings = [], tree, diagnostics }: Export
   const filled = fields.filter(([, cellOf]) => topics.some((topic) => cellOf(topic) !== undefined));
   const rows: SheetCell[][] = byDocuments(topics).map((topic) => filled.map(([, cellOf]) => cellOf(topic) ?? null));
   const without = topics.reduce((left, { documents }) => left - documents!, length);
-  if (without > 0) rows.push(["(no topic)", null, without]);
+  if (without > 0) rows.push(["(no topic)", without]);
   return { name: "Topics", columns: filled.map(([column]) => column), rows };
 }
 
-/** A row for each group, and a column for each topic. */
-export function groupSheet({ column, values }: Groups, { topics }: ExportedResult): Sheet {
+/** A row for each group and a column for each topic: on one sheet with counts, and on another with mean shares. */
+export function groupSheets({ column, values }: Groups, { topics }: ExportedResult): Sheet[] {
   const ordered = byDocuments(topics);
-  return {
-    name: `By ${column}`,
-    columns: [
-      textColumn(column, values.map(({ value }) => value)),
-      numberColumn("documents", decimalFormat(0)),
-      ...ordered.map(({ name }) => ({ name, ...SHARE_COLUMN, format: FORMATS.finePercent })),
-    ],
-    rows: values.map(({ value, documents, shares }) => [value, documents, ...ordered.map(({ id }) => shares[id])]),
-  };
+  const heads = values[0]?.parts ? [/^.*?(?=\+[^+]|$)/, /[^+]*\+*$/].map((part) => part.exec(column)![0]) : [column];
+  const lead = [
+    ...heads.map((name, at) => textColumn(name, values.map(({ value, parts }) => parts?.[at] ?? value))),
+    numberColumn("documents", decimalFormat(0)),
+  ];
+  return ([["By", "counts", decimalFormat(0)], ["Shares by", "shares", FORMATS.finePercent]] as const).map((
+    [title, field, format],
+  ) => ({
+    name: `${title} ${column}`,
+    columns: [...lead, ...ordered.map(({ name }) => ({ name, ...SHARE_COLUMN, format }))],
+    rows: values.map((
+      group,
+    ) => [...group.parts ?? [group.value], group.documents, ...ordered.map(({ id }) => group[field][id])]),
+  }));
+}
+
+/** None, where nothing changed. */
+export function changesSheet({ groupings = [], topics }: ExportedResult): Sheet[] {
+  const names = topics.map(({ name }) => name);
+  const rows = groupings.flatMap((groups) =>
+    listChanges(groups, names).map(({ topic, kind, sentence }) => [names[topic], groups.column, kind, sentence])
+  );
+  const columns = [
+    textColumn("topic", names),
+    textColumn("by", groupings.map(({ column }) => column)),
+    textColumn("change", []),
+    { name: "what happened", width: 120, wraps: true },
+  ];
+  return rows.length > 0 ? [{ name: "Changes", columns, rows }] : [];
+}
+
+export function methodSheet(result: ExportedResult): Sheet {
+  const { paragraph, references } = describeMethod(result);
+  const rows = [paragraph.slice(0, WORKBOOK.cellLength), ...references].map((text) => [text]);
+  return { name: "Method", columns: [{ name: "method and references", width: 120, wraps: true }], rows };
 }
 
 /** None, where nothing was found. */

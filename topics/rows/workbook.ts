@@ -1,11 +1,19 @@
-// What a workbook holds: the rows, the topics, a sheet for each grouping, and the findings.
+// What a workbook holds: the rows, the topics, the groups, the findings and the method.
 import { plural, type Warning } from "../../core/errors.ts";
 import { checkLimit } from "../../core/limits.ts";
 import { REVIEW_COLUMN } from "../dataset/labels.ts";
 import { type Cell, cellText, toCell, widthOf } from "./cells.ts";
 import { WORKBOOK } from "./formats.ts";
 import { decimalFormat, FORMATS, type Sheet, type SheetCell, type SheetColumn } from "./sheet_xml.ts";
-import { findingsSheet, groupSheet, SHARE_COLUMN, topicSheet, widthFor } from "./summary_sheets.ts";
+import {
+  changesSheet,
+  findingsSheet,
+  groupSheets,
+  methodSheet,
+  SHARE_COLUMN,
+  topicSheet,
+  widthFor,
+} from "./summary_sheets.ts";
 import type { ExportSource, TypedColumn } from "./export_table.ts";
 import type { Table } from "./table.ts";
 import { writeXlsx } from "./xlsx.ts";
@@ -22,8 +30,10 @@ export function writeWorkbook(
   return writeXlsx([
     documentSheet(table, length, warnings),
     topicSheet(result, length),
-    ...result.groupings?.map((groups) => groupSheet(groups, result)) ?? [],
+    ...result.groupings?.flatMap((groups) => groupSheets(groups, result)) ?? [],
+    ...changesSheet(result),
     ...findingsSheet(result),
+    methodSheet(result),
   ]);
 }
 

@@ -2,11 +2,17 @@ import * as z from "zod/mini";
 import { KedgeError } from "../../core/errors.ts";
 import type { Limits } from "../../core/limits.ts";
 import { isObject } from "../../corpus/formats/json_text.ts";
-import { type FitOptions, fitOptionsSchema, type TeachOptions, teachOptionsSchema } from "../request/options.ts";
+import {
+  type FitOptions,
+  fitOptionsSchema,
+  QUESTIONS,
+  type TeachOptions,
+  teachOptionsSchema,
+} from "../request/options.ts";
 import { checkSeeds, type InferRequest, inferSchema, parseInferRequest, parseWith } from "../request/request.ts";
 
 /** The options of a fit that `teach` takes too. */
-export const TEACH_OPTIONS = ["labels", "seeds", "by", "encoder", "words", "include", "backend"] as const;
+export const TEACH_OPTIONS = ["labels", "seeds", ...QUESTIONS, "encoder", "words", "include", "backend"] as const;
 
 /** A model, some rows, and what to change. It is also the body of `POST /v1/teach`. */
 export interface TeachRequest extends InferRequest, Pick<FitOptions, typeof TEACH_OPTIONS[number]>, TeachOptions {}

@@ -21,7 +21,7 @@ export interface Update extends Learned, Pick<History, "spread" | "sketch"> {
   /** By part: its tokens before, and those that it has gained. */
   sizes: Float64Array;
   gains: Float64Array;
-  diagnostics: Omit<Diagnostics, "method" | "timingsMs">;
+  diagnostics: Omit<Diagnostics, "method" | "timingsMs" | "version" | "settings">;
 }
 
 export async function learnOnTop(

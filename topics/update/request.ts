@@ -2,11 +2,19 @@ import * as z from "zod/mini";
 import { KedgeError } from "../../core/errors.ts";
 import { isObject } from "../../corpus/formats/json_text.ts";
 import { WORD_OPTIONS } from "../model/topic_model.ts";
-import { type FitOptions, fitOptionsSchema } from "../request/options.ts";
+import { type FitOptions, fitOptionsSchema, QUESTIONS } from "../request/options.ts";
 import { type InferRequest, inferSchema, parseInferRequest, parseOptions } from "../request/request.ts";
 
 /** The options of a fit that an update takes too. The model has settled the others. */
-export const UPDATE_OPTIONS = ["by", "encoder", "words", "include", "backend", "keep", ...WORD_OPTIONS] as const;
+export const UPDATE_OPTIONS = [
+  ...QUESTIONS,
+  "encoder",
+  "words",
+  "include",
+  "backend",
+  "keep",
+  ...WORD_OPTIONS,
+] as const;
 type UpdateOption = typeof UPDATE_OPTIONS[number];
 
 /** A model, new documents or counts, and options. It is also the body of `POST /v1/update`. */
@@ -33,7 +41,7 @@ export function parseUpdateRequest(value: unknown): UpdateRequest {
     throw new KedgeError("invalid-option", message);
   }
   const rest = Object.fromEntries(given.filter((field) => !options.includes(field)));
-  return { ...parsed, ...parseInferRequest({ ...rest, by: parsed.by }) };
+  return { ...parsed, ...parseInferRequest({ ...rest, by: parsed.by, where: parsed.where, unit: parsed.unit }) };
 }
 
 /** For a caller that has no other way to get the updated model than in the result. */

@@ -1,4 +1,5 @@
 // A model learns from new documents alone: its counts stand in for the old ones.
+import { toDocuments } from "../../corpus/text/documents.ts";
 import { sum } from "../../solvers/matrix/dense.ts";
 import { planAnalyses, withMetadata } from "../ask/analyses.ts";
 import type { Context } from "../context.ts";
@@ -33,8 +34,11 @@ export async function updateTopics(
   extras: Omit<Extras, "analyse"> = {},
 ): Promise<Finished> {
   const before = openModel(given.model, context.runtime.limits);
-  const { all, unread, known } = unreadRows(given, context.runtime, before.history.rows);
-  const request = await withMetadata({ ...given, ...all }, context);
+  const documents = given.documents && toDocuments(given.documents, context.runtime.limits);
+  const joined = await withMetadata({ ...given, documents }, context);
+  const own = { ...given, documents: joined.documents?.unjoined };
+  const { all, unread, known } = unreadRows(own, context.runtime, before.history.rows);
+  const request = documents ? joined : { ...given, ...all };
   context.warnings.push(...idWarnings(all.documents ?? all));
   const analyse = await planAnalyses(request.documents as Rows["documents"], request, context);
   const draft = unread

@@ -1,101 +1,106 @@
 // All that `by` adds to a result.
 import type { Warning } from "../../../core/errors.ts";
-import type { Limits } from "../../../core/limits.ts";
-import type { Pausable } from "../../../core/progress.ts";
+import { checkLimit, type Limits } from "../../../core/limits.ts";
+import { follow, type OnProgress, type Pausable } from "../../../core/progress.ts";
 import type { Documents } from "../../../corpus/text/documents.ts";
-import { eachTagged } from "../tagged.ts";
+import { loadTools } from "../../dataset/lookup.ts";
+import type { Analyses, Groups } from "../../result.ts";
 import type { Applied } from "../../tag/tag.ts";
-import type { Analyses, Estimate, Groups } from "../../result.ts";
+import { tallyChanges } from "./changes.ts";
 import { intervalsAmong } from "./comparisons.ts";
-import { type CountCopies, findCopies } from "./copies.ts";
-import { EffectTally } from "./effects.ts";
-import { GroupShares } from "./group_shares.ts";
+import { planEffects } from "./effects.ts";
 import { findGroupings, type Grouping } from "./grouping.ts";
-import { shortness } from "./length_bias.ts";
-import { TopicMeans } from "./means.ts";
-import { toVariable } from "./variables.ts";
+import { tallyGroups, tallyNumbers } from "./means.ts";
+import { newsTeller } from "./news.ts";
+import { eachUnit, type Units, unitsByColumn, unitsOfCopies } from "./units.ts";
 
-/** The columns share this many features for their values, since the work grows with its cube. */
-const MAX_VALUES = 400;
+/** A topic in a group takes about the room of this many shares, between its sums and its figures. */
+const CELL_SIZE = 10;
 
 /** Checks the columns, and returns what answers once there are tags. */
 export function planGroups(
   documents: Documents,
   by: readonly string[],
+  unit: string | undefined,
   limits: Limits,
   warnings: Warning[],
-): (applied: Applied) => Pausable<Analyses> {
+): (applied: Applied, onProgress?: OnProgress) => Promise<Analyses> {
   const groupings = findGroupings(documents, by, warnings);
-  return (applied) => answerGroups(groupings, applied, limits, warnings);
+  const units = unit === undefined ? undefined : unitsByColumn(documents, unit);
+  return async (applied, onProgress) => {
+    const { readProse } = await loadTools(applied.model.text, documents);
+    return await follow(
+      answerGroups(groupings, units, applied as Required<Applied>, readProse, limits, warnings),
+      onProgress,
+    );
+  };
 }
 
 function* answerGroups(
   groupings: Grouping[],
-  applied: Applied,
+  given: Units | undefined,
+  { model, collection, tags }: Required<Applied>,
+  readProse: (text: string) => string,
   limits: Limits,
   warnings: Warning[],
 ): Pausable<Analyses> {
-  const [{ model }, collection] = [applied, applied.collection!];
   const topics = model.names.length;
-  let copies: CountCopies | undefined;
-  const countCopies: CountCopies = (valuesOf) => (copies ??= findCopies(collection))(valuesOf);
-  const effectsOf = (chosen: Grouping[], mostValues: number): EffectTally => {
-    const variables = chosen.map((one) => toVariable(one, collection.length, mostValues));
-    return new EffectTally(variables, topics, countCopies, limits);
-  };
-  const tallies = groupings.map((grouping) => ({
-    shares: new GroupShares(grouping, model, collection),
-    // With one step, all that strays from the line counts as noise.
-    trend: grouping.period ? effectsOf([grouping], 1) : undefined,
-    means: grouping.numbers && new TopicMeans(grouping.numbers, topics, countCopies),
-  }));
-  // A column that is asked for by month and by year is still one column.
-  const distinct = [...groupings.keys()].filter((at) =>
-    groupings.findIndex(({ column }) => column === groupings[at].column) === at
+  const cells = topics * groupings.reduce((count, { groups }) => count + groups.length, 0);
+  checkLimit(
+    cells,
+    Math.floor(limits.documentShares / CELL_SIZE),
+    "groups times topics in `by`",
+    "; name fewer columns",
   );
-  const joint = distinct.length > 1
-    ? effectsOf(distinct.map((at) => groupings[at]), Math.floor(MAX_VALUES / distinct.length))
+  const columns = groupings.flatMap((grouping) => grouping.crossed ?? grouping)
+    // A column that is asked for by month and by year is still one column.
+    .filter(({ column }, at, all) => all.findIndex((other) => other.column === column) === at);
+  const units = given ?? unitsOfCopies(collection, columns);
+  const [shortness, ownShares] = [new Float32Array(collection.length), new Float64Array(collection.length)];
+  let length = 0;
+  const measure = (_: number, count: number): number => length += count;
+  for (let document = 0; document < collection.length; document++, length = 0) {
+    collection.eachWord(document, measure);
+    shortness[document] = 1 / Math.sqrt(Math.max(length, 1));
+  }
+  const tallies = groupings.map((grouping) => ({
+    groups: tallyGroups(grouping, topics, collection.length),
+    time: grouping.period ? tallyChanges(grouping, topics, shortness) : undefined,
+    numbers: grouping.numbers && tallyNumbers(grouping.numbers, topics),
+  }));
+  const joint = groupings.length > 1 && columns.length > 1
+    ? planEffects(columns, topics, shortness, warnings)
     : undefined;
 
-  yield* eachTagged(applied.tags!, collection.length, (tagged) => {
-    let length = 0;
-    collection.eachWord(tagged.document, (_, count) => length += count);
-    tallies.forEach(({ shares, trend, means }) => {
-      shares.add(tagged);
-      trend?.add(tagged, shortness(length));
-      means?.add(tagged);
-    });
-    joint?.add(tagged, shortness(length));
+  yield* eachUnit(tags, units, limits, (unit) => {
+    for (const { document, shares, topic } of unit) ownShares[document] = shares[topic ?? 0];
+    for (const { groups, time, numbers } of tallies) {
+      groups.add(unit);
+      time?.add(unit);
+      numbers?.add(unit);
+    }
+    joint?.regression.add(unit);
   });
+  const asked = joint?.ask();
+  const courses = topics * tallies.reduce((count, { time }) => count + (time?.ask() ?? 0), 0);
+  if (asked?.length || courses > 0) {
+    yield* eachUnit(tags, units, limits, (unit) => {
+      for (const { time } of tallies) time?.addResiduals(unit);
+      joint?.regression.addResiduals(unit);
+    });
+  }
 
-  // One period has no trend, which needs no warning.
-  const found = tallies.map(({ shares, trend, means }) => ({
-    shares,
-    trend: trend && (trend.finish([])[0] ?? { topics: [] }),
-    means: means?.finish(),
-  }));
-  const effects = joint?.finish(warnings);
-  const families = [...found.flatMap(({ trend, means }) => [trend, means]), ...effects ?? []];
-  const toEstimate = intervalsAmong(families.reduce((count, family) => count + (family?.topics.length ?? 0), 0));
-  const answered = found.map(({ shares, trend, means }): Groups => ({
-    ...shares.finish(),
-    ...trend && sortTrends(trend.topics.map(toEstimate), shares),
-    ...means && {
-      means: { ...means, topics: means.topics.map((mean) => ({ ...toEstimate(mean), documents: mean.documents })) },
-    },
-  }));
-  return {
-    groupings: answered,
-    ...effects && { effects: effects.map((effect) => ({ ...effect, topics: effect.topics.map(toEstimate) })) },
-  };
-}
-
-function sortTrends(trends: Estimate[], shares: GroupShares): Pick<Groups, "trends" | "rising" | "falling"> {
-  const steepestFirst = trends.toSorted((a, b) => Math.abs(b.value) - Math.abs(a.value));
-  const [rising, falling] = ["higher", "lower"].map((side) =>
-    steepestFirst.filter(({ topic, value, direction }) =>
-      direction === side && shares.isSteady(topic, Math.sign(value))
-    ).map(({ topic }) => topic)
-  );
-  return { trends, rising, falling };
+  const means = tallies.map(({ numbers }) => numbers?.finish());
+  const toEstimate = intervalsAmong(courses + [...means, ...asked ?? []].filter(Boolean).length * topics);
+  const [tell, answered] = [newsTeller(collection, ownShares, readProse), [] as Groups[]];
+  for (const [at, { groups, time }] of tallies.entries()) {
+    const own = means[at]?.topics.map((mean) => ({ ...toEstimate(mean), documents: mean.documents }));
+    answered.push({
+      ...yield* groups.finish(),
+      ...time && (yield* time.finish(toEstimate, courses, tell)),
+      ...own && { means: { overall: means[at]!.overall, topics: own } },
+    });
+  }
+  const effects = asked?.map(({ compare, ...effect }) => ({ ...effect, topics: compare().map(toEstimate) }));
+  return { groupings: answered, ...effects && { effects } };
 }

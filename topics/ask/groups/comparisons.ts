@@ -1,12 +1,8 @@
 // From standard errors to intervals that all hold at once.
 import jStat from "jstat";
 import type { Estimate } from "../../result.ts";
+import { GROUPS } from "./constants.ts";
 
-/**
- * The chance of any false finding that the intervals of one result are built for. It is half of the 5% that is
- * promised, since shares are far from normal and the tails of their sums are only near those of Student's t.
- */
-const FALSE_FINDINGS = 0.025;
 /** Rounding makes a difference of this size, relative to the figures, where there is none. */
 const ROUNDING = 1e-9;
 /** With more degrees of freedom, t is as good as normal, and its quantile is slow and inexact to work out. */
@@ -24,7 +20,7 @@ export interface Comparison {
   value: number;
   /** What the figure would be if there were no difference. */
   neutral: number;
-  /** By how much it may be too high, or if negative too low. One end of the interval is stretched by that. */
+  /** How much of it could come of a difference in the documents' lengths. */
   bias?: number;
   /** No interval goes beyond these. */
   bounds?: [lowest: number, highest: number];
@@ -35,20 +31,30 @@ export interface Comparison {
   errors: [own: StandardError, pooled: StandardError];
 }
 
+/** By degrees of freedom: how many standard errors Student's t exceeds on either side with a `chance`. */
+export function quantilesOf(chance: number): (freedom: number) => number {
+  const known = new Map<number, number>();
+  return (freedom) => {
+    const whole = Math.min(Math.max(Math.floor(freedom + ROUNDING), 1), MOST_FREEDOM);
+    return known.get(whole) ?? known.set(whole, -jStat.studentt.inv(chance / 2, whole)).get(whole)!;
+  };
+}
+
 /** Bonferroni's intervals, for a result that has `count` comparisons in all. */
 export function intervalsAmong(count: number): (comparison: Comparison) => Estimate {
-  const quantiles = new Map<number, number>();
-  const reach = ({ size, freedom }: StandardError): number => {
-    const whole = Math.min(Math.max(Math.floor(freedom), 1), MOST_FREEDOM);
-    if (!quantiles.has(whole)) quantiles.set(whole, -jStat.studentt.inv(FALSE_FINDINGS / 2 / count, whole));
-    return size * quantiles.get(whole)!;
-  };
+  const quantile = quantilesOf(GROUPS.falseFindings.estimates / count);
   return ({ topic, value, neutral, errors, bias = 0, bounds = [-Infinity, Infinity] }) => {
-    const margin = Math.max(...errors.map(reach), ROUNDING * Math.abs(neutral));
-    const [low, high] = [
-      Math.max(value - margin - Math.max(bias, 0), Math.min(bounds[0], value)),
-      Math.min(value + margin - Math.min(bias, 0), Math.max(bounds[1], value)),
-    ];
-    return { topic, value, low, high, direction: low > neutral ? "higher" : high < neutral ? "lower" : null };
+    const margin = Math.max(
+      ...errors.map(({ size, freedom }) => size * quantile(freedom)),
+      ROUNDING * Math.abs(neutral),
+    );
+    const low = Math.max(value - margin, Math.min(bounds[0], value));
+    const high = Math.min(value + margin, Math.max(bounds[1], value));
+    const direction = low > neutral + Math.max(bias, 0)
+      ? "higher"
+      : high < neutral + Math.min(bias, 0)
+      ? "lower"
+      : null;
+    return { topic, value, low, high, error: errors[0].size, direction };
   };
 }

@@ -1,108 +1,133 @@
 // What each of some columns does to the topics' shares, with the others held fixed.
 import { describe, listSome, plural, type Warning } from "../../../core/errors.ts";
-import { checkLimit, type Limits } from "../../../core/limits.ts";
-import type { Tagged } from "../tagged.ts";
-import { GROUPS } from "./constants.ts";
+import { toRanges } from "../../../corpus/metadata/numbers.ts";
 import type { Effect } from "../../result.ts";
 import type { Comparison } from "./comparisons.ts";
-import type { CopyNumbers, CountCopies } from "./copies.ts";
-import { LengthBias } from "./length_bias.ts";
-import { Cell, type Features, Regression } from "./regression.ts";
-import type { Variable } from "./variables.ts";
+import { GROUPS } from "./constants.ts";
+import type { Grouping } from "./grouping.ts";
+import { type Features, Regression } from "./regression.ts";
 
-/** A cell takes about the room of this many listed shares, beside its sums. */
-const CELL_OVERHEAD = 30;
+/** The columns share this many features for their values, since the work grows with its cube. */
+const MAX_VALUES = 400;
+/** Dates and numbers are held fixed by a line and up to this many steps, so that a curve or a season is held too. */
+const STEPS = 36;
 
-/** An effect whose intervals are still to be made. */
-export type RawEffect = Omit<Effect, "topics"> & { topics: Comparison[] };
+/** A column as features. For dates and numbers, the first is the line and the others are steps. */
+interface Variable {
+  column: string;
+  kind: Effect["kind"];
+  size: number;
+  /** Adds a document's features, numbered from `start`. False if it has no value. */
+  write(document: number, start: number, into: Features): boolean;
+  /** For categories: the value of each feature. Any feature after those stands for all the rarer values. */
+  values: string[];
+  /** How far the line moves for one unit of the effect. */
+  scale: number;
+}
 
-/** With one column of dates, its effect is the trend. */
-export class EffectTally {
-  readonly #variables: Variable[];
-  /** Where each variable's features start, after the constant; and where the last one's end. */
-  readonly #starts = [1];
-  readonly #cells = new Map<string, Cell>();
-  readonly #copyOf: CopyNumbers;
-  readonly #limits: Limits;
-  readonly #topics: number;
-  readonly #lengthBias: LengthBias;
+/** An effect that the second pass is still to give its errors. */
+type Asked = Omit<Effect, "topics"> & { compare(): Comparison[] };
 
-  constructor(variables: Variable[], topics: number, countCopies: CountCopies, limits: Limits) {
-    [this.#variables, this.#topics, this.#limits] = [variables, topics, limits];
-    this.#lengthBias = new LengthBias(topics);
-    for (const { size } of variables) this.#starts.push(this.#starts.at(-1)! + size);
-    this.#copyOf = countCopies((document) => String(this.#featuresOf(document)));
+/** A column of categories gets features for its `most` commonest values. Others get no more steps than that either. */
+function toVariable(
+  { column, groups, groupsOf, period, numbers }: Grouping,
+  documents: number,
+  most: number,
+): Variable {
+  if (numbers || period) {
+    const days = groups.map(({ start }) => Date.parse(start!));
+    // A document with a list of dates stands at their mean.
+    const places = numbers ??
+      new Float64Array(documents).map((_, document) =>
+        groupsOf(document).reduce((total, group) => total + days[group], 0) / groupsOf(document).length
+      );
+    const { ranges, rangeOf } = toRanges(places, Math.min(STEPS, most));
+    const [first, span] = [ranges[0].low, ranges.at(-1)!.high - ranges[0].low || 1];
+    const middle = ranges[ranges.length >> 1].low;
+    return {
+      column,
+      kind: numbers ? "number" : "date",
+      size: 1 + ranges.length,
+      write: (document, start, into) =>
+        places[document] >= first &&
+        into.push(start, (places[document] - middle) / span, start + 1 + rangeOf(places[document]), 1) > 0,
+      values: [],
+      scale: numbers ? 1 / span : 1,
+    };
   }
-
-  /** A document that lacks any value is left out. */
-  add({ document, shares }: Tagged, shortness: number): void {
-    const features = this.#featuresOf(document);
-    if (!features) return;
-    const key = String(features);
-    if (!this.#cells.has(key)) {
-      const most = Math.floor(this.#limits.documentShares / (3 * this.#topics + CELL_OVERHEAD));
-      checkLimit(this.#cells.size + 1, most, "combinations of values or more in `by`", "; name fewer columns");
-      this.#cells.set(key, new Cell(features, this.#topics + 1));
-    }
-    this.#lengthBias.add(shares, shortness);
-    // Shortness is regressed beside the shares, to see how far the columns go with it.
-    this.#cells.get(key)!.add([...shares, shortness], this.#copyOf(document));
+  const sizes = new Float64Array(groups.length);
+  for (let document = 0; groups.length > most && document < documents; document++) {
+    for (const group of groupsOf(document)) sizes[group]++;
   }
+  const kept = [...groups.keys()].sort((a, b) => sizes[b] - sizes[a]).slice(0, most).sort((a, b) => a - b);
+  const features = new Int32Array(groups.length).fill(kept.length);
+  kept.forEach((group, feature) => features[group] = feature);
+  return {
+    column,
+    kind: "category",
+    size: Math.min(groups.length, kept.length + 1),
+    write(document, start, into) {
+      const own = groupsOf(document);
+      if (own.length === 1) return into.push(start + features[own[0]], 1) > 0;
+      for (const feature of new Set(Int32Array.from(own, (group) => features[group]).sort())) {
+        into.push(start + feature, 1);
+      }
+      return own.length > 0;
+    },
+    values: kept.map((group) => groups[group].value),
+    scale: 1,
+  };
+}
 
-  finish(warnings: Warning[]): RawEffect[] {
-    const regression = new Regression([...this.#cells.values()], this.#starts.at(-1)!, this.#topics + 1);
-    if (regression.freedom >= 1) return this.#variables.flatMap((_, at) => this.#effectsOf(at, regression, warnings));
-    const found = `${plural(regression.total(0), "document")} with a value in every column of \`by\``;
-    warnings.push({ code: "no-effects", message: `Found ${found}, which is too few to tell their effects apart` });
-    return [];
-  }
+/** The regression on all the columns, which leaves out a document that lacks any value, and what to `ask` of it after its first pass. */
+export function planEffects(
+  columns: Grouping[],
+  topics: number,
+  shortness: Float32Array,
+  warnings: Warning[],
+): { regression: Regression; ask(): Asked[] } {
+  const variables = columns.map((one) => toVariable(one, shortness.length, Math.floor(MAX_VALUES / columns.length)));
+  const starts = variables.reduce((starts, { size }) => [...starts, starts.at(-1)! + size], [1]);
+  const regression = new Regression(starts.at(-1)!, topics, shortness, (document) => {
+    const features = [0, 1];
+    return variables.every(({ write }, at) => write(document, starts[at], features)) ? features : [];
+  });
+  const warn = (code: string, message: string): number => warnings.push({ code, message });
 
-  #featuresOf(document: number): Features | undefined {
-    const features: Features = [[0, 1]];
-    for (const [at, variable] of this.#variables.entries()) {
-      const own = variable.featuresOf(document);
-      if (own.length === 0) return undefined;
-      for (const [feature, value] of own) features.push([this.#starts[at] + feature, value]);
-    }
-    return features;
-  }
-
-  #effectsOf(at: number, regression: Regression, warnings: Warning[]): RawEffect[] {
-    const { column, kind, values, unit, size } = this.#variables[at];
-    const warn = (code: string, message: string): number => warnings.push({ code, message });
-    const [start, all] = [this.#starts[at], regression.total(0)];
-    const asked = kind === "category"
-      ? values.map((value, feature) => ({
-        feature: start + feature,
+  function effectsOf({ column, kind, values, scale, size }: Variable, at: number): Asked[] {
+    const all = regression.total(0);
+    const terms = kind === "category"
+      ? values.map((value, own) => ({
+        feature: starts[at] + own,
         value,
-        documents: regression.total(start + feature),
+        documents: regression.total(starts[at] + own),
       }))
-        // A few documents can have almost any share by chance.
         .filter(({ documents }) => Math.min(documents, all - documents) >= GROUPS.fewestForPeak)
-      : [{ feature: start, documents: all }];
+      : [{ feature: starts[at], documents: all }];
     if (kind === "category" && size > values.length) {
       const found = `${describe(column)} has more than ${values.length} values`;
       warn("pooled-values", `${found}, so the effects hold its rarer ones fixed only as one group`);
     }
-    const estimateAll = (withSteps: boolean): RawEffect[] => {
-      const estimate = regression.holding([0, ...this.#featuresBeside(at, withSteps)]);
-      return asked.flatMap(({ feature, ...effect }) => {
-        const found = estimate(feature)?.map((comparison) => scaled(comparison, unit));
-        if (!found) return [];
-        const inShortness = found.pop()!.value;
-        const topics = found.map((one) => ({ ...one, bias: this.#lengthBias.of(one.topic, inShortness) }));
-        return [{ column, kind, ...effect, topics }];
+    const askAll = (withSteps: boolean): Asked[] => {
+      const beside = variables.flatMap(({ kind, size }, other) => {
+        const length = other === at ? 0 : withSteps || kind === "category" ? size : 1;
+        return Array.from({ length }, (_, feature) => starts[other] + feature);
+      });
+      const ask = regression.holding([0, ...beside]);
+      return terms.flatMap(({ feature, ...term }) => {
+        const compare = ask(feature, scale);
+        return compare ? [{ column, kind, ...term, compare }] : [];
       });
     };
 
-    let effects = estimateAll(true);
+    let effects = askAll(true);
     // Where each year has one party in power, only a line through the years leaves anything to the parties.
-    if (effects.length === 0 && (effects = estimateAll(false)).length > 0) {
+    if (effects.length === 0 && (effects = askAll(false)).length > 0) {
       const found = `The other columns of \`by\` determine ${describe(column)}`;
       warn("tied-columns", `${found}, so its effects hold dates and numbers fixed only along straight lines`);
     }
-    if (effects.length < asked.length) {
-      const lost = asked.flatMap((term) =>
+    if (effects.length < terms.length) {
+      const lost = terms.flatMap((term) =>
         "value" in term && !effects.some(({ value }) => value === term.value) ? term.value : []
       );
       const subject = effects.length > 0 ? `${listSome(lost)} in ${describe(column)}` : describe(column);
@@ -110,22 +135,20 @@ export class EffectTally {
         "tied-columns",
         `No effect is given for ${subject}, which never changes while the rest of \`by\` stays fixed`,
       );
-    } else if (asked.length === 0) {
+    } else if (terms.length === 0) {
       const wanted = `${GROUPS.fewestForPeak} documents with a value and as many without it`;
       warn("no-effects", `No effect is given for ${describe(column)}, since that takes ${wanted}`);
     }
     return effects;
   }
 
-  #featuresBeside(variable: number, withSteps: boolean): number[] {
-    return this.#variables.flatMap(({ kind, size }, at) => {
-      const length = at === variable ? 0 : withSteps || kind === "category" ? size : 1;
-      return Array.from({ length }, (_, feature) => this.#starts[at] + feature);
-    });
-  }
-}
-
-function scaled({ value, errors, ...rest }: Comparison, by: number): Comparison {
-  const [own, pooled] = errors.map(({ size, freedom }) => ({ size: size * by, freedom }));
-  return { ...rest, value: value * by, errors: [own, pooled] };
+  return {
+    regression,
+    ask() {
+      if (regression.solve()) return variables.flatMap(effectsOf);
+      const found = `${plural(regression.total(0), "document")} with a value in every column of \`by\``;
+      warn("no-effects", `Found ${found}, which are too few, or of too few units, to tell their effects apart`);
+      return [];
+    },
+  };
 }
