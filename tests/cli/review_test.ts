@@ -35,6 +35,13 @@ Deno.test("a review reads back sorted, is never written over once answered, and 
     `\ufeff${Papa.unparse(answered.toSorted((a, b) => a.id < b.id ? -1 : 1))}`,
   );
   assert.match((await write("r.csv")).stderr, /changed since Kedge wrote it/);
+  const retyped = answered.map((row) => ({ ...row, picked: row.picked.toUpperCase() }));
+  Deno.writeTextFileSync(join(cwd, "loud.csv"), Papa.unparse(retyped).replace(/^.*/, (header) => header.toUpperCase()));
+  for (const name of ["r.csv", "loud.csv"]) {
+    const measured = await runInfer(["--model", "m", "rows.csv", name, "--labels", "correct_topic", "--json"], { cwd });
+    const { documents, accuracy } = JSON.parse(measured.stdout);
+    assert.deepEqual([documents.length, accuracy.rows, accuracy.value], [500, 100, 0.99], name);
+  }
   const args = ["--model", "m", "r.csv", "rows.csv", "--save", "m", "--review", "next.csv", "--doc-topics", "tags.csv"];
   const { stderr } = await runDeno(["task", "-q", "-c", join(ROOT, "deno.json"), "teach", ...args], { cwd });
   assert.match(stderr, /Learned 200 labels.*\nNew: Odd one \(topic 3\)/);

@@ -43,8 +43,13 @@ export function textKey(text: string): number {
 const cellOf = (fields: Metadata | undefined, key: string): string =>
   String(fields && Object.hasOwn(fields, key) ? fields[key] ?? "" : "").replace(/[\s\p{Cc}]+/gu, " ").trim();
 
+/** A person may have typed a heading again. */
+const keyIn = (fields: Metadata | undefined, name: string): string | undefined =>
+  Object.keys(fields ?? {}).find((key) => key.trim().toLowerCase() === name);
+const pickedIn = (fields?: Metadata): string => cellOf(fields, keyIn(fields, "picked") ?? "picked").toLowerCase();
+
 export function isReviewRow(fields?: Metadata): boolean {
-  return /^(?:random|doubtful)$/.test(cellOf(fields, "picked"));
+  return /^(?:random|doubtful)$/.test(pickedIn(fields));
 }
 
 /**
@@ -65,9 +70,9 @@ export function readLabels(given: Documents, column: string | undefined, resourc
     const name = keys.map((key) => cellOf(fields, key)).find(Boolean);
     if (!name) return undefined;
     const word = nameKey(keys[0]) === nameKey(REVIEW_COLUMN) && nameKey(name);
-    const isDoubtful = cellOf(fields, "picked") === "doubtful";
+    const isDoubtful = pickedIn(fields) === "doubtful";
     if (word !== "ok") return { name: word === "none" ? null : name, isOk: false, isDoubtful };
-    const shown = ["kedge_topic", "topic"].find((key) => Object.hasOwn(fields!, key));
+    const shown = keyIn(fields, "kedge_topic") ?? keyIn(fields, "topic");
     return { name: shown && (cellOf(fields, shown) || null), isOk: true, isDoubtful };
   };
 
