@@ -38,7 +38,16 @@ Deno.test("a review reads back sorted, is never written over once answered, and 
   const retyped = answered.map((row) => ({ ...row, picked: row.picked.toUpperCase() }));
   Deno.writeTextFileSync(join(cwd, "loud.csv"), Papa.unparse(retyped).replace(/^.*/, (header) => header.toUpperCase()));
   for (const name of ["r.csv", "loud.csv"]) {
-    const measured = await runInfer(["--model", "m", "rows.csv", name, "--labels", "correct_topic", "--json"], { cwd });
+    const measured = await runInfer([
+      "--model",
+      "m",
+      "rows.csv",
+      name,
+      "--text-column=body",
+      "--labels=correct_topic",
+      "--json",
+    ], { cwd });
+    assert.equal(measured.code, 0, measured.stderr);
     const { documents, accuracy } = JSON.parse(measured.stdout);
     assert.deepEqual([documents.length, accuracy.rows, accuracy.value], [500, 100, 0.99], name);
   }
