@@ -19,6 +19,7 @@ import { compareWithMallet } from "./sections/mallet.ts";
 import { compareOnVectors, fitMillionVectors, timeEncoding } from "./sections/meaning.ts";
 import { compareOnMatrices } from "./sections/matrix.ts";
 import { compareQuality } from "./sections/quality.ts";
+import { judgeFindings, timeColumns } from "./sections/questions.ts";
 import { timeReading } from "./sections/reading.ts";
 import { timeScale, timeThreads } from "./sections/scale.ts";
 import { timeService } from "./sections/service.ts";
@@ -47,6 +48,8 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   topics: timeManyTopics,
   trust: judgeTrust,
   updates: judgeUpdates,
+  findings: judgeFindings,
+  columns: timeColumns,
   kernels: profileKernels,
   threads: timeThreads,
   scale: timeScale,
@@ -63,6 +66,8 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   page: async (setting) => await (await import("./sections/page.ts")).timePage(setting),
   spark: compareOnSpark,
 };
+
+const OF_TEXTS = ["text", "meaning", "encoding", "million", "labels", "trust"];
 
 const FLAGS = {
   only: ["NAME,NAME", `Only these sections, of ${Object.keys(SECTIONS).join(", ")}`],
@@ -86,12 +91,10 @@ async function run(args: string[], scratch: string): Promise<void> {
     : parseWhole(flags.topics, "--topics", 1, HIGHEST_LIMITS.topics);
   const rounds = parseWhole(flags.runs ?? "3", "--runs", 1, 100);
   const chosen = flags.corpus?.split(",");
-  const wantsCounts = names.some((name) =>
-    !["text", "meaning", "encoding", "million", "labels", "trust"].includes(name)
-  );
+  const wantsCounts = names.some((name) => ![...OF_TEXTS, "findings", "columns"].includes(name));
   const corpora = !wantsCounts ? [] : folder ? listCorpora(folder, chosen) : [await writeExample(scratch)];
   const texts = folder ? listTexts(folder, chosen) : [];
-  if (!wantsCounts && texts.length === 0) {
+  if (!wantsCounts && names.some((name) => OF_TEXTS.includes(name)) && texts.length === 0) {
     throw new UsageError(`--only ${names} needs a FOLDER, and any --corpus to be of ${TEXT_NAMES.join(", ")}`);
   }
 

@@ -29,14 +29,12 @@ export function mapCells(
   { values, cells, lists }: Column,
   numberOf: (value: number) => number | undefined,
 ): (document: number) => readonly number[] {
-  const singles: number[][] = [];
-  const none: number[] = [];
-  const ofValues = values.map((_, value) => {
-    const number = value === 0 ? undefined : numberOf(value);
-    return number === undefined ? none : singles[number] ??= [number];
-  });
-  const ofLists = lists.map((list) => [...new Set(list.flatMap((value) => ofValues[value]))]);
-  return (document) => cells[document] >= 0 ? ofValues[cells[document]] : ofLists[-1 - cells[document]];
+  const numbers = Int32Array.from(values, (_, value) => (value === 0 ? undefined : numberOf(value)) ?? -1);
+  const sets = lists.map((list) => [...new Set(list.map((value) => numbers[value]))].filter((number) => number >= 0));
+  const none = sets.push([]) - 1;
+  for (let number = 0, last = numbers.reduce((a, b) => Math.max(a, b)); number <= last; number++) sets.push([number]);
+  const places = cells.map((cell) => cell < 0 ? -1 - cell : none + 1 + numbers[cell]);
+  return (document) => sets[places[document]];
 }
 
 /** What programs and people put where they have no number or date. */
@@ -48,7 +46,8 @@ export function isPlaceholder(value: string): boolean {
 const keyOf = (name: string): string => plainName(name.normalize("NFKC")).replaceAll(" ", "");
 
 /** Beyond this many different cells, such as timestamps, looking each one up costs more than it saves. */
-const REMEMBERED = 100_000;
+const REMEMBERED = 50_000;
+const RECENT = 2 ** 14;
 
 /** The names of the columns that any document has. */
 export function columnNames({ metadata }: Documents): string[] {
@@ -103,15 +102,19 @@ export function findColumn(
   if (spellings.length === 0) return undefined;
   if (path.length > 0 && documents.metadata.every((_, document) => cellOf(document) === undefined)) return undefined;
   const [values, counts, firsts, lists] = [[""], [0], [0], [] as number[][]];
-  const known = new Map<unknown, number>();
+  const [known, recent] = [new Map<string, number>(), new Int32Array(RECENT)];
   function enter(cell: unknown, document: number): number {
-    let value = known.get(cell);
-    if (value === undefined) {
-      const text = spell(cell, document);
-      value = text ? values.push(text) - 1 : 0;
-      if (text) counts.push(0), firsts.push(document);
-      if (known.size < REMEMBERED) known.set(cell, value);
+    const text = typeof cell === "string" ? cell.trim() : spell(cell, document);
+    // A map is slow to hash a string that it has not seen, so a small table is tried first.
+    let slot = 0;
+    for (let at = 0; at < text.length; at++) slot = (Math.imul(slot, 31) + text.charCodeAt(at)) & (RECENT - 1);
+    if (text && values[recent[slot]] !== text) {
+      const isRemembered = known.size < REMEMBERED;
+      recent[slot] = isRemembered && known.get(text) || values.push(text) - 1;
+      if (recent[slot] === counts.length) counts.push(0), firsts.push(document);
+      if (isRemembered) known.set(text, recent[slot]);
     }
+    const value = text ? recent[slot] : 0;
     counts[value]++;
     return value;
   }

@@ -70,7 +70,8 @@ export interface Ranges {
 
 /** A range for each distinct number, if there are at most `most`; and else about that many, with as many numbers each. */
 export function toRanges(numbers: Float64Array, most: number): Ranges {
-  const sorted = numbers.filter((number) => !Number.isNaN(number)).sort();
+  const all = numbers.toSorted();
+  const sorted = all.subarray(0, all.findLastIndex((number) => !Number.isNaN(number)) + 1);
   const size = hasMoreThan(most, sorted) ? Math.ceil(sorted.length / most) : 1;
   const ranges: Ranges["ranges"] = [];
   for (let start = 0, end = 0; start < sorted.length; start = end) {

@@ -4,7 +4,7 @@ import { infer, mine } from "../../mod.ts";
 import { inferResultSchema, mineResultSchema } from "../../topics/result.ts";
 import { intervalsAmong } from "../../topics/ask/groups/comparisons.ts";
 import { findGroupings } from "../../topics/ask/groups/grouping.ts";
-import { Regression } from "../../topics/ask/groups/regression.ts";
+import { tallyRegression } from "../../topics/ask/groups/regression.ts";
 import { postJson } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, inner, range, total } from "../support/numbers.ts";
@@ -39,12 +39,9 @@ Deno.test("a coefficient and its clustered error are those of least squares on t
     const tagged = units.map((unit) => unit.map((document) => ({ document, shares: [shares[document]] })));
     // The last feature only repeats the others.
     const featuresOf = (at) => [...[...rows[at], 1 - rows[at][2] - rows[at][3]].entries()].filter(([, x]) => x).flat();
-    const regression = new Regression(5, 1, new Float32Array(count), featuresOf);
+    const regression = tallyRegression(5, 1, new Float32Array(count), featuresOf);
     for (const unit of tagged) regression.add(unit);
-    assert.ok(regression.solve());
-    const compare = regression.holding([0, 2, 3, 4])(1, 1);
-    for (const unit of tagged) regression.addResiduals(unit);
-    const [{ value, errors: [own, pooled] }] = compare();
+    const fit = regression.finish(), [{ value, errors: [own, pooled] }] = fit.holding([0, 2, 3, 4])(1, 1);
 
     const pulls = leastSquares(rows), coefficients = pulls.map((pull) => inner(pull, shares));
     const residuals = rows.map((row, at) => shares[at] - inner(row, coefficients));
@@ -53,7 +50,7 @@ Deno.test("a coefficient and its clustered error are those of least squares on t
     assertClose([value, own.size ** 2], [coefficients[1], correction * sandwich], 1e-10);
     const classical = inner(residuals, residuals) / (count - 4) * inner(pulls[1], pulls[1]);
     if (size === 1) assertClose([pooled.size ** 2, pooled.freedom], [classical, count - 4], 1e-10);
-    assert.equal(regression.holding([0, 2, 3])(4, 1), undefined);
+    assert.equal(fit.holding([0, 2, 3])(4, 1), undefined);
   }, 30));
 
 Deno.test("intervals widen with the number of comparisons, as Student's tables say", () => {

@@ -8,7 +8,7 @@ import type { Analyses, Groups } from "../../result.ts";
 import type { Applied } from "../../tag/tag.ts";
 import { tallyChanges } from "./changes.ts";
 import { intervalsAmong } from "./comparisons.ts";
-import { planEffects } from "./effects.ts";
+import { tallyEffects } from "./effects.ts";
 import { findGroupings, type Grouping } from "./grouping.ts";
 import { tallyGroups, tallyNumbers } from "./means.ts";
 import { newsTeller } from "./news.ts";
@@ -69,7 +69,7 @@ function* answerGroups(
     numbers: grouping.numbers && tallyNumbers(grouping.numbers, topics),
   }));
   const joint = groupings.length > 1 && columns.length > 1
-    ? planEffects(columns, topics, shortness, warnings)
+    ? tallyEffects(columns, topics, shortness, warnings)
     : undefined;
 
   yield* eachUnit(tags, units, limits, (unit) => {
@@ -79,17 +79,10 @@ function* answerGroups(
       time?.add(unit);
       numbers?.add(unit);
     }
-    joint?.regression.add(unit);
+    joint?.add(unit);
   });
-  const asked = joint?.ask();
+  const asked = joint?.finish();
   const courses = topics * tallies.reduce((count, { time }) => count + (time?.ask() ?? 0), 0);
-  if (asked?.length || courses > 0) {
-    yield* eachUnit(tags, units, limits, (unit) => {
-      for (const { time } of tallies) time?.addResiduals(unit);
-      joint?.regression.addResiduals(unit);
-    });
-  }
-
   const means = tallies.map(({ numbers }) => numbers?.finish());
   const toEstimate = intervalsAmong(courses + [...means, ...asked ?? []].filter(Boolean).length * topics);
   const [tell, answered] = [newsTeller(collection, ownShares, readProse), [] as Groups[]];
@@ -101,6 +94,6 @@ function* answerGroups(
       ...own && { means: { overall: means[at]!.overall, topics: own } },
     });
   }
-  const effects = asked?.map(({ compare, ...effect }) => ({ ...effect, topics: compare().map(toEstimate) }));
+  const effects = asked?.map((effect) => ({ ...effect, topics: effect.topics.map(toEstimate) }));
   return { groupings: answered, ...effects && { effects } };
 }

@@ -9,7 +9,7 @@ import { GROUPS } from "./constants.ts";
 import { type Cell, findCourse, isIn, type Run, type Span, sumOver } from "./course.ts";
 import type { Grouping } from "./grouping.ts";
 import type { TellNews } from "./news.ts";
-import { Regression } from "./regression.ts";
+import { tallyRegression } from "./regression.ts";
 import { eachPart } from "./units.ts";
 
 /** In a spike, a topic has at least this many times its usual number of documents for each of the others. */
@@ -26,19 +26,18 @@ interface Timeline {
   places: number[];
   /** 7 · period + weekday. A document with a list of dates stands at its first. */
   keyOf(document: number): number;
-  regression: Regression;
+  regression: ReturnType<typeof tallyRegression>;
   /** By topic, and last for none: the documents that have it. */
   documents: number[][];
   /** The units that have several documents here. */
   units: { key: number; topic: number | null }[][];
-  compare?: () => Comparison[];
+  slopes?: Comparison[];
 }
 
-/** The units are to be given to `add`, and after `ask`, which counts the timelines that have a trend, to `addResiduals`. */
+/** `ask` says how many timelines have a trend, as one period has none. */
 export function tallyChanges({ groups: all, groupsOf, weekdayOf }: Grouping, topics: number, shortness: Float32Array): {
   add(unit: Tagged[]): void;
   ask(): number;
-  addResiduals(unit: Tagged[]): void;
   finish(toEstimate: (comparison: Comparison) => Estimate, courses: number, tell: TellNews): Pausable<Changes>;
 } {
   const [owners, periods] = [[] as number[][], [] as number[]];
@@ -53,7 +52,7 @@ export function tallyChanges({ groups: all, groupsOf, weekdayOf }: Grouping, top
         groups: members.map((group) => all[group]),
         places,
         keyOf: (document) => 7 * periodOf(document) + weekdayOf!(document),
-        regression: new Regression(2, topics, shortness, (document) => [0, 1, 1, places[periodOf(document)] - 0.5]),
+        regression: tallyRegression(2, topics, shortness, (document) => [0, 1, 1, places[periodOf(document)] - 0.5]),
         documents: Array.from({ length: topics + 1 }, () => []),
         units: [],
       };
@@ -71,14 +70,11 @@ export function tallyChanges({ groups: all, groupsOf, weekdayOf }: Grouping, top
   }
   return {
     add: (unit) => eachPart(unit, keysOf, addPart),
-    ask: () =>
-      timelines.filter((one) => one.compare = one.regression.solve() ? one.regression.holding([0])(1, 1) : undefined)
-        .length,
-    addResiduals: (unit) => eachPart(unit, keysOf, (at, rows) => timelines[at].regression.addResiduals(rows)),
+    ask: () => timelines.filter((one) => one.slopes = one.regression.finish()?.holding([0])(1, 1)).length,
     *finish(toEstimate, courses, tell) {
       const found = { trends: [] as Trend[], spikes: [] as Episode[], steps: [] as Episode[] };
       for (const one of timelines) {
-        if (one.compare) yield* addChanges(found, one, one.compare().map(toEstimate), courses, tell);
+        if (one.slopes) yield* addChanges(found, one, one.slopes.map(toEstimate), courses, tell);
       }
       const excessOf = ({ documents, expected }: Episode): number => Math.abs(documents - expected);
       for (const episodes of [found.spikes, found.steps]) episodes.sort((a, b) => excessOf(b) - excessOf(a));

@@ -1,11 +1,12 @@
 // What each of some columns does to the topics' shares, with the others held fixed.
-import { describe, listSome, plural, type Warning } from "../../../core/errors.ts";
+import { describe, listSome, type Warning } from "../../../core/errors.ts";
 import { toRanges } from "../../../corpus/metadata/numbers.ts";
 import type { Effect } from "../../result.ts";
+import type { Tagged } from "../tagged.ts";
 import type { Comparison } from "./comparisons.ts";
 import { GROUPS } from "./constants.ts";
 import type { Grouping } from "./grouping.ts";
-import { type Features, Regression } from "./regression.ts";
+import { type Features, type Fit, tallyRegression } from "./regression.ts";
 
 /** The columns share this many features for their values, since the work grows with its cube. */
 const MAX_VALUES = 400;
@@ -25,8 +26,8 @@ interface Variable {
   scale: number;
 }
 
-/** An effect that the second pass is still to give its errors. */
-type Asked = Omit<Effect, "topics"> & { compare(): Comparison[] };
+/** An effect whose intervals are still to be made. */
+type RawEffect = Omit<Effect, "topics"> & { topics: Comparison[] };
 
 /** A column of categories gets features for its `most` commonest values. Others get no more steps than that either. */
 function toVariable(
@@ -35,22 +36,19 @@ function toVariable(
   most: number,
 ): Variable {
   if (numbers || period) {
-    const days = groups.map(({ start }) => Date.parse(start!));
-    // A document with a list of dates stands at their mean.
-    const places = numbers ??
-      new Float64Array(documents).map((_, document) =>
-        groupsOf(document).reduce((total, group) => total + days[group], 0) / groupsOf(document).length
-      );
+    const places = numbers ?? Float64Array.from(groups, ({ start }) => Date.parse(start!));
     const { ranges, rangeOf } = toRanges(places, Math.min(STEPS, most));
-    const [first, span] = [ranges[0].low, ranges.at(-1)!.high - ranges[0].low || 1];
-    const middle = ranges[ranges.length >> 1].low;
+    const [middle, span] = [ranges[ranges.length >> 1].low, ranges.at(-1)!.high - ranges[0].low || 1];
+    const write: Variable["write"] = (document, start, into) => {
+      // A document with a list of dates stands at its first.
+      const place = places[numbers ? document : groupsOf(document)[0]];
+      return !isNaN(place) && into.push(start, (place - middle) / span, start + 1 + rangeOf(place), 1) > 0;
+    };
     return {
       column,
       kind: numbers ? "number" : "date",
       size: 1 + ranges.length,
-      write: (document, start, into) =>
-        places[document] >= first &&
-        into.push(start, (places[document] - middle) / span, start + 1 + rangeOf(places[document]), 1) > 0,
+      write,
       values: [],
       scale: numbers ? 1 / span : 1,
     };
@@ -79,28 +77,28 @@ function toVariable(
   };
 }
 
-/** The regression on all the columns, which leaves out a document that lacks any value, and what to `ask` of it after its first pass. */
-export function planEffects(
+/** A document that lacks any value is left out. */
+export function tallyEffects(
   columns: Grouping[],
   topics: number,
   shortness: Float32Array,
   warnings: Warning[],
-): { regression: Regression; ask(): Asked[] } {
+): { add(unit: Tagged[]): void; finish(): RawEffect[] } {
   const variables = columns.map((one) => toVariable(one, shortness.length, Math.floor(MAX_VALUES / columns.length)));
   const starts = variables.reduce((starts, { size }) => [...starts, starts.at(-1)! + size], [1]);
-  const regression = new Regression(starts.at(-1)!, topics, shortness, (document) => {
+  const regression = tallyRegression(starts.at(-1)!, topics, shortness, (document) => {
     const features = [0, 1];
     return variables.every(({ write }, at) => write(document, starts[at], features)) ? features : [];
   });
   const warn = (code: string, message: string): number => warnings.push({ code, message });
 
-  function effectsOf({ column, kind, values, scale, size }: Variable, at: number): Asked[] {
-    const all = regression.total(0);
+  function effectsOf(fit: Fit, { column, kind, values, scale, size }: Variable, at: number): RawEffect[] {
+    const all = fit.total(0);
     const terms = kind === "category"
       ? values.map((value, own) => ({
         feature: starts[at] + own,
         value,
-        documents: regression.total(starts[at] + own),
+        documents: fit.total(starts[at] + own),
       }))
         .filter(({ documents }) => Math.min(documents, all - documents) >= GROUPS.fewestForPeak)
       : [{ feature: starts[at], documents: all }];
@@ -108,15 +106,15 @@ export function planEffects(
       const found = `${describe(column)} has more than ${values.length} values`;
       warn("pooled-values", `${found}, so the effects hold its rarer ones fixed only as one group`);
     }
-    const askAll = (withSteps: boolean): Asked[] => {
+    const askAll = (withSteps: boolean): RawEffect[] => {
       const beside = variables.flatMap(({ kind, size }, other) => {
         const length = other === at ? 0 : withSteps || kind === "category" ? size : 1;
         return Array.from({ length }, (_, feature) => starts[other] + feature);
       });
-      const ask = regression.holding([0, ...beside]);
+      const ask = fit.holding([0, ...beside]);
       return terms.flatMap(({ feature, ...term }) => {
-        const compare = ask(feature, scale);
-        return compare ? [{ column, kind, ...term, compare }] : [];
+        const topics = ask(feature, scale);
+        return topics ? [{ column, kind, ...term, topics }] : [];
       });
     };
 
@@ -143,11 +141,11 @@ export function planEffects(
   }
 
   return {
-    regression,
-    ask() {
-      if (regression.solve()) return variables.flatMap(effectsOf);
-      const found = `${plural(regression.total(0), "document")} with a value in every column of \`by\``;
-      warn("no-effects", `Found ${found}, which are too few, or of too few units, to tell their effects apart`);
+    add: regression.add,
+    finish() {
+      const fit = regression.finish();
+      if (fit) return variables.flatMap((variable, at) => effectsOf(fit, variable, at));
+      warn("no-effects", "Too few documents or units have a value in every column of `by` to tell their effects apart");
       return [];
     },
   };

@@ -38,17 +38,17 @@ class Sums {
     const width = this.#width, sums = this.#sums, { length } = rows;
     this.#documents[group] += length;
     this.#pairs[group] += length * (length - 1);
-    for (let figure = 0, at = 4 * group * width; figure < width; figure++, at += 4) {
-      let total = rows[0].shares[figure], squares = total * total;
-      if (length > 1) {
-        for (let row = 1; row < length; row++) {
-          total += rows[row].shares[figure], squares += rows[row].shares[figure] ** 2;
-        }
-        sums[at + 2] += total * total - squares;
-        sums[at + 3] += (length - 1) * total;
+    const start = 4 * group * width;
+    for (const { shares } of rows) {
+      for (let figure = 0, at = start; figure < width; figure++, at += 4) {
+        sums[at] += shares[figure];
+        sums[at + 1] += shares[figure] * shares[figure];
       }
-      sums[at] += total;
-      sums[at + 1] += squares;
+    }
+    for (let figure = 0, at = start; length > 1 && figure < width; figure++, at += 4) {
+      let total = 0;
+      for (const { shares } of rows) sums[at + 2] += 2 * total * shares[figure], total += shares[figure];
+      sums[at + 3] += (length - 1) * total;
     }
   }
 
@@ -97,17 +97,18 @@ export function tallyGroups(
   documents: number,
 ): { add(unit: Tagged[]): void; finish(): Pausable<Groups> } {
   const [sums, counts] = [new Sums(groups.length, topics), groups.map(() => new Array<number>(topics).fill(0))];
-  const keysOf = ({ document }: Tagged): readonly number[] => groupsOf(document);
+  let leftOut = documents;
+  function keysOf({ document }: Tagged): readonly number[] {
+    const keys = groupsOf(document);
+    if (keys.length > 0) leftOut--;
+    return keys;
+  }
   const addPart = (group: number, rows: Tagged[]): void => {
     sums.add(group, rows);
     for (const { topic } of rows) if (topic !== null) counts[group][topic]++;
   };
-  let leftOut = documents;
   return {
-    add(unit) {
-      for (const row of unit) leftOut -= Math.sign(keysOf(row).length);
-      eachPart(unit, keysOf, addPart);
-    },
+    add: (unit) => eachPart(unit, keysOf, addPart),
     *finish() {
       const quantile = quantilesOf(1 - GROUPS.level);
       const values = groups.map((name, at): Group => ({

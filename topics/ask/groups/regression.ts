@@ -1,4 +1,4 @@
-// Least squares of every topic's share on the same features, with errors that are clustered by unit. It takes two passes.
+// Least squares of every topic's share on the same features, with errors that are clustered by unit.
 import { scramble } from "../../../corpus/text/repeats/hashing.ts";
 import { type DenseMatrix, dot, rowOf, zeros } from "../../../solvers/matrix/dense.ts";
 import type { Tagged } from "../tagged.ts";
@@ -8,192 +8,160 @@ import type { Comparison } from "./comparisons.ts";
 const NEGLIGIBLE = 1e-9;
 /** No share is known more exactly, so a topic that is the same everywhere shows no effect. */
 const LEAST_VARIANCE = 1e-12;
-/** With more documents, the errors come from a sample of about this many, which has so many for each feature. */
-const SAMPLE = { documents: 100_000, ofFeature: 500 };
+/** With more documents or shares, the errors come from a sample of about so many, and more of those with a rare feature. */
+const SAMPLE = { documents: 50_000, shares: 5e6, ofFeature: 100 };
 /**
  * A short document's shares lean toward rare topics, so where documents grow longer those topics seem to fade. On planted
- * corpora the lean is up to twice a share's slope on shortness. A steeper slope than this means that a topic's documents
- * really are shorter or longer.
+ * corpora the lean is up to twice a share's slope on shortness. A steeper slope is a real difference in length.
  */
 const LENGTH_BIAS = { allowance: 2, steepest: 0.1 };
 
 /** A document's features that are not 0, each as its number and then its value. They rise from the constant, 0. */
 export type Features = number[];
 
-/** One coefficient. A document's weight in it is `weights` applied to its features. */
-interface Contrast {
-  weights: Float64Array;
-  /** Over the units: by topic, the sum of (Σ weight · residual)²; and those of Σ weight², its square, and (Σ weight)². */
-  scores: Float64Array;
-  second: number;
-  fourth: number;
-  together: number;
+/** Gives a feature's coefficient for each topic, times `scale`; or nothing, if the fixed features determine it. */
+export type Compare = (feature: number, scale: number) => Comparison[] | undefined;
+
+export interface Fit {
+  /** The sum of a feature over the documents. */
+  total(feature: number): number;
+  /** For regressions on one feature and the `fixed` ones. */
+  holding(fixed: number[]): Compare;
 }
 
-export class Regression {
-  /** None for a document that is left out. */
-  readonly #featuresOf: (document: number) => Features;
-  /** By document: 1/√length. It is regressed after the shares, to see how far the features go with it. */
-  readonly #shortness: Float32Array;
-  /** XᵀX and XᵀY. */
-  readonly #gram: DenseMatrix;
-  readonly #cross: DenseMatrix;
-  readonly #contrasts: Contrast[] = [];
-  /** By topic. */
-  #coefficients: Float64Array[] = [];
-  #rank = 0;
-  #units = 0;
-  /** Of the residuals, by topic: the sums of their squares, their products within units, and those with shortness's. */
-  readonly #sums: Record<"squares" | "products" | "withShortness", Float64Array>;
-  #pairs = 0;
+const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value || 0, low), high);
 
-  constructor(size: number, topics: number, shortness: Float32Array, featuresOf: (document: number) => Features) {
-    [this.#featuresOf, this.#shortness] = [featuresOf, shortness];
-    [this.#gram, this.#cross] = [zeros(size, size), zeros(size, topics + 1)];
-    const [squares, products, withShortness] = [0, 1, 2].map(() => new Float64Array(topics + 1));
-    this.#sums = { squares, products, withShortness };
-  }
+/**
+ * `featuresOf` gives none for a document that is left out. `shortness` is each one's 1/√length, which is regressed after
+ * the shares. There is no fit where there are no more documents than it takes to determine it, or they are one unit.
+ */
+export function tallyRegression(
+  size: number,
+  topics: number,
+  shortness: Float32Array,
+  featuresOf: (document: number) => Features,
+): { add(unit: Tagged[]): void; finish(): Fit | undefined } {
+  const [gram, cross, width] = [zeros(size, size), zeros(size, topics + 1), topics + 1];
+  const leastChance = Math.min(SAMPLE.documents, SAMPLE.shares / topics) / shortness.length;
+  /** Each unit stands for `count` like it. */
+  const sample: { count: number; unit: Tagged[] }[] = [];
+  let units = 0;
 
-  /** The first pass. */
-  add(unit: Tagged[]): void {
-    const { values: gram, cols: size } = this.#gram, { values: cross, cols: width } = this.#cross, before = gram[0];
+  function add(unit: Tagged[]): void {
+    const products = gram.values, sums = cross.values;
+    let leverage = 0;
     for (const { document, shares } of unit) {
-      const features = this.#featuresOf(document);
+      const features = featuresOf(document);
+      let most = 0;
       for (let at = 0; at < features.length; at += 2) {
-        const value = features[at + 1], row = features[at] * size | 0, start = features[at] * width | 0;
-        for (let other = at; other < features.length; other += 2) {
-          gram[row + (features[other] | 0)] += value * features[other + 1];
+        const feature = features[at] | 0, value = features[at + 1], row = feature * size, start = feature * width;
+        for (let next = at; next < features.length; next += 2) {
+          products[row + (features[next] | 0)] += value * features[next + 1];
         }
-        for (let topic = 0; topic < width - 1; topic++) cross[start + topic] += value * shares[topic];
-        cross[start + width - 1] += value * this.#shortness[document];
+        for (let topic = 0; topic < topics; topic++) sums[start + topic] += value * shares[topic];
+        sums[start + topics] += value * shortness[document];
+        if (value * value > most * products[row + feature]) most = value * value / products[row + feature];
       }
+      leverage += most;
     }
-    if (gram[0] > before) this.#units++;
-  }
-
-  /** Ends the first pass, and says whether there are more documents than it takes to fit the features. */
-  solve(): boolean {
-    const { values: gram, cols: size } = this.#gram;
-    for (let a = 0; a < size; a++) for (let b = 0; b < a; b++) gram[a * size + b] = gram[b * size + a];
-    const { inverse, rank } = invertPart(this.#gram, [...Array(size).keys()]);
-    const byFeature = Array.from({ length: size }, (_, feature) => this.#combine(rowOf(inverse, feature)));
-    this.#coefficients = Array.from(byFeature[0], (_, topic) => Float64Array.from(byFeature, (row) => row[topic]));
-    this.#rank = rank;
-    return gram[0] > rank && this.#units > 1;
-  }
-
-  /** The sum of a feature over the documents. */
-  total(feature: number): number {
-    return this.#gram.values[feature];
-  }
-
-  /**
-   * Asks for a feature's coefficient in a regression on it and the `fixed` ones, and gives what answers after the second
-   * pass, in units of `scale`; or nothing, if those determine it. By Frisch and Waugh's theorem it is a sum of the shares,
-   * weighted by what they leave of the feature.
-   */
-  holding(fixed: number[]): (feature: number, scale: number) => (() => Comparison[]) | undefined {
-    const { inverse } = invertPart(this.#gram, fixed);
-    return (feature, scale) => {
-      const products = rowOf(this.#gram, feature);
-      const residual = products.map((_, other) => Number(other === feature) - dot(rowOf(inverse, other), products));
-      const left = dot(residual, products);
-      if (!(left > NEGLIGIBLE * products[feature])) return undefined;
-      const scores = new Float64Array(this.#cross.cols);
-      const contrast = { weights: residual.map((value) => value / left), scores, second: 0, fourth: 0, together: 0 };
-      this.#contrasts.push(contrast);
-      return () => this.#compare(contrast, scale);
-    };
-  }
-
-  /** The second pass. A unit that is sampled stands for `count` like it. */
-  addResiduals(unit: Tagged[]): void {
-    const { values: gram, cols: size } = this.#gram, width = this.#cross.cols;
-    const used = unit.map((row) => ({ row, features: this.#featuresOf(row.document) })).filter(({ features }) =>
-      features.length > 0
-    );
-    let chance = 0;
-    for (const { features } of used) {
-      let pull = SAMPLE.documents / SAMPLE.ofFeature / gram[0];
-      for (let at = 2; at < features.length; at += 2) {
-        pull = Math.max(pull, features[at + 1] ** 2 / gram[features[at] * (size + 1)] || 0);
-      }
-      chance += SAMPLE.ofFeature * pull;
-    }
-    if ((scramble(unit[0].document) >>> 0) / 2 ** 32 >= chance) return;
-    const [count, { squares, products, withShortness }] = [Math.max(1 / chance, 1), this.#sums];
-    const rows = used.map(({ row: { document, shares }, features }) => ({
-      residuals: this.#coefficients.map((own, topic) =>
-        (shares[topic] ?? this.#shortness[document]) - apply(own, features)
-      ),
-      pulls: this.#contrasts.map(({ weights }) => apply(weights, features)),
-    }));
-    this.#pairs += count * rows.length * (rows.length - 1);
-    for (let topic = 0; topic < width; topic++) {
-      let total = 0, square = 0;
-      for (const { residuals } of rows) {
-        total += residuals[topic], square += residuals[topic] ** 2;
-        withShortness[topic] += count * residuals[topic] * residuals[width - 1];
-      }
-      squares[topic] += count * square;
-      products[topic] += count * (total * total - square);
-    }
-    this.#contrasts.forEach((contrast, at) => {
-      let total = 0, square = 0;
-      for (const { pulls } of rows) total += pulls[at], square += pulls[at] ** 2;
-      contrast.second += count * square;
-      contrast.fourth += count * square * square;
-      contrast.together += count * total * total;
-      const { scores } = contrast, [{ residuals }] = rows;
-      for (let topic = 0; topic < width; topic++) {
-        let score = total * residuals[topic];
-        for (let row = 1; row < rows.length; row++) {
-          score += rows[row].pulls[at] * (rows[row].residuals[topic] - residuals[topic]);
-        }
-        scores[topic] += count * score * score;
-      }
-    });
-  }
-
-  #compare({ weights, scores, second, fourth, together }: Contrast, scale: number): Comparison[] {
-    const [documents, units, { squares, products, withShortness }] = [this.total(0), this.#units, this.#sums];
-    const [values, freedom] = [this.#combine(weights), Math.min(documents - this.#rank, units - 1)];
-    const correction = units / (units - 1) * (documents - 1) / (documents - this.#rank);
-    return Array.from(values.subarray(0, -1), (value, topic) => {
-      const variance = Math.max(squares[topic] / (documents - this.#rank), LEAST_VARIANCE);
-      const covariance = Math.min(Math.max(products[topic] / this.#pairs || 0, 0), variance);
-      const slope = Math.min(
-        Math.max(withShortness[topic] / squares.at(-1)! || 0, -LENGTH_BIAS.steepest),
-        LENGTH_BIAS.steepest,
-      );
-      return {
-        topic,
-        value: scale * value,
-        neutral: 0,
-        bias: LENGTH_BIAS.allowance * slope * scale * values.at(-1)!,
-        errors: [
-          // Liang and Zeger's sandwich, with Satterthwaite's count of the units that it rests on; and Moulton's formula.
-          { size: scale * Math.sqrt(correction * scores[topic]), freedom: Math.min(second ** 2 / fourth - 1, freedom) },
-          { size: scale * Math.sqrt((variance - covariance) * second + covariance * together), freedom },
-        ],
-      };
-    });
+    if (leverage === 0) return;
+    units++;
+    const chance = Math.min(Math.max(leastChance, SAMPLE.ofFeature * leverage), 1);
+    if ((scramble(unit[0].document) >>> 0) / 2 ** 32 < chance) sample.push({ count: 1 / chance, unit });
   }
 
   /** weightsᵀ · XᵀY. */
-  #combine(weights: Float64Array): Float64Array {
-    const sums = new Float64Array(this.#cross.cols);
-    weights.forEach((weight, feature) =>
-      rowOf(this.#cross, feature).forEach((sum, topic) => sums[topic] += weight * sum)
-    );
+  function combine(weights: Float64Array): Float64Array {
+    const sums = new Float64Array(width);
+    weights.forEach((weight, feature) => rowOf(cross, feature).forEach((sum, topic) => sums[topic] += weight * sum));
     return sums;
   }
-}
 
-function apply(weights: Float64Array, features: Features): number {
-  let sum = 0;
-  for (let at = 0; at < features.length; at += 2) sum += weights[features[at] | 0] * features[at + 1];
-  return sum;
+  function finish(): Fit | undefined {
+    const { values: products } = gram, [documents] = products;
+    for (let a = 0; a < size; a++) for (let b = 0; b < a; b++) products[a * size + b] = products[b * size + a];
+    const { inverse, rank } = invertPart(gram, [...Array(size).keys()]);
+    if (documents <= rank || units < 2) return undefined;
+    const coefficients = Array.from({ length: size }, (_, feature) => combine(rowOf(inverse, feature)));
+    // The sample's rows lie in flat arrays, since every coefficient goes over them. The last row of a unit has its count.
+    const most = sample.reduce((rows, { unit }) => rows + unit.length, 0);
+    const [residuals, counts, starts, flat] = [zeros(most, width), new Float64Array(most), [0], [] as Features];
+    // Of the residuals, by topic: the sums of their squares, their products within units, and those with shortness's.
+    const [squares, within, withShortness, totals] = [0, 1, 2, 3].map(() => new Float64Array(width));
+    let pairs = 0;
+    for (const { count, unit } of sample.splice(0)) {
+      const first = starts.length;
+      totals.fill(0);
+      for (const { document, shares } of unit) {
+        const [features, own] = [featuresOf(document), rowOf(residuals, starts.length - 1)];
+        if (features.length === 0) continue;
+        starts.push(flat.push(...features));
+        own.set(shares);
+        own[topics] = shortness[document];
+        for (let at = 0; at < features.length; at += 2) {
+          for (let topic = 0, row = coefficients[features[at]]; topic < width; topic++) {
+            own[topic] -= features[at + 1] * row[topic];
+          }
+        }
+        for (let topic = 0; topic < width; topic++) {
+          squares[topic] += count * own[topic] ** 2;
+          within[topic] += 2 * count * totals[topic] * own[topic];
+          withShortness[topic] += count * own[topic] * own[topics];
+          totals[topic] += own[topic];
+        }
+      }
+      counts[starts.length - 2] = count;
+      pairs += count * (starts.length - first) * (starts.length - first - 1);
+    }
+
+    /** A document's weight in the coefficient is `weights` applied to its features. */
+    function compare(weights: Float64Array, scale: number): Comparison[] {
+      const [values, meat, scores] = [combine(weights), new Float64Array(topics), new Float64Array(topics)];
+      const left = residuals.values;
+      let second = 0, fourth = 0, together = 0, total = 0, square = 0;
+      for (let row = 0, at = 0; row < starts.length - 1; row++) {
+        let pull = 0;
+        for (const end = starts[row + 1]; at < end; at += 2) pull += weights[flat[at] | 0] * flat[at + 1];
+        total += pull, square += pull * pull;
+        const count = counts[row];
+        for (let topic = 0, start = row * width; topic < topics; topic++) {
+          const score = scores[topic] + pull * left[start + topic];
+          meat[topic] += count * score * score;
+          scores[topic] = count > 0 ? 0 : score;
+        }
+        if (count === 0) continue;
+        second += count * square, fourth += count * square * square, together += count * total * total;
+        total = square = 0;
+      }
+      const freedom = Math.min(documents - rank, units - 1);
+      const correction = units / (units - 1) * (documents - 1) / (documents - rank);
+      return Array.from(meat, (own, topic) => {
+        const variance = Math.max(squares[topic] / (documents - rank), LEAST_VARIANCE);
+        const covariance = clamp(within[topic] / pairs, 0, variance);
+        const slope = clamp(withShortness[topic] / squares[topics], -LENGTH_BIAS.steepest, LENGTH_BIAS.steepest);
+        // Liang and Zeger's sandwich, with Satterthwaite's count of the units that it rests on; and Moulton's formula.
+        const errors: Comparison["errors"] = [
+          { size: scale * Math.sqrt(correction * own), freedom: Math.min(second ** 2 / fourth - 1, freedom) },
+          { size: scale * Math.sqrt((variance - covariance) * second + covariance * together), freedom },
+        ];
+        const bias = LENGTH_BIAS.allowance * slope * scale * values[topics];
+        return { topic, value: scale * values[topic], neutral: 0, bias, errors };
+      });
+    }
+
+    // By Frisch and Waugh's theorem, a coefficient is a sum of the shares, weighted by what the rest leave of its feature.
+    function holding(fixed: number[]): Compare {
+      const { inverse } = invertPart(gram, fixed);
+      return (feature, scale) => {
+        const own = rowOf(gram, feature);
+        const residual = own.map((_, other) => Number(other === feature) - dot(rowOf(inverse, other), own));
+        const left = dot(residual, own);
+        return left > NEGLIGIBLE * own[feature] ? compare(residual.map((value) => value / left), scale) : undefined;
+      };
+    }
+    return { total: (feature) => products[feature], holding };
+  }
+  return { add, finish };
 }
 
 /**

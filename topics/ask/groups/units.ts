@@ -42,23 +42,29 @@ export function unitsByColumn(documents: Documents, name: string): Units {
 /** Documents with the same known words are one unit if they are in the same period, or with no dates the same groups. */
 export function unitsOfCopies(collection: MatchedCollection, groupings: Grouping[]): Units {
   const timeline = groupings.find(({ period }) => period);
+  const placeOf = (document: number): string =>
+    (timeline ? [timeline] : groupings).map(({ groupsOf }) => groupsOf(document)).join(" ");
   const prints = new Float64Array(collection.length).map((_, document) => fingerprint(collection, document));
-  const repeated = prints.toSorted().filter((print, at, sorted) => print === sorted[at + 1]);
-  const texts = new Map(Array.from(new Set(repeated), (print) => [print, new Map<string, number>()]));
+  // An open hash table has the first copy of each text in each place.
+  const [table, stock] = [new Int32Array(2 * prints.length + 1).fill(-1), new Set<number>()];
   const firsts = new Int32Array(prints.length).map((_, document) => {
-    const places = texts.get(prints[document]);
-    if (!places || places.size > MOST_GROUPS) return document;
-    const key = (timeline ? [timeline] : groupings).map(({ groupsOf }) => groupsOf(document)).join(" ");
-    return places.get(key) ?? places.set(key, document).get(key)!;
+    const print = prints[document];
+    if (print < 0) return document;
+    let slot = (print >>> 0) % table.length;
+    for (let places = 0; table[slot] >= 0; slot = (slot + 1) % table.length) {
+      if (prints[table[slot]] !== print) continue;
+      if (placeOf(table[slot]) === placeOf(document)) return table[slot];
+      if (++places === MOST_GROUPS) return stock.add(print), document;
+    }
+    return table[slot] = document;
   });
-  const isStock = (document: number): boolean => texts.get(prints[document])!.size > MOST_GROUPS;
   return {
-    firsts: firsts.map((first, document) => first < document && isStock(document) ? document : first),
+    firsts: firsts.map((first, document) => first < document && stock.has(prints[document]) ? document : first),
     areCopies: true,
   };
 }
 
-/** A sum of 26-bit hashes in each half, which the words' order does not change. NaN for a short document. */
+/** A sum of 26-bit hashes in each half, which the words' order does not change. It is −1 for a short document. */
 function fingerprint(collection: MatchedCollection, document: number): number {
   let upper = 0, lower = 0, words = 0;
   collection.eachWord(document, (word, count) => {
@@ -67,7 +73,7 @@ function fingerprint(collection: MatchedCollection, document: number): number {
     lower = (lower + Math.imul(scramble(hash), count)) | 0;
     words++;
   });
-  return words < FEWEST_WORDS ? NaN : (upper >>> 6) * 2 ** 26 + (lower >>> 6);
+  return words < FEWEST_WORDS ? -1 : (upper >>> 6) * 2 ** 26 + (lower >>> 6);
 }
 
 /** Gives each unit's documents together. They wait in memory until the last of them has come. */
