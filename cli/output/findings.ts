@@ -1,5 +1,6 @@
 // Changes over time, means and effects, for a person to read.
 import { printable } from "../../core/errors.ts";
+import { groupBy } from "../../core/portable.ts";
 import { type Finding, type Findings, listChanges, listFindings } from "../../topics/ask/groups/findings.ts";
 import type { Analyses, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";
@@ -10,7 +11,8 @@ const MOST_SHOWN = 30;
 const MAX_NAME_WIDTH = 32;
 const LEGEND = "A word before a topic marks a difference that chance does not explain. A point is 1% of a document. " +
   "The intervals allow for the number of comparisons, so all of them hold at once, 19 times in 20 or more.";
-const MOST_CHANGES = 12;
+/** Of each kind. */
+const MOST_CHANGES = 8;
 
 /** Lines for a terminal `width` columns wide; or, for a width of Infinity, plain ones. */
 export function formatFindings(result: Analyses & { topics: Pick<Topic, "name">[] }, width: number): string[] {
@@ -46,18 +48,19 @@ export function formatFindings(result: Analyses & { topics: Pick<Topic, "name">[
   });
   const changes = (result.groupings ?? []).filter(({ trends }) => trends?.length).flatMap((groups) => {
     const all = listChanges(groups, result.topics.map(({ name }) => name));
+    const shown = [...groupBy(all, ({ kind }) => kind).values()].flatMap((own) => own.slice(0, MOST_CHANGES));
     const indented = (text: string, indent: string): string[] =>
       wrapText(printable(text), width - indent.length).map((line) => indent + line);
     return [
       styled("bold", shorten(`Changes by ${printable(groups.column)}`, width)),
-      ...all.slice(0, MOST_CHANGES).flatMap(({ headline, sentence }) => [
+      ...shown.flatMap(({ headline, sentence }) => [
         ...indented(headline, "  "),
         ...sentence === headline
           ? []
           : indented(sentence.slice(headline.length + 1), "    ").map((line) => styled("dim", line)),
       ]),
       ...all.length === 0 ? indented("No spike, step or steady trend is more than chance explains", "  ") : [],
-      ...all.length > MOST_CHANGES ? [`  and ${all.length - MOST_CHANGES} more, in --json or --export`] : [],
+      ...all.length > shown.length ? [`  and ${all.length - shown.length} more, in --json or --export`] : [],
     ];
   });
   return [

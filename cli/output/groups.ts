@@ -7,7 +7,7 @@ import type { Group, Groups, Topic } from "../../topics/result.ts";
 import { align } from "./table.ts";
 import { shorten, style, widthOf, wrapText } from "./terminal_text.ts";
 
-const MAX_NAME_WIDTH = 28;
+const MAX_NAME_WIDTH = 20;
 const MAX_TOPIC_WIDTH = 26;
 const BARS = "▁▂▃▄▅▆▇█";
 const LEADING = 3;
@@ -70,7 +70,8 @@ function formatCount(count: number, documents: number): string {
 const totalOf = (groups: Group[], topic?: number): number =>
   groups.reduce((total, { counts, documents }) => total + (topic === undefined ? documents : counts[topic]), 0);
 
-const nameOf = ({ value }: Group): string => shorten(printable(value), MAX_NAME_WIDTH);
+const nameOf = ({ value, parts }: Group): string =>
+  (parts ?? [value]).map((part) => shorten(printable(part), MAX_NAME_WIDTH)).join(" / ");
 
 /** Every count, in as few tables as fit the width; or nothing, where that takes too many to read. */
 function formatSideBySide(values: Group[], names: string[], order: number[], width: number): string[][] | undefined {
@@ -170,10 +171,7 @@ function formatCourses({ period, values }: Groups, names: string[], order: numbe
   // Where there is no room for each period, a bar pools several; where there is plenty, it is drawn wider.
   const [pooled, barWidth] = [Math.ceil(span / room), Math.min(Math.max(Math.floor(room / span), 1), 4)];
   const heightsOf = (topic: number, own: Group[]): number[] => {
-    const bars = groupBy(
-      own.filter((group) => telling.has(group)),
-      (group) => Math.floor((numberOf(group) - first) / pooled),
-    );
+    const bars = groupBy(own, (group) => Math.floor((numberOf(group) - first) / pooled));
     return Array.from(
       { length: Math.ceil(span / pooled) },
       (_, at) => bars.has(at) ? heightOf(bars.get(at)!, topic) : NaN,
@@ -187,10 +185,10 @@ function formatCourses({ period, values }: Groups, names: string[], order: numbe
   return table(
     length > from.length + to.length ? from + to.padStart(length - from.length) : from.slice(0, length),
     (topic, own, all) => {
-      const top = Math.max(...all.flatMap((groups) => heightsOf(topic, groups)).filter(Boolean), Number.MIN_VALUE);
-      return heightsOf(topic, own).map((height) =>
-        (BARS[Math.round((BARS.length - 1) * height / top)] ?? " ").repeat(barWidth)
-      ).join("");
+      const shown = all.flatMap((groups) => heightsOf(topic, groups.filter((group) => telling.has(group))));
+      const top = Math.max(...shown.filter(Boolean), Number.MIN_VALUE);
+      const levels = heightsOf(topic, own).map((height) => Math.round((BARS.length - 1) * Math.min(height / top, 1)));
+      return levels.map((level) => (BARS[level] ?? " ").repeat(barWidth)).join("");
     },
   );
 }

@@ -72,6 +72,9 @@ Deno.test("a late spike has its size, its new words and a typical row, and makes
   // The fit adds half a document, to a hundred.
   assert.ok(Math.abs(expected / (351 * others / size) - 1) < 0.01, `${expected}, for ${others} of ${size}`);
   assert.deepEqual([changes.length, words, groups.trends.filter(({ direction }) => direction)], [1, ["blackout"], []]);
+  const teams = documents.map(({ text, metadata }, at) => ({ text, metadata: { ...metadata, team: "ab"[at % 2] } }));
+  const { effects: [byDate] } = await infer({ model, documents: teams, by: ["date:day", "team"] });
+  assert.deepEqual([byDate.topics[topic].low > 0, byDate.topics[topic].direction], [true, null]);
   assert.ok(documents[typical.id - 1].text.endsWith("blackout"));
   assert.match(
     changes[0].sentence,
@@ -94,6 +97,14 @@ Deno.test("a period with few rows, a weekly rhythm and a change in the total are
     series(28, (day, subject) => day === 9 && subject === 0 ? 50 : atWeekends(day, subject)),
   );
   assert.deepEqual(amidRhythm.told, [`spike 0 ${dayAt(9)} ${dayAt(9)}`]);
+});
+
+Deno.test("a shoulder on the way up is no spike, nor are two days of three among stray rows", async () => {
+  const stairs = series(24, (day, subject) => subject === 0 ? (day >= 18 ? 60 : day >= 13 ? 12 : 0) : 20);
+  const late = series(8, (day, subject) => day < 5 ? Number(subject === day % 4) : subject === 0 && day < 7 ? 90 : 30);
+  for (const documents of [stairs, late]) {
+    assert.deepEqual((await changesIn(documents)).groups.spikes.filter(({ topic }) => subjects[topic] === 0), []);
+  }
 });
 
 Deno.test("one author's flood is no spike under `unit`, and that of many authors is", async () => {

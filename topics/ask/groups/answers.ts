@@ -94,6 +94,14 @@ function* answerGroups(
       ...own && { means: { overall: means[at]!.overall, topics: own } },
     });
   }
-  const effects = asked?.map((effect) => ({ ...effect, topics: effect.topics.map(toEstimate) }));
+  const effects = asked?.map(({ topics, ...effect }) => {
+    // A spike tilts a line here too.
+    const { spikes = [], trends = [] } = answered.find(({ column }) => column === effect.column) ?? {};
+    const isTilted = (id: number): boolean => spikes.some(({ topic }) => topic === id) && !trends[id].direction;
+    return {
+      ...effect,
+      topics: topics.map((one) => ({ ...toEstimate(one), ...isTilted(one.topic) && { direction: null } })),
+    };
+  });
   return { groupings: answered, ...effects && { effects } };
 }

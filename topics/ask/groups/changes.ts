@@ -140,10 +140,15 @@ function* addChanges(
       const isHigh = count > expected && count * (documents - expected) >= SPIKE_ODDS * expected * (documents - count);
       return isHigh && count >= GROUPS.fewestForPeak && isWitnessed(topic, cells, rates, run, 0);
     }).sort((a, b) => a.first - b.first);
-    // Runs that touch are one spike.
+    // Runs that touch are one spike, unless it is only on the way to a higher level.
     const ends = high.filter(({ last }, at) => high[at + 1]?.first !== last + 1);
-    high.filter(({ first }, at) => high[at - 1]?.last !== first - 1)
-      .forEach((run, at) => spikes.push(toEpisode(topic, cells, rates, { ...run, last: ends[at].last })));
+    high.filter(({ first }, at) => high[at - 1]?.last !== first - 1).forEach((run, at) => {
+      const [{ first }, { last }] = [run, ends[at]];
+      const [before, own, after] = [-1, 0, 1].map((side) => side * (last - first + 1))
+        .map((shift) => sumOver(cells, course.levels, { first: first + shift, last: last + shift }))
+        .map(({ count, expected }) => count / expected || 0);
+      if (own > Math.max(before, after)) spikes.push(toEpisode(topic, cells, rates, { ...run, last }));
+    });
     const added = cells.map(({ period, count, documents }, at) =>
       high.some((run) => isIn(run, period)) ? Math.max(count - (documents - count) * rates[at] / (1 - rates[at]), 0) : 0
     );

@@ -8,6 +8,8 @@ const COURSE = {
   /** A run lasts at most this long, and a third of the periods. A longer spike is made of several. */
   longestRun: 60,
   mostRuns: 20,
+  /** A period with under this part of the mean number of documents shows no usual level. */
+  thin: 0.05,
   /** Each level of a step lasts for this many periods and this part of them all, and it fits so much better than a line. */
   step: { periods: 3, part: 0.1, price: 5 },
   /** However many places a step could have, they overlap so much that they count as no more tests than this. */
@@ -140,9 +142,10 @@ export function findCourse(cells: Cell[], places: number[], hasWeeks: boolean, t
   ];
   for (const { period, count, documents } of cells) counts[period] += count, sizes[period] += documents;
   const dispersion = dispersionOf(counts, sizes);
+  const filled = sizes.filter((size) => size >= COURSE.thin * jStat.mean(sizes)).length;
   // Longer runs overlap more, and get less of the chance.
   const runPrices = Array.from(
-    { length: periods < 3 ? 0 : Math.min(Math.ceil(periods / 3), COURSE.longestRun) },
+    { length: Math.min(Math.ceil(filled / 3), COURSE.longestRun) },
     (_, at) => priceOf(chances.spikes / tests / periods / (2 * (at + 1) ** 1.5)),
   );
   // Busy periods get more, since a spike adds documents. That is fair, because every test takes the totals as given.
@@ -185,7 +188,7 @@ export function findCourse(cells: Cell[], places: number[], hasWeeks: boolean, t
   function withRuns(form: string, hasRhythm: boolean): ReturnType<typeof account> {
     for (let now = account(form, hasRhythm, []);;) {
       const gainOf = scanner(cells, now.rates, now.isApart);
-      const longest = Math.min(runPrices.length, periods / 2 - 1 - now.isApart.filter(Boolean).length);
+      const longest = Math.min(runPrices.length, filled / 2 - 1 - now.isApart.filter(Boolean).length);
       let best: Run | undefined;
       for (let first = 0; first < periods && now.runs.length < COURSE.mostRuns; first++) {
         for (let last = first, own = 0; last - first < longest && now.isApart[last] === false; last++) {

@@ -77,6 +77,8 @@ export interface Change extends Pick<Episode, "topic" | "within" | "from" | "to"
 }
 
 const LONGEST_QUOTE = 200;
+/** Nobody would call more periods than this a spike, if they are also this part of them all. */
+const LONG_SPIKE = { periods: 3, part: 0.15 };
 
 const percent = (part: number): string => `${(100 * part).toFixed(part < 0.0995 ? 1 : 0)}%`;
 
@@ -88,7 +90,9 @@ export function listChanges(
   const groups = new Map(values.map((group) => [group.value, group]));
   // Few people know a week by its number.
   const nameOf = (group: Group, end: "start" | "end"): string =>
-    period === "week" ? group[end]! : periodName(periodOf(Date.parse(group.start!) / DAY_MS, period!), period!);
+    period === "week"
+      ? group[end]!
+      : (period === "decade" ? "the " : "") + periodName(periodOf(Date.parse(group.start!) / DAY_MS, period!), period!);
   function toChange(
     kind: Change["kind"],
     about: Omit<Change, "kind" | "headline" | "sentence">,
@@ -96,7 +100,7 @@ export function listChanges(
   ): Change {
     const { topic, within, from, to, words, typical } = about;
     const [first, last] = [nameOf(groups.get(from)!, "start"), nameOf(groups.get(to)!, "end")];
-    const one = period === "day" ? `on ${first}` : `in ${period === "decade" ? "the " : ""}${first}`;
+    const one = period === "day" ? `on ${first}` : `in ${first}`;
     const subject = `“${names[topic]}”${within === undefined ? "" : ` for ${within}`}`;
     const headline = `${subject} ${tell(first === last ? one : `from ${first} to ${last}`, first)}.`;
     const isFading = kind === "falling" ||
@@ -117,7 +121,12 @@ export function listChanges(
       percent(expected / total)
     } would be ${Math.round(expected)}`;
   return [
-    ...spikes.map((spike) => toChange("spike", spike, (when) => `spiked ${when}: ${sizeOf(spike, "usual")}`)),
+    ...spikes.map((spike) => {
+      const own = values.filter(({ within }) => within === spike.within).map(({ value }) => value);
+      const isLong =
+        own.indexOf(spike.to) - own.indexOf(spike.from) >= Math.max(LONG_SPIKE.periods, LONG_SPIKE.part * own.length);
+      return toChange("spike", spike, (when) => `${isLong ? "was high" : "spiked"} ${when}: ${sizeOf(spike, "usual")}`);
+    }),
     ...steps.map((step) =>
       toChange(
         "step",

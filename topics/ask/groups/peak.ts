@@ -1,10 +1,11 @@
 import { GROUPS } from "./constants.ts";
 import type { Group } from "../../result.ts";
 
-/** The groups that are large enough to go by; or all of them, where most are small. */
+/** The groups that are large enough to go by; or all of them, where those are a lone one or have few of the documents. */
 export function tellingGroups(groups: Group[]): Group[] {
   const large = groups.filter(({ documents }) => documents >= GROUPS.fewestForPeak);
-  return 2 * large.length >= groups.length ? large : groups;
+  const sizeOf = (some: Group[]): number => some.reduce((total, { documents }) => total + documents, 0);
+  return large.length > 1 && 2 * sizeOf(large) >= sizeOf(groups) ? large : groups;
 }
 
 /** Where a topic's share is highest. */
