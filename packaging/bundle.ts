@@ -17,34 +17,52 @@ interface Graph {
   npmPackages: Record<string, { name: string; version: string; localPath: string; dependencies: string[] }>;
 }
 
-/**
- * Bundles the command as command/kedge.js, for Deno, and the library as mod.js, for any runtime. Each has the packages
- * that it uses, and their licences are written beside them.
- */
-export async function bundle(dist: string): Promise<void> {
-  const copy = Deno.makeTempDirSync();
-  try {
-    const licences = new Set<string>();
-    for (const name of ["deno.json", "deno.lock"]) Deno.copyFileSync(join(ROOT, name), join(copy, name));
-    const run = (flags: string[], files: string[]): Promise<string> =>
-      deno(["bundle", "-q", "--lock=deno.lock", ...flags, ...files], copy);
-
+/** Bundles the command as command/kedge.js, for Deno, and the library as mod.js, for any runtime. */
+export function bundle(dist: string): Promise<void> {
+  return bundling(dist, async (copy, licences) => {
     const command = await stage("kedge", "cli/main.ts", copy, licences);
     // The page goes in already built. Staging its files only gathers their licences.
     for (const entry of PAGE_ENTRIES) await stage("page", entry, copy, licences);
     writeFile(join(copy, "cli/io/page.ts"), PAGE_LOADER);
     writeFile(join(dist, "command/page.html"), await buildPage());
-    await run(["--code-splitting", "--outdir", join(dist, "command")], command);
+    await run(copy, "--code-splitting", "--outdir", join(dist, "command"), ...command);
     // A Worker's file stands alone, since an application's bundler copies it without what it imports.
     for (const file of await stage("mod", "mod.ts", copy, licences)) {
-      await run(["--platform", "browser", ...file === "mod.ts" ? ["--code-splitting"] : [], "--outdir", dist], [file]);
+      await run(
+        copy,
+        "--platform",
+        "browser",
+        ...file === "mod.ts" ? ["--code-splitting"] : [],
+        "--outdir",
+        dist,
+        file,
+      );
     }
     const library = [...Deno.readDirSync(dist)].filter(({ isFile }) => isFile).map(({ name }) => join(dist, name));
     if (!library.some((path) => Deno.readTextFileSync(path).includes(PDF_JS_START))) {
       throw new Error(`Cannot bundle PDF.js: found no ${PDF_JS_START} to take out`);
     }
     for (const path of library) writeFile(path, await portable(Deno.readTextFileSync(path), false));
-    licences.add(PDF_JS_NOTICE).add(`=== Adobe's CMaps ===\n\n${LICENCE}\n`);
+  });
+}
+
+/** Bundles the Python package's process as pipe.js. */
+export function bundlePipe(dist: string): Promise<void> {
+  return bundling(dist, async (copy, licences) => {
+    await run(copy, "--code-splitting", "--outdir", dist, ...await stage("pipe", "cli/pipe/main.ts", copy, licences));
+  });
+}
+
+const run = (copy: string, ...args: string[]): Promise<string> =>
+  deno(["bundle", "-q", "--lock=deno.lock", ...args], copy);
+
+/** A bundle has the packages that it uses, and their licences are written beside it. */
+async function bundling(dist: string, work: (copy: string, licences: Set<string>) => Promise<void>): Promise<void> {
+  const copy = Deno.makeTempDirSync();
+  try {
+    const licences = new Set([PDF_JS_NOTICE, `=== Adobe's CMaps ===\n\n${LICENCE}\n`]);
+    for (const name of ["deno.json", "deno.lock"]) Deno.copyFileSync(join(ROOT, name), join(copy, name));
+    await work(copy, licences);
     writeFile(join(dist, "LICENSES.txt"), [...licences].sort().join("\n\n"));
   } finally {
     Deno.removeSync(copy, { recursive: true });

@@ -12,6 +12,9 @@ export async function deno(args: string[], cwd: string = ROOT): Promise<string> 
   return new TextDecoder().decode(stdout);
 }
 
+/** The permissions and V8's settings in a task of deno.json. */
+export const flagsOf = (task: string): string[] => task.match(/--(?:allow-|v8-flags)[^\s']+/g)!;
+
 export function writeFile(path: string, text: string): void {
   Deno.mkdirSync(dirname(path), { recursive: true });
   Deno.writeTextFileSync(path, text);

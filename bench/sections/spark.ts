@@ -20,7 +20,6 @@ const inRoot = (path: string): string => fileURLToPath(new URL(`../../${path}`, 
 
 export async function compareOnSpark({ scratch }: Setting): Promise<void> {
   const spark = await output(inRoot("integrations/spark/setup"), []);
-  await output(Deno.execPath(), ["run", "-q", "--no-lock", "-A", inRoot("packaging/build.ts")]);
   const [csv, table, saved, json] = ["text.csv", "table", "model.kedge", "mllib.json"].map((name) =>
     join(scratch, name)
   );

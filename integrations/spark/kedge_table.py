@@ -10,7 +10,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
-from kedge_program import KedgeError
+from kedge import KedgeError
 
 INFERS_PARTITIONS = "spark.sql.sources.partitionColumnTypeInference.enabled"
 
@@ -63,7 +63,8 @@ def check_parts_agree(spark: SparkSession, path: str) -> None:
         for name, kind in spark.read.parquet(part).dtypes:
             known, where = first.setdefault(name.lower(), (kind, part))
             if kind != known:
-                raise KedgeError(f"The column {name} is {known} in {where}, and {kind} in {part}; wanted one type")
+                found = f"The column {name} is {known} in {where}, and {kind} in {part}"
+                raise KedgeError("ambiguous-input", f"{found}; wanted one type")
 
 
 def restore_types(spark: SparkSession, path: str, types: dict[str, pa.DataType]) -> None:

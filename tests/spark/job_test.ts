@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { infer } from "../../mod.ts";
-import { ROOT, runDeno, runProgram, tempFolder } from "../support/commands.ts";
+import { ROOT, runProgram, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { seeded } from "../support/random.ts";
 
@@ -14,7 +14,6 @@ async function succeed(pending) {
 }
 
 const SPARK = (await succeed(runProgram(join(ROOT, "integrations/spark/setup"), []))).trim();
-await succeed(runDeno(["run", "-q", "--no-lock", "-A", "packaging/build.ts"]));
 const TEXTS = sentences(seeded(1), 4000).map((text, at) =>
   at % 200 === 0 ? `${text} Zebras graze.` : at === 7 ? null : text
 );
@@ -24,20 +23,25 @@ const python = (folder, program) =>
       cwd: folder.path,
     }),
   );
-const runJob = (folder, args) =>
+const runJob = (folder, args, env) =>
   runProgram(join(ROOT, "integrations/spark/run"), `--topics 3 --sample 300 --passes 2 ${args}`.split(" "), {
     cwd: folder.path,
-    env: { KEDGE_IS_BUILT: "1", KEDGE_SPARK_MASTER: "local-cluster[2,1,1024]" },
+    env: { KEDGE_IS_BUILT: "1", KEDGE_SPARK_MASTER: "local-cluster[2,1,1024]", ...env },
   });
 
-/** On its first pass, it kills the executor that has started it. */
+/** Python loads this as it starts. The first executor to start Kedge's process is killed. */
 const killer = (folder) =>
-  `#!/bin/sh
-case "$*" in *" pass "*) if mkdir "${folder}/killed" 2>/dev/null; then
-  pid=$$; until [ "$(ps -o comm= -p $pid)" = java ]; do pid=$(ps -o ppid= -p $pid | tr -d ' '); done
-  kill -KILL $pid
-fi; esac
-exec "${Deno.execPath()}" "$@"
+  `import os, sys
+def kill_executor(event, args):
+    if event != "subprocess.Popen" or "pipe.js" not in str(args[1]) or "PYTHON_WORKER_FACTORY_SECRET" not in os.environ:
+        return
+    try:
+        os.mkdir("${folder}/killed")
+    except FileExistsError:
+        return
+    os.system("""pid=$$; until [ "$(ps -o comm= -p $pid)" = java ]; do pid=$(ps -o ppid= -p $pid | tr -d ' '); done
+kill -KILL $pid""")
+sys.addaudithook(kill_executor)
 `;
 
 async function tableFolder() {
@@ -55,9 +59,9 @@ for part in range(4):
 
 Deno.test("the model is the same for 2 partitions, and for 16 with an executor killed, and tags as infer does", async () => {
   using folder = await tableFolder();
-  Deno.writeTextFileSync(join(folder.path, "killer"), killer(folder.path), { mode: 0o755 });
+  Deno.writeTextFileSync(join(folder.path, "sitecustomize.py"), killer(folder.path));
   await succeed(runJob(folder, "in a --save a.kedge --partitions 2"));
-  await succeed(runJob(folder, `in b --save b.kedge --partitions 16 --deno ${folder.path}/killer`));
+  await succeed(runJob(folder, "in b --save b.kedge --partitions 16", { PYTHONPATH: folder.path }));
   assert.ok(existsSync(join(folder.path, "killed")));
   const model = Deno.readFileSync(join(folder.path, "a.kedge"));
   assert.deepEqual(Deno.readFileSync(join(folder.path, "b.kedge")), model);
@@ -95,7 +99,7 @@ for part, code in enumerate(["02134", "10001"]):
     pq.write_table(pa.table(columns), f"in/zip={code}/year=2024/part.parquet")`,
   );
   const refused = await runJob(folder, "in a --save data.csv");
-  assert.match(refused.stdout + refused.stderr, /data.csv is there already/);
+  assert.match(refused.stdout + refused.stderr, /data.csv: it is there already.* add --force/);
   await succeed(runJob(folder, "in a --save m.kedge"));
   await succeed(runJob(folder, "a b --save m.kedge"));
   const [columns, type, first] = JSON.parse(

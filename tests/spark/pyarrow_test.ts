@@ -5,7 +5,8 @@ import { ROOT, runMine, runProgram, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { seeded } from "../support/random.ts";
 
-const PYTHON = join((await runProgram(join(ROOT, "integrations/spark/setup"), [])).stdout.trim(), "bin/python");
+const setup = await runProgram(join(ROOT, "integrations/spark/setup"), [], { env: { KEDGE_IS_BUILT: "1" } });
+const PYTHON = join(setup.stdout.trim(), "bin/python");
 const TABLE = `
 from datetime import date, time
 from decimal import Decimal

@@ -1,0 +1,115 @@
+"""The process's answers as arrays and DataFrames."""
+
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from kedge._errors import warn
+from kedge._inputs import Input, is_frame
+from kedge._process import Message
+
+
+def joined(answer: Message, column: str) -> NDArray[Any]:
+    return np.concatenate([batch[column] for batch in answer["rows"]])
+
+
+def listed(answer: Message, column: str) -> list[Any]:
+    return list(chain.from_iterable(batch[column] for batch in answer["rows"]))
+
+
+def names_of(answer: Message) -> NDArray[np.object_]:
+    """Each row's topic. No topic is -1, and so the last name."""
+    names = np.array([*(topic["name"] for topic in answer["result"]["topics"]), None], object)
+    return names.take(joined(answer, "topic"))
+
+
+def shares_of(answer: Message) -> NDArray[np.float64]:
+    return joined(answer, "shares").reshape(-1, len(answer["result"]["topics"]))
+
+
+def topics_table(topics: list[Message]) -> pd.DataFrame:
+    def words(key: str) -> list[list[str]]:
+        return [[word["word"] for word in topic[key]] for topic in topics]
+
+    examples = [[row["excerpt"] for row in topic.get("typicalDocuments", []) if "excerpt" in row] for topic in topics]
+    table = {
+        "name": [topic["name"] for topic in topics],
+        "documents": pd.array([topic.get("documents") for topic in topics], "Int64"),
+        "prevalence": [topic["prevalence"] for topic in topics],
+        "words": words("words"),
+        "distinctive_words": words("distinctiveWords"),
+        "coherence": np.array([topic["coherence"] for topic in topics], float),
+        "examples": examples,
+    }
+    for name, key in {"stability": "stability", "is_new": "isNew"}.items():
+        if key in topics[0]:
+            table[name] = [topic.get(key) for topic in topics]
+    return pd.DataFrame(table).rename_axis("id")
+
+
+def with_tags(given: Any, read: Input, answer: Message) -> Any:
+    """The input as a table of its own kind, with the tags after its columns."""
+    tags = {
+        "topic": names_of(answer),
+        "confidence": joined(answer, "confidence"),
+        "fit": joined(answer, "fit"),
+        "tags": listed(answer, "tags"),
+        "evidence": listed(answer, "evidence"),
+    }
+    return with_columns(table_of(given, read, answer), tags)
+
+
+def table_of(given: Any, read: Input, answer: Message) -> Any:
+    if read.paths:
+        ids, texts, fields = zip(*listed(answer, "cells"), strict=True) if joined(answer, "fit").size else ((), (), ())
+        table = pd.DataFrame(list(fields), pd.Index(ids, name="id"))
+        table.insert(0, "kedge_text" if "text" in table else "text", list(texts))
+        return table
+    if is_frame(given):
+        return given
+    if hasattr(given, "to_frame"):
+        return given.to_frame("text" if given.name in (None, "") else given.name)
+    if read.texts is None:
+        return pd.DataFrame(index=range(len(joined(answer, "fit"))))
+    own = [text if isinstance(text, str) else text["tokens"] for text in read.texts]
+    return pd.DataFrame({"text": pd.Series(given if isinstance(given, list) else own, dtype=object)})
+
+
+def with_columns(table: Any, added: dict[str, Any]) -> Any:
+    """Tagging a table again replaces its tags. A column of the user's own stays, and ours then gets a prefix."""
+    has = set(table.columns)
+    is_tagged = all(name in has for name in added)
+    named = {
+        f"kedge_{name}" if (f"kedge_{name}" if is_tagged else name) in has else name: values
+        for name, values in added.items()
+    }
+    if not is_tagged and (moved := [name for name in named if name not in added]):
+        taken = ", ".join(name.removeprefix("kedge_") for name in moved)
+        warn("renamed-columns", f"The table has {taken} already, so Kedge adds {', '.join(moved)}")
+    if isinstance(table, pd.DataFrame):
+        return table.assign(**{name: pd.Series(values).to_numpy() for name, values in named.items()})
+    import polars as pl
+
+    def to_series(name: str, values: Any) -> pl.Series:
+        if isinstance(values, list):
+            return pl.Series(name, values, pl.List(pl.String))
+        return (
+            pl.Series(name, values.tolist(), pl.String)
+            if values.dtype == object
+            else pl.Series(name, values, nan_to_null=True)
+        )
+
+    return table.with_columns(to_series(name, values) for name, values in named.items())
+
+
+def estimates_table(result: Message) -> pd.DataFrame:
+    rows = [
+        {"name": topic["name"], "documents": topic["documents"], **topic.get("estimate", {})}
+        for topic in result["topics"]
+    ]
+    table = pd.DataFrame(rows).rename(columns={"value": "estimate"}).rename_axis("id")
+    table.attrs["accuracy"] = result.get("accuracy")
+    return table
