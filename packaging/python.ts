@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import config from "../deno.json" with { type: "json" };
 import manifest from "../package.json" with { type: "json" };
-import { fitOptionsSchema } from "../topics/request/options.ts";
+import { fitOptionsSchema, QUESTIONS } from "../topics/request/options.ts";
 import { bundlePipe } from "./bundle.ts";
 import { flagsOf, ROOT, writeFile } from "./tools.ts";
 
@@ -42,6 +42,7 @@ from typing import Any, Literal
 
 VERSION = "${manifest.version}"
 FLAGS = ${JSON.stringify(flagsOf(config.tasks.mine))}
+QUESTIONS = ${JSON.stringify(QUESTIONS)}
 PARAMETERS = ${JSON.stringify(options.map(([name, type, comment]) => `${name} : ${type}\n    ${comment}\n`).join(""))}
 
 

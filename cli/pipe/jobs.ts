@@ -1,7 +1,8 @@
 // Each job hands a call to the functions that the command and the service use. Most runs need few, so they load late.
 import { describe } from "../../core/errors.ts";
 import { HIGHEST_LIMITS } from "../../core/limits.ts";
-import { warmUpBackend } from "../../topics/backends.ts";
+import type { Documents } from "../../corpus/text/documents.ts";
+import { modelHash } from "../../routes/model_hash.ts";
 import type { Finished } from "../../topics/finish.ts";
 import { inferTopics } from "../../topics/infer.ts";
 import { mineTopics } from "../../topics/mine.ts";
@@ -10,7 +11,7 @@ import { encodeModel } from "../../topics/model/model_file.ts";
 import { partsOf, wordMatrixOf } from "../../topics/model/topic_model.ts";
 import { withoutFitOptions } from "../../topics/request/option_text.ts";
 import { fitOptionsSchema } from "../../topics/request/options.ts";
-import { type InferRequest, parseInferRequest, parseRequest } from "../../topics/request/request.ts";
+import { type MineRequest, parseInferRequest, parseRequest } from "../../topics/request/request.ts";
 import type { InferResult, Topic } from "../../topics/result.ts";
 import { UsageError } from "../errors.ts";
 import type { Fit } from "../fit_run.ts";
@@ -24,7 +25,7 @@ import { type Edit, edit, topicsOf } from "./topics.ts";
 
 type RowsCall = Call & { wanted?: Wanted };
 
-async function learn(call: RowsCall, { context, bar, open }: Job, fit: Fit): Promise<object> {
+async function learn(call: RowsCall, { context, bar, open, learned }: Job, fit: Fit): Promise<object> {
   bar.expect({ method: "refined", choosesTopicCount: call.options.topics === "auto", tagsAll: Boolean(call.wanted) });
   // Learning writes over the model that it is given.
   const earlier = call.modelId && { model: encodeModel((await open()).model) };
@@ -38,26 +39,27 @@ async function learn(call: RowsCall, { context, bar, open }: Job, fit: Fit): Pro
     ...topic,
     documents: model.history.tally?.topics[topic.id] ?? (isFew ? undefined : topic.documents),
   }));
-  return { result: { ...result, topics }, model: encodeModel(model) };
+  const file = encodeModel(model);
+  learned.set(modelHash(file), finished);
+  return { result: { ...result, topics }, model: file };
 }
 
-async function apply(
-  call: Call,
-  { context, bar, open }: Job,
-): Promise<[Required<Finished<InferResult>>, InferRequest]> {
+function areSameTexts(first?: Documents, second?: Documents): boolean {
+  return !!first && !!second && first.length === second.length && first.vectors.length + second.vectors.length === 0 &&
+    first.ids.every((_, at) => first.isText(at) === second.isText(at) && first.text(at) === second.text(at));
+}
+
+async function apply(call: Call, { context, open }: Job, read: MineRequest): Promise<Required<Finished<InferResult>>> {
   const prepared = await open();
-  const { request: read } = await readGiven(call, context, bar);
   // A file may be a request for a fit. The call's own options stay, and are checked.
   const own = Object.entries(read).filter(([name]) => name in call.options);
   const request = parseInferRequest({ ...withoutFitOptions(read), ...Object.fromEntries(own), model: prepared.model });
-  return [await inferTopics(request, context, { prepared, keepsRows: true, isListed: false }), request];
+  return await inferTopics(request, context, { prepared, keepsRows: true, isListed: false });
 }
 
 export const JOBS = {
-  async fit(call: RowsCall & { isLarge?: boolean }, job: Job) {
-    using _ = call.isLarge ? warmUpBackend(call.options, job.context.runtime) : undefined;
-    return await learn(call, job, (request, ...rest) => mineTopics(parseRequest(request, HIGHEST_LIMITS), ...rest));
-  },
+  fit: (call: RowsCall, job: Job) =>
+    learn(call, job, (request, ...rest) => mineTopics(parseRequest(request, HIGHEST_LIMITS), ...rest)),
 
   async update(call: Call, job: Job) {
     const { parseUpdateRequest } = await import("../../topics/update/request.ts");
@@ -76,13 +78,16 @@ export const JOBS = {
   },
 
   async infer(call: RowsCall & { picks?: boolean }, job: Job) {
-    const [inferred] = await apply(call, job);
-    if (call.wanted) await sendRows(inferred, call.wanted, job.bar.follow("write"));
-    const picked = call.picks && (await import("../../topics/rows/review.ts")).pickForReview(inferred);
-    return {
-      result: inferred.result,
-      ...picked && { picked: picked.map(({ document, picked }) => [document, picked]) },
-    };
+    const { request } = await readGiven(call, job.context, job.bar);
+    const last = job.learned.get(call.modelId!);
+    const isPlain = call.wanted && !call.paths && Object.keys(call.options).length === 0;
+    const tagged = isPlain && areSameTexts(last?.collection?.documents, request.documents as Documents)
+      ? last as Required<Finished>
+      : await apply(call, job, request);
+    if (!call.wanted) return { result: tagged.result };
+    await sendRows(tagged, call.wanted, job.bar.follow("write"));
+    const picked = call.picks ? (await import("../../topics/rows/review.ts")).pickForReview(tagged) : [];
+    return { picked: picked.map(({ document, picked }) => [document, picked]) };
   },
 
   /** With `topics`, it has no documents but their typical ones. */
@@ -90,7 +95,8 @@ export const JOBS = {
     const { reportContent } = await import("../output/report.ts");
     const { describeModel } = await import("../../topics/describe/inferred.ts");
     const prepared = await job.open();
-    const [inferred, request] = call.topics ? [] : await apply(call, job);
+    const request = call.topics ? undefined : (await readGiven(call, job.context, job.bar)).request;
+    const inferred = request && await apply(call, job, request);
     const topics = call.topics ?? (await describeModel(prepared, inferred!.collection, job.context))
       .map((topic, id) => ({ ...topic, ...inferred!.result.topics[id], prevalence: inferred!.tags.meanShares[id] }));
     const result = {

@@ -22,7 +22,7 @@ export async function sendRows(
     const listed = <Cell>(part: Wanted[number], cell: (row: DocumentTopics, at: number) => Cell): Cell[] | undefined =>
       wanted.includes(part) ? batch.map(cell) : undefined;
     send({
-      isRows: true,
+      names: model.names,
       topic: Int32Array.from(batch, ({ topic }) => topic ?? -1),
       confidence: Float64Array.from(batch, ({ confidence }) => confidence ?? NaN),
       fit: Float64Array.from(batch, ({ fit }) => fit),

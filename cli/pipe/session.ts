@@ -6,6 +6,7 @@ import type { Runtime } from "../../core/runtime.ts";
 import { byteCache } from "../../routes/byte_cache.ts";
 import { createRuntime } from "../../runtimes/create.ts";
 import { type Context, startJob } from "../../topics/context.ts";
+import type { Finished } from "../../topics/finish.ts";
 import { loadModel } from "../../topics/model/model_file.ts";
 import { PreparedModel } from "../../topics/tag/prepared_model.ts";
 import { parseWhole } from "../flags/parsing.ts";
@@ -31,6 +32,8 @@ export interface Job {
   context: Context;
   bar: ProgressBar;
   open(): Promise<PreparedModel>;
+  /** What the last fit, update or lesson has tagged, under its model's hash. People often ask for those tags next. */
+  learned: Map<string, Finished>;
 }
 
 export class Session {
@@ -38,16 +41,25 @@ export class Session {
   readonly #runtimes = new Map<number | undefined, Runtime>();
   readonly #models = byteCache<{ prepared: PreparedModel; bytes: number }>(KEPT_BYTES.modelFiles, ({ bytes }) => bytes);
   readonly #vectors = byteCache<Float32Array>(KEPT_BYTES.vectors, ({ byteLength }) => byteLength);
+  readonly #learned = new Map<string, Finished>();
+  /** The scratch files of those documents. */
+  readonly #filesLearned = new Disposables();
 
   async run(call: Call, work: (call: never, job: Job) => Promise<object>): Promise<object> {
     if (call.folder) Deno.chdir(call.folder);
-    using files = new Disposables();
+    using ownFiles = new Disposables();
+    const learns = ["fit", "update", "teach"].includes(call.job);
+    const files = learns ? this.#filesLearned : ownFiles;
+    if (learns) {
+      this.#learned.clear();
+      files[Symbol.dispose]();
+    }
     // The bar is sent even where nobody sees it, since a failure to send is how a job learns that its caller has gone.
     const screen = { write: (bar: string) => send({ bar }), columns: () => BAR_COLUMNS, now: () => performance.now() };
     using bar = new ProgressBar({ tagsAll: true }, screen);
     const runtime = { ...this.#runtime(call.threads), scratch: () => files.use(openScratchFile()) };
     const context = startJob(runtime, (progress) => bar.show(progress));
-    const answer = await work(call as never, { context, bar, open: () => this.#open(call) });
+    const answer = await work(call as never, { context, bar, open: () => this.#open(call), learned: this.#learned });
     return { ...answer, warnings: context.warnings };
   }
 

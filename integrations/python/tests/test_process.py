@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from conftest import planted
 
+from conftest import planted
 from kedge import Kedge, KedgeError, KedgeWarning, _process
 
 # It would take minutes, and is signalled once it has drawn its bar.

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from conftest import SUBJECTS, agree, command, name_for, planted
 
+from conftest import SUBJECTS, agree, command, name_for, planted
 from kedge import Kedge, KedgeError, KedgeWarning
 
 ADDED = ["topic", "confidence", "fit", "tags", "evidence"]
@@ -34,14 +34,17 @@ def test_results_and_models_are_the_commands(frame, tmp_path):
         assert Path("python.kedge").read_bytes() == saved.read_bytes()
     assert command("infer", "--model", tmp_path / "python.kedge", table)["documents"] == wanted["documents"]
 
+    assert model.predict(frame["body"][::-1]).tolist() == [row["name"] for row in wanted["documents"]][::-1]
     opened, rows = Kedge.load(saved), pd.DataFrame(wanted["documents"], frame.index)
-    tagged = opened.tag(frame, text="body")
-    assert opened.transform(frame["body"]).tolist() == rows.topics.tolist()
-    figures = ["topic", "confidence", "fit"]
-    pd.testing.assert_frame_equal(tagged[figures], rows.assign(topic=rows.name)[figures], check_exact=True)
-    assert tagged.tags.tolist() == [[tag["name"] for tag in tags] for tags in rows.tags]
-    assert tagged.evidence.tolist() == [[tag["evidence"] for tag in tags] for tags in rows.tags]
-    assert tagged.tags.str.len().max() == 2
+    # The process keeps the tags of its last fit. After another fit, it has to read the texts again.
+    for topics in (3, 2):
+        Kedge(topics, min_df=2).fit(frame["body"])
+        tagged, figures = opened.tag(frame, text="body"), ["topic", "confidence", "fit"]
+        assert opened.transform(frame["body"]).tolist() == rows.topics.tolist()
+        pd.testing.assert_frame_equal(tagged[figures], rows.assign(topic=rows.name)[figures], check_exact=True)
+        assert tagged.tags.tolist() == [[tag["name"] for tag in tags] for tags in rows.tags]
+        assert tagged.evidence.tolist() == [[tag["evidence"] for tag in tags] for tags in rows.tags]
+        assert tagged.tags.str.len().max() == 2
     pd.testing.assert_frame_equal(opened.topics_.drop(columns="examples"), model.topics_.drop(columns="examples"))
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from conftest import SUBJECTS, agree, command, name_for, planted, sentences
 
+from conftest import SUBJECTS, agree, command, name_for, planted, sentences
 from kedge import Kedge, KedgeError, partitions
 
 SPORT = "goal striker referee stadium league keeper penalty coach"
@@ -124,6 +124,41 @@ def test_a_review_measures_and_teaches(model, frame):
     assert model.topics_.documents.sum() == 300
     assert model.teach(review[:20]).topics_.documents.isna().all()
     assert len(model.review(pl.DataFrame({"body": list(frame.body)}))) == 100
+
+
+def dated():
+    """Twelve weeks of thirty rows on each subject, and in one shop's seventh week two hundred more about money."""
+    frame = planted(360).assign(shop=["North", "South"] * 540)
+    frame["when"] = pd.Timestamp("2025-01-06 23:30", tz="America/New_York") + pd.to_timedelta(np.arange(1080) % 84, "D")
+    burst = pd.DataFrame({"body": sentences(SUBJECTS["money"], 200, seed=2), "subject": "money", "shop": "North"})
+    return pd.concat([frame, burst.assign(when=frame.when.iloc[42:49].tolist() * 28 + frame.when.iloc[42:46].tolist())])
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, lambda frame: pl.DataFrame(frame.to_dict("list"))])
+def test_groups_count_as_pandas_does(model, kind):
+    frame = dated()
+    tagged = model.tag(frame)
+    for by in (["shop"], ["shop", "subject"]):
+        groups = model.groups(kind(frame), by).set_index([*by, "topic"])
+        assert groups.documents[groups.documents > 0].to_dict() == tagged.groupby([*by, "topic"]).size().to_dict()
+        assert ((groups.low <= groups.share) & (groups.share <= groups.high)).all()
+    # A time late at night is on another day in UTC.
+    weeks = model.groups(kind(frame), "when", where="shop=North").groupby("start").total.first()
+    mondays = frame.when[frame.shop == "North"].dt.tz_localize(None).dt.to_period("W").dt.start_time
+    assert weeks.to_dict() == mondays.value_counts().to_dict()
+
+
+def test_spikes(model):
+    frame = dated()
+    (spike,) = model.spikes(frame, "when").to_dict("records")
+    assert (spike["topic"], spike["from"], spike["to"]) == (name_for(model, "bank"), "2025-W08", "2025-W08")
+    assert spike["documents"] > 200 > spike["expected"]
+    assert model.spikes(frame, ["when", "shop"]).within.tolist() == ["North"]
+    assert model.spikes(frame[:1080], "when").empty
+    with pytest.raises(KedgeError, match="holds no dates"):
+        model.spikes(frame, "shop")
+    with pytest.raises(KedgeError, match="filter the table"):
+        model.tag(frame, where="shop=North")
 
 
 def test_save_loses_no_work(model, fitted):

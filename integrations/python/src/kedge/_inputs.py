@@ -46,9 +46,7 @@ class Input:
         """Takes along the frame's other columns: all, or those whose names are in some options."""
         if self.frame is None:
             return
-        asked = (
-            None if named_in is None else "\n".join(plain(value) for value in named_in if isinstance(value, str | list))
-        )
+        asked = None if named_in is None else "\n".join(map(plain, named_in))
         for at, name in enumerate(self.frame.columns):
             if name != self.column and (asked is None or (plain(name) and plain(name) in asked)):
                 self.fields[str(name)] = [to_cell(value) for value in column_at(self.frame, at).to_list()]

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_non_negative, validate_data
 
 from kedge import _inputs as inputs
 from kedge import _tables as tables
-from kedge._built import PARAMETERS, Options
+from kedge._built import PARAMETERS, QUESTIONS, Options
 from kedge._errors import KedgeError
 from kedge._process import Message, ModelFile, call
 from kedge._report import Report
@@ -128,6 +128,19 @@ class Kedge(Options, TransformerMixin, BaseEstimator):  # type: ignore[misc]
         options = {"text": text, "labels": labels, **options}
         return tables.estimates_table(self._run("infer", X, options, has_all_columns=labels is not None)[0]["result"])
 
+    def groups(self, X: Any, by: Any, *, text: Any = None, **options: Any) -> pd.DataFrame:
+        """Each topic's `documents` and mean `share` for each value of a column, each period of dates or each pair."""
+        return tables.groups_table(self.ask(X, text=text, by=crossed(by), **options))
+
+    def spikes(self, X: Any, by: Any, *, text: Any = None, **options: Any) -> pd.DataFrame:
+        """The periods of a column of dates in which a topic stood far above its usual level."""
+        return tables.spikes_table(self.ask(X, text=text, by=crossed(by), **options))
+
+    def ask(self, X: Any, *, text: Any = None, **options: Any) -> Message:
+        """All the answers to `by` as the command's JSON has them, with trends, steps, means and effects."""
+        answer, _ = self._run("infer", X, {"text": text, **options})
+        return {name: part for name, part in answer["result"].items() if name != "documents"}
+
     def report(self, X: Any = None, text: Any = None, **options: Any) -> Report:
         """A page for exploring the topics. It holds all of `X`, or else only each topic's examples."""
         if X is None:
@@ -213,7 +226,11 @@ class Kedge(Options, TransformerMixin, BaseEstimator):  # type: ignore[misc]
         read = inputs.read(X, text, self._text)
         if isinstance(labels, str):
             options["labels"] = labels
-        read.add_columns(None if has_all_columns else options.values())
+        if "where" in options and more.get("wanted") is not None and not read.paths:
+            raise KedgeError("invalid-option", "`where` would leave some rows with no answer; filter the table instead")
+        read.add_columns(
+            None if has_all_columns else [options[name] for name in [*QUESTIONS, "labels"] if name in options]
+        )
         if not isinstance(labels, str | None):
             options["labels"] = read.add_labels(labels, X)
         if vectors is not None:
@@ -273,6 +290,12 @@ class Kedge(Options, TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 weights = weights.reindex(self._columns, fill_value=0.0)
             self._weights.append((weights.to_numpy().T.copy(), weights.index.to_numpy(object)))
         return self._weights[0]
+
+
+def crossed(by: Any) -> str:
+    if isinstance(by, pd.Series | np.ndarray) or hasattr(by, "to_list"):
+        raise KedgeError("invalid-option", "`by` is some values; wanted the name of a column of the table, or two")
+    return "+".join(map(str, by)) if isinstance(by, list | tuple) else str(by)
 
 
 def flattened(topics: Collection[Topic | Collection[Topic]]) -> list[Topic]:

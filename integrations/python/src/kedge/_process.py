@@ -175,7 +175,7 @@ class Caller:
                 message = process.receive()
                 if "bar" in message:
                     bar.draw(message["bar"])
-                elif "isRows" in message:
+                elif "names" in message:
                     rows.append(message)
                 elif message.get("need") == "documents":
                     process.send(encode({"documents": next(waiting, None)}))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from kedge._errors import warn
+from kedge._errors import KedgeError, warn
 from kedge._inputs import Input, is_frame
 from kedge._process import Message
 
@@ -22,12 +22,12 @@ def listed(answer: Message, column: str) -> list[Any]:
 
 def names_of(answer: Message) -> NDArray[np.object_]:
     """Each row's topic. No topic is -1, and so the last name."""
-    names = np.array([*(topic["name"] for topic in answer["result"]["topics"]), None], object)
+    names = np.array([*answer["rows"][0]["names"], None], object)
     return names.take(joined(answer, "topic"))
 
 
 def shares_of(answer: Message) -> NDArray[np.float64]:
-    return joined(answer, "shares").reshape(-1, len(answer["result"]["topics"]))
+    return joined(answer, "shares").reshape(-1, len(answer["rows"][0]["names"]))
 
 
 def topics_table(topics: list[Message]) -> pd.DataFrame:
@@ -113,3 +113,38 @@ def estimates_table(result: Message) -> pd.DataFrame:
     table = pd.DataFrame(rows).rename(columns={"value": "estimate"}).rename_axis("id")
     table.attrs["accuracy"] = result.get("accuracy")
     return table
+
+
+def groups_table(result: Message) -> pd.DataFrame:
+    """A row for each group and topic."""
+    (grouping,), names = result["groupings"], [topic["name"] for topic in result["topics"]]
+    groups = grouping["values"]
+    figures = {"documents": "counts", "share": "shares", "low": "low", "high": "high"}
+    table = pd.DataFrame({name: [value for group in groups for value in group[key]] for name, key in figures.items()})
+    table.insert(0, "topic", names * len(groups))
+    table.insert(2, "total", np.repeat([group["documents"] for group in groups], len(names)))
+    if grouping["period"]:
+        for place, edge in enumerate(["start", "end"]):
+            table.insert(place, edge, np.array([group[edge] for group in groups], "datetime64[s]").repeat(len(names)))
+    is_crossed = any("parts" in group for group in groups)
+    values = np.array([group.get("parts", [group["value"]]) for group in groups], object).repeat(len(names), axis=0)
+    columns = grouping["column"].split("+", 1) if is_crossed else [grouping["column"]]
+    for place, column in enumerate(columns):
+        table.insert(place, f"by_{column}" if column in table else column, values[:, place])
+    return table
+
+
+def spikes_table(result: Message) -> pd.DataFrame:
+    (grouping,) = result["groupings"]
+    if not grouping["period"]:
+        raise KedgeError(
+            "invalid-option", f"`by` is {grouping['column']!r}, which holds no dates; wanted a column of them"
+        )
+    rows = [
+        {**spike, "topic": result["topics"][spike["topic"]]["name"], "example": spike.get("typical", {}).get("excerpt")}
+        for spike in grouping.get("spikes", [])
+    ]
+    within = ["within"] if any("within" in group for group in grouping["values"]) else []
+    return pd.DataFrame(
+        rows, columns=["topic", *within, "from", "to", "documents", "expected", "total", "words", "example"]
+    )
