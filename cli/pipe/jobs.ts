@@ -103,7 +103,7 @@ export const JOBS = {
       warnings: [],
       ...inferred?.result,
       topics,
-      diagnostics: { documents: inferred?.collection.length },
+      diagnostics: { ...inferred?.result.diagnostics, documents: inferred?.collection.length },
     };
     const pieces = reportContent({ model: prepared.model, ...inferred, result }, request?.by, call, call.paths ?? []);
     return { html: await new Blob([...pieces]).bytes() };
@@ -165,6 +165,8 @@ export const JOBS = {
     const model = nextState(before, sums, HIGHEST_LIMITS, call.newNames);
     return { result: { topics: topicsOf(model) }, model: encodeModel(model) };
   },
+
+  example: async () => ({ documents: await (await import("../io/example.ts")).readExample() }),
 
   /** The options that some flags of `mine` stand for. */
   async options({ flags }: Call & { flags: string[] }) {

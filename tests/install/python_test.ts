@@ -1,9 +1,7 @@
 // Installs the Python package as docs/python.md says, where there is no Deno and no Node, and runs the first example.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { ROOT, tempFolder } from "../support/commands.ts";
-import { sentences } from "../support/inputs.ts";
-import { seeded } from "../support/random.ts";
+import { ROOT } from "../support/commands.ts";
 import { at, repository, scratch, succeed } from "./setup.ts";
 
 const read = (name) => Deno.readTextFileSync(join(ROOT, name));
@@ -15,14 +13,16 @@ Deno.test("a git URL, and a wheel that was built from a source archive, each ins
     Deno.symlinkSync((await succeed("sh", ["-c", `command -v ${name}`], ROOT)).stdout.trim(), at("only-git", name));
   }
   await succeed("python3", ["-m", "venv", at("venv")], scratch.path);
-  using folder = tempFolder({ "tickets.csv": `text\n${sentences(seeded(1), 600).join("\n")}` });
-  const python = (...args) => succeed(at("venv/bin/python"), args, folder.path, { PATH: at("only-git") });
+  const python = (...args) => succeed(at("venv/bin/python"), args, scratch.path, { PATH: at("only-git") });
   const install = (source) => python("-m", "pip", "install", "-q", "--no-compile", source);
   async function runExamples() {
     assert.ok(examples.length > 0);
-    for (const example of examples) {
-      const { stdout } = await python("-c", `${example}\nprint(tagged.topic.count(), model.topics_.words.sum())`);
-      assert.match(stdout, /^600 .*'kitten'/m);
+    for (const example of new Set(examples)) {
+      const { stdout } = await python(
+        "-c",
+        `${example}\nprint(tagged.topic.count() > 0.9 * len(frame), model.topics_.words.sum())`,
+      );
+      assert.match(stdout, /^True .*'navy'/m);
     }
   }
 

@@ -9,5 +9,6 @@ from kedge._built import VERSION as __version__
 from kedge._errors import KedgeError, KedgeWarning
 from kedge._model import Kedge
 from kedge._report import Report
+from kedge._tables import example
 
-__all__ = ["Kedge", "KedgeError", "KedgeWarning", "Report", "__version__"]
+__all__ = ["Kedge", "KedgeError", "KedgeWarning", "Report", "__version__", "example"]

@@ -9,7 +9,12 @@ from numpy.typing import NDArray
 
 from kedge._errors import KedgeError, warn
 from kedge._inputs import Input, is_frame
-from kedge._process import Message
+from kedge._process import Message, call
+
+
+def example() -> pd.DataFrame:
+    """The State of the Union addresses in passages, with their year, president and party. It is fetched on first use."""
+    return pd.DataFrame({**document["metadata"], "text": document["text"]} for document in call("example")["documents"])
 
 
 def joined(answer: Message, column: str) -> NDArray[Any]:
