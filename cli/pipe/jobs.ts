@@ -21,7 +21,7 @@ import { Outputs } from "../io/outputs.ts";
 import { batches, readGiven } from "./input.ts";
 import { sendRows, type Wanted } from "./rows.ts";
 import type { Call, Job } from "./session.ts";
-import { type Edit, edit, topicsOf } from "./topics.ts";
+import { type Edit, edit, topicsOf, withoutCells } from "./topics.ts";
 
 type RowsCall = Call & { wanted?: Wanted };
 
@@ -97,7 +97,7 @@ export const JOBS = {
     const prepared = await job.open();
     const request = call.topics ? undefined : (await readGiven(call, job.context, job.bar)).request;
     const inferred = request && await apply(call, job, request);
-    const topics = call.topics ?? (await describeModel(prepared, inferred!.collection, job.context))
+    const topics = call.topics?.map(withoutCells) ?? (await describeModel(prepared, inferred!.collection, job.context))
       .map((topic, id) => ({ ...topic, ...inferred!.result.topics[id], prevalence: inferred!.tags.meanShares[id] }));
     const result = {
       warnings: [],

@@ -48,3 +48,8 @@ export function edit(
   });
   return [model, topics];
 }
+
+/** A notebook shows a model unasked, and is shared, so the other cells of the typical rows stay out. */
+export function withoutCells(topic: Topic): Topic {
+  return { ...topic, typicalDocuments: topic.typicalDocuments?.map(({ metadata: _, ...row }) => row) };
+}

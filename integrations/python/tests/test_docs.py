@@ -1,9 +1,9 @@
 import re
 
 import nbformat
-from conftest import ROOT, planted
 from nbclient import NotebookClient
 
+from conftest import ROOT, planted
 from kedge import Kedge
 
 

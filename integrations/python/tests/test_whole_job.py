@@ -153,7 +153,10 @@ def test_spikes(model):
     (spike,) = model.spikes(frame, "when").to_dict("records")
     assert (spike["topic"], spike["from"], spike["to"]) == (name_for(model, "bank"), "2025-W08", "2025-W08")
     assert spike["documents"] > 200 > spike["expected"]
-    assert model.spikes(frame, ["when", "shop"]).within.tolist() == ["North"]
+    for by in (["when", "shop"], ["shop", "when"]):
+        assert model.spikes(frame, by)[["within", "from"]].values.tolist() == [["North", "2025-W08"]]
+    for X, by in [(frame.set_index("when"), "when"), (list(frame.body), frame.when)]:
+        assert model.spikes(X, by).to_dict("records") == [spike]
     assert model.spikes(frame[:1080], "when").empty
     with pytest.raises(KedgeError, match="holds no dates"):
         model.spikes(frame, "shop")
@@ -179,11 +182,13 @@ def test_save_loses_no_work(model, fitted):
 
 def test_a_model_shows_its_report_with_no_rows_and_names_stay_text(model, frame):
     name = '"></iframe><script>alert(1)</script>'
+    model.teach(frame.assign(secret="hunter2"), seeds={"Cats": ["cat"]})
     shown = model.rename({0: name})._repr_mimebundle_()["text/html"]
     assert shown.count("<") == 2
     page = html.unescape(re.search('srcdoc="([^"]*)"', shown)[1])
     assert json.loads(re.search('id="report">(.*?)</script>', page)[1])["result"]["topics"][0]["name"] == name
-    assert sum(text in page for text in frame.body) <= 15
+    assert sum(text in page for text in frame.body) <= 20
+    assert "hunter2" not in page
     model.report(frame).save("report.html")
     assert all(text in Path("report.html").read_text() for text in frame.body)
 

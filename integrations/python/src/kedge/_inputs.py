@@ -47,30 +47,37 @@ class Input:
         if self.frame is None:
             return
         asked = None if named_in is None else "\n".join(map(plain, named_in))
-        for at, name in enumerate(self.frame.columns):
-            if name != self.column and (asked is None or (plain(name) and plain(name) in asked)):
-                self.fields[str(name)] = [to_cell(value) for value in column_at(self.frame, at).to_list()]
+        columns = [(name, column_at(self.frame, at)) for at, name in enumerate(self.frame.columns)]
+        if isinstance(self.frame, pd.DataFrame):
+            index = self.frame.index
+            columns += [(name, index.get_level_values(at)) for at, name in enumerate(index.names) if name is not None]
+        for name, column in columns:
+            is_asked = asked is None or (plain(name) and plain(name) in asked)
+            if is_asked and name != self.column and str(name) not in self.fields:
+                self.fields[str(name)] = [to_cell(value) for value in column.to_list()]
 
-    def add_labels(self, labels: Any, given: Any) -> str:
-        """Makes a column of a review or of some values, and returns its name."""
+    def add_values(self, option: str, values: Any, given: Any) -> str:
+        """Makes a column of the values that an option has in place of a column's name, and returns its name."""
         if self.texts is None:
-            raise KedgeError("invalid-option", "`labels` as values goes with texts; for a file, name its column")
-        if is_frame(labels):
-            return self.add_review(labels)
-        name = REVIEW_COLUMN if getattr(labels, "name", None) == REVIEW_COLUMN else "labels"
+            raise KedgeError("invalid-option", f"`{option}` as values goes with texts; for a file, name its column")
+        if not hasattr(values, "__iter__"):
+            raise KedgeError("invalid-option", f"`{option}` is {values!r:.60}, wanted a column's name or its values")
+        if is_frame(values):
+            return self.add_review(values)
+        name = str(getattr(values, "name", None) or option)
         # Pandas would match these by their index, so a silent match by position would be a surprise.
-        has_index = isinstance(labels, pd.Series) and isinstance(given, pd.Series | pd.DataFrame)
-        if has_index and not labels.index.equals(given.index):
+        has_index = isinstance(values, pd.Series) and isinstance(given, pd.Series | pd.DataFrame)
+        if has_index and not values.index.equals(given.index):
             if name == REVIEW_COLUMN:
                 raise KedgeError("invalid-option", "`labels` is one column of a review; give the whole review")
-            if not (labels.index.is_unique and given.index.is_unique and labels.index.isin(given.index).all()):
-                raise KedgeError(
-                    "invalid-option", "`labels` has another index than the texts; give the same, or a list"
-                )
-            labels = labels.astype(object).reindex(given.index)
-        self.fields[name] = cells = [to_cell(label) for label in to_list(labels)]
+            nested = values.index.isin(given.index).all() or given.index.isin(values.index).all()
+            if not (nested and values.index.is_unique and given.index.is_unique):
+                found = f"`{option}` has another index than the texts"
+                raise KedgeError("invalid-option", f"{found}; give the same, or an array")
+            values = values.astype(object).reindex(given.index)
+        self.fields[name] = cells = [to_cell(value) for value in to_list(values)]
         if len(cells) != len(self.texts):
-            found = f"`labels` has {len(cells)} values, and there are {len(self.texts)} texts"
+            found = f"`{option}` has {len(cells)} values, and there are {len(self.texts)} texts"
             raise KedgeError("invalid-option", f"{found}; wanted one for each, with None where it is not known")
         return name
 
@@ -209,7 +216,7 @@ def to_vectors(given: Any) -> dict[str, Any]:
 def to_options(given: Mapping[str, Any]) -> dict[str, Any]:
     """As the library names them. Kedge checks them itself."""
     options = {camel_case(name): value for name, value in given.items() if value is not None}
-    options.update({name: list(value) for name, value in options.items() if isinstance(value, tuple | pd.Index)})
+    options.update({name: list(value) for name, value in options.items() if isinstance(value, tuple)})
     if isinstance(seeds := options.get("seeds"), Mapping):
         options["seeds"] = [{"name": str(name), **to_seed(seed)} for name, seed in seeds.items()]
     elif isinstance(seeds, list):

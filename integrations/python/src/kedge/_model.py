@@ -222,17 +222,14 @@ class Kedge(Options, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ) -> tuple[Message, inputs.Input]:
         model = None if job == "fit" else self._model()
         options = inputs.to_options({"encoder": self.encoder, **options})
-        text, vectors, labels = (options.pop(name, None) for name in ("text", "vectors", "labels"))
+        text, vectors = options.pop("text", None), options.pop("vectors", None)
         read = inputs.read(X, text, self._text)
-        if isinstance(labels, str):
-            options["labels"] = labels
         if "where" in options and more.get("wanted") is not None and not read.paths:
             raise KedgeError("invalid-option", "`where` would leave some rows with no answer; filter the table instead")
-        read.add_columns(
-            None if has_all_columns else [options[name] for name in [*QUESTIONS, "labels"] if name in options]
-        )
-        if not isinstance(labels, str | None):
-            options["labels"] = read.add_labels(labels, X)
+        named = {name: options[name] for name in [*QUESTIONS, "labels"] if name in options}
+        values = {name: named.pop(name) for name, value in [*named.items()] if not is_name(value, name != "labels")}
+        read.add_columns(None if has_all_columns else named.values())
+        options.update({name: read.add_values(name, value, X) for name, value in values.items()})
         if vectors is not None:
             more.update(inputs.to_vectors(vectors))
         if read.matrix is not None:
@@ -245,7 +242,7 @@ class Kedge(Options, TransformerMixin, BaseEstimator):  # type: ignore[misc]
         try:
             return call(job, model, read.batches(), **more), read
         except KedgeError as error:
-            if error.code != "invalid-option" or read.frame is None or has_all_columns:
+            if error.code != "invalid-option" or read.frame is None or has_all_columns or values:
                 raise
         # A column may be misspelt. With all of them at hand, the error can say which there are.
         read.add_columns()
@@ -292,10 +289,18 @@ class Kedge(Options, TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self._weights[0]
 
 
-def crossed(by: Any) -> str:
-    if isinstance(by, pd.Series | np.ndarray) or hasattr(by, "to_list"):
-        raise KedgeError("invalid-option", "`by` is some values; wanted the name of a column of the table, or two")
-    return "+".join(map(str, by)) if isinstance(by, list | tuple) else str(by)
+def is_name(value: Any, may_be_several: bool) -> bool:
+    return isinstance(value, str | int) or (may_be_several and isinstance(value, list))
+
+
+def crossed(by: Any) -> Any:
+    if not isinstance(by, list | tuple):
+        return by
+    if not (len(by) in (1, 2) and all(isinstance(name, str) for name in by)):
+        raise KedgeError(
+            "invalid-option", "`by` is a list, wanted one or two columns' names in it; give values as an array"
+        )
+    return "+".join(by)
 
 
 def flattened(topics: Collection[Topic | Collection[Topic]]) -> list[Topic]:

@@ -13,7 +13,7 @@ from kedge._process import Message, call
 
 
 def example() -> pd.DataFrame:
-    """The State of the Union addresses in passages, with their year, president and party. It is fetched on first use."""
+    """Passages of the State of the Union addresses, with year, president and party. The first call fetches them."""
     return pd.DataFrame({**document["metadata"], "text": document["text"]} for document in call("example")["documents"])
 
 
@@ -145,8 +145,18 @@ def spikes_table(result: Message) -> pd.DataFrame:
         raise KedgeError(
             "invalid-option", f"`by` is {grouping['column']!r}, which holds no dates; wanted a column of them"
         )
+    # For two columns, a group's value has both, and only the period is wanted.
+    periods = {
+        group["value"]: group["parts"][group["parts"][0] == group["within"]] if "within" in group else group["value"]
+        for group in grouping["values"]
+    }
     rows = [
-        {**spike, "topic": result["topics"][spike["topic"]]["name"], "example": spike.get("typical", {}).get("excerpt")}
+        {
+            **spike,
+            **{edge: periods[spike[edge]] for edge in ("from", "to")},
+            "topic": result["topics"][spike["topic"]]["name"],
+            "example": spike.get("typical", {}).get("excerpt"),
+        }
         for spike in grouping.get("spikes", [])
     ]
     within = ["within"] if any("within" in group for group in grouping["values"]) else []
