@@ -113,7 +113,7 @@ print(json.dumps([sorted(table.column_names), str(table["at"].type), {**first, "
   );
   assert.equal(
     columns.join(" "),
-    "at fit id input_fit input_input_name input_name input_topic name only0 only1 text topic year zip",
+    "at confidence fit id input_confidence input_fit input_input_name input_name input_topic name only0 only1 text topic year zip",
   );
   assert.equal(type, "timestamp[ns, tz=Europe/Berlin]");
   assert.deepEqual(first, {
