@@ -32,6 +32,7 @@ const [first, ...others] = options.map(([name, type]) => `    ${name}: ${type} |
 const folder = join(ROOT, "integrations/python/src/kedge/_built");
 rmSync(folder, { recursive: true, force: true });
 await bundlePipe(folder);
+Deno.copyFileSync(join(ROOT, "LICENSE"), join(folder, "LICENSE"));
 writeFile(
   join(folder, "__init__.py"),
   `"""Written by packaging/python.ts, from Kedge's schemas and tasks."""

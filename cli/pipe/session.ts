@@ -46,7 +46,11 @@ export class Session {
   readonly #filesLearned = new Disposables();
 
   async run(call: Call, work: (call: never, job: Job) => Promise<object>): Promise<object> {
-    if (call.folder) Deno.chdir(call.folder);
+    try {
+      Deno.chdir(call.folder!);
+    } catch {
+      // It has gone, or its name is no Unicode. Only an encoder's folder could then be missed.
+    }
     using ownFiles = new Disposables();
     const learns = ["fit", "update", "teach"].includes(call.job);
     const files = learns ? this.#filesLearned : ownFiles;

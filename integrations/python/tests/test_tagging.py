@@ -84,6 +84,7 @@ def test_an_index_and_missing_values_survive(model):
     assert tagged.topic.isna().tolist() == tagged.confidence.isna().tolist() == [name is None for name in wanted]
     assert tagged.tags.tolist() == [[name] if name else [] for name in wanted]
     assert model.transform(frame["body"]).sum(axis=1).round(9).tolist() == [1, 0, 0, 0, 0, 1, 0]
+    assert model.predict(pd.DataFrame({"body": [np.nan]})).tolist() == [None]
     assert model.tag(frame["body"]).index.equals(frame.index)
 
 
@@ -141,6 +142,7 @@ def test_what_could_be_misread_is_refused(model, given, options, message):
         model.predict(given, **options)
 
 
-def test_a_str_is_never_taken_for_a_text(model):
+@pytest.mark.parametrize("text", ["cat dog", "", "cat dog " * 1000, "cat\0dog"], ids=len)
+def test_a_str_is_never_taken_for_a_text(model, text):
     with pytest.raises(FileNotFoundError, match="put a single text in a list"):
-        model.predict("cat dog")
+        model.predict(text)

@@ -201,6 +201,8 @@ def test_passes_give_one_model_for_any_partitions(model):
     for name, sums in {"whole": whole, "added": added}.items():
         partitions.merge(model, sums).save(name)
     assert Path("whole").read_bytes() == Path("added").read_bytes()
+    with pytest.raises(RuntimeError, match="make a list"):
+        partitions.count(model, (model.predict([text])[0] for text in texts))
     assert "zebra" in Kedge.load("whole").vocabulary_
     assert (
         partitions.from_flags(["--min-df", "2", "--no-stem"]).get_params() == Kedge(min_df=2, stem=False).get_params()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from numbers import Number
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -156,9 +157,13 @@ def read_frame(frame: Any, text: Any, usual: Any) -> Input:
     return Input(texts=to_documents(column_at(frame, names.index(text)).to_list()), frame=frame, column=text)
 
 
+def absolute(path: str | os.PathLike[str]) -> str:
+    return str(Path(os.path.expanduser(path)).absolute())
+
+
 def to_path(given: str | os.PathLike[str]) -> str:
-    path = os.path.abspath(os.path.expanduser(given))
-    if not os.path.exists(path):
+    path = absolute(given)
+    if given == "" or not os.path.exists(path):
         hint = "; a str is a path, so put a single text in a list" if isinstance(given, str) else ""
         raise FileNotFoundError(f"There is no file or folder {os.fspath(given)!r:.200}{hint}")
     return path
@@ -250,4 +255,4 @@ def is_list(value: Any) -> bool:
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, Number)
+    return isinstance(value, Number) and value == value

@@ -69,7 +69,7 @@ class Kedge(Options, TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def update(self: Self, X: Any, *, text: Any = None, **options: Any) -> Self:
         """Learns new documents. Topics keep their ids and names, and a new subject gets a new topic."""
-        return self._keep(self._run("update", X, {"text": text, "words": self.words, **options})[0])
+        return self._keep(self._run("update", X, {"text": text, **self._lasting(), **options})[0])
 
     def partial_fit(self: Self, X: Any, y: Any = None, **options: Any) -> Self:
         """`fit` the first time, and then `update`."""
@@ -77,14 +77,14 @@ class Kedge(Options, TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def teach(self: Self, X: Any, labels: Any = None, *, text: Any = None, **options: Any) -> Self:
         """Corrects the topics by `labels`, which may be a review that has been filled in, or adds some by `seeds`."""
-        options = {"text": text, "labels": labels, "words": self.words, **options}
+        options = {"text": text, "labels": labels, **self._lasting(), **options}
         return self._keep(self._run("teach", X, options, has_all_columns=True)[0])
 
     def split(self: Self, topic: Topic, X: Any, pieces: int = 2, **options: Any) -> Self:
         """Divides a topic by its rows among `X`. The new pieces go at the end."""
         names = self._names()
         asked = f"{names.index(topic) if topic in names else topic}={pieces}"
-        return self._keep(self._run("teach", X, {"split": [asked], "words": self.words, **options})[0])
+        return self._keep(self._run("teach", X, {"split": [asked], **self._lasting(), **options})[0])
 
     def rename(self: Self, names: Mapping[Topic, str]) -> Self:
         """Gives topics your own names, as in `{0: "Billing"}`."""
@@ -156,7 +156,7 @@ class Kedge(Options, TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
         Without `force`, it replaces only a model, and a fresh fit replaces none that has your names, merges or labels.
         """
-        call("save", self._model(), path=os.path.expanduser(path), force=force)
+        call("save", self._model(), path=inputs.absolute(path), force=force)
 
     @classmethod
     def load(cls: type[Self], path: str | os.PathLike[str], **params: Any) -> Self:
@@ -204,6 +204,10 @@ class Kedge(Options, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _names(self) -> list[str]:
         self._model()
         return [topic["name"] for topic in self._topics]
+
+    def _lasting(self) -> dict[str, Any]:
+        """The options that the model's file has not settled."""
+        return {"words": self.words, "backend": self.backend}
 
     def _fit(self, X: Any, wanted: list[str] | None, **options: Any) -> Message:
         # A fit that fails, or is stopped, leaves the model as it was.

@@ -140,7 +140,7 @@ class Caller:
     """Starts the process when it is needed, and lets threads take turns with it."""
 
     def __init__(self) -> None:
-        self.lock = threading.Lock()
+        self.lock, self.is_busy = threading.RLock(), False
         self.process: Process | None = None
 
     def __call__(
@@ -151,11 +151,16 @@ class Caller:
             call["folder"] = os.getcwd()
         pieces = encode({"job": job, "modelId": model and model.id, "options": {}, **call})
         with self.lock:
+            if self.is_busy:
+                raise RuntimeError("Kedge was called while it was reading texts; make a list of them first")
             try:
+                self.is_busy = True
                 answer = self.converse(pieces, model, batches)
             except BaseException:
                 self.stop()
                 raise
+            finally:
+                self.is_busy = False
         if error := answer.get("error"):
             raise KedgeError(error["code"], in_python_terms(error["message"]))
         for warning in answer["warnings"]:
@@ -196,7 +201,7 @@ class Caller:
         if self.process:
             self.process.close()
             self.process.child.poll()
-        self.lock, self.process = threading.Lock(), None
+        self.lock, self.is_busy, self.process = threading.RLock(), False, None
 
 
 class Bar:

@@ -2,6 +2,7 @@ import html
 import os
 from dataclasses import dataclass, field
 
+from kedge._inputs import absolute
 from kedge._process import call
 
 
@@ -13,7 +14,7 @@ class Report:
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Writes the page. Without `force`, it replaces only another report."""
-        call("save", path=os.path.expanduser(path), force=force, html=self.html.encode())
+        call("save", path=absolute(path), force=force, html=self.html.encode())
 
     def _repr_html_(self) -> str:
         style = "width: 100%; height: 720px; border: 1px solid #8884; resize: vertical"

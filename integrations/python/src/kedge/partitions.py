@@ -47,4 +47,4 @@ def from_flags(flags: Sequence[str]) -> Kedge:
 
 def check_save(path: str | os.PathLike[str], *, force: bool = False) -> None:
     """Fails now, and not after a long job, if a new model could not be saved at `path`."""
-    call("save", path=path, force=force)
+    call("save", path=inputs.absolute(path), force=force)
