@@ -189,11 +189,12 @@ export const MATRIX_RECIPE: Recipe = {
   generalShare: 0.1,
 };
 
-/** A vector places a whole document. So documents of any length are taken to have one topic, and barely loosened. */
+/** A vector places a whole document. So longer ones too are taken to have one topic, and they are barely loosened. */
 export const MEANING_CHANGES: Partial<Recipe> = {
   clustering: {
     ...DOCUMENT_RECIPE.clustering,
-    longest: Infinity,
+    // Beyond this, a large topic wins documents just by knowing more of their words, and the small ones die out.
+    longest: 30,
     fewestDocuments: 10,
     trust: 10,
     // A document shares its landmarks with its neighbours, so it takes more to shake it loose.

@@ -8,6 +8,7 @@ import { parseSeeds } from "../../topics/request/option_text.ts";
 import { gpuTest } from "../support/backends.ts";
 import { DIMENSIONS, meantDocuments, purity, vectorOf } from "../support/meant.ts";
 import { assertClose, range, total } from "../support/numbers.ts";
+import { seeded } from "../support/random.ts";
 import { runtime } from "../support/runtime.ts";
 
 const documents = meantDocuments(800, [0, 1, 2, 3]);
@@ -178,4 +179,14 @@ Deno.test("a seed's description draws the documents that mean the same", async (
     name: "Cards",
     words: ["credit card"],
   }]);
+});
+
+Deno.test("long documents with many rare words do not all fall into one topic", async () => {
+  const random = seeded(3);
+  const rare = () => Math.floor(1500 * random() ** 3).toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
+  const long = meantDocuments(400, [0, 1, 2, 3]).map((row) => ({
+    ...row,
+    text: range(150, () => `w${rare()}k`).join(" "),
+  }));
+  assert.ok(purity((await mine({ documents: long, topics: 12, include: ["documents"] })).documents) > 0.98);
 });
