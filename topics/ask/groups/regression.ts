@@ -67,7 +67,9 @@ export function tallyRegression(
     if (leverage === 0) return;
     units++;
     const chance = Math.min(Math.max(leastChance, SAMPLE.ofFeature * leverage), 1);
-    if ((scramble(unit[0].document) >>> 0) / 2 ** 32 < chance) sample.push({ count: 1 / chance, unit });
+    if ((scramble(unit[0].document) >>> 0) / 2 ** 32 >= chance) return;
+    // Copies, or V8 would learn from the early rows, which are all kept, to put every row in its old generation.
+    sample.push({ count: 1 / chance, unit: unit.map((row) => ({ ...row, shares: row.shares.slice() })) });
   }
 
   /** weightsᵀ · XᵀY. */
