@@ -385,9 +385,7 @@ export const LANDMARKS = {
   /** Each is the mean of at least so many different vectors. */
   fewestMembers: 3,
   /** How near new documents lie is measured at two `shares` of the lowest, on so many vectors, and never taken as exact. */
-  reach: { shares: [0.03, 0.15], fewest: 100, most: 4000, leastSpread: 0.02 },
-  /** An update adds a landmark that is farther from the old ones than all but this share of them are from the next. */
-  newBeyond: 0.02,
+  reach: { shares: [0.03, 0.15], fewest: 30, most: 4000, leastSpread: 0.02 },
   /** A seed's description stands for those that it would use at least this often. */
   ofDescription: 1,
 };

@@ -101,6 +101,21 @@ Deno.test("an update adds a topic for new vectors, and none for known ones", asy
   );
 });
 
+Deno.test("a batch of known subjects adds no topic and hardly a landmark, however scattered its vectors", async () => {
+  const scattered = (seed) => {
+    const random = seeded(seed);
+    return meantDocuments(600, [0, 1, 2, 3], seed).map((row) => ({
+      ...row,
+      vector: row.vector.map((x) => x + random() - 0.5),
+    }));
+  };
+  const { model } = await mine({ documents: scattered(1), topics: 4, include: ["model"] });
+  const next = await update({ model, documents: scattered(2) });
+  const [before, after] = [model, next.model].map((file) => loadModel(file).vocabulary.length);
+  assert.deepEqual(next.changes.newTopics, []);
+  assert.ok(after < 1.02 * before, `${before} to ${after}`);
+});
+
 Deno.test("auto takes its number from the words, and then runs the fit that the number gives", async () => {
   const chosen = await mine({ ...request, topics: "auto" });
   assert.deepEqual(chosen.selection, (await mine({ ...request, topics: "auto", meaning: false })).selection);

@@ -121,7 +121,7 @@ async function findReach(
 
 /**
  * Landmarks for a `sample` of distinct vectors in a fixed order. With `earlier` ones, they are those and any that lie
- * farther from them all than they do from one another.
+ * beyond their reach. Nearer ones would look like new words of a new subject, since no old document has used them.
  */
 export async function placeLandmarks(
   sample: Vector[],
@@ -140,14 +140,12 @@ export async function placeLandmarks(
     const count = Math.min(Math.ceil(sample.length / documents), Math.max(fewest, perTopic * topics), most);
     const found = await findCentres(points, count, backend);
     const { centres } = found;
-    if (!earlier && level === LANDMARKS.levels.length - 1) reach = await findReach(points, found, backend);
+    if (level === LANDMARKS.levels.length - 1) reach ??= await findReach(points, found, backend);
     const old = bytesOf(earlier?.levels[level] ?? "", dimensions);
     let added = Array.from({ length: centres.rows }, (_, row) => unitRow(centres, row));
-    if (old.length > 1) {
-      const known = stack(old, dimensions);
-      const gaps = (await backend.findNearest(known, known, 2)).products.filter((_, at) => at % 2 === 1).sort();
-      const { products } = await backend.findNearest(centres, known, 1);
-      added = added.filter((_, row) => products[row] < gaps[Math.floor(LANDMARKS.newBeyond * gaps.length)]);
+    if (earlier?.reach) {
+      const { products } = await backend.findNearest(centres, levelsOf(earlier).at(-1)!, 1);
+      added = added.filter((_, row) => products[row] < UNIT ** 2 * earlier.reach![0]);
     }
     levels.push(pack([...old, ...added], dimensions));
   }
