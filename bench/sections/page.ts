@@ -13,7 +13,28 @@ import { start } from "../servers.ts";
 import { printTable } from "../table.ts";
 import { HUNDRED_MEGABYTES } from "./whole.ts";
 
+/** About as many rows and words as a year of a small team's tickets. */
+const REVIEWED = { documents: 15_000, words: 3000, topics: 20, length: 15 };
+const CORRECTIONS = 9;
 const REPORTED = { documents: 100_000, words: 10_000, topics: 20, length: 30 };
+
+/** Runs in the page. Gives the time to the frame that shows the next row, and to the one that has the new counts. */
+async function timeAnswer(): Promise<number[]> {
+  const pause = (ms: number): Promise<unknown> => new Promise((resolve) => setTimeout(resolve, ms));
+  // A person reads the row first.
+  await pause(1000);
+  const [parts, startedAt] = [
+    ["blockquote", ".measures"].map((name) => document.querySelector(name)!),
+    performance.now(),
+  ];
+  document.querySelector<HTMLElement>(".rivals button")!.click();
+  const times = [];
+  for (const part of parts) {
+    do await new Promise(requestAnimationFrame); while (part.isConnected);
+    times.push(performance.now() - startedAt);
+  }
+  return times;
+}
 
 export async function timePage({ scratch }: Setting): Promise<void> {
   const executablePath = Deno.env.get("PATH")!.split(delimiter).map((folder) => join(folder, "chromium")).find(
@@ -73,6 +94,22 @@ export async function timePage({ scratch }: Setting): Promise<void> {
     ["The page's longest pause, ms", longestTask.toFixed(0)],
     ["Requests after it has loaded", String(requests)],
   ];
+
+  writePlantedText(csv, REVIEWED, plantTopics(REVIEWED));
+  await page.getByRole("link", { name: "New" }).click();
+  await page.getByLabel("Topics", { exact: true }).fill(String(REVIEWED.topics));
+  await page.locator(".start .drop input").setInputFiles(csv);
+  await page.getByRole("link", { name: "Review the tags" }).click();
+  await page.locator("blockquote").waitFor();
+  const waits: number[][] = [];
+  // Every other row is a doubtful one, whose correction is learned.
+  for (let answer = 0; answer < 2 * CORRECTIONS; answer++) waits.push(await page.evaluate(timeAnswer));
+  const learned = waits.filter((_, answer) => answer % 2 === 1);
+  for (const [at, what] of ["shows", "has reached the other tags"].entries()) {
+    const times = learned.map((wait) => wait[at]).sort((a, b) => a - b).map((ms) => ms.toFixed(0));
+    const label = `A correction among ${REVIEWED.documents} rows ${what}, median (longest) ms`;
+    rows.push([label, `${times[CORRECTIONS >> 1]} (${times.at(-1)})`]);
+  }
 
   writePlantedText(csv, REPORTED, plantTopics(REPORTED));
   await mineCommand("", [csv, "--topics", String(REPORTED.topics), "--report", report, "--out", json]).run({});

@@ -4,8 +4,10 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
 import { chromium } from "npm:playwright-core@1.66.1";
+import Papa from "papaparse";
 import { reportShell } from "../../web/html.ts";
 import { reportPieces } from "../../web/report/report.ts";
+import { startService } from "./commands.ts";
 import { serviceTest } from "./service.ts";
 
 export const findProgram = (...names) =>
@@ -26,7 +28,7 @@ export function browserTest(name, { args = [], ...options }, body) {
     });
     const page = await (await browser.newContext(options)).newPage(), errors = [];
     page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
-    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("pageerror", (error) => errors.push(error.stack));
     page.on(
       "request",
       (request) => /^(http:\/\/127\.0\.0\.1:|file:|blob:|data:)/.test(request.url()) || errors.push(request.url()),
@@ -68,3 +70,69 @@ export async function rename(page, topic, name) {
 
 /** A report of a result, with none of its documents. */
 export const reportOf = (report) => [...reportPieces(reportShell(), [], report)].join("");
+
+const weightIn = ({ words }, word) => words.find((own) => own.word === word)?.weight ?? 0;
+export const having = ({ topics }, word) => topics.toSorted((a, b) => weightIn(b, word) - weightIn(a, word))[0];
+export const news = (page, text) => page.locator(".news", { hasText: text }).waitFor();
+export const rowsOf = async (page, name) =>
+  Papa.parse(String(await download(page, name)).trim(), { header: true }).data;
+
+/** The service is gone once the page has loaded, unless the test is to load it again. */
+export function pageTest(name, { reloads, ...options }, body) {
+  browserTest(name, options, async (page, errors) => {
+    await using service = await startService();
+    await page.goto(service.url);
+    await page.getByText("Try a sample").waitFor();
+    if (!reloads) page.on("request", (request) => /^http/.test(request.url()) && errors.push(request.url()));
+    await page.context().setOffline(!reloads);
+    await body(page, errors);
+  });
+}
+
+export async function trySample(page) {
+  await press(page, "Try a sample");
+  await page.locator(".map").waitFor();
+  return shown(page);
+}
+
+export async function fit(page, name, content, topics) {
+  await page.getByLabel("Topics", { exact: true }).fill(String(topics));
+  await upload(page, name, content);
+  await page.locator(".map").waitFor();
+}
+
+/** Drops a file on the topics. */
+export const drop = (page, name, content) =>
+  page.locator(".viewer").evaluate((viewer, [name, content]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([content], name));
+    viewer.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  }, [name, String(content)]);
+
+export async function mergeTopics(page, topic, other, name) {
+  await choose(page, topic);
+  await press(page, "Merge");
+  await page.getByRole("dialog").getByRole("combobox").selectOption(String(other));
+  await page.getByLabel("Name", { exact: true }).fill(name);
+  await press(page, "Merge them");
+  await news(page, `into “${name}”`);
+}
+
+/** Applies some options, by the names of their fields, and waits for the step. */
+export async function changeOptions(page, options) {
+  await press(page, "Options");
+  await page.getByText("More options", { exact: true }).click();
+  for (const [name, value] of Object.entries(options)) {
+    const field = page.locator(`dialog [name=${name}]`);
+    await (typeof value === "boolean" ? field.setChecked(value) : field.fill(String(value)));
+  }
+  await finishDialog(page, "Apply");
+}
+
+/** Presses a dialog's button, and waits until what it did is on show. */
+export async function finishDialog(page, verb) {
+  await page.locator(".news").evaluateAll((all) => all.forEach((banner) => banner.remove()));
+  await press(page, verb);
+  await page.locator(".news, dialog .error").waitFor();
+  assert.deepEqual(await page.locator("dialog .error").allTextContents(), []);
+}

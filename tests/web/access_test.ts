@@ -28,6 +28,13 @@ for (const colorScheme of ["light", "dark"]) {
     await check();
     await press(page, "Edit seeds");
     await check();
+    await press(page, "Close");
+    await page.getByRole("link", { name: "Review the tags" }).click();
+    await page.getByRole("button", { name: /^Yes/ }).click();
+    await page.getByText("of the tags are right").waitFor();
+    await check();
+    await press(page, "Other or new topic");
+    await check();
   });
 }
 

@@ -49,21 +49,21 @@ browserTest("a trend is drawn to its axes, and read by keyboard or as a table", 
 
   assert.match(await chart.getAttribute("aria-valuetext"), /^2024-06: /);
   await chart.press("ArrowRight");
-  const { shares, low, high, documents } = values[6];
+  const { shares, low, high, counts, documents } = values[6];
   const [share, from, to] = [shares, low, high].map((list) => (100 * list[id]).toFixed(1));
   assert.equal(
     await chart.getAttribute("aria-valuetext"),
-    `2024-07: ${share}% (${from}–${to}%) in ${documents} documents`,
+    `2024-07: ${share}% (${from}–${to}%); ${counts[id]} of ${documents} documents`,
   );
   await page.getByLabel("As a table").check();
   assert.deepEqual(await page.locator(".rows tbody tr").nth(6).getByRole("cell").allTextContents(), [
     `${share}%`,
     `${from}–${to}%`,
-    `${documents}`,
+    `${counts[id]} of ${documents}`,
   ]);
 
   // A colon would end a name in a line of seeds.
-  assert.equal(await page.getByRole("button", { name: /Edit seeds|Merge|Add a topic/ }).count(), 0);
+  assert.equal(await page.getByRole("button", { name: /Edit seeds|Merge|Split|Delete|Add a topic/ }).count(), 0);
   await page.getByLabel("Topic name").fill("App: bugs");
   using folder = tempFolder({ "a.csv": TICKETS, "seeds.txt": await download(page, "Seeds") });
   const steered = JSON.parse(
@@ -96,7 +96,9 @@ browserTest(
     const [largest] = values.toSorted((a, b) => b.shares[0] - a.shares[0]);
     assert.equal(await page.locator(".rows tbody th").first().textContent(), largest.value);
 
-    const cells = range(6).flatMap((topic) => values.map(({ shares }) => `${(100 * shares[topic]).toFixed(1)}%`));
+    const cells = range(6).flatMap((topic) =>
+      values.map(({ counts, shares }) => `${counts[topic]}${(100 * shares[topic]).toFixed(1)}%`)
+    );
     assert.deepEqual(await page.locator(".matrix td").allTextContents(), cells);
     assert.equal(new Set((await marks(".matrix")).map(({ width }) => width)).size, 1);
     await page.setViewportSize({ width: 360, height: 740 });

@@ -5,7 +5,7 @@ import { HUB_URL } from "../../meaning/hub.ts";
 import { BROWSER_BUILD, ONNX_VERSION } from "../../meaning/onnx.ts";
 import { loadModel, mine } from "../../mod.ts";
 import { pageHeaders } from "../../web/html.ts";
-import { browserTest, download, press, shown, startAfresh, upload } from "../support/browser.ts";
+import { addRows, browserTest, download, press, shown, startAfresh, upload } from "../support/browser.ts";
 import { english, englishFiles, NOTES } from "../support/encoder.ts";
 import { mockHub } from "../support/hub.ts";
 import { inner } from "../support/numbers.ts";
@@ -37,6 +37,8 @@ async function fitByMeaning(page) {
   await page.getByLabel("Topics", { exact: true }).fill("2");
   await page.getByLabel("By meaning").check();
   await upload(page, "a.txt", TEXTS.join("\n"));
+  await page.locator(".map, dialog, .start .error").waitFor({ timeout: 300_000 });
+  if (await page.locator("dialog").count() > 0) await press(page, "Download it");
   await page.locator(".map, .start .error").waitFor({ timeout: 300_000 });
   return await page.locator(".start .error").allTextContents();
 }
@@ -73,6 +75,27 @@ browserTest("the page says what meaning costs, checks the runtime, and downloads
   await startAfresh(page);
   await page.reload();
   assert.deepEqual([await fitByMeaning(page), (await shown(page)).topics, hub.asked], [[], result.topics, []]);
+});
+
+browserTest("a model that follows meaning says the size of its encoder before it downloads any", {}, async (page) => {
+  await using hub = await startHosts();
+  await using server = await servePage(hub);
+  const { model } = await mine({ documents: TEXTS, topics: 2, meaning: true, language: "en", include: ["model"] });
+  await page.goto(`http://127.0.0.1:${server.addr.port}/`);
+  await upload(page, "m.kedge", Uint8Array.fromBase64(model));
+  await addRows(page, "a.txt", TEXTS.join("\n"));
+  const question = page.getByRole("dialog", { name: "Download a language model?" });
+  await question.getByText(/The download is 1\d\d MB/).waitFor();
+  await question.getByRole("button", { name: "Close" }).click();
+  await page.getByText("Nothing was downloaded").waitFor();
+  assert.deepEqual(hub.asked.filter((path) => !path.includes("api/models/")), []);
+
+  await press(page, "Add the rows");
+  await press(page, "Download it");
+  await page.locator(".reader details").first().waitFor({ timeout: 300_000 });
+  await page.getByRole("link", { name: "Review the tags" }).click();
+  await page.getByRole("button", { name: /^Yes/ }).click();
+  await page.getByText("100% of the tags are right").waitFor();
 });
 
 const SOFTWARE_GPU = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];

@@ -72,10 +72,10 @@ sampleTest("a step that is still being saved is kept, and does not draw over the
   await press(page, "Merge");
   const release = await holdDatabase(page);
   await page.evaluate(() => {
-    const { put } = IDBObjectStore.prototype;
-    IDBObjectStore.prototype.put = function (...args) {
+    const { get } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.get = function (...args) {
       globalThis.isSaving = true;
-      return put.apply(this, args);
+      return get.apply(this, args);
     };
     globalThis.titles = [];
     new MutationObserver(() => globalThis.titles.push(document.title))

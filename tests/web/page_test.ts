@@ -48,13 +48,13 @@ browserTest(
     );
     assert.equal(await page.locator("img, .text b").count(), 0);
 
-    assert.equal(String(await download(page, "CSV")), folder.read("d.csv"));
+    assert.equal(String(await download(page, "Shares")), folder.read("d.csv"));
     assert.deepEqual(await download(page, "Model"), Buffer.from(Deno.readFileSync(join(folder.path, "m"))));
     await page.getByLabel("Topic name").fill("Money & <debt>");
     assert.equal(await page.locator(".topics b").nth(id).textContent(), "Money & <debt>");
     assert.ok(await card.evaluate(({ open }) => open), "renaming leaves the documents as they were");
     assert.equal(
-      Papa.parse(String(await download(page, "CSV")), { header: true }).data[1].name,
+      Papa.parse(String(await download(page, "Shares")), { header: true }).data[1].name,
       "Money & <debt>",
     );
     const [{ names }, { topics }] = [
@@ -136,5 +136,5 @@ browserTest("circles keep apart, and pasted text and a matrix show too", {}, asy
   await page.getByLabel("Topics", { exact: true }).fill("2");
   await page.getByLabel("Matrix holds").selectOption("cooccurrence");
   await page.getByRole("button", { name: "Find topics" }).click();
-  assert.deepEqual([await topicCount(), await page.getByRole("button", { name: "CSV" }).count()], [2, 0]);
+  assert.deepEqual([await topicCount(), await page.getByRole("button", { name: "Shares" }).count()], [2, 0]);
 });

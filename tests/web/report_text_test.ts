@@ -68,7 +68,7 @@ Deno.test("a report that the page saves without text has no sketch and no hashes
   const jobs = new Jobs();
   async function open(name, content) {
     const input = { id: name, items: [{ name, blob: new Blob([content]) }] };
-    return { ...await jobs.open(startJob(runtime), input, { topics: "3" }), inputs: [input] };
+    return { ...await jobs.open(startJob(runtime), input, { topics: "3" }), inputs: [input], names: {}, labels: [] };
   }
   const saved = async (view) =>
     tracesIn(await (await jobs.report(startJob(runtime), view, "Topics", reportShell())).blob.text());

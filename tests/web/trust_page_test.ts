@@ -67,10 +67,11 @@ browserTest("infer's report has a merged model's topics in the new documents, ea
   await money.click();
   await page.locator(".detail").getByText(/^7\d% of the text/).waitFor();
   assert.match(await page.locator(".words bdi").first().textContent(), /tax|bank|loan|credit|debt|rate|bond|cash/);
-  assert.match(await page.locator(".reader .line").first().textContent(), /^t\d+\d\d+%fit [01]\.\d\d$/);
+  assert.match(await page.locator(".reader .line").first().textContent(), /^t\d+\d\d+%confidence \d+%fit [01]\.\d\d$/);
   assert.deepEqual(await page.locator(".wide h2").allTextContents(), [
     "Topics by date",
     "Topics by team",
+    "Method",
     "Documents",
   ]);
   assert.match(await page.locator(".trends button", { hasText: "Money" }).textContent(), /rising/);

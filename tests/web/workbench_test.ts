@@ -7,51 +7,28 @@ import { parseBlock, splitReport } from "../../web/report/report.ts";
 import { sampleFile } from "../../web/workbench/sample.ts";
 import {
   addRows,
-  browserTest,
   choose,
   download,
+  fit,
+  having,
   namesOn,
+  news,
+  pageTest,
   press,
   rename,
+  rowsOf,
   shown,
   startAfresh,
+  trySample,
   upload,
 } from "../support/browser.ts";
-import { runMine, startService, tempFolder } from "../support/commands.ts";
+import { runMine, tempFolder } from "../support/commands.ts";
 import { sentences } from "../support/inputs.ts";
 import { assertClose, range } from "../support/numbers.ts";
 import { seeded } from "../support/random.ts";
 
 const TICKETS = await sampleFile().text();
 const TEXTS = sentences(seeded(1), 90);
-const weightIn = ({ words }, word) => words.find((own) => own.word === word)?.weight ?? 0;
-const having = ({ topics }, word) => topics.toSorted((a, b) => weightIn(b, word) - weightIn(a, word))[0];
-const news = (page, text) => page.locator(".news", { hasText: text }).waitFor();
-const rowsOf = async (page, name) => Papa.parse(String(await download(page, name)).trim(), { header: true }).data;
-
-/** The service is gone once the page has loaded, unless the test is to load it again. */
-function pageTest(name, { reloads, ...options }, body) {
-  browserTest(name, options, async (page, errors) => {
-    await using service = await startService();
-    await page.goto(service.url);
-    await page.getByText("Try a sample").waitFor();
-    if (!reloads) page.on("request", (request) => /^http/.test(request.url()) && errors.push(request.url()));
-    await page.context().setOffline(!reloads);
-    await body(page, errors);
-  });
-}
-
-async function trySample(page) {
-  await press(page, "Try a sample");
-  await page.locator(".map").waitFor();
-  return shown(page);
-}
-
-async function fit(page, name, content, topics) {
-  await page.getByLabel("Topics", { exact: true }).fill(String(topics));
-  await upload(page, name, content);
-  await page.locator(".map").waitFor();
-}
 
 pageTest("work comes back after Back, a reload and in another tab, with its steps", { reloads: true }, async (page) => {
   const listed = (await trySample(page)).topics.toSorted((a, b) => b.documents - a.documents);
@@ -67,10 +44,11 @@ pageTest("work comes back after Back, a reload and in another tab, with its step
   const later = await page.context().newPage();
   await later.goto(new URL("/", page.url()).href);
   await press(later, "Undo");
-  await news(later, "Undid: Renamed");
+  await later.getByText("Undid: Renamed").waitFor();
+  await later.locator(".topics").getByText(first[2]).waitFor();
   assert.deepEqual(await namesOn(later), ["Name 0", "Name 1", ...first.slice(2)]);
   await press(later, "Redo");
-  await news(later, "Redid");
+  await later.locator(".topics").getByText("Name 2").waitFor();
   assert.equal((await namesOn(later))[2], "Name 2");
   await later.locator(".reader details").first().waitFor();
 });
@@ -127,13 +105,13 @@ pageTest("a merge moves no other topic, a seed loses no name, and no two topics 
 pageTest("the report opens from disk, and on the page again, where the work goes on", {}, async (page) => {
   await trySample(page);
   await rename(page, 1, "Mine");
-  const [names, shares] = [await namesOn(page), await rowsOf(page, "CSV")];
+  const [names, rows] = [await namesOn(page), await rowsOf(page, "Rows")];
   const [report, model] = [await download(page, "Report"), await download(page, "Model")];
   using folder = tempFolder({ "r.html": report });
   const reader = await page.context().newPage();
   await reader.goto(pathToFileURL(join(folder.path, "r.html")).href);
   await reader.getByText(/holds the documents.* text/).waitFor();
-  assert.deepEqual([await namesOn(reader), await rowsOf(reader, "CSV")], [names, shares]);
+  assert.deepEqual([await namesOn(reader), await rowsOf(reader, "Rows")], [names, rows]);
 
   for (const [file, content] of [["m.kedge", model], ["r.html", report]]) {
     await startAfresh(page);
@@ -316,7 +294,7 @@ for (const kind of ["work that the browser kept", "a saved report"]) {
       assert.ok((await namesOn(page)).includes("Mine"));
       const saved = parseBlock(splitReport(fixture("report-1.html")).blocks[0]);
       assert.deepEqual(
-        (await rowsOf(page, "CSV")).map((
+        (await rowsOf(page, "Shares")).map((
           { id, team, topic_0, topic_1 },
         ) => [id, team, Number(topic_0), Number(topic_1)]),
         saved.map(({ id, metadata, topics }) => [id, metadata.team, topics[0], topics[1]]),

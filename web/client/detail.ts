@@ -3,7 +3,7 @@ import { formatStability, isShaky, SHAKY_MEANING } from "../../topics/ask/shaky.
 import { documentCard } from "./document_card.ts";
 import { button, counted, html, percent, styled, tinted } from "./dom.ts";
 import { pictureButtons } from "./pictures.ts";
-import { topicGroups } from "./plots/groups.ts";
+import { type Read, topicGroups } from "./plots/groups.ts";
 import type { State } from "./state.ts";
 import { term } from "./terms.ts";
 
@@ -11,41 +11,45 @@ const BARS = 20;
 const SHOWN_FORMS = 6;
 
 export interface DetailActions {
-  steer?(topic: number): void;
-  merge?(): void;
+  /** By label, what can be done to the chosen topic. */
+  changes?: Record<string, (() => void) | false>;
   readAll?(): void;
+  read?: Read;
   /** Brings into view where the chosen word is used. */
   revealWord(): void;
 }
 
-export function topicDetail(state: State, { steer, merge, readAll, revealWord }: DetailActions): HTMLElement {
+export function topicDetail(state: State, { changes = {}, readAll, read, revealWord }: DetailActions): HTMLElement {
   const badge = html("span", { class: "badge" });
   const name = html("input", {
     class: "name",
     "aria-label": "Topic name",
-    maxlength: 80,
+    maxlength: 200,
     dir: "auto",
     spellcheck: "false",
   });
   const facts = html("p", { class: "facts" });
   const clash = html("p", { class: "caution", role: "status" });
   // A name that is refused must not leave behind the part of it that was typed before.
-  let before = { topic: 0, shown: "", given: "" };
-  name.onfocus = () => before = { topic: state.topic, shown: name.value, given: state.givenNames[state.topic] ?? "" };
+  let before = { topic: 0, shown: "", given: "", isTyped: false };
+  name.onfocus = startRenaming;
   name.oninput = () => {
     const typed = name.value.replace(/\p{Cc}/gu, " ");
     const isTaken = state.isTaken(typed, [before.topic]);
     clash.textContent = isTaken ? "Another topic has this name." : "";
     state.rename(isTaken ? before.given : typed, before.topic);
+    state.onRenamed?.(before.topic, before.shown, before.isTyped);
+    before.isTyped = true;
   };
   name.onkeydown = ({ key, isComposing }) => void (key === "Enter" && !isComposing && endRenaming());
   name.onblur = endRenaming;
+  function startRenaming(): void {
+    const { topic, names, givenNames } = state;
+    before = { topic, shown: names[topic], given: givenNames[topic] ?? "", isTyped: false };
+  }
   function endRenaming(): void {
-    const { topic, shown } = before;
-    name.value = state.names[state.topic];
-    clash.textContent = "";
-    before = { topic, shown: state.names[topic], given: state.givenNames[topic] ?? "" };
-    if (shown !== state.names[topic]) state.onRenamed?.(topic, shown);
+    [name.value, clash.textContent] = [state.names[state.topic], ""];
+    startRenaming();
   }
   const hint = html("span", { class: "hint", "aria-hidden": "true" }, "Rename");
   const seeds = html("p", { class: "also seeds" });
@@ -53,14 +57,13 @@ export function topicDetail(state: State, { steer, merge, readAll, revealWord }:
   const actions = html(
     "div",
     { class: "buttons" },
-    steer && button("Edit seeds", () => steer(state.topic)),
-    merge && state.names.length > 1 && button("Merge", merge),
+    ...Object.entries(changes).map(([label, change]) => change && button(label, change)),
   );
   const panel = html(
     "section",
     { class: "detail card", "aria-label": "The chosen topic", tabindex: -1 },
     html("header", {}, html("label", {}, badge, name, hint), clash, facts, shaky, seeds, actions),
-    ...topicGroups(state),
+    ...topicGroups(state, read),
     html("div", { class: "columns" }, wordBars(state, revealWord), documentList(state, readAll)),
   );
   state.on(["topic"], () => {
@@ -127,13 +130,21 @@ function wordBars(state: State, revealWord: () => void): HTMLElement {
     ["topic", "distinctness", "word"],
     () => buttons.forEach((row, word) => row.ariaPressed = String(word === state.word)),
   );
+  const legend = html(
+    "p",
+    { class: "legend" },
+    html("i", { class: "own" }),
+    "in this topic",
+    html("i"),
+    "in all topics",
+  );
+  const chart = html("div", {}, list, legend);
   return html(
     "div",
     {},
-    html("header", {}, html("h2", {}, "Words"), pictureButtons(() => `Words of ${state.names[state.topic]}`, list)),
+    html("header", {}, html("h2", {}, "Words"), pictureButtons(() => `Words of ${state.names[state.topic]}`, chart)),
     html("div", { class: "slider" }, "Frequent", slider, "Distinctive"),
-    list,
-    html("p", { class: "legend" }, html("i", { class: "own" }), "in this topic", html("i"), "in all topics"),
+    chart,
   );
 }
 

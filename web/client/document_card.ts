@@ -1,8 +1,7 @@
 // One document in a list, with its topic's words marked.
-import { UNSPACED } from "../../corpus/text/folding.ts";
 import { mainTopic } from "../../topics/model/topic_model.ts";
-import { escapePattern } from "../report/document_table.ts";
 import type { Row } from "../report/report.ts";
+import { escapePattern, wholeWords } from "../report/text_search.ts";
 import { button, html, percent, tinted } from "./dom.ts";
 import type { State } from "./state.ts";
 
@@ -16,17 +15,17 @@ export interface Card {
   topic?: number;
   /** The share of that topic, for a document whose shares are not at hand. */
   share?: number;
-  /** More words to mark. */
-  marked?: string[];
+  /** A pattern, to mark in place of the topic's words. */
+  found?: string;
   isOpen?: boolean;
   showSimilar?(): void;
 }
 
-export function documentCard(state: State, row: Pick<Row, "id"> & Partial<Row>, card: Card): HTMLElement {
-  const { id, text = "", metadata = {}, topics, fit, skipped } = row;
-  const topic = card.topic ?? (topics ? mainTopic(topics) : undefined);
+export function documentCard(state: State, row: Pick<Row, "id"> & Partial<Row>, card: Card): HTMLDetailsElement {
+  const { id, text = "", metadata = {}, topics, fit, confidence, skipped, tags = [] } = row;
+  const topic = row.topic ?? card.topic ?? (topics ? mainTopic(topics) : undefined);
   const share = card.share ?? topics?.[topic!];
-  const pattern = wordPattern(state, topic, card.marked);
+  const pattern = new RegExp(`(${card.found || wordPattern(state, topic)})`, "iu");
   const body = html("span", { class: "text", dir: "auto" });
   const write = (shown: string): void => {
     body.replaceChildren();
@@ -44,14 +43,20 @@ export function documentCard(state: State, row: Pick<Row, "id"> & Partial<Row>, 
         other,
       )
     );
-  const named = card.topic === undefined && topic !== undefined
-    ? `${row.topic === null ? "nearest: " : ""}${state.names[topic]} `
-    : "";
+  const isElsewhere = topic !== undefined && (topic !== card.topic || row.topic === null);
+  const named = isElsewhere ? `${row.topic === null ? "nearest: " : ""}${state.names[topic]} ` : "";
+  const evidence = tags.filter(({ evidence }) => evidence && evidence !== text.trim()).flatMap((
+    { topic, evidence },
+  ) => [
+    html("dt", { dir: "auto" }, state.names[topic]),
+    html("dd", { dir: "auto" }, html("q", {}, evidence)),
+  ]);
   const line = html(
     "span",
     { class: "line" },
     html("bdi", {}, id),
-    share !== undefined && html("span", { class: "number" }, named + percent(share)),
+    topic !== undefined && html("span", { class: isElsewhere ? "chip" : "number" }, named + percent(share ?? 0)),
+    typeof confidence === "number" && html("span", { class: "number" }, `confidence ${percent(confidence)}`),
     fit !== undefined &&
       html(
         "span",
@@ -63,7 +68,7 @@ export function documentCard(state: State, row: Pick<Row, "id"> & Partial<Row>, 
     "details",
     { open: card.isOpen },
     html("summary", {}, line, text !== "" && body),
-    fields.length > 0 && html("dl", {}, ...fields),
+    evidence.length + fields.length > 0 && html("dl", {}, ...evidence, ...fields),
     others.length > 0 && html("p", { class: "also" }, "Also about", ...others),
     topics && card.showSimilar && button("Similar documents", card.showSimilar, { class: "quiet" }),
   );
@@ -72,13 +77,9 @@ export function documentCard(state: State, row: Pick<Row, "id"> & Partial<Row>, 
 }
 
 /** Finds a topic's own words in a text, in any case, and phrases before their parts. */
-function wordPattern({ model, forms }: State, topic: number | undefined, more: string[] = []): RegExp {
+function wordPattern({ model, forms }: State, topic: number | undefined): string {
   const own = topic === undefined ? [] : model.rank(topic, 0.4, HIGHLIGHTED).map(({ word }) => model.vocabulary[word]);
-  const choices = [...own.flatMap((word) => forms.get(word) ?? word), ...more].filter(Boolean).sort((a, b) =>
-    b.length - a.length
-  )
+  const choices = own.flatMap((word) => forms.get(word) ?? word).sort((a, b) => b.length - a.length)
     .map((word) => escapePattern(word).replaceAll(" ", "[\\s-]+").replaceAll("'", "['’]"));
-  // Scripts without spaces have no edges to their words.
-  const spaced = `(?:(?!${UNSPACED.source})[\\p{L}\\p{M}\\p{N}])`;
-  return new RegExp(`(?<!${spaced})(${choices.join("|") || "(?!)"})(?!${spaced})`, "iu");
+  return wholeWords(choices.join("|") || "(?!)");
 }

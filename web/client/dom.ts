@@ -49,8 +49,10 @@ export function percent(share: number): string {
   return `${(100 * share).toFixed(share < 0.0095 ? 2 : share < 0.095 ? 1 : 0)}%`;
 }
 
+export const figure = (count: number): string => count.toLocaleString("en");
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function brand(): HTMLElement {
@@ -67,6 +69,20 @@ export function show(page: HTMLElement, title: string): void {
   document.title = title;
   document.body.replaceChildren(page);
   scrollTo(0, 0);
+}
+
+/** Makes a change to the page. The focus, and what is being typed, go to the element that takes the place of theirs. */
+export function keepingFocus(change: () => void): void {
+  const keyOf = (one: HTMLElement): unknown => one.dataset.key ?? one.ariaLabel ?? one.textContent;
+  const held = document.activeElement as HTMLInputElement;
+  const { value, selectionStart: start, selectionEnd: end } = held;
+  change();
+  if (held === document.body || held === document.activeElement) return;
+  const heir = held.isConnected
+    ? held
+    : [...document.querySelectorAll<HTMLInputElement>(held.tagName)].find((one) => keyOf(one) === keyOf(held));
+  heir?.focus({ preventScroll: true });
+  if (heir && typeof start === "number") Object.assign(heir, { value }).setSelectionRange(start, end);
 }
 
 export function goTo(card: HTMLElement): void {

@@ -9,7 +9,7 @@ export type Download = () => Promise<void> | void;
 const MEANINGS: Record<string, string> = {
   Workbook: "For Excel: every row after its topic, and a sheet of topics",
   Rows: "Every row after its topic, as CSV",
-  CSV: "Each document's share of every topic",
+  Shares: "For programs: each document's share of every topic, as CSV",
   Report: "This work as one file, which any browser shows and this page opens again",
   JSON: "The whole result",
   Model: "For new documents, with infer or update",
@@ -26,14 +26,20 @@ export function fileStem(title: string): string {
   return title.replace(/(?:\.\w+)+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-").toLowerCase() || "kedge";
 }
 
-/** `others` are those that take the documents. Each file has the topics under the names that they have now. */
-export function downloadButtons(state: State, others: Record<string, Download | undefined>): HTMLElement {
-  const stem = fileStem(state.title);
+/** `others` are those that take the documents. `latest` waits for corrections that are still being learned. */
+export function downloadButtons(
+  others: Record<string, Download | undefined>,
+  latest: () => Promise<State | undefined>,
+): HTMLElement {
+  const saving = (ending: string, make: (state: State) => BlobPart): Download => async () => {
+    const state = await latest();
+    if (state) saveFile(fileStem(state.title) + ending, new Blob([make(state)]));
+  };
   const all: Record<string, Download | undefined> = {
     ...others,
-    JSON: () => saveFile(`${stem}-topics.json`, new Blob([JSON.stringify({ ...state.namedResult, model: undefined })])),
-    Model: () => saveFile(`${stem}.kedge`, new Blob([encodeModel(state.namedModel)])),
-    Seeds: () => saveFile(`${stem}-seeds.txt`, new Blob([formatSeedFile(state)])),
+    JSON: saving("-topics.json", ({ namedResult }) => JSON.stringify({ ...namedResult, model: undefined })),
+    Model: saving(".kedge", ({ namedModel }) => encodeModel(namedModel)),
+    Seeds: saving("-seeds.txt", formatSeedFile),
   };
   return html(
     "div",

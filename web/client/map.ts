@@ -10,6 +10,7 @@ import type { State } from "./state.ts";
 
 /** In pixels of the screen. A name that would be smaller gives way to the topic's number. */
 const LEAST_FONT = 11;
+const FEWEST_LETTERS = 4;
 const ZOOM = { most: 12, step: 1.6 };
 
 interface Transform {
@@ -76,7 +77,21 @@ export function topicMap(state: State, open: (topic: number) => void): HTMLEleme
       draw();
     });
   const selection = select(picture).call(zooming).on("dblclick.zoom", null);
-  const frame = html("div", {}, picture);
+  const key = html("ol", { class: "key" });
+  state.on(["name"], () =>
+    key.replaceChildren(...state.order.map((topic) => {
+      const name = html("span", { dir: "auto" }, `${state.names[topic]} · ${percent(topics[topic].prevalence)}`);
+      return tinted(html("li", {}, html("span", { class: "badge" }, String(topic)), name), topic);
+    })));
+  const meaning = `Size is share of the text. Neighbours share words.${
+    topics.some(isShaky) ? " Dashed topics are shaky." : ""
+  }`;
+  const frame = html(
+    "div",
+    {},
+    picture,
+    html("div", { class: "for-picture" }, key, html("p", { class: "caption" }, meaning)),
+  );
   return html(
     "figure",
     { class: "map card" },
@@ -86,34 +101,30 @@ export function topicMap(state: State, open: (topic: number) => void): HTMLEleme
       {},
       button("+", () => selection.call(zooming.scaleBy, ZOOM.step), { "aria-label": "Zoom in" }),
       button("−", () => selection.call(zooming.scaleBy, 1 / ZOOM.step), { "aria-label": "Zoom out" }),
-      html(
-        "span",
-        {},
-        "Size is share of the text. Neighbours share words.",
-        topics.some(isShaky) && " Dashed topics are shaky.",
-      ),
+      html("span", {}, meaning),
       pictureButtons(() => `Topics of ${state.title}`, frame),
     ),
   );
 }
 
-/** A name on one line or two, whichever can be larger; or else the topic's number, or nothing. All sizes are in pixels. */
+/** As much of a name as can be read, on up to three lines; or else the topic's number, or nothing. Sizes are in pixels. */
 function fitLabel(name: string, topic: number, radius: number): { lines: string[]; size: number } {
   const ems = (line: string): number => [...line].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 1 : 0.57), 0);
-  const fit = (terms: string[]): { lines: string[]; size: number } => {
-    const words = terms[0].split(" ");
-    const half = Math.ceil(words.length / 2);
-    const halves = terms.length === 1 && words.length > 1
-      ? [[words.slice(0, half).join(" "), words.slice(half).join(" ")]]
-      : [];
-    return [terms, ...halves].map((lines) => {
-      const fitting = 1.85 * radius / Math.hypot(Math.max(...lines.map(ems)), lines.length);
-      return { lines, size: Math.min(Math.max(15, radius / 3.2), fitting) };
-    }).sort((a, b) => b.size - a.size)[0];
+  const fit = (text: string, rows: number): { lines: string[]; size: number } => {
+    const lines = [""];
+    for (const word of text.match(/[\u2e80-\u9fff]|[^\s\u2e80-\u9fff]+\s*/g) ?? []) {
+      if (lines.at(-1) && lines.length < rows && ems(lines.at(-1)!) + ems(word) / 2 > ems(text) / rows) lines.push("");
+      lines[lines.length - 1] += word;
+    }
+    const trimmed = lines.map((line) => line.trim());
+    const fitting = 1.85 * radius / Math.hypot(Math.max(...trimmed.map(ems)), lines.length);
+    return { lines: trimmed, size: Math.min(Math.max(15, radius / 3.2), fitting) };
   };
-  // A term to a line, and as many of them as can be read.
-  const terms = name.split(", ");
-  const best = [3, 2].map((count) => fit(terms.slice(0, count))).find(({ size }) => size >= 12) ??
-    fit(terms.slice(0, 1));
-  return best.size >= LEAST_FONT ? best : { lines: radius >= 8 ? [String(topic)] : [], size: LEAST_FONT };
+  const letters = [...name];
+  for (let length = letters.length; length >= Math.min(letters.length, FEWEST_LETTERS); length--) {
+    const text = length === letters.length ? name : `${letters.slice(0, length).join("").replace(/[\s,]+$/, "")}…`;
+    const [best] = [1, 2, 3].map((rows) => fit(text, rows)).sort((a, b) => b.size - a.size);
+    if (best.size >= LEAST_FONT) return best;
+  }
+  return { lines: radius >= 8 ? [String(topic)] : [], size: LEAST_FONT };
 }

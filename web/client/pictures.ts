@@ -4,8 +4,8 @@ import { button, html, svg } from "./dom.ts";
 import { fileStem, saveFile } from "./downloads.ts";
 
 const MARGIN = 24;
-const TITLE_HEIGHT = 32;
-const FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif";
+/** As `.pictured` has it. These all have the same widths, so a line that fits here fits wherever the file is opened. */
+const FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif";
 /** A PNG has two pixels for each of the page's, up to the most that every browser's canvas takes. */
 const PIXELS = { scale: 2, side: 16_000, area: 2 ** 26 };
 const PAINTS = ["fill", "stroke"];
@@ -41,20 +41,24 @@ export function pictureButtons(title: () => string, chart: Element): HTMLElement
 }
 
 function draw(title: string, chart: Element): SVGElement {
-  // The class shows all that is scrolled away, in the colours for paper.
+  // The class shows all that is scrolled away or cut, in the colours for paper, and at one width on every screen.
+  const [{ scrollX, scrollY }, heading] = [globalThis, html("p", { class: "heading" }, title)];
+  chart.prepend(heading);
   chart.classList.add("pictured");
   const box = chart.getBoundingClientRect();
-  const paint = painter();
-  const shapes = shapesOf(chart, paint);
-  const [width, height] = [Math.max(box.width, chart.scrollWidth) + 2 * MARGIN, box.height + 2 * MARGIN + TITLE_HEIGHT]
-    .map(Math.ceil);
+  const shapes = shapesOf(chart, painter());
+  const [width, height] = [Math.max(box.width, chart.scrollWidth), box.height].map((side) =>
+    Math.ceil(side + 2 * MARGIN)
+  );
   chart.classList.remove("pictured");
+  heading.remove();
+  scrollTo(scrollX, scrollY);
   return svg(
     "svg",
     { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FONT },
+    svg("title", {}, legible(title)),
     svg("rect", { width, height, fill: "#fff" }),
-    svg("text", { x: MARGIN, y: MARGIN + 8, "font-size": 17, "font-weight": 600, fill: "#18212b" }, legible(title)),
-    svg("g", { transform: `translate(${MARGIN - box.left} ${MARGIN + TITLE_HEIGHT - box.top})` }, ...shapes),
+    svg("g", { transform: `translate(${MARGIN - box.left} ${MARGIN - box.top})` }, ...shapes),
   );
 }
 
@@ -96,11 +100,7 @@ function shapesOf(element: Element, paint: Paint): SVGElement[] {
       );
     }),
     ...[...element.childNodes].flatMap((child) =>
-      child instanceof Element
-        ? shapesOf(child, paint)
-        : child instanceof Text
-        ? textShapes(child, box, style, paint)
-        : []
+      child instanceof Element ? shapesOf(child, paint) : child instanceof Text ? textShapes(child, style, paint) : []
     ),
   ];
 }
@@ -117,19 +117,15 @@ function boxShapes({ x, y, width, height }: DOMRect, style: CSSStyleDeclaration,
   return [...fill ? [svg("rect", { x, y, width, height, rx, fill, opacity: style.opacity })] : [], ...lines];
 }
 
-/** A line of text for each that the browser has made, cut where the browser has cut it. */
-function textShapes(node: Text, box: DOMRect, style: CSSStyleDeclaration, paint: Paint): SVGElement[] {
+/** A line of text for each that the browser has made. */
+function textShapes(node: Text, style: CSSStyleDeclaration, paint: Paint): SVGElement[] {
   const range = new Range();
   const lines: { text: string; left: number; middle: number }[] = [];
   for (const { 0: letter, index } of node.data.matchAll(/./gsu)) {
     range.setStart(node, index);
     range.setEnd(node, index + letter.length);
-    const { left, right, top, height } = range.getBoundingClientRect();
+    const { left, top, height } = range.getBoundingClientRect();
     const line = lines.at(-1);
-    if (style.textOverflow === "ellipsis" && right > box.right + 1) {
-      if (line) line.text = `${line.text.slice(0, -1)}…`;
-      break;
-    }
     if (!line || top > line.middle) lines.push({ text: letter, left, middle: top + height / 2 });
     else [line.text, line.left] = [line.text + letter, Math.min(line.left, left)];
   }

@@ -17,7 +17,8 @@ export function leadingWords({ model }: State, topic: number, count: number): st
 
 /** A topic's seeds, or else words that would hold it where it is. */
 export function seedsOf(state: State, topic: number): string[] {
-  return state.result.topics[topic].seeds ?? leadingWords(state, topic, PROPOSED);
+  const { seeds = [] } = state.result.topics[topic];
+  return seeds.length > 0 ? seeds : leadingWords(state, topic, PROPOSED);
 }
 
 /** For `--seeds`. Where some topics are seeded, the others are in comments, so that the file gives this fit again. */

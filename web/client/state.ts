@@ -28,8 +28,8 @@ export class State {
   /** The word that is being followed across the topics. */
   word?: number;
   distinctness = 0.4;
-  /** Is told once a new name has been typed in full. */
-  onRenamed?: (topic: number, before: string) => void;
+  /** Is told of every letter, so that none is lost with the tab. A name that `amends` goes on from the one before. */
+  onRenamed?: (topic: number, before: string, amends: boolean) => void;
   readonly #saved: TopicModel;
   readonly #renamed: Set<number>;
   readonly #listeners: { changes: Change[]; draw: () => void }[] = [];

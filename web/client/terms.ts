@@ -1,13 +1,16 @@
 // What the page calls things, and what its terms mean.
 import { button, html } from "./dom.ts";
 
-/** What the form calls each option. */
+/** What the form calls each option. From `seeds` on, they are folded away. */
 export const OPTION_LABELS: Record<string, string> = {
   topics: "Topics",
   by: "By column",
+  where: "Only rows where",
   meaning: "By meaning",
+  keeps: "Keep my topics",
   include: "Check stability",
   seeds: "Seeds",
+  unit: "Author column",
   textColumn: "Text column",
   idColumn: "Id column",
   sheet: "Sheet",
@@ -25,12 +28,20 @@ export const OPTION_LABELS: Record<string, string> = {
   noHeader: "No header row",
 };
 
-/** Rewords a message of the engine's: `textColumn` becomes “Text column”. */
+/** Rewords a message of the engine's: `textColumn` becomes “Text column”, and the first says where to find it. */
 export function inPageTerms(message: string): string {
+  const [, first = ""] = /`(\w+)`/.exec(message) ?? [];
+  const isFolded = Object.keys(OPTION_LABELS).indexOf(first) >= Object.keys(OPTION_LABELS).indexOf("seeds");
   return message.replace(
     /`(\w+)`/g,
     (quoted, name) => Object.hasOwn(OPTION_LABELS, name) ? `“${OPTION_LABELS[name]}”` : quoted,
-  );
+  ) + (isFolded ? `. “${OPTION_LABELS[first]}” is under “More options”.` : "");
+}
+
+/** The sheets that a message of the engine's offers. */
+export function sheetsIn(message: string): string[] {
+  const [, list = ""] = /(?:any of the sheets |passed over \d+ sheets? \()(.*); /s.exec(message) ?? [];
+  return list.match(/"(?:[^"\\]|\\.)*"/g)?.map((name) => JSON.parse(name)) ?? [];
 }
 
 const MEANINGS = {
@@ -43,6 +54,7 @@ const MEANINGS = {
     "How well the topic comes back when some of the documents are left out, from 0 to 1. Under 0.5 it is shaky.",
   "seeds":
     "Words of your own that a topic is built around. Give some to get a topic that is missing, or to sharpen one.",
+  "confidence": "How likely a document's tag is to be right. It is 100% for one that you have checked.",
   "fit":
     "How well the topics explain a document, from 0 to 1. Half of the model's own documents of the same length are " +
     "above 0.5. A document with a very low fit gets no topic.",

@@ -32,12 +32,21 @@ export function themesCard(state: State, open: (topic: number) => void): HTMLEle
   }
 
   const list = html("ol", { class: "themes" }, ...broad.map(branch));
+  const chart = html(
+    "div",
+    {},
+    list,
+    html(
+      "p",
+      { class: "caption" },
+      "Topics that share words and documents, gathered into broader themes. Bars are shares of the text.",
+    ),
+  );
   state.on(["name"], () => openers.forEach((opener, topic) => opener.textContent = state.names[topic]));
   return html(
     "section",
     { class: "wide card", "aria-label": "Themes", tabindex: -1 },
-    html("header", {}, html("h2", {}, "Themes"), pictureButtons(() => "Themes", list)),
-    list,
-    html("p", { class: "caption" }, "Topics that share words and documents, gathered into broader themes."),
+    html("header", {}, html("h2", {}, "Themes"), pictureButtons(() => "Themes", chart)),
+    chart,
   );
 }

@@ -1,14 +1,18 @@
 // All the topics at once, as a list that also serves the keyboard.
 import { isShaky, SHAKY_MEANING } from "../../topics/ask/shaky.ts";
+import type { Topic } from "../../topics/result.ts";
 import { button, counted, html, percent, styled, tinted } from "./dom.ts";
+import { coursesOf } from "./plots/trends.ts";
 import type { State } from "./state.ts";
 
+export const previewOf = ({ words }: Topic): string => words.slice(0, 7).map(({ word }) => word).join(", ");
+
 export function topicList(state: State, open: (topic: number) => void, add?: () => void): HTMLElement {
-  const { model, result: { topics } } = state;
+  const { model, result: { topics, groupings = [] } } = state;
   const heading = html("h2", { "aria-live": "polite" });
   const list = html("ol");
   const rows = topics.map((topic) => {
-    const { id, words, seeds, isNew } = topic;
+    const { id, seeds, isNew } = topic;
     const [name, share, bar] = [
       html("b", { dir: "auto" }),
       html("span", { class: "number" }),
@@ -17,13 +21,13 @@ export function topicList(state: State, open: (topic: number) => void, add?: () 
     const preview = html(
       "span",
       { class: "preview", dir: "auto" },
-      words.slice(0, 7).map(({ word }) => word).join(", "),
+      previewOf(topic),
     );
-    const opener = tinted(button(html("span", { class: "badge" }, String(id)), () => open(id)), id);
+    const opener = tinted(button(html("span", { class: "badge" }, String(id)), () => open(id), { "data-key": id }), id);
     const marks = [
       seeds && html("small", {}, "seeded"),
       isNew && html("small", {}, "new"),
-      ...coursesOf(state, id).map((course) => html("small", {}, course)),
+      ...[...new Set(groupings.flatMap((groups) => coursesOf(groups, id)))].map((course) => html("small", {}, course)),
       isShaky(topic) && html("small", { class: "caution", title: SHAKY_MEANING }, "shaky"),
     ];
     opener.append(html("span", { class: "title" }, name, ...marks), preview, share, bar);
@@ -83,9 +87,4 @@ export function topicList(state: State, open: (topic: number) => void, add?: () 
   state.on(["word"], () => clear.hidden = state.word === undefined);
   const header = html("header", {}, heading, clear, add && button("Add a topic", add, { class: "quiet" }));
   return html("nav", { class: "topics card", "aria-label": "Topics" }, header, list);
-}
-
-function coursesOf({ result: { groupings = [] } }: State, topic: number): string[] {
-  const dated = groupings.find(({ rising }) => rising);
-  return dated?.rising?.includes(topic) ? ["↗ rising"] : dated?.falling?.includes(topic) ? ["↘ falling"] : [];
 }

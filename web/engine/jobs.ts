@@ -1,191 +1,299 @@
 // All that the page asks of the engine. Each method is one job, and is told all that it needs, so none depends on another.
-import { KedgeError } from "../../core/errors.ts";
+import { LRUCache } from "lru-cache";
+import { KedgeError, plural } from "../../core/errors.ts";
 import { follow } from "../../core/progress.ts";
-import { planAnalyses } from "../../topics/ask/analyses.ts";
+import { planAnalyses, withMetadata } from "../../topics/ask/analyses.ts";
 import type { Context } from "../../topics/context.ts";
 import { describeModel } from "../../topics/describe/inferred.ts";
 import { tagAndAsk } from "../../topics/finish.ts";
 import { mineTopics } from "../../topics/mine.ts";
 import { editModel } from "../../topics/model/edit.ts";
 import { loadModel, modelInBase64 } from "../../topics/model/model_file.ts";
-import { partsOf, type TopicModel } from "../../topics/model/topic_model.ts";
-import { optionsFromText } from "../../topics/request/option_text.ts";
-import type { FitOptions } from "../../topics/request/options.ts";
+import { unpackTaught } from "../../topics/model/taught.ts";
+import type { TopicModel } from "../../topics/model/topic_model.ts";
+import type { FitOptions, QUESTIONS } from "../../topics/request/options.ts";
+import { provenanceOf } from "../../topics/request/provenance.ts";
 import { parseRequest } from "../../topics/request/request.ts";
 import { checkShares } from "../../topics/resource_estimates.ts";
+import type { Topic } from "../../topics/result.ts";
 import { programCsv } from "../../topics/rows/csv.ts";
 import { exportFile } from "../../topics/rows/export.ts";
 import type { ExportFormat } from "../../topics/rows/formats.ts";
+import { pickForReview } from "../../topics/rows/review.ts";
 import { metadataKeys } from "../../topics/rows/table.ts";
+import { withTags } from "../../topics/tag/evidence.ts";
 import type { MatchedCollection } from "../../topics/tag/matched_collection.ts";
 import { PreparedModel } from "../../topics/tag/prepared_model.ts";
 import { type Applied, tag } from "../../topics/tag/tag.ts";
+import { addTopics, type Course, startCourse } from "../../topics/teach/course.ts";
 import { parseUpdateRequest } from "../../topics/update/request.ts";
 import { updateTopics } from "../../topics/update/update.ts";
 import { DocumentTable, type Listing, type Query } from "../report/document_table.ts";
-import { type Report, reportPieces, type Shell, type ShownResult } from "../report/report.ts";
+import { type Label, type Report, reportPieces, type Row, type Shell, type ShownResult } from "../report/report.ts";
 import { contentsOf, rowsOf } from "../report/rows.ts";
-import { InputReader, readSaved } from "./inputs.ts";
-import type { Download, Input, Names, Options, Outcome, Snapshot, View } from "./protocol.ts";
-import { findSuccessors } from "./successors.ts";
+import { TextSearch } from "../report/text_search.ts";
+import { carry, ownTopics, topicsOfRows } from "./carry.ts";
+import { InputReader, optionsOf, readSaved } from "./inputs.ts";
+import { learn, placeLabels, someRows, tryOnSample, withLabels, withoutLabels } from "./labels.ts";
+import {
+  type Download,
+  type Input,
+  isAsStored,
+  type Options,
+  type Outcome,
+  type Picked,
+  type Snapshot,
+  type View,
+} from "./protocol.ts";
 
-/** What a snapshot is a picture of. The table is made when its documents are first listed. */
-type Shown = Applied & { table?: DocumentTable };
-type Origin = Pick<Snapshot, "sources" | "options">;
+/** What a view is a picture of. The table is made when its documents are first listed. */
+type Shown = Applied & { result: ShownResult; prepared: PreparedModel; table?: DocumentTable; hasGroups?: boolean };
+type Origin = Pick<Snapshot, "sources" | "options" | "labels">;
 
-/** Topics whose leading words overlap less than this have changed enough to tell of. */
-const SAME_TOPIC = 0.6;
-/** The documents of so many snapshots stay at hand, so that one step back and forth takes no time. */
-const KEPT = 2;
+/** A model that is yet to be applied. `ids` has what became of each topic of the `earlier` result. */
+interface Change {
+  model: TopicModel;
+  topics?: Topic[];
+  collection?: MatchedCollection;
+  earlier: ShownResult;
+  ids?: (number | undefined)[];
+}
+
+/** A person is told of a topic that keeps less than this share of its rows in a refit. */
+const KEPT_ROWS = 0.7;
+/** So many rows of a review are sent ahead. */
+const PICKS = 12;
 
 const NO_RESULT: ShownResult = { topics: [], diagnostics: {}, warnings: [] };
 
-function fitOptionsOf(options: Options, { runtime }: Context): FitOptions {
-  return optionsFromText(Object.entries(options), runtime.limits).fit;
-}
-
-function modelOf({ snapshot, names }: View): TopicModel {
-  return editModel(snapshot.result.model!, { rename: names });
-}
+const sampleOf = ({ labels }: View): Label[] => labels.filter(({ isRandom }) => isRandom);
+const keyOf = ({ snapshot, labels }: View): string => JSON.stringify([snapshot.id, labels]);
 
 export class Jobs {
   readonly #reader = new InputReader();
-  readonly #shown = new Map<string, Shown>();
+  /** Two, so that one step back and forth takes no time. */
+  readonly #shown = new LRUCache<string, Shown>({ max: 2 });
+  /** For the snapshot that is being corrected: what all its corrections start from, and what the last ones gave. */
+  #taught?: { id: string; course: Course; lessons?: string; learned?: Pick<Change, "model" | "topics"> };
+  readonly #searches = new WeakMap<object, TextSearch>();
 
   /** The topics of some documents, or those of a model or a report. */
   async open(context: Context, input: Input, options: Options): Promise<Outcome> {
     const saved = await readSaved(input, context);
-    if (!saved) return await this.#fit(context, [{ input: input.id, options }], [input], options);
+    if (!saved) {
+      const { sources, ...shown } = await this.#fit(context, [{ input: input.id, options }], [input], options);
+      return { snapshot: this.#snapshot({ sources, options, labels: [] }, shown) };
+    }
     const report: Report = "report" in saved ? saved.report : { title: input.items[0].name, result: NO_RESULT };
-    const { title, result, forms, names = {}, options: own = {} } = report;
+    const { title, result, forms, names, labels } = report;
+    // The command's report has these only among its settings.
+    const { where, unit } = result.diagnostics.settings ?? {};
+    const own = {
+      ...where && { where: [where].flat().join("; ") },
+      ...unit && { unit: String(unit) },
+      ...report.options,
+    };
     const model = loadModel("model" in saved ? saved.model : result.model ?? "", input.items[0].name);
     if ("documents" in saved && saved.documents) {
-      const sources = [{ input: input.id, options: {} }];
-      return {
-        title,
-        names,
-        snapshot: { id: crypto.randomUUID(), sources, options: own, result, forms, documents: saved.documents.length },
-      };
+      const [id, sources] = [crypto.randomUUID(), [{ input: input.id, options: {} }]];
+      const documents = saved.documents.length;
+      return { title, names, snapshot: { id, sources, options: own, labels, result, forms, documents } };
     }
-    const prepared = new PreparedModel(model);
-    const topics = "report" in saved ? result.topics : await describeModel(prepared, undefined, context);
-    const snapshot = await this.#apply(context, { sources: [], options: {} }, { ...result, topics }, prepared);
+    const change = { model, earlier: result, topics: "report" in saved ? result.topics : undefined };
+    const { snapshot } = await this.#step(context, { sources: [], options: {}, labels: [] }, change);
     return { title, names, snapshot: { ...snapshot, forms } };
   }
 
-  /** Fits the same documents again. Names and merges go to the new topics that are most like their old ones. */
-  async refit(context: Context, view: View, options: Options, replaced?: number): Promise<Outcome> {
-    const { snapshot: { sources }, inputs, names } = view;
-    const before = modelOf(view);
-    const firstRead = sources.map((source, at) => at === 0 ? { ...source, options } : source);
-    // A merged topic is fitted as its parts, and merged again.
-    const merged = partsOf(before).topics.length - before.names.length;
-    const counted: Options = /^\d+$/.test(options.topics ?? "")
-      ? { topics: String(Number(options.topics) + merged) }
-      : {};
-    const fitted = await this.#fit(context, firstRead, inputs, { ...options, ...counted });
-    const { topics, model: file } = fitted.snapshot.result;
-    const after = loadModel(file!);
+  /** The snapshot's result once its labels are learned. */
+  async show(context: Context, view: View): Promise<ShownResult> {
+    return (await this.#show(context, view)).result;
+  }
 
-    const seeded = new Map(topics.filter(({ seeds }) => seeds).map(({ name, id }) => [name, id]));
-    const free = topics.filter(({ seeds }) => !seeds).map(({ id }) => id);
-    const old = [...before.names.keys()].filter((topic) => topic !== replaced && !seeded.has(before.names[topic]));
-    const successors = Map.groupBy(findSuccessors(before, old, after, free), ({ topic }) => topic);
-    const named = old.filter((topic) => topic in names);
-    const kept = named.filter((topic) => successors.has(topic));
-    const rename = Object.fromEntries(kept.map((topic) => [successors.get(topic)![0].next, names[topic]]));
-    const merge = [...successors.values()].filter(({ length }) => length > 1).map((parts) =>
-      parts.map(({ next }) => next)
-    );
-    const outcome = await this.edit(
+  /** Does ahead of time what the first correction would wait for. */
+  async prepare(context: Context, view: View): Promise<void> {
+    await this.#courseOf(context, view);
+  }
+
+  /** Fits the documents again. If it `keeps` a person's own topics, they stay with their rows. */
+  async refit(context: Context, view: View, options: Options, keeps: boolean): Promise<Outcome> {
+    const before = await this.#modelOf(context, view);
+    const own = keeps ? ownTopics(before) : new Map<number, number>();
+    const asked = /^\d+$/.test(options.topics ?? "") ? Number(options.topics) : undefined;
+    if (asked && asked < own.size) {
+      const message = `You have named, merged or labelled ${plural(own.size, "topic")}, and \`topics\` is ${asked}. ` +
+        "Ask for more, merge or delete some first, or turn off `keeps`";
+      throw new KedgeError("invalid-option", message);
+    }
+    // A merged topic is fitted as its parts.
+    const parts = [...own.values()].reduce((total, parts) => total + parts - 1, 0);
+    const { sources, ...fitted } = await this.#fit(
       context,
-      { snapshot: { ...fitted.snapshot, options }, inputs, names: rename },
-      merge,
+      view.snapshot.sources.map((source, at) => at === 0 ? { input: source.input, options } : source),
+      view.inputs,
+      asked ? { ...options, topics: String(asked + parts) } : options,
     );
-    return {
-      ...outcome,
-      changed: kept.filter((topic) => successors.get(topic)![0].overlap < SAME_TOPIC).map((topic) => names[topic]),
-      lost: named.filter((topic) => !successors.has(topic)).map((topic) => names[topic]),
-    };
-  }
-
-  /** Merges with no refit. To name a merged topic, the view names just one of its parts. */
-  async edit(context: Context, view: View, merge: number[][]): Promise<Outcome> {
-    const { snapshot, names: given } = view;
-    const earlier = loadModel(snapshot.result.model!);
-    const model = editModel(earlier, { rename: withRoomFor(given, earlier.names), merge });
-    const names = Object.fromEntries(Object.values(given).map((name) => [model.names.indexOf(name), name]));
-    if (merge.length === 0) {
-      const topics = snapshot.result.topics.map((topic) =>
-        topic.id in given ? topic : { ...topic, name: model.names[topic.id] }
-      );
-      return { snapshot: { ...snapshot, result: { ...snapshot.result, topics } }, names };
+    const [origin, { collection }] = [{ sources, options, labels: keeps ? sampleOf(view) : [] }, fitted];
+    const lost = (topic: number): string => `There is no topic left for “${before.names[topic]}”.`;
+    if (!collection || !keeps || (own.size === 0 && !before.history.taught)) {
+      return { snapshot: this.#snapshot({ ...origin, labels: [] }, fitted), cautions: [...own.keys()].map(lost) };
     }
-    const { collection } = await this.#show(context, view);
-    const prepared = new PreparedModel(model);
-    const [oldIds, ids] = [partsOf(earlier).topics, partsOf(model).topics];
-    const topics = (await describeModel(prepared, collection, context)).map((topic) => {
-      const olds = new Set(oldIds.filter((_, part) => ids[part] === topic.id));
-      const { stability, isNew, coherence } = snapshot.result.topics[[...olds][0]];
-      return olds.size === 1 ? { ...topic, stability, isNew, coherence } : { ...topic, coherence: null };
+    const rows = await this.#read(context, new PreparedModel(before), origin, view.inputs);
+    const blind = withoutLabels(before, origin.labels, rows);
+    const was = await topicsOfRows(blind, rows, context);
+    const { model, ids, fittedIds } = await carry({ before: blind, own, rows, was }, fitted.model, collection, context);
+    origin.labels = renumber(origin.labels, (topic) => ids.get(topic));
+    const { snapshot, tags } = await this.#step(context, origin, {
+      model,
+      collection,
+      earlier: fitted.result,
+      ids: fittedIds,
     });
-    const result = { ...snapshot.result, topics, changes: undefined, selection: undefined };
-    return { snapshot: await this.#apply(context, snapshot, result, prepared, collection), names };
+    const now = Array.from(tags!.rows(), ({ topic }) => topic);
+    const cautions = [...own.keys()].flatMap((topic) => {
+      if (!ids.has(topic)) return lost(topic);
+      const old = now.filter((_, row) => was[row] === topic);
+      const kept = old.filter((next) => next === ids.get(topic)).length;
+      return kept >= KEPT_ROWS * old.length
+        ? []
+        : `“${before.names[topic]}” kept ${kept} of its ${old.length} rows; check that its name still suits it.`;
+    });
+    if (asked && model.names.length < asked) {
+      cautions.push(`The others of the ${asked} were parts of your own topics. To divide one of those, split it.`);
+    }
+    return { snapshot, cautions };
   }
 
-  /** The same topics, by other columns. */
-  async regroup(context: Context, view: View, options: Options): Promise<Outcome> {
-    const { model, collection } = await this.#show(context, view);
-    if (options.by && !collection?.documents) {
-      throw new KedgeError("invalid-option", "`by` needs documents with other columns");
-    }
-    const { snapshot: { sources, result }, names } = view;
+  /** Makes one topic of two, with no refit. */
+  async merge(context: Context, view: View, pair: number[], name: string): Promise<Outcome> {
+    const model = editModel(await this.#modelOf(context, view), { merge: [pair], rename: { [pair[0]]: name } });
+    return await this.#without(context, view, model, Math.max(...pair), Math.min(...pair));
+  }
+
+  async remove(context: Context, view: View, topic: number): Promise<Outcome> {
+    return await this.#without(
+      context,
+      view,
+      editModel(await this.#modelOf(context, view), { remove: [topic] }),
+      topic,
+    );
+  }
+
+  /** The sample's rows of that topic could now be of any piece, so they are to be checked again. */
+  async split(context: Context, view: View, topic: number, pieces: number): Promise<Outcome> {
+    const course = await this.#startFrom(context, view, []);
+    const learned = await learn(course, { splits: new Map([[topic, pieces]]) }, context);
+    const labels = renumber(sampleOf(view), (own) => own === topic ? undefined : own);
+    return await this.#revise(context, view, { ...learned, collection: course.collection }, labels);
+  }
+
+  /** Adds a topic, which starts from the rows that have these keys. */
+  async add(context: Context, view: View, name: string, keys: number[]): Promise<Outcome> {
+    const lessons = keys.map((key) => ({ key, topic: view.snapshot.result.topics.length }));
+    const course = addTopics(await this.#startFrom(context, view, lessons), [{ name }], context);
+    const labels = sampleOf(view).filter(({ key }) => !keys.includes(key));
+    return await this.#revise(
+      context,
+      view,
+      { ...await learn(course, {}, context), collection: course.collection },
+      labels,
+    );
+  }
+
+  /** The same topics, in other rows or by other columns. */
+  async ask(context: Context, view: View, options: Options): Promise<Outcome> {
+    const { prepared, collection: rows, result } = await this.#show(context, view);
+    const origin = { ...view.snapshot, options, labels: sampleOf(view) };
+    const isSame = options.where === view.snapshot.options.where;
+    parseRequest({
+      ...(await this.#reader.readAll(origin.sources, view.inputs, context)).request,
+      ...questionsOf(options, context),
+    }, context.runtime.limits);
+    const collection = isSame ? rows : await this.#read(context, prepared, origin, view.inputs, context.warnings);
+    const earlier = { ...result, warnings: [...result.warnings, ...context.warnings] };
     return {
-      snapshot: await this.#apply(context, { sources, options }, result, new PreparedModel(model), collection),
-      names,
+      snapshot: (await this.#step(context, origin, { model: await this.#modelOf(context, view), collection, earlier }))
+        .snapshot,
     };
   }
 
-  /** Teaches the model new rows, and then shows the old rows and the new together. */
-  async update(context: Context, view: View, input: Input, read: Options): Promise<Outcome> {
-    const { request, source, warnings } = await this.#reader.read(input, read, context);
+  /** Teaches the model the rows that are new, and then shows the old rows and the new together. */
+  async update(context: Context, view: View, input: Input, options: Options): Promise<Outcome> {
+    const [{ snapshot }, inputs] = [view, [...view.inputs, input]];
+    const sources = [...snapshot.sources, { input: input.id, options }];
+    const { last: { request, source, warnings }, known } = await this.#reader.readAll(sources, inputs, context);
     context.warnings.push(...warnings);
     const { documents, counts, vocabulary, ids } = request;
-    const checked = parseUpdateRequest({ documents, counts, vocabulary, ids, model: modelOf(view) });
+    if (documents?.length === 0) {
+      throw new KedgeError("not-enough-data", `All ${plural(known, "row")} are here already, so none was added`);
+    }
+    const before = await this.#modelOf(context, view);
+    const checked = parseUpdateRequest({ documents, counts, vocabulary, ids, model: before });
     const { result, model } = await updateTopics(checked, context, { source });
-    const { options } = view.snapshot;
-    const sources = [...view.snapshot.sources, { input: input.id, options: read }];
-    const prepared = new PreparedModel(model);
-    const collection = await this.#read(context, prepared, sources, [...view.inputs, input]);
-    const described = await describeModel(prepared, collection, context);
-    const topics = described.map((topic) => ({ ...topic, isNew: result.topics[topic.id].isNew }));
-    const snapshot = await this.#apply(context, { sources, options }, { ...result, topics }, prepared, collection);
-    return { snapshot, names: view.names };
+    sources.at(-1)!.textColumn = source?.textColumn;
+    // The sample's rows keep their labels, but say nothing of the new ones.
+    const origin = { sources, options: snapshot.options, labels: [] };
+    const collection = await this.#read(context, new PreparedModel(model), origin, inputs);
+    return {
+      snapshot: (await this.#step(context, origin, { model, collection, earlier: result })).snapshot,
+      cautions: [
+        ...known > 0 ? [`Passed over ${plural(known, "row")} that the work had already.`] : [],
+        ...sampleOf(view).length > 0
+          ? ["Your labels are kept. To measure the tags of all the rows, review again."]
+          : [],
+      ],
+    };
   }
 
   async find(context: Context, view: View, query: Query): Promise<Listing> {
     const shown = await this.#show(context, view);
-    if (!shown.table) {
-      const [collection, topics] = [shown.collection!, shown.model.names.length];
+    // Sorting rows into groups takes longer than all the rest.
+    if (!shown.table || (query.group && !shown.hasGroups)) {
+      const [collection, { length: topics }] = [shown.collection!, shown.model.names];
       checkShares(collection.length, topics, context.runtime.limits);
-      const table = new DocumentTable(collection.length, topics, (position) => collection.text(position));
-      const { by } = fitOptionsOf(view.snapshot.options, context);
-      for (const row of rowsOf(shown, by, "text")) table.add({ ...row, text: undefined });
-      shown.table = table;
+      const search = this.#searches.get(collection) ??
+        new TextSearch(
+          collection.length,
+          (row) => collection.text(row),
+          collection.forms(),
+          shown.model.text?.languages,
+        );
+      this.#searches.set(collection, search);
+      const table = new DocumentTable(topics, search);
+      const by = query.group && optionsOf(view.snapshot.options, context).fit.by;
+      for (const row of rowsOf(shown, by, "topics")) table.add(row);
+      [shown.table, shown.hasGroups] = [table, Boolean(by)];
     }
-    return shown.table.find(query);
+    const listing = shown.table.find(query);
+    return { ...listing, rows: await whole(shown, listing.rows, context) };
+  }
+
+  /** The next rows to check. Those of the sample that have lost their labels come first. */
+  async review(context: Context, view: View, skipped: number[]): Promise<Picked[]> {
+    const shown = await this.#show(context, view);
+    const again = view.labels.filter(({ topic }) => topic === undefined);
+    const rows = again.length > 0 ? [...shown.tags!.rows()] : [];
+    const positions = placeLabels(again.map(({ key }) => ({ key, topic: -1 })), shown.collection!);
+    const picks = [
+      ...positions.map(({ rows: [position] }) => ({ ...rows[position], position, picked: "again" as const })),
+      ...pickForReview(shown as Required<Shown>).map(({ row, document, picked }) => ({
+        ...row,
+        position: document,
+        picked,
+      })),
+    ];
+    return await whole(shown, picks.filter(({ position }) => !skipped.includes(position)).slice(0, PICKS), context);
   }
 
   async csv(context: Context, view: View): Promise<Download> {
     const { collection, tags } = await this.#show(context, view);
     const keys = metadataKeys(collection!.documents?.metadata);
-    return await toDownload(programCsv(modelOf(view).names, tags!.rows(), keys), context);
+    return await toDownload(programCsv((await this.#modelOf(context, view)).names, tags!.rows(), keys), context);
   }
 
   async exportRows(context: Context, view: View, format: ExportFormat): Promise<Download> {
     const { collection, tags } = await this.#show(context, view);
     const { length, documents } = collection!;
-    const source = { result: named(view), length, documents, rows: await tags!.rowsWithTags() };
+    const source = { result: await this.#named(context, view), length, documents, rows: await tags!.rowsWithTags() };
     return await toDownload(await exportFile(source, format, context.warnings), context);
   }
 
@@ -197,18 +305,22 @@ export class Jobs {
       const message = "The documents' text is too long for one file, so the report has the topics without it";
       context.warnings.push({ code: "large-report", message });
     }
-    const rows = rowsOf(shown, fitOptionsOf(options, context).by, contents?.holds);
-    return await toDownload(
-      reportPieces(shell, rows, { title, result: named(view), forms, names, options, contents }),
-      context,
-    );
+    const tagged = contents?.holds === "text" ? await shown.tags!.rowsWithTags() : undefined;
+    const rows = rowsOf(shown, optionsOf(options, context).fit.by, contents?.holds, undefined, tagged);
+    const report = { title, result: await this.#named(context, view), forms, names, options, contents };
+    return await toDownload(reportPieces(shell, rows, { ...report, labels: sampleOf(view) }), context);
   }
 
-  async #fit(context: Context, sources: Snapshot["sources"], inputs: Input[], options: Options): Promise<Outcome> {
-    const { request, source, warnings } = await this.#reader.readAll(sources, inputs, context);
+  async #fit(
+    context: Context,
+    given: Snapshot["sources"],
+    inputs: Input[],
+    options: Options,
+  ): Promise<Shown & Pick<Snapshot, "sources">> {
+    const { request, source, warnings } = await this.#reader.readAll(given, inputs, context);
     context.warnings.push(...warnings);
     const { include = [], ...checked } = parseRequest(
-      { ...request, ...fitOptionsOf(options, context) },
+      { ...request, ...optionsOf(options, context).fit },
       context.runtime.limits,
     );
     context.phases.start("read");
@@ -216,88 +328,187 @@ export class Jobs {
       source,
       keepsRows: true,
     });
-    return { snapshot: this.#snapshot({ sources, options }, { ...result, documents: undefined }, applied), names: {} };
-  }
-
-  /** Tags the documents anew, and gives a result the model, the counts, the groups and the tree that follow. */
-  async #apply(
-    context: Context,
-    origin: Origin,
-    { groupings: _groupings, effects: _effects, ...given }: ShownResult,
-    prepared: PreparedModel,
-    collection?: MatchedCollection,
-  ): Promise<Snapshot> {
-    const own = { ...context, warnings: [...given.warnings] };
-    const by = collection && fitOptionsOf(origin.options, context).by;
-    const analyse = await planAnalyses(collection?.documents, { by, include: ["tree"] }, own);
-    const { tags, answers } = await tagAndAsk(given.topics, prepared, collection, { analyse, keepsRows: true }, own);
-    const warnings = [...new Map(own.warnings.map((warning) => [warning.message, warning])).values()];
-    const { model } = prepared;
-    return this.#snapshot(origin, { ...given, ...answers, model: modelInBase64(model), warnings }, {
-      model,
-      collection,
-      tags,
-    });
-  }
-
-  #snapshot({ sources, options }: Origin, result: ShownResult, shown: Shown): Snapshot {
-    const id = crypto.randomUUID();
-    const { collection } = this.#keep(id, shown);
+    const sources = given.with(0, { ...given[0], textColumn: source?.textColumn });
     return {
-      id,
+      ...applied,
       sources,
-      options,
-      result,
-      forms: collection && [...collection.forms()],
-      documents: collection?.length,
+      prepared: new PreparedModel(applied.model),
+      result: { ...result, documents: undefined },
     };
   }
 
-  /** After a reload, the documents are read and tagged again. */
-  async #show(context: Context, { snapshot, inputs }: View): Promise<Shown> {
-    const known = this.#shown.get(snapshot.id);
-    if (known) return this.#keep(snapshot.id, known);
-    const model = loadModel(snapshot.result.model!);
-    if (snapshot.documents === undefined) return { model };
+  /** A step to a model that lacks the topic that is `gone`, whose rows went to its `heir` or to any other. */
+  #without(context: Context, view: View, model: TopicModel, gone: number, heir?: number): Promise<Outcome> {
+    const ids = view.snapshot.result.topics.map(({ id }) => id === gone ? heir : id - Number(id > gone));
+    return this.#revise(context, view, { model, ids }, renumber(sampleOf(view), (topic) => ids[topic]));
+  }
+
+  /** A step that changes which topics there are, and so outdates what was said of their number and of an update. */
+  async #revise(context: Context, view: View, change: Omit<Change, "earlier">, labels: Label[]): Promise<Outcome> {
+    const { collection, result: { changes: _changes, selection: _selection, ...result } } = await this.#show(
+      context,
+      view,
+    );
+    const earlier = { ...result, warnings: result.warnings.filter(({ code }) => code !== "fewer-topics") };
+    return {
+      snapshot: (await this.#step(context, { ...view.snapshot, labels }, { collection, earlier, ...change })).snapshot,
+    };
+  }
+
+  async #step(context: Context, origin: Origin, change: Change): Promise<Shown & { snapshot: Snapshot }> {
+    const shown = await this.#apply(context, origin, change);
+    return { ...shown, snapshot: this.#snapshot(origin, shown) };
+  }
+
+  /** Tags the documents anew, and gives the result the model, the counts, the groups and the measures that follow. */
+  async #apply(context: Context, { options, labels = [] }: Origin, change: Change): Promise<Shown> {
+    const { collection, ids, earlier: { groupings: _groupings, effects: _effects, accuracy: _accuracy, ...earlier } } =
+      change;
+    const { model, measure } = collection
+      ? await tryOnSample(change.model, labels, options.where, collection, context)
+      : { model: change.model, measure: undefined };
     const prepared = new PreparedModel(model);
-    const collection = await this.#read(context, prepared, snapshot.sources, inputs);
-    const tags = await follow(tag(prepared, collection, context.runtime), context.phases.start("documents"));
-    return this.#keep(snapshot.id, { model, collection, tags });
+    const described = (change.topics ?? await describeModel(prepared, collection, context)).map((topic) => {
+      const [old, other] = earlier.topics.filter(({ id }) => (ids ? ids[id] : id) === topic.id);
+      return other ? { ...topic, coherence: null } : { ...topic, stability: old?.stability, isNew: old?.isNew };
+    });
+    const own = { ...context, warnings: [...earlier.warnings] };
+    const questions = collection && questionsOf(options, context);
+    const analyse = await planAnalyses(collection?.documents, { ...questions, include: ["tree"] }, own);
+    const { tags, answers } = await tagAndAsk(described, prepared, collection, { analyse, keepsRows: true }, own);
+    const warnings = [...new Map(own.warnings.map((warning) => [warning.message, warning])).values()];
+    const { accuracy, estimates } = measure?.(tags!) ?? {};
+    const topics = answers.topics.map((topic) => ({ ...topic, estimate: estimates?.[topic.id] }));
+    const { where: _where, unit: _unit, ...settings } = earlier.diagnostics.settings ?? {};
+    const diagnostics = {
+      ...earlier.diagnostics,
+      ...questions && { settings: { ...settings, ...provenanceOf(questions).settings } },
+    };
+    const rows = unpackTaught(withoutLabels(model, collection ? labels : [], collection!).history.taught).size;
+    const lessons = rows > 0 ? { rows } : undefined;
+    const result = {
+      ...earlier,
+      ...answers,
+      topics,
+      accuracy,
+      diagnostics,
+      lessons,
+      model: modelInBase64(model),
+      warnings,
+    };
+    return { model, prepared, collection, tags, result };
+  }
+
+  #snapshot({ sources, options, labels = [] }: Origin, shown: Shown): Snapshot {
+    const { result, collection } = shown;
+    const forms = collection && [...collection.forms()];
+    const snapshot = {
+      id: crypto.randomUUID(),
+      sources,
+      options,
+      labels,
+      result,
+      forms,
+      documents: collection?.length,
+    };
+    this.#shown.set(keyOf({ snapshot, labels } as View), shown);
+    return snapshot;
+  }
+
+  /** A view is its snapshot and then all its labels at once, so it does not depend on their order or on a reload. */
+  async #show(context: Context, view: View): Promise<Shown> {
+    const { snapshot, inputs, labels } = view;
+    const { result } = snapshot;
+    let shown = this.#shown.get(keyOf(view));
+    if (shown) return shown;
+    if (isAsStored(view)) {
+      const prepared = new PreparedModel(loadModel(result.model!));
+      shown = { model: prepared.model, prepared, result };
+      if (snapshot.documents !== undefined) {
+        shown.collection = await this.#read(context, prepared, snapshot, inputs);
+        shown.tags = await follow(tag(prepared, shown.collection, context.runtime), context.phases.start("documents"));
+      }
+    } else {
+      const taught = await this.#courseOf(context, view);
+      const { course, course: { collection } } = taught;
+      const [lessons, sample] = [labels.filter(({ isRandom }) => !isRandom), sampleOf(view)];
+      const key = JSON.stringify(lessons);
+      if (lessons.length > 0 && taught.lessons !== key) {
+        const before = withLabels(withoutLabels(course.before, sample, collection), lessons, collection);
+        [taught.learned, taught.lessons] = [await learn({ ...course, before }, {}, context), key];
+      }
+      const learned = lessons.length > 0 ? taught.learned! : { model: course.before, topics: result.topics };
+      shown = await this.#apply(context, { ...snapshot, labels: sample }, { ...learned, collection, earlier: result });
+    }
+    this.#shown.set(keyOf(view), shown);
+    return shown;
+  }
+
+  /** It reads the rows as the model reads any, and not as the fit did, since a reload could not bring that back. */
+  async #courseOf(context: Context, { snapshot, inputs }: View) {
+    const { id, result } = snapshot;
+    if (this.#taught?.id === id) return this.#taught;
+    const prepared = new PreparedModel(loadModel(result.model!));
+    const course = await startCourse(prepared, await this.#read(context, prepared, snapshot, inputs), context);
+    return this.#taught = { id, course };
+  }
+
+  /** A course from the topics on show, which is not told the sample's labels. */
+  async #startFrom(context: Context, view: View, lessons: Label[]): Promise<Course> {
+    const collection = (await this.#show(context, view)).collection!;
+    const blind = withoutLabels(await this.#modelOf(context, view), sampleOf(view), collection);
+    const course = await startCourse(new PreparedModel(blind), collection, context);
+    return { ...course, before: withLabels(blind, lessons, collection) };
+  }
+
+  async #modelOf(context: Context, view: View): Promise<TopicModel> {
+    const model = isAsStored(view) ? view.snapshot.result.model! : (await this.#show(context, view)).model;
+    return editModel(model, { rename: view.names });
+  }
+
+  async #named(context: Context, view: View): Promise<ShownResult> {
+    const [{ result }, model] = [await this.#show(context, view), await this.#modelOf(context, view)];
+    const topics = result.topics.map((topic) => ({ ...topic, name: model.names[topic.id] }));
+    return { ...result, topics, model: modelInBase64(model) };
   }
 
   /** What there was to warn of was said when each source was first read. */
   async #read(
     context: Context,
     prepared: PreparedModel,
-    sources: Snapshot["sources"],
+    { sources, options }: Origin,
     inputs: Input[],
+    warnings: Context["warnings"] = [],
   ): Promise<MatchedCollection> {
     const { request } = await this.#reader.readAll(sources, inputs, context);
-    return await prepared.read(request, { ...context, warnings: [] });
-  }
-
-  #keep(id: string, shown: Shown): Shown {
-    this.#shown.delete(id);
-    this.#shown.set(id, shown);
-    for (const oldest of [...this.#shown.keys()].slice(0, -KEPT)) this.#shown.delete(oldest);
-    return shown;
+    const kept = await withMetadata({ ...request, where: questionsOf(options, context).where }, {
+      ...context,
+      warnings,
+    });
+    return await prepared.read(kept, { ...context, warnings: [] });
   }
 }
 
-/** With another name for each topic that would otherwise have one of those given. */
-function withRoomFor(given: Names, names: string[]): Names {
-  const taken = new Set(Object.values(given).map((name) => name.toLowerCase()));
-  const moved = names.flatMap((name, topic) =>
-    !(topic in given) && taken.has(name.toLowerCase()) ? [[topic, `${name} (${topic})`]] : []
-  );
-  return { ...Object.fromEntries(moved), ...given };
+function questionsOf(options: Options, context: Context): Pick<FitOptions, typeof QUESTIONS[number]> {
+  const { by, where, unit } = optionsOf(options, context).fit;
+  return { by, where, unit };
 }
 
-function named(view: View): ShownResult {
-  const { result } = view.snapshot;
-  const model = modelOf(view);
-  const topics = result.topics.map((topic) => ({ ...topic, name: model.names[topic.id] }));
-  return { ...result, topics, model: modelInBase64(model) };
+/** A label whose topic has no new id is asked for again. */
+function renumber(labels: Label[], idOf: (topic: number) => number | undefined): Label[] {
+  return labels.map((label) => label.topic! >= 0 ? { ...label, topic: idOf(label.topic!) } : label);
+}
+
+/** Some rows with their text, their other columns and their evidence. */
+async function whole<Own extends Row & { position: number }>(
+  { prepared, collection }: Shown,
+  rows: Own[],
+  { runtime }: Context,
+): Promise<Own[]> {
+  const some = someRows(collection!, rows.map(({ position }) => position));
+  const lookup = some.documents && await prepared.lookupFor(some.documents);
+  const filled = rows.map((row, at) => ({ ...row, text: some.text(at), metadata: some.metadata(at) }));
+  return [...withTags(filled, prepared, some, lookup, runtime)] as Own[];
 }
 
 /** In parts of a few megabytes, which the browser can keep out of this thread's memory. */

@@ -1,15 +1,12 @@
 // The page's Worker. The same script reads batches of a large text, in the Workers that it starts itself.
 import { KedgeError } from "../../core/errors.ts";
-import { lazy } from "../../core/lazy.ts";
 import { throttled } from "../../core/progress.ts";
 import type { Runtime } from "../../core/runtime.ts";
-import { UnclearColumns } from "../../corpus/formats/columns.ts";
 import { batchInbox } from "../../corpus/text/batches/batch.ts";
-import { encoderOpener } from "../../meaning/open.ts";
 import { createRuntime } from "../../runtimes/create.ts";
 import { webPlatform } from "../../runtimes/web.ts";
 import { type Context, startJob } from "../../topics/context.ts";
-import { browserHost } from "./encoder_host.ts";
+import { openInBrowser } from "./encoder_host.ts";
 import type { Failure, FromWorker, ToWorker } from "./protocol.ts";
 import { Jobs } from "./jobs.ts";
 
@@ -19,11 +16,8 @@ const send: (message: FromWorker) => void = platform.reply;
 
 function failureOf(error: unknown): Failure {
   if (!(error instanceof KedgeError)) return { message: error instanceof Error ? error.message : String(error) };
-  return {
-    message: error.message,
-    code: error.code,
-    choices: error instanceof UnclearColumns ? error.choices : undefined,
-  };
+  const { message, code, question } = error as Failure;
+  return { message, code, question };
 }
 
 /** Runs calls one at a time, in the order in which they came. */
@@ -35,10 +29,11 @@ function inbox(runtime: Runtime): (message: unknown) => void {
     const message = given as ToWorker;
     if (message.kind === "cancel") return stops.get(message.id)?.abort();
     if (message.kind !== "call") return;
-    const { id, method, args } = message;
+    const { id, method, args, mayDownload } = message;
     const { signal } = stops.set(id, new AbortController()).get(id)!;
     const onProgress = throttled((progress) => send({ id, progress }), PROGRESS_INTERVAL_MS);
-    turn = turn.then(() => jobs[method](startJob({ ...runtime, signal }, onProgress), ...args))
+    const openEncoder = openInBrowser(mayDownload);
+    turn = turn.then(() => jobs[method](startJob({ ...runtime, signal, openEncoder }, onProgress), ...args))
       .then((value) => send({ id, value })).catch((error) => send({ id, failure: failureOf(error) }))
       .finally(() => stops.delete(id));
   };
@@ -47,7 +42,6 @@ function inbox(runtime: Runtime): (message: unknown) => void {
 platform.listen((given) => {
   const first = given as ToWorker;
   const receive = first.kind !== "start" ? batchInbox(platform.reply) : inbox(createRuntime({
-    openEncoder: encoderOpener(lazy(browserHost)),
     startHelper: () => platform.startHelper(new URL(first.helperUrl)),
     startTextWorker: (listener) => platform.startHelper(new URL(first.engineUrl), listener),
   }));

@@ -1,22 +1,29 @@
 // Every document's topics, to be filtered, searched and sorted. A report holds one, and the page's Worker another.
-import { caseKey, fold, UNSPACED } from "../../corpus/text/folding.ts";
+import { UNSPACED } from "../../corpus/text/folding.ts";
 import { SHARE_UNITS } from "../../topics/rows/csv.ts";
 import type { Row } from "./report.ts";
+import { plainText, type TextSearch } from "./text_search.ts";
 
 export interface Query {
   /** The documents of a topic, the strongest first, or those of none, the worst first. Left out, all of them. */
   topic?: number | null;
-  group?: [grouping: number, value: string];
-  /** Words that must all start a word of the text, the id or another column. */
+  group?: [grouping: number, ...values: string[]];
+  /** An id, or what `TextSearch` takes. */
   search?: string;
   /** The position of a document, to list those that are most like it. */
   like?: number;
-  from?: number;
+  /** The positions of those that are listed already. They keep their places, and `count` others follow. */
+  held?: number[];
   count?: number;
 }
 
 export interface Listing {
   total: number;
+  hasMore: boolean;
+  /** A pattern for the words that were searched for. */
+  found?: string;
+  /** How many more have the words of a phrase, but apart. */
+  apart?: number;
   rows: (Row & { position: number })[];
 }
 
@@ -28,14 +35,13 @@ export class DocumentTable {
   readonly #rows: Omit<Row, "topics">[] = [];
   readonly #topicCount: number;
   readonly #shares: Uint32Array;
-  readonly #textOf: (position: number) => string | undefined;
-  #last?: { query: string; positions: number[] };
+  readonly #texts: TextSearch;
+  #last?: { query: string; positions: number[] } & Pick<Listing, "found" | "apart">;
 
-  /** `textOf` is for texts that are kept elsewhere. */
-  constructor(length: number, topics: number, textOf?: (position: number) => string | undefined) {
+  constructor(topics: number, texts: TextSearch) {
     this.#topicCount = topics;
-    this.#shares = new Uint32Array(length * topics);
-    this.#textOf = textOf ?? ((position) => this.#rows[position].text);
+    this.#shares = new Uint32Array(texts.length * topics);
+    this.#texts = texts;
   }
 
   add({ topics, ...row }: Row): void {
@@ -48,12 +54,13 @@ export class DocumentTable {
     for (let position = 0; position < this.#rows.length; position++) yield this.#rowAt(position);
   }
 
-  find({ from = 0, count = Infinity, ...query }: Query): Listing {
+  find({ held = [], count = Infinity, ...query }: Query): Listing {
     const key = JSON.stringify(query);
-    if (this.#last?.query !== key) this.#last = { query: key, positions: this.#select(query) };
-    const { positions } = this.#last;
-    const rows = positions.slice(from, from + count).map((position) => ({ ...this.#rowAt(position), position }));
-    return { total: positions.length, rows };
+    if (this.#last?.query !== key) this.#last = { query: key, ...this.#select(query) };
+    const { positions, found, apart } = this.#last;
+    const all = [...new Set([...held, ...positions])];
+    const rows = all.slice(0, held.length + count).map((position) => ({ ...this.#rowAt(position), position }));
+    return { total: positions.length, hasMore: rows.length < all.length, rows, found, apart };
   }
 
   #rowAt(position: number): Row {
@@ -62,31 +69,31 @@ export class DocumentTable {
     for (let topic = 0; topics && topic < topics.length; topic++) {
       topics[topic] = this.#share(position, topic) / SHARE_UNITS;
     }
-    return { ...row, topics, text: this.#textOf(position) };
+    return { ...row, topics, text: this.#texts.textOf(position) };
   }
 
   #share(position: number, topic: number): number {
     return this.#shares[position * this.#topicCount + topic];
   }
 
-  #select({ topic, group, search = "", like }: Query): number[] {
+  #select({ topic, group, search = "", like }: Query): { positions: number[] } & Pick<Listing, "found" | "apart"> {
     const rows = this.#rows;
-    const patterns = patternsOf(search);
-    const kept = [...rows.keys()].filter((position) => {
+    const all = [...rows.keys()].filter((position) => {
       const row = rows[position];
       if (position === like || (topic !== undefined && row.topic !== topic)) return false;
-      if ((topic === null && row.skipped === "no text") || (group && !row.groups?.[group[0]].includes(group[1]))) {
-        return false;
-      }
-      if (patterns.length === 0) return true;
-      const text = keyOf([row.id, this.#textOf(position), ...Object.values(row.metadata ?? {})].join(" "));
-      return patterns.every((pattern) => pattern.test(text));
+      return !(topic === null && row.skipped === "no text") &&
+        (!group || row.groups?.[group[0]].some((value) => group.includes(value)));
     });
-    if (like !== undefined) return this.#nearest(like, kept);
-    if (topic === undefined) return kept;
-    return kept.sort(
-      topic === null ? (a, b) => rows[a].fit - rows[b].fit : (a, b) => this.#share(b, topic) - this.#share(a, topic),
-    );
+    const id = search.trim().toLowerCase();
+    const named = id
+      ? all.filter((position) => rows[position].id.toLowerCase() === id && id !== `${position + 1}`)
+      : [];
+    const { positions: matched, ...rest } = id ? this.#texts.find(search, all) : { positions: all };
+    const positions = named.length > 0 ? [...new Set([...named, ...matched])] : matched;
+    if (like !== undefined) return { ...rest, positions: this.#nearest(like, positions) };
+    if (topic === null) positions.sort((a, b) => rows[a].fit - rows[b].fit);
+    else if (topic !== undefined) positions.sort((a, b) => this.#share(b, topic) - this.#share(a, topic));
+    return { ...rest, positions };
   }
 
   /** By the mean of two likenesses: of the shares, which finds the subject, and of the words, which finds the story. */
@@ -100,7 +107,7 @@ export class DocumentTable {
     const near = candidates.filter((position) => byTopics[position] > 0).sort((a, b) => byTopics[b] - byTopics[a])
       .slice(0, ALIKE.compared);
     const [own, ...others] = [like, ...near].map((position) =>
-      new Set(keyOf(this.#textOf(position)?.slice(0, ALIKE.characters) ?? "").match(WORDS))
+      new Set(plainText(this.#texts.textOf(position)?.slice(0, ALIKE.characters) ?? "").match(WORDS))
     );
     const holders = new Map<string, number>();
     for (const words of [own, ...others]) for (const word of words) holders.set(word, (holders.get(word) ?? 0) + 1);
@@ -112,16 +119,4 @@ export class DocumentTable {
     );
     return [...near.keys()].sort((a, b) => likeness[b] - likeness[a]).slice(0, ALIKE.listed).map((at) => near[at]);
   }
-}
-
-const keyOf = (text: string): string => caseKey(fold(text));
-
-export function escapePattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-}
-
-function patternsOf(search: string): RegExp[] {
-  return keyOf(search).split(/\s+/).filter(Boolean).map((word) =>
-    new RegExp(UNSPACED.test(word) ? escapePattern(word) : `(?<![\\p{L}\\p{N}])${escapePattern(word)}`, "u")
-  );
 }

@@ -1,14 +1,34 @@
 // A report is one HTML file: the viewer, its documents in blocks of JSON, and then the result.
-import type { Metadata } from "../../corpus/corpus.ts";
+import type { InputRow } from "../../corpus/input_rows.ts";
 import { loadModel, modelInBase64 } from "../../topics/model/model_file.ts";
+import { toCell } from "../../topics/rows/cells.ts";
 import { SHARE_UNITS } from "../../topics/rows/csv.ts";
-import type { Diagnostics, DocumentTopics, MineResult } from "../../topics/result.ts";
+import type { Accuracy, Diagnostics, DocumentTopics, Interval, MineResult, Topic } from "../../topics/result.ts";
 
 /** A result with its model. That of `infer` has no fit to tell of. */
-export type ShownResult = Omit<MineResult, "diagnostics"> & { diagnostics: Partial<Diagnostics> };
+export type ShownResult = Omit<MineResult, "diagnostics" | "topics" | "lessons"> & {
+  topics: (Topic & { estimate?: Interval })[];
+  accuracy?: Accuracy;
+  lessons?: { rows: number };
+  diagnostics: Partial<Diagnostics>;
+};
+
+/** What a person has said of all the rows that have one text. */
+export interface Label {
+  /** That text's `textKey`. */
+  key: number;
+  /** −1 for none. Absent where the topic has since been split or deleted, and the row is to be checked again. */
+  topic?: number;
+  /** Whether the row was picked at random, and so measures the tags. */
+  isRandom?: boolean;
+  /** The filter under which it was picked. It says nothing of the rows beyond that. */
+  where?: string;
+}
 
 export interface Row extends DocumentTopics {
   text?: string;
+  /** The row as its file has it. */
+  input?: InputRow;
   /** For each of the result's groupings, the values that the document has. */
   groups?: string[][];
 }
@@ -21,6 +41,8 @@ export interface Report {
   forms?: [word: string, forms: string[]][];
   /** By topic, the names that a person gave. */
   names?: Record<number, string>;
+  /** Those of the random rows. The model gives these rows their labels, and has not learned from them. */
+  labels?: Label[];
   /** Those of the page's form, so that the work can go on. */
   options?: Record<string, string>;
   /** The number of documents, and how much of them the file holds. */
@@ -30,6 +52,8 @@ export interface Report {
 export interface Contents {
   documents: number;
   holds: "text" | "topics" | "nothing";
+  /** Whether the ids are the documents' own, and not their positions. */
+  hasIds?: boolean;
   /** Whether it holds less than was wanted, for want of room. */
   isCut?: boolean;
 }
@@ -55,7 +79,7 @@ export function* reportPieces([start, end]: Shell, rows: Iterable<Row>, report: 
 }
 
 /** The sketch, the hashes of rows and the landmarks are the nearest that a model comes to single documents. */
-function withoutTraces(report: Report): Report {
+function withoutTraces({ labels: _labels, ...report }: Report): Report {
   const model = loadModel(report.result.model!);
   const { rows: _rows, taught: _taught, sketch: _sketch, ...history } = model.history;
   const meaning = model.meaning && { ...model.meaning, mean: [0], levels: model.meaning.levels.map(() => "") };
@@ -63,26 +87,49 @@ function withoutTraces(report: Report): Report {
 }
 
 /**
- * Each row would repeat the names of its metadata, which in a survey can be fifty times its answers. So its metadata is the
- * position of its list of `names`, and then its values.
+ * Each row would repeat the names of its columns, which in a survey can be fifty times its answers. So its metadata is the
+ * position of its list of `names`, and then its values. Its `input` is the same, with a number for each cell that the row
+ * has already, among its `ownCells`. Its evidence is where that stands in its text.
  */
 interface Block {
   names: string[][];
-  documents: (Omit<Row, "metadata"> & { metadata?: [number, ...unknown[]] })[];
+  documents: (Omit<Row, "metadata" | "input" | "tags"> & {
+    metadata?: [number, ...unknown[]];
+    input?: [number, ...(number | [unknown] | { time: number })[]];
+    quotes?: [topic: number, evidence: string | null | [start: number, end: number]][];
+  })[];
+}
+
+const ownCells = ({ id, text, metadata = {} }: Row): unknown[] => [id, text, ...Object.values(metadata)];
+
+/** Never half way between two of an export's shorter figures, which could then be rounded the other way. */
+function toUnits(share: number): number {
+  const units = Math.round(share * SHARE_UNITS);
+  return units % 100 === 50 ? units + (share * SHARE_UNITS < units ? -1 : 1) : units;
 }
 
 function blockOf(rows: Row[]): string {
   const positions = new Map<string, number>();
-  const pack = (metadata: Metadata): [number, ...unknown[]] => {
-    const key = JSON.stringify(Object.keys(metadata));
-    if (!positions.has(key)) positions.set(key, positions.size);
-    return [positions.get(key)!, ...Object.values(metadata)];
+  const place = (names: readonly string[]): number => {
+    const key = JSON.stringify(names);
+    return positions.get(key) ?? positions.set(key, positions.size).size - 1;
   };
-  const documents = rows.map((row) => ({
-    ...row,
-    topics: row.topics?.map((share) => Math.round(share * SHARE_UNITS)) ?? null,
-    metadata: row.metadata && pack(row.metadata),
-  }));
+  const documents = rows.map(({ input, tags, ...row }): Block["documents"][number] => {
+    const own = input ? ownCells(row) : [];
+    const cells = input?.cells.map(toCell).map((cell): number | [unknown] | { time: number } =>
+      cell instanceof Date ? { time: +cell } : own.includes(cell) ? own.indexOf(cell) : [cell]
+    );
+    return {
+      ...row,
+      topics: row.topics?.map(toUnits) ?? null,
+      metadata: row.metadata && [place(Object.keys(row.metadata)), ...Object.values(row.metadata)],
+      input: input && [place(input.names), ...cells!],
+      quotes: tags?.map(({ topic, evidence }) => {
+        const start = evidence ? row.text!.indexOf(evidence) : -1;
+        return [topic, start < 0 ? evidence : [start, start + evidence!.length]];
+      }),
+    };
+  });
   return element(
     'class="rows"',
     { names: [...positions.keys()].map((key) => JSON.parse(key)), documents } satisfies Block,
@@ -97,11 +144,26 @@ function element(attribute: string, data: object): string {
 /** The rows in the JSON of one block. */
 export function parseBlock(json: string): Row[] {
   const { names, documents }: Block = JSON.parse(json);
-  return documents.map(({ metadata, topics, ...row }) => ({
-    ...row,
-    topics: topics && topics.map((units) => units / SHARE_UNITS),
-    ...metadata && { metadata: Object.fromEntries(names[metadata[0]].map((name, at) => [name, metadata[at + 1]])) },
-  }));
+  return documents.map(({ metadata, topics, input, quotes, ...rest }) => {
+    const row: Row = { ...rest, topics: topics && topics.map((units) => units / SHARE_UNITS) };
+    if (metadata) row.metadata = Object.fromEntries(names[metadata[0]].map((name, at) => [name, metadata[at + 1]]));
+    if (input) {
+      const [own, [place, ...cells]] = [ownCells(row), input];
+      row.input = {
+        names: names[place],
+        cells: cells.map((cell) =>
+          typeof cell === "number" ? own[cell] : "time" in cell ? new Date(cell.time) : cell[0]
+        ),
+      };
+    }
+    // The viewer has the names, which can change.
+    row.tags = quotes?.map(([topic, at]) => ({
+      topic,
+      name: "",
+      evidence: Array.isArray(at) ? row.text!.slice(...at) : at,
+    }));
+    return row;
+  });
 }
 
 /** The JSON in a report's file. */

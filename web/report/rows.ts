@@ -2,6 +2,7 @@
 import type { OnProgress } from "../../core/progress.ts";
 import { findGroupings } from "../../topics/ask/groups/grouping.ts";
 import type { FitOptions } from "../../topics/request/options.ts";
+import type { DocumentTopics } from "../../topics/result.ts";
 import type { Applied } from "../../topics/tag/tag.ts";
 import type { Contents, Row } from "./report.ts";
 
@@ -22,25 +23,27 @@ export function contentsOf({ model, collection }: Applied, wantsText = true): Co
   );
   return ofTopics + texts.characters + ofColumns > MOST_CHARACTERS
     ? { documents, holds: "topics", isCut: true }
-    : { documents, holds: "text" };
+    : { documents, holds: "text", hasIds: texts.ids.some((id) => id !== undefined) };
 }
 
-/** Each document with its groups, and with its text and its other columns if it `holds` text. */
+/** Each document with its groups, and with its text and its other columns if it `holds` text. Only `tagged` rows have evidence. */
 export function* rowsOf(
   { collection, tags }: Applied,
   by: FitOptions["by"] = [],
   holds: Contents["holds"] = "nothing",
   onProgress?: OnProgress,
+  tagged?: Iterable<DocumentTopics>,
 ): Generator<Row> {
   if (holds === "nothing") return;
   const columns = [by].flat();
   const groupings = columns.length > 0 ? findGroupings(collection!.documents!, columns, []) : undefined;
   let document = 0;
   // The viewer has the names, which can change.
-  for (const { name: _, metadata, ...row } of tags!.rows(onProgress)) {
+  for (const { name: _, metadata, ...row } of tagged ?? tags!.rows(onProgress)) {
     yield {
       ...row,
-      ...holds === "text" && { metadata, text: collection!.text(document) },
+      ...holds === "text" &&
+        { metadata, text: collection!.text(document), input: collection!.documents!.row(document) },
       groups: groupings?.map(({ groups, groupsOf }) => groupsOf(document).map((group) => groups[group].value)),
     };
     document++;

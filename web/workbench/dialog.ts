@@ -11,6 +11,7 @@ export interface Dialog {
   /** What its main button says, and does. */
   verb: string;
   submit(monitor: JobMonitor, form: HTMLFormElement): Promise<void>;
+  /** Another button, and its job. */
   other?: [label: string, job: Job];
 }
 
@@ -29,27 +30,32 @@ export function openDialog({ title, help, fields, verb, submit, other }: Dialog)
   const form = html(
     "form",
     {},
-    html("h2", { id: "dialog-title" }, title),
+    html("h2", {}, title),
     html("p", { class: "facts" }, help),
     ...fields,
-    progress.element,
     trouble,
     html(
-      "div",
-      { class: "buttons" },
-      other && button(other[0], () => run(other[1]), { class: "quiet" }),
-      button("Close", () => dialog.close()),
-      html("button", { class: "primary" }, verb),
+      "footer",
+      {},
+      progress.element,
+      html(
+        "div",
+        { class: "buttons" },
+        button("Close", () => dialog.close()),
+        other && button(other[0], () => run(other[1])),
+        html("button", { class: "primary" }, verb),
+      ),
     ),
   );
   form.onsubmit = (event) => {
     event.preventDefault();
     run((monitor) => submit(monitor, form));
   };
-  const dialog = html("dialog", { class: "card", "aria-labelledby": "dialog-title" }, form);
+  const dialog = html("dialog", { class: "card", "aria-label": title }, form);
   function leave(): void {
     removeEventListener("hashchange", leave);
     progress.cancel();
+    dialog.close();
     dialog.remove();
   }
   dialog.onclose = leave;
@@ -57,4 +63,12 @@ export function openDialog({ title, help, fields, verb, submit, other }: Dialog)
   document.body.append(dialog);
   dialog.showModal();
   return form;
+}
+
+export function askToDownload(help: string): Promise<boolean> {
+  const { promise, resolve } = Promise.withResolvers<boolean>();
+  const submit = (): Promise<void> => Promise.resolve(resolve(true));
+  const form = openDialog({ title: "Download a language model?", help, fields: [], verb: "Download it", submit });
+  form.closest("dialog")!.addEventListener("close", () => resolve(false));
+  return promise;
 }

@@ -1,6 +1,5 @@
 // The page's side of its Worker.
-import type { ColumnChoice } from "../../corpus/formats/columns.ts";
-import type { Failure, FromWorker, ToWorker } from "../engine/protocol.ts";
+import type { Failure, FromWorker, Question, ToWorker } from "../engine/protocol.ts";
 import type { Jobs } from "../engine/jobs.ts";
 import type { PageParts } from "../html.ts";
 import type { JobMonitor } from "./progress.ts";
@@ -8,12 +7,12 @@ import type { JobMonitor } from "./progress.ts";
 /** A job's own account of what went wrong. */
 export class JobError extends Error {
   readonly code?: string;
-  readonly choices?: ColumnChoice[];
+  readonly question?: Question;
 
-  constructor({ code, message, choices }: Failure) {
+  constructor({ code, message, question }: Failure) {
     super(message);
     this.code = code;
-    this.choices = choices;
+    this.question = question;
   }
 }
 
@@ -24,9 +23,12 @@ export class Engine {
   readonly #urls: { engineUrl: string; helperUrl: string };
   readonly #calls = new Map<number, (message: FromWorker) => void>();
   #worker?: Worker;
+  readonly #ask: (message: string) => Promise<boolean>;
   #lastId = 0;
 
-  constructor({ engine, helper }: PageParts) {
+  /** `ask` gets a person's leave for a download. */
+  constructor({ engine, helper }: PageParts, ask: (message: string) => Promise<boolean>) {
+    this.#ask = ask;
     const [engineUrl, helperUrl] = [engine, helper].map((script) =>
       URL.createObjectURL(new Blob([script], { type: "text/javascript" }))
     );
@@ -39,6 +41,17 @@ export class Engine {
     monitor: Partial<JobMonitor>,
     ...args: Arguments<Method>
   ): ReturnType<Jobs[Method]> {
+    return this.#send(method, monitor, args, false).catch(async (error) => {
+      if (error.code !== "needs-download") throw error;
+      if (await this.#ask(error.message)) return this.#send(method, monitor, args, true);
+      throw new JobError({
+        code: error.code,
+        message: "Nothing was downloaded, so the texts cannot be read by meaning.",
+      });
+    }) as ReturnType<Jobs[Method]>;
+  }
+
+  async #send(method: string, monitor: Partial<JobMonitor>, args: unknown[], mayDownload: boolean): Promise<unknown> {
     // A job can be cancelled while its files are copied, before it comes here.
     monitor.signal?.throwIfAborted();
     const id = ++this.#lastId;
@@ -54,8 +67,8 @@ export class Engine {
       worker.postMessage({ kind: "cancel", id } satisfies ToWorker);
       reject(monitor.signal!.reason);
     });
-    worker.postMessage({ kind: "call", id, method, args } satisfies ToWorker);
-    return promise as ReturnType<Jobs[Method]>;
+    worker.postMessage({ kind: "call", id, method, args, mayDownload } satisfies ToWorker);
+    return await promise;
   }
 
   #start(): Worker {

@@ -2,9 +2,11 @@
 import { brand, button, field, html } from "../client/dom.ts";
 import type { Input, Options } from "../engine/protocol.ts";
 import { chosenIn, type Dropped, takeDrops, titleOf, toInput } from "./dropping.ts";
+import { JobError } from "./engine.ts";
 import {
   fillIn,
   fittingFields,
+  forgetAnswers,
   mainFields,
   moreOptions,
   optionsIn,
@@ -20,60 +22,61 @@ const INVITATION = "Drop files or a folder here, or choose files";
 /** The sample is made of stock sentences, any piece of which would pass for a phrase. */
 const SAMPLE_OPTIONS = { topics: "6", by: "date", noPhrases: "true" };
 
+/** What has been typed outlasts a reload, until it has given topics. */
+function keptDraft(draft?: Options): Options {
+  try {
+    if (draft) sessionStorage.setItem("draft", JSON.stringify(draft));
+    return JSON.parse(sessionStorage.getItem("draft") ?? "{}");
+  } catch {
+    return {};
+  }
+}
+
+/** It starts at once on files that were `dropped` elsewhere. */
 export function startPage(
   formats: readonly string[],
   kept: Summary[],
   begin: (input: Input, options: Options, monitor: JobMonitor) => Promise<void>,
+  { dropped, notice }: { dropped?: Promise<Dropped>; notice?: string },
 ): HTMLElement {
   const picker = html("input", { type: "file", multiple: true });
   const folderPicker = html("input", { type: "file", webkitdirectory: true, hidden: true });
   const chosen = html("b", {}, INVITATION);
   const kinds = "Workbooks, CSV, Parquet, JSON, PDF, Word, web pages, mail, text or zip; a saved report or model too";
-  const pasted = html("textarea", { rows: 3, placeholder: "One document on each line", dir: "auto" });
+  const pasted = html("textarea", { rows: 2, placeholder: "One document on each line", dir: "auto" });
   const progress = new ProgressBar();
-  const trouble = html("div", { role: "alert" });
+  const trouble = html("div", { role: "alert" }, notice && html("p", { class: "error" }, notice));
   let input: Input | undefined;
-  /** The last try. What was entered for it was about its input, and would only garble another. */
-  let tried: { title: string; options: Options } | undefined;
 
-  function forgetAnswers(title: string): void {
-    if (!tried || tried.title === title) return;
-    fillIn(
-      form,
-      Object.fromEntries(Object.entries(optionsIn(form)).filter(([name, value]) => tried!.options[name] !== value)),
-    );
-    tried = undefined;
-  }
-
-  async function run(getInput: () => Promise<Input | undefined>): Promise<void> {
+  async function run(getInput: () => Promise<Input | undefined>, fixed?: Options): Promise<void> {
     trouble.replaceChildren();
     try {
       await progress.follow(async (monitor) => {
+        progress.element.scrollIntoView({ block: "nearest" });
         const given = await getInput();
         if (!given?.items.length) {
-          return trouble.append(
-            html(
-              "p",
-              { class: "error" },
-              given ? "That folder is empty." : "Choose a file, paste some text, or try the sample.",
-            ),
-          );
+          const message = given ? "That folder is empty." : "Choose a file, paste some text, or try the sample.";
+          throw new JobError({ code: "no-input", message });
         }
-        tried = { title: titleOf(given), options: optionsIn(form) };
-        await begin(given, tried.options, monitor);
+        const options = optionsIn(form);
+        const { include, meaning } = options;
+        await begin(
+          given,
+          fixed ? { ...include && { include }, ...meaning && { meaning }, ...fixed } : options,
+          monitor,
+        );
+        if (!fixed) keptDraft(input && pasted.value ? { pasted: pasted.value } : {});
       });
     } catch (thrown) {
       showFailure(thrown as Error, form, trouble);
     }
   }
 
-  const choose = (dropped: Dropped | Promise<Dropped>, options?: Options): Promise<void> =>
+  const choose = (dropped: Dropped | Promise<Dropped>): Promise<void> =>
     run(async () => {
       input = await toInput(await dropped);
-      [chosen.textContent, pasted.value] = [titleOf(input), ""];
-      forgetAnswers(titleOf(input));
-      const { include, meaning } = optionsIn(form);
-      if (options) fillIn(form, { ...include && { include }, ...meaning && { meaning }, ...options });
+      chosen.textContent = titleOf(input);
+      forgetAnswers(form);
       return input;
     });
   const asDropped = (file: File): Dropped => [{ path: file.name, file }];
@@ -81,6 +84,8 @@ export function startPage(
     "form",
     { class: "card" },
     html("label", { class: "drop" }, picker, chosen, html("span", {}, kinds)),
+    progress.element,
+    trouble,
     html(
       "div",
       { class: "buttons tight" },
@@ -93,21 +98,33 @@ export function startPage(
       { class: "actions" },
       ...mainFields(),
       html("button", { class: "primary" }, "Find topics"),
-      button("Try a sample", () => choose(asDropped(sampleFile()), SAMPLE_OPTIONS)),
+      button("Try a sample", () => run(() => toInput(asDropped(sampleFile())), SAMPLE_OPTIONS)),
     ),
     ...switches(),
-    progress.element,
-    trouble,
     moreOptions([...readingFields(formats), ...fittingFields()]),
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    run(async () => pasted.value.trim() ? await toInput(asDropped(new File([pasted.value], "Pasted text"))) : input);
+    run(async () =>
+      input ?? (pasted.value.trim() ? await toInput(asDropped(new File([pasted.value], "Pasted text"))) : undefined)
+    );
   };
   pasted.oninput = () => {
     [input, chosen.textContent] = [undefined, INVITATION];
-    forgetAnswers("Pasted text");
+    forgetAnswers(form);
   };
+  const draft = keptDraft();
+  fillIn(form, draft);
+  pasted.value = draft.pasted ?? "";
+  // An option that is in force must be in sight.
+  const folded = form.querySelector("details")!;
+  folded.open = Object.keys(draft).some((name) => folded.querySelector(`[name=${name}]`));
+  form.addEventListener("input", () => {
+    const typed = Object.entries(optionsIn(form)).filter(([name]) =>
+      !form.querySelector(`[name=${name}][data-answer]`)
+    );
+    keptDraft({ ...Object.fromEntries(typed), pasted: pasted.value });
+  });
   for (const one of [picker, folderPicker]) one.onchange = () => choose(chosenIn(one));
 
   const lead = "See what they are about, and which is about what. The same documents give the same topics every time.";
@@ -126,6 +143,7 @@ export function startPage(
     kept.length > 0 && keptWork(kept),
   );
   takeDrops(page, choose);
+  if (dropped) choose(dropped);
   addEventListener("hashchange", () => progress.cancel(), { once: true });
   return page;
 }

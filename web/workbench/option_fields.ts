@@ -20,11 +20,12 @@ function choice(name: string, values: readonly string[]): HTMLElement {
   return option(name, html("select", {}, html("option", { value: "" }, "automatic"), ...options));
 }
 
-function toggle(name: string, value: string): HTMLElement {
+export function toggle(name: string, value: string): HTMLElement {
   return html("label", { class: "switch" }, html("input", { type: "checkbox", name, value }), OPTION_LABELS[name]);
 }
 
-export const mainFields = (): HTMLElement[] => [text("topics", "20 or auto"), text("by", "date, team…")];
+export const mainFields =
+  (): HTMLElement[] => [text("topics", "20 or auto"), text("by", "date+team…"), text("where", "stars<=2; team=app")];
 
 /** The options that take time, each with what it costs. */
 export function switches(): HTMLElement[] {
@@ -56,8 +57,9 @@ export function fittingFields(): HTMLElement[] {
     dir: "auto",
   });
   return [
+    text("unit", "none"),
     text("language"),
-    text("stopwords", "the language's"),
+    text("stopwords", "added to the usual"),
     text("maxVocab", "all"),
     text("sample", "all"),
     choice("backend", ["cpu", "gpu"]),
@@ -87,36 +89,65 @@ export function fillIn(form: HTMLFormElement, options: Options): void {
   }
 }
 
+/** Offers some values in the fields of these names. */
+export function suggest(form: HTMLFormElement, values: Record<string, string[]>): void {
+  for (const [name, own] of Object.entries(values)) {
+    form.append(html("datalist", { id: `${name}-values` }, ...own.map((value) => html("option", { value }))));
+    form.querySelector(`[name=${name}]`)?.setAttribute("list", `${name}-values`);
+  }
+}
+
+/** Takes a field's value for an answer about one input, and one sheet of it. It would only garble another. */
+export function markAnswer(form: HTMLFormElement, name: string): void {
+  const control = form.elements.namedItem(name) as HTMLInputElement;
+  control.dataset.answer = control.value;
+  form.oninput = ({ target }) => target === form.elements.namedItem("sheet") && forgetAnswers(form, "[name$=Column]");
+}
+
+export function forgetAnswers(form: HTMLFormElement, among = ""): void {
+  for (const control of form.querySelectorAll<HTMLInputElement>(`[data-answer]${among}`)) {
+    if (control.value === control.dataset.answer) control.value = "";
+    delete control.dataset.answer;
+  }
+}
+
 export function explain(thrown: Error): string {
   return thrown instanceof JobError && thrown.code
     ? inPageTerms(thrown.message)
     : `That did not work: ${thrown.message}`;
 }
 
-/** Says in `place` what went wrong, and goes to the field that would mend it. A choice of columns is put as a question. */
+const QUESTIONS: Record<string, string> = {
+  textColumn: "Which column holds the text?",
+  sheet: "Which sheet holds the documents?",
+  encoding: "The file is not in UTF-8. Which of these reads right?",
+};
+
+/** Says in `place` what went wrong, and goes to the field that would mend it. A choice is put as a question. */
 export function showFailure(thrown: Error, form: HTMLFormElement, place: HTMLElement): void {
-  const choices = thrown instanceof JobError && thrown.choices;
-  const control = form.elements.namedItem(choices ? "textColumn" : /`(\w+)`/.exec(thrown.message)?.[1] ?? "");
-  if (choices && control instanceof HTMLInputElement) {
-    const answer = (label: (Node | string)[], value: string): HTMLElement => {
-      const made = button(undefined, () => (control.value = value, form.requestSubmit()));
-      made.append(...label);
-      return made;
-    };
-    const answers = choices.map(({ name, number, samples }) =>
-      answer(
-        [html("b", { dir: "auto" }, name), ...samples.map((sample) => html("span", { dir: "auto" }, sample))],
-        String(number),
-      )
-    );
-    const all = answer([html("b", {}, "All of these together")], choices.map(({ number }) => number).join(","));
+  const question = thrown instanceof JobError ? thrown.question : undefined;
+  const control = form.elements.namedItem(question?.option ?? /`(\w+)`/.exec(thrown.message)?.[1] ?? "");
+  if (question && control instanceof HTMLInputElement) {
+    const answers = question.choices.map(({ value, label, samples = [] }) => {
+      const answer = button(html("b", { dir: "auto" }, label), () => {
+        control.value = value;
+        markAnswer(form, question.option);
+        form.requestSubmit();
+      });
+      answer.append(...samples.map((sample) => html("span", { dir: "auto" }, sample)));
+      return answer;
+    });
     place.replaceChildren(
-      html("fieldset", { class: "choices" }, html("legend", {}, "Which column holds the text?"), ...answers, all),
+      html("fieldset", { class: "choices" }, html("legend", {}, QUESTIONS[question.option]), ...answers),
     );
-    return answers[0].focus();
+    answers[0].focus({ preventScroll: true });
+  } else {
+    const error = html("p", { class: "error" }, explain(thrown));
+    place.replaceChildren(error);
+    if (control instanceof HTMLElement) {
+      control.closest("details")?.setAttribute("open", "");
+      control.focus({ preventScroll: true });
+    }
   }
-  place.replaceChildren(html("p", { class: "error" }, explain(thrown)));
-  if (!(control instanceof HTMLElement)) return;
-  control.closest("details")?.setAttribute("open", "");
-  control.focus();
+  place.scrollIntoView({ block: "nearest" });
 }

@@ -1,7 +1,9 @@
-// The dialogs in which a topic is steered, added or merged.
+// The dialogs in which a topic is steered, added, merged or chosen.
+import { nameKey } from "../../topics/dataset/labels.ts";
 import { button, field, html } from "../client/dom.ts";
 import { leadingWords, type NamedSeeds, seedsOf } from "../client/seeds.ts";
 import type { State } from "../client/state.ts";
+import { previewOf } from "../client/topic_list.ts";
 import { openDialog } from "./dialog.ts";
 import { JobError } from "./engine.ts";
 import type { JobMonitor } from "./progress.ts";
@@ -46,7 +48,7 @@ export function openSeedDialog(
   const form = openDialog({
     title: isNew ? "Add a topic" : "Edit seeds",
     help: `Seeds are words that a topic is built around. ${isNew ? "Give a few that are typical of it. " : ""}` +
-      "The topics are then found again, and the others keep their names.",
+      "The topics are then found again, and those that you have named, merged or labelled keep their rows.",
     fields: [
       field("Name", name),
       field("Seed words, with commas between them", words),
@@ -80,7 +82,10 @@ export function openMergeDialog(
     ...names.flatMap((name, id) => id === topic ? [] : html("option", { value: id }, `${id} · ${name}`)),
   );
   const name = nameInput("");
-  partner.onchange = () => name.value = `${names[topic]} & ${names[Number(partner.value)]}`.slice(0, MOST_NAME_LENGTH);
+  partner.onchange = () => {
+    // Until it is typed in, a field follows its default.
+    name.defaultValue = `${names[topic]} & ${names[Number(partner.value)]}`.slice(0, MOST_NAME_LENGTH);
+  };
   partner.dispatchEvent(new Event("change"));
   openDialog({
     title: "Merge topics",
@@ -91,6 +96,50 @@ export function openMergeDialog(
     submit: async (monitor) =>
       await apply(Number(partner.value), freeName(state, name, [topic, Number(partner.value)]), monitor),
   });
+}
+
+/** `apply` gets a topic, −1 for none, or the name of a new one. Enter takes the first that is listed. */
+export function openTopicChooser(
+  { names, order, result: { topics } }: State,
+  title: string,
+  apply: (choice: number | string, monitor: JobMonitor) => Promise<void>,
+): void {
+  const input = html("input", { maxlength: MOST_NAME_LENGTH, dir: "auto", autocomplete: "off", autofocus: true });
+  const list = html("div", { class: "choices" });
+  let [offered, chosen]: [(number | string)[], (number | string)?] = [[]];
+  input.oninput = () => {
+    const [typed, key] = [input.value.replace(/\p{Cc}/gu, " ").trim(), nameKey(input.value)];
+    const keyOf = (topic: number): string => nameKey(names[topic] ?? "No topic");
+    const found = [...order, -1].filter((topic) => keyOf(topic).includes(key))
+      .sort((a, b) => Number(keyOf(b) === key) - Number(keyOf(a) === key));
+    offered = key && (found.length === 0 || keyOf(found[0]) !== key) ? [...found, typed] : found;
+    list.replaceChildren(...offered.map((choice) => {
+      const label = typeof choice === "string" ? `New topic “${choice}”` : names[choice] ?? "No topic";
+      const made = button(html("b", { dir: "auto" }, label), () => (chosen = choice, form.requestSubmit()));
+      if (typeof choice === "number" && choice >= 0) {
+        made.append(html("span", { dir: "auto" }, previewOf(topics[choice])));
+      }
+      return made;
+    }));
+  };
+  input.dispatchEvent(new Event("input"));
+  const form = openDialog({
+    title,
+    help: "Type to find a topic, or to name a new one.",
+    fields: [field("Topic", input), list],
+    verb: "Take the first",
+    submit(monitor) {
+      const choice = chosen ?? offered[0];
+      chosen = undefined;
+      return apply(choice, monitor);
+    },
+  });
+  form.onkeydown = (event) => {
+    const stops = [input, ...list.querySelectorAll("button")];
+    const next = stops[stops.indexOf(event.target as typeof input) + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? NaN)];
+    if (next) event.preventDefault();
+    next?.focus();
+  };
 }
 
 /** Parts `text` at commas and the like, but not within any of the words `whole`. */

@@ -1,9 +1,9 @@
 // The topics in each group, as tables with the plot inside their cells, so that a screen reader gets the numbers.
 import { GROUPS } from "../../../topics/ask/groups/constants.ts";
 import type { Group, Groups } from "../../../topics/result.ts";
-import { button, counted, html, styled, tinted } from "../dom.ts";
+import { button, counted, figure, html, styled, tinted } from "../dom.ts";
 import type { State } from "../state.ts";
-import { intervalMark, intervalText, shareText } from "./interval.ts";
+import { countText, intervalMark, intervalText, shareText } from "./interval.ts";
 import { shareAxis } from "./scales.ts";
 
 /** More groups than this do not fit side by side, and more cells make the page slow. */
@@ -28,7 +28,11 @@ export function groupRows({ column, values, level }: Groups, topic: number, isBy
       html("td", { class: "track", "aria-hidden": "true" }, intervalMark(group, topic, top)),
       html("td", { class: "share" }, shareText(group, topic)),
       html("td", { class: "number range" }, intervalText(group, topic)),
-      html("td", { class: "number count" }, group.documents.toLocaleString("en")),
+      html(
+        "td",
+        { class: "number count" },
+        [countText(group, topic), figure(group.documents)].filter(Boolean).join(" of "),
+      ),
     )
   );
   const heading = (text: string, name?: string): HTMLElement => html("th", { scope: "col", class: name }, text);
@@ -56,7 +60,12 @@ export function groupMatrix(state: State, { column, values }: Groups, open: (top
     html(
       "td",
       { title: `${group.value}: ${intervalText(group, topic)}` },
-      html("div", {}, html("span", {}, shareText(group, topic)), intervalMark(group, topic, top)),
+      html(
+        "div",
+        {},
+        html("span", {}, countText(group, topic), html("small", {}, shareText(group, topic))),
+        intervalMark(group, topic, top),
+      ),
     );
   const openers = state.names.map((_, topic) => button("", () => open(topic), { dir: "auto" }));
   const rows = state.order.map((topic) =>

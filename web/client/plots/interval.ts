@@ -1,9 +1,14 @@
 import type { Group } from "../../../topics/result.ts";
-import { html, styled } from "../dom.ts";
+import { figure, html, styled } from "../dom.ts";
 
 /** With one decimal, so that a column of them lines up. */
 export function shareText({ shares }: Group, topic: number): string {
   return `${(100 * shares[topic]).toFixed(1)}%`;
+}
+
+/** Results of the first release have no counts. */
+export function countText({ counts }: Partial<Group>, topic: number): string | undefined {
+  return counts && figure(counts[topic]);
 }
 
 /** "12.0–18.5%". */

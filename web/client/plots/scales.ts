@@ -28,9 +28,13 @@ export interface TimeAxis {
   ticks(count: number): Tick[];
 }
 
-export function timeAxis(values: Group[], period: Period): TimeAxis {
+/** It spans `all`, of which the `values` may be one series. */
+export function timeAxis(values: Group[], period: Period, all: Group[] = values): TimeAxis {
   const day = (date?: string): number => Date.parse(date!) / DAY_MS;
-  const [first, last] = [day(values[0].start), day(values.at(-1)!.end) + 1];
+  const [first, last] = [
+    Math.min(...all.map(({ start }) => day(start))),
+    Math.max(...all.map(({ end }) => day(end))) + 1,
+  ];
   const place = (day: number): number => (day - first) / (last - first);
   const places = values.map(({ start, end }) => place((day(start) + day(end) + 1) / 2));
 

@@ -51,13 +51,12 @@ export function selectionCard({ topics: chosen, reason, curve: whole }: Selectio
       describe: (at) => `At ${counted(at + 1, "topic")}: ${Math.round(100 * curve[at].heldOut!)}% found again`,
     },
   );
-  const pair = html("div", { class: "pair" }, strength, heldOut);
+  const pair = html("div", {}, html("p", {}, reason), html("div", { class: "pair" }, strength, heldOut));
   const title = `Why ${counted(chosen, "topic")}`;
   return html(
     "section",
     { class: "wide card selection", "aria-label": title, tabindex: -1 },
     html("header", {}, html("h2", {}, title), pictureButtons(() => title, pair)),
-    html("p", {}, reason),
     pair,
   );
 }

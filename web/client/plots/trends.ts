@@ -1,83 +1,92 @@
 // The topics over time.
+import { listChanges } from "../../../topics/ask/groups/findings.ts";
 import { peakGroup, tellingGroups } from "../../../topics/ask/groups/peak.ts";
-import type { Groups } from "../../../topics/result.ts";
+import type { Group, Groups } from "../../../topics/result.ts";
 import { button, counted, html, percent, tinted } from "../dom.ts";
-import type { State } from "../state.ts";
-import { intervalText, shareText } from "./interval.ts";
+import { countText, intervalText, shareText } from "./interval.ts";
 import { curve, lineChart, type Point } from "./line_chart.ts";
 import { shareAxis, type TimeAxis, timeAxis } from "./scales.ts";
 
-/** How high a topic's chart must go. A tiny period's interval would flatten the rest, so it may run off the top. */
+/** How high a topic's chart must go. A period of a few documents would flatten the rest, so it may run off the top. */
 function reach({ values }: Groups, topic: number): number {
-  return Math.max(
-    ...values.map(({ shares }) => shares[topic]),
-    ...tellingGroups(values).map(({ high }) => high[topic]),
-  );
+  return Math.max(...tellingGroups(values).map(({ high }) => high[topic]));
 }
 
+/** The line leaves out such a period, which stands alone with its interval. */
 function pointsOf({ values }: Groups, { places, gaps }: TimeAxis, topic: number, top: number): Point[] {
-  return values.map(({ shares, low, high }, at) => ({
+  const telling = new Set(tellingGroups(values));
+  const scaled = (shares: number[]): number => Math.min(shares[topic] / top, 1);
+  return values.map((group, at) => ({
     x: places[at],
-    y: shares[topic] / top,
-    band: [low[topic] / top, Math.min(high[topic] / top, 1)],
-    isAfterGap: gaps[at],
+    y: scaled(group.shares),
+    band: [scaled(group.low), scaled(group.high)],
+    isAfterGap: gaps[at] || !telling.has(group) || !telling.has(values[at - 1]),
   }));
 }
 
 export function trendChart(groups: Groups, topic: number): HTMLElement {
   const time = timeAxis(groups.values, groups.period!);
   const { top, ticks } = shareAxis(reach(groups, topic));
+  const spike = groups.spikes?.find((spike) => spike.topic === topic);
   return lineChart({
     label: `This topic's share in each ${groups.period}`,
     points: pointsOf(groups, time, topic, top),
     xTicks: time.ticks,
     yTicks: ticks,
+    marker: spike && [time.places[groups.values.findIndex(({ value }) => value === spike.from)], "spike"],
     resting: groups.values.indexOf(peakGroup(groups.values, topic)),
     describe(at) {
       const group = groups.values[at];
       const share = `${shareText(group, topic)} (${intervalText(group, topic)})`;
-      return `${group.value}: ${share} in ${counted(group.documents, "document")}`;
+      const count = countText(group, topic);
+      return `${group.value}: ${share}; ${count ? `${count} of ` : ""}${counted(group.documents, "document")}`;
     },
   });
 }
 
-/** A small chart for each topic. Returns the grid, and the switch that goes with it. */
-export function trendGrid(state: State, groups: Groups, open: (topic: number) => void): [HTMLElement, HTMLElement] {
-  const { values } = groups;
-  const time = timeAxis(values, groups.period!);
-  const isShared = html("input", { type: "checkbox", checked: true });
-  const cells = state.names.map((_, topic) => {
-    const peak = peakGroup(values, topic);
-    const course = groups.rising?.includes(topic) ? "↗ rising" : groups.falling?.includes(topic) ? "↘ falling" : "";
-    const [name, plot] = [html("b", { dir: "auto" }), html("span", { class: "plot" })];
-    const cell = tinted(button(name, () => open(topic)), topic);
+/** One topic over time: in all the documents, or in those that have one value of another column. */
+export interface Series {
+  name: string;
+  topic: number;
+  within?: string;
+  onClick?(): void;
+}
+
+/** What chance does not explain in a topic's course, in a word or two each. */
+export function coursesOf(groups: Groups, topic: number, isAbout = (_within?: string): boolean => true): string[] {
+  const marks = { spike: "▲ spike", step: "↕ step", rising: "↗ rising", falling: "↘ falling" };
+  const kinds = listChanges(groups, []).filter((change) => change.topic === topic && isAbout(change.within)).map((
+    { kind },
+  ) => kind);
+  // A result of the first release has only these lists.
+  const listed = groups.spikes ? [] : (["rising", "falling"] as const).filter((kind) => groups[kind]?.includes(topic));
+  return [...new Set([...kinds, ...listed])].map((kind) => marks[kind]);
+}
+
+/** A small chart for each series, all over the same dates. */
+export function trendGrid(groups: Groups, series: Series[], isShared: boolean): HTMLElement {
+  const periodOf = ({ value, parts, within }: Group): string => parts?.[Number(parts[0] === within)] ?? value;
+  const dated = groups.values.toSorted((a, b) => a.start! < b.start! ? -1 : 1);
+  const owns = series.map(({ within }) => ({
+    ...groups,
+    values: groups.values.filter((group) => group.within === within),
+  }));
+  const tops = series.map(({ topic }, at) => reach(owns[at], topic));
+  const cells = series.map(({ name, topic, within, onClick }, at) => {
+    const [own, heading] = [owns[at], html("b", { dir: "auto" }, name)];
+    const [peak, time] = [peakGroup(own.values, topic), timeAxis(own.values, groups.period!, groups.values)];
+    const cell = onClick ? button(heading, onClick, { "data-key": `trend ${topic}` }) : html("div", {}, heading);
     cell.append(
-      html("span", { class: "number" }, `peak ${percent(peak.shares[topic])} in ${peak.value}`),
-      plot,
+      html("span", { class: "number" }, `peak ${percent(peak.shares[topic])} in ${periodOf(peak)}`),
+      html("span", { class: "plot" }, curve(pointsOf(own, time, topic, isShared ? Math.max(...tops) : tops[at]))),
       html(
         "span",
         { class: "ends", "aria-hidden": "true" },
-        ...[values[0], values.at(-1)!].map(({ value }) => html("span", {}, value)),
+        ...[dated[0], dated.at(-1)!].map((end) => html("span", {}, periodOf(end))),
       ),
-      html("span", { class: "number" }, course),
+      html("span", { class: "number" }, coursesOf(groups, topic, (other) => other === within).join("  ")),
     );
-    return { cell, name, plot, top: reach(groups, topic) };
+    return tinted(cell, topic);
   });
-  const draw = (): void => {
-    const shared = Math.max(...cells.map(({ top }) => top));
-    cells.forEach(({ plot, top }, topic) =>
-      plot.replaceChildren(curve(pointsOf(groups, time, topic, isShared.checked ? shared : top)))
-    );
-  };
-  isShared.onchange = draw;
-  draw();
-  state.on(["topic", "name"], () =>
-    cells.forEach(({ cell, name }, topic) => {
-      name.textContent = state.names[topic];
-      cell.ariaCurrent = String(topic === state.topic);
-    }));
-  return [
-    html("div", { class: "trends" }, ...state.order.map((topic) => cells[topic].cell)),
-    html("label", { class: "switch" }, isShared, "Same scale for all"),
-  ];
+  return html("div", { class: "trends" }, ...cells);
 }
