@@ -1,6 +1,7 @@
 // Trends, means and effects, against planted corpora and against least squares done the long way.
 import assert from "node:assert/strict";
-import { infer, mine } from "../../mod.ts";
+import { formatAnalyses, formatAnalysisNotes } from "../../cli/output/analyses.ts";
+import { describeMethod, infer, mine } from "../../mod.ts";
 import { inferResultSchema, mineResultSchema } from "../../topics/result.ts";
 import { intervalsAmong } from "../../topics/ask/groups/comparisons.ts";
 import { findGroupings } from "../../topics/ask/groups/grouping.ts";
@@ -52,6 +53,18 @@ Deno.test("a coefficient and its clustered error are those of least squares on t
     if (size === 1) assertClose([pooled.size ** 2, pooled.freedom], [classical, count - 4], 1e-10);
     assert.equal(fit.holding([0, 2, 3])(4, 1), undefined);
   }, 30));
+
+Deno.test("an error that rests on a few large units has few degrees of freedom", () => {
+  const random = seeded(5), sides = [];
+  const regression = tallyRegression(2, 1, new Float32Array(1200), (document) => [0, 1, 1, sides[document]]);
+  for (const [at, size] of [...range(1000, () => 1), ...range(4, () => 50)].entries()) {
+    const shares = [random()];
+    regression.add(range(size, () => ({ document: sides.push(at % 2 - 0.5) - 1, shares })));
+  }
+  const [{ errors: [own] }] = regression.finish().holding([0])(1, 1);
+  // Satterthwaite's (Σ m²)² / Σ m⁴, less one.
+  assertClose(own.freedom, (1000 + 4 * 50 ** 2) ** 2 / (1000 + 4 * 50 ** 4) - 1, 1e-9);
+});
 
 Deno.test("intervals widen with the number of comparisons, as Student's tables say", () => {
   const reach = (count, freedom) =>
@@ -188,14 +201,17 @@ Deno.test("columns that determine each other, or have too little in common, say 
 });
 
 Deno.test("any small table gives figures that JSON can hold", () =>
-  forAll([randoms, between(4, 40), between(1, 3)], async (random, count, topics) => {
+  forAll([randoms, between(4, 90), between(1, 3)], async (random, count, topics) => {
     const pick = (...values) => values[Math.floor(values.length * random() ** 2)];
     const documents = described(count, (at) => ({
-      date: at === 0 ? "2024-01-01" : pick("2024-01-01", "2024-02-01", "2024-05-01", ""),
+      date: at === 0 ? "2024-01-01" : pick("2024-01-01", "2024-02-01", "2024-05-01", ["2024-02-01", "2024-06-01"], ""),
       size: at === 0 ? 7 : pick(7, 1e15, -3, null),
       tags: at === 0 ? "a" : pick("a", ["a", "b"], "c", []),
     }));
-    const result = await mine({ documents, topics, backend: "cpu", by: ["date", "size", "tags"], include: ["tree"] });
+    const [by, unit] = [["date", "size", "tags", "tags+date", "size+tags"], pick(undefined, "tags", "size", "date")];
+    const result = await mine({ documents, topics, backend: "cpu", by, unit, include: ["tree"] });
+    const shown = [formatAnalyses(result, 60), formatAnalysisNotes(result), describeMethod(result).paragraph];
+    assert.doesNotMatch(shown.join(), /NaN|undefined/);
     const sent = mineResultSchema.parse(JSON.parse(JSON.stringify(result)));
     const estimates = [
       sent.groupings[0].trends,

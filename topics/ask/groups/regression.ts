@@ -120,7 +120,7 @@ export function tallyRegression(
     function compare(weights: Float64Array, scale: number): Comparison[] {
       const [values, meat, scores] = [combine(weights), new Float64Array(topics), new Float64Array(topics)];
       const left = residuals.values;
-      let second = 0, fourth = 0, together = 0, total = 0, square = 0;
+      let apart = 0, second = 0, fourth = 0, together = 0, total = 0, square = 0;
       for (let row = 0, at = 0; row < starts.length - 1; row++) {
         let pull = 0;
         for (const end = starts[row + 1]; at < end; at += 2) pull += weights[flat[at] | 0] * flat[at + 1];
@@ -132,7 +132,10 @@ export function tallyRegression(
           scores[topic] = count > 0 ? 0 : score;
         }
         if (count === 0) continue;
-        second += count * square, fourth += count * square * square, together += count * total * total;
+        // What the unit would weigh if its documents were alike throughout, as copies are.
+        const weight = Math.max(square, total * total);
+        apart += count * square, together += count * total * total;
+        second += count * weight, fourth += count * weight * weight;
         total = square = 0;
       }
       const freedom = Math.min(documents - rank, units - 1);
@@ -144,7 +147,7 @@ export function tallyRegression(
         // Liang and Zeger's sandwich, with Satterthwaite's count of the units that it rests on; and Moulton's formula.
         const errors: Comparison["errors"] = [
           { size: scale * Math.sqrt(correction * own), freedom: Math.min(second ** 2 / fourth - 1, freedom) },
-          { size: scale * Math.sqrt((variance - covariance) * second + covariance * together), freedom },
+          { size: scale * Math.sqrt((variance - covariance) * apart + covariance * together), freedom },
         ];
         const bias = LENGTH_BIAS.allowance * slope * scale * values[topics];
         return { topic, value: scale * values[topic], neutral: 0, bias, errors };
