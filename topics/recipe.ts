@@ -394,6 +394,8 @@ export const LANDMARKS = {
 export const LESSONS = {
   /** A labelled row counts as this many unlabelled ones. */
   weight: 10,
+  /** The same for a row that has a new topic's seeds. With more, the topic draws in rows by those rows' other words. */
+  seededWeight: 2,
   /** The say that the old counts keep beside the rows that they came of, which are divided again. */
   pastWeight: 0.1,
   /** The longer the unlabelled rows are clustered, the further the topics drift from what the labels meant. */

@@ -10,7 +10,7 @@ import type { Settled } from "../describe/topics.ts";
 import { topicsFromCounts } from "../learn/recovery.ts";
 import { countsOfModel, modelFromCounts } from "../model/counts.ts";
 import { mainTopic, partsOf, type TopicModel } from "../model/topic_model.ts";
-import { DOCUMENT_RECIPE, LESSONS, MEANING_CHANGES, type Recipe } from "../recipe.ts";
+import { DOCUMENT_RECIPE, LESSONS, MEANING_CHANGES } from "../recipe.ts";
 import { admitFit } from "../resource_estimates.ts";
 import type { MatchedCollection } from "../tag/matched_collection.ts";
 import type { PreparedModel } from "../tag/prepared_model.ts";
@@ -65,18 +65,16 @@ export function addTopics(course: Course, added: Settled[], { runtime }: Context
 const partsIn = ({ owners }: Course, topics: Set<number>): number[] =>
   [...owners.keys()].filter((part) => topics.has(owners[part]));
 
-const recipeOf = ({ before }: Course): Recipe => ({ ...DOCUMENT_RECIPE, ...before.meaning && MEANING_CHANGES });
-
 /**
  * `lessons` has the topic of some documents. Only those topics change, and the ones that the documents had. The `voided` ones
- * give up all their counts.
+ * give up all their counts. Rows that `areSeeded` are all that have some seeds, and no sample, so no others follow them.
  */
 export async function applyLessons(
   course: Course,
   lessons: ReadonlyMap<number, number>,
   backend: Backend,
   context: Context,
-  voided?: Set<number>,
+  { voided, areSeeded }: { voided?: Set<number>; areSeeded?: boolean },
 ): Promise<Course> {
   const { collection, mains, owners, counts } = course;
   const given = [...lessons].filter(([, topic]) => topic >= 0);
@@ -97,20 +95,22 @@ export async function applyLessons(
     );
     words.forEach((word, at) => taught.values[word * parts.length + columns[mainTopic(logs)]] += counts[at]);
   }
-  const unlabelled = [...mains.keys()].filter((document) =>
-    mains[document] >= 0 && involved.has(mains[document]) && !lessons.has(document) && !collection.isMuted(document)
-  );
+  const unlabelled = areSeeded
+    ? []
+    : [...mains.keys()].filter((document) =>
+      mains[document] >= 0 && involved.has(mains[document]) && !lessons.has(document) && !collection.isMuted(document)
+    );
   using rows = inFixedOrder(rowsOf(collection, unlabelled, counts.rows, context.runtime), context.runtime);
-  const own = recipeOf(course);
-  const longest = voided ? Infinity : own.clustering.longest;
+  const { longest } = (course.before.meaning && MEANING_CHANGES.clustering) ?? DOCUMENT_RECIPE.clustering;
   const recipe = {
-    ...own,
+    ...DOCUMENT_RECIPE,
     generalShare: 0,
-    clustering: { ...MEANING_CHANGES.clustering!, ...LESSONS.clustering, longest },
+    clustering: { ...MEANING_CHANGES.clustering!, ...LESSONS.clustering, longest: voided ? Infinity : longest },
   };
   const areVoid = (col: number): boolean => voided?.has(owners[parts[col]]) ?? false;
   const next = structuredClone(counts);
-  placeColumns(next, parts, await learnLessons({ old, lessons: taught, rows, areVoid }, recipe, backend, context));
+  const problem = { old, lessons: taught, weight: areSeeded ? LESSONS.seededWeight : LESSONS.weight, rows, areVoid };
+  placeColumns(next, parts, await learnLessons(problem, recipe, backend, context));
   return { ...course, counts: next };
 }
 
@@ -134,7 +134,6 @@ export async function splitTopic(
   const parts = partsIn(given, new Set([topic]));
   const found = await splitCounts(
     { old: selectColumns(counts, parts), rows, pieces },
-    recipeOf(given),
     backend,
     context,
   );

@@ -11,7 +11,7 @@ import { divide } from "../learn/incremental/learn.ts";
 import { documentEvidence } from "../learn/refined/document_evidence.ts";
 import { scaleToFrequencies } from "../learn/refined/large_corpus.ts";
 import { fitRefined } from "../learn/refined/refined.ts";
-import { LESSONS, type Recipe } from "../recipe.ts";
+import { DOCUMENT_RECIPE, LESSONS, type Recipe } from "../recipe.ts";
 import type { MatchedCollection } from "../tag/matched_collection.ts";
 
 const BLOCK_ROWS = 4096;
@@ -59,9 +59,10 @@ const totalsOf = (counts: DenseMatrix): Float64Array =>
  * follow them. A word keeps its total, so no document is counted twice. Where the old topics `areVoid`, only their totals count.
  */
 export async function learnLessons(
-  { old, lessons, rows, areVoid }: {
+  { old, lessons, weight, rows, areVoid }: {
     old: DenseMatrix;
     lessons: DenseMatrix;
+    weight: number;
     rows: Shards;
     areVoid: (col: number) => boolean;
   },
@@ -78,7 +79,7 @@ export async function learnLessons(
     const say = Math.max(1 - (tf[word] + taught[word]) / uses[word], LESSONS.pastWeight);
     return count && !areVoid(at % old.cols) ? count * say : 0;
   }));
-  addScaled(earlier.values, lessons.values, LESSONS.weight);
+  addScaled(earlier.values, lessons.values, weight);
   const { counts } = rows.nonZeros > 0
     ? await divide(documentEvidence(rows, tf, recipe), earlier, [], backend, phases.start("refinement"))
     : { counts: earlier };
@@ -89,12 +90,12 @@ export async function learnLessons(
 /** Divides one topic's counts among `pieces` topics that are found in its `rows`, the largest first. */
 export async function splitCounts(
   { old, rows, pieces }: { old: DenseMatrix; rows: Shards; pieces: number },
-  recipe: Recipe,
   backend: Backend,
   { phases }: Context,
 ): Promise<DenseMatrix> {
-  const evidence = documentEvidence(rows, shardedStatistics(rows).tf, recipe);
-  const options = { wanted: pieces, needed: pieces, seeded: [], spares: recipe.spareTopics, isText: true };
+  // Topics by meaning too, since their own recipe lets a large piece swallow the others.
+  const evidence = documentEvidence(rows, shardedStatistics(rows).tf, DOCUMENT_RECIPE);
+  const options = { wanted: pieces, needed: pieces, seeded: [], spares: DOCUMENT_RECIPE.spareTopics, isText: true };
   const { counts } = await fitRefined(evidence, options, backend, phases);
   scaleToFrequencies(counts, totalsOf(old), LESSONS.doubt);
   return selectColumns(counts, positionsOfLargest(columnSums(counts), pieces));

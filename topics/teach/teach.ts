@@ -56,12 +56,13 @@ export async function teachTopics(
   const course = addTopics(await startCourse(prepared, collection, context), fresh, context);
   const lessons = toLessons(course, labels);
   // What was taught before has its say again, or the rows around it would drift back.
-  const guides = new Map(seeded.flatMap(({ rows }, at) => rows.map((row) => [row, names.length + added.length + at])));
-  for (let row = 0; lessons.size + guides.size > 0 && prepared.taught().size > 0 && row < collection.length; row++) {
+  const guides = new Map<number, number>();
+  for (let row = 0; lessons.size > 0 && prepared.taught().size > 0 && row < collection.length; row++) {
     const topic = findTaught(prepared.taught(), collection.text(row)!, collection.id(row));
     if (topic !== undefined && !lessons.has(row)) guides.set(row, topic);
   }
-  const draft = await runCourse(course, { lessons, guides, splits }, request, context);
+  const bySeeds = new Map(seeded.flatMap(({ rows }, at) => rows.map((row) => [row, names.length + added.length + at])));
+  const draft = await runCourse(course, { lessons, guides, bySeeds, splits }, request, context);
   return await finishResult(draft, request, context, { ...extras, analyse });
 }
 
@@ -83,21 +84,23 @@ export function toLessons({ settled, mains }: Course, labels: Map<number, Label>
 interface Plan {
   /** By document: its topic. The model remembers these. */
   lessons: Map<number, number>;
-  /** The same, for documents that only show the way. */
+  /** The same for documents that were taught before, and for those that have a new topic's seeds. */
   guides?: Map<number, number>;
+  bySeeds?: Map<number, number>;
   /** By topic: into how many. */
   splits?: Map<number, number>;
   voided?: Set<number>;
 }
 
 export async function runCourse(start: Course, plan: Plan, options: FitOptions, context: Context): Promise<Draft> {
-  const [{ before, collection }, { lessons, guides = [], splits = [], voided }] = [start, plan];
+  const [{ before, collection }, { lessons, guides = [], bySeeds = new Map(), splits = [], voided }] = [start, plan];
   const size = { documents: collection.length, words: before.vocabulary.length, nonZeros: collection.nonZeros };
   const cost = cpuCost(size, start.owners.length);
   checkFitWork(cost, size, start.owners.length, options, context.runtime.limits);
   const [course, confidence, ranOn] = await runOnBackend(options, cost, context, async (backend, ranOn) => {
+    const seeded = await applyLessons(start, bySeeds, backend, context, { areSeeded: true });
     const learn = (chosen: Iterable<[number, number]>): Promise<Course> =>
-      applyLessons(start, new Map([...guides, ...chosen]), backend, context, voided);
+      applyLessons(seeded, new Map([...guides, ...chosen]), backend, context, { voided });
     const confidence = await calibrate(lessons, start, voided !== undefined, learn, context);
     let course = await learn(lessons);
     for (const [topic, pieces] of splits) course = await splitTopic(course, topic, pieces, backend, context);
