@@ -394,14 +394,14 @@ export const LANDMARKS = {
 export const LESSONS = {
   /** A labelled row counts as this many unlabelled ones. */
   weight: 10,
-  /** The same for a row that has a new topic's seeds. With more, the topic draws in rows by those rows' other words. */
-  seededWeight: 2,
   /** The say that the old counts keep beside the rows that they came of, which are divided again. */
   pastWeight: 0.1,
   /** The longer the unlabelled rows are clustered, the further the topics drift from what the labels meant. */
   clustering: { rounds: [{ sizePower: 0.5, leaveOut: 1 }], momentum: 0 },
   /** So many of a word's uses are spread over the topics, for a word that none of the rows has. */
   doubt: 0.01,
+  /** The pieces of a split have even priors. Their rows are alike, so a large piece would swallow the others. */
+  splitRounds: [1, 1].map((leaveOut) => ({ sizePower: 0, leaveOut })),
   /** Each piece of a split needs so many rows. */
   fewestToSplit: 10,
   /** Confidence is calibrated on so many labels, if this share of them bear the tags out. */

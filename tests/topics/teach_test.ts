@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { editModel, infer, loadModel, mine, teach, update } from "../../mod.ts";
 import { accuracyOf, estimateOf } from "../../topics/ask/estimates.ts";
 import { fitLine } from "../../topics/teach/calibrate.ts";
-import { meantDocuments } from "../support/meant.ts";
+import { meantDocuments, vectorOf } from "../support/meant.ts";
 import { assertClose, range } from "../support/numbers.ts";
 import { seeded } from "../support/random.ts";
 import { localService, serviceTest } from "../support/service.ts";
@@ -111,6 +111,25 @@ Deno.test("seeds add a topic to a model", async () => {
   const result = await teach({ model: coarse, documents, seeds: [{ name: "Second", words }], include });
   assert.ok(shareOf(result.documents, (row) => (row.name === "Second") === (subjectOf(row) === 1)) > 0.9);
   assert.ok(keptBeside(result.documents) > 0.98);
+});
+
+Deno.test("a topic with rare seeds draws in few rows that lack them", async () => {
+  const rows = documentsOn(seeded(2), [0, 1, 2, 3], 2000, 8).map(({ text }, at) => at % 100 ? text : `${text} zebra`);
+  const { model } = await mine({ documents: rows, topics: 2, include });
+  const result = await teach({ model, documents: rows, seeds: [{ name: "Zebra", words: ["zebra"] }], include });
+  const tagged = rows.filter((_, at) => result.documents[at].name === "Zebra");
+  assert.ok(tagged.filter((text) => text.includes("zebra")).length >= 15 && tagged.length < 60, `${tagged.length}`);
+});
+
+Deno.test("a topic of like rows splits into pieces that all have some", async () => {
+  const noise = seeded(5);
+  const rows = documentsOn(seeded(2), [0, 1], 1600, 12).map(({ text }, at) => ({
+    text,
+    vector: [...vectorOf(at % 2, at), ...range(200, () => 0.3 * (noise() - 0.5))],
+  }));
+  const { model } = await mine({ documents: rows, topics: 2, include });
+  const sizes = (await teach({ model, documents: rows, split: ["0=3"] })).topics.map(({ documents }) => documents);
+  assert.ok(Math.min(...sizes) >= 40, String(sizes));
 });
 
 Deno.test("a removed topic's rows go elsewhere, and later ids close up", async () => {

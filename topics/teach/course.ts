@@ -67,7 +67,7 @@ const partsIn = ({ owners }: Course, topics: Set<number>): number[] =>
 
 /**
  * `lessons` has the topic of some documents. Only those topics change, and the ones that the documents had. The `voided` ones
- * give up all their counts. Rows that `areSeeded` are all that have some seeds, and no sample, so no others follow them.
+ * give up all their counts. Rows that `areSeeded` are all that have some seeds, and no sample, so each counts once and no others follow.
  */
 export async function applyLessons(
   course: Course,
@@ -109,7 +109,7 @@ export async function applyLessons(
   };
   const areVoid = (col: number): boolean => voided?.has(owners[parts[col]]) ?? false;
   const next = structuredClone(counts);
-  const problem = { old, lessons: taught, weight: areSeeded ? LESSONS.seededWeight : LESSONS.weight, rows, areVoid };
+  const problem = { old, lessons: taught, weight: areSeeded ? 1 : LESSONS.weight, rows, areVoid };
   placeColumns(next, parts, await learnLessons(problem, recipe, backend, context));
   return { ...course, counts: next };
 }

@@ -93,9 +93,9 @@ export async function splitCounts(
   backend: Backend,
   { phases }: Context,
 ): Promise<DenseMatrix> {
-  // Topics by meaning too, since their own recipe lets a large piece swallow the others.
-  const evidence = documentEvidence(rows, shardedStatistics(rows).tf, DOCUMENT_RECIPE);
-  const options = { wanted: pieces, needed: pieces, seeded: [], spares: DOCUMENT_RECIPE.spareTopics, isText: true };
+  const recipe = { ...DOCUMENT_RECIPE, clustering: { ...DOCUMENT_RECIPE.clustering, rounds: LESSONS.splitRounds } };
+  const evidence = documentEvidence(rows, shardedStatistics(rows).tf, recipe);
+  const options = { wanted: pieces, needed: pieces, seeded: [], spares: recipe.spareTopics, isText: true };
   const { counts } = await fitRefined(evidence, options, backend, phases);
   scaleToFrequencies(counts, totalsOf(old), LESSONS.doubt);
   return selectColumns(counts, positionsOfLargest(columnSums(counts), pieces));

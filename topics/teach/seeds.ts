@@ -24,9 +24,14 @@ export async function rowsWithSeeds(
     const words = new Set(
       [...typed.filter(isLandmark), ...counted.vocabulary].map((word) => find(word)).filter((word) => word >= 0),
     );
+    const spellings = new Set(Array.from(words, (word) => vocabulary[word]));
+    // A row with "apple pay" has the seed "apple".
+    const hasSeed = vocabulary.map((term) =>
+      spellings.has(term) || term.split(" ").some((part) => spellings.has(part))
+    );
     const hits = Array.from(
       { length: collection.length },
-      (_, row) => collection.bag(row).words.filter((word) => words.has(word)).length,
+      (_, row) => collection.bag(row).words.filter((word) => hasSeed[word]).length,
     );
     const most = hits.reduce((a, b) => Math.max(a, b), 0);
     if (most === 0) {
@@ -35,7 +40,7 @@ export async function rowsWithSeeds(
         "and words of it. For a new subject, update the model first";
       throw new KedgeError("not-enough-data", message);
     }
-    const seeds = [...words].map((word) => vocabulary[word]).filter((word) => !isLandmark(word));
+    const seeds = [...spellings].filter((word) => !isLandmark(word));
     // A description stands for several landmarks, and a row that uses only a few of them is merely near.
     const least = seeds.length === words.size ? 1 : most / 2;
     found.push({ name: name?.trim(), seeds, rows: [...hits.keys()].filter((row) => hits[row] >= least) });
