@@ -49,6 +49,7 @@ pageTest("a merge with a seeded topic, and an opened model's names, keep their r
     await changeOptions(page, options);
     assertSameRows(await rowsCalled(page, "Both"), both);
   }
+  assert.equal((await namesOn(page)).length, 4);
 
   await startAfresh(page);
   await upload(page, "m.kedge", model);

@@ -7,6 +7,7 @@ import { parseBlock, splitReport } from "../../web/report/report.ts";
 import { sampleFile } from "../../web/workbench/sample.ts";
 import {
   addRows,
+  changeOptions,
   choose,
   download,
   fit,
@@ -267,8 +268,24 @@ pageTest("WebGPU in the browser finds the CPU's topics", {
   }
 });
 
-// Both fixtures are of the first release that had the page: 30 made-up rows, grouped by team, with topic 1 renamed.
+// The fixtures are of the first release that had the page: 30 made-up rows, grouped by team, with topic 1 renamed.
+// In the second piece of work, the other two were then merged, and 12 rows were added.
 const fixture = (name) => Deno.readTextFileSync(new URL(`../../fixtures/${name}`, import.meta.url));
+
+async function openKept(page, name) {
+  await page.evaluate(async (entries) => {
+    const opening = indexedDB.open("kedge");
+    await new Promise((resolve) => opening.onsuccess = resolve);
+    const writing = opening.result.transaction("work", "readwrite");
+    for (const [key, value] of Object.entries(entries)) {
+      for (const item of value.items ?? []) item.blob = new Blob([item.blob]);
+      writing.objectStore("work").put(value, key);
+    }
+    await new Promise((resolve) => writing.oncomplete = resolve);
+  }, JSON.parse(fixture(name)));
+  await page.reload();
+  await page.getByRole("link", { name: "notes.csv" }).click();
+}
 
 for (const kind of ["work that the browser kept", "a saved report"]) {
   pageTest(
@@ -277,18 +294,7 @@ for (const kind of ["work that the browser kept", "a saved report"]) {
     async (page) => {
       if (kind === "a saved report") await upload(page, "r.html", fixture("report-1.html"));
       else {
-        await page.evaluate(async (entries) => {
-          const opening = indexedDB.open("kedge");
-          await new Promise((resolve) => opening.onsuccess = resolve);
-          const writing = opening.result.transaction("work", "readwrite");
-          for (const [key, value] of Object.entries(entries)) {
-            for (const item of value.items ?? []) item.blob = new Blob([item.blob]);
-            writing.objectStore("work").put(value, key);
-          }
-          await new Promise((resolve) => writing.oncomplete = resolve);
-        }, JSON.parse(fixture("work-1.json")));
-        await page.reload();
-        await page.getByRole("link", { name: "notes.csv" }).click();
+        await openKept(page, "work-1.json");
       }
       await page.locator(".reader details").first().waitFor();
       assert.ok((await namesOn(page)).includes("Mine"));
@@ -309,3 +315,23 @@ for (const kind of ["work that the browser kept", "a saved report"]) {
     },
   );
 }
+
+pageTest(
+  "an earlier release's merge and update open, and can be undone and refitted",
+  { reloads: true },
+  async (page) => {
+    await openKept(page, "work-2.json");
+    await news(page, "No new topic");
+    const sizes = async () =>
+      Object.values(Object.groupBy(await rowsOf(page, "Rows"), ({ topic }) => topic))
+        .map((rows) => [/^(Mine|Both)$/.exec(rows[0].topic)?.[0] ?? "", rows.length]).sort();
+    assert.deepEqual(await sizes(), [["Both", 28], ["Mine", 14]]);
+    await changeOptions(page, { noPhrases: true });
+    assert.deepEqual(await sizes(), [["Both", 28], ["Mine", 14]]);
+    for (const deed of ["Found", "Added", "Merged"]) {
+      await press(page, "Undo");
+      await news(page, `Undid: ${deed}`);
+    }
+    assert.deepEqual(await sizes(), [["", 10], ["", 10], ["Mine", 10]]);
+  },
+);

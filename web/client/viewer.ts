@@ -122,7 +122,7 @@ function newsBanner(state: State, news?: string): HTMLElement {
   const lines = html("div", { id: "news" });
   const attributes = { class: "news card", tabindex: -1, "aria-label": "Notices", "aria-describedby": "news" };
   const banner = html("section", attributes, lines);
-  const named = <Item extends { topic: number }>(items: Item[]): Item[] =>
+  const named = <Item extends { topic: number }>(items: Item[] = []): Item[] =>
     items.map((item) => ({ ...item, name: state.names[item.topic] }));
   state.on(["name"], () => {
     const now = changes &&

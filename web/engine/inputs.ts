@@ -99,13 +99,13 @@ export class InputReader {
     const { limits } = context.runtime;
     const [documents, held] = [new Documents(limits), new Set<number>()];
     let [own, fresh] = [documents, [] as number[]];
-    for (const { request } of reads) {
+    for (const [at, { request }] of reads.entries()) {
       // The next row just like another has the next number.
       const repeats = new Map<number, number>();
       own = toDocuments(request.documents!, limits);
       const hashes = hashCells({ documents: own })
         .map((hash) => hash + repeats.set(hash, (repeats.get(hash) ?? -1) + 1).get(hash)!);
-      fresh = [...hashes.keys()].filter((row) => held.size < held.add(hashes[row]).size);
+      fresh = [...hashes.keys()].filter((row) => held.size < held.add(hashes[row]).size || !sources[at].skipsKnown);
       documents.append(own, fresh);
     }
     if (fresh.length < own.length) {

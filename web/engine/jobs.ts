@@ -115,7 +115,7 @@ export class Jobs {
   }
 
   /** Fits the documents again. If it `keeps` a person's own topics, they stay with their rows. */
-  async refit(context: Context, view: View, options: Options, keeps: boolean): Promise<Outcome> {
+  async refit(context: Context, view: View, options: Options, keeps: boolean, spare?: number): Promise<Outcome> {
     const before = await this.#modelOf(context, view);
     const own = keeps ? ownTopics(before) : new Map<number, number>();
     const asked = /^\d+$/.test(options.topics ?? "") ? Number(options.topics) : undefined;
@@ -125,7 +125,7 @@ export class Jobs {
       throw new KedgeError("invalid-option", message);
     }
     // A merged topic is fitted as its parts.
-    const parts = [...own.values()].reduce((total, parts) => total + parts - 1, 0);
+    const parts = spare ?? [...own.values()].reduce((total, parts) => total + parts - 1, 0);
     const { sources, ...fitted } = await this.#fit(
       context,
       view.snapshot.sources.map((source, at) => at === 0 ? { input: source.input, options } : source),
@@ -141,6 +141,9 @@ export class Jobs {
     const blind = withoutLabels(before, origin.labels, rows);
     const was = await topicsOfRows(blind, rows, context);
     const { model, ids, fittedIds } = await carry({ before: blind, own, rows, was }, fitted.model, collection, context);
+    const excess = model.names.length - (asked ?? Infinity);
+    // Parts can come back as one topic, and so leave room for more than were asked for.
+    if (excess > 0 && parts > 0) return await this.refit(context, view, options, keeps, Math.max(parts - excess, 0));
     origin.labels = renumber(origin.labels, (topic) => ids.get(topic));
     const { snapshot, tags } = await this.#step(context, origin, {
       model,
@@ -219,7 +222,7 @@ export class Jobs {
   /** Teaches the model the rows that are new, and then shows the old rows and the new together. */
   async update(context: Context, view: View, input: Input, options: Options): Promise<Outcome> {
     const [{ snapshot }, inputs] = [view, [...view.inputs, input]];
-    const sources = [...snapshot.sources, { input: input.id, options }];
+    const sources: Snapshot["sources"] = [...snapshot.sources, { input: input.id, options, skipsKnown: true }];
     const { last: { request, source, warnings }, known } = await this.#reader.readAll(sources, inputs, context);
     context.warnings.push(...warnings);
     const { documents, counts, vocabulary, ids } = request;

@@ -25,8 +25,11 @@ export type Names = Record<number, string>;
 /** Topics as a fit, a merge, a split or an update left them. Without `labels`, an earlier release's tagger counted them. */
 export interface Snapshot extends Pick<Report, "result" | "forms" | "labels"> {
   id: string;
-  /** The first is that of the first fit, and the others are updates. Each has how it was read, and where its text was. */
-  sources: { input: string; options: Options; textColumn?: string }[];
+  /**
+   * The first is that of the first fit, and the others are updates. Each has how it was read, and where its text was. One
+   * that `skipsKnown` leaves out the rows that earlier ones have.
+   */
+  sources: { input: string; options: Options; textColumn?: string; skipsKnown?: boolean }[];
   options: Options;
   /** How many there are to list. */
   documents?: number;

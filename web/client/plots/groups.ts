@@ -13,6 +13,8 @@ const FEW = 12;
 /** A crossed date's chart of one topic has room for so many series, and a card for so many changes. */
 const MOST = { series: 24, changes: 8 };
 
+const LONE_DOT = "A period with few documents is a lone dot.";
+
 /** Lists a topic's documents in some groups. */
 export type Read = (topic: number, grouping: number, values: string[]) => void;
 
@@ -67,7 +69,7 @@ function topicPlot(state: State, groups: Groups, read?: Read): HTMLElement {
   const [hasTrend, series] = [isTrend(groups), seriesOf(groups)];
   const toggle = html("input", { type: "checkbox", checked: !hasTrend && groups.values.length > FEW });
   const meaning = hasTrend
-    ? `The topic's share of each ${groups.period}'s documents. A band is a ${100 * groups.level}% interval.`
+    ? `The topic's share of each ${groups.period}'s documents. A band is a ${100 * groups.level}% interval. ${LONE_DOT}`
     : `The topic's share of each group's documents, with a ${100 * groups.level}% interval.`;
   function draw(): void {
     const { topic } = state;
@@ -96,7 +98,7 @@ function topicPlot(state: State, groups: Groups, read?: Read): HTMLElement {
     html("h2", {}, "Share by ", html("bdi", {}, groups.column)),
     html("span", { class: "facts" }, extent),
     html("label", { class: "switch" }, toggle, hasTrend ? "As a table" : "Largest first"),
-    pictureButtons(() => `${state.names[state.topic]} by ${groups.column}`, plot),
+    pictureButtons(() => `“${state.names[state.topic]}” by ${groups.column}`, plot),
   );
   return html("div", { class: "topic-groups" }, header, plot, changes);
 }
@@ -127,7 +129,7 @@ function groupsCard(state: State, groups: Groups, open: (topic: number) => void,
       ? `Each topic's mean share of the documents in each ${period}.`
       : `How many documents of each ${period ?? "group"} have each topic, and its mean share of them.`,
     `${hasTrend ? "Bands" : "Lines"} are ${100 * level}% intervals for the share, which take the topics as given.`,
-    hasTrend && "A spike, a step or a trend is marked only where chance does not explain it.",
+    hasTrend && `${LONE_DOT} A spike, a step or a trend is marked only where chance does not explain it.`,
     leftOut > 0 && `Left out, for want of a value or of known words: ${counted(leftOut, "document")}.`,
   ];
   const title = `Topics by ${column}`;

@@ -12,14 +12,14 @@ function reach({ values }: Groups, topic: number): number {
   return Math.max(...tellingGroups(values).map(({ high }) => high[topic]));
 }
 
-/** The line leaves out such a period, which stands alone with its interval. */
+/** The line leaves out such a period, which is a lone dot. Its interval would fill the chart. */
 function pointsOf({ values }: Groups, { places, gaps }: TimeAxis, topic: number, top: number): Point[] {
   const telling = new Set(tellingGroups(values));
   const scaled = (shares: number[]): number => Math.min(shares[topic] / top, 1);
   return values.map((group, at) => ({
     x: places[at],
     y: scaled(group.shares),
-    band: [scaled(group.low), scaled(group.high)],
+    band: telling.has(group) ? [scaled(group.low), scaled(group.high)] : [0, 0],
     isAfterGap: gaps[at] || !telling.has(group) || !telling.has(values[at - 1]),
   }));
 }
