@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 // deno-lint-ignore no-import-prefix -- in deno.json's imports, every user would download it.
-import { chromium } from "npm:playwright-core@1.66.1";
+import { chromium, type Page } from "npm:playwright-core@1.66.1";
 import type { MineResult } from "../../topics/result.ts";
 import { mineCommand } from "../contenders.ts";
 import { plantTopics } from "../planted.ts";
@@ -34,6 +34,26 @@ async function timeAnswer(): Promise<number[]> {
     times.push(performance.now() - startedAt);
   }
   return times;
+}
+
+/** From the start page. */
+export async function timeCorrections(page: Page, csv: string): Promise<string[][]> {
+  const rows = [];
+  await page.locator(".start").waitFor();
+  await page.getByLabel("Topics", { exact: true }).fill(String(REVIEWED.topics));
+  await page.locator(".start .drop input").setInputFiles(csv);
+  await page.getByRole("link", { name: "Review the tags" }).click();
+  await page.locator("blockquote").waitFor();
+  const waits: number[][] = [];
+  // Every other row is a doubtful one, whose correction is learned.
+  for (let answer = 0; answer < 2 * CORRECTIONS; answer++) waits.push(await page.evaluate(timeAnswer));
+  const learned = waits.filter((_, answer) => answer % 2 === 1);
+  for (const [at, what] of ["shows", "has reached the other tags"].entries()) {
+    const times = learned.map((wait) => wait[at]).sort((a, b) => a - b).map((ms) => ms.toFixed(0));
+    const label = `A correction among ${REVIEWED.documents} rows ${what}, median (longest) ms`;
+    rows.push([label, `${times[CORRECTIONS >> 1]} (${times.at(-1)})`]);
+  }
+  return rows;
 }
 
 export async function timePage({ scratch }: Setting): Promise<void> {
@@ -97,19 +117,7 @@ export async function timePage({ scratch }: Setting): Promise<void> {
 
   writePlantedText(csv, REVIEWED, plantTopics(REVIEWED));
   await page.getByRole("link", { name: "New" }).click();
-  await page.getByLabel("Topics", { exact: true }).fill(String(REVIEWED.topics));
-  await page.locator(".start .drop input").setInputFiles(csv);
-  await page.getByRole("link", { name: "Review the tags" }).click();
-  await page.locator("blockquote").waitFor();
-  const waits: number[][] = [];
-  // Every other row is a doubtful one, whose correction is learned.
-  for (let answer = 0; answer < 2 * CORRECTIONS; answer++) waits.push(await page.evaluate(timeAnswer));
-  const learned = waits.filter((_, answer) => answer % 2 === 1);
-  for (const [at, what] of ["shows", "has reached the other tags"].entries()) {
-    const times = learned.map((wait) => wait[at]).sort((a, b) => a - b).map((ms) => ms.toFixed(0));
-    const label = `A correction among ${REVIEWED.documents} rows ${what}, median (longest) ms`;
-    rows.push([label, `${times[CORRECTIONS >> 1]} (${times.at(-1)})`]);
-  }
+  rows.push(...await timeCorrections(page, csv));
 
   writePlantedText(csv, REPORTED, plantTopics(REPORTED));
   await mineCommand("", [csv, "--topics", String(REPORTED.topics), "--report", report, "--out", json]).run({});
