@@ -8,7 +8,7 @@ import { readSpreadsheetCsv } from "../support/exported.ts";
 import { fileOf } from "../support/inputs.ts";
 import { range, total } from "../support/numbers.ts";
 import { fc, forAll, seeded } from "../support/random.ts";
-import { documentsOn, shareOf, subjectOf, textOn } from "../support/subjects.ts";
+import { documentsOn, NAMES, shareOf, subjectOf, textOn } from "../support/subjects.ts";
 
 const fitted = await mine({ documents: documentsOn(seeded(1), [0, 1, 2], 600, 20), topics: 3, include: ["model"] });
 const model = loadModel(fitted.model);
@@ -29,6 +29,18 @@ Deno.test("a row of two subjects has both, each with its sentence, and a row of 
   assert.ok(shareOf(range(200), hasBoth) > 0.7, `${shareOf(range(200), hasBoth)}`);
   const single = await tagsOf(range(200, (at) => range(4, () => `${textOn(random, at % 3, 7)}.`).join(" ")));
   assert.ok(shareOf(single, ({ length }) => length > 1) < 0.02);
+});
+
+Deno.test("a row of two subjects has both, although every row that the model has read was plainly of one", async () => {
+  const random = seeded(3);
+  const plainly = (subject) =>
+    `${range(7, () => `${NAMES[subject]}${"bdfgkmnpvz"[Math.floor(10 * random())]}ux`).join(" ")}.`;
+  const { model } = await mine({ documents: range(300, (at) => plainly(at % 3)), topics: 3, include: ["model"] });
+  const { documents } = await infer({
+    model,
+    documents: range(30, (at) => `${plainly(at % 3)} ${plainly((at + 1) % 3)}`),
+  });
+  assert.deepEqual(documents.map(({ tags }) => tags.length), range(30, () => 2));
 });
 
 Deno.test("clauses count too, and evidence is quoted as it was typed, without markup", async () => {

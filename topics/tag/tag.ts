@@ -11,11 +11,13 @@ import type { PreparedModel } from "./prepared_model.ts";
 import { ShareStore } from "./share_store.ts";
 import { DOCUMENTS_PER_REPORT, findShares } from "./shares.ts";
 import type { SizedBag } from "./trust/scoring.ts";
-import { isStrange } from "./trust/strangeness.ts";
+import { isPlain, isStrange } from "./trust/strangeness.ts";
 
 const FIT_STEPS = 1000;
 const CONFIDENCE_STEPS = 10_000;
 const NO_TOPIC = -1;
+/** Any two words may each be some topic's, so a second subject takes more. */
+const SECOND_WORDS = 2.5;
 
 /** Every row's tags, and their sums. Disposing of it frees the shares, and leaves the sums. */
 export interface Tags extends Disposable {
@@ -123,8 +125,18 @@ function tagOne(
   const { logOdds, plain } = model.confidence().judge(bag, topic);
   const [intercept, slope] = model.model.history.confidence ?? [0, 1];
   const reach = model.model.meaning?.reach;
-  const hasTopic = !isStrange(rank, plain, reach && cosine !== undefined ? { cosine, reach } : undefined);
+  const nearness = reach && cosine !== undefined ? { cosine, reach } : undefined;
+  // A row of two subjects is unlike the model's own, if those have one each. Its words can still leave no doubt of both.
+  const hasTopic = !isStrange(rank, plain, nearness) ||
+    isPlain(plain + plainOfSecond(model, bag, found.shares, topic));
   return { topic: hasTopic ? topic : NO_TOPIC, confidence: 1 / (1 + Math.exp(-intercept - slope * logOdds)), fit };
+}
+
+function plainOfSecond(model: PreparedModel, bag: SizedBag, shares: number[], first: number): number {
+  const second = mainTopic(shares.map((share, topic) => topic === first ? 0 : share));
+  return shares[second] * bag.words.length >= SECOND_WORDS && second !== first
+    ? model.confidence().judge(bag, second).plain
+    : 0;
 }
 
 /** A row that a person has labelled keeps that label. */

@@ -15,6 +15,8 @@ export interface Nearness {
   reach: [number, number];
 }
 
+export const isPlain = (plain: number): boolean => plain >= STRANGE.plain;
+
 /** Some rows of any corpus rank lowest. Such a row still has a topic if its words leave no doubt of it. */
 export function isStrange(fit: number, plain: number, nearness?: Nearness): boolean {
   const { share, ofFit } = nearness ? STRANGE.byMeaning : { ...STRANGE, ofFit: 1 };
