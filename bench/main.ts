@@ -18,6 +18,7 @@ import { judgeLabels } from "./sections/labels.ts";
 import { compareWithMallet } from "./sections/mallet.ts";
 import { compareOnVectors, fitMillionVectors, timeEncoding } from "./sections/meaning.ts";
 import { compareOnMatrices } from "./sections/matrix.ts";
+import { timePython } from "./sections/python.ts";
 import { compareQuality } from "./sections/quality.ts";
 import { judgeFindings, timeColumns } from "./sections/questions.ts";
 import { timeReading } from "./sections/reading.ts";
@@ -64,10 +65,11 @@ const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   service: timeService,
   deploy: (setting) => timeService(setting, startAsDeployed, 1 / 3),
   page: async (setting) => await (await import("./sections/page.ts")).timePage(setting),
+  python: timePython,
   spark: compareOnSpark,
 };
 
-const OF_TEXTS = ["text", "meaning", "encoding", "million", "labels", "trust"];
+const OF_TEXTS = ["text", "meaning", "encoding", "million", "labels", "trust", "python"];
 
 const FLAGS = {
   only: ["NAME,NAME", `Only these sections, of ${Object.keys(SECTIONS).join(", ")}`],

@@ -19,7 +19,7 @@ Deno.test("a review reads back sorted, is never written over once answered, and 
   for (const name of ["r.csv", "r.csv", "r.xlsx"]) assert.equal((await write(name)).code, 0);
   const { Review, Choices } = readWorkbook(Deno.readFileSync(join(cwd, "r.xlsx")));
   const review = tableIn("r.csv");
-  assert.deepEqual(Review.rows.slice(1).map((cells) => cells.at(-2)), review.map(({ id }) => id));
+  assert.deepEqual(Review.rows.slice(1).map((cells) => cells.at(-1)), review.map(({ id }) => id));
   assert.deepEqual(
     Choices.rows.slice(1).flat().sort(),
     ["ok", "none", ...new Set(review.map(({ topic }) => topic).filter(Boolean))].sort(),

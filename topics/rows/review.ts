@@ -75,16 +75,23 @@ export async function reviewFile(
   const all = exportTable({ result: { topics }, length: chosen.length, documents, rows: chosen.map(({ row }) => row) });
   const lead = all.columns.filter(({ role }) => role === "tag").length;
   const added = ["picked", REVIEW_COLUMN, HOW];
-  const isKept = (_: unknown, at: number): boolean =>
-    all.columns[at].role !== "share" && !added.includes(all.columns[at].name);
+  const kept = [...all.columns.keys()].filter((at) =>
+    all.columns[at].role !== "share" && !added.includes(all.columns[at].name)
+  );
+  // The widest column is the one to read, so it stands beside the answer, however many the input has.
+  const widest = kept.slice(lead).reduce((a, b) => all.columns[b].width > all.columns[a].width ? b : a, lead);
+  const order = [...kept.slice(0, lead), widest, ...kept.slice(lead).filter((at) => at !== widest)];
   const column = (name: string): TypedColumn => ({
     ...all.columns[0],
     name,
     ...name !== REVIEW_COLUMN && { width: 10 },
   });
   const table: Table<TypedColumn> = {
-    columns: all.columns.filter(isKept).toSpliced(lead, 0, ...added.map(column)),
-    rows: Array.from(all.rows, (cells, at) => cells.filter(isKept).toSpliced(lead, 0, chosen[at].picked, null, null)),
+    columns: order.map((at) => all.columns[at]).toSpliced(lead, 0, ...added.map(column)),
+    rows: Array.from(
+      all.rows,
+      (cells, row) => order.map((at) => cells[at]).toSpliced(lead, 0, chosen[row].picked, null, null),
+    ),
   };
   if (format === "csv") return writeCsv(table, FOR_SPREADSHEETS);
   return await (await import("./workbook.ts")).writeReview(table, chosen.length, ["ok", "none", ...names], warnings);
