@@ -81,7 +81,7 @@ export async function filesOf(
   }
   if (flags.report) {
     const { reportContent } = await import("./report.ts");
-    files.push({ path: flags.report, content: reportContent(finished, by, flags, inputs, onProgress) });
+    files.push({ path: flags.report, content: await reportContent(finished, by, flags, inputs, onProgress) });
   }
   if (flags.setAside) {
     const { setAsideLines } = await import("./set_aside.ts");

@@ -10,13 +10,13 @@ import { reportShell } from "../../web/html.ts";
 import { reportPieces, type ShownResult } from "../../web/report/report.ts";
 import { contentsOf, rowsOf } from "../../web/report/rows.ts";
 
-export function reportContent(
+export async function reportContent(
   finished: Finished<ShownResult>,
   by: FitOptions["by"],
   flags: { example?: true; uci?: string; noReportText?: true },
   inputs: string[],
   onProgress?: OnProgress,
-): Iterable<string> {
+): Promise<Iterable<string>> {
   // The viewer reads the words from the model, and the documents from the rows.
   const { result: { vocabulary: _words, topicWord: _weights, documents: _listed, ...given }, collection } = finished;
   const model = modelInBase64(finished.model, HIGHEST_LIMITS.wholeFileLength / 2);
@@ -26,7 +26,8 @@ export function reportContent(
   const positions = flags.noReportText && ids.some((id) => id.includes("@") || isAccountNumber(id))
     ? new Map(ids.map((id, document) => [id, String(document + 1)]))
     : undefined;
-  const rows = rowsOf(finished, by, contents?.holds, onProgress)
+  const tagged = contents?.holds === "text" ? await finished.tags!.rowsWithTags(onProgress) : undefined;
+  const rows = rowsOf(finished, by, contents?.holds, onProgress, tagged)
     .map((row, document) => positions ? { ...row, id: String(document + 1) } : row);
   return reportPieces(reportShell(), rows, {
     title: titleOf(flags, inputs),

@@ -172,6 +172,11 @@ Deno.test("the intervals hold the true counts, though the tags are biased", () =
   assert.ok(shareOf(holds, Boolean) > 0.93);
 });
 
+Deno.test("one wrong tag in a topic's only checked row does not empty it", () => {
+  const { value, low } = estimateOf(0, [[0, 1], ...range(59, () => [1, 1])], 0, 700, 9000);
+  assert.ok(value > 300 && value < 600 && low < 50, `${[value, low]}`);
+});
+
 Deno.test("calibration finds a planted line", () => {
   const random = seeded(3);
   const trials = range(20_000, () => 8 * random() - 4).map((x) => [x, random() < 1 / (1 + Math.exp(-2 - 0.4 * x))]);

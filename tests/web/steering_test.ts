@@ -139,7 +139,7 @@ pageTest("a report's rows are those of --export, from the file and once it is op
   const rows = TEXTS.map((text, at) => [at / 4, `${text} ${TEXTS[89 - at]}`, `K${at}`, at % 7 ? "=1+1" : ""]);
   const book = workbookOf({ Sheet: [["score", "Comment", "Ticket ID", "note"], ...rows, [1, "Zzz.", "K90", "a"]] });
   using folder = tempFolder({ "a.xlsx": book });
-  await runMine("a.xlsx --topics 3 --export e.csv".split(" "), { cwd: folder.path });
+  await runMine("a.xlsx --topics 3 --export e.csv --report own.html".split(" "), { cwd: folder.path });
   const wanted = Deno.readFileSync(join(folder.path, "e.csv")).toHex();
   await fit(page, "a.xlsx", book, 3);
   assert.equal((await download(page, "Rows")).toString("hex"), wanted);
@@ -147,8 +147,10 @@ pageTest("a report's rows are those of --export, from the file and once it is op
   const report = await download(page, "Report"), path = join(folder.path, "r.html");
   Deno.writeFileSync(path, report);
   const reader = await page.context().newPage();
-  await reader.goto(pathToFileURL(path).href);
-  assert.equal((await download(reader, "Rows")).toString("hex"), wanted);
+  for (const file of [join(folder.path, "own.html"), path]) {
+    await reader.goto(pathToFileURL(file).href);
+    assert.equal((await download(reader, "Rows")).toString("hex"), wanted);
+  }
   await choose(reader, 1);
   await startAfresh(page);
   await upload(page, "again.html", await download(reader, "Report"));

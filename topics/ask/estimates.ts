@@ -10,14 +10,15 @@ import type { Tags } from "../tag/tag.ts";
 
 /** The normal distribution's quantile for 95%. */
 const Z = 1.96;
+const IMAGINED_ROWS = 2;
 const [NONE, UNKNOWN] = [-1, -2];
 
 /** A row's tag, and its true topic. */
 export type Checked = [tag: number, truth: number];
 
 /** Wilson's interval for a proportion. With no rows, it is anything. */
-function proportion(hits: number, rows: number, otherwise = 0): Interval {
-  if (rows === 0) return { value: otherwise, low: 0, high: 1 };
+function proportion(hits: number, rows: number): Interval {
+  if (rows === 0) return { value: 0, low: 0, high: 1 };
   const [value, middle] = [hits / rows, (hits + Z * Z / 2) / (rows + Z * Z)];
   const half = Z * Math.sqrt(rows * value * (1 - value) + Z * Z / 4) / (rows + Z * Z);
   return { value, low: Math.max(Math.min(middle - half, value), 0), high: Math.min(Math.max(middle + half, value), 1) };
@@ -34,12 +35,13 @@ export function accuracyOf(sample: Checked[]): Accuracy {
 export function estimateOf(topic: number, sample: Checked[], known: number, tagged: number, others: number): Interval {
   const strata = [true, false].map((hasTag) => {
     const rows = sample.filter(([tag]) => (tag === topic) === hasTag);
-    const share = proportion(
-      rows.filter(([, truth]) => truth === topic).length,
-      rows.length,
-      hasTag ? accuracyOf(sample).value : 0,
-    );
-    return { size: hasTag ? tagged : others, ...share };
+    const hits = rows.filter(([, truth]) => truth === topic).length;
+    const share = proportion(hits, rows.length);
+    // One wrong tag in a sample of one must not empty a topic, so a few rows are imagined that fare as all tags do.
+    const likely = hasTag
+      ? (hits + IMAGINED_ROWS * accuracyOf(sample).value) / (rows.length + IMAGINED_ROWS)
+      : share.value;
+    return { size: hasTag ? tagged : others, ...share, value: Math.min(Math.max(likely, share.low), share.high) };
   });
   const value = strata.reduce((total, { size, value }) => total + size * value, known);
   const reach = (end: "low" | "high"): number => Math.hypot(...strata.map((one) => one.size * (one[end] - one.value)));
