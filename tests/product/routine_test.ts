@@ -35,7 +35,7 @@ Deno.test("the three monthly commands name a topic, merge two, and find the mont
   const { Documents, Topics } = readWorkbook(Deno.readFileSync(join(folder.path, "february.xlsx")));
   const listed = Topics.rows.slice(1, 21);
   assert.deepEqual(listed.map(([name]) => name).sort(), names.toSorted());
-  assert.deepEqual(listed, listed.toSorted(([, , a], [, , b]) => b - a));
+  assert.deepEqual(listed, listed.toSorted(([, a], [, b]) => b - a));
   const [header, ...rows] = Documents.rows;
   assert.deepEqual([header.slice(0, 9), rows.length], [[
     "topic",

@@ -63,7 +63,13 @@ serviceTest("the command line and HTTP agree on a table's topics, its model and 
 
   const inferred = JSON.parse((await runInfer(["--model", "m", "tickets.csv", "--json"], { cwd })).stdout);
   const topics = result.topics.map(({ id, name, documents }) => ({ id, name, documents }));
-  assert.deepEqual(inferred, { topics, documents: result.documents, noTopic: result.noTopic, warnings: [] });
+  assert.deepEqual(inferred, {
+    topics,
+    documents: result.documents,
+    noTopic: result.noTopic,
+    diagnostics: { version: result.diagnostics.version, settings: {} },
+    warnings: [],
+  });
   assert.deepEqual(await post("/v1/infer", formOf([["model", file, "m"], ["file", TICKETS, "tickets.csv"]])), inferred);
   const documents = parse(TICKETS).map(({ id, body, team }) => ({ id, text: body, metadata: { team } }));
   assert.deepEqual(
