@@ -105,7 +105,12 @@ export const JOBS = {
       topics,
       diagnostics: { ...inferred?.result.diagnostics, documents: inferred?.collection.length },
     };
-    const pieces = reportContent({ model: prepared.model, ...inferred, result }, request?.by, call, call.paths ?? []);
+    const pieces = await reportContent(
+      { model: prepared.model, ...inferred, result },
+      request?.by,
+      call,
+      call.paths ?? [],
+    );
     return { html: await new Blob([...pieces]).bytes() };
   },
 
