@@ -40,7 +40,9 @@ Deno.test("on any small text, counts or matrix, auto gives all that asking for i
       cooccurrence: cooccurrenceByDefinition(counts),
     }][kind];
     const { selection, ...chosen } = withoutTimings(await mine({ ...input, include: ["matrix"] }));
-    assert.deepEqual(chosen, withoutTimings(await mine({ ...input, include: ["matrix"], topics: selection.topics })));
+    const asked = withoutTimings(await mine({ ...input, include: ["matrix"], topics: selection.topics }));
+    asked.diagnostics.settings.topics = "auto";
+    assert.deepEqual(chosen, asked);
     if (kind < 2 && chosen.diagnostics.words !== (await mine({ ...input, topics: 1 })).diagnostics.words) retrimmed++;
   }, 120);
   assert.ok(retrimmed > 0, "some of the texts keep more words for the number that was chosen");
