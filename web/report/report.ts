@@ -88,14 +88,14 @@ function withoutTraces({ labels: _labels, ...report }: Report): Report {
 
 /**
  * Each row would repeat the names of its columns, which in a survey can be fifty times its answers. So its metadata is the
- * position of its list of `names`, and then its values. Its `input` is the same, with a number for each cell that the row
- * has already, among its `ownCells`. Its evidence is where that stands in its text.
+ * position of its list of `names`, and then its values. Its `input` has the positions of its names and of a list of where each cell
+ * is among its `ownCells`, and then the cells that are not there. Its evidence is where that stands in its text.
  */
 interface Block {
-  names: string[][];
+  names: (string[] | number[])[];
   documents: (Omit<Row, "metadata" | "input" | "tags"> & {
     metadata?: [number, ...unknown[]];
-    input?: [number, ...(number | [unknown] | { time: number })[]];
+    input?: [names: number, places: number, ...cells: ([unknown] | { time: number })[]];
     quotes?: [topic: number, evidence: string | null | [start: number, end: number]][];
   })[];
 }
@@ -110,20 +110,24 @@ function toUnits(share: number): number {
 
 function blockOf(rows: Row[]): string {
   const positions = new Map<string, number>();
-  const place = (names: readonly string[]): number => {
+  const place = (names: readonly unknown[]): number => {
     const key = JSON.stringify(names);
     return positions.get(key) ?? positions.set(key, positions.size).size - 1;
   };
   const documents = rows.map(({ input, tags, ...row }): Block["documents"][number] => {
-    const own = input ? ownCells(row) : [];
-    const cells = input?.cells.map(toCell).map((cell): number | [unknown] | { time: number } =>
-      cell instanceof Date ? { time: +cell } : own.includes(cell) ? own.indexOf(cell) : [cell]
-    );
+    const [own, keys, cells] = [ownCells(row), Object.keys(row.metadata ?? {}), input?.cells.map(toCell) ?? []];
+    // By name first, so that most rows have the same places.
+    const places = cells.map((cell, at) => {
+      const named = 2 + keys.indexOf(input!.names[at]);
+      return cell instanceof Date ? -1 : own[named] === cell ? named : own.indexOf(cell);
+    });
+    const others = cells.filter((_, at) => places[at] < 0)
+      .map((cell): [unknown] | { time: number } => cell instanceof Date ? { time: +cell } : [cell]);
     return {
       ...row,
       topics: row.topics?.map(toUnits) ?? null,
       metadata: row.metadata && [place(Object.keys(row.metadata)), ...Object.values(row.metadata)],
-      input: input && [place(input.names), ...cells!],
+      input: input && [place(input.names), place(places), ...others],
       quotes: tags?.map(({ topic, evidence }) => {
         const start = evidence ? row.text!.indexOf(evidence) : -1;
         return [topic, start < 0 ? evidence : [start, start + evidence!.length]];
@@ -148,12 +152,11 @@ export function parseBlock(json: string): Row[] {
     const row: Row = { ...rest, topics: topics && topics.map((units) => units / SHARE_UNITS) };
     if (metadata) row.metadata = Object.fromEntries(names[metadata[0]].map((name, at) => [name, metadata[at + 1]]));
     if (input) {
-      const [own, [place, ...cells]] = [ownCells(row), input];
+      const [own, [header, places, ...cells]] = [ownCells(row), input];
+      const others = cells.map((cell) => "time" in cell ? new Date(cell.time) : cell[0]);
       row.input = {
-        names: names[place],
-        cells: cells.map((cell) =>
-          typeof cell === "number" ? own[cell] : "time" in cell ? new Date(cell.time) : cell[0]
-        ),
+        names: names[header] as string[],
+        cells: (names[places] as number[]).map((place) => place < 0 ? others.shift() : own[place]),
       };
     }
     // The viewer has the names, which can change.
