@@ -67,7 +67,7 @@ serviceTest(
     await page.keyboard.press("Enter");
     await click("Merge");
     await click("Merge them");
-    await page.waitForSelector(".news");
+    await page.waitForSelector(".news ::-p-text(Merged)");
     await page.reload();
     assert.deepEqual(await names(), [`Mine & ${topics[1].name}`, ...topics.slice(2).map(({ name }) => name)]);
     await page.waitForSelector(".reader details");
