@@ -77,17 +77,17 @@ export function readLabels(given: Documents, column: string | undefined, resourc
   };
 
   const [labels, kept] = [new Map<number, Label>(), [] as number[]];
-  const reviewed = [...given.ids.keys()].filter((row) => isReviewRow(given.metadata[row]));
-  const originals = new Map(reviewed.map((row) => [textKey(given.text(row)), [] as number[]]));
+  const reviewed = new Set([...given.ids.keys()].filter((row) => isReviewRow(given.metadata[row])));
+  const originals = new Map(Array.from(reviewed, (row) => [textKey(given.text(row)), [] as number[]]));
   const keep = (row: number): number => {
     const [place, label] = [kept.push(row) - 1, labelOf(given.metadata[row])];
     if (label) labels.set(place, label);
     return place;
   };
   for (const row of given.ids.keys()) {
-    if (isReviewRow(given.metadata[row])) continue;
+    if (reviewed.has(row)) continue;
     const place = keep(row);
-    if (reviewed.length > 0) originals.get(textKey(given.text(row)))?.push(place);
+    if (reviewed.size > 0) originals.get(textKey(given.text(row)))?.push(place);
   }
   const taken = new Set<number>();
   for (const row of reviewed) {

@@ -1,3 +1,4 @@
+import type { Provenance } from "../result.ts";
 import type { FitOptions } from "./options.ts";
 
 /** That of `package.json`, which the library's bundles do not hold. */
@@ -30,9 +31,7 @@ const RECORDED: Record<Exclude<keyof FitOptions, Idle | Reported>, "value" | "li
   stem: "value",
 };
 
-type Settings = Record<string, string | number | boolean | string[]>;
-
-export function provenanceOf(options: FitOptions): { version: string; settings: Settings } {
+export function provenanceOf(options: FitOptions): Provenance {
   const settings = Object.entries(RECORDED).flatMap(([name, form]) => {
     const value = options[name as keyof typeof RECORDED];
     if (value === undefined) return [];

@@ -91,12 +91,10 @@ export function* eachUnit(
     if (lasts[first] === first) return visit([row]);
     const rows = waiting.get(first) ?? waiting.set(first, []).get(first)!;
     if (areCopies) row.shares = rows[0]?.shares ?? row.shares;
-    else {checkLimit(
-        held += row.shares.length,
-        limits.documentShares,
-        "shares or more to hold for `unit`",
-        "; sort the rows by it",
-      );}
+    else {
+      held += row.shares.length;
+      checkLimit(held, limits.documentShares, "shares or more to hold for `unit`", "; sort the rows by it");
+    }
     rows.push(row);
     if (lasts[first] > row.document) return;
     waiting.delete(first);
