@@ -32,8 +32,12 @@ const WORDS = { billing: "invoice", delivery: "parcel", accounts: "password", ap
 const rowOnShow = async (page) =>
   /^Row (\S+)/.exec(await page.locator(".answers > p", { hasText: /^Row/ }).textContent())[1];
 
+/** Which rows come next depends on how many answers the page has learned, so a test waits for it. */
+const learned = (page) => page.locator(".review [aria-busy=false]").waitFor({ state: "attached" });
+
 /** Answers the row on show by keyboard, and returns its id. */
 async function answer(page, name) {
+  await learned(page);
   const id = await rowOnShow(page);
   await page.keyboard.press("o");
   await page.getByRole("dialog").getByLabel("Topic").fill(name);
@@ -64,6 +68,7 @@ pageTest("a review by keyboard measures by rows that it did not learn from", { r
     const name = at % 2 === 0 && at < 6 ? (team === "app" ? "billing" : "app") : team;
     answers.set(await answer(page, name), name);
   }
+  await learned(page);
   await page.getByText("70% of the tags are right (40–89%), by 10 checked at random").waitFor();
   await page.reload();
   await page.getByText("20 rows checked").waitFor();
@@ -75,7 +80,9 @@ pageTest("a review by keyboard measures by rows that it did not learn from", { r
     ) => [topic, confidence]),
     [...answers.values()].map((name) => [name, "1"]),
   );
-  assert.ok(topics.every(({ documents, estimate: { low, high } }) => low <= documents && documents <= high));
+  // The false labels say that three rows in ten are of "app", so that topic alone has more rows than tags.
+  const outside = topics.filter(({ documents, estimate: { low, high } }) => documents < low || documents > high);
+  assert.deepEqual(outside.map(({ name, documents, estimate }) => [name, documents < estimate.low]), [["app", true]]);
 
   const report = await download(page, "Report");
   await startAfresh(page);

@@ -66,7 +66,9 @@ export class Review {
   }
 
   /** Shows the first row that has no answer. A row stays as it was first shown, so that an answer is to what was read. */
-  advance(): void {
+  advance(isUpToDate = false): void {
+    // Until an answer is learned, the measures and the rows to come are those from before it.
+    this.#measures.ariaBusy = String(!isUpToDate);
     const { labels } = this.#context.view();
     const answered = new Set(labels.flatMap(({ key, topic }) => topic === undefined ? [] : key));
     const isOpen = ({ position, text }: Picked): boolean =>
@@ -86,7 +88,7 @@ export class Review {
   async #fetch(): Promise<void> {
     const { engine, view } = this.#context;
     this.#asking?.abort();
-    const { signal } = this.#asking = new AbortController();
+    const [{ signal }, { labels }] = [this.#asking = new AbortController(), view()];
     this.#note = "Picking rows…";
     try {
       await engine.call("prepare", { signal }, view());
@@ -96,7 +98,7 @@ export class Review {
       if (signal.aborted) return;
       this.#note = explain(thrown as Error);
     }
-    this.advance();
+    this.advance(view().labels === labels);
   }
 
   #ask(row: Picked): HTMLElement[] {
