@@ -1,11 +1,13 @@
 // Documents' shares of fixed topics, on SIMD and on threads.
 import { Disposables } from "../core/portable.ts";
 import type { Runtime } from "../core/runtime.ts";
+import { sum } from "../solvers/matrix/dense.ts";
 import {
   type Bag,
   type FixedTopics,
   type Found,
   type RoughTopics,
+  type SummedRows,
   TOLERANCE,
   topicShares,
 } from "../solvers/shares/topic_shares.ts";
@@ -21,6 +23,9 @@ const COST = 4;
 /** A block ends at either size, which takes some milliseconds. */
 const BLOCK = { entriesTimesTopics: 2e6, documents: 1024 };
 
+/** A column's offset, and four numbers. */
+const LISTED_SIZE = 5;
+
 /** How much there is to do, at most. */
 export interface Workload {
   entries: number;
@@ -28,6 +33,8 @@ export interface Workload {
   inexact?: { tolerance: number; steps: number };
   /** For a caller that wants each bag's moments too. */
   rough?: RoughTopics;
+  /** For one that wants its sums. */
+  summed?: SummedRows;
 }
 
 /**
@@ -62,6 +69,10 @@ function* inBlocks<Item extends Bag>(bags: Iterable<Item>, topics: number): Gene
   if (block.length > 0) yield block;
 }
 
+type Block =
+  & Record<"offsets" | "rows" | "lists", Uint32Array>
+  & Record<"values" | "priorScales" | "counts" | "damped", Float32Array>;
+
 class ShareFinder implements Disposable {
   readonly #owned = new Disposables();
   readonly #topics: FixedTopics;
@@ -73,6 +84,8 @@ class ShareFinder implements Disposable {
   readonly #table: Float32Array;
   readonly #addresses: Uint32Array;
   readonly #roughTable: Float32Array;
+  /** The same words' summed rows, how much of that array they fill, and by word, the address of its row. */
+  readonly #listed: { values: Float32Array; cols: Int32Array; used: number; addresses: Uint32Array };
   /** The prior and the rough shares' start. */
   readonly #vectors: Float32Array[];
   readonly #scratch: Float32Array[];
@@ -85,12 +98,16 @@ class ShareFinder implements Disposable {
     const heap = this.#owned.use(new Heap(runtime.spares));
     const arena = this.#owned.use(new Arena(heap));
     const width = this.#width = 4 * Math.ceil(prior.length / 4);
-    const { entries, rough } = this.#workload = workload;
+    const { entries, rough, summed } = this.#workload = workload;
     this.#ofBlock = this.#owned.use(new Arena(heap));
     this.#pool = this.#owned.use(new ThreadPool(heap, runtime));
     this.#pool.expect(COST * entries * width);
     this.#addresses = new Uint32Array(weights.length / prior.length);
-    this.#table = arena.float32(Math.min(entries, this.#addresses.length) * width);
+    const words = Math.min(entries, this.#addresses.length);
+    this.#table = arena.float32(words * width);
+    const values = arena.float32(summed ? LISTED_SIZE * Math.min(summed.entries, words * summed.cols) + words : 0);
+    const cols = new Int32Array(values.buffer, values.byteOffset, values.length);
+    this.#listed = { values, cols, used: 0, addresses: new Uint32Array(summed ? this.#addresses.length : 0) };
     this.#roughTable = arena.float32(rough ? this.#table.length : 0);
     this.#vectors = [prior, rough?.start ?? []].map((values) =>
       arena.copySingles(Float64Array.from({ length: width }, (_, at) => values[at] ?? 0))
@@ -100,31 +117,33 @@ class ShareFinder implements Disposable {
 
   /** Sets the Workers going on a block. The function that it returns joins in, and gives the shares. */
   begin(bags: Bag[]): () => (Found | undefined)[] {
-    const [arena, width, { inexact, rough }] = [this.#ofBlock, this.#width, this.#workload];
+    const [arena, width, { inexact, rough, summed }] = [this.#ofBlock, this.#width, this.#workload];
     const [prior, start] = this.#vectors;
     arena[Symbol.dispose]();
-    const { offsets, rows, values, priorScales } = this.#lay(bags);
-    const post = (name: KernelName, ...operands: (ArrayBufferView | number)[]): void => {
-      const task = rowsTask(name, [offsets, rows, values, ...operands], this.#scratch);
+    const { offsets, rows, values, priorScales, lists, counts, damped } = this.#lay(bags);
+    const post = (name: KernelName, operands: (ArrayBufferView | number)[], scratch?: Float32Array[]): void => {
+      const task = rowsTask(name, [offsets, ...operands], scratch);
       this.#running.push(this.#pool.begin(task, bags.length, COST * rows.length * width));
     };
     const { tolerance = TOLERANCE, steps = MOST_STEPS } = inexact ?? {};
     const [shares, settled] = [arena.float32(bags.length * width), arena.uint32(bags.length)];
-    post("findShares", priorScales, prior, width, tolerance, steps, shares, settled);
-    const outputs = [0, 1].map(() => arena.float32(rough ? rows.length : 0));
-    if (rough) {
-      post("findMoments", this.#roughTable.byteOffset - this.#table.byteOffset, start, width, rough.steps, ...outputs);
-    }
+    post("findShares", [rows, values, priorScales, prior, width, tolerance, steps, shares, settled], this.#scratch);
+    const moments = [0, 1].map(() => arena.float32(rough ? rows.length : 0));
+    const shift = this.#roughTable.byteOffset - this.#table.byteOffset;
+    if (rough) post("findMoments", [rows, values, shift, start, width, rough.steps, ...moments], this.#scratch);
+    const size = summed ? 4 * (summed.cols + 1) : 0, allSums = arena.float32(bags.length * size);
+    if (summed) post("sumRows", [lists, counts, damped, summed.cols, allSums]);
 
     return () => {
       while (this.#running.length > 0) this.#running.shift()!.finish();
-      const [means, squares] = outputs.map((output) => output.slice());
+      const [means, squares, sums] = [...moments, allSums].map((output) => output.slice());
       return bags.map((bag, at) => {
         if (bag.words.length === 0) return undefined;
         const found: Found = settled[at] || inexact
           ? { shares: toDistribution(shares, at * width, this.#topics.prior.length), isSettled: settled[at] === 1 }
           : topicShares(this.#topics, bag);
         if (rough) found.moments = { means: means.subarray(offsets[at]), squares: squares.subarray(offsets[at]) };
+        if (summed) found.sums = sums.subarray(at * size, (at + 1) * size);
         return found;
       });
     };
@@ -135,39 +154,61 @@ class ShareFinder implements Disposable {
     this.#owned[Symbol.dispose]();
   }
 
-  /** Writes the bags as the kernel takes them. */
-  #lay(bags: Bag[]): Record<"offsets" | "rows", Uint32Array> & Record<"values" | "priorScales", Float32Array> {
+  /** Writes the bags as the kernels take them. */
+  #lay(bags: Bag[]): Block {
     const arena = this.#ofBlock;
     const offsets = arena.uint32(bags.length + 1);
     bags.forEach(({ words }, at) => offsets[at + 1] = offsets[at] + 4 * Math.ceil(words.length / 4));
-    const entries = offsets[bags.length];
+    const entries = offsets[bags.length], summed = this.#workload.summed ? entries : 0;
     const [rows, values, priorScales] = [arena.uint32(entries), arena.float32(entries), arena.float32(bags.length)];
-    const prior = this.#topics.prior.reduce((a, b) => a + b, 0);
-    const [addresses, firstNew] = [this.#addresses, this.#tableRows];
-    bags.forEach(({ words, counts }, document) => {
-      let length = 0;
-      for (let at = 0; at < counts.length; at++) length += counts[at];
-      const scale = 1 / (length + prior);
-      let entry = offsets[document];
-      for (let at = 0; at < words.length; at++, entry++) {
-        rows[entry] = addresses[words[at]] || this.#addWord(words[at]);
-        values[entry] = counts[at] * scale;
-      }
-      // What fills up the last four has no count.
-      for (; entry < offsets[document + 1]; entry++) rows[entry] = rows[entry - 1];
-      priorScales[document] = scale;
-    });
+    const [lists, counts, damped] = [arena.uint32(summed), arena.float32(summed), arena.float32(summed)];
+    const block = { offsets, rows, values, priorScales, lists, counts, damped };
+    const [prior, firstNew] = [this.#topics.prior.reduce((a, b) => a + b, 0), this.#tableRows];
+    bags.forEach((bag, document) => this.#layBag(bag, prior, block, document));
     this.#pool.call("levelWeights", [this.#table, this.#width, firstNew, this.#tableRows]);
-    return { offsets, rows, values, priorScales };
+    return block;
   }
 
-  #addWord(word: number): number {
-    const { weights, prior: { length } } = this.#topics;
-    const start = this.#tableRows++ * this.#width;
-    this.#table.set(weights.subarray(word * length, (word + 1) * length), start);
-    this.#workload.rough?.fillRow(word, this.#roughTable.subarray(start, start + length));
-    return this.#addresses[word] = this.#table.byteOffset + 4 * start;
+  #layBag({ words, counts }: Bag, prior: number, block: Block, document: number): void {
+    const { offsets, rows, values, lists, damped } = block, addresses = this.#addresses, first = offsets[document];
+    const scale = 1 / (sum(counts) + prior);
+    for (let at = 0; at < words.length; at++) {
+      if (addresses[words[at]] === 0) this.#addWord(words[at]);
+      rows[first + at] = addresses[words[at]];
+      values[first + at] = counts[at] * scale;
+    }
+    // What fills up the last four has no count.
+    for (let entry = first + words.length; entry < offsets[document + 1]; entry++) rows[entry] = rows[entry - 1];
+    block.priorScales[document] = scale;
+    if (lists.length === 0) return;
+    block.counts.set(counts, first);
+    for (let at = 0, listed = this.#listed.addresses; at < words.length; at++) {
+      lists[first + at] = listed[words[at]];
+      damped[first + at] = counts[at] > 1 ? 1 + Math.log(counts[at]) : counts[at];
+    }
   }
+
+  #addWord(word: number): void {
+    const [{ weights, prior: { length } }, { rough, summed }] = [this.#topics, this.#workload];
+    const start = this.#tableRows++ * this.#width, listed = this.#listed;
+    this.#table.set(weights.subarray(word * length, (word + 1) * length), start);
+    this.#addresses[word] = this.#table.byteOffset + 4 * start;
+    rough?.fillRow(word, this.#roughTable.subarray(start, start + length));
+    if (!summed) return;
+    listed.addresses[word] = listed.values.byteOffset + 4 * listed.used;
+    summed.listRow(word, this.#list);
+    listed.cols[listed.used++] = -1;
+  }
+
+  readonly #list = (col: number, a: number, b: number, c: number, d: number): void => {
+    const { cols, values, used } = this.#listed;
+    cols[used] = 16 * col;
+    values[used + 1] = a;
+    values[used + 2] = b;
+    values[used + 3] = c;
+    values[used + 4] = d;
+    this.#listed.used += LISTED_SIZE;
+  };
 }
 
 /** Some singles as doubles that sum to 1. */

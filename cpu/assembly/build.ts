@@ -22,7 +22,7 @@ async function compile(isFused: boolean): Promise<string> {
     name,
     isFused ? text : text.replaceAll("f32x4.relaxed_", "unfused_") + UNFUSED,
   ]);
-  const { error, stderr, binary } = await asc.compileString(Object.fromEntries(texts), {
+  const { error, stderr, binary, text } = await asc.compileString(Object.fromEntries(texts), {
     optimizeLevel: 3,
     noAssert: true,
     runtime: "stub",
@@ -37,6 +37,8 @@ async function compile(isFused: boolean): Promise<string> {
     console.error(stderr.toString());
     Deno.exit(1);
   }
+  // The heap starts at the bottom of the memory, where such a table would lie.
+  if (text!.includes("(data ")) throw new Error("A kernel uses static data, such as the table of Math.log");
   return btoa(String.fromCharCode(...binary)).match(/.{1,116}/g)!.join("\n");
 }
 

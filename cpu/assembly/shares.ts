@@ -255,3 +255,33 @@ export function findMoments(
     }
   }
 }
+
+/**
+ * The sums that `SummedRows` defines, `cols` + 1 for each document. `lists` has the address of each entry's row: a column's
+ * byte offset and its four numbers, again and again, and then −1.
+ */
+export function sumRows(
+  offsets: usize,
+  lists: usize,
+  counts: usize,
+  damped: usize,
+  cols: usize,
+  out: usize,
+  from: usize,
+  to: usize,
+): void {
+  for (let document = from; document < to; document++) {
+    const sums = out + (document * (cols + 1) << 4), last = <usize> load<u32>(offsets + (document << 2), 4) << 2;
+    let squares = f32x4.splat(0);
+    for (let at = <usize> load<u32>(offsets + (document << 2)) << 2; at < last; at += 4) {
+      const count = load<f32>(counts + at);
+      if (count == 0) continue;
+      const factors = f32x4.replace_lane(v128.load32_splat(damped + at), 3, count);
+      squares = f32x4.add(squares, f32x4.mul(factors, factors));
+      for (let item = <usize> load<u32>(lists + at), col = load<i32>(item); col >= 0; col = load<i32>(item += 20)) {
+        v128.store(sums + col, f32x4.add(v128.load(sums + col), f32x4.mul(factors, v128.load(item, 4))));
+      }
+    }
+    v128.store(sums + (cols << 4), squares);
+  }
+}

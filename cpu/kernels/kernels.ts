@@ -28,6 +28,7 @@ export type KernelName =
   | "levelWeights"
   | "findShares"
   | "findMoments"
+  | "sumRows"
   | "findNearest"
   | "spin";
 

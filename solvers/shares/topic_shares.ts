@@ -30,10 +30,22 @@ export interface Moments {
   squares: ArrayLike<number>;
 }
 
+/**
+ * A sparse row for each word, whose every entry is four numbers. A bag's `sums` add up its words' rows: the first three
+ * numbers times 1 + ln count, and the last times the count. One more column has the squares of those factors.
+ */
+export interface SummedRows {
+  cols: number;
+  /** At most, in all rows together. */
+  entries: number;
+  listRow(word: number, add: (col: number, a: number, b: number, c: number, d: number) => void): void;
+}
+
 export interface Found {
   shares: number[];
   isSettled: boolean;
   moments?: Moments;
+  sums?: Float32Array;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { EntryList } from "../../corpus/entry_list.ts";
 import { excerptOf } from "../../corpus/text/documents.ts";
 import { fromEntries, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
+import type { Bag } from "../../solvers/shares/topic_shares.ts";
 import type { Context } from "../context.ts";
 import { loadTools } from "../dataset/lookup.ts";
 import type { MatchedCollection } from "../tag/matched_collection.ts";
@@ -19,7 +20,7 @@ interface Candidate {
 }
 
 /** Is told how many of a document's words vote for each topic. */
-export type OnVotes = (document: number, votes: Float64Array) => void;
+export type OnVotes = (document: number, words: Bag, votes: Float64Array) => void;
 
 /** The topics, each with the documents that are most clearly about it, by falling share. No text is listed twice. */
 export async function withTypicalDocuments(
@@ -69,36 +70,32 @@ function bestPart(
 ): [from: number, to: number] {
   const votes = new Float64Array(collection.passages(document));
   if (votes.length === 1) return [0, 1];
-  collection.eachWord(document, (word, count, passage) => {
-    let total = 0;
-    for (let other = 0; other < prevalence.length; other++) {
-      total += weights[word * prevalence.length + other] * prevalence[other];
-    }
-    votes[passage] += count * weights[word * prevalence.length + topic] / total;
-  });
+  for (let passage = 0; passage < votes.length; passage++) {
+    const { words, counts } = collection.wordsOf(document, passage);
+    words.forEach((word, at) => {
+      let total = 0;
+      for (let other = 0; other < prevalence.length; other++) {
+        total += weights[word * prevalence.length + other] * prevalence[other];
+      }
+      votes[passage] += counts[at] * weights[word * prevalence.length + topic] / total;
+    });
+  }
   const best = votes.reduce((best, vote, passage) => vote > votes[best] ? passage : best, 0);
   // Passages are equal in words and not in characters, so the neighbours are searched too.
   return [Math.max(best - 1, 0) / votes.length, Math.min(best + 2, votes.length) / votes.length];
 }
 
 function shortlist(model: TopicModel, collection: MatchedCollection, doubt: number, onVotes?: OnVotes): Candidate[][] {
-  const { offsets, indices, values } = belongings(model);
+  const voters = belongings(model);
   const lists = model.names.map((): Candidate[] => []);
   const votes = new Float64Array(lists.length);
   /** The vote that gets a document onto each list. */
   const bars = new Float64Array(lists.length);
-  const tally = new Float64Array(1);
-  const addVotes = (word: number, count: number): void => {
-    tally[0] += count;
-    for (let entry = offsets[word]; entry < offsets[word + 1]; entry++) votes[indices[entry]] += count * values[entry];
-  };
   for (let document = 0; document < collection.length; document++) {
     if (collection.isMuted(document)) continue;
-    votes.fill(0);
-    tally[0] = 0;
-    collection.eachWord(document, addVotes);
-    const length = tally[0];
-    onVotes?.(document, votes);
+    const bag = collection.wordsOf(document);
+    const length = countVotes(bag, voters, votes);
+    onVotes?.(document, bag, votes);
     for (let topic = 0; topic < votes.length; topic++) {
       const vote = votes[topic] / (length + doubt);
       if (vote <= bars[topic]) continue;
@@ -111,6 +108,18 @@ function shortlist(model: TopicModel, collection: MatchedCollection, doubt: numb
     }
   }
   return lists;
+}
+
+/** Returns how many words there are. */
+function countVotes({ words, counts }: Bag, { offsets, indices, values }: SparseMatrix, votes: Float64Array): number {
+  let length = 0;
+  votes.fill(0);
+  for (let at = 0; at < words.length; at++) {
+    const count = counts[at], end = offsets[words[at] + 1];
+    for (let entry = offsets[words[at]]; entry < end; entry++) votes[indices[entry]] += count * values[entry];
+    length += count;
+  }
+  return length;
 }
 
 /** Words by topics: P(topic | word), where that is large enough to vote. */

@@ -2,6 +2,7 @@ import type { Metadata } from "../../corpus/corpus.ts";
 import type { Documents } from "../../corpus/text/documents.ts";
 import { mapShards, type Sharded } from "../../solvers/matrix/shards.ts";
 import { renumberColumns, type SparseMatrix } from "../../solvers/matrix/sparse.ts";
+import type { Bag } from "../../solvers/shares/topic_shares.ts";
 import type { Collection } from "../dataset/collection.ts";
 import type { SizedBag } from "./trust/scoring.ts";
 
@@ -38,6 +39,7 @@ export class MatchedCollection {
   readonly #vocabulary: Vocabulary;
   /** For each column, the model's word, or −1. */
   readonly #words: Int32Array;
+  #room: Bag = { words: new Uint32Array(), counts: new Float64Array() };
 
   constructor(collection: Collection, vocabulary: Vocabulary, words: Int32Array) {
     const { counts, firstRows, ids, documents } = collection;
@@ -58,23 +60,26 @@ export class MatchedCollection {
   }
 
   /**
-   * A document's known words, in no order, and perhaps with repeats. Rising documents are quickest. Returns how many
-   * words it has in all.
+   * The known words of a document or of one of its passages, in no order and perhaps with repeats. The next call writes
+   * over them. Rising documents are quickest.
    */
-  eachWord(document: number, visit: (word: number, count: number, passage: number) => void): number {
+  wordsOf(document: number, passage?: number): SizedBag {
     const { counts, firstRows } = this.#collection;
-    const words = this.#words;
-    const first = firstRows?.[document] ?? document;
-    let length = 0;
-    for (let row = first; row < (firstRows?.[document + 1] ?? document + 1); row++) {
+    const first = (firstRows?.[document] ?? document) + (passage ?? 0);
+    const end = first + (passage === undefined ? this.passages(document) : 1);
+    let size = 0, length = 0;
+    for (let row = first; row < end; row++) {
       const { matrix: { offsets, indices, values }, firstRow } = counts.around(row);
-      for (let entry = offsets[row - firstRow], end = offsets[row - firstRow + 1]; entry < end; entry++) {
-        const word = words[indices[entry]];
-        length += values[entry];
-        if (word >= 0) visit(word, values[entry], row - first);
+      const from = offsets[row - firstRow], to = offsets[row - firstRow + 1];
+      if (size + to - from > this.#room.words.length) this.#room = grown(this.#room, 2 * (size + to - from));
+      const known = this.#words, room = this.#room;
+      for (let entry = from; entry < to; entry++) {
+        const word = known[indices[entry]];
+        length += room.counts[size] = values[entry];
+        if (word >= 0) room.words[size++] = word;
       }
     }
-    return length;
+    return { words: this.#room.words.subarray(0, size), counts: this.#room.counts.subarray(0, size), length };
   }
 
   /** A document's different words, known or not, as it spells them. */
@@ -124,12 +129,16 @@ export class MatchedCollection {
 
   bag(document: number): SizedBag {
     const { tally, places, bySpelling } = this.#vocabulary;
-    const found: number[] = [];
-    const length = this.eachWord(document, (word, count) => {
-      if (tally[word] === 0) found.push(places[word]);
-      tally[word] += count;
-    });
-    const words = new Uint32Array(found).sort();
+    const { words: all, counts: uses, length } = this.wordsOf(document);
+    let size = 0, isSorted = true;
+    for (let at = 0; at < all.length; at++) {
+      const word = all[at];
+      if (tally[word] === 0) all[size++] = places[word];
+      isSorted &&= size < 2 || all[size - 2] < all[size - 1];
+      tally[word] += uses[at];
+    }
+    const words = all.slice(0, size);
+    if (!isSorted) words.sort();
     const counts = new Float64Array(words.length);
     for (let at = 0; at < words.length; at++) {
       const word = words[at] = bySpelling[words[at]];
@@ -154,4 +163,11 @@ export class MatchedCollection {
     }
     return { known, all };
   }
+}
+
+function grown({ words, counts }: Bag, length: number): Bag {
+  const room = { words: new Uint32Array(length), counts: new Float64Array(length) };
+  room.words.set(words);
+  room.counts.set(counts);
+  return room;
 }

@@ -1,5 +1,5 @@
 import type { Runtime } from "../../core/runtime.ts";
-import type { Found, RoughTopics } from "../../solvers/shares/topic_shares.ts";
+import type { Found, RoughTopics, SummedRows } from "../../solvers/shares/topic_shares.ts";
 import { eachWithShares } from "../backends.ts";
 import { sumByTopic } from "../model/topic_model.ts";
 import type { MatchedCollection } from "./matched_collection.ts";
@@ -14,12 +14,12 @@ export function* findShares(
   { model, parts }: PreparedModel,
   collection: MatchedCollection,
   runtime: Runtime,
-  { chosen, rough }: { chosen?: readonly number[]; rough?: RoughTopics } = {},
+  { chosen, ...more }: { chosen?: readonly number[]; rough?: RoughTopics; summed?: SummedRows } = {},
 ): Generator<{ document: number; bag: SizedBag; found?: Found }> {
   const bags = chosen?.map((document) => collection.bag(document));
   const entries = bags?.reduce((total, { words }) => total + words.length, 0) ?? collection.nonZeros;
   let done = 0;
-  for (const [bag, found] of eachWithShares(bags ?? collection.bags(), parts, { entries, rough }, runtime)) {
+  for (const [bag, found] of eachWithShares(bags ?? collection.bags(), parts, { entries, ...more }, runtime)) {
     if (found && model.parts) found.shares = [...sumByTopic(parts.topics, found.shares)];
     yield { document: chosen ? chosen[done++] : done++, bag, found };
   }

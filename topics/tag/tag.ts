@@ -56,7 +56,8 @@ export function* tag(
   const store = keepsShares && hasRoom ? new ShareStore(length, names.length, runtime.scratch) : undefined;
   const unsettled: number[] = [];
   let [withShares, withText] = [0, 0];
-  for (const { document, bag, found } of findShares(model, documents, runtime, { rough: model.scorer().rough })) {
+  const signs = { rough: model.scorer().rough, summed: model.confidence() };
+  for (const { document, bag, found } of findShares(model, documents, runtime, signs)) {
     if (document % DOCUMENTS_PER_REPORT === 0) yield document / length;
     store?.add(found?.shares);
     const judged = tagOne(model, bag, found, documents.nearness?.[document]);
@@ -121,21 +122,22 @@ function tagOne(
   const rank = calibration.rank(bag.length, score);
   const fit = Math.round(FIT_STEPS * rank) / FIT_STEPS;
   // A label says that a row is of one topic, and the largest share of a few words is a poorer guess at that one.
-  const topic = model.model.history.taught === undefined ? mainTopic(found.shares) : model.confidence().likeliest(bag);
-  const { logOdds, plain } = model.confidence().judge(bag, topic);
+  const [confidence, sums] = [model.confidence(), found.sums!];
+  const topic = model.model.history.taught === undefined ? mainTopic(found.shares) : confidence.likeliest(sums);
+  const logOdds = confidence.logOdds(sums, topic), plain = confidence.plainness(sums, bag.length, topic);
   const [intercept, slope] = model.model.history.confidence ?? [0, 1];
   const reach = model.model.meaning?.reach;
   const nearness = reach && cosine !== undefined ? { cosine, reach } : undefined;
   // A row of two subjects is unlike the model's own, if those have one each. Its words can still leave no doubt of both.
   const hasTopic = !isStrange(rank, plain, nearness) ||
-    isPlain(plain + plainOfSecond(model, bag, found.shares, topic));
+    isPlain(plain + plainOfSecond(model, bag, found, topic));
   return { topic: hasTopic ? topic : NO_TOPIC, confidence: 1 / (1 + Math.exp(-intercept - slope * logOdds)), fit };
 }
 
-function plainOfSecond(model: PreparedModel, bag: SizedBag, shares: number[], first: number): number {
+function plainOfSecond(model: PreparedModel, bag: SizedBag, { shares, sums }: Found, first: number): number {
   const second = mainTopic(shares.map((share, topic) => topic === first ? 0 : share));
   return shares[second] * bag.words.length >= SECOND_WORDS && second !== first
-    ? model.confidence().judge(bag, second).plain
+    ? model.confidence().plainness(sums!, bag.length, second)
     : 0;
 }
 

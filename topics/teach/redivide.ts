@@ -24,13 +24,14 @@ export function rowsOf(collection: MatchedCollection, chosen: number[], words: n
       chosen.slice(first, first + BLOCK_ROWS),
       { rows: [], cols: [], values: [] } as Record<"rows" | "cols" | "values", number[]>,
     ];
-    block.forEach((document, row) =>
-      collection.eachWord(document, (word, count) => {
+    block.forEach((document, row) => {
+      const { words, counts } = collection.wordsOf(document);
+      words.forEach((word, at) => {
         entries.rows.push(row);
         entries.cols.push(word);
-        entries.values.push(count);
-      })
-    );
+        entries.values.push(counts[at]);
+      });
+    });
     shards.append(fromEntries(block.length, words, entries));
   }
   shards.close();

@@ -3,6 +3,7 @@ import type { Warning } from "../../../core/errors.ts";
 import { checkLimit, type Limits } from "../../../core/limits.ts";
 import { follow, type OnProgress, type Pausable } from "../../../core/progress.ts";
 import type { Documents } from "../../../corpus/text/documents.ts";
+import { sum } from "../../../solvers/matrix/dense.ts";
 import { loadTools } from "../../dataset/lookup.ts";
 import type { Analyses, Groups } from "../../result.ts";
 import type { Applied } from "../../tag/tag.ts";
@@ -56,13 +57,9 @@ function* answerGroups(
     // A column that is asked for by month and by year is still one column.
     .filter(({ column }, at, all) => all.findIndex((other) => other.column === column) === at);
   const units = given ?? unitsOfCopies(collection, columns);
-  const [shortness, ownShares] = [new Float32Array(collection.length), new Float64Array(collection.length)];
-  let length = 0;
-  const measure = (_: number, count: number): number => length += count;
-  for (let document = 0; document < collection.length; document++, length = 0) {
-    collection.eachWord(document, measure);
-    shortness[document] = 1 / Math.sqrt(Math.max(length, 1));
-  }
+  const ownShares = new Float64Array(collection.length);
+  const shortness = new Float32Array(collection.length)
+    .map((_, document) => 1 / Math.sqrt(Math.max(sum(collection.wordsOf(document).counts), 1)));
   const tallies = groupings.map((grouping) => ({
     groups: tallyGroups(grouping, topics, collection.length),
     time: grouping.period ? tallyChanges(grouping, topics, shortness) : undefined,

@@ -66,14 +66,14 @@ export function unitsOfCopies(collection: MatchedCollection, groupings: Grouping
 
 /** A sum of 26-bit hashes in each half, which the words' order does not change. It is −1 for a short document. */
 function fingerprint(collection: MatchedCollection, document: number): number {
-  let upper = 0, lower = 0, words = 0;
-  collection.eachWord(document, (word, count) => {
-    const hash = scramble(word + 1);
-    upper = (upper + Math.imul(hash, count)) | 0;
-    lower = (lower + Math.imul(scramble(hash), count)) | 0;
-    words++;
-  });
-  return words < FEWEST_WORDS ? -1 : (upper >>> 6) * 2 ** 26 + (lower >>> 6);
+  const { words, counts } = collection.wordsOf(document);
+  let upper = 0, lower = 0;
+  for (let at = 0; at < words.length; at++) {
+    const hash = scramble(words[at] + 1);
+    upper = (upper + Math.imul(hash, counts[at])) | 0;
+    lower = (lower + Math.imul(scramble(hash), counts[at])) | 0;
+  }
+  return words.length < FEWEST_WORDS ? -1 : (upper >>> 6) * 2 ** 26 + (lower >>> 6);
 }
 
 /** Gives each unit's documents together. They wait in memory until the last of them has come. */

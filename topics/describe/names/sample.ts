@@ -22,22 +22,21 @@ export function startSample(model: TopicModel, collection: MatchedCollection): {
   const budget = Math.min(NAMES.sample.topicWords, NAMES.sample.words / topics);
   const drawn = model.names.map(() => new Map<number, Drawn[]>());
   const isWord = Uint8Array.from(model.vocabulary, (word) => Number(!isLandmark(word)));
-  const [hash, length] = [new Uint32Array(1), new Float64Array(1)];
-  const addWord = (word: number, count: number): void => {
-    hash[0] += isWord[word] * scramble(hashes[word] + count);
-    length[0] += isWord[word] * count;
-  };
-  const onVotes: OnVotes = (document, votes) => {
-    hash[0] = length[0] = 0;
-    collection.eachWord(document, addWord);
+  const onVotes: OnVotes = (document, { words, counts }, votes) => {
+    let hash = 0, length = 0;
+    for (let at = 0; at < words.length; at++) {
+      if (!isWord[words[at]]) continue;
+      hash = hash + scramble(hashes[words[at]] + counts[at]) | 0;
+      length += counts[at];
+    }
     // V8 keeps numbers of this size unboxed.
-    hash[0] >>>= 2;
+    hash >>>= 2;
     // One document for each word of the budget leaves enough for the small topics too.
-    if (hash[0] / 2 ** 30 > topics * budget / collection.length || !collection.documents!.isText(document)) return;
+    if (hash / 2 ** 30 > topics * budget / collection.length || !collection.documents!.isText(document)) return;
     const topic = mainTopic(votes);
-    if (length[0] === 0 || votes[topic] === 0) return;
-    const found = { document, topic, length: length[0] };
-    drawn[topic].get(hash[0])?.push(found) ?? drawn[topic].set(hash[0], [found]);
+    if (length === 0 || votes[topic] === 0) return;
+    const found = { document, topic, length };
+    drawn[topic].get(hash)?.push(found) ?? drawn[topic].set(hash, [found]);
   };
   const firstOf = (own: Map<number, Drawn[]>): Drawn[][] => {
     const first: Drawn[][] = [];

@@ -39,18 +39,10 @@ export function mixScores(old: Scored[], fresh: Scored[], share: number): Scored
 /** Documents that have known words and are no copies. They are chosen and ordered by their words, and not their places. */
 function* sampleBags(collection: MatchedCollection, vocabulary: string[]): Pausable<SizedBag[]> {
   const hashes = hashRuns(vocabulary);
-  const halves = new Int32Array(2);
-  const addWord = (word: number, count: number): void => {
-    halves[0] += scramble(hashes[word] + count);
-    halves[1] += Math.imul(hashes[word], count) | 1;
-  };
   const keys = new Float64Array(collection.length);
   for (let document = 0; document < keys.length; document++) {
     if (document % 4096 === 0) yield document / keys.length;
-    if (collection.isMuted(document)) continue;
-    const length = collection.eachWord(document, addWord);
-    if (halves[0] !== 0) keys[document] = (scramble(halves[0] + length) >>> 0) * 2 ** 20 + (halves[1] >>> 12) + 1;
-    halves.fill(0);
+    if (!collection.isMuted(document)) keys[document] = keyOf(collection.wordsOf(document), hashes);
   }
   // Evenly spaced among the sorted keys, so that documents that are all the same get their due share.
   const sorted = keys.filter((key) => key > 0).sort();
@@ -64,8 +56,26 @@ function* sampleBags(collection: MatchedCollection, vocabulary: string[]): Pausa
   return chosen.map((key) => bags.get(key)!);
 }
 
-/** A model's words are in the order in which its documents had them. */
+/** 0 for a document that has no known word. */
+function keyOf({ words, counts, length }: SizedBag, hashes: Int32Array): number {
+  let upper = 0, lower = 0;
+  for (let at = 0; at < words.length; at++) {
+    upper = upper + scramble(hashes[words[at]] + counts[at]) | 0;
+    lower = lower + (Math.imul(hashes[words[at]], counts[at]) | 1) | 0;
+  }
+  return upper && (scramble(upper + length) >>> 0) * 2 ** 20 + (lower >>> 12) + 1;
+}
+
+/** A model's words are in the order in which its documents had them. Plain numbers sort faster than a comparison can. */
 function byHash({ words, counts, length }: SizedBag, hashes: Int32Array): SizedBag {
-  const order = Array.from(words.keys()).sort((a, b) => hashes[words[a]] - hashes[words[b]]);
-  return { words: words.map((_, at) => words[order[at]]), counts: counts.map((_, at) => counts[order[at]]), length };
+  const size = words.length, order = new Float64Array(size);
+  for (let at = 0; at < size; at++) order[at] = (hashes[words[at]] + 2 ** 31) * size + at;
+  order.sort();
+  const sorted = { words: new Uint32Array(size), counts: new Float64Array(size), length };
+  for (let at = 0; at < size; at++) {
+    const from = order[at] - size * Math.floor(order[at] / size);
+    sorted.words[at] = words[from];
+    sorted.counts[at] = counts[from];
+  }
+  return sorted;
 }

@@ -25,20 +25,8 @@ export interface SizedBag extends Bag {
   length: number;
 }
 
-/** Most words are used once, and one logarithm then serves for the product of many. */
-class SumOfLogs {
-  #sum = 0.0;
-  #product = 1.0;
-
-  add(times: number, factor: number): void {
-    if (times !== 1) this.#sum += times * Math.log(factor);
-    else if ((this.#product *= factor) > 1e200 || this.#product < 1e-200) [this.#sum, this.#product] = [this.value, 1];
-  }
-
-  get value(): number {
-    return this.#sum + Math.log(this.#product);
-  }
-}
+/** Most words are used once, and one logarithm then serves for the product of many, until it is this far from 1. */
+const FARTHEST_PRODUCT = 1e100;
 
 export class Scorer {
   readonly profiles: WordProfiles;
@@ -92,8 +80,7 @@ export class Scorer {
     const length = Math.min(bag.length, longest);
     const taken = length / bag.length;
     const imagined = SCORE.prior * known + 1;
-    const [agreement, expected] = [new SumOfLogs(), new SumOfLogs()];
-    let telling = 0, familiar = 0;
+    let agreement = 0, agreeing = 1, expected = 0, expecting = 1, telling = 0, familiar = 0;
     for (let at = 0; at < words.length; at++) {
       const word = words[at];
       const lift = means[at];
@@ -102,12 +89,19 @@ export class Scorer {
       const predicted = lift * length * frequencies[word] / tokens;
       // The word's lift under the shares that the other words give, times their number.
       const fromOthers = Math.max(known * lift - counts[at] * squares[at] / lift, 0);
-      agreement.add(count, (fromOthers + imagined) / (known - counts[at] + imagined));
+      const agrees = (fromOthers + imagined) / (known - counts[at] + imagined);
+      if (count === 1) agreeing *= agrees;
+      else agreement += count * Math.log(agrees);
+      if (presence === 1) expecting *= 1 + predicted;
+      else expected += presence * Math.log(1 + predicted);
       telling += Math.min(count, presence + SCORE.repeats * predicted) * information[word];
-      expected.add(presence, 1 + predicted);
       familiar += count * familiarity[word];
+      if (at + 1 < words.length && Math.max(agreeing, 1 / agreeing, expecting) < FARTHEST_PRODUCT) continue;
+      agreement += Math.log(agreeing);
+      expected += Math.log(expecting);
+      agreeing = expecting = 1;
     }
-    return (agreement.value + SCORE.expected * expected.value) / length +
+    return (agreement + SCORE.expected * expected) / length +
       SCORE.telling.weight * telling / (length + SCORE.telling.halfAt) +
       SCORE.familiar * familiar / length / Math.sqrt(length);
   }
