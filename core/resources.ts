@@ -1,5 +1,6 @@
 import { HIGHEST_LIMITS, type Limits } from "./limits.ts";
 import type { Scratch } from "./scratch.ts";
+import type { Spares } from "./spares.ts";
 
 /** The most in one shard, unless it is a single row. */
 export interface ShardSize {
@@ -14,6 +15,8 @@ export interface Resources {
   readonly shardSize: ShardSize;
   /** Where a large corpus's counts wait between passes. Without it, they stay in memory. */
   readonly scratch?: Scratch;
+  /** Without them, each job makes a memory of its own. */
+  readonly spares?: Spares;
 }
 
 /** The highest limits, with everything held in memory. */

@@ -68,9 +68,9 @@ export async function profileKernels({ corpora, topics }: Setting): Promise<void
     await mineTopics(request, startJob(runtime));
     using restoring = new DisposableStack();
     restoring.defer(() => Kernels.prototype.call = call);
-    Kernels.prototype.call = function (name, ...args): void {
+    Kernels.prototype.call = function (name, ...args): number {
       const startedAt = performance.now();
-      call.call(this, name, ...args);
+      const result = call.call(this, name, ...args);
       const ms = performance.now() - startedAt;
       const [operations, bytes] = WORK[name]?.(args, new Uint32Array(heap.memory.buffer)) ?? [0, 0];
       const before = tallies.get(name) ?? { ms: 0, operations: 0, bytes: 0 };
@@ -79,6 +79,7 @@ export async function profileKernels({ corpora, topics }: Setting): Promise<void
         operations: before.operations + operations,
         bytes: before.bytes + bytes,
       });
+      return result;
     };
     fitMs += (await mineTopics(request, startJob(runtime))).result.diagnostics.timingsMs.fit;
   }

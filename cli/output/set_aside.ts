@@ -1,10 +1,11 @@
 // All that cleaning removes from some documents. They are read once more for it, so other runs need keep none of it.
-import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { finish } from "../../core/progress.ts";
+import { IN_MEMORY } from "../../core/resources.ts";
 import { type Documents, textsOf } from "../../corpus/text/documents.ts";
 import { detach } from "../../corpus/text/folding.ts";
 import { keysFor } from "../../corpus/text/forms/keys.ts";
 import { rereader } from "../../corpus/text/recounting.ts";
+import { TextHeap } from "../../corpus/text/scanning/text_heap.ts";
 import { SET_ASIDE_KINDS, type Tally } from "../../corpus/text/set_aside.ts";
 import type { TextSettings } from "../../corpus/text/settings.ts";
 import { loadTools } from "../../topics/dataset/lookup.ts";
@@ -20,7 +21,7 @@ export async function setAsideLines(
   const pieces = new Map(SET_ASIDE_KINDS.map((kind) => [kind, new Map<string, { count: number; last: number }>()]));
   if (documents && settings) {
     const { readProse, stemmers } = await loadTools(settings, documents);
-    const read = rereader(settings, readProse, keysFor(settings, stemmers));
+    const [read, heap] = [rereader(settings, readProse, keysFor(settings, stemmers)), new TextHeap(IN_MEMORY)];
     for (let first = 0, end = 0; first < documents.length; first = end) {
       const texts: string[] = [];
       for (let size = 0; end < documents.length && size < BATCH_CHARACTERS; size += texts.at(-1)!.length + 1) {
@@ -31,7 +32,8 @@ export async function setAsideLines(
         const { count = 0, last } = pieces.get(kind)!.get(piece) ?? {};
         if (piece && last !== first + at) pieces.get(kind)!.set(piece, { count: count + 1, last: first + at });
       };
-      finish(read(textsOf(texts), HIGHEST_LIMITS, { tally: { note } }));
+      heap.clear();
+      finish(read(heap)(textsOf(texts), { tally: { note } }));
     }
   }
   function* lines(): Generator<string> {

@@ -1,8 +1,6 @@
 // From text to counts, with the settings chosen step by step. `recounting.ts` takes new text through the same steps.
-import type { Limits } from "../../core/limits.ts";
 import type { Pausable } from "../../core/progress.ts";
 import type { Resources } from "../../core/resources.ts";
-import { discard } from "../../solvers/matrix/dense.ts";
 import type { Shards } from "../../solvers/matrix/shards.ts";
 import type { Texts } from "./documents.ts";
 import { keysFor } from "./forms/keys.ts";
@@ -12,6 +10,8 @@ import { countPassages, cutIntoPassages, cuttingFor, NO_CUTS, type Passages } fr
 import { keeping, type ProseReader } from "./prose/prose.ts";
 import { findRepeats } from "./repeats/repeats.ts";
 import { scan, type ScanRules } from "./scanning/scan.ts";
+import { Scanner } from "./scanning/scanner.ts";
+import type { TextHeap } from "./scanning/text_heap.ts";
 import type { Scanned } from "./scanning/tokens.ts";
 import { type SetAside, SetAsideTally } from "./set_aside.ts";
 import type { Stemmer, TextRules, TextSettings } from "./settings.ts";
@@ -23,7 +23,7 @@ import { Lexicon, stopRulesOf, withoutClitics } from "./words/lexicon.ts";
 import { findNegated, findNegations, joinNegations, negationKeys } from "./words/negations.ts";
 import { findPhrases, indexPhrases, joinPhrases } from "./words/phrases.ts";
 import { isNegator, termMarker, termsAmong } from "./words/terms.ts";
-import { type FormStream, toForms, toWords, type WordStream } from "./words/words.ts";
+import { type FormStream, toForms, toWords, type Words } from "./words/words.ts";
 
 /** A second round joins phrases to words and to each other, as in "new york times". */
 const PHRASE_ROUNDS = 2;
@@ -50,7 +50,7 @@ export interface TextTools {
 export type CountedText =
   & { counts: Shards; vocabulary: string[]; firstSeen?: string[] }
   & Omit<Passages, "ends">
-  & Pick<WordStream, "given" | "forms">;
+  & Pick<Words, "given" | "forms">;
 
 export interface FittedText extends CountedText {
   settings: TextSettings;
@@ -73,14 +73,14 @@ export function* scanText(
   documents: Texts,
   { language, clean = true, keep }: TextOptions,
   readProse: ProseReader,
-  limits: Limits,
+  heap: TextHeap,
 ): Pausable<ScannedText> {
   const tally = new SetAsideTally(documents.length);
   const read = keeping(readProse, keptPattern(keep));
   const prose: ScanRules["prose"] = (text, document) =>
     clean ? read(text, (kind, passage) => tally.note(kind, document, () => passage)) : text;
   const scanAs = (languages: string[]): Pausable<Scanned> =>
-    scan(documents, { prose, keepsSigns: true, languages }, limits);
+    scan(documents, { prose, keepsSigns: true, languages }, new Scanner(heap));
   const named = language && language !== "auto" ? language.split(",") : [];
   const scanned = yield* scanAs(named);
   if (named.length > 0) return { documents, scanned, languages: named, tally };
@@ -133,8 +133,8 @@ export function* settleText(
   const sets = languagesOfDocuments(scanned, lexicon, settings);
   rules.foreignWords = findForeignWords(scanned, lexicon, sets, settings);
   const lexed = { scanned, lexicon, languages: sets, keyOf: keysFor(settings, stemmers) };
-  const kept = termsAmong(keep, settings);
-  const seeded = termsAmong(seeds.flatMap(({ words = [] }) => words), settings, true);
+  const kept = termsAmong(keep, settings, scanned.heap);
+  const seeded = termsAmong(seeds.flatMap(({ words = [] }) => words), settings, scanned.heap, true);
   // A seed that the text lacks as a whole is left to its other words.
   const terms = [...new Set([...kept, ...termMarker([...kept, ...seeded], lexed.keyOf)(lexed)])];
   if (terms.length > 0) rules.terms = terms;
@@ -180,8 +180,7 @@ export function countText(
 
 export function countStream(stream: FormStream, passages: Passages, resources: Resources): CountedText {
   const words = toWords(stream);
-  const corpus = countPassages(words, passages, resources);
-  discard(words.tokens);
+  const corpus = countPassages(stream, words.spellings, passages, resources);
   return {
     ...corpus,
     firstRows: passages.firstRows,

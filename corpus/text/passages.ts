@@ -3,8 +3,8 @@ import type { Resources } from "../../core/resources.ts";
 import { Shards } from "../../solvers/matrix/shards.ts";
 import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import { entryLimit } from "../count_list.ts";
-import { lengthsOf } from "./scanning/tokens.ts";
-import type { Stream, WordStream } from "./words/words.ts";
+import { lengthsOf, startOf, type Tokens } from "./scanning/tokens.ts";
+import { type FormStream, listForms } from "./words/words.ts";
 
 /** About a page, in words that are kept. */
 const PASSAGE_LENGTH = 150;
@@ -65,21 +65,22 @@ export function cutIntoPassages(documentEnds: Uint32Array, { length, long, cap }
  * `firstSeen` has the same words in order of first appearance.
  */
 export function countPassages(
-  { tokens, spellings }: WordStream,
+  stream: FormStream,
+  spellings: string[],
   { ends }: Passages,
   resources: Resources,
 ): { counts: Shards; vocabulary: string[]; firstSeen: string[] } {
-  const columns = new Int32Array(spellings.length).fill(-1);
-  const used: number[] = [];
-  for (let at = 0; at < tokens.length; at++) {
-    if (columns[tokens[at] >> 1] < 0) columns[tokens[at] >> 1] = used.push(tokens[at] >> 1);
-  }
+  const { words } = stream.forms, used = [...new Set(listForms(stream).map((form) => words[form]))];
   const firstSeen = used.map((word) => spellings[word]);
-  used.sort((a, b) => spellings[a] < spellings[b] ? -1 : 1).forEach((word, column) => columns[word] = column);
-  const vocabulary = used.map((word) => spellings[word]);
+  const ofWords = new Int32Array(spellings.length);
+  used.sort((a, b) => spellings[a] < spellings[b] ? -1 : 1).forEach((word, column) => ofWords[word] = column);
+  const [vocabulary, columns] = [
+    used.map((word) => spellings[word]),
+    new Int32Array(words).map((word) => ofWords[word]),
+  ];
   const counts = new Shards([], resources);
   let entries = 0;
-  for (const piece of countRows({ tokens, ends }, columns, vocabulary.length, resources.shardSize.entries)) {
+  for (const piece of countRows({ ...stream, ends }, columns, vocabulary.length, resources.shardSize.entries)) {
     checkLimit(entries += piece.indices.length, entryLimit(resources), "entries or more");
     counts.append(piece);
   }
@@ -87,38 +88,22 @@ export function countPassages(
   return { counts, vocabulary, firstSeen };
 }
 
-/** A row of counts for each of a stream's `ends`, about `most` tokens at a time. `columns` is by the tokens' numbers. */
+/** A row of counts for each of a stream's `ends`, about `most` tokens at a time. `columns` is by form. */
 export function* countRows(
-  { tokens, ends }: Stream,
+  { tokens, ends, heap }: Tokens,
   columns: Int32Array,
   cols: number,
   most: number,
 ): Generator<SparseMatrix> {
-  const tally = new Uint32Array(cols);
-
-  function count(from: number, to: number): SparseMatrix {
-    const start = ends[from - 1] ?? 0;
-    const offsets = new Uint32Array(to - from + 1);
-    // Pages that are never written take no memory.
-    const indices = new Uint32Array(ends[to - 1] - start);
-    const values = new Float64Array(indices.length);
-    let size = 0;
-    for (let row = 0, at = start; row < to - from; offsets[++row] = size) {
-      for (const end = ends[from + row]; at < end; at++) {
-        const column = columns[tokens[at] >> 1];
-        if (tally[column]++ === 0) indices[size++] = column;
-      }
-      indices.subarray(offsets[row], size).sort();
-      for (let entry = offsets[row]; entry < size; entry++) {
-        values[entry] = tally[indices[entry]];
-        tally[indices[entry]] = 0;
-      }
-    }
-    return { rows: to - from, cols, offsets, indices: indices.subarray(0, size), values: values.subarray(0, size) };
-  }
-
   for (let from = 0, to = 0; from < ends.length; from = to) {
-    do to++; while (to < ends.length && ends[to] - (ends[from - 1] ?? 0) <= most);
-    yield count(from, to);
+    const start = startOf(ends, from);
+    do to++; while (to < ends.length && ends[to] - start <= most);
+    using arena = heap.open();
+    const [rows, offsets] = [to - from, new Uint32Array(to - from + 1)];
+    const room = [0, 5, 10].map((bits) => arena.int32((cols >> bits) + 1));
+    const [indices, counts] = [0, 1].map(() => arena.uint32(Math.min(ends[to - 1] - start, rows * cols)));
+    const operands = [tokens, start, ends.subarray(from, to), rows, columns, cols, ...room, offsets, indices, counts];
+    const size = heap.call("countRows", ...operands);
+    yield { rows, cols, offsets, indices: indices.slice(0, size), values: new Float64Array(counts.subarray(0, size)) };
   }
 }

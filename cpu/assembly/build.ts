@@ -3,11 +3,10 @@
 import asc from "npm:assemblyscript@0.28.20/asc";
 
 const names = Array.from(Deno.readDirSync(new URL(".", import.meta.url)), ({ name }) => name).sort();
-const sources = Object.fromEntries(
-  names.filter((name) => name !== "build.ts").map((
-    name,
-  ) => [name, Deno.readTextFileSync(new URL(name, import.meta.url))]),
-);
+// AssemblyScript does not know `import type`.
+const read = (name: string): string =>
+  Deno.readTextFileSync(new URL(name, import.meta.url)).replaceAll("import type ", "import ");
+const sources = Object.fromEntries(names.filter((name) => name !== "build.ts").map((name) => [name, read(name)]));
 const target = new URL("../kernels/wasm.ts", import.meta.url);
 
 /** Appended to each source in the build for runtimes that have no relaxed SIMD. */

@@ -30,15 +30,30 @@ export type KernelName =
   | "findMoments"
   | "sumRows"
   | "findNearest"
+  | "scanRuns"
+  | "moveRuns"
+  | "tallyTokens"
+  | "findTokens"
+  | "dropRemoved"
+  | "keepWords"
+  | "countPairs"
+  | "findPairs"
+  | "listForms"
+  | "countRows"
+  | "hashDocuments"
+  | "findLeastHashes"
+  | "findPieces"
   | "spin";
 
 type Exports = Record<
   "multiplyDense" | "multiplySparse" | "subtractRows" | "denseNorms" | "factoredNorms" | KernelName,
-  (...pointersAndSizes: number[]) => void
+  (...pointersAndSizes: number[]) => number
 >;
 
 function compile(base64: string): WebAssembly.Module {
-  return new WebAssembly.Module(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new WebAssembly.Module(bytes);
 }
 
 /** Fused multiply-adds are quicker, but they are part of relaxed SIMD, which Node 20 cannot compile. */
@@ -65,8 +80,8 @@ export class Kernels {
     this.#exports = instance.exports as Exports;
   }
 
-  call(name: KernelName, ...pointersAndSizes: number[]): void {
-    this.#exports[name](...pointersAndSizes);
+  call(name: KernelName, ...pointersAndSizes: number[]): number {
+    return this.#exports[name](...pointersAndSizes);
   }
 
   multiplyDense(matrix: DenseMatrix, vector: Float64Array, out: Float64Array, from: number, to: number): void {

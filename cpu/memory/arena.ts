@@ -29,6 +29,31 @@ export class Arena implements Disposable {
     return new Uint32Array(this.#heap.memory.buffer, start, length);
   }
 
+  /** Zeros. */
+  int32(length: number): Int32Array {
+    const start = this.#reserve(length * 4);
+    return new Int32Array(this.#heap.memory.buffer, start, length);
+  }
+
+  /** Zeros. */
+  bytes(length: number): Uint8Array {
+    const start = this.#reserve(length);
+    return new Uint8Array(this.#heap.memory.buffer, start, length);
+  }
+
+  /** With zeros after them, up to `length`. */
+  copyBytes(bytes: Uint8Array, length: number = bytes.length): Uint8Array {
+    return filled(this.bytes(length), bytes);
+  }
+
+  /** Frees one array, and gives the one that takes its place. */
+  replace(old: Uint8Array, fresh: Uint8Array): Uint8Array {
+    const own = [...this.#extents].filter(({ start }) => start === old.byteOffset);
+    this.#heap.free(new Set(own));
+    for (const extent of own) this.#extents.delete(extent);
+    return fresh;
+  }
+
   copy(matrix: RowMatrix): RowMatrix {
     if (!isFactored(matrix)) return { ...matrix, values: this.copyValues(matrix.values) };
     const { left, right, diagonal } = matrix;
@@ -69,7 +94,7 @@ export class Arena implements Disposable {
   }
 }
 
-function filled<Target extends Float64Array | Float32Array | Uint32Array>(
+function filled<Target extends Float64Array | Float32Array | Uint32Array | Uint8Array>(
   target: Target,
   source: ArrayLike<number>,
 ): Target {

@@ -53,6 +53,10 @@ export class Heap implements Disposable {
     this.#extents = this.#extents.filter((extent) => !extents.has(extent));
   }
 
+  clear(): void {
+    this.#extents.length = 1;
+  }
+
   /** Makes the memory at least this large. */
   growTo(end: number): void {
     const missingPages = Math.ceil((end - this.memory.buffer.byteLength) / PAGE_BYTES);

@@ -68,7 +68,7 @@ export function prepareTask(task: Task, kernels: Kernels, thread: number): RowRu
     }
     case "grid": {
       const { name, args, starts, scratch, finished } = task;
-      const run = (block: number): void =>
+      const run = (block: number): number =>
         kernels.call(name, ...args, scratch[thread], starts[block], starts[block + 1]);
       return oneByOne((stripe) => runStripe(finished, stripe, (starts.length - 1) / finished.length, run));
     }

@@ -6,6 +6,7 @@ import { hashSpan } from "../../corpus/text/repeats/hashing.ts";
 import { withHashes } from "../../corpus/text/repeats/repeats.ts";
 import { dropRemoved, REMOVED } from "../../corpus/text/scanning/tokens.ts";
 import { TextStore } from "../../corpus/text/text_store.ts";
+import { TextHeap } from "../../corpus/text/scanning/text_heap.ts";
 import { infer, loadModel, mine, update } from "../../mod.ts";
 import { counted } from "../support/inputs.ts";
 import { range } from "../support/numbers.ts";
@@ -104,7 +105,8 @@ Deno.test("what people ask, report or threaten stays, however many say it in the
 Deno.test("a saved model that lists a request as boilerplate no longer removes it", async () => {
   const request = `${STORIES[1].split(" ").slice(0, 10).join(" ")}.`;
   const model = loadModel(CLEAN.model);
-  const text = withHashes(finish(scanText(documentsOf([request]), {}, (text) => text, runtime.limits)).scanned);
+  using heap = new TextHeap(runtime);
+  const text = withHashes(finish(scanText(documentsOf([request]), {}, (text) => text, heap)).scanned);
   model.text.rules.boilerplate = range(3, (at) => hashSpan(text, at, at + 8));
   const documents = [`${story(0, 2)}\n${request}`];
   assert.deepEqual(

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { fold } from "../../corpus/text/folding.ts";
 import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
 import { Scanner } from "../../corpus/text/scanning/scanner.ts";
 import { BORROWED_STOPWORDS, functionWords, LANGUAGES, negators } from "../../corpus/text/stop_lists/lists.ts";
+import { TextHeap } from "../../corpus/text/scanning/text_heap.ts";
 import { counted } from "../support/inputs.ts";
 import { range } from "../support/numbers.ts";
 import { fc, forAll, randoms } from "../support/random.ts";
+import { runtime } from "../support/runtime.ts";
 
 /** A language, some sentences in it, and their content words. */
 const SAMPLES: [language: string, text: string, content: string][] = [
@@ -281,8 +282,10 @@ Deno.test("text in any mix of languages is counted", () =>
   }, 60));
 
 function runsIn(text) {
-  const scanner = new Scanner(HIGHEST_LIMITS);
+  using heap = new TextHeap(runtime);
+  const scanner = new Scanner(heap);
   scanner.addText(text);
+  scanner.finish();
   return scanner.runs;
 }
 

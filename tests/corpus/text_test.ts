@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { HIGHEST_LIMITS } from "../../core/limits.ts";
 import { Scanner } from "../../corpus/text/scanning/scanner.ts";
 import { FLAG_BITS } from "../../corpus/text/scanning/tokens.ts";
+import { TextHeap } from "../../corpus/text/scanning/text_heap.ts";
 import { mine } from "../../mod.ts";
 import { counted, sentences, SUBJECTS } from "../support/inputs.ts";
 import { range, total } from "../support/numbers.ts";
 import { PETS_AND_MONEY } from "../support/planted.ts";
 import { fc, forAll, seeded } from "../support/random.ts";
+import { runtime } from "../support/runtime.ts";
 
 const wordsOf = (text, options = { stopwords: [] }) => counted([text], options).vocabulary.join(" ");
 
@@ -59,7 +60,8 @@ Deno.test("the scanner finds the runs that a regular expression does", () => {
     "\u0915\u093f",
   );
   return forAll([fc.array(fc.array(pieces, { maxLength: 60, size: "max" }), { maxLength: 40 })], (texts) => {
-    const scanner = new Scanner(HIGHEST_LIMITS), wanted = [];
+    using heap = new TextHeap(runtime);
+    const scanner = new Scanner(heap), wanted = [];
     for (const text of texts.map((parts) => parts.join(""))) {
       scanner.addText(text);
       const runs = text.normalize("NFKC").toLowerCase().match(/[\p{L}\p{N}](?:[\p{L}\p{N}\p{M}]|['_](?=\p{L}))*/gu) ??

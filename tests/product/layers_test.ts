@@ -10,7 +10,7 @@ const MAY_IMPORT = {
   runtimes: ["topics", "meaning", "corpus", "cpu", "core"],
   topics: ["corpus", "gpu", "cpu", "solvers", "core"],
   meaning: ["corpus", "core"],
-  corpus: ["solvers", "core"],
+  corpus: ["cpu", "solvers", "core"],
   gpu: ["solvers", "core"],
   cpu: ["solvers", "core"],
   solvers: ["core"],

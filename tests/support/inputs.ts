@@ -4,6 +4,7 @@ import { countText, scanText, settleText } from "../../corpus/text/counting.ts";
 import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
 import { loadProseReader } from "../../corpus/text/prose/prose.ts";
 import { LANGUAGES } from "../../corpus/text/stop_lists/lists.ts";
+import { TextHeap } from "../../corpus/text/scanning/text_heap.ts";
 import { readInput } from "../../mod.ts";
 import { range } from "./numbers.ts";
 import { documentsOf, runtime } from "./runtime.ts";
@@ -47,7 +48,8 @@ const [readProse, stemmers] = [await loadProseReader(true), await loadStemmers(L
 
 /** What is counted in some documents, with a list of [word, count] for each row, the words as first seen. */
 export function counted(documents, options = {}) {
-  const scanned = finish(scanText(documentsOf(documents), options, readProse, runtime.limits));
+  using heap = new TextHeap(runtime);
+  const scanned = finish(scanText(documentsOf(documents), options, readProse, heap));
   const counted = countText(scanned, finish(settleText(scanned, options, stemmers, () => 0)), runtime),
     result = { ...counted, counts: counted.counts.whole() };
   const { rows, offsets, indices, values } = result.counts;

@@ -13,6 +13,7 @@ import {
 import { type Texts, toDocuments } from "../../corpus/text/documents.ts";
 import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
 import { loadProseReader } from "../../corpus/text/prose/prose.ts";
+import { TextHeap } from "../../corpus/text/scanning/text_heap.ts";
 import type { TextSettings } from "../../corpus/text/settings.ts";
 import { givenVocabulary } from "../../corpus/vocabulary.ts";
 import type { DenseMatrix } from "../../solvers/matrix/dense.ts";
@@ -66,8 +67,9 @@ async function readDocuments(
   const fewestRows = (rows: number): number => request.minDf ?? fewestDocuments(rows, request);
   const stemmersFor = (languages: string[]): Promise<TextTools["stemmers"]> =>
     loadStemmers(hasText && request.stem !== false ? languages : []);
+  using heap = new TextHeap(runtime);
   const settle = async (texts: Texts): Promise<[ScannedText, SettledText]> => {
-    const scanned = await follow(scanText(texts, request, readProse, runtime.limits), checkpoint);
+    const scanned = await follow(scanText(texts, request, readProse, heap), checkpoint);
     return [
       scanned,
       await follow(settleText(scanned, request, await stemmersFor(scanned.languages), fewestRows), checkpoint),
@@ -76,7 +78,7 @@ async function readDocuments(
   const isLarge = documents.characters > LARGE_TEXT_BATCHES * runtime.batchCharacters && documents.isAllText;
   const counted = isLarge
     ? await (await import("../../corpus/text/batches/large_text.ts"))
-      .countLargeText(documents, async (sample) => (await settle(sample))[1], runtime, checkpoint)
+      .countLargeText(documents, async (sample) => (await settle(sample))[1], heap, runtime, checkpoint)
     : countText(...await settle(documents), runtime);
   const stemmers = await stemmersFor(counted.settings.languages);
   const { counts, vocabulary, firstSeen, firstRows, settings, stopLists, cutDocuments, setAside, muted, forms } =

@@ -9,7 +9,8 @@ import { type KeyOf, keysFor } from "../../corpus/text/forms/keys.ts";
 import { loadStemmers } from "../../corpus/text/forms/stemmers.ts";
 import { cutIntoPassages, NO_CUTS } from "../../corpus/text/passages.ts";
 import { loadProseReader } from "../../corpus/text/prose/prose.ts";
-import { type Rereader, rereader } from "../../corpus/text/recounting.ts";
+import { rereader } from "../../corpus/text/recounting.ts";
+import { TextHeap } from "../../corpus/text/scanning/text_heap.ts";
 import type { Phrase, TextSettings } from "../../corpus/text/settings.ts";
 import { isLandmark } from "./landmark_words.ts";
 
@@ -18,7 +19,7 @@ const REMEMBERED = { least: 2 ** 15, perWord: 4 };
 
 export class Lookup {
   readonly #vocabulary: readonly string[];
-  readonly #reread: () => Rereader;
+  readonly #reread: () => ReturnType<typeof rereader>;
   readonly #keyOf: KeyOf;
   readonly #readProse: TextTools["readProse"];
   readonly #numbers: Map<string, number>;
@@ -43,10 +44,11 @@ export class Lookup {
   /** Counts text as the fit's own was counted. `find` gives the fit's number for each word counted, or −1. */
   *count(
     documents: Texts,
-    { limits, shardSize, scratch }: Resources,
+    resources: Resources,
   ): Pausable<CountedText & { find(word: string): number }> {
-    const stream = yield* this.#reread()(documents, limits);
-    const counted = countStream(stream, cutIntoPassages(stream.ends, NO_CUTS), { limits, shardSize, scratch });
+    using heap = new TextHeap(resources);
+    const stream = yield* this.#reread()(heap)(documents);
+    const counted = countStream(stream, cutIntoPassages(stream.ends, NO_CUTS), resources);
     const find = (word: string): number =>
       this.#numbers.has(word) || isLandmark(word) || counted.given.has(word)
         ? this.exactly(word)

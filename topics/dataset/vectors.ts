@@ -48,11 +48,11 @@ export async function vectorsOf(
   documents: Documents,
   settings: TextSettings | null,
   { encoder, dimensions = encoder?.dimensions }: { encoder?: Encoder; dimensions?: number },
-  { runtime: { limits }, phases }: Context,
+  { runtime, phases }: Context,
 ): Promise<Vector[]> {
   const tools = await loadTools(settings, documents);
   const clean = (chosen: number[]): string[] =>
-    cleanTexts(chosen.map((document) => documents.text(document)), settings, tools, limits).map((text) =>
+    cleanTexts(chosen.map((document) => documents.text(document)), settings, tools, runtime).map((text) =>
       /[\p{L}\p{N}\p{So}]/u.test(text) ? text.replace(/\s+/g, " ").trim() : ""
     );
   if (encoder && documents.vectors.length === 0) {

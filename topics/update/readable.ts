@@ -1,12 +1,13 @@
 // A model reads with its own stop words and stemmers, so text in another language would fill it with topics of function
 // words. A new subject has unknown words too, which is why those alone refuse nothing.
 import { KedgeError } from "../../core/errors.ts";
-import type { Limits } from "../../core/limits.ts";
 import { finish } from "../../core/progress.ts";
+import type { Resources } from "../../core/resources.ts";
 import { shardedStatistics } from "../../corpus/statistics.ts";
 import { scanText } from "../../corpus/text/counting.ts";
 import { type Documents, textsOf } from "../../corpus/text/documents.ts";
 import { scriptOf } from "../../corpus/text/languages.ts";
+import { TextHeap } from "../../corpus/text/scanning/text_heap.ts";
 import { functionWords } from "../../corpus/text/stop_lists/lists.ts";
 import { sum } from "../../solvers/matrix/dense.ts";
 import type { Collection } from "../dataset/collection.ts";
@@ -21,7 +22,7 @@ export function checkReadable(
   { counts, vocabulary }: Collection,
   known: Int32Array,
   model: TopicModel,
-  limits: Limits,
+  resources: Resources,
 ): void {
   const { tf } = shardedStatistics(counts);
   const shareOf = (isAmong: (col: number) => boolean): number => sum(tf.filter((_, col) => isAmong(col))) / sum(tf);
@@ -32,7 +33,8 @@ export function checkReadable(
     { length: size },
     (_, at) => documents.text(Math.floor(at * documents.length / size)).slice(0, SAMPLE.characters),
   );
-  const [language] = finish(scanText(textsOf(texts), {}, (text) => text, limits)).languages;
+  using heap = new TextHeap(resources);
+  const [language] = finish(scanText(textsOf(texts), {}, (text) => text, heap)).languages;
   const { languages } = model.text!;
   const scripts = new Set(model.vocabulary.map(scriptOf));
   const isOtherScript = shareOf((col) => scripts.has(scriptOf(vocabulary[col]))) < 1 / 2;

@@ -45,7 +45,7 @@ export async function readNewDocuments(request: UpdateRequest, model: TopicModel
   const reader = new PreparedModel({ ...model, text: settings });
   const { counted, find } = await reader.count({ ...request, documents }, context);
   if (own && model.text) {
-    checkReadable(documents!, counted, Int32Array.from(counted.vocabulary, find), model, runtime.limits);
+    checkReadable(documents!, counted, Int32Array.from(counted.vocabulary, find), model, runtime);
   }
   const { collection, meaning } = model.meaning
     ? await (await import("../dataset/meaning.ts"))

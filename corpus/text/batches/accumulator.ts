@@ -9,18 +9,20 @@ import { type Documents, excerptOf } from "../documents.ts";
 import { countRows } from "../passages.ts";
 import { FEWEST_ORIGINALS } from "../repeats/copies.ts";
 import { leadersByKey } from "../repeats/hashing.ts";
+import type { TextHeap } from "../scanning/text_heap.ts";
 import { joinSetAside, type SetAside, SetAsideTally } from "../set_aside.ts";
 import { commonestFirst } from "../words/words.ts";
-import type { ReadBatch } from "./batch.ts";
+import type { Batch, FormTally } from "./readers.ts";
 
 export class CountAccumulator {
   readonly #documents: Documents;
+  readonly #heap: TextHeap;
   readonly #resources: Resources;
   readonly #counts: Shards;
   /** By key. Words are numbered in the order in which they turn up. */
   readonly #words = new Map<string, number>();
   /** By spelling. */
-  readonly #forms = new Map<string, { spelling: string; count: number; word: number }>();
+  readonly #forms = new Map<string, FormTally>();
   readonly #firstRows: Uint32Array;
   readonly #hashes: Int32Array;
   readonly #lengths: Uint32Array;
@@ -28,7 +30,8 @@ export class CountAccumulator {
   #setAside: SetAside[] = [];
   #done = { documents: 0, rows: 0, entries: 0, cutDocuments: 0 };
 
-  constructor(documents: Documents, resources: Resources) {
+  constructor(documents: Documents, heap: TextHeap, resources: Resources) {
+    this.#heap = heap;
     this.#documents = documents;
     this.#resources = resources;
     this.#counts = new Shards([], resources);
@@ -37,11 +40,18 @@ export class CountAccumulator {
     this.#lengths = new Uint32Array(documents.length);
   }
 
-  add(batch: ReadBatch): void {
+  add(batch: Batch): void {
     const { tokens, passages: { ends, firstRows, cutDocuments }, muted } = batch;
     const done = this.#done;
     const columns = this.#number(batch);
-    for (const piece of countRows({ tokens, ends }, columns, this.#words.size, this.#resources.shardSize.entries)) {
+    for (
+      const piece of countRows(
+        { tokens, ends, heap: this.#heap },
+        columns,
+        this.#words.size,
+        this.#resources.shardSize.entries,
+      )
+    ) {
       checkLimit(done.entries += piece.indices.length, entryLimit(this.#resources), "entries or more");
       this.#counts.append(piece);
     }
@@ -58,7 +68,7 @@ export class CountAccumulator {
 
   finish(): Omit<FittedText, "settings" | "stopLists"> {
     this.#counts.close();
-    const byWord = Array.from({ length: this.#words.size }, (): { spelling: string; count: number }[] => []);
+    const byWord = Array.from({ length: this.#words.size }, (): FormTally[] => []);
     for (const form of this.#forms.values()) byWord[form.word].push(form);
     const ranked = byWord.map(commonestFirst);
     const muted = new Uint8Array(this.#done.rows);
@@ -77,20 +87,21 @@ export class CountAccumulator {
   }
 
   /** The column of each of a batch's forms. */
-  #number({ spellings, keys, uses }: ReadBatch): Int32Array {
-    const columns = new Int32Array(spellings.length);
-    spellings.forEach((spelling, at) => {
-      if (uses[at] === 0) return;
-      let form = this.#forms.get(spelling);
-      if (!form) {
-        if (!this.#words.has(keys[at])) this.#words.set(keys[at], this.#words.size);
-        this.#forms.set(spelling, form = { spelling, count: 0, word: this.#words.get(keys[at])! });
-      }
-      form.count += uses[at];
-      columns[at] = form.word;
-    });
+  #number({ forms, order, uses }: Batch): Int32Array {
+    const columns = new Int32Array(uses.length);
+    for (const at of order) {
+      const tally = forms[at].tally ??= this.#tallyOf(forms[at].spelling, forms[at].key);
+      tally.count += uses[at];
+      columns[at] = tally.word;
+    }
     checkLimit(this.#forms.size, this.#resources.limits.wordsBeforeTrimming, "distinct words or more");
     return columns;
+  }
+
+  #tallyOf(spelling: string, key: string): FormTally {
+    if (!this.#words.has(key)) this.#words.set(key, this.#words.size);
+    if (!this.#forms.has(spelling)) this.#forms.set(spelling, { spelling, count: 0, word: this.#words.get(key)! });
+    return this.#forms.get(spelling)!;
   }
 
   /** Those that repeat a document of an earlier batch, word for word. */

@@ -6,6 +6,7 @@ import { type Documents, type Texts, textsOf } from "../documents.ts";
 import { detach } from "../folding.ts";
 import { cuttingFor } from "../passages.ts";
 import { scramble } from "../repeats/hashing.ts";
+import type { TextHeap } from "../scanning/text_heap.ts";
 import { lengthCapOf } from "../muting.ts";
 import { CountAccumulator } from "./accumulator.ts";
 import { BatchReaders } from "./readers.ts";
@@ -14,10 +15,11 @@ const SAMPLE_BATCHES = 2;
 /** A text is told from others by this many of its characters. */
 const HASHED_CHARACTERS = 48;
 
-/** `settle` chooses the settings from a sample. */
+/** `settle` chooses the settings from a sample, in the `heap`. */
 export async function countLargeText(
   documents: Documents,
   settle: (sample: Texts) => Promise<SettledText>,
+  heap: TextHeap,
   runtime: Runtime,
   checkpoint: OnProgress,
 ): Promise<FittedText> {
@@ -28,8 +30,8 @@ export async function countLargeText(
     SAMPLE_BATCHES * runtime.batchCharacters,
   );
   const rules = { settings, cutting, hasMarkup: documents.hasMarkup, limits: runtime.limits };
-  const accumulator = new CountAccumulator(documents, runtime);
-  for await (const batch of readers.read(batchesOf(documents, runtime.batchCharacters), rules, checkpoint)) {
+  const accumulator = new CountAccumulator(documents, heap, runtime);
+  for await (const batch of readers.read(batchesOf(documents, runtime.batchCharacters), rules, heap, checkpoint)) {
     accumulator.add(batch);
   }
   return { ...accumulator.finish(), settings, stopLists };

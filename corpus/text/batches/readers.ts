@@ -1,6 +1,7 @@
 import type { OnProgress } from "../../../core/progress.ts";
 import type { Runtime } from "../../../core/runtime.ts";
 import type { Helper } from "../../../core/spares.ts";
+import type { TextHeap } from "../scanning/text_heap.ts";
 import { type BatchRules, loadBatchReader, type ReadBatch } from "./batch.ts";
 
 /** Each takes about 100 MB, and with more, the thread that gathers their words could not keep up. */
@@ -8,16 +9,37 @@ const MOST_WORKERS = 4;
 /** With a second batch in hand, a Worker need not wait while the calling thread reads one. */
 const BATCHES_IN_HAND = 2;
 
+/** How often all the batches have had a form, and its word's column. */
+export interface FormTally {
+  spelling: string;
+  count: number;
+  word: number;
+}
+
+/** With all the forms that its reader's numbers stand for. Whoever gathers the batches sets each one's `tally`. */
+export type Batch = ReadBatch & { forms: { spelling: string; key: string; tally?: FormTally }[] };
+
+/** Returns a function that takes one reader's batches, in the order in which it read them. */
+function formKeeper(): (batch: ReadBatch) => Batch {
+  let forms: Batch["forms"] = [];
+  return (batch) => {
+    const { first, spellings, keys } = batch.fresh;
+    if (first === 0) forms = [];
+    spellings.forEach((spelling, at) => forms.push({ spelling, key: keys[at], tally: undefined }));
+    return { ...batch, forms };
+  };
+}
+
 interface PoolWorker {
   helper?: Helper;
   /** For each batch that it has, in order. */
-  waiting: ((batch?: ReadBatch) => void)[];
+  waiting: ((batch?: Batch) => void)[];
 }
 
 interface Pending {
   texts?: string[];
   /** Nothing, if its Worker failed. */
-  outcome: Promise<ReadBatch | undefined>;
+  outcome: Promise<Batch | undefined>;
   isReady: boolean;
 }
 
@@ -27,9 +49,9 @@ export class BatchReaders implements Disposable {
 
   constructor({ threads, startTextWorker }: Runtime) {
     this.#workers = Array.from({ length: Math.min(threads - 1, MOST_WORKERS) }, () => {
-      const worker: PoolWorker = { waiting: [] };
+      const worker: PoolWorker = { waiting: [] }, withForms = formKeeper();
       worker.helper = startTextWorker({
-        onMessage: (batch) => worker.waiting.shift()?.(batch as ReadBatch | undefined),
+        onMessage: (batch) => worker.waiting.shift()?.(batch ? withForms(batch as ReadBatch) : undefined),
         onFailure: () => retire(worker),
       });
       return worker;
@@ -37,11 +59,16 @@ export class BatchReaders implements Disposable {
   }
 
   /** In the order of the batches, whichever thread reads each. */
-  async *read(batches: Iterable<string[]>, rules: BatchRules, checkpoint: OnProgress): AsyncGenerator<ReadBatch> {
+  async *read(
+    batches: Iterable<string[]>,
+    rules: BatchRules,
+    heap: TextHeap,
+    checkpoint: OnProgress,
+  ): AsyncGenerator<Batch> {
     for (const { helper } of this.#workers) helper?.post(rules);
-    const readHere = await loadBatchReader(rules);
-    const take = async ({ texts, outcome }: Pending): Promise<ReadBatch> =>
-      await outcome ?? await readHere(texts!, checkpoint);
+    const [read, withForms] = [await loadBatchReader(rules, heap), formKeeper()];
+    const readHere = async (texts: string[]): Promise<Batch> => withForms(await read(texts, checkpoint));
+    const take = async ({ texts, outcome }: Pending): Promise<Batch> => await outcome ?? await readHere(texts!);
     const queue: Pending[] = [];
     for (const texts of batches) {
       // Answers arrive only while this thread is idle.
@@ -49,7 +76,7 @@ export class BatchReaders implements Disposable {
       await checkpoint(0);
       const worker = this.#workers.find(({ helper, waiting }) => helper && waiting.length < BATCHES_IN_HAND);
       queue.push(
-        worker ? send(worker, texts) : { outcome: Promise.resolve(await readHere(texts, checkpoint)), isReady: true },
+        worker ? send(worker, texts) : { outcome: Promise.resolve(await readHere(texts)), isReady: true },
       );
       const most = (BATCHES_IN_HAND + 1) * (this.#workers.length + 1);
       while (queue[0]?.isReady || queue.length > most) yield await take(queue.shift()!);
@@ -63,7 +90,7 @@ export class BatchReaders implements Disposable {
 }
 
 function send({ helper, waiting }: PoolWorker, texts: string[]): Pending {
-  const outcome = new Promise<ReadBatch | undefined>((resolve) => waiting.push(resolve));
+  const outcome = new Promise<Batch | undefined>((resolve) => waiting.push(resolve));
   const pending: Pending = { texts, outcome, isReady: false };
   outcome.then(() => pending.isReady = true);
   helper!.post(texts);

@@ -1,7 +1,7 @@
 // Finds the notices and labels that recur word for word around what people have to say.
 import { startOf } from "../scanning/tokens.ts";
-import { Filter, type HashedText, hashSpan, scramble } from "./hashing.ts";
-import { boilerplateIn, eachPiece, toBoilerplate, type VisitPiece } from "./pieces.ts";
+import { hashDocuments, type HashedText, scramble } from "./hashing.ts";
+import { eachWithBoilerplate, findPieces, makeFilter, toBoilerplate } from "./pieces.ts";
 
 /** A piece must be in this many different documents, and in this share of them. Rarer ones can make no topic. */
 const FREQUENT = { documents: 5, share: 0.002 };
@@ -18,15 +18,13 @@ export function findBoilerplate(
   const sample = sampleOf(text, originals);
   const frequent = toBoilerplate(frequentPieces(text, sample), kept);
   const hashes = new Set<number>();
-  for (const document of frequent.known.size > 0 ? sample : []) {
-    const spans = boilerplateIn(text, document, frequent, isContent);
-    if (spans.length === 0) continue;
+  for (const { document, spans, pieces } of eachWithBoilerplate(text, sample, frequent, isContent)) {
     const start = startOf(text.ends, document);
     const isRemoved = new Uint8Array(text.ends[document] - start);
     for (const [from, to] of spans) isRemoved.fill(1, from - start, to - start);
-    eachPiece(text, document, frequent.filter, (from, to, hash) => {
-      if (frequent.known.has(hash) && isRemoved.subarray(from - start, to - start).includes(1)) hashes.add(hash);
-    });
+    for (const { from, to, hash } of pieces) {
+      if (isRemoved.subarray(from - start, to - start).includes(1)) hashes.add(hash);
+    }
   }
   return [...hashes].sort((a, b) => a - b);
 }
@@ -39,26 +37,19 @@ function sampleOf(text: HashedText, originals: Int32Array): number[] {
   );
   const tokens = distinct.reduce((total, document) => total + ends[document] - startOf(ends, document), 0);
   const bar = 2 ** 32 * Math.max(SAMPLE.tokens / tokens, SAMPLE.documents / distinct.length);
-  const ranks = new Uint32Array(ends.length);
-  for (const document of distinct) ranks[document] = scramble(hashSpan(text, startOf(ends, document), ends[document]));
-  return Array.from(distinct.filter((document) => ranks[document] < bar));
+  const hashes = hashDocuments(text);
+  return Array.from(distinct.filter((document) => scramble(hashes[document]) >>> 0 < bar));
 }
 
 function frequentPieces(text: HashedText, sample: number[]): number[] {
   const { ends } = text;
   const fewest = Math.max(FREQUENT.documents, Math.ceil(FREQUENT.share * sample.length));
   const size = sample.reduce((total, document) => total + ends[document] - startOf(ends, document), 0);
-  const filter = new Filter(2 * size, 0);
-  const add: VisitPiece = (_from, _to, hash) => filter.add(hash);
-  for (const document of sample) eachPiece(text, document, filter, add);
-  filter.least = Math.min(fewest, 255);
-
-  const pieces = new Map<number, { documents: number; last: number }>();
-  for (const document of sample) {
-    eachPiece(text, document, filter, (_from, _to, hash) => {
-      const { documents = 0, last } = pieces.get(hash) ?? {};
-      if (last !== document) pieces.set(hash, { documents: documents + 1, last: document });
-    });
+  const filter = makeFilter(2 * size);
+  findPieces(text, sample, filter, 0).next();
+  const holders = new Map<number, number>();
+  for (const [, pieces] of findPieces(text, sample, filter, Math.min(fewest, 255))) {
+    for (const hash of new Set(pieces.map(({ hash }) => hash))) holders.set(hash, (holders.get(hash) ?? 0) + 1);
   }
-  return [...pieces].flatMap(([hash, { documents }]) => documents >= fewest ? hash : []);
+  return [...holders].flatMap(([hash, documents]) => documents >= fewest ? hash : []);
 }

@@ -1,7 +1,7 @@
 // Documents that repeat another, exactly or nearly.
 import { FLAG_BITS, lengthsOf, startOf } from "../scanning/tokens.ts";
 import { findFormLetters, mayBeLetter } from "./form_letters.ts";
-import { type HashedText, hashSpan, leadersByKey, scramble, SHINGLE } from "./hashing.ts";
+import { hashDocuments, type HashedText, hashSpan, leadersByKey, scramble, SHINGLE } from "./hashing.ts";
 
 /** With fewer different documents than this, the copies are all the evidence there is. */
 export const FEWEST_ORIGINALS = 30;
@@ -18,12 +18,8 @@ const NO_HASH = 0x7fffffff;
 /** For each document, the first that has exactly its words. */
 export function findOriginals(text: HashedText): Int32Array {
   const { tokens, ends } = text;
-  const keys = new Int32Array(ends.length).map((_, document) => {
-    const start = startOf(ends, document);
-    return start === ends[document] || text.isGiven(tokens[start] >> FLAG_BITS)
-      ? 0
-      : hashSpan(text, start, ends[document]);
-  });
+  const keys = hashDocuments(text)
+    .map((hash, document) => text.isGiven(tokens[startOf(ends, document)] >> FLAG_BITS) ? 0 : hash);
   return leadersByKey(keys, (a, b) => a < b).map((leader, document) => {
     const [start, other] = [startOf(ends, document), startOf(ends, leader)];
     const isSame = leader !== document && ends[document] - start === ends[leader] - other &&
@@ -59,15 +55,16 @@ function markNearCopies(text: HashedText, lengths: Uint32Array, copied: Int32Arr
   const { tokens, ends } = text;
   const bands = Array.from({ length: BANDS }, () => new Int32Array(ends.length));
   const hashes = new Int32Array(ends.length);
-  const least = new Int32Array(2 * BANDS);
+  const least = new Int32Array(2 * BANDS * ends.length).fill(NO_HASH);
+  text.heap.call("findLeastHashes", tokens, ends, ends.length, text.hashes, 2 * BANDS, least, hashes);
   lengths.forEach((length, document) => {
-    const start = ends[document] - length;
-    if (length < FEWEST_NEAR_WORDS || copied[document] >= 0 || text.isGiven(tokens[start] >> FLAG_BITS)) return;
-    hashes[document] = findLeastHashes(text, start, ends[document], least);
-    bands.forEach((keys, band) => {
-      const [a, b] = [least[2 * band], least[2 * band + 1]];
-      if (a !== NO_HASH || b !== NO_HASH) keys[document] = scramble(a) + b;
-    });
+    const isGiven = text.isGiven(tokens[ends[document] - length] >> FLAG_BITS);
+    if (length < FEWEST_NEAR_WORDS || copied[document] >= 0 || isGiven) return void (hashes[document] = 0);
+    for (let band = 0, at = 2 * BANDS * document; band < BANDS; band++, at += 2) {
+      if (least[at] !== NO_HASH || least[at + 1] !== NO_HASH) {
+        bands[band][document] = scramble(least[at]) + least[at + 1];
+      }
+    }
   });
   const order = (a: number, b: number): number => lengths[b] - lengths[a] || hashes[a] - hashes[b] || a - b;
   let marked = 0;
@@ -100,23 +97,6 @@ function markNearCopies(text: HashedText, lengths: Uint32Array, copied: Int32Arr
 /** In a long text, short runs of words are shared by chance. */
 function runLength(words: number): number {
   return words < 40 ? 2 : words < 200 ? 3 : 5;
-}
-
-/** Fills `least` with the least hash of three words in each bin, and returns the sum of all the hashes. */
-function findLeastHashes({ tokens, hashes }: HashedText, start: number, end: number, least: Int32Array): number {
-  least.fill(NO_HASH);
-  let total = 0;
-  let [first, second] = [hashes[tokens[start] >> FLAG_BITS], hashes[tokens[start + 1] >> FLAG_BITS]];
-  for (let at = start + 2; at < end; at++) {
-    const third = hashes[tokens[at] >> FLAG_BITS];
-    const hash = Math.imul(first, 0x2c1b3c6d) + Math.imul(second, 0x297a2d39) + third | 0;
-    const bin = hash >> 4 & 2 * BANDS - 1;
-    if (hash < least[bin]) least[bin] = hash;
-    total = total + hash | 0;
-    first = second;
-    second = third;
-  }
-  return total;
 }
 
 function resembles(text: HashedText, document: number, other: number): boolean {

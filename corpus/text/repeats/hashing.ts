@@ -1,11 +1,8 @@
 // Models keep these hashes, so none of them may ever change.
+import { HASH_BASE as BASE } from "../../../cpu/assembly/token_bits.ts";
 import { FLAG_BITS, type Scanned } from "../scanning/tokens.ts";
 
-/** How many words in a row make a shingle. People who write on their own seldom agree on so many. */
-export const SHINGLE = 8;
-const BASE = 0x01000193;
-const SPREAD = 0x9e3779b1 | 0;
-const BASE_TO_SHINGLE = Array.from({ length: SHINGLE }).reduce<number>((power) => Math.imul(power, BASE), 1);
+export { SHINGLE } from "../../../cpu/assembly/token_bits.ts";
 
 /** Scanned text, with a hash of each run's spelling. */
 export interface HashedText extends Scanned {
@@ -35,53 +32,11 @@ export function hashSpan({ tokens, hashes }: HashedText, start: number, end: num
   return hash;
 }
 
-/** Calls `visit` with the start of each shingle between two places whose hash `filter` may hold, and with that hash. */
-export function eachShingle(
-  text: HashedText,
-  start: number,
-  end: number,
-  filter: Filter,
-  visit: (at: number, hash: number) => void,
-): void {
-  const { tokens, hashes } = text;
-  if (end - start < SHINGLE) return;
-  let hash = hashSpan(text, start, start + SHINGLE);
-  for (let at = start; at + SHINGLE < end; at++) {
-    if (filter.mayHold(hash)) visit(at, hash);
-    const leaving = Math.imul(hashes[tokens[at] >> FLAG_BITS], BASE_TO_SHINGLE);
-    hash = (Math.imul(hash, BASE) - leaving | 0) + hashes[tokens[at + SHINGLE] >> FLAG_BITS] | 0;
-  }
-  if (filter.mayHold(hash)) visit(end - SHINGLE, hash);
-}
-
-/** Counts hashes roughly: never too low, in a few bytes each. It spares most of them a look-up in a Map. */
-export class Filter {
-  readonly #counts: Uint8Array;
-  readonly #shift: number;
-  /** It may hold a hash that was added this many times. */
-  least: number;
-
-  constructor(slots: number, least = 1) {
-    const bits = Math.min(Math.max(Math.ceil(Math.log2(slots)), 10), 26);
-    this.#counts = new Uint8Array(2 ** bits);
-    this.#shift = 32 - bits;
-    this.least = least;
-  }
-
-  static of(hashes: readonly number[]): Filter {
-    const filter = new Filter(32 * hashes.length);
-    for (const hash of hashes) filter.add(hash);
-    return filter;
-  }
-
-  add(hash: number): void {
-    const slot = Math.imul(hash, SPREAD) >>> this.#shift;
-    if (this.#counts[slot] < 255) this.#counts[slot]++;
-  }
-
-  mayHold(hash: number): boolean {
-    return this.#counts[Math.imul(hash, SPREAD) >>> this.#shift] >= this.least;
-  }
+/** The same for all of each document. */
+export function hashDocuments({ tokens, ends, hashes, heap }: HashedText): Int32Array {
+  const ofDocuments = new Int32Array(ends.length);
+  heap.call("hashDocuments", tokens, ends, ends.length, hashes, ofDocuments);
+  return ofDocuments;
 }
 
 /**

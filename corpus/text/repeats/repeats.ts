@@ -8,7 +8,7 @@ import { findBoilerplate } from "./boilerplate.ts";
 import { findCopies, findOriginals } from "./copies.ts";
 import { type HashedText, hashRuns } from "./hashing.ts";
 import { spellSpan } from "./notices.ts";
-import { boilerplateIn, toBoilerplate } from "./pieces.ts";
+import { eachWithBoilerplate, toBoilerplate } from "./pieces.ts";
 
 /** Finds the boilerplate, takes it out and puts its hashes in `rules`. Returns for each document the one it copies, or −1. */
 export function* findRepeats(
@@ -34,8 +34,8 @@ export function boilerplateCutter(
   return (scanned, isContent, tally) => {
     if (boilerplate.length === 0) return;
     const text = withHashes(scanned);
-    for (let document = 0; document < text.ends.length; document++) {
-      for (const span of boilerplateIn(text, document, pieces, isContent)) {
+    for (const { document, spans } of eachWithBoilerplate(text, text.ends.keys(), pieces, isContent)) {
+      for (const span of spans) {
         tally?.note("boilerplate", document, () => spellSpan(text, span));
         text.tokens.fill(REMOVED, ...span);
       }

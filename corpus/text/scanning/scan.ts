@@ -1,8 +1,7 @@
-import type { Limits } from "../../../core/limits.ts";
 import type { Pausable } from "../../../core/progress.ts";
 import type { Texts } from "../documents.ts";
 import { withoutNoise } from "../folding.ts";
-import { Scanner } from "./scanner.ts";
+import type { Scanner } from "./scanner.ts";
 import { addWithSignedWords } from "./signed_words.ts";
 import type { Scanned } from "./tokens.ts";
 
@@ -19,8 +18,7 @@ export interface ScanRules {
   languages: readonly string[];
 }
 
-export function* scan(documents: Texts, rules: ScanRules, limits: Limits): Pausable<Scanned> {
-  const scanner = new Scanner(limits);
+export function* scan(documents: Texts, rules: ScanRules, scanner: Scanner): Pausable<Scanned> {
   const ends = new Uint32Array(documents.length);
   const turkish = rules.languages.indexOf("tr");
   for (let document = 0; document < ends.length; document++) {
@@ -39,6 +37,7 @@ export function* scan(documents: Texts, rules: ScanRules, limits: Limits): Pausa
   return {
     tokens: scanner.finish(),
     ends,
+    heap: scanner.heap,
     runs: scanner.runs,
     isGiven: (run) => scanner.isGiven(run),
     isWhole: (run) => scanner.isWhole(run),

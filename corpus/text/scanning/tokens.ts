@@ -1,21 +1,28 @@
-// A scanned token is its run's number, shifted left to make room for these flags. They say what came before it.
+import { FLAG_BITS, OPENS_LINE, OPENS_SENTENCE } from "../../../cpu/assembly/token_bits.ts";
+import type { TextHeap } from "./text_heap.ts";
 
-/** Another token, with no punctuation or number between. */
-export const FOLLOWS = 1;
-/** A hyphen. */
-export const AFTER_HYPHEN = 2;
-export const AFTER_COLON = 4;
-/** The end of a sentence, a colon or a line break. */
-export const OPENS_SENTENCE = 8;
-export const OPENS_LINE = 16;
-export const FLAG_BITS = 5;
-export const FLAGS: number = (1 << FLAG_BITS) - 1;
+export {
+  AFTER_COLON,
+  AFTER_HYPHEN,
+  FLAG_BITS,
+  FLAGS,
+  FOLLOWS,
+  OPENS_LINE,
+  OPENS_SENTENCE,
+  REMOVED,
+} from "../../../cpu/assembly/token_bits.ts";
 
-/** Documents as one list of tokens. A run is a word as it was typed, in lower case. */
-export interface Scanned {
+/** Documents as one list of tokens. */
+export interface Tokens {
   tokens: Int32Array;
   /** Where each document's tokens end. */
   ends: Uint32Array;
+  /** It holds the tokens. */
+  heap: TextHeap;
+}
+
+/** Tokens that stand for runs. A run is a word as it was typed, in lower case. */
+export interface Scanned extends Tokens {
   /** By number. */
   runs: string[];
   /** Whether a run was given as a token, and so is taken as it is. */
@@ -24,11 +31,28 @@ export interface Scanned {
   isWhole(run: number): boolean;
 }
 
-/** How often each run occurs. */
-export function countRuns({ tokens, runs }: Scanned): Float64Array {
-  const counts = new Float64Array(runs.length);
-  for (let at = 0; at < tokens.length; at++) counts[tokens[at] >> FLAG_BITS]++;
+/** How often each of `count` numbers occurs, above a token's lowest `shift` bits. */
+export function tallyTokens({ tokens, heap }: Tokens, count: number, shift: number): Int32Array {
+  const counts = new Int32Array(count);
+  heap.call("tallyTokens", tokens, tokens.length, shift, counts);
   return counts;
+}
+
+export function countRuns(scanned: Scanned): Float64Array {
+  return new Float64Array(tallyTokens(scanned, scanned.runs.length, FLAG_BITS));
+}
+
+/** The places of the tokens that have all of `flags`, and whose runs are marked in `isWanted`, if that is given. */
+export function findTokens({ tokens, heap }: Scanned, flags: number, isWanted?: Uint8Array): Int32Array {
+  return heap.find("findTokens", tokens, tokens.length, flags, isWanted ?? 0);
+}
+
+/** Visits some rising places, each with its document. */
+export function eachPlace(places: Int32Array, ends: Uint32Array, visit: (at: number, document: number) => void): void {
+  for (let place = 0, document = 0; place < places.length; place++) {
+    while (ends[document] <= places[place]) document++;
+    visit(places[place], document);
+  }
 }
 
 export function startOf(ends: Uint32Array, document: number): number {
@@ -39,25 +63,9 @@ export function lengthsOf(ends: Uint32Array): Uint32Array {
   return ends.map((end, document) => end - startOf(ends, document));
 }
 
-/** Stands for a token that `dropRemoved` is to take out. */
-export const REMOVED = -1;
-
-/** Closes up the tokens in place. With `isBreak`, what came after a removed one opens a line. */
-export function dropRemoved(scanned: Scanned, isBreak: boolean): void {
-  const { tokens, ends } = scanned;
-  // Few tokens go, so what lies between them is moved in whole stretches.
-  let [kept, from, document] = [0, 0, 0];
-  while (from < tokens.length) {
-    const found = tokens.indexOf(REMOVED, from);
-    const to = found < 0 ? tokens.length : found;
-    for (; document < ends.length && ends[document] <= to; document++) {
-      ends[document] = kept + Math.max(ends[document] - from, 0);
-    }
-    tokens.copyWithin(kept, from, to);
-    kept += to - from;
-    for (from = to; tokens[from] === REMOVED;) from++;
-    if (isBreak && from < tokens.length) tokens[from] = tokens[from] & ~FLAGS | OPENS_SENTENCE | OPENS_LINE;
-  }
-  ends.fill(kept, document);
-  scanned.tokens = tokens.subarray(0, kept);
+/** Closes up the tokens in place, without those that are `REMOVED`. With `isBreak`, what came after one opens a line. */
+export function dropRemoved(text: Tokens, isBreak: boolean): void {
+  const { tokens, ends, heap } = text;
+  const flags = isBreak ? OPENS_SENTENCE | OPENS_LINE : 0;
+  text.tokens = tokens.subarray(0, heap.call("dropRemoved", tokens, ends, ends.length, flags));
 }

@@ -1,8 +1,8 @@
 // A mix of letters and digits may name a product, or be somebody's password or account. Models are passed around, so it
 // is a word only if many documents have it.
-import { hashSpan } from "../repeats/hashing.ts";
+import { hashDocuments } from "../repeats/hashing.ts";
 import { withHashes } from "../repeats/repeats.ts";
-import { FLAG_BITS, type Scanned, startOf } from "../scanning/tokens.ts";
+import { eachPlace, findTokens, FLAG_BITS, type Scanned } from "../scanning/tokens.ts";
 
 /** In so many different documents, or in half of a corpus that is too small for that. */
 const FEWEST_DOCUMENTS = 10;
@@ -21,18 +21,17 @@ export function isAccountNumber(word: string): boolean {
 export function findCodes(scanned: Scanned, bare: (run: string) => string): string[] {
   const { tokens, ends, runs } = scanned;
   const holders = new Map<string, Set<number>>();
-  const byRun = runs.map((run, number) => {
-    if (!isCode(run) || isAccountNumber(run) || scanned.isGiven(number)) return undefined;
-    return holders.get(bare(run)) ?? holders.set(bare(run), new Set()).get(bare(run));
+  const [byRun, isWanted] = [new Map<number, Set<number>>(), new Uint8Array(runs.length)];
+  runs.forEach((run, number) => {
+    if (!isCode(run) || isAccountNumber(run) || scanned.isGiven(number)) return;
+    byRun.set(number, holders.get(bare(run)) ?? holders.set(bare(run), new Set()).get(bare(run))!);
+    isWanted[number] = 1;
   });
-  const fewest = Math.min(FEWEST_DOCUMENTS, ends.length / 2);
-  for (let document = 0; document < ends.length && holders.size > 0; document++) {
-    const [start, end] = [startOf(ends, document), ends[document]];
-    let hash: number | undefined;
-    for (let at = start; at < end; at++) {
-      const texts = byRun[tokens[at] >> FLAG_BITS];
-      if (texts && texts.size < fewest) texts.add(hash ??= hashSpan(withHashes(scanned), start, end));
-    }
-  }
+  if (holders.size === 0) return [];
+  const [fewest, hashes] = [Math.min(FEWEST_DOCUMENTS, ends.length / 2), hashDocuments(withHashes(scanned))];
+  eachPlace(findTokens(scanned, 0, isWanted), ends, (at, document) => {
+    const texts = byRun.get(tokens[at] >> FLAG_BITS)!;
+    if (texts.size < fewest) texts.add(hashes[document]);
+  });
   return [...holders].flatMap(([code, { size }]) => size >= fewest ? code : []).sort();
 }

@@ -4,6 +4,7 @@ import {
   AFTER_HYPHEN,
   countRuns,
   dropRemoved,
+  findTokens,
   FLAG_BITS,
   FLAGS,
   FOLLOWS,
@@ -23,14 +24,11 @@ const PREFIX = /^(?:\p{L}|co|non)$/u;
 const MOST_PAIRS = 2 ** 22;
 
 /** The places of the tokens that a hyphen joins to the one before. */
-export function findHyphens({ tokens }: Scanned): number[] {
-  const places: number[] = [];
-  const joined = AFTER_HYPHEN | FOLLOWS;
-  for (let at = 1; at < tokens.length; at++) if ((tokens[at] & joined) === joined) places.push(at);
-  return places;
+export function findHyphens(scanned: Scanned): Int32Array {
+  return findTokens(scanned, AFTER_HYPHEN | FOLLOWS);
 }
 
-export function findCompounds(scanned: Scanned, { words }: Lexicon, hyphens: number[]): Phrase[] {
+export function findCompounds(scanned: Scanned, { words }: Lexicon, hyphens: Int32Array): Phrase[] {
   const { tokens } = scanned;
   const pairs = new Map<number, number>();
   for (const at of hyphens) {
@@ -60,7 +58,7 @@ export function compoundSpellings(compounds: readonly Phrase[]): Set<string> {
 export function joinCompounds(
   scanned: Scanned,
   lexicon: Lexicon,
-  hyphens: number[],
+  hyphens: Int32Array,
   known: ReadonlySet<string>,
 ): void {
   if (known.size === 0) return;

@@ -52,7 +52,15 @@ export class Lexicon {
   constructor(scanned: Scanned, rules: StopRules) {
     this.#scanned = scanned;
     this.#rules = rules;
-    scanned.runs.forEach((run, number) => this.#describe(run, scanned.isGiven(number), () => scanned.isWhole(number)));
+    this.catchUp();
+  }
+
+  /** Takes in the runs that the scanner has found since. */
+  catchUp(): void {
+    const { runs, isGiven, isWhole } = this.#scanned;
+    for (let run = this.words.length; run < runs.length; run++) {
+      this.#describe(runs[run], isGiven(run), () => isWhole(run));
+    }
   }
 
   /** The number of a run that is made of others. It is added when first asked for. */

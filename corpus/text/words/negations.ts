@@ -1,7 +1,7 @@
 // A word that is often negated makes a term of its own, so that "not clean" is not counted as "clean".
 import { spellPair } from "../folding.ts";
 import type { KeyOf } from "../forms/keys.ts";
-import { countRuns, FLAG_BITS, FLAGS, FOLLOWS, OPENS_LINE, startOf } from "../scanning/tokens.ts";
+import { countRuns, eachPlace, findTokens, FLAG_BITS, FLAGS, FOLLOWS, OPENS_LINE } from "../scanning/tokens.ts";
 import type { Phrase, TextRules } from "../settings.ts";
 import { EVERY_LANGUAGE } from "./lexicon.ts";
 import type { LexedText } from "./words.ts";
@@ -22,10 +22,10 @@ interface Negated {
 }
 
 export function findNegated(
-  { scanned: { tokens, ends, runs }, lexicon, languages }: LexedText,
+  { scanned, lexicon, languages }: LexedText,
   negators: TextRules["negators"],
 ): Negated[] {
-  const { stoppedIn } = lexicon;
+  const [{ tokens, ends, runs }, { stoppedIn }] = [scanned, lexicon];
   const spellings = new Map(negators);
   const isNegator = new Uint8Array(runs.length);
   runs.forEach((run, number) => isNegator[number] = Number(stoppedIn[number] !== 0 && spellings.has(run)));
@@ -41,9 +41,7 @@ export function findNegated(
       }
     }
   };
-  ends.forEach((end, document) => {
-    for (let at = startOf(ends, document); at < end; at++) if (isNegator[tokens[at] >> FLAG_BITS]) follow(at, document);
-  });
+  eachPlace(findTokens(scanned, 0, isNegator), ends, follow);
   return found;
 }
 

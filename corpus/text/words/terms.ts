@@ -1,10 +1,11 @@
 // The user's own terms, which count although a stop list has their words: kept phrases, and seeds such as "sign in".
-import { HIGHEST_LIMITS } from "../../../core/limits.ts";
 import { finish } from "../../../core/progress.ts";
 import { textsOf } from "../documents.ts";
 import { spellPair } from "../folding.ts";
 import type { KeyOf } from "../forms/keys.ts";
 import { scan } from "../scanning/scan.ts";
+import { Scanner } from "../scanning/scanner.ts";
+import type { TextHeap } from "../scanning/text_heap.ts";
 import { dropRemoved, FLAG_BITS, FLAGS, FOLLOWS, REMOVED, startOf } from "../scanning/tokens.ts";
 import type { TextSettings } from "../settings.ts";
 import { Lexicon, stopRulesOf } from "./lexicon.ts";
@@ -14,10 +15,15 @@ import type { LexedText } from "./words.ts";
 const MOST_JOINED = 3;
 
 /** The words of each phrase that would lose some. A seed must end in such a word, or be negated: "the bank" is no term. */
-export function termsAmong(phrases: readonly string[], settings: TextSettings, areSeeds = false): string[][] {
+export function termsAmong(
+  phrases: readonly string[],
+  settings: TextSettings,
+  heap: TextHeap,
+  areSeeds = false,
+): string[][] {
   if (phrases.length === 0) return [];
   const rules = { prose: (text: string) => text, keepsSigns: true, languages: settings.languages };
-  const scanned = finish(scan(textsOf(phrases), rules, HIGHEST_LIMITS));
+  const scanned = finish(scan(textsOf(phrases), rules, new Scanner(heap)));
   const { words, stoppedIn } = new Lexicon(scanned, stopRulesOf(settings));
   const isLost = (run: number): boolean => stoppedIn[run] !== 0;
   const isTerm = (runs: number[]): boolean =>

@@ -1,5 +1,5 @@
 import type { KeyOf } from "../forms/keys.ts";
-import { FLAG_BITS, type Scanned } from "../scanning/tokens.ts";
+import { type Scanned, tallyTokens, type Tokens } from "../scanning/tokens.ts";
 import { EVERY_LANGUAGE, type Lexicon } from "./lexicon.ts";
 
 /** Text whose runs are known as words, with the set of each document's languages. */
@@ -10,20 +10,13 @@ export interface LexedText {
   keyOf: KeyOf;
 }
 
-/** Documents as one list of tokens, each twice a number, plus 1 if it directly follows the token before. */
-export interface Stream {
-  tokens: Int32Array;
-  /** Where each document's tokens end. */
-  ends: Uint32Array;
-}
-
-/** A stream whose numbers are those of forms. */
-export interface FormStream extends Stream {
+/** Tokens that are each twice a form's number, plus 1 if it directly follows the token before. */
+export interface FormStream extends Tokens {
   forms: FormList;
 }
 
-/** A stream whose numbers are those of words. */
-export interface WordStream extends Stream {
+/** The words that some forms are forms of. */
+export interface Words {
   /** Each word in its commonest form. */
   spellings: string[];
   /** The words that were given as tokens, and are in no text. */
@@ -41,6 +34,8 @@ export class FormList {
   readonly firstForms: number[] = [];
   /** The forms that were given as tokens, and are in no text. */
   readonly given: Map<string, number> = new Map();
+  /** By run: its form. */
+  readonly ofRuns: number[] = [];
   /** The words of the text. */
   readonly wordsByKey: Map<string, number> = new Map();
   readonly #keyOf: KeyOf;
@@ -77,58 +72,39 @@ export class FormList {
   }
 }
 
-export function tallyTokens(tokens: Int32Array, counts: Float64Array): void {
-  for (let at = 0; at < tokens.length; at++) counts[tokens[at] >> 1]++;
-}
-
-/** Leaves out the runs that are no words, in place. */
-export function toForms({ scanned, lexicon: { words, stoppedIn }, languages, keyOf }: LexedText): FormStream {
-  const { tokens, ends } = scanned;
-  const forms = new FormList(keyOf);
-  const numbers = new Int32Array(words.length);
+/** Leaves out the runs that are no words, in place. `forms` may be those of earlier text from the same scanner. */
+export function toForms(
+  { scanned, lexicon: { words, stoppedIn }, languages, keyOf }: LexedText,
+  forms: FormList = new FormList(keyOf),
+): FormStream {
+  const [{ tokens, ends, heap }, { ofRuns }] = [scanned, forms];
   const given: number[] = [];
-  words.forEach((word, run) => {
+  for (let run = ofRuns.length; run < words.length; run++) {
     if (scanned.isGiven(run)) given.push(run);
-    else if (stoppedIn[run] !== EVERY_LANGUAGE) numbers[run] = forms.numberOf(word);
-  });
-  for (const run of given) numbers[run] = forms.numberOfGiven(words[run]);
-
-  const stops = Int32Array.from(stoppedIn);
-  let kept = 0;
-  const copy = (start: number, end: number, ownLanguages: number): void => {
-    let size = kept;
-    for (let at = start, isKept = 0; at < end; at++) {
-      // No branch, since stop words come too irregularly to predict: a dropped token is written over by the next.
-      const token = tokens[at];
-      tokens[size] = 2 * numbers[token >> FLAG_BITS] + (token & isKept);
-      isKept = (-(stops[token >> FLAG_BITS] & ownLanguages) >> 31) + 1;
-      size += isKept;
-    }
-    kept = size;
-  };
-  for (let document = 0, start = 0; document < ends.length; document++) {
-    const end = ends[document];
-    copy(start, end, languages[document]);
-    [start, ends[document]] = [end, kept];
+    ofRuns.push(run === given.at(-1) || stoppedIn[run] === EVERY_LANGUAGE ? 0 : forms.numberOf(words[run]));
   }
-  return { tokens: tokens.subarray(0, kept), ends, forms };
+  for (const run of given) ofRuns[run] = forms.numberOfGiven(words[run]);
+  const tables = [new Int32Array(ofRuns), new Int32Array(stoppedIn), languages];
+  return {
+    tokens: tokens.subarray(0, heap.call("keepWords", tokens, ends, ends.length, ...tables)),
+    ends,
+    heap,
+    forms,
+  };
 }
 
-/** The tokens with their forms' words in place of their forms. */
-export function wordTokens(
-  { tokens, forms }: FormStream,
-  into: Int32Array = new Int32Array(tokens.length),
-): Int32Array {
-  const words = Int32Array.from(forms.words);
-  for (let at = 0; at < tokens.length; at++) into[at] = 2 * words[tokens[at] >> 1] + (tokens[at] & 1);
-  return into;
+export function countForms(stream: FormStream): Int32Array {
+  return tallyTokens(stream, stream.forms.spellings.length, 1);
 }
 
-/** Counts the forms of a word as one, in place. */
-export function toWords(stream: FormStream): WordStream {
-  const { tokens, ends, forms: list } = stream;
-  const counts = new Float64Array(list.spellings.length);
-  tallyTokens(tokens, counts);
+/** The forms that a stream has, in the order in which they turn up. */
+export function listForms({ tokens, heap, forms: { spellings: { length } } }: FormStream): Int32Array {
+  const order = new Int32Array(length);
+  return order.subarray(0, heap.call("listForms", tokens, tokens.length, new Uint8Array(length), order));
+}
+
+export function toWords(stream: FormStream): Words {
+  const [list, counts] = [stream.forms, countForms(stream)];
   const spellings = list.firstForms.map((form) => list.spellings[form]);
   const others = new Map<number, number[]>();
   list.words.forEach((word, form) => {
@@ -143,7 +119,7 @@ export function toWords(stream: FormStream): WordStream {
     spellings[word] = ranked[0];
     if (ranked.length > 1) forms.set(ranked[0], ranked);
   }
-  return { tokens: wordTokens(stream, tokens), ends, spellings, given: new Set(list.given.keys()), forms };
+  return { spellings, given: new Set(list.given.keys()), forms };
 }
 
 export function commonestFirst(forms: { spelling: string; count: number }[]): string[] {

@@ -2,6 +2,7 @@
 import { follow } from "../../../core/progress.ts";
 import { excerptOf, textsOf } from "../../../corpus/text/documents.ts";
 import { cleaner } from "../../../corpus/text/recounting.ts";
+import { TextHeap } from "../../../corpus/text/scanning/text_heap.ts";
 import type { Context } from "../../context.ts";
 import { loadTools, PLAIN_TOOLS } from "../../dataset/lookup.ts";
 import type { TopicModel } from "../../model/topic_model.ts";
@@ -48,8 +49,8 @@ async function findCandidates(
     texts.push(excerptOf(readProse(collection.text(document)!), NAMES.sample.opening));
     if (texts.length % 64 === 0) await phases.checkpoint();
   }
-  const clean = cleaner(model.text!, PLAIN_TOOLS.readProse);
-  const text = await follow(clean(textsOf(texts), runtime.limits), phases.checkpoint);
+  using heap = new TextHeap(runtime);
+  const text = await follow(cleaner(model.text!, PLAIN_TOOLS.readProse)(heap)(textsOf(texts)), phases.checkpoint);
   const meanLength = sample.reduce((total, { length }) => total + length, 0) / sample.length;
   let ranked = findUses(model, terms, sample, text).map((uses, topic) => scoreUses(uses, terms[topic], meanLength));
   const { vectors, encoder } = collection;
