@@ -1,7 +1,7 @@
 // Documents' shares of fixed topics, on SIMD and on threads.
 import { Disposables } from "../core/portable.ts";
 import type { Runtime } from "../core/runtime.ts";
-import { sum } from "../solvers/matrix/dense.ts";
+import { normalize, sum } from "../solvers/matrix/dense.ts";
 import {
   type Bag,
   type FixedTopics,
@@ -137,14 +137,18 @@ class ShareFinder implements Disposable {
     return () => {
       while (this.#running.length > 0) this.#running.shift()!.finish();
       const [means, squares, sums] = [...moments, allSums].map((output) => output.slice());
+      const { length } = this.#topics.prior, doubles = new Float64Array(shares);
       return bags.map((bag, at) => {
         if (bag.words.length === 0) return undefined;
-        const found: Found = settled[at] || inexact
-          ? { shares: toDistribution(shares, at * width, this.#topics.prior.length), isSettled: settled[at] === 1 }
-          : topicShares(this.#topics, bag);
-        if (rough) found.moments = { means: means.subarray(offsets[at]), squares: squares.subarray(offsets[at]) };
-        if (summed) found.sums = sums.subarray(at * size, (at + 1) * size);
-        return found;
+        const own = doubles.subarray(at * width, at * width + length);
+        const slow = settled[at] || inexact ? undefined : topicShares(this.#topics, bag);
+        normalize(own);
+        return {
+          shares: slow?.shares ?? own,
+          isSettled: slow?.isSettled ?? settled[at] === 1,
+          moments: rough && { means: means.subarray(offsets[at]), squares: squares.subarray(offsets[at]) },
+          sums: summed && sums.subarray(at * size, (at + 1) * size),
+        };
       });
     };
   }
@@ -209,13 +213,4 @@ class ShareFinder implements Disposable {
     values[used + 4] = d;
     this.#listed.used += LISTED_SIZE;
   };
-}
-
-/** Some singles as doubles that sum to 1. */
-function toDistribution(singles: Float32Array, start: number, length: number): number[] {
-  let total = 0;
-  for (let at = start; at < start + length; at++) total += singles[at];
-  const shares = new Array<number>(length);
-  for (let at = 0; at < length; at++) shares[at] = singles[start + at] / total;
-  return shares;
 }

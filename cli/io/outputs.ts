@@ -1,5 +1,4 @@
 // The one place that writes a user's files. They are claimed before any work, and then written all together or not at all.
-import { fstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ResourceError, UsageError } from "../errors.ts";
 import { inBatches, print } from "./files.ts";
@@ -165,7 +164,8 @@ function stampOf(info?: Deno.FileInfo): string {
 function checkNotInput(path: string, { dev, ino }: Deno.FileInfo, inputs: (string | undefined)[]): void {
   const isSame = (input: string): boolean => {
     try {
-      const other = input === "-" ? fstatSync(0) : Deno.statSync(input);
+      // Importing node:fs would slow every start.
+      const other = input === "-" ? process.getBuiltinModule("node:fs").fstatSync(0) : Deno.statSync(input);
       return ino ? other.dev === dev && other.ino === ino : Deno.realPathSync(input) === Deno.realPathSync(path);
     } catch {
       // Reading it will say what is wrong.

@@ -43,7 +43,8 @@ export class Heap implements Disposable {
     const start = this.#extents[before].end;
     const extent = { start, end: start + size };
     this.growTo(extent.end);
-    new Uint8Array(this.memory.buffer).fill(0, start, Math.min(extent.end, this.#shared.dirtyBytes));
+    // Shared memory is filled an element at a time, so the widest are quickest.
+    new Float64Array(this.memory.buffer).fill(0, start / 8, Math.min(extent.end, this.#shared.dirtyBytes) / 8);
     this.#shared.dirtyBytes = Math.max(this.#shared.dirtyBytes, extent.end);
     this.#extents.splice(before + 1, 0, extent);
     return extent;

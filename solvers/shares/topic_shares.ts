@@ -42,7 +42,7 @@ export interface SummedRows {
 }
 
 export interface Found {
-  shares: number[];
+  shares: Float64Array;
   isSettled: boolean;
   moments?: Moments;
   sums?: Float32Array;
@@ -85,7 +85,7 @@ export function topicShares({ weights, prior }: FixedTopics, { words, counts }: 
     step(shares, once);
     let growth = 0;
     for (let topic = 0; topic < topics; topic++) growth = Math.max(growth, once[topic] / shares[topic] - 1);
-    if (growth <= TOLERANCE) return { shares: [...once], isSettled: true };
+    if (growth <= TOLERANCE) return { shares: once, isSettled: true };
     step(once, twice);
     let speed = 0;
     let bend = 0;
@@ -105,5 +105,5 @@ export function topicShares({ weights, prior }: FixedTopics, { words, counts }: 
     }
     step(twice, shares);
   }
-  return { shares: [...once], isSettled: false };
+  return { shares: once, isSettled: false };
 }

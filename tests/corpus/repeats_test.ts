@@ -217,7 +217,8 @@ Deno.test("what is set aside does not depend on the order of the documents", () 
 Deno.test("removed tokens are closed up as a filter would do it", () =>
   forAll([fc.array(fc.array(fc.constantFrom(REMOVED, 32, 64), { maxLength: 4 }), { maxLength: 8 })], (documents) => {
     const endsOf = (lists) => lists.map((_, at) => lists.slice(0, at + 1).flat().length);
-    const scanned = { tokens: Int32Array.from(documents.flat()), ends: Uint32Array.from(endsOf(documents)) };
+    using heap = new TextHeap(runtime);
+    const scanned = { tokens: Int32Array.from(documents.flat()), ends: Uint32Array.from(endsOf(documents)), heap };
     dropRemoved(scanned, false);
     const kept = documents.map((tokens) => tokens.filter((token) => token !== REMOVED));
     assert.deepEqual([[...scanned.tokens], [...scanned.ends]], [kept.flat(), endsOf(kept)]);

@@ -37,7 +37,7 @@ export async function withTypicalDocuments(
   const lists = shortlist(model, collection, doubt, onVotes);
   // In their order, so that each shard is read once.
   const chosen = [...new Set(lists.flat().map(({ document }) => document))].sort((a, b) => a - b);
-  const shares = new Map<number, number[]>();
+  const shares = new Map<number, Float64Array>();
   for (const { document, found } of findShares(prepared, collection, runtime, { chosen })) {
     shares.set(document, found!.shares);
     await phases.checkpoint();

@@ -57,7 +57,7 @@ export class Pass {
     );
   }
 
-  #divide({ words, counts }: Bag, shares: number[]): void {
+  #divide({ words, counts }: Bag, shares: Float64Array): void {
     const { weights } = this.#prepared.parts;
     const [present, claims, { counts: { values }, spread }] = [this.#present, this.#claims, this.sums];
     const topics = shares.length;

@@ -19,12 +19,12 @@ export class ShareStore implements Disposable {
     this.#block = new Float64Array(topics * Math.min(documents, Math.ceil(BLOCK_SHARES / topics)));
   }
 
-  add(shares: readonly number[] = [NaN]): void {
+  add(shares: ArrayLike<number> = [NaN]): void {
     if (this.#filled === this.#block.length) {
       this.#positions.push(...this.#spool.append([this.#block]));
       this.#filled = 0;
     }
-    for (let topic = 0; topic < shares.length; topic++) this.#block[this.#filled + topic] = shares[topic];
+    this.#block.set(shares, this.#filled);
     this.#filled += this.#topics;
   }
 

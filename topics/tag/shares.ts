@@ -20,7 +20,7 @@ export function* findShares(
   const entries = bags?.reduce((total, { words }) => total + words.length, 0) ?? collection.nonZeros;
   let done = 0;
   for (const [bag, found] of eachWithShares(bags ?? collection.bags(), parts, { entries, ...more }, runtime)) {
-    if (found && model.parts) found.shares = [...sumByTopic(parts.topics, found.shares)];
+    if (found && model.parts) found.shares = sumByTopic(parts.topics, found.shares);
     yield { document: chosen ? chosen[done++] : done++, bag, found };
   }
 }

@@ -74,7 +74,7 @@ export function* tag(
   }
 
   function* sharesAgain(): Generator<number[] | undefined> {
-    for (const { found } of findShares(model, documents, runtime)) yield found?.shares;
+    for (const { found } of findShares(model, documents, runtime)) yield found && Array.from(found.shares);
   }
   const without = withText - counts.reduce((a, b) => a + b);
   return {

@@ -25,8 +25,8 @@ export interface SizedBag extends Bag {
   length: number;
 }
 
-/** Most words are used once, and one logarithm then serves for the product of many, until it is this far from 1. */
-const FARTHEST_PRODUCT = 1e100;
+/** Most words are used once, and one logarithm then serves for the product of this many, which cannot overflow. */
+const FACTORS = 16;
 
 export class Scorer {
   readonly profiles: WordProfiles;
@@ -96,7 +96,7 @@ export class Scorer {
       else expected += presence * Math.log(1 + predicted);
       telling += Math.min(count, presence + SCORE.repeats * predicted) * information[word];
       familiar += count * familiarity[word];
-      if (at + 1 < words.length && Math.max(agreeing, 1 / agreeing, expecting) < FARTHEST_PRODUCT) continue;
+      if (at + 1 < words.length && (at + 1) % FACTORS > 0) continue;
       agreement += Math.log(agreeing);
       expected += Math.log(expecting);
       agreeing = expecting = 1;
