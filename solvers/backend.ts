@@ -48,6 +48,11 @@ export interface Basis extends Disposable {
   gram(block: "current" | "previous" | "across"): Promise<DenseMatrix>;
   /** Multiplies the block by a square matrix on the right. What it was is then the previous block. */
   combine(mixes: DenseMatrix): void;
+  /**
+   * Only where reads are slow. It combines the block as `orthonormalizer` says, keeping every column, and reads nothing
+   * until the function that it returns is asked for the `lengths`.
+   */
+  orthonormalize?(): () => Promise<Float64Array>;
   /** The first `count` columns. There is no previous block after it. */
   read(count: number): Promise<DenseMatrix>;
 }

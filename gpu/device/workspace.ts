@@ -40,6 +40,8 @@ export class Workspace implements Disposable {
   #queued: (Dispatch | Copy)[] = [];
   #errors: Promise<GPUError | null>[] = [];
   #nextId = 0;
+  #unread: GPUBuffer[] = [];
+  #trip?: Promise<ArrayBuffer[]>;
 
   constructor(device: GPUDevice, tileBytes: number = MAX_TILE_BYTES) {
     this.#device = device;
@@ -108,8 +110,17 @@ export class Workspace implements Disposable {
     this.#queued.push({ kernel, buffers, groups: Math.ceil(threads / kernel.lanes), paramsStart: start });
   }
 
-  /** The buffers' bytes, once everything queued has run. One round trip, however many buffers. */
+  /** The buffers' bytes, once everything queued has run. All that are asked for in one turn share a round trip. */
   async read(...buffers: GPUBuffer[]): Promise<ArrayBuffer[]> {
+    this.#trip ??= Promise.resolve().then(() => {
+      this.#trip = undefined;
+      return this.#fetch(this.#unread.splice(0));
+    });
+    const end = this.#unread.push(...buffers);
+    return (await this.#trip).slice(end - buffers.length, end);
+  }
+
+  async #fetch(buffers: GPUBuffer[]): Promise<ArrayBuffer[]> {
     let bytes = 0;
     const starts = buffers.map(({ size }) => (bytes += size) - size);
     const staging = this.#createBuffer(bytes, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);

@@ -4,8 +4,13 @@ import type { SymmetricMatrix } from "../../solvers/matrix/row_matrix.ts";
 import { identity } from "../../solvers/matrix/sparse.ts";
 import type { Workspace } from "../device/workspace.ts";
 import { multiplySegments, scaleQuads } from "../kernels/blocks.ts";
+import { eliminateColumns, finishMixes } from "../kernels/cholesky.ts";
+import { WIDE } from "../kernels/common.ts";
 import { addParts, allocateParts, type Block, denseCuts, uploadBlocks, uploadSharded } from "../matrices/blocks.ts";
-import { multiplyMatrices, readTiles, type Tile, tilesBetween } from "../matrices/tiles.ts";
+import { multiplyMatrices, readTiles, runs, type Tile, tilesBetween } from "../matrices/tiles.ts";
+
+/** Up to this width, one group eliminates every column of a Gram matrix in one dispatch. */
+const NARROW = 128;
 
 export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { width, fill }: Columns): Basis {
   const columns = new Float32Array(matrix.diagonal.length * width);
@@ -23,7 +28,7 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
   const left = matrix.isGram ? byCol : uploadBlocks(workspace, identity(matrix.factor.rows), cuts, middleCuts).byRow;
   const parts = allocateParts(workspace, [...left, ...right], width);
   const factors = workspace.upload(matrix.diagonal);
-  const mixes = workspace.allocate(width * width);
+  const [mixes, gram, work] = [0, 1, 2].map(() => workspace.allocate(width * width));
   const middle = tilesBetween(workspace, middleCuts, width);
   let current = tilesBetween(workspace, cuts, width, columns);
   let previous = tilesBetween(workspace, cuts, width);
@@ -45,16 +50,33 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
     }
   }
 
-  const unread: GPUBuffer[] = [];
-  let trip: Promise<ArrayBuffer[]>;
+  /** out = firstᵀ · second */
+  function innerProducts(first: Tile[], second: Tile[], out: GPUBuffer): void {
+    first.forEach(({ buffer, rows }, tile) =>
+      multiplyMatrices(workspace, {
+        rows: width,
+        cols: width,
+        depth: rows,
+        a: { buffer, rowStep: 1, colStep: width },
+        b: { buffer: second[tile].buffer, rowStep: width },
+        out: { buffer: out, rowStep: width },
+        keep: tile > 0,
+      })
+    );
+  }
 
-  /** Reads a buffer and frees it. Those that are asked for in one turn share a round trip. */
-  async function collect(square: GPUBuffer): Promise<ArrayBuffer> {
-    const place = unread.push(square) - 1;
-    if (place === 0) trip = Promise.resolve().then(() => workspace.read(...unread.splice(0)));
-    const bytes = (await trip)[place];
-    workspace.release(square);
-    return bytes;
+  function applyMixes(): void {
+    [previous, current] = [current, previous];
+    previous.forEach(({ buffer, rows }, tile) =>
+      multiplyMatrices(workspace, {
+        rows,
+        cols: width,
+        depth: width,
+        a: { buffer, rowStep: width },
+        b: { buffer: mixes, rowStep: width },
+        out: { buffer: current[tile].buffer, rowStep: width },
+      })
+    );
   }
 
   return {
@@ -64,34 +86,27 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
       multiplyBlocks(left, middle, current, previous, shift);
     },
     async gram(block) {
-      const [first, second] = [block === "current" ? current : previous, block === "previous" ? previous : current];
       const square = workspace.allocate(width * width);
-      first.forEach(({ buffer, rows }, tile) =>
-        multiplyMatrices(workspace, {
-          rows: width,
-          cols: width,
-          depth: rows,
-          a: { buffer, rowStep: 1, colStep: width },
-          b: { buffer: second[tile].buffer, rowStep: width },
-          out: { buffer: square, rowStep: width },
-          keep: tile > 0,
-        })
-      );
-      return mirrorUpper(leadingColumns(new Float32Array(await collect(square)), width, width));
+      innerProducts(block === "current" ? current : previous, block === "previous" ? previous : current, square);
+      const [bytes] = await workspace.read(square);
+      workspace.release(square);
+      return mirrorUpper(leadingColumns(new Float32Array(bytes), width, width));
     },
     combine({ values }) {
-      [previous, current] = [current, previous];
       workspace.write(mixes, new Float32Array(values));
-      previous.forEach(({ buffer, rows }, tile) =>
-        multiplyMatrices(workspace, {
-          rows,
-          cols: width,
-          depth: width,
-          a: { buffer, rowStep: width },
-          b: { buffer: mixes, rowStep: width },
-          out: { buffer: current[tile].buffer, rowStep: width },
-        })
-      );
+      applyMixes();
+    },
+    orthonormalize() {
+      const lengths = workspace.allocate(width);
+      innerProducts(current, current, gram);
+      workspace.copy(gram, work);
+      const [threads, steps] = width <= NARROW ? [WIDE, width] : [width * width, 1];
+      for (const run of runs(width, steps)) {
+        workspace.run(eliminateColumns, threads, { ...run, width, threads, gram, work });
+      }
+      workspace.run(finishMixes, width * width, { width, gram, work, mixes, lengths });
+      applyMixes();
+      return async () => new Float64Array(new Float32Array((await workspace.read(lengths))[0]));
     },
     read: (count) => readTiles(workspace, current, count),
     [Symbol.dispose]: () => workspace[Symbol.dispose](),

@@ -1,7 +1,7 @@
 import { type DenseMatrix, rowOf, zeros } from "../matrix/dense.ts";
 
 /** A squared length under this share of a column's own is lost in the rounding of a single-precision Gram matrix. */
-const DEPENDENT = { keep: 1e-5, drop: 1e-2 };
+export const DEPENDENT = { keep: 1e-5, drop: 1e-2 };
 
 /**
  * Gram-Schmidt on columns known by their Gram matrix. Each row of `mixes` combines them into a unit vector, and

@@ -62,26 +62,25 @@ export async function leadingEigenpairs(
   onProgress?: OnProgress,
 ): Promise<Eigenpairs> {
   const [size, width] = [matrix.diagonal.length, basisWidth(count)];
-  const attempt = async (lift: number, products: number, lowest = -Infinity): Promise<Attempt> => {
+  const attempt = async (lift: number, products: number, lowest = -Infinity): Promise<Attempt | undefined> => {
     const diagonal = matrix.diagonal.map((value) => value - lift);
     using basis = backend.loadBasis({ ...matrix, diagonal }, { width, fill: (values) => fillStart(values, width) });
     const largestShift = size > width ? await iterate(basis, products, lowest, onProgress) : 0;
-    return { ...await extract(basis, count, lift), largestShift };
+    const { lowestSeen, ...found } = await extract(basis, count, lift);
+    // Where the spectrum is flat, a shift damps what is wanted too.
+    if (largestShift > 0 && !(found.values.at(-1)! > largestShift)) return undefined;
+    return { pairs: { ...found, vectors: await basis.read(found.values.length) }, lowestSeen };
   };
-  let found = await attempt(0, products, matrix.isGram ? -largestMagnitude(matrix.diagonal) : undefined);
-  // Where the spectrum is flat, a shift damps what is wanted too.
-  const isDamped = found.largestShift > 0 && !(found.pairs.values.at(-1)! > found.largestShift);
-  if (isDamped) found = await attempt(0, products);
+  const lowest = matrix.isGram ? -largestMagnitude(matrix.diagonal) : undefined;
+  const { pairs, lowestSeen } = await attempt(0, products, lowest) ?? (await attempt(0, products))!;
   // Iteration draws in the largest magnitudes. Where negative ones took the room, lifting them all makes those small.
-  const { pairs, lowestSeen } = found;
   const isCrowded = pairs.values.length < count && pairs.rank > count && size > width && lowestSeen < 0;
-  return isCrowded ? (await attempt(-lowestSeen, 3 * products)).pairs : pairs;
+  return isCrowded ? (await attempt(-lowestSeen, 3 * products))!.pairs : pairs;
 }
 
 interface Attempt {
   pairs: Eigenpairs;
   lowestSeen: number;
-  largestShift: number;
 }
 
 /** The identity where it fits, and otherwise the same pseudo-random numbers every time. */
@@ -104,15 +103,19 @@ async function iterate(basis: Basis, products: number, lowest: number, onProgres
   let wanted = products - 1;
   let shifts: number[] | undefined;
   for (let done = 0, stride = 1, shifted = 0; done < wanted;) {
+    const unread: (() => Promise<Float64Array>)[] = [];
     for (let step = 0; step < stride; step++) {
       basis.multiply(shifts?.[shifted++] ?? 0);
+      // Doing so after every product is always safe, so the stride needs no read.
+      if (basis.orthonormalize) unread.push(basis.orthonormalize());
       done++;
       await onProgress?.(done / (wanted + 1));
     }
-    const { mixes, lengths } = orthonormalizer(await basis.gram("current"), "keep");
-    basis.combine(transposeDense(mixes));
+    const setsShifts = !shifts && done >= PLAIN_PRODUCTS;
+    const isRead = unread.length === 0 || setsShifts && lowest > -Infinity;
+    const lengths = isRead ? await growthOf(basis, unread) : Float64Array.of(1);
     const [least, most] = [Math.min(...lengths), largestMagnitude(lengths)].map((length) => length ** (1 / stride));
-    if (!shifts && done >= PLAIN_PRODUCTS) {
+    if (setsShifts) {
       // A shift would only draw in more of any negative eigenvalues that are as large as those in the block.
       shifts = lowest >= -1.2 * least ? SHIFTS.map((place) => lowest + place * (least - lowest)) : [];
       if (shifts.length === 0) wanted = Math.ceil(UNSHIFTED_FACTOR * products) - 1;
@@ -124,8 +127,23 @@ async function iterate(basis: Basis, products: number, lowest: number, onProgres
   return Math.max(0, ...shifts ?? []);
 }
 
-/** Rayleigh-Ritz, with one more product to polish the vectors. */
-async function extract(basis: Basis, count: number, lift: number): Promise<Omit<Attempt, "largestShift">> {
+/** Sets the columns apart, unless the backend has, and returns how much each has grown beyond the ones before it. */
+async function growthOf(basis: Basis, unread: (() => Promise<Float64Array>)[]): Promise<Float64Array> {
+  if (unread.length > 0) {
+    const steps = await Promise.all(unread.map((read) => read()));
+    return steps.reduce((total, step) => total.map((length, col) => length * step[col]));
+  }
+  const { mixes, lengths } = orthonormalizer(await basis.gram("current"), "keep");
+  basis.combine(transposeDense(mixes));
+  return lengths;
+}
+
+/** Rayleigh-Ritz, with one more product to polish the vectors. It leaves those in the basis. */
+async function extract(
+  basis: Basis,
+  count: number,
+  lift: number,
+): Promise<Omit<Eigenpairs, "vectors"> & { lowestSeen: number }> {
   basis.multiply(0);
   const [gram, quotients] = await Promise.all([basis.gram("previous"), basis.gram("across")]);
   const { mixes } = orthonormalizer(gram, "drop");
@@ -147,8 +165,5 @@ async function extract(basis: Basis, count: number, lift: number): Promise<Omit<
   );
   basis.combine(transposeDense(polished));
   const tail = Math.min(largestMagnitude(all.subarray(values.length)) / (values.at(-1) ?? Infinity), 1);
-  return {
-    pairs: { values, vectors: await basis.read(values.length), rank: all.length, tail },
-    lowestSeen: Math.min(...all),
-  };
+  return { values, rank: all.length, tail, lowestSeen: Math.min(...all) };
 }
