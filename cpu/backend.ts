@@ -3,6 +3,7 @@ import { follow } from "../core/progress.ts";
 import type { Runtime } from "../core/runtime.ts";
 import type { Backend } from "../solvers/backend.ts";
 import { partialPivotedQr } from "../solvers/qr/partial_qr.ts";
+import { withRounds } from "../solvers/refinement/rounds.ts";
 import { Host } from "./host.ts";
 import { compileKernels } from "./kernels/kernels.ts";
 import { Heap } from "./memory/heap.ts";
@@ -41,7 +42,7 @@ export function openCpuBackend(runtime: Runtime, cost = 0): Backend {
       return pooledPoints(host, { ...points, values: host.arena.copyValues(points.values) });
     },
     loadBasis: (matrix, columns) => pooledBasis(openHost(), matrix, columns),
-    loadRefinement: (problem) => pooledRefinement(openHost(), problem),
+    loadRefinement: (problem) => withRounds(pooledRefinement(openHost(), problem), problem.earlier),
     findNearest: (...operands) => Promise.resolve(pooledNearest(openHost(), ...operands)),
     [Symbol.dispose]: () => owned[Symbol.dispose](),
   };

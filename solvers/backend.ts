@@ -3,7 +3,8 @@ import type { DenseMatrix } from "./matrix/dense.ts";
 import type { RowMatrix, SymmetricMatrix } from "./matrix/row_matrix.ts";
 import type { Nearest, UnitRows } from "./nearest.ts";
 import type { Pivoting } from "./qr/pivoting.ts";
-import type { Refinement, RefinementProblem } from "./refinement/pass.ts";
+import type { RefinementProblem } from "./refinement/pass.ts";
+import type { Refinement } from "./refinement/rounds.ts";
 import type { Mixtures, SolverName, SolverSettings } from "./simplex/mixtures.ts";
 
 /**

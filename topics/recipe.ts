@@ -40,7 +40,7 @@ export const DOCUMENT_RECIPE = {
   // The schedule of passes.
   /** The passes that find the documents' topics before the topics may change. */
   openingPasses: 3,
-  /** The priors change slowly, and setting them costs a GPU a round trip. */
+  /** The priors change slowly, and setting them takes a sum over all the documents. */
   passesPerRound: 4,
   /** The most rounds. Real corpora settle in a few, and a fit that has not by then says so. */
   rounds: 16,

@@ -1,6 +1,6 @@
 import { lazy } from "../../core/lazy.ts";
 import { leadingColumns, normalize, padRows, sum } from "../../solvers/matrix/dense.ts";
-import type { ClusterPass, Pass, Refinement, RefinementProblem } from "../../solvers/refinement/pass.ts";
+import type { ClusterPass, Pass, Passes, RefinementProblem } from "../../solvers/refinement/pass.ts";
 import type { Host } from "../host.ts";
 import type { KernelName } from "../kernels/kernels.ts";
 import { sumBands } from "../threads/tasks.ts";
@@ -11,7 +11,7 @@ const BAND_ROWS = 256;
 /** Where the kernels find each of `vectors`, within a group of sixteen numbers for four topics. */
 const [COL_PRIOR, SCALE, ROW_FLOOR, ROW_BONUS] = [0, 4, 8, 12];
 
-export function pooledRefinement(host: Host, { shards, earlier, start, seedCredits }: RefinementProblem): Refinement {
+export function pooledRefinement(host: Host, { shards, earlier, start, seedCredits }: RefinementProblem): Passes {
   const { arena, pool } = host;
   const { rows: words, cols: topics } = start;
   const width = 4 * Math.ceil(topics / 4);

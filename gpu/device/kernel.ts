@@ -38,6 +38,7 @@ export function compile(device: GPUDevice, kernel: Kernel): CompiledKernel {
   if (!cache.has(kernel)) {
     const bindings: GPUBufferBindingLayout[] = [
       { type: "uniform", hasDynamicOffset: true },
+      { type: "uniform" },
       ...Object.values(kernel.buffers).map(([access]): GPUBufferBindingLayout => ({
         type: access === "read" ? "read-only-storage" : "storage",
       })),
@@ -58,11 +59,12 @@ export function compile(device: GPUDevice, kernel: Kernel): CompiledKernel {
 function toWgsl({ params, buffers, lanes, declarations = "", body }: Kernel): string {
   const fields = Object.entries(params).map(([name, type]) => `${name}: ${type}`);
   const bindings = Object.entries(buffers).map(([name, [access, type]], index) =>
-    `@group(0) @binding(${index + 1}) var<storage, ${access}> ${name}: ${type};`
+    `@group(0) @binding(${index + 2}) var<storage, ${access}> ${name}: ${type};`
   );
   return `
-    struct Params { ${fields.join(", ")} }
+    struct Params { turn: u32, ${fields.join(", ")} }
     @group(0) @binding(0) var<uniform> params: Params;
+    @group(0) @binding(1) var<uniform> currentTurn: u32;
     ${bindings.join("\n")}
     ${declarations}
     @compute @workgroup_size(${lanes})
@@ -71,6 +73,7 @@ function toWgsl({ params, buffers, lanes, declarations = "", body }: Kernel): st
       @builtin(num_workgroups) groupCount: vec3u,
       @builtin(local_invocation_index) lane: u32,
     ) {
+      if (params.turn != 0u && params.turn != currentTurn) { return; }
       let group = groupId.y * groupCount.x + groupId.x;
       let thread = group * ${lanes}u + lane;
       ${body}

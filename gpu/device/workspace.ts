@@ -5,6 +5,8 @@ import { compile, type Kernel, type KernelArguments } from "./kernel.ts";
 const SLOT_BYTES = 256;
 const INBOX_BYTES = 512 * SLOT_BYTES;
 const MAX_SMALL_WRITE_BYTES = INBOX_BYTES / 2;
+/** A binding must hold at least one element of its array, even where none is read. */
+const MIN_BUFFER_BYTES = 32;
 const MAX_GROUPS_ACROSS = 65535;
 /** The binding size that every adapter allows. Larger tiles would save few dispatches, and cost scratch memory. */
 const MAX_TILE_BYTES = 128 * 2 ** 20;
@@ -31,6 +33,10 @@ interface Copy {
 export class Workspace implements Disposable {
   /** The most bytes in one buffer. Anything that can grow past it is cut into tiles. */
   readonly tileBytes: number;
+  /** While this is above 0, the kernels that are queued do nothing unless `currentTurn` holds it when their time comes. */
+  turn = 0;
+  /** The device can write it by a copy, and so skip work that was queued in case it was needed. */
+  readonly currentTurn: GPUBuffer;
   readonly #device: GPUDevice;
   readonly #ids = new Map<GPUBuffer, number>();
   readonly #bindGroups = new Map<string, GPUBindGroup>();
@@ -48,6 +54,7 @@ export class Workspace implements Disposable {
     this.tileBytes = Math.min(tileBytes, device.limits.maxStorageBufferBindingSize);
     const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     this.#inboxBuffer = this.#createBuffer(INBOX_BYTES, usage);
+    this.currentTurn = this.#createBuffer(MIN_BUFFER_BYTES, usage);
   }
 
   /** A buffer of `length` 32-bit zeros. */
@@ -56,8 +63,7 @@ export class Workspace implements Disposable {
       throw new BackendFailure(`needs a buffer of ${length * 4} bytes, and can bind ${this.tileBytes}`);
     }
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    // A binding must hold at least one element of its array, even where none is read.
-    return this.#createBuffer(Math.max(length * 4, 32), usage);
+    return this.#createBuffer(Math.max(length * 4, MIN_BUFFER_BYTES), usage);
   }
 
   /** A buffer that holds `data`, with doubles rounded to singles. */
@@ -102,15 +108,16 @@ export class Workspace implements Disposable {
   run<K extends Kernel>(kernel: K, threads: number, args: KernelArguments<K["params"], K["buffers"]>): void {
     if (threads === 0) return;
     const start = this.#reserve(SLOT_BYTES);
+    this.#inbox.setUint32(start, this.turn, true);
     Object.entries(kernel.params).forEach(([name, type], index) => {
-      if (type === "f32") this.#inbox.setFloat32(start + 4 * index, args[name], true);
-      else this.#inbox.setUint32(start + 4 * index, args[name], true);
+      if (type === "f32") this.#inbox.setFloat32(start + 4 + 4 * index, args[name], true);
+      else this.#inbox.setUint32(start + 4 + 4 * index, args[name], true);
     });
-    const buffers: GPUBuffer[] = Object.keys(kernel.buffers).map((name) => args[name]);
+    const buffers: GPUBuffer[] = [this.currentTurn, ...Object.keys(kernel.buffers).map((name) => args[name])];
     this.#queued.push({ kernel, buffers, groups: Math.ceil(threads / kernel.lanes), paramsStart: start });
   }
 
-  /** The buffers' bytes, once everything queued has run. All that are asked for in one turn share a round trip. */
+  /** The buffers' bytes, once everything queued has run. All that are asked for at once share a round trip. */
   async read(...buffers: GPUBuffer[]): Promise<ArrayBuffer[]> {
     this.#trip ??= Promise.resolve().then(() => {
       this.#trip = undefined;

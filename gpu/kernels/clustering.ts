@@ -30,7 +30,7 @@ export const startLogs = defineKernel({
     sums[thread] = vec4f();`,
 });
 
-/** 1 / P for each topic, and then the column prior. */
+/** 1 / P for each topic, then the column prior, and then the sum of that. */
 export const prepareLifts = defineKernel({
   name: "prepareLifts",
   params: { quads: "u32" },
@@ -39,7 +39,12 @@ export const prepareLifts = defineKernel({
   body: `
     if (thread >= params.quads) { return; }
     var all = 0.0;
-    for (var quad = 0u; quad < params.quads; quad++) { all += dot(totals[quad], vec4f(1.0)); }
+    var least = 0.0;
+    for (var quad = 0u; quad < params.quads; quad++) {
+      all += dot(totals[quad], vec4f(1.0));
+      least += dot(priors[${PRIORS.col}u * params.quads + quad], vec4f(1.0));
+    }
+    sides[2u * params.quads + thread] = vec4f(least);
     sides[thread] = select(vec4f(), all / max(totals[thread], vec4f(1e-20)), totals[thread] > vec4f());
     sides[params.quads + thread] = priors[${PRIORS.col}u * params.quads + thread];`,
 });
@@ -47,14 +52,15 @@ export const prepareLifts = defineKernel({
 /** For each entry: what is left out, and its trust over its column's total. */
 export const weighLifts = defineKernel({
   name: "weighLifts",
-  params: { count: "u32", leaveOut: "f32", trust: "f32", leastTotal: "f32" },
-  buffers: { cellCols: INDICES, values: FLOATS, totals: FLOATS, factors: ["read_write", "array<vec2f>"] },
+  params: { count: "u32", quads: "u32", leaveOut: "f32", trust: "f32" },
+  buffers: { cellCols: INDICES, values: FLOATS, totals: FLOATS, sides: QUADS, factors: ["read_write", "array<vec2f>"] },
   lanes: WIDE,
   body: `
     if (thread >= params.count) { return; }
     let own = params.leaveOut * values[thread];
     let part = min(values[thread], 1.0);
-    factors[thread] = vec2f(own, params.trust * part * part / max(totals[cellCols[thread]] - own, params.leastTotal));`,
+    let least = sides[2u * params.quads].x;
+    factors[thread] = vec2f(own, params.trust * part * part / max(totals[cellCols[thread]] - own, least));`,
 });
 
 const EACH_SEGMENT = `

@@ -6,7 +6,7 @@ import { FLOATS, FLOATS_OUT, INDICES, WIDE } from "./common.ts";
 /** A thread sums this many rows, and `addBands` adds up the threads. */
 export const BAND_ROWS = 64;
 
-/** The rows of `priors`, which the host writes. */
+/** The rows of `priors`. */
 export const PRIORS = { col: 0, row: 1, bonus: 2 };
 /**
  * The rows of `sides`. Each side of the matrix has a floor, which is its prior, and then a step, which is what one
@@ -33,13 +33,13 @@ export const startRows = defineKernel({
 });
 
 /**
- * Sets `inputs` to N′ + prior, copies N from `sums` to `before`, and multiplies `sums` by `keep`. A band sums `inputs`,
- * and the change.
+ * Sets `inputs` to N′ + prior, copies N from `sums` to `before`, and sets `sums` to `base` or to `keep` · N.
+ * A band sums `inputs`, and the change.
  */
 export const prepareColumns = defineKernel({
   name: "prepareColumns",
-  params: { rows: "u32", quads: "u32", momentum: "f32", keep: "f32" },
-  buffers: { priors: QUADS, sums: QUADS_OUT, before: QUADS_OUT, inputs: QUADS_OUT, bands: QUADS_OUT },
+  params: { rows: "u32", quads: "u32", momentum: "f32", keep: "f32", withBase: "u32" },
+  buffers: { priors: QUADS, base: QUADS, sums: QUADS_OUT, before: QUADS_OUT, inputs: QUADS_OUT, bands: QUADS_OUT },
   lanes: 64,
   body: `${EACH_BAND}
     var total = vec4f();
@@ -51,7 +51,7 @@ export const prepareColumns = defineKernel({
       let input = max(count + params.momentum * change, vec4f()) + priors[${PRIORS.col}u * params.quads + quad];
       inputs[at] = input;
       before[at] = count;
-      sums[at] = params.keep * count;
+      if (params.withBase == 1u) { sums[at] = base[at]; } else { sums[at] = params.keep * count; }
       total += input;
       moved += abs(change);
     }

@@ -1,11 +1,15 @@
-import { padRows, sum } from "../../solvers/matrix/dense.ts";
+import { columnSums, type DenseMatrix, padRows } from "../../solvers/matrix/dense.ts";
 import { mapShards } from "../../solvers/matrix/shards.ts";
-import type { ClusterPass, Pass, Refinement, RefinementProblem } from "../../solvers/refinement/pass.ts";
+import type { ClusterPass, Pass, RefinementProblem } from "../../solvers/refinement/pass.ts";
+import type { Priors, Refinement, Round } from "../../solvers/refinement/rounds.ts";
 import type { Workspace } from "../device/workspace.ts";
 import { addParts, allocateParts, type Block, denseCuts, transposeCells, uploadSharded } from "../matrices/blocks.ts";
 import { readTiles, type Tile, tilesBetween } from "../matrices/tiles.ts";
 import * as clustering from "../kernels/clustering.ts";
+import { WIDE } from "../kernels/common.ts";
 import * as kernels from "../kernels/refinement.ts";
+import * as ruling from "../kernels/rounds.ts";
+import { followOnDevice } from "./rounds.ts";
 
 /** The rows or the columns of the counts. */
 interface Side {
@@ -54,7 +58,10 @@ export function deviceRefinement(workspace: Workspace, problem: RefinementProble
   const [factors, colFactors] = [0, 1].map(() => workspace.allocate(2 * mostCells));
   const bandsIn = ({ rows }: Tile): number => Math.ceil(rows / kernels.BAND_ROWS);
   const bands = workspace.allocate(2 * width * Math.max(...[...rows.sums, ...cols.sums].map(bandsIn)));
-  const [priors, sides, colTotals, rowTotals] = [3, 4, 2, 2].map((count) => workspace.allocate(count * width));
+  const [given, priors, sides, colTotals, rowTotals] = [3, 3, 4, 2, 2].map((count) =>
+    workspace.allocate(count * width)
+  );
+  const earlierSizes = earlier ? workspace.upload(columnSums(earlier)) : workspace.allocate(topics);
 
   const tileCredits = cols.inputs.map(({ firstRow, rows }) => {
     const own = seedCredits.filter(({ col }) => col >= firstRow && col < firstRow + rows);
@@ -84,25 +91,44 @@ export function deviceRefinement(workspace: Workspace, problem: RefinementProble
     addParts(workspace, block, parts, side.sums);
   }
 
-  /** Writes the priors, and sets the columns' inputs and the topics' totals. */
-  function startPass(pass: ClusterPass & Partial<Pass> | Pass): void {
-    const given = new Float32Array(3 * width);
-    given.set(pass.colPrior, kernels.PRIORS.col * width);
-    given.set(pass.rowPrior, kernels.PRIORS.row * width);
-    given.set(pass.rowBonus ?? [], kernels.PRIORS.bonus * width);
-    workspace.write(priors, given);
+  function tallyRows(): void {
+    rows.sums.forEach((tile, i) => {
+      const arrays = { sums: tile.buffer, lengths: rowLengths[i].buffer, bands };
+      workspace.run(kernels.tallyRows, bandsIn(tile) * quads, { ...arrays, rows: tile.rows, quads, topics });
+      addBands(tile, rowTotals);
+    });
+  }
+
+  function setPriors({ given: vectors, rules }: Pick<Round, "given" | "rules">): void {
+    const values = new Float32Array(3 * width).fill(-1);
+    values.set(vectors?.colPrior ?? [], kernels.PRIORS.col * width);
+    values.set(vectors?.rowPrior ?? [], kernels.PRIORS.row * width);
+    values.set(vectors?.rowBonus ?? [], kernels.PRIORS.bonus * width);
+    workspace.write(given, values);
+    if (rules) tallyRows();
+    const { colPrior, rowPrior, rowBonus } = rules ?? {};
+    workspace.run(ruling.setPriors, WIDE, {
+      ...{ topics, width, given, rowTotals, earlierSizes, priors },
+      ...{ most: colPrior?.most ?? -1, colsPerRatio: colPrior ? colPrior.cols / colPrior.ratio : 0 },
+      ...{ strength: rowPrior?.strength ?? -1, sizePower: rowPrior?.power ?? 0 },
+      ...{ bonus: rowBonus ? rowBonus.scale * rowBonus.share : -1, reachPower: rowBonus?.power ?? 0 },
+    });
+  }
+
+  /** Sets the columns' inputs and the topics' totals. */
+  function startPass(momentum: number, holdsColumns: boolean): void {
     cols.sums.forEach((tile, i) => {
       const arrays = { sums: tile.buffer, before: before[i].buffer, inputs: cols.inputs[i].buffer, priors, bands };
-      const sizes = { rows: tile.rows, quads, momentum: pass.momentum, keep: pass.holdsColumns ? 1 : 0 };
-      workspace.run(kernels.prepareColumns, bandsIn(tile) * quads, { ...arrays, ...sizes });
+      const sizes = { rows: tile.rows, quads, momentum, keep: Number(holdsColumns) };
+      const restart = { base: base?.[i].buffer ?? priors, withBase: Number(!!base && !holdsColumns) };
+      workspace.run(kernels.prepareColumns, bandsIn(tile) * quads, { ...arrays, ...sizes, ...restart });
       addBands(tile, colTotals);
-      if (base && !pass.holdsColumns) workspace.copy(base[i].buffer, tile.buffer);
       workspace.run(kernels.addSeedCredits, tileCredits[i].count, { ...tileCredits[i], inputs: arrays.inputs });
     });
   }
 
-  function run(pass: Pass): void {
-    startPass(pass);
+  function run(pass: Omit<Pass, keyof Priors>): void {
+    startPass(pass.momentum, pass.holdsColumns);
     workspace.run(kernels.prepareSides, quads, { quads, priors, totals: colTotals, sides });
     rows.sums.forEach((tile, i) => {
       const arrays = { sums: tile.buffer, lengths: rowLengths[i].buffer, inputs: rows.inputs[i].buffer, priors, sides };
@@ -126,8 +152,8 @@ export function deviceRefinement(workspace: Workspace, problem: RefinementProble
     });
   }
 
-  function cluster(pass: ClusterPass): void {
-    startPass(pass);
+  function cluster(pass: Omit<ClusterPass, keyof Priors>): void {
+    startPass(pass.momentum, false);
     workspace.run(clustering.prepareLifts, quads, { quads, priors, totals: colTotals, sides });
     cols.inputs.forEach(({ buffer: inputs, rows }, i) =>
       workspace.run(clustering.sumRows, rows, { rows, quads, inputs, totals: colSizes[i].buffer })
@@ -136,7 +162,7 @@ export function deviceRefinement(workspace: Workspace, problem: RefinementProble
       { rows: count, quads, priors, sums, lengths: rowLengths[i].buffer, inputs: rows.inputs[i].buffer }
     ));
     for (const tile of ofRows) workspace.run(clustering.startLogs, tile.rows * quads, tile);
-    const settings = { leaveOut: pass.leaveOut, trust: pass.trust, leastTotal: sum(pass.colPrior) };
+    const settings = { leaveOut: pass.leaveOut, trust: pass.trust, quads, sides };
     for (const block of byRow) {
       const [own, other] = [rows.inputs[block.rowTile].buffer, cols.inputs[block.colTile].buffer];
       const totals = colSizes[block.colTile].buffer;
@@ -159,21 +185,25 @@ export function deviceRefinement(workspace: Workspace, problem: RefinementProble
     }
   }
 
+  const queue = (pass: Round["pass"]): void => "trust" in pass ? cluster(pass) : run(pass);
+  const read = (): Promise<DenseMatrix> => readTiles(workspace, cols.sums, topics);
+  function runAlone(pass: Pass | ClusterPass): void {
+    setPriors({ given: pass });
+    queue(pass);
+  }
+
   return {
-    run,
-    cluster,
+    run: runAlone,
+    cluster: runAlone,
+    follow: (...course) => followOnDevice(workspace, { topics, width, colTotals, setPriors, queue, read }, ...course),
     async tally() {
-      rows.sums.forEach((tile, i) => {
-        const arrays = { sums: tile.buffer, lengths: rowLengths[i].buffer, bands };
-        workspace.run(kernels.tallyRows, bandsIn(tile) * quads, { ...arrays, rows: tile.rows, quads, topics });
-        addBands(tile, rowTotals);
-      });
+      tallyRows();
       const [ofRows, ofCols] = await workspace.read(rowTotals, colTotals);
       const rowAt = (bytes: ArrayBuffer, row: number): Float64Array =>
         new Float64Array(new Float32Array(bytes, 4 * row * width, topics));
       return { totals: rowAt(ofRows, 0), reach: rowAt(ofRows, 1), moved: rowAt(ofCols, 1) };
     },
-    read: () => readTiles(workspace, cols.sums, topics),
+    read,
     [Symbol.dispose]: () => workspace[Symbol.dispose](),
   };
 }

@@ -3,6 +3,7 @@ import type { Backend, Points } from "../backend.ts";
 import { plainAlgebra } from "../matrix/algebra.ts";
 import { type DenseMatrix, selectRows } from "../matrix/dense.ts";
 import { partialPivotedQr } from "../qr/partial_qr.ts";
+import { withRounds } from "../refinement/rounds.ts";
 import { describeSimplex, emptyMixtures, pointMixer } from "../simplex/mixtures.ts";
 import { referenceBasis } from "./basis.ts";
 import { referenceNearest } from "./nearest.ts";
@@ -20,7 +21,7 @@ export function openReferenceBackend(): Backend {
     },
     loadPoints,
     loadBasis: referenceBasis,
-    loadRefinement: referenceRefinement,
+    loadRefinement: (problem) => withRounds(referenceRefinement(problem), problem.earlier),
     findNearest: (...operands) => Promise.resolve(referenceNearest(...operands)),
     [Symbol.dispose]() {},
   };

@@ -1,8 +1,8 @@
 import { type DenseMatrix, normalize, rowOf, sum, zeros } from "../matrix/dense.ts";
 import { stackRows } from "../matrix/sparse.ts";
-import type { ClusterPass, Pass, Refinement, RefinementProblem } from "../refinement/pass.ts";
+import type { ClusterPass, Pass, Passes, RefinementProblem } from "../refinement/pass.ts";
 
-export function referenceRefinement({ shards, earlier, start, seedCredits }: RefinementProblem): Refinement {
+export function referenceRefinement({ shards, earlier, start, seedCredits }: RefinementProblem): Passes {
   const counts = stackRows(shards, shards.rows, shards.nonZeros);
   const [damped, lengths] = (["damped", "lengths"] as const).map((name) =>
     Array.from(shards, (shard) => [...shard[name]]).flat()

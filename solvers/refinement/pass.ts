@@ -86,7 +86,7 @@ export interface Tallies {
 }
 
 /** A handle to counts that are being divided, in single precision or better. Nothing is kept for each entry. */
-export interface Refinement extends Disposable {
+export interface Passes extends Disposable {
   run(pass: Pass): void;
   cluster(pass: ClusterPass): void;
   tally(): Promise<Tallies>;

@@ -31,7 +31,7 @@ export async function refine<State extends Division>(
     recipe,
   );
   const uses = earlier ? frequencies.map((frequency, word) => frequency + sum(rowOf(earlier, word))) : frequencies;
-  const [tokens, earlierSizes] = [sum(frequencies), earlier && columnSums(earlier)];
+  const tokens = sum(frequencies);
   const isShort = typicalLength <= recipe.clustering.longest && (earlier || used >= recipe.clustering.fewestDocuments);
   const corpus = {
     sizes: columnSums(start),
@@ -42,23 +42,10 @@ export async function refine<State extends Division>(
   };
   const seedCredits = creditSeeds(frequencies, seeded, recipe);
   using refinement = backend.loadRefinement({ shards, earlier, start, seedCredits });
-
-  const steps = schedule(corpus, recipe);
-  let [step, passes] = [steps.next(), 0];
-  while (!step.done) {
-    const [pass, times] = step.value;
-    for (let left = times; left > 0; left--) {
-      if ("trust" in pass) refinement.cluster(pass);
-      else refinement.run(pass);
-      await onProgress(Math.tanh(1.5 * ++passes / USUAL_PASSES));
-    }
-    // Nothing follows the pass over the real counts, and a tally costs a GPU a round trip.
-    const tallies = "values" in pass && pass.values === "counts" ? undefined : await refinement.tally();
-    if (tallies) earlierSizes?.forEach((size, topic) => tallies.totals[topic] += size);
-    step = steps.next(tallies!);
-  }
-  const counts = await refinement.read();
+  let begun = 0;
+  const onPass = (): Promise<void> | void => onProgress(Math.tanh(1.5 * ++begun / USUAL_PASSES));
+  const { counts, passes, isSettled } = await refinement.follow(schedule(corpus, recipe), onPass);
   await onProgress(1);
   const smoothing = recipe.smoothing * priorWeight(corpus, recipe);
-  return { ...state, counts, smoothing, passes: (state.passes ?? 0) + passes, isSettled: step.value };
+  return { ...state, counts, smoothing, passes: (state.passes ?? 0) + passes, isSettled };
 }

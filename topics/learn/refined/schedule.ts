@@ -1,6 +1,6 @@
-// Which passes refinement runs, and when it stops. A schedule sees sums, and never a backend.
-import { largestMagnitude, normalize, sum } from "../../../solvers/matrix/dense.ts";
-import type { ClusterPass, Pass, Tallies } from "../../../solvers/refinement/pass.ts";
+// Which passes refinement runs, and when it stops.
+import { sum } from "../../../solvers/matrix/dense.ts";
+import { colPriorOf, type Round, type Rules } from "../../../solvers/refinement/rounds.ts";
 import type { Recipe } from "../../recipe.ts";
 
 /** All that a schedule knows of a corpus. */
@@ -16,92 +16,79 @@ export interface CorpusSummary {
   shortLength?: number;
 }
 
-/** Yields each pass with the number of times to run it, and is then told the tallies. Returns whether it settled. */
-export type Schedule = Generator<[pass: Pass | ClusterPass, times: number], boolean, Tallies>;
+const PLAIN = { values: "damped", holdsColumns: false, momentum: 0, leaveOut: 0, rowDiscount: 0 } as const;
 
 /** From 0 to 1: the force of the priors and of leaving out. A few tokens are all the evidence there is. */
 export function priorWeight({ sizes }: Pick<CorpusSummary, "sizes">, { scarceTokens }: Recipe): number {
   return 1 / (1 + scarceTokens * sizes.length / sum(sizes));
 }
 
-export function* schedule(corpus: CorpusSummary, recipe: Recipe): Schedule {
-  const { sizes, words, tokens, misfit } = corpus;
+export function schedule(corpus: CorpusSummary, recipe: Recipe): Round[] {
+  const { sizes, words, tokens, misfit, shortLength } = corpus;
   const [topics, weight] = [sizes.length, priorWeight(corpus, recipe)];
-  const wordPrior = (totals: Float64Array, most = recipe.wordPrior): Float64Array =>
-    totals.map((total) => 1 / (1 / (weight * most) + words / (recipe.wordPriorRatio * Math.max(total, 1))));
+  const wordPrior = (most: number): Required<Rules>["colPrior"] => (
+    { most: weight * most, cols: words, ratio: recipe.wordPriorRatio }
+  );
+  const isClustered = shortLength !== undefined && recipe.rounds > 0;
   // The opening finds the documents' topics while the words' stay as they are.
-  let pass: Pass = {
-    values: "damped",
-    holdsColumns: true,
-    momentum: 0,
-    leaveOut: 0,
-    rowPrior: new Float64Array(topics).fill(weight * recipe.documentPrior / topics),
-    rowBonus: new Float64Array(topics),
-    rowDiscount: 0,
-    colPrior: wordPrior(sizes),
+  const opening: Round = {
+    pass: { ...PLAIN, holdsColumns: true },
+    times: isClustered ? Math.min(recipe.openingPasses, 1) : recipe.openingPasses,
+    given: {
+      rowPrior: new Float64Array(topics).fill(weight * recipe.documentPrior / topics),
+      rowBonus: new Float64Array(topics),
+      colPrior: colPriorOf(sizes, wordPrior(recipe.wordPrior)),
+    },
   };
-  const isClustered = corpus.shortLength !== undefined && recipe.rounds > 0;
-  let tallies = yield [pass, isClustered ? Math.min(recipe.openingPasses, 1) : recipe.openingPasses];
-  if (isClustered) pass = yield* cluster(pass, tallies, corpus, recipe);
-
   const { fromTopics, part, partIfFitting } = recipe.traces;
-  // Clustering takes the place of the rounds.
-  let isSettled = isClustered;
-  for (let round = 0; round < recipe.rounds && !isSettled; round++) {
-    pass = {
-      ...pass,
-      holdsColumns: false,
+  const usual: Round = {
+    pass: {
+      ...PLAIN,
       momentum: recipe.momentum,
       leaveOut: recipe.leavesOut ? weight : 0,
-      rowBonus: generalShares(tallies.reach, recipe).map((share) => misfit * share),
       rowDiscount: recipe.discount * (1 - misfit) * weight,
-      colPrior: wordPrior(tallies.totals),
       ...topics >= fromTopics && { trace: (misfit * part + (1 - misfit) * partIfFitting) / topics },
-    };
-    tallies = yield [pass, recipe.passesPerRound];
-    isSettled = sum(tallies.moved) / (2 * tokens) < recipe.tolerance * (1 + misfit) / 2;
-  }
-  const colPrior = corpus.shortLength === undefined ? wordPrior(tallies.totals, recipe.lastWordPrior) : pass.colPrior;
-  if (recipe.endsOnCounts) yield [{ ...pass, values: "counts", holdsColumns: false, momentum: 0, colPrior }, 1];
-  return isSettled;
+    },
+    times: recipe.passesPerRound,
+    rules: {
+      colPrior: wordPrior(recipe.wordPrior),
+      // Common words then gather in the topics that reach unusually many documents, and stop heading every topic.
+      rowBonus: { scale: misfit, share: recipe.generalShare, power: recipe.generalPower },
+    },
+    bar: recipe.tolerance * (1 + misfit) * tokens,
+  };
+  const rounds = [opening, ...isClustered ? cluster(corpus, recipe) : Array<Round>(recipe.rounds).fill(usual)];
+  const last: Round = {
+    pass: { ...rounds.at(-1)!.pass, values: "counts", holdsColumns: false, momentum: 0 },
+    times: 1,
+    ...shortLength === undefined && { rules: { colPrior: wordPrior(recipe.lastWordPrior) } },
+  };
+  return recipe.endsOnCounts ? [...rounds, last] : rounds;
 }
 
 /**
  * Dividing each word of a short document on its own leaves it near its start, since its few words hold one another in
- * place. So whole documents are moved first, and ordinary passes then let their words part again. Returns that pass.
+ * place. So whole documents are moved first, and ordinary passes then let their words part again.
  */
-function* cluster(
-  opening: Pass,
-  tallies: Tallies,
-  corpus: CorpusSummary,
-  recipe: Recipe,
-): Generator<[Pass | ClusterPass, number], Pass, Tallies> {
+function cluster(corpus: CorpusSummary, recipe: Recipe): Round[] {
   const { rounds, momentum, trust, wordPrior, loosening } = recipe.clustering;
   const weight = priorWeight(corpus, recipe);
   const force = recipe.leavesOut ? weight : 0;
-  const colPrior = corpus.sizes.map(() => wordPrior * weight / corpus.sizes.length);
-  const sharesBy = (power: number): Float64Array => normalized(tallies.totals.map((total) => (total + 1) ** power));
-  for (const { sizePower, leaveOut } of rounds) {
-    const pass = { momentum, trust, leaveOut: force * leaveOut, rowPrior: sharesBy(sizePower), colPrior };
-    tallies = yield [pass, recipe.passesPerRound];
-  }
-  const rowPrior = sharesBy(1).map((share) => weight * loosening.strength * share);
-  const pass = { ...opening, holdsColumns: false, leaveOut: force * loosening.leaveOut, rowPrior, colPrior };
-  yield [pass, Math.max(Math.round(loosening.passesPerToken * corpus.shortLength!) - 1, 1)];
-  return pass;
-}
-
-/**
- * The share of each document that is credited to the topics that reach unusually many. Common words then gather in those,
- * and stop heading every topic. Where all topics reach alike, none gets any.
- */
-function generalShares(reach: Float64Array, { generalShare, generalPower }: Recipe): Float64Array {
-  const widest = largestMagnitude(reach);
-  const parts = normalized(reach.map((part) => (part / widest) ** generalPower));
-  return parts.map((part) => generalShare * Math.max(part - 1 / reach.length, 0));
-}
-
-function normalized(weights: Float64Array): Float64Array {
-  normalize(weights);
-  return weights;
+  const given = { colPrior: corpus.sizes.map(() => wordPrior * weight / corpus.sizes.length) };
+  return [
+    ...rounds.map(({ sizePower, leaveOut }) => ({
+      pass: { momentum, trust, leaveOut: force * leaveOut },
+      times: recipe.passesPerRound,
+      given,
+      rules: { rowPrior: { strength: 1, power: sizePower } },
+    })),
+    {
+      pass: { ...PLAIN, leaveOut: force * loosening.leaveOut },
+      times: Math.max(Math.round(loosening.passesPerToken * corpus.shortLength!) - 1, 1),
+      given,
+      rules: { rowPrior: { strength: weight * loosening.strength, power: 1 } },
+      // Clustering takes the place of the rounds that settle.
+      bar: Infinity,
+    },
+  ];
 }
