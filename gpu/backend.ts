@@ -1,6 +1,7 @@
 import { Disposables } from "../core/portable.ts";
 import type { Backend } from "../solvers/backend.ts";
 import { Workspace } from "./device/workspace.ts";
+import { keepCounts } from "./matrices/counts.ts";
 import { deviceBasis } from "./operations/basis.ts";
 import { deviceNearest } from "./operations/nearest.ts";
 import { pivotedPoints, uploadedPoints } from "./operations/points.ts";
@@ -18,6 +19,7 @@ export function openGpuBackend(
   const owned = new Disposables();
   owned.use(host);
   const openWorkspace = (): Workspace => owned.use(new Workspace(device, tileBytes));
+  const lendCounts = keepCounts(openWorkspace);
   return {
     name: "gpu",
     adapter,
@@ -26,8 +28,8 @@ export function openGpuBackend(
     pivotRows: async (matrix, count, onProgress) =>
       await pivotedPoints(openWorkspace(), host, matrix, count, onProgress),
     loadPoints: (points) => uploadedPoints(openWorkspace(), host, points),
-    loadBasis: (matrix, columns) => deviceBasis(openWorkspace(), matrix, columns),
-    loadRefinement: (problem) => deviceRefinement(openWorkspace(), problem),
+    loadBasis: (matrix, columns) => deviceBasis(openWorkspace(), lendCounts, matrix, columns),
+    loadRefinement: (problem) => deviceRefinement(openWorkspace(), lendCounts, problem),
     findNearest: (...operands) => deviceNearest(openWorkspace(), ...operands),
     [Symbol.dispose]: () => owned[Symbol.dispose](),
   };

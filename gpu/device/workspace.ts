@@ -38,7 +38,8 @@ export class Workspace implements Disposable {
   /** The device can write it by a copy, and so skip work that was queued in case it was needed. */
   readonly currentTurn: GPUBuffer;
   readonly #device: GPUDevice;
-  readonly #ids = new Map<GPUBuffer, number>();
+  readonly #owned = new Set<GPUBuffer>();
+  readonly #ids = new WeakMap<GPUBuffer, number>();
   readonly #bindGroups = new Map<string, GPUBindGroup>();
   readonly #inbox = new DataView(new ArrayBuffer(INBOX_BYTES));
   readonly #inboxBuffer: GPUBuffer;
@@ -55,6 +56,16 @@ export class Workspace implements Disposable {
     const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     this.#inboxBuffer = this.#createBuffer(INBOX_BYTES, usage);
     this.currentTurn = this.#createBuffer(MIN_BUFFER_BYTES, usage);
+  }
+
+  get isDisposed(): boolean {
+    return this.#owned.size === 0;
+  }
+
+  /** Lets later commands use the buffers of `lender`, which takes no more of its own. The next read throws its errors. */
+  borrow(lender: Workspace): void {
+    lender.release(lender.#inboxBuffer);
+    this.#errors = this.#errors.concat(lender.#errors.splice(0));
   }
 
   /** A buffer of `length` 32-bit zeros. */
@@ -95,7 +106,7 @@ export class Workspace implements Disposable {
   release(...buffers: GPUBuffer[]): void {
     this.#submit();
     for (const buffer of buffers) {
-      this.#ids.delete(buffer);
+      this.#owned.delete(buffer);
       try {
         buffer.destroy();
       } catch {
@@ -150,12 +161,12 @@ export class Workspace implements Disposable {
   [Symbol.dispose](): void {
     this.#queued = [];
     this.#bindGroups.clear();
-    this.release(...this.#ids.keys());
+    this.release(...this.#owned);
   }
 
   #createBuffer(size: number, usage: number): GPUBuffer {
     const buffer = this.#guard(() => this.#device.createBuffer({ size, usage }));
-    this.#ids.set(buffer, this.#nextId++);
+    this.#owned.add(buffer);
     return buffer;
   }
 
@@ -203,6 +214,7 @@ export class Workspace implements Disposable {
   }
 
   #bindGroup(kernel: Kernel, buffers: GPUBuffer[]): GPUBindGroup {
+    for (const buffer of buffers) if (!this.#ids.has(buffer)) this.#ids.set(buffer, this.#nextId++);
     const key = `${kernel.name} ${buffers.map((buffer) => this.#ids.get(buffer))}`;
     if (!this.#bindGroups.has(key)) {
       const resources = [{ buffer: this.#inboxBuffer, size: SLOT_BYTES }, ...buffers.map((buffer) => ({ buffer }))];

@@ -39,11 +39,11 @@ export const multiplySegments = defineKernel({
     parts[thread] = total;`,
 });
 
-/** out[row] += the parts of its segments. */
+/** out[row] += the parts of its segments, times scales[row] if it `isScaled`. */
 export const addSegments = defineKernel({
   name: "addSegments",
-  params: { rows: "u32", quads: "u32" },
-  buffers: { rowStarts: INDICES, parts: QUADS, out: QUADS_OUT },
+  params: { rows: "u32", quads: "u32", isScaled: "u32" },
+  buffers: { rowStarts: INDICES, scales: FLOATS, parts: QUADS, out: QUADS_OUT },
   lanes: WIDE,
   body: `
     let row = thread / params.quads;
@@ -52,6 +52,7 @@ export const addSegments = defineKernel({
     for (var segment = rowStarts[row]; segment < rowStarts[row + 1u]; segment++) {
       total += parts[segment * params.quads + thread % params.quads];
     }
+    if (params.isScaled == 1u) { total *= scales[row]; }
     out[thread] += total;`,
 });
 

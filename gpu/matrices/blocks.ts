@@ -1,3 +1,4 @@
+import type { Sharded } from "../../solvers/matrix/shards.ts";
 import type { SparseMatrix } from "../../solvers/matrix/sparse.ts";
 import type { Workspace } from "../device/workspace.ts";
 import { addSegments, markRows } from "../kernels/blocks.ts";
@@ -47,11 +48,6 @@ function tileRows(workspace: Workspace, width: number): number {
   return Math.max(Math.min(Math.floor(rowsPerTile(workspace, width) / 2), MAX_TILE_ROWS), 1);
 }
 
-/** Where to cut `count` rows of `width` numbers into tiles. */
-export function denseCuts(workspace: Workspace, count: number, width: number): number[] {
-  return cutsEvery(count, tileRows(workspace, width));
-}
-
 /** Where to cut the rows of `matrix` into tiles, so that its blocks, and those of its transpose, fit too. */
 function sparseCuts(workspace: Workspace, { rows, offsets }: SparseMatrix, width: number): number[] {
   const maxRows = tileRows(workspace, width);
@@ -65,32 +61,38 @@ function sparseCuts(workspace: Workspace, { rows, offsets }: SparseMatrix, width
 
 type SparseRows = SparseMatrix & { damped?: Float64Array };
 
-/** A sharded matrix on the device, by rows and, where that was asked for, by columns. */
+/** What is sent of a block. The device works out the rest. */
+interface PackedBlock extends Omit<RowBlock, "cellRows"> {
+  rows: number;
+  /** The order of its transpose's cells, where that was asked for. */
+  transposed?: Segments & Pick<ColumnBlock, "sources">;
+}
+
+/** A sharded matrix on the device. */
 export interface Uploaded {
   rowCuts: number[];
-  byRow: RowBlock[];
-  /** The same blocks, in the same order. */
-  byCol: ColumnBlock[];
+  colCuts: number[];
+  blocks: PackedBlock[];
 }
 
 /** Uploads one shard at a time, so that the host never holds more. */
 export function uploadSharded(
   workspace: Workspace,
-  shards: Iterable<SparseRows>,
-  colCuts: number[],
+  shards: Sharded<SparseRows>,
   width: number,
   withColumns: boolean,
 ): Uploaded {
-  const { rowCuts, byRow, byCol }: Uploaded = { rowCuts: [0], byRow: [], byCol: [] };
+  const colCuts = cutsEvery(shards.cols, tileRows(workspace, width));
+  const { rowCuts, blocks }: Uploaded = { rowCuts: [0], colCuts, blocks: [] };
   for (const shard of shards) {
     const cuts = sparseCuts(workspace, shard, width);
     const [firstTile, firstRow] = [rowCuts.length - 1, rowCuts.at(-1)!];
     for (const cut of cuts.slice(1)) rowCuts.push(firstRow + cut);
-    const blocks = uploadBlocks(workspace, shard, cuts, colCuts, withColumns);
-    for (const block of blocks.byRow) byRow.push({ ...block, rowTile: firstTile + block.rowTile });
-    for (const block of blocks.byCol) byCol.push({ ...block, colTile: firstTile + block.colTile });
+    for (const block of uploadBlocks(workspace, shard, cuts, colCuts, withColumns)) {
+      blocks.push({ ...block, rowTile: firstTile + block.rowTile });
+    }
   }
-  return { rowCuts, byRow, byCol };
+  return { rowCuts, colCuts, blocks };
 }
 
 /** The blocks that hold any entry. */
@@ -100,44 +102,52 @@ export function uploadBlocks(
   rowCuts: number[],
   colCuts: number[],
   withColumns = false,
-): Omit<Uploaded, "rowCuts"> {
-  const { byRow, byCol }: Omit<Uploaded, "rowCuts"> = { byRow: [], byCol: [] };
-  for (const { rowTile, colTile, offsets, cols, pick } of cutIntoBlocks(matrix, rowCuts, colCuts)) {
+): PackedBlock[] {
+  return Array.from(cutIntoBlocks(matrix, rowCuts, colCuts), ({ rowTile, colTile, offsets, cols, pick }) => {
     const values = workspace.upload(pick(matrix.values));
-    const block = {
+    return {
       rowTile,
       colTile,
+      rows: offsets.length - 1,
       count: cols.length,
-      cellRows: workspace.allocate(cols.length),
       cellCols: workspace.upload(cols),
       values,
       damped: matrix.damped ? workspace.upload(pick(matrix.damped)) : values,
       ...uploadSegments(workspace, offsets),
+      ...withColumns && { transposed: uploadOrder(workspace, cols, colCuts[colTile + 1] - colCuts[colTile]) },
     };
-    workspace.run(markRows, block.segments, { ...block, rows: offsets.length - 1 });
-    byRow.push(block);
-    if (withColumns) byCol.push(transposeBlock(workspace, block, cols, colCuts[colTile + 1] - colCuts[colTile]));
-  }
-  return { byRow, byCol };
+  });
 }
 
-/** The device has the cells already, so it is sent only their new order. `cols` is the host's copy of their columns. */
-function transposeBlock(workspace: Workspace, block: RowBlock, cols: Uint32Array, colCount: number): ColumnBlock {
-  const { count } = block;
+/** The device has the cells already, so a transpose needs only their new order. `cols` has their columns. */
+function uploadOrder(workspace: Workspace, cols: Uint32Array, colCount: number): PackedBlock["transposed"] {
+  const count = cols.length;
   const offsets = new Uint32Array(colCount + 1);
   for (let cell = 0; cell < count; cell++) offsets[cols[cell] + 1]++;
   for (let col = 0; col < colCount; col++) offsets[col + 1] += offsets[col];
   const next = offsets.slice();
   const order = new Uint32Array(count);
   for (let cell = 0; cell < count; cell++) order[next[cols[cell]]++] = cell;
-  const sources = workspace.upload(order);
-  const [cellRows, cellCols, values] = [block.cellCols, block.cellRows, block.damped].map((byRow) => {
-    const byCol = workspace.allocate(count);
-    transposeCells(workspace, { count, sources }, 1, byRow, byCol);
-    return byCol;
+  return { sources: workspace.upload(order), ...uploadSegments(workspace, offsets) };
+}
+
+/** The blocks by rows and, in the same order, by columns. What this adds to them is in `workspace`. */
+export function unpack(workspace: Workspace, blocks: PackedBlock[]): { byRow: RowBlock[]; byCol: ColumnBlock[] } {
+  const byCol: ColumnBlock[] = [];
+  const byRow = blocks.map(({ transposed, ...packed }) => {
+    const { count, rowTile: colTile, colTile: rowTile } = packed;
+    const block = { ...packed, cellRows: workspace.allocate(count) };
+    workspace.run(markRows, block.segments, block);
+    if (!transposed) return block;
+    const [cellRows, cellCols, values] = [block.cellCols, block.cellRows, block.damped].map((cells) => {
+      const reordered = workspace.allocate(count);
+      transposeCells(workspace, { ...transposed, count }, 1, cells, reordered);
+      return reordered;
+    });
+    byCol.push({ ...transposed, rowTile, colTile, count, cellRows, cellCols, values });
+    return block;
   });
-  const tiles = { rowTile: block.colTile, colTile: block.rowTile };
-  return { ...tiles, count, cellRows, cellCols, values, sources, ...uploadSegments(workspace, offsets) };
+  return { byRow, byCol };
 }
 
 /** Copies `width` numbers for each cell from the order of a block's rows to that of its columns. */
@@ -172,8 +182,9 @@ export function allocateParts(workspace: Workspace, blocks: Block[], width: numb
   return workspace.allocate(blocks.reduce((most, { segments }) => Math.max(most, segments), 0) * width);
 }
 
-/** Adds what was summed for each segment of `block` to its row of `out`. */
-export function addParts(workspace: Workspace, block: Block, parts: GPUBuffer, out: Tile[]): void {
+/** Adds what was summed for each segment of `block` to its row of `out`, times that row of `scales`. */
+export function addParts(workspace: Workspace, block: Block, parts: GPUBuffer, out: Tile[], scales?: Tile[]): void {
   const { rows, cols, buffer } = out[block.rowTile];
-  workspace.run(addSegments, rows * cols / 4, { ...block, rows, quads: cols / 4, parts, out: buffer });
+  const scaling = { isScaled: Number(!!scales), scales: scales?.[block.rowTile].buffer ?? parts };
+  workspace.run(addSegments, rows * cols / 4, { ...block, ...scaling, rows, quads: cols / 4, parts, out: buffer });
 }

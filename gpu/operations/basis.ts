@@ -6,26 +6,36 @@ import type { Workspace } from "../device/workspace.ts";
 import { multiplySegments, scaleQuads } from "../kernels/blocks.ts";
 import { eliminateColumns, finishMixes } from "../kernels/cholesky.ts";
 import { WIDE } from "../kernels/common.ts";
-import { addParts, allocateParts, type Block, denseCuts, uploadBlocks, uploadSharded } from "../matrices/blocks.ts";
+import { addParts, allocateParts, type Block, unpack, uploadBlocks, uploadSharded } from "../matrices/blocks.ts";
+import type { LendCounts } from "../matrices/counts.ts";
 import { multiplyMatrices, readTiles, runs, type Tile, tilesBetween } from "../matrices/tiles.ts";
 
 /** Up to this width, one group eliminates every column of a Gram matrix in one dispatch. */
 const NARROW = 128;
 
-export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { width, fill }: Columns): Basis {
+export function deviceBasis(
+  workspace: Workspace,
+  lendCounts: LendCounts,
+  matrix: SymmetricMatrix,
+  { width, fill }: Columns,
+): Basis {
   const columns = new Float32Array(matrix.diagonal.length * width);
   fill(columns);
   const quads = width / 4;
-  const cuts = denseCuts(workspace, matrix.diagonal.length, width);
-  const { rowCuts: middleCuts, byRow: right, byCol } = uploadSharded(
-    workspace,
-    matrix.factor,
-    cuts,
-    width,
-    matrix.isGram,
-  );
+  const { scaled } = matrix;
+  const counts = scaled && lendCounts(workspace, scaled.counts, width);
+  const { rowCuts: middleCuts, colCuts: cuts, blocks } = counts ??
+    uploadSharded(workspace, matrix.factor, width, matrix.isGram);
+  const { byRow, byCol } = unpack(workspace, blocks);
+  const right = byRow.map((block) => ({ ...block, values: block.damped }));
+  // With F = R · counts · C, a product is C · countsᵀ · R² · counts · C, so only dense blocks need scaling.
+  const rowScales = counts &&
+    tilesBetween(workspace, middleCuts, 1, counts.lengths.map((length, row) => scaled.rowScale(length, row) ** 2));
+  const colScales = scaled && tilesBetween(workspace, cuts, 1, scaled.colScales);
   // The identity only moves rows from the middle's tiles to the block's.
-  const left = matrix.isGram ? byCol : uploadBlocks(workspace, identity(matrix.factor.rows), cuts, middleCuts).byRow;
+  const left = matrix.isGram
+    ? byCol
+    : unpack(workspace, uploadBlocks(workspace, identity(matrix.factor.rows), cuts, middleCuts)).byRow;
   const parts = allocateParts(workspace, [...left, ...right], width);
   const factors = workspace.upload(matrix.diagonal);
   const [mixes, gram, work] = [0, 1, 2].map(() => workspace.allocate(width * width));
@@ -33,8 +43,8 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
   let current = tilesBetween(workspace, cuts, width, columns);
   let previous = tilesBetween(workspace, cuts, width);
 
-  /** out = blocks · other − (diagonal + shift) · own, or without that last term. */
-  function multiplyBlocks(blocks: Block[], other: Tile[], out: Tile[], own?: Tile[], shift = 0): void {
+  /** out = scales · blocks · other − (diagonal + shift) · own, or without that last term. */
+  function multiplyBlocks(blocks: Block[], other: Tile[], out: Tile[], scales?: Tile[], own?: Tile[], shift = 0): void {
     out.forEach(({ buffer, ...span }, tile) => {
       const start = own ? { sign: -1, source: own[tile].buffer } : { sign: 0, source: factors };
       workspace.run(scaleQuads, span.rows * quads, { ...span, ...start, shift, quads, factors, out: buffer });
@@ -46,7 +56,7 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
         other: other[block.colTile].buffer,
         parts,
       });
-      addParts(workspace, block, parts, out);
+      addParts(workspace, block, parts, out, scales);
     }
   }
 
@@ -82,8 +92,12 @@ export function deviceBasis(workspace: Workspace, matrix: SymmetricMatrix, { wid
   return {
     multiply(shift) {
       [previous, current] = [current, previous];
-      multiplyBlocks(right, previous, middle);
-      multiplyBlocks(left, middle, current, previous, shift);
+      colScales?.forEach(({ buffer: factors, rows }, tile) => {
+        const buffers = { factors, source: previous[tile].buffer, out: current[tile].buffer };
+        workspace.run(scaleQuads, rows * quads, { rows, quads, firstRow: 0, sign: 1, shift: 0, ...buffers });
+      });
+      multiplyBlocks(right, colScales ? current : previous, middle, rowScales);
+      multiplyBlocks(left, middle, current, colScales, previous, shift);
     },
     async gram(block) {
       const square = workspace.allocate(width * width);

@@ -1,9 +1,9 @@
 import { columnSums, type DenseMatrix, padRows } from "../../solvers/matrix/dense.ts";
-import { mapShards } from "../../solvers/matrix/shards.ts";
 import type { ClusterPass, Pass, RefinementProblem } from "../../solvers/refinement/pass.ts";
 import type { Priors, Refinement, Round } from "../../solvers/refinement/rounds.ts";
 import type { Workspace } from "../device/workspace.ts";
-import { addParts, allocateParts, type Block, denseCuts, transposeCells, uploadSharded } from "../matrices/blocks.ts";
+import { addParts, allocateParts, type Block, transposeCells, unpack } from "../matrices/blocks.ts";
+import type { LendCounts } from "../matrices/counts.ts";
 import { readTiles, type Tile, tilesBetween } from "../matrices/tiles.ts";
 import * as clustering from "../kernels/clustering.ts";
 import { WIDE } from "../kernels/common.ts";
@@ -21,18 +21,13 @@ interface Side {
 type Operands = Block & Record<"quads" | "ownSide", number> & Record<"sides" | "own" | "other", GPUBuffer>;
 
 /** A pass weighs each entry once. WGSL has no atomics on floats, so its shares are summed by row for M, and by column for N. */
-export function deviceRefinement(workspace: Workspace, problem: RefinementProblem): Refinement {
+export function deviceRefinement(workspace: Workspace, lendCounts: LendCounts, problem: RefinementProblem): Refinement {
   const { shards, earlier, start, seedCredits } = problem;
   const topics = start.cols;
   const quads = Math.ceil(topics / 4);
   const width = 4 * quads;
-  const colCuts = denseCuts(workspace, shards.cols, width);
-  const lengths = new Float64Array(shards.rows);
-  const noted = mapShards(shards, (shard, firstRow) => {
-    lengths.set(shard.lengths, firstRow);
-    return shard;
-  });
-  const { rowCuts, byRow, byCol } = uploadSharded(workspace, noted, colCuts, width, true);
+  const { rowCuts, colCuts, blocks, lengths } = lendCounts(workspace, shards, width);
+  const { byRow, byCol } = unpack(workspace, blocks);
   const startingCols = padRows(start, width, new Float32Array(shards.cols * width));
 
   const rows: Side = {

@@ -52,7 +52,7 @@ export function basisWidth(count: number): number {
 
 /**
  * The `count` algebraically largest eigenpairs of a symmetric matrix, or as many as are positive, by `products` steps
- * of subspace iteration from a fixed start.
+ * of subspace iteration from a fixed start. Where the caller says that the values are `useless`, no vectors are read.
  */
 export async function leadingEigenpairs(
   backend: Backend,
@@ -60,27 +60,25 @@ export async function leadingEigenpairs(
   count: number,
   products: number,
   onProgress?: OnProgress,
+  useless?: (values: Float64Array) => boolean,
 ): Promise<Eigenpairs> {
   const [size, width] = [matrix.diagonal.length, basisWidth(count)];
-  const attempt = async (lift: number, products: number, lowest = -Infinity): Promise<Attempt | undefined> => {
+  let lowest = matrix.isGram ? -largestMagnitude(matrix.diagonal) : -Infinity;
+  for (let lift = 0;; lowest = -Infinity) {
     const diagonal = matrix.diagonal.map((value) => value - lift);
     using basis = backend.loadBasis({ ...matrix, diagonal }, { width, fill: (values) => fillStart(values, width) });
-    const largestShift = size > width ? await iterate(basis, products, lowest, onProgress) : 0;
+    const largestShift = size > width
+      ? await iterate(basis, lift > 0 ? 3 * products : products, lowest, onProgress)
+      : 0;
     const { lowestSeen, ...found } = await extract(basis, count, lift);
+    const { values, rank } = found;
     // Where the spectrum is flat, a shift damps what is wanted too.
-    if (largestShift > 0 && !(found.values.at(-1)! > largestShift)) return undefined;
-    return { pairs: { ...found, vectors: await basis.read(found.values.length) }, lowestSeen };
-  };
-  const lowest = matrix.isGram ? -largestMagnitude(matrix.diagonal) : undefined;
-  const { pairs, lowestSeen } = await attempt(0, products, lowest) ?? (await attempt(0, products))!;
-  // Iteration draws in the largest magnitudes. Where negative ones took the room, lifting them all makes those small.
-  const isCrowded = pairs.values.length < count && pairs.rank > count && size > width && lowestSeen < 0;
-  return isCrowded ? (await attempt(-lowestSeen, 3 * products))!.pairs : pairs;
-}
-
-interface Attempt {
-  pairs: Eigenpairs;
-  lowestSeen: number;
+    if (largestShift > 0 && !(values.at(-1)! > largestShift)) continue;
+    // Iteration draws in the largest magnitudes. Where negative ones took the room, lifting them all makes those small.
+    const isCrowded = lift === 0 && values.length < count && rank > count && size > width && lowestSeen < 0;
+    if (!isCrowded) return { ...found, vectors: useless?.(values) ? zeros(size, 0) : await basis.read(values.length) };
+    lift = -lowestSeen;
+  }
 }
 
 /** The identity where it fits, and otherwise the same pseudo-random numbers every time. */

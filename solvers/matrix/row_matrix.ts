@@ -1,3 +1,4 @@
+import type { DampedShard } from "../refinement/pass.ts";
 import { type DenseMatrix, rowOf, zeros } from "./dense.ts";
 import type { Sharded } from "./shards.ts";
 import type { SparseMatrix } from "./sparse.ts";
@@ -16,6 +17,8 @@ export interface SymmetricMatrix {
   factor: Sharded<SparseMatrix>;
   isGram: boolean;
   diagonal: Float64Array;
+  /** A Gram matrix's F again, as scaled damped counts. A backend that keeps those needs no other copy. */
+  scaled?: { counts: Sharded<DampedShard>; rowScale(length: number, row: number): number; colScales: Float64Array };
 }
 
 /** Either form of a matrix whose rows are to be pivoted. */

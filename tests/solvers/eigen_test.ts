@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { leadingEigenpairs } from "../../solvers/eigen/subspace.ts";
+import { orthonormalizer } from "../../solvers/eigen/orthonormalizer.ts";
 import { symmetricEigen } from "../../solvers/eigen/symmetric_eigen.ts";
 import { oneShard } from "../../solvers/matrix/shards.ts";
 import { fromEntries } from "../../solvers/matrix/sparse.ts";
@@ -108,6 +109,21 @@ backendTest(
     }
   },
 );
+
+gpuTest("the device orthonormalises a block of any width as the host would, and leaves a zero column so", async () => {
+  for (const width of [16, 128, 144]) {
+    using backend = await openGpu();
+    const random = seeded(width), size = 300;
+    const matrix = { factor: oneShard(fromEntries(size, size, entriesOf([[1]]))), diagonal: new Float64Array(size) };
+    const entry = (at) => at % width === 3 ? 0 : random() - 0.3;
+    const basis = backend.loadBasis(matrix, { width, fill: (values) => values.set(range(values.length, entry)) });
+    const before = nested(await basis.read(width));
+    const { mixes, lengths } = orthonormalizer(await basis.gram("current"), "keep");
+    assertClose(await basis.orthonormalize()(), lengths, 1e-4, "lengths");
+    const units = nested(mixes), wanted = before.map((row) => units.map((mix) => inner(mix, row)));
+    assertClose(nested(await basis.read(width)), wanted, 1e-5, "columns");
+  }
+});
 
 gpuTest("subspace iteration is right when every array is cut into tiles", async () => {
   await assertFindsLeading(() => openGpu(2048), seeded(3), [1, 0.5, 0.3], range(60, (i) => 0.05 - i / 600));

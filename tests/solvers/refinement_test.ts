@@ -151,6 +151,52 @@ backendTest(
   (open) => assertMatchesReference(open, seeded(1), entriesOf(randomCounts(seeded(1), 700, 500, 60)), 40),
 );
 
+backendTest("rounds set their priors by rule, and stop at the first bar that is met, however late", async (open) => {
+  const random = seeded(4), topics = 6, drawn = () => range(40, () => range(topics, () => 0.1 + 3 * random()));
+  const problem = { ...problemOf(entriesOf(randomCounts(random, 60, 40, 30)), drawn()), earlier: dense(drawn()) };
+  const earlierSizes = range(topics, (topic) => total(nested(problem.earlier).map((row) => row[topic])));
+  const { rowPrior, rowBonus, colPrior, ...pass } = passOf(topics);
+  const rules = {
+    colPrior: { most: 2, cols: 40, ratio: 0.5 },
+    rowPrior: { strength: 3, power: 2 },
+    rowBonus: { scale: 0.5, share: 0.8, power: 4 },
+  };
+  for (const [met, ran] of [[1, 2], [5, 6], [6, 7], [13, 14], [-1, 15]]) {
+    using reference = openReferenceBackend();
+    const byHand = reference.loadRefinement(copyOf(problem));
+    let latest = passOf(topics, pass);
+    byHand.run(latest);
+    for (let round = 0; round < ran; round++) {
+      const { totals: own, reach } = await byHand.tally(), totals = earlierSizes.map((size, t) => size + own[t]);
+      latest = {
+        ...pass,
+        colPrior: totals.map((size) => 1 / (1 / 2 + 80 / size)),
+        rowPrior: scaledToOne(totals.map((size) => (size + 1) ** 2)).map((share) => 3 * share),
+        rowBonus: scaledToOne([...reach].map((part) => part ** 4)).map((share) => 0.4 * Math.max(share - 1 / 6, 0)),
+      };
+      range(2, () => byHand.run(latest));
+    }
+    byHand.run({ ...latest, values: "counts", colPrior });
+
+    using backend = await open();
+    const { counts, passes, isSettled } = await backend.loadRefinement(copyOf(problem)).follow([
+      { pass, times: 1, given: { rowPrior, rowBonus, colPrior } },
+      ...range(15, (round) => ({ pass, times: 2, rules, bar: round === met ? 1e4 : 1e-9 })),
+      { pass: { ...pass, values: "counts" }, times: 1, given: { colPrior } },
+    ], () => {});
+    assert.deepEqual([passes, isSettled], [2 * ran + 2, met >= 0]);
+    assertClose(counts.values, (await byHand.read()).values, 2e-3, `after ${ran} rounds`);
+  }
+});
+
+backendTest("a refinement keeps its counts while another is loaded", async (open) => {
+  using backend = await open();
+  const load = (count) => backend.loadRefinement(problemOf(entriesOf([[count]]), [[1]]));
+  const [first, second] = [load(4), load(9)];
+  for (const refinement of [first, second]) refinement.run(passOf(1));
+  assertClose([(await first.read()).values, (await second.read()).values], [[2], [3]], 1e-6);
+});
+
 gpuTest(
   "passes are the same when every array is cut into tiles",
   () => assertMatchesReference(() => openGpu(4096), seeded(2), entriesOf(randomCounts(seeded(2), 150, 140)), 14),

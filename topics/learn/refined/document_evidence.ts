@@ -39,15 +39,26 @@ export function documentEvidence(counts: Sharded<SparseMatrix>, tf: Float64Array
   const { frequencies, sums, documents } = all;
   const scales = wordScales(sums, recipe);
 
-  function matrixOf(shards: Sharded<DampedShard>, { selfPairs }: Totals): SymmetricMatrix {
-    const factor = mapShards(shards, (shard) => scaleShard(shard, weightOf, scales), ({ values }) => values);
-    return { factor, isGram: true, diagonal: selfPairs.map((pairs, word) => pairs * scales[word] ** 2) };
+  /** `taken` is the part of the shards whose rows it `takes`. */
+  function matrixOf(
+    taken: Sharded<DampedShard>,
+    { selfPairs }: Totals,
+    takes: (row: number) => boolean,
+  ): SymmetricMatrix {
+    const rowScale = (length: number, row: number): number => takes(row) ? Math.sqrt(weightOf(length)) : 0;
+    return {
+      factor: mapShards(taken, (shard) => scaleShard(shard, weightOf, scales), ({ values }) => values),
+      isGram: true,
+      diagonal: selfPairs.map((pairs, word) => pairs * scales[word] ** 2),
+      scaled: { counts: shards, rowScale, colScales: scales },
+    };
   }
 
   return {
     recipe,
-    async findSubspace(backend, topics, _fewest, onProgress) {
-      const pairs = await leadingEigenpairs(backend, matrixOf(shards, all), topics, recipe.products, onProgress);
+    async findSubspace(backend, topics, _fewest, ...listeners) {
+      const matrix = matrixOf(shards, all, () => true);
+      const pairs = await leadingEigenpairs(backend, matrix, topics, recipe.products, ...listeners);
       return { ...placeWords(pairs, scales, sums), frequencies, isFinal: false };
     },
     rows: () => ({ shards, used: documents, typicalLength: all.squares / sum(frequencies), frequencies }),
@@ -57,7 +68,7 @@ export function documentEvidence(counts: Sharded<SparseMatrix>, tf: Float64Array
         return damp(mapEntries(shard, (count, row) => count * factors[row]));
       });
       const totals = addUp(taken, weightOf);
-      return { matrix: matrixOf(taken, totals), size: sum(totals.sums) };
+      return { matrix: matrixOf(taken, totals, takes), size: sum(totals.sums) };
     },
   };
 }

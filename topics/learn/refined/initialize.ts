@@ -98,9 +98,10 @@ async function findSubspace(
 ): Promise<Subspace> {
   const { wanted, needed, seeded, spares = 0 } = options;
   const fewest = Math.max(needed, 1);
-  const subspace = await evidence.findSubspace(backend, wanted, fewest, onProgress);
-  const [lastWanted, firstSpare] = subspace.eigenvalues.subarray(wanted - spares - 1);
-  if (spares > 0 && lastWanted > SPARES.cliff * firstSpare) {
+  const hasCliff = (values: Float64Array): boolean =>
+    spares > 0 && values[wanted - spares - 1] > SPARES.cliff * values[wanted - spares];
+  const subspace = await evidence.findSubspace(backend, wanted, fewest, onProgress, hasCliff);
+  if (hasCliff(subspace.eigenvalues)) {
     return await findSubspace(
       evidence,
       { ...options, wanted: wanted - spares, spares: 0 },

@@ -10,8 +10,14 @@ import type { MatrixScaling } from "../state.ts";
 /** What the refined method takes from its input, whether that is documents or a co-occurrence matrix. */
 export interface Evidence {
   readonly recipe: Recipe;
-  /** `fewest` is how many dimensions the caller cannot do without. */
-  findSubspace(backend: Backend, topics: number, fewest: number, onProgress?: OnProgress): Promise<Subspace>;
+  /** `fewest` is how many dimensions the caller cannot do without. Eigenvalues that are `useless` need no points. */
+  findSubspace(
+    backend: Backend,
+    topics: number,
+    fewest: number,
+    onProgress?: OnProgress,
+    useless?: (eigenvalues: Float64Array) => boolean,
+  ): Promise<Subspace>;
   /** The rows to refine on. A matrix needs the `scaling` that its subspace gave. */
   rows(scaling?: MatrixScaling): Rows;
 }
