@@ -1,6 +1,8 @@
 // How many bytes the GPU's kernels load and store, and how fast its memory can move them.
+import { defineKernel } from "../gpu/device/kernel.ts";
 import { Workspace } from "../gpu/device/workspace.ts";
 import { scaleQuads } from "../gpu/kernels/blocks.ts";
+import { FLOATS_OUT } from "../gpu/kernels/common.ts";
 import { timeKernels } from "./gpu_clock.ts";
 
 const QUAD_BYTES = 16;
@@ -23,17 +25,28 @@ const BYTES: Record<string, (args: Record<string, number>) => number> = {
   gatherRows: ({ count, cols }) => count * (4 + 8 * cols),
 };
 
-/** The bytes that each of those kernels moved during `job`. */
-export async function countBytes(job: () => Promise<unknown>): Promise<Map<string, number>> {
-  const bytes = new Map<string, number>();
+const addBytes = defineKernel({
+  name: "addBytes",
+  params: { place: "u32", bytes: "f32" },
+  buffers: { totals: FLOATS_OUT },
+  lanes: 1,
+  body: "totals[params.place] += params.bytes;",
+});
+
+/** The bytes that each of those kernels moved during `job`. The device adds them up, as it may skip what was queued. */
+export async function countBytes(device: GPUDevice, job: () => Promise<unknown>): Promise<Map<string, number>> {
+  using meter = new Workspace(device);
+  const names = Object.keys(BYTES);
+  const totals = meter.allocate(names.length);
   const { run } = Workspace.prototype;
   Workspace.prototype.run = function (kernel, threads, args): void {
-    const moved = BYTES[kernel.name]?.(args as Record<string, number>);
-    if (moved) bytes.set(kernel.name, (bytes.get(kernel.name) ?? 0) + moved);
+    const bytes = BYTES[kernel.name]?.(args as Record<string, number>);
+    if (bytes) this.run(addBytes, 1, { place: names.indexOf(kernel.name), bytes, totals });
     run.call(this, kernel, threads, args);
   };
   await job().finally(() => Workspace.prototype.run = run);
-  return bytes;
+  const sums = new Float32Array((await meter.read(totals))[0]);
+  return new Map(names.map((name, place) => [name, sums[place]]));
 }
 
 /** In bytes a millisecond, from copies of the largest tile, which is more than a card's cache holds. */

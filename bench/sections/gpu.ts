@@ -94,8 +94,9 @@ async function profile(file: UciFile, topics: number, isTimed: boolean): Promise
     const clock = hasClock
       ? { times: await timeKernels(device, fit), bandwidth: await measureBandwidth(device) }
       : undefined;
+    const bytes = await countBytes(device, fit);
     countTraffic(device, () => current);
-    const bytes = await countBytes(fit);
+    await fit();
     printTraffic(`${file.name}, ${topics} topics`, byPhase);
     printKernels(`${file.name}, ${topics} topics`, [...byPhase.values()], bytes, clock);
   } finally {
