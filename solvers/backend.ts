@@ -3,7 +3,8 @@ import type { DenseMatrix } from "./matrix/dense.ts";
 import type { RowMatrix, SymmetricMatrix } from "./matrix/row_matrix.ts";
 import type { Nearest, UnitRows } from "./nearest.ts";
 import type { Pivoting } from "./qr/pivoting.ts";
-import type { Refinement, RefinementProblem } from "./refinement/pass.ts";
+import type { RefinementProblem } from "./refinement/pass.ts";
+import type { Refinement } from "./refinement/rounds.ts";
 import type { Mixtures, SolverName, SolverSettings } from "./simplex/mixtures.ts";
 
 /**
@@ -48,6 +49,11 @@ export interface Basis extends Disposable {
   gram(block: "current" | "previous" | "across"): Promise<DenseMatrix>;
   /** Multiplies the block by a square matrix on the right. What it was is then the previous block. */
   combine(mixes: DenseMatrix): void;
+  /**
+   * Only where reads are slow. It combines the block as `orthonormalizer` says, keeping every column, and reads nothing
+   * until the function that it returns is asked for the `lengths`.
+   */
+  orthonormalize?(): () => Promise<Float64Array>;
   /** The first `count` columns. There is no previous block after it. */
   read(count: number): Promise<DenseMatrix>;
 }

@@ -5,6 +5,8 @@ import { compile, type Kernel, type KernelArguments } from "./kernel.ts";
 const SLOT_BYTES = 256;
 const INBOX_BYTES = 512 * SLOT_BYTES;
 const MAX_SMALL_WRITE_BYTES = INBOX_BYTES / 2;
+/** A binding must hold at least one element of its array, even where none is read. */
+const MIN_BUFFER_BYTES = 32;
 const MAX_GROUPS_ACROSS = 65535;
 /** The binding size that every adapter allows. Larger tiles would save few dispatches, and cost scratch memory. */
 const MAX_TILE_BYTES = 128 * 2 ** 20;
@@ -31,8 +33,13 @@ interface Copy {
 export class Workspace implements Disposable {
   /** The most bytes in one buffer. Anything that can grow past it is cut into tiles. */
   readonly tileBytes: number;
+  /** While this is above 0, the kernels that are queued do nothing unless `currentTurn` holds it when their time comes. */
+  turn = 0;
+  /** The device can write it by a copy, and so skip work that was queued in case it was needed. */
+  readonly currentTurn: GPUBuffer;
   readonly #device: GPUDevice;
-  readonly #ids = new Map<GPUBuffer, number>();
+  readonly #owned = new Set<GPUBuffer>();
+  readonly #ids = new WeakMap<GPUBuffer, number>();
   readonly #bindGroups = new Map<string, GPUBindGroup>();
   readonly #inbox = new DataView(new ArrayBuffer(INBOX_BYTES));
   readonly #inboxBuffer: GPUBuffer;
@@ -40,12 +47,25 @@ export class Workspace implements Disposable {
   #queued: (Dispatch | Copy)[] = [];
   #errors: Promise<GPUError | null>[] = [];
   #nextId = 0;
+  #unread: GPUBuffer[] = [];
+  #trip?: Promise<ArrayBuffer[]>;
 
   constructor(device: GPUDevice, tileBytes: number = MAX_TILE_BYTES) {
     this.#device = device;
     this.tileBytes = Math.min(tileBytes, device.limits.maxStorageBufferBindingSize);
     const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     this.#inboxBuffer = this.#createBuffer(INBOX_BYTES, usage);
+    this.currentTurn = this.#createBuffer(MIN_BUFFER_BYTES, usage);
+  }
+
+  get isDisposed(): boolean {
+    return this.#owned.size === 0;
+  }
+
+  /** Lets later commands use the buffers of `lender`, which takes no more of its own. The next read throws its errors. */
+  borrow(lender: Workspace): void {
+    lender.release(lender.#inboxBuffer);
+    this.#errors = this.#errors.concat(lender.#errors.splice(0));
   }
 
   /** A buffer of `length` 32-bit zeros. */
@@ -54,8 +74,7 @@ export class Workspace implements Disposable {
       throw new BackendFailure(`needs a buffer of ${length * 4} bytes, and can bind ${this.tileBytes}`);
     }
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    // A binding must hold at least one element of its array, even where none is read.
-    return this.#createBuffer(Math.max(length * 4, 32), usage);
+    return this.#createBuffer(Math.max(length * 4, MIN_BUFFER_BYTES), usage);
   }
 
   /** A buffer that holds `data`, with doubles rounded to singles. */
@@ -87,7 +106,7 @@ export class Workspace implements Disposable {
   release(...buffers: GPUBuffer[]): void {
     this.#submit();
     for (const buffer of buffers) {
-      this.#ids.delete(buffer);
+      this.#owned.delete(buffer);
       try {
         buffer.destroy();
       } catch {
@@ -100,16 +119,26 @@ export class Workspace implements Disposable {
   run<K extends Kernel>(kernel: K, threads: number, args: KernelArguments<K["params"], K["buffers"]>): void {
     if (threads === 0) return;
     const start = this.#reserve(SLOT_BYTES);
+    this.#inbox.setUint32(start, this.turn, true);
     Object.entries(kernel.params).forEach(([name, type], index) => {
-      if (type === "f32") this.#inbox.setFloat32(start + 4 * index, args[name], true);
-      else this.#inbox.setUint32(start + 4 * index, args[name], true);
+      if (type === "f32") this.#inbox.setFloat32(start + 4 + 4 * index, args[name], true);
+      else this.#inbox.setUint32(start + 4 + 4 * index, args[name], true);
     });
-    const buffers: GPUBuffer[] = Object.keys(kernel.buffers).map((name) => args[name]);
+    const buffers: GPUBuffer[] = [this.currentTurn, ...Object.keys(kernel.buffers).map((name) => args[name])];
     this.#queued.push({ kernel, buffers, groups: Math.ceil(threads / kernel.lanes), paramsStart: start });
   }
 
-  /** The buffers' bytes, once everything queued has run. One round trip, however many buffers. */
+  /** The buffers' bytes, once everything queued has run. All that are asked for at once share a round trip. */
   async read(...buffers: GPUBuffer[]): Promise<ArrayBuffer[]> {
+    this.#trip ??= Promise.resolve().then(() => {
+      this.#trip = undefined;
+      return this.#fetch(this.#unread.splice(0));
+    });
+    const end = this.#unread.push(...buffers);
+    return (await this.#trip).slice(end - buffers.length, end);
+  }
+
+  async #fetch(buffers: GPUBuffer[]): Promise<ArrayBuffer[]> {
     let bytes = 0;
     const starts = buffers.map(({ size }) => (bytes += size) - size);
     const staging = this.#createBuffer(bytes, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
@@ -132,12 +161,12 @@ export class Workspace implements Disposable {
   [Symbol.dispose](): void {
     this.#queued = [];
     this.#bindGroups.clear();
-    this.release(...this.#ids.keys());
+    this.release(...this.#owned);
   }
 
   #createBuffer(size: number, usage: number): GPUBuffer {
     const buffer = this.#guard(() => this.#device.createBuffer({ size, usage }));
-    this.#ids.set(buffer, this.#nextId++);
+    this.#owned.add(buffer);
     return buffer;
   }
 
@@ -185,6 +214,7 @@ export class Workspace implements Disposable {
   }
 
   #bindGroup(kernel: Kernel, buffers: GPUBuffer[]): GPUBindGroup {
+    for (const buffer of buffers) if (!this.#ids.has(buffer)) this.#ids.set(buffer, this.#nextId++);
     const key = `${kernel.name} ${buffers.map((buffer) => this.#ids.get(buffer))}`;
     if (!this.#bindGroups.has(key)) {
       const resources = [{ buffer: this.#inboxBuffer, size: SLOT_BYTES }, ...buffers.map((buffer) => ({ buffer }))];
