@@ -97,16 +97,20 @@ export function reader(path: string): Contender<object> {
   return { name: path, run: () => measure(Deno.execPath(), ["run", "-q", "-A", pathOf("programs/read.ts")], { path }) };
 }
 
-/** A task, as a user runs it. */
-export function command(name: string, args: string[], config = pathOf("../deno.json")): Contender<object, Timed> {
+export function program(name: string, path: string, args: string[]): Contender<object, Timed> {
   return {
     name,
     async run() {
       const startedAt = performance.now();
-      await output(Deno.execPath(), ["task", "-q", "--config", config, ...args]);
+      await output(path, args);
       return { processMs: performance.now() - startedAt };
     },
   };
+}
+
+/** A task, as a user runs it. */
+export function command(name: string, args: string[]): Contender<object, Timed> {
+  return program(name, Deno.execPath(), ["task", "-q", "--config", pathOf("../deno.json"), ...args]);
 }
 
 /** The same for `mine`, with its peak memory. */
@@ -133,7 +137,7 @@ export interface Peers {
   taggers: Tagger[];
 }
 
-const PACKAGES = ["mallet", "gensim", "scikit-learn", "numpy", "scipy"];
+const PACKAGES = ["mallet", "gensim", "scikit-learn", "numpy", "scipy", "pip"];
 
 /** The peers: on KEDGE_PYTHON, or a Python installed from conda-forge, or else the system's. */
 export async function findPeers(): Promise<Peers | null> {
@@ -145,6 +149,8 @@ export async function findPeers(): Promise<Peers | null> {
   if (existing) return existing;
   console.error(`Installing ${PACKAGES.join(", ")} from conda-forge with micromamba`);
   await output("micromamba", ["create", "-qy", "-p", environment, "-c", "conda-forge", ...PACKAGES])
+    // conda-forge lacks it.
+    .then(() => output(installed, ["-m", "pip", "install", "-q", "tomotopy"]))
     .catch((error: Error) => console.error("%s", error.message));
   return await peersOn(installed) ?? await peersOn("python3");
 }
@@ -174,6 +180,7 @@ async function peersOn(python: string): Promise<Peers | null> {
     tools: [
       ...tool("MALLET", "MALLET", { tool: "mallet", threads: navigator.hardwareConcurrency }, false),
       ...tool("MALLET, one thread", "MALLET", { tool: "mallet", threads: 1 }),
+      ...tool("tomotopy", "tomotopy", { tool: "tomotopy" }, false),
       ...tool("gensim", "gensim", { tool: "gensim" }),
       ...tool("NMF", "scikit-learn", { tool: "nmf" }),
     ],
@@ -181,6 +188,7 @@ async function peersOn(python: string): Promise<Peers | null> {
     taggers: [
       ...tool("MALLET", "MALLET", { tool: "tag-mallet", threads: navigator.hardwareConcurrency }, false),
       ...tool("MALLET, one thread", "MALLET", { tool: "tag-mallet", threads: 1 }, false),
+      ...tool("tomotopy", "tomotopy", { tool: "tag-tomotopy" }, false),
       ...tool("NMF", "scikit-learn", { tool: "tag-nmf" }, false),
     ],
   };

@@ -1,7 +1,7 @@
 """The other topic tools.
 
 Usage: python peers.py JOB_JSON fits one, writes its topics as doubles, and prints its time and peak memory as JSON.
-The tool "count" only counts the words of a CSV file. The tools "tag-mallet" and "tag-nmf" start from the text of a
+The tool "count" only counts the words of a CSV file. The tools whose names begin with "tag-" start from the text of a
 CSV file, and write each row's main topic.
 With no argument, it prints the versions of those that are installed.
 """
@@ -54,9 +54,14 @@ def run_mallet(folder: str, texts: Iterable[str], job: Job, reading: list[str], 
     return marks[-1] - marks[0], usage.ru_maxrss * (1024 if sys.platform == "linux" else 1)
 
 
+def spell_documents(counts: csr_array) -> Iterator[list[str]]:
+    for document in range(counts.shape[0]):
+        span = slice(*counts.indptr[document : document + 2])
+        yield list(map(str, np.repeat(counts.indices[span], counts.data[span].astype(int))))
+
+
 def fit_mallet(counts: csr_array, job: Job) -> tuple[np.ndarray, float, int]:
-    spans = (slice(*counts.indptr[document : document + 2]) for document in range(counts.shape[0]))
-    texts = (" ".join(map(str, np.repeat(counts.indices[span], counts.data[span].astype(int)))) for span in spans)
+    texts = map(" ".join, spell_documents(counts))
     with tempfile.TemporaryDirectory() as folder:
         seconds, peak = run_mallet(
             folder, texts, job, ["--token-regex", "[0-9]+"], ["--topic-word-weights-file", "weights"]
@@ -65,6 +70,26 @@ def fit_mallet(counts: csr_array, job: Job) -> tuple[np.ndarray, float, int]:
     topic_word = np.zeros((job["topics"], counts.shape[1]))
     topic_word[topic.astype(int), word.astype(int)] = weight
     return topic_word, seconds, peak
+
+
+def run_tomotopy(documents: Iterable[list[str]], job: Job) -> tuple[Any, list[int | None]]:
+    """As many iterations as MALLET's, on every core. Returns the model, and each document's number in it."""
+    import tomotopy
+
+    model = tomotopy.LDAModel(k=job["topics"], seed=job["seed"])
+    numbers = [model.add_doc(words) if words else None for words in documents]
+    model.train(1000)
+    return model, numbers
+
+
+def fit_tomotopy(counts: csr_array, job: Job) -> tuple[np.ndarray, float, int]:
+    documents = list(spell_documents(counts))
+    start = time.perf_counter()
+    model, _ = run_tomotopy(documents, job)
+    seconds = time.perf_counter() - start
+    topic_word = np.zeros((model.k, counts.shape[1]))
+    topic_word[:, list(map(int, model.used_vocabs))] = [model.get_topic_word_dist(topic) for topic in range(model.k)]
+    return topic_word, seconds, peak_bytes()
 
 
 def fit_gensim(counts, job):
@@ -130,6 +155,18 @@ def tag_mallet(job: Job) -> dict[str, Any]:
     return {"processMs": 1000 * (time.perf_counter() - start)}
 
 
+def tag_tomotopy(job: Job) -> dict[str, Any]:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    split = CountVectorizer(stop_words="english" if job["language"] == "en" else None).build_analyzer()
+    start = time.perf_counter()
+    model, numbers = run_tomotopy(map(split, read_texts(job)), job)
+    shares = [document.get_topic_dist() for document in model.docs]
+    write_main_topics(job, np.array([np.zeros(model.k) if at is None else shares[at] for at in numbers]))
+    # It needs no scikit-learn, whose import would count against it.
+    return {"processMs": 1000 * (time.perf_counter() - start)}
+
+
 def tag_nmf(job: Job) -> dict[str, Any]:
     from sklearn.decomposition import NMF
     from sklearn.feature_extraction.text import TfidfVectorizer
@@ -143,17 +180,17 @@ def versions():
     found = {"MALLET": ""} if shutil.which("mallet") else {}
     for record in Path(sys.prefix).glob("conda-meta/mallet-*.json"):
         found["MALLET"] = json.loads(record.read_text())["version"]
-    for name in ["gensim", "scikit-learn", "NumPy", "SciPy"]:
+    for name in ["tomotopy", "gensim", "scikit-learn", "NumPy", "SciPy"]:
         for package in metadata.distributions(name=name):
             found[name] = package.version
     return found
 
 
 def main(job):
-    from_text = {"count": count_words, "tag-mallet": tag_mallet, "tag-nmf": tag_nmf}
+    from_text = {"count": count_words, "tag-mallet": tag_mallet, "tag-tomotopy": tag_tomotopy, "tag-nmf": tag_nmf}
     if job["tool"] in from_text:
         return from_text[job["tool"]](job)
-    fit = {"mallet": fit_mallet, "gensim": fit_gensim, "nmf": fit_nmf}[job["tool"]]
+    fit = {"mallet": fit_mallet, "tomotopy": fit_tomotopy, "gensim": fit_gensim, "nmf": fit_nmf}[job["tool"]]
     topic_word, seconds, peak = fit(read_counts(job["docword"]), job)
     topic_word.astype(np.float64).tofile(job["out"])
     return {"timingsMs": {"fit": 1000 * seconds}, "peakBytes": peak}

@@ -1,46 +1,43 @@
 import { join } from "node:path";
-import Papa from "papaparse";
-import { readExample } from "../../cli/io/example.ts";
 import { EntryList } from "../../corpus/entry_list.ts";
 import { fromEntries } from "../../solvers/matrix/sparse.ts";
 import { counter, kedge, takeTurns } from "../contenders.ts";
 import { writeCorpus } from "../corpora.ts";
+import { plantTopics } from "../planted.ts";
+import { writePlantedText } from "../planted_text.ts";
 import type { Setting } from "../section.ts";
 import { median, printTable } from "../table.ts";
+import { prepareText } from "../texts.ts";
+import { HUNDRED_MEGABYTES } from "./whole.ts";
 
 const WIDE = { words: 300_000, documents: 4000, length: 300, topics: 10 };
 
-/** From an English CSV to counts, at one size and at ten times that. Then the memory that a large vocabulary takes. */
+/** From a CSV to counts, for the English corpora and for planted text. Then the memory that a large vocabulary takes. */
 export async function timeReading(setting: Setting): Promise<void> {
-  const { rounds, peers, scratch } = setting;
+  const { rounds, peers, scratch, texts } = setting;
   const contenders = [
     ...peers?.counters ?? [],
     counter("Kedge", {}),
     counter("Kedge, words as typed", { noPhrases: true, clean: false, stem: false }),
   ];
-  const rows = (await readExample()).map(({ text, metadata }) => [metadata.year, metadata.president, text]);
-  const body = `${Papa.unparse(rows)}\r\n`;
-  const csv = join(scratch, "addresses.csv");
-  let before: number[] | undefined;
-  for (const copies of [1, 10]) {
-    await Deno.writeTextFile(csv, `year,president,text\r\n${body.repeat(copies)}`);
+  for (const corpus of [...texts.filter(({ language }) => language === "en"), undefined]) {
+    const csv = corpus ? (await prepareText(corpus, scratch)).csv : join(scratch, "text.csv");
+    if (!corpus) writePlantedText(csv, HUNDRED_MEGABYTES, plantTopics(HUNDRED_MEGABYTES));
     const megabytes = (await Deno.stat(csv)).size / 1e6;
     const runs = await takeTurns(contenders, rounds, ({ run }) => run({ csv }));
     const seconds = runs.map((own) => median(own.map(({ timingsMs }) => timingsMs.read)) / 1000);
     printTable(
-      `A CSV of ${copies * rows.length} passages, ${megabytes.toFixed(0)} MB`,
-      ["", "seconds", "MB/s", "speed", "growth", "non-zeros", "peak MB"],
+      `Reading ${corpus?.name ?? "planted text"}, ${megabytes.toFixed(1)} MB`,
+      ["", "seconds", "MB/s", "speed", "non-zeros", "peak MB"],
       runs.map((own, row) => [
         contenders[row].name,
         seconds[row].toFixed(2),
         (megabytes / seconds[row]).toFixed(1),
         `${(seconds[0] / seconds[row]).toFixed(1)}×`,
-        before ? `${(seconds[row] / before[row]).toFixed(1)}×` : "",
         String(own[0].nonZeros),
         (Math.max(...own.map(({ peakBytes }) => peakBytes)) / 1e6).toFixed(0),
       ]),
     );
-    before = seconds;
   }
   await weighWideVocabulary(setting);
 }

@@ -12,14 +12,14 @@ import { takeMainTopics } from "../texts.ts";
 export const HUNDRED_MEGABYTES: Shape = { documents: 77_000, words: 50_000, topics: 50, length: 150 };
 const MANY_TOPICS = [40, 200, 1000];
 
-/** Kedge runs `rounds` times, and the other tools once. */
+/** Kedge runs `rounds` times, and the tool to beat, which takes many minutes, once. */
 export async function timeWholeJob({ peers, rounds, scratch }: Setting): Promise<void> {
   const [csv, out] = [join(scratch, "text.csv"), join(scratch, "tagged.csv")];
   const { topics } = HUNDRED_MEGABYTES;
   const planted = plantTopics(HUNDRED_MEGABYTES);
   const args = [csv, "--topics", String(topics), "--out", join(scratch, "topics.txt")];
   const own = mineCommand("Kedge", [...args, "--doc-topics", out]);
-  const others = peers?.taggers.map((peer) => ({ ...peer, runsOnce: true })) ?? [];
+  const others = peers?.taggers.slice(0, 1).map((peer) => ({ ...peer, runsOnce: true })) ?? [];
   const trials = [
     { times: 1, contenders: [own, mineCommand("Kedge, without --doc-topics", args), ...others] },
     { times: 10, contenders: [{ ...own, runsOnce: true }] },

@@ -119,7 +119,7 @@ function nearest(
   { collection, roots, postings: { offsets, indices, values }, idf }: Index,
   source: MatchedCollection,
   query: number,
-  wanted: number[] | undefined,
+  wanted: Float64Array | undefined,
   count: number,
 ): SimilarDocument[] {
   if (!wanted || count === 0) return [];
