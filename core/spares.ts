@@ -21,8 +21,8 @@ export interface SharedMemory {
 
 /** What is ready for the next fit on the CPU to take. */
 export class Spares {
-  /** Workers that wait for it. There is a list only while somebody has undertaken to stop them. */
-  helpers?: Helper[];
+  /** Workers that were started ahead of it. */
+  readonly helpers: Helper[] = [];
   #memory?: WeakRef<SharedMemory>;
 
   /**

@@ -49,8 +49,8 @@ export function openCpuBackend(runtime: Runtime, cost = 0): Backend {
 }
 
 /**
- * Gets the next fit's first Worker going, and has it fetch pages from the system, while this thread still reads. Until
- * disposal, Workers are handed on from one stage to the next.
+ * Gets the next fit's first Worker going, and has it fetch pages from the system, while this thread still reads. It is
+ * stopped on disposal, unless a fit has taken it.
  */
 export function warmUpCpu({ threads, startHelper, spares }: Runtime): Disposable | undefined {
   const helper = threads > 1 ? startHelper() : undefined;
@@ -58,15 +58,9 @@ export function warmUpCpu({ threads, startHelper, spares }: Runtime): Disposable
   using heap = new Heap(spares);
   heap.growTo(WARM_BYTES);
   helper.post({ memory: heap.memory, touchedBytes: WARM_BYTES } satisfies HelperMessage);
-  (spares.helpers ??= []).push(helper);
+  spares.helpers.push(helper);
   compileKernels();
   // The spares hold a memory only weakly, and this keeps it from being collected meanwhile.
-  const warm = {
-    heap,
-    [Symbol.dispose](): void {
-      for (const idle of spares.helpers ?? []) idle.stop();
-      spares.helpers = undefined;
-    },
-  };
+  const warm = { heap, [Symbol.dispose]: () => spares.helpers.splice(0).forEach((unused) => unused.stop()) };
   return warm;
 }

@@ -43,7 +43,7 @@ export class ThreadPool implements Disposable {
     this.kernels = kernels;
     this.#memory = memory;
     this.#runtime = runtime;
-    for (const helper of runtime.spares.helpers?.splice(0, runtime.threads - 1) ?? []) this.#add(helper);
+    for (const helper of runtime.spares.helpers.splice(0, runtime.threads - 1)) this.#add(helper);
   }
 
   get threads(): number {
@@ -114,7 +114,7 @@ export class ThreadPool implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    for (const helper of this.#helpers.splice(0)) this.#runtime.spares.helpers?.push(helper) ?? helper.stop();
+    for (const helper of this.#helpers.splice(0)) helper.stop();
   }
 
   #post(task: Task, rows: number, cost: number): ChunkedTask {

@@ -56,7 +56,7 @@ Deno.test("a large fit gives the same bits with no Worker, one that cannot be ma
   }
 });
 
-Deno.test("a Worker that is started early goes from stage to stage, and is stopped at the end", async () => {
+Deno.test("a Worker that is started early goes to the next fit, or is stopped", async () => {
   for (const isTaken of [true, false]) {
     const said = [];
     const helper = { post: (message) => said.push(Object.keys(message).at(-1)), stop: () => said.push("stop") };
@@ -65,7 +65,7 @@ Deno.test("a Worker that is started early goes from stage to stage, and is stopp
       using _ = warmUpBackend({}, own);
       if (isTaken) await mineFully({ ...SMALL, backend: "cpu" }, own);
     }
-    assert.match(said.join(), isTaken ? /^touchedBytes(,thread){2,},stop$/ : /^touchedBytes,stop$/);
+    assert.deepEqual(said, isTaken ? ["touchedBytes", "thread", "stop"] : ["touchedBytes", "stop"]);
   }
 });
 
