@@ -40,6 +40,7 @@ export interface Workload {
 /**
  * Each bag with its shares, in order; an empty one has none. Workers find one block's while the caller works on the last
  * one's and makes the next one's bags. A bag gets the same bits on any machine, on any thread and in any company.
+ * Its moments and sums last only until the next bag is asked for.
  */
 export function* eachWithShares<Item extends Bag>(
   bags: Iterable<Item>,
@@ -79,7 +80,8 @@ class ShareFinder implements Disposable {
   readonly #workload: Workload;
   readonly #pool: ThreadPool;
   readonly #width: number;
-  readonly #ofBlock: Arena;
+  /** The block in hand has the first, and the caller still reads the last one's results in the second. */
+  readonly #ofBlocks: Arena[];
   /** The weights of the words that have turned up so far, and by word, the address of its row there. */
   readonly #table: Float32Array;
   readonly #addresses: Uint32Array;
@@ -99,7 +101,7 @@ class ShareFinder implements Disposable {
     const arena = this.#owned.use(new Arena(heap));
     const width = this.#width = 4 * Math.ceil(prior.length / 4);
     const { entries, rough, summed } = this.#workload = workload;
-    this.#ofBlock = this.#owned.use(new Arena(heap));
+    this.#ofBlocks = [0, 1].map(() => this.#owned.use(new Arena(heap)));
     this.#pool = this.#owned.use(new ThreadPool(heap, runtime));
     this.#pool.expect(COST * entries * width);
     this.#addresses = new Uint32Array(weights.length / prior.length);
@@ -117,7 +119,7 @@ class ShareFinder implements Disposable {
 
   /** Sets the Workers going on a block. The function that it returns joins in, and gives the shares. */
   begin(bags: Bag[]): () => (Found | undefined)[] {
-    const [arena, width, { inexact, rough, summed }] = [this.#ofBlock, this.#width, this.#workload];
+    const [arena, width, { inexact, rough, summed }] = [this.#ofBlocks.reverse()[0], this.#width, this.#workload];
     const [prior, start] = this.#vectors;
     arena[Symbol.dispose]();
     const { offsets, rows, values, priorScales, lists, counts, damped } = this.#lay(bags);
@@ -128,15 +130,14 @@ class ShareFinder implements Disposable {
     const { tolerance = TOLERANCE, steps = MOST_STEPS } = inexact ?? {};
     const [shares, settled] = [arena.float32(bags.length * width), arena.uint32(bags.length)];
     post("findShares", [rows, values, priorScales, prior, width, tolerance, steps, shares, settled], this.#scratch);
-    const moments = [0, 1].map(() => arena.float32(rough ? rows.length : 0));
+    const [means, squares] = [0, 1].map(() => arena.float32(rough ? rows.length : 0));
     const shift = this.#roughTable.byteOffset - this.#table.byteOffset;
-    if (rough) post("findMoments", [rows, values, shift, start, width, rough.steps, ...moments], this.#scratch);
-    const size = summed ? 4 * (summed.cols + 1) : 0, allSums = arena.float32(bags.length * size);
-    if (summed) post("sumRows", [lists, counts, damped, summed.cols, allSums]);
+    if (rough) post("findMoments", [rows, values, shift, start, width, rough.steps, means, squares], this.#scratch);
+    const size = summed ? 4 * (summed.cols + 1) : 0, sums = arena.float32(bags.length * size);
+    if (summed) post("sumRows", [lists, counts, damped, summed.cols, sums]);
 
     return () => {
       while (this.#running.length > 0) this.#running.shift()!.finish();
-      const [means, squares, sums] = [...moments, allSums].map((output) => output.slice());
       const { length } = this.#topics.prior, doubles = new Float64Array(shares);
       return bags.map((bag, at) => {
         if (bag.words.length === 0) return undefined;
@@ -160,7 +161,7 @@ class ShareFinder implements Disposable {
 
   /** Writes the bags as the kernels take them. */
   #lay(bags: Bag[]): Block {
-    const arena = this.#ofBlock;
+    const [arena] = this.#ofBlocks;
     const offsets = arena.uint32(bags.length + 1);
     bags.forEach(({ words }, at) => offsets[at + 1] = offsets[at] + 4 * Math.ceil(words.length / 4));
     const entries = offsets[bags.length], summed = this.#workload.summed ? entries : 0;

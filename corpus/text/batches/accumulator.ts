@@ -12,7 +12,7 @@ import { leadersByKey } from "../repeats/hashing.ts";
 import type { TextHeap } from "../scanning/text_heap.ts";
 import { joinSetAside, type SetAside, SetAsideTally } from "../set_aside.ts";
 import { commonestFirst } from "../words/words.ts";
-import type { Batch, FormTally } from "./readers.ts";
+import type { Batch } from "./readers.ts";
 
 export class CountAccumulator {
   readonly #documents: Documents;
@@ -21,8 +21,10 @@ export class CountAccumulator {
   readonly #counts: Shards;
   /** By key. Words are numbered in the order in which they turn up. */
   readonly #words = new Map<string, number>();
-  /** By spelling. */
-  readonly #forms = new Map<string, FormTally>();
+  /** By spelling. Forms are numbered in the same way, and each has its word and its number of uses. */
+  readonly #forms = new Map<string, number>();
+  readonly #wordOf: number[] = [];
+  readonly #uses: number[] = [];
   readonly #firstRows: Uint32Array;
   readonly #hashes: Int32Array;
   readonly #lengths: Uint32Array;
@@ -68,8 +70,8 @@ export class CountAccumulator {
 
   finish(): Omit<FittedText, "settings" | "stopLists"> {
     this.#counts.close();
-    const byWord = Array.from({ length: this.#words.size }, (): FormTally[] => []);
-    for (const form of this.#forms.values()) byWord[form.word].push(form);
+    const byWord = Array.from({ length: this.#words.size }, (): { spelling: string; count: number }[] => []);
+    this.#forms.forEach((form, spelling) => byWord[this.#wordOf[form]].push({ spelling, count: this.#uses[form] }));
     const ranked = byWord.map(commonestFirst);
     const muted = new Uint8Array(this.#done.rows);
     for (const { firstRow, rows } of this.#muted) muted.set(rows, firstRow);
@@ -87,21 +89,21 @@ export class CountAccumulator {
   }
 
   /** The column of each of a batch's forms. */
-  #number({ forms, order, uses }: Batch): Int32Array {
+  #number({ forms: { spellings, keys, known }, order, uses }: Batch): Int32Array {
     const columns = new Int32Array(uses.length);
-    for (const at of order) {
-      const tally = forms[at].tally ??= this.#tallyOf(forms[at].spelling, forms[at].key);
-      tally.count += uses[at];
-      columns[at] = tally.word;
-    }
+    order.forEach((at) => {
+      if (known[at] < 0) known[at] = this.#forms.get(spellings[at]) ?? this.#addForm(spellings[at], keys[at]);
+      this.#uses[known[at]] += uses[at];
+      columns[at] = this.#wordOf[known[at]];
+    });
     checkLimit(this.#forms.size, this.#resources.limits.wordsBeforeTrimming, "distinct words or more");
     return columns;
   }
 
-  #tallyOf(spelling: string, key: string): FormTally {
+  #addForm(spelling: string, key: string): number {
     if (!this.#words.has(key)) this.#words.set(key, this.#words.size);
-    if (!this.#forms.has(spelling)) this.#forms.set(spelling, { spelling, count: 0, word: this.#words.get(key)! });
-    return this.#forms.get(spelling)!;
+    this.#forms.set(spelling, this.#uses.push(0) - 1);
+    return this.#wordOf.push(this.#words.get(key)!) - 1;
   }
 
   /** Those that repeat a document of an earlier batch, word for word. */

@@ -9,23 +9,19 @@ const MOST_WORKERS = 4;
 /** With a second batch in hand, a Worker need not wait while the calling thread reads one. */
 const BATCHES_IN_HAND = 2;
 
-/** How often all the batches have had a form, and its word's column. */
-export interface FormTally {
-  spelling: string;
-  count: number;
-  word: number;
-}
-
-/** With all the forms that its reader's numbers stand for. Whoever gathers the batches sets each one's `tally`. */
-export type Batch = ReadBatch & { forms: { spelling: string; key: string; tally?: FormTally }[] };
+/** With all the forms that its reader's numbers stand for. `known` is for whoever gathers the batches, and starts as −1. */
+export type Batch = ReadBatch & { forms: { spellings: string[]; keys: string[]; known: number[] } };
 
 /** Returns a function that takes one reader's batches, in the order in which it read them. */
 function formKeeper(): (batch: ReadBatch) => Batch {
-  let forms: Batch["forms"] = [];
+  let forms: Batch["forms"];
   return (batch) => {
     const { first, spellings, keys } = batch.fresh;
-    if (first === 0) forms = [];
-    spellings.forEach((spelling, at) => forms.push({ spelling, key: keys[at], tally: undefined }));
+    if (first === 0) forms = { spellings: [], keys: [], known: [] };
+    spellings.forEach((
+      spelling,
+      at,
+    ) => (forms.spellings.push(spelling), forms.keys.push(keys[at]), forms.known.push(-1)));
     return { ...batch, forms };
   };
 }
