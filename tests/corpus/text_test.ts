@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { Scanner } from "../../corpus/text/scanning/scanner.ts";
-import { FLAG_BITS } from "../../corpus/text/scanning/tokens.ts";
+import {
+  AFTER_COLON,
+  AFTER_HYPHEN,
+  FLAG_BITS,
+  FOLLOWS,
+  OPENS_LINE,
+  OPENS_SENTENCE,
+} from "../../corpus/text/scanning/tokens.ts";
 import { TextHeap } from "../../corpus/text/scanning/text_heap.ts";
 import { mine } from "../../mod.ts";
 import { counted, sentences, SUBJECTS } from "../support/inputs.ts";
@@ -57,6 +64,8 @@ Deno.test("the scanner finds the runs that a regular expression does", () => {
     "\ud800",
     "internationalis",
     "xinternationalis",
+    // A run of up to twelve bytes is told apart in another way than a longer one.
+    "elevenbytes",
     "\u0915\u093f",
   );
   return forAll([fc.array(fc.array(pieces, { maxLength: 60, size: "max" }), { maxLength: 40 })], (texts) => {
@@ -71,6 +80,30 @@ Deno.test("the scanner finds the runs that a regular expression does", () => {
     assert.deepEqual([...scanner.finish()].map((token) => scanner.runs[token >> FLAG_BITS]), wanted);
     assert.equal(new Set(scanner.runs).size, scanner.runs.length);
   }, 500);
+});
+
+Deno.test("a token's flags say what lies between it and the one before", () => {
+  const gaps = fc.array(fc.constantFrom(..." -‐,.:\n。€"), { minLength: 1, maxLength: 3 }).map((signs) =>
+    signs.join("")
+  );
+  return forAll(
+    [fc.array(fc.tuple(gaps, fc.constantFrom("Word", "слово", "中", "𐐀𐐁")), { maxLength: 30 })],
+    (pairs) => {
+      using heap = new TextHeap(runtime);
+      const scanner = new Scanner(heap);
+      scanner.addText(`first${pairs.flat().join("")}`);
+      const signs = [/^[ \n‐-]+$/, /[‐-]$/, /:/, /[.:\n。]/, /\n/];
+      const flags = [FOLLOWS, AFTER_HYPHEN, AFTER_COLON, OPENS_SENTENCE, OPENS_LINE];
+      assert.deepEqual(
+        [...scanner.finish()].slice(1).map((token) => [
+          flags.filter((flag) => token & flag),
+          scanner.runs[token >> FLAG_BITS],
+        ]),
+        pairs.map(([gap, word]) => [flags.filter((_, at) => signs[at].test(gap)), word.toLowerCase()]),
+      );
+    },
+    300,
+  );
 });
 
 Deno.test("many words that end alike are each counted in their own documents", () => {

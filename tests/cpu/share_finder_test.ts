@@ -41,3 +41,20 @@ Deno.test("a document gets the same bits on any number of threads, and in any co
   assert.deepEqual(sharesOf(bags.toReversed(), fixed, 3).reverse(), wanted);
   assert.deepEqual(sharesOf(bags.slice(7, 9), fixed, 1), wanted.slice(7, 9));
 });
+
+Deno.test("a bag's sums are those of its words' rows, in every block", () => {
+  const { fixed, bags } = problem(21, 3000), cols = 7;
+  const rowOf = (word) => range(word % 4, (at) => [(word + 3 * at) % cols, word, at, 1, 1 / (word + 1)]);
+  const summed = { cols, entries: 3 * WORDS, listRow: (word, add) => rowOf(word).forEach((entry) => add(...entry)) };
+  for (const [{ words, counts }, found] of eachWithShares(bags, fixed, { entries: 1e9, summed }, runtime)) {
+    const wanted = new Float64Array(4 * (cols + 1));
+    words.forEach((word, at) => {
+      const factors = [...range(3, () => 1 + Math.log(counts[at])), counts[at]];
+      for (const [col, ...values] of [...rowOf(word), [cols, ...factors]]) {
+        values.forEach((value, lane) => wanted[4 * col + lane] += factors[lane] * value);
+      }
+    });
+    if (found) wanted.forEach((sum, at) => assert.ok(Math.abs(found.sums[at] - sum) <= 1e-5 * sum, `${sum} at ${at}`));
+    else assert.equal(words.length, 0);
+  }
+});

@@ -2,10 +2,12 @@
 import assert from "node:assert/strict";
 import { drawDocuments, plantTopics, topicErrors } from "../../bench/planted.ts";
 import { spellWord } from "../../bench/planted_text.ts";
+import { startJob } from "../../topics/context.ts";
+import { countCorpus } from "../../topics/dataset/corpus.ts";
 import { DOCUMENT_RECIPE } from "../../topics/recipe.ts";
 import { withoutTimings } from "../support/commands.ts";
 import { range } from "../support/numbers.ts";
-import { mineFully } from "../support/runtime.ts";
+import { mineFully, runtime } from "../support/runtime.ts";
 
 const SHAPE = { documents: 4000, words: 300, topics: 5, length: 40 };
 const PLANTED = plantTopics(SHAPE);
@@ -34,6 +36,24 @@ Deno.test("text that is read in batches gives the planted topics, and the same b
   assert.deepEqual(withoutTimings(three), withoutTimings(one));
   assert.equal(one.diagnostics.nonZeros, WHOLE.diagnostics.nonZeros);
   assert.ok(worstError(one) < Math.min(0.15, worstError(WHOLE) + 0.01), String(worstError(one)));
+});
+
+Deno.test("a reader of batches that has to forget its words counts as one that reads the text whole", async () => {
+  const words = (at) => range(50, (step) => spellWord(step < 10 ? (at + step) % 40 : 50 * at + step)).join(" ");
+  const documents = range(
+    5000,
+    (at) => `${words(at)}. It is not ${at % 2 ? "clean" : "e-mailed"} in New York, ${spellWord(at)}`,
+  );
+  const rowsOf = async (batchCharacters) => {
+    const context = startJob({ ...runtime, batchCharacters, threads: 1 });
+    const { counts, vocabulary } =
+      (await countCorpus({ documents, language: "en", noPhrases: true }, context)).collection;
+    const { rows, offsets, indices, values } = counts.whole();
+    assert.ok(vocabulary.length > 1.5 * 2 ** 17);
+    const spell = (entry) => `${vocabulary[indices[entry]]} ${values[entry]}`;
+    return range(rows, (row) => range(offsets[row + 1] - offsets[row], (at) => spell(offsets[row] + at)).sort().join());
+  };
+  assert.deepEqual(await rowsOf(100_000), await rowsOf(1e9));
 });
 
 Deno.test("a fit that starts from a part ends nearly as close to the planted topics", async () => {
