@@ -2,7 +2,6 @@
 import { execSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import process from "node:process";
 
 const DENO_PACKAGE = "deno@2.9.6";
 

@@ -3,7 +3,6 @@
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { constants } from "node:os";
-import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { findDeno } from "./find_deno.js";
 
@@ -13,7 +12,9 @@ const task = new Map(JSON.parse(readFileSync(inDist("tasks.json"), "utf8"))).get
 
 // The folder that the user is in may be a project with settings of its own.
 const isolation = ["--no-config", "--no-lock", "--node-modules-dir=none"];
-const env = { ...task?.env, ...process.env, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
+// Otherwise Deno reads every chunk of the bundle before it starts. An older Deno would refuse the flag for this.
+const lazily = { DENO_UNSTABLE_LAZY_DYNAMIC_IMPORTS: "1" };
+const env = { ...task?.env, ...lazily, ...process.env, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
 // A mirror of the hub takes the place of its main host.
 const hub = URL.canParse(env.HF_ENDPOINT) ? new URL(env.HF_ENDPOINT).host : "huggingface.co";
 const granted = task?.flags.map((flag) => flag.replace("huggingface.co", hub)) ?? ["--allow-read", "--allow-env"];

@@ -100,7 +100,7 @@ export function* countRows(
     do to++; while (to < ends.length && ends[to] - start <= most);
     using arena = heap.open();
     const [rows, offsets] = [to - from, new Uint32Array(to - from + 1)];
-    const room = [0, 5, 10].map((bits) => arena.int32((cols >> bits) + 1));
+    const room = [0, 5, 10, 15].map((bits) => arena.int32((cols >> bits) + 1));
     const [indices, counts] = [0, 1].map(() => arena.uint32(Math.min(ends[to - 1] - start, rows * cols)));
     const operands = [tokens, start, ends.subarray(from, to), rows, columns, cols, ...room, offsets, indices, counts];
     const size = heap.call("countRows", ...operands);

@@ -120,7 +120,8 @@ export function listForms(tokens: Ints, length: i32, isSeen: usize, out: Ints): 
 
 /**
  * Counts the tokens from `start` on, as compressed sparse rows. `columns` is by form. `tally` has a zero for each of
- * `cols`, `marks` a bit for each, and `groups` a bit for each 32 of those. Reading the bits back sorts a row.
+ * `cols`, `marks` a bit for each, and `groups` and `tops` each a bit for every 32 of the level below. Reading the bits
+ * back sorts a row.
  */
 export function countRows(
   tokens: Ints,
@@ -132,6 +133,7 @@ export function countRows(
   tally: Ints,
   marks: Ints,
   groups: Ints,
+  tops: Ints,
   offsets: Ints,
   indices: Ints,
   counts: Ints,
@@ -143,10 +145,11 @@ export function countRows(
       tally[col] += 1;
       marks[col >> 5] |= 1 << col;
       groups[col >> 10] |= 1 << (col >> 5);
+      tops[col >> 15] |= 1 << (col >> 10);
     }
-    for (let group = 0; group <= cols >> 10; group++) {
-      for (let left = groups[group]; left != 0; groups[group] = left &= left - 1) {
-        const mark = group << 5 | ctz(left);
+    for (let top = 0; top <= cols >> 15; top++) {
+      while (tops[top] != 0) {
+        const group = top << 5 | ctz(tops[top]), mark = group << 5 | ctz(groups[group]);
         for (let bits = marks[mark]; bits != 0; bits &= bits - 1) {
           const col = mark << 5 | ctz(bits);
           indices[size] = col;
@@ -154,6 +157,8 @@ export function countRows(
           tally[col] = 0;
         }
         marks[mark] = 0;
+        groups[group] &= groups[group] - 1;
+        if (groups[group] == 0) tops[top] &= tops[top] - 1;
       }
     }
   }

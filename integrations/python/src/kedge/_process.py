@@ -24,6 +24,8 @@ from kedge._errors import KedgeError, in_python_terms, warn
 
 Message = dict[str, Any]
 
+SWITCHES = ["DENO_NO_PACKAGE_JSON", "DENO_NO_UPDATE_CHECK", "DENO_UNSTABLE_LAZY_DYNAMIC_IMPORTS", "NO_COLOR"]
+
 
 @dataclass(frozen=True)
 class ModelFile:
@@ -79,7 +81,7 @@ class Process:
             # A buffer's lock could be held by another thread at a fork.
             bufsize=0,
             cwd=tempfile.gettempdir(),
-            env={**os.environ, "DENO_NO_PACKAGE_JSON": "1", "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"},
+            env=os.environ | dict.fromkeys(SWITCHES, "1"),
             # Ctrl-C is for Python alone, which then decides.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
