@@ -72,14 +72,18 @@ def fit_mallet(counts: csr_array, job: Job) -> tuple[np.ndarray, float, int]:
     return topic_word, seconds, peak
 
 
-def run_tomotopy(documents: Iterable[list[str]], job: Job) -> tuple[Any, list[int | None]]:
-    """As many iterations as MALLET's, on every core. Returns the model, and each document's number in it."""
+def run_tomotopy(documents: Iterable[list[str]], job: Job) -> tuple[Any, list[int]]:
+    """As many iterations as MALLET's, on every core. Returns the model, which has no empty document, and the lengths."""
     import tomotopy
 
     model = tomotopy.LDAModel(k=job["topics"], seed=job["seed"])
-    numbers = [model.add_doc(words) if words else None for words in documents]
+    lengths = []
+    for words in documents:
+        lengths.append(len(words))
+        if words:
+            model.add_doc(words)
     model.train(1000)
-    return model, numbers
+    return model, lengths
 
 
 def fit_tomotopy(counts: csr_array, job: Job) -> tuple[np.ndarray, float, int]:
@@ -160,9 +164,10 @@ def tag_tomotopy(job: Job) -> dict[str, Any]:
 
     split = CountVectorizer(stop_words="english" if job["language"] == "en" else None).build_analyzer()
     start = time.perf_counter()
-    model, numbers = run_tomotopy(map(split, read_texts(job)), job)
-    shares = [document.get_topic_dist() for document in model.docs]
-    write_main_topics(job, np.array([np.zeros(model.k) if at is None else shares[at] for at in numbers]))
+    model, lengths = run_tomotopy(map(split, read_texts(job)), job)
+    shares = np.zeros((len(lengths), model.k))
+    shares[np.flatnonzero(lengths)] = [document.get_topic_dist() for document in model.docs]
+    write_main_topics(job, shares)
     # It needs no scikit-learn, whose import would count against it.
     return {"processMs": 1000 * (time.perf_counter() - start)}
 
