@@ -73,7 +73,7 @@ def fit_mallet(counts: csr_array, job: Job) -> tuple[np.ndarray, float, int]:
 
 
 def run_tomotopy(documents: Iterable[list[str]], job: Job) -> tuple[Any, list[int]]:
-    """As many iterations as MALLET's, on every core. Returns the model, which has no empty document, and the lengths."""
+    """As many iterations as MALLET, on every core. Returns the model and the documents' lengths."""
     import tomotopy
 
     model = tomotopy.LDAModel(k=job["topics"], seed=job["seed"])
