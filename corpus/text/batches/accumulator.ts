@@ -46,14 +46,8 @@ export class CountAccumulator {
     const { tokens, passages: { ends, firstRows, cutDocuments }, muted } = batch;
     const done = this.#done;
     const columns = this.#number(batch);
-    for (
-      const piece of countRows(
-        { tokens, ends, heap: this.#heap },
-        columns,
-        this.#words.size,
-        this.#resources.shardSize.entries,
-      )
-    ) {
+    const stream = { tokens, ends, heap: this.#heap };
+    for (const piece of countRows(stream, columns, this.#words.size, this.#resources.shardSize.entries)) {
       checkLimit(done.entries += piece.indices.length, entryLimit(this.#resources), "entries or more");
       this.#counts.append(piece);
     }

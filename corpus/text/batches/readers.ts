@@ -18,10 +18,11 @@ function formKeeper(): (batch: ReadBatch) => Batch {
   return (batch) => {
     const { first, spellings, keys } = batch.fresh;
     if (first === 0) forms = { spellings: [], keys: [], known: [] };
-    spellings.forEach((
-      spelling,
-      at,
-    ) => (forms.spellings.push(spelling), forms.keys.push(keys[at]), forms.known.push(-1)));
+    spellings.forEach((spelling, at) => {
+      forms.spellings.push(spelling);
+      forms.keys.push(keys[at]);
+      forms.known.push(-1);
+    });
     return { ...batch, forms };
   };
 }

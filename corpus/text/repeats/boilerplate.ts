@@ -17,6 +17,7 @@ export function findBoilerplate(
 ): number[] {
   const sample = sampleOf(text, originals);
   const frequent = toBoilerplate(frequentPieces(text, sample), kept);
+  if (frequent.known.size === 0) return [];
   const hashes = new Set<number>();
   for (const { document, spans, pieces } of eachWithBoilerplate(text, sample, frequent, isContent)) {
     const start = startOf(text.ends, document);
